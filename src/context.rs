@@ -1,0 +1,13 @@
+//! The state that all stages of one compilation share.
+
+use crate::base::Interner;
+use crate::diagnostic::Diagnostics;
+use crate::source::SourceMap;
+
+/// Stages borrow this for each call and never hold it, so that a compilation can be cloned between two items.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub names: Interner,
+    pub sources: SourceMap,
+    pub diagnostics: Diagnostics,
+}

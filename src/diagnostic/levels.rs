@@ -1,0 +1,68 @@
+//! Which warnings are off, on or errors: the `-W` options and the diagnostic pragmas.
+
+use super::{Class, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Off,
+    Warning,
+    Error,
+}
+
+/// What one option or pragma does to the rules that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LevelChange {
+    /// `-WNAME`
+    Enable,
+    /// `-Wno-NAME`
+    Disable,
+    /// `-Werror=NAME`
+    MakeError,
+    /// `-Wno-error=NAME`
+    MakeWarning,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Levels {
+    /// `-w`
+    pub silent: bool,
+    /// `-Werror`
+    pub warnings_are_errors: bool,
+    /// Rule names, codes or groups with their changes, in order.
+    pub changes: Vec<(String, LevelChange)>,
+}
+
+impl Levels {
+    /// The names that stand for several rules.
+    pub const GROUPS: [&str; 5] = ["all", "most", "extra", "unused", "everything"];
+
+    pub fn level(&self, rule: &Rule) -> Level {
+        if rule.class == Class::Error {
+            return Level::Error;
+        }
+        let mut enabled = rule.default_level() != Level::Off;
+        let mut is_error = self.warnings_are_errors || rule.class == Class::Strict;
+        for (_, change) in self.changes.iter().filter(|(name, _)| covers(name, rule)) {
+            match change {
+                LevelChange::Enable => enabled = true,
+                LevelChange::Disable => enabled = false,
+                LevelChange::MakeError => (enabled, is_error) = (true, true),
+                LevelChange::MakeWarning => is_error = false,
+            }
+        }
+        match enabled {
+            true if is_error && (rule.class == Class::Strict || !self.silent) => Level::Error,
+            true if !self.silent => Level::Warning,
+            _ => Level::Off,
+        }
+    }
+}
+
+fn covers(name: &str, rule: &Rule) -> bool {
+    match name {
+        "all" | "most" | "extra" => rule.class == Class::All,
+        "unused" => rule.name.starts_with("unused-") && rule.class != Class::Optional,
+        "everything" => rule.class != Class::Strict,
+        _ => name == rule.name || name == rule.code,
+    }
+}

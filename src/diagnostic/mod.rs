@@ -1,0 +1,102 @@
+//! What the compiler has to say, as data. `report` turns it into text.
+
+mod levels;
+mod rule;
+mod sink;
+
+pub use levels::{Level, LevelChange, Levels};
+pub(crate) use rule::rules;
+pub use rule::{Class, Rule};
+pub use sink::Diagnostics;
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// A remark on a place in the source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// A change to the source that answers a diagnostic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    /// Shown as the help line, and as the title of an editor's quick fix.
+    pub title: String,
+    /// Each span with the text that replaces it.
+    pub edits: Vec<(Span, String)>,
+    /// Whether the program certainly means the same afterwards, so that the fix may be applied unseen.
+    pub keeps_meaning: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: String,
+    /// Its start gives the line and column. [`Span::NONE`] for a remark on the options.
+    pub span: Span,
+    /// The text under `span`; may be empty.
+    pub caption: String,
+    pub labels: Vec<Label>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        let severity = if rule.default_level() == Level::Error { Severity::Error } else { Severity::Warning };
+        let (caption, labels, notes) = Default::default();
+        Self { rule, severity, message: message.into(), span, caption, labels, notes, help: None, fix: None }
+    }
+
+    pub fn caption(&mut self, text: impl Into<String>) -> &mut Self {
+        self.caption = text.into();
+        self
+    }
+
+    /// Points at a related place. Does nothing for [`Span::NONE`].
+    pub fn label(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        if span != Span::NONE {
+            self.labels.push(Label { span, text: text.into() });
+        }
+        self
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) -> &mut Self {
+        self.notes.push(text.into());
+        self
+    }
+
+    pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
+        self.help = Some(text.into());
+        self
+    }
+
+    /// Offers a change that a person should look at. Where it would edit a macro's body, only its title is kept.
+    pub fn suggest(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> &mut Self {
+        let edits: Vec<_> = edits.into_iter().collect();
+        if edits.iter().any(|(span, _)| span.start.is_expanded() || span.end.is_expanded()) {
+            return self.help(title);
+        }
+        self.fix = Some(Fix { title: title.into(), edits, keeps_meaning: false });
+        self
+    }
+
+    /// Offers a change that keeps the program's meaning.
+    pub fn mend(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> &mut Self {
+        if let Some(fix) = &mut self.suggest(title, edits).fix {
+            fix.keeps_meaning = true;
+        }
+        self
+    }
+}

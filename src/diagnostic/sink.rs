@@ -1,0 +1,80 @@
+//! Collects the diagnostics of one compilation.
+
+use super::{Class, Diagnostic, Level, Levels, Rule, Severity};
+use crate::source::{Pos, SourceMap, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    found: Vec<Diagnostic>,
+    levels: Levels,
+    /// The levels that hold from each diagnostic pragma on, in reading order.
+    regions: Vec<(Pos, Levels)>,
+    errors: usize,
+    stopped: bool,
+}
+
+impl Diagnostics {
+    pub fn new(levels: Levels) -> Self {
+        Self { levels, ..Self::default() }
+    }
+
+    /// Records a diagnostic, and returns it for labels and notes.
+    pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.push(Diagnostic::new(rule, span, message))
+    }
+
+    pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        self.errors += usize::from(diagnostic.rule.class == Class::Error);
+        self.found.push_mut(diagnostic)
+    }
+
+    /// Records an error after which nothing more is read, such as a missing include or a limit.
+    pub fn stop(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.stopped = true;
+        self.report(rule, span, message)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// How many errors there are so far that no option can relax.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// Whether `rule` may be shown anywhere. Ask before costly work on its behalf.
+    pub fn wants(&self, rule: &Rule) -> bool {
+        !self.regions.is_empty() || self.levels.level(rule) != Level::Off
+    }
+
+    /// The levels after the last diagnostic pragma.
+    pub fn current_levels(&self) -> &Levels {
+        self.regions.last().map_or(&self.levels, |(_, levels)| levels)
+    }
+
+    /// Makes `levels` hold for all that is read after `pos`.
+    pub fn set_levels_from(&mut self, pos: Pos, levels: Levels) {
+        self.regions.push((pos, levels));
+    }
+
+    /// The diagnostics to show, in reading order, each at the severity that holds in its place.
+    pub fn finish(self, sources: &SourceMap) -> Vec<Diagnostic> {
+        let starts: Vec<_> = self.regions.iter().map(|&(pos, _)| sources.reading_order(pos)).collect();
+        let mut shown = Vec::new();
+        for mut diagnostic in self.found {
+            let order = sources.reading_order(diagnostic.span.start);
+            let region = self.regions[..starts.partition_point(|start| *start <= order)].last();
+            diagnostic.severity = match region.map_or(&self.levels, |(_, levels)| levels).level(diagnostic.rule) {
+                Level::Off => continue,
+                Level::Warning => Severity::Warning,
+                Level::Error => Severity::Error,
+            };
+            shown.push((order, diagnostic));
+        }
+        shown.sort_by(|(a, _), (b, _)| a.cmp(b));
+        // A macro that uses an argument twice repeats its faults.
+        shown.dedup_by(|(a, later), (b, first)| a == b && later.message == first.message);
+        shown.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+    }
+}

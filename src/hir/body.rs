@@ -1,0 +1,361 @@
+//! The statements and expressions of one function.
+//!
+//! Operands are pushed before the expression that uses them, so ids rise in evaluation order. The arenas may also
+//! hold nodes that the tree does not reach, such as the operand of a `sizeof`.
+
+use super::{BuiltinId, FunctionId, GlobalId, StringId};
+use crate::base::{Arena, List, Pool, Symbol, id};
+use crate::source::Span;
+pub use crate::syntax::{BinaryOp, UnaryOp};
+use crate::types::Type;
+
+id! {
+    pub struct ExprId;
+    pub struct StmtId;
+    pub struct LocalId;
+    pub struct LabelId;
+    pub struct SwitchId;
+    pub struct AsmId;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub parameters: Vec<LocalId>,
+    /// In a block: the locals that start as copies of the operands of its [`ExprKind::Block`], in that order.
+    pub captures: Vec<LocalId>,
+    pub statements: List<StmtId>,
+    /// From the opening to the closing brace.
+    pub span: Span,
+    /// Whether `FP_CONTRACT` is on throughout.
+    pub contracts: bool,
+    /// The functions and blocks that it names, each once.
+    pub callees: Vec<FunctionId>,
+    /// Whether an error was reported in it, so that parts may be missing.
+    pub has_errors: bool,
+    pub locals: Arena<LocalId, Local>,
+    pub labels: Arena<LabelId, Label>,
+    pub switches: Arena<SwitchId, Switch>,
+    pub asms: Arena<AsmId, Asm>,
+    pub exprs: Arena<ExprId, Expr>,
+    pub stmts: Arena<StmtId, Stmt>,
+    pub expr_lists: Pool<ExprId>,
+    pub stmt_lists: Pool<StmtId>,
+    pub parts: Pool<Part>,
+}
+
+/// A parameter, a private variable, or a temporary.
+#[derive(Clone, Copy, Debug)]
+pub struct Local {
+    pub name: Option<Symbol>,
+    pub span: Span,
+    /// With its qualifiers, in the private space.
+    pub ty: Type,
+    pub align: u32,
+    pub flags: LocalFlags,
+    /// The initialiser of a `const` variable, through which constant evaluation sees.
+    pub constant: Option<ExprId>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct LocalFlags: u8 {
+        /// `&` was applied to it or to a part of it, or an array in it became a pointer.
+        const ADDRESS_TAKEN = 1;
+        /// It or a part of it is assigned or stepped after its declaration.
+        const ASSIGNED = 1 << 1;
+        /// It is named other than as the whole left side of an assignment.
+        const READ = 1 << 2;
+        /// `__attribute__((unused))`
+        const MAY_BE_UNUSED = 1 << 3;
+        /// `__attribute__((nosvm))`
+        const NO_SVM = 1 << 4;
+    }
+}
+
+/// The target of a `goto`, or of a `switch`.
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    /// Absent for `case` and `default`.
+    pub name: Option<Symbol>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Switch {
+    pub cases: Vec<Case>,
+    pub default: Option<LabelId>,
+}
+
+/// The values from `first` to `last`, wrapped to the promoted type of the switch. Cases are never empty, never overlap, and rise.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub first: u64,
+    pub last: u64,
+    pub label: LabelId,
+}
+
+/// Inline assembly.
+#[derive(Clone, Debug)]
+pub struct Asm {
+    pub template: String,
+    pub is_volatile: bool,
+    /// The expressions are places.
+    pub outputs: Vec<AsmOperand>,
+    pub inputs: Vec<AsmOperand>,
+    pub clobbers: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AsmOperand {
+    pub name: Option<Symbol>,
+    pub constraint: String,
+    pub value: ExprId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+/// A condition is any scalar, pointer or opaque value, and is true when it is not zero.
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind {
+    Expr(ExprId),
+    /// The declaration of a private variable, with its initialiser.
+    Let(LocalId, Option<ExprId>),
+    Block(List<StmtId>),
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    /// Every kind of loop. The first clause of a `for` stands before it in a `Block`.
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        tests_first: bool,
+        unroll: Unroll,
+    },
+    /// Its cases are `Label`s anywhere in `body`.
+    Switch {
+        value: ExprId,
+        switch: SwitchId,
+        body: StmtId,
+    },
+    /// Marks the place before the next statement.
+    Label(LabelId),
+    Goto(LabelId),
+    Break,
+    Continue,
+    /// In a `void` function the operand, if there is one, is `void`.
+    Return(Option<ExprId>),
+    Asm(AsmId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unroll {
+    Default,
+    Enable,
+    Disable,
+    Times(u16),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// A place has qualifiers and an address space; any other value has neither.
+    pub ty: Type,
+    pub span: Span,
+}
+
+impl Expr {
+    /// Whether it designates an object.
+    #[inline]
+    pub fn is_place(&self) -> bool {
+        self.ty.space().is_some()
+    }
+}
+
+/// Reads are implicit: a place that stands where a value is wanted is read.
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind {
+    Error,
+    /// A constant of an integer, enum or sampler type, extended to 64 bits as its type asks.
+    Int(Bits),
+    /// A constant as the bits of an `f64`, already rounded to its type.
+    Float(Bits),
+    /// The null value of a pointer, event, queue or reservation type.
+    Null,
+    /// A place of type `constant char[N]`.
+    String(StringId),
+    Local(LocalId),
+    Global(GlobalId),
+    /// A compound literal: the place of a temporary, which the operand initialises at each evaluation.
+    Temporary(LocalId, ExprId),
+    Deref(ExprId),
+    /// The operands are an array or a pointer, and an integer of any type. The array may be no place, as in `f().a[i]`.
+    Index(ExprId, ExprId),
+    /// A member by its index. The operand may be no place.
+    Field(ExprId, u32),
+    /// Lanes of a vector, which may be no place. Lane 3 of a 3-vector, which `.hi` and `.odd` name, is undefined.
+    Swizzle(ExprId, Lanes),
+    /// `vector[index]`; the vector may be no place.
+    Lane(ExprId, ExprId),
+    AddressOf(ExprId),
+    Convert(Conversion, ExprId),
+    /// The operand is promoted. `Not` takes any condition and gives an `int`, or on a vector -1 for each true lane.
+    Unary(UnaryOp, ExprId),
+    /// Both operands have one type, which in a shift is that of the left one; the count is not yet masked. Comparisons
+    /// also take pointers and opaque values. `And` and `Or` take two conditions, or else two vectors of one type.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// A pointer plus (`Add`) or minus (`Sub`) an integer of any type. A `void` pointer moves by bytes.
+    Offset(BinaryOp, ExprId, ExprId),
+    /// The difference of two pointers, in elements.
+    Distance(ExprId, ExprId),
+    /// A place, and a value of its type.
+    Assign(ExprId, ExprId),
+    /// `place op= value`, `++` and `--`. The place's value is converted to the type of `value`, combined with it and
+    /// converted back, except that a pointer moves as in `Offset`. The result is the old value if `is_postfix`.
+    Update {
+        op: BinaryOp,
+        is_postfix: bool,
+        place: ExprId,
+        value: ExprId,
+    },
+    /// A scalar condition evaluates one arm. A vector one evaluates both and picks each lane by its top bit.
+    Conditional(ExprId, ExprId, ExprId),
+    /// Evaluates all, and has the value of the last.
+    Comma(List<ExprId>),
+    /// The lanes of a vector, from scalars and shorter vectors of its element type.
+    Vector(List<ExprId>),
+    /// An array, struct or union from its parts by rising index; the others are zero. A union has one part at most.
+    /// It stands only in an initialiser.
+    Aggregate(List<Part>),
+    /// The arguments have the parameters' types, here and below. Those of `...` are promoted.
+    Call(FunctionId, List<ExprId>),
+    Builtin(BuiltinId, List<ExprId>),
+    Intrinsic(Intrinsic, List<ExprId>),
+    /// A block literal, with the values that it captures.
+    Block(FunctionId, List<ExprId>),
+    /// A call of a block, whose function is always known. The first operand is the block.
+    CallBlock(FunctionId, List<ExprId>),
+    /// `({ statements; value; })`
+    Statements(List<StmtId>, Option<ExprId>),
+}
+
+/// 64 bits that need only the alignment of 32, which keeps a node small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed(4))]
+pub struct Bits(u64);
+
+impl Bits {
+    pub fn new(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    pub fn get(self) -> u64 {
+        self.0
+    }
+
+    pub fn float(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+/// An element or a member of an `Aggregate`.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub index: u32,
+    pub value: ExprId,
+}
+
+/// Up to 16 lane numbers. The type of the swizzle tells how many there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lanes(Bits);
+
+impl Lanes {
+    pub fn get(self, index: u8) -> u8 {
+        (self.0.get() >> (4 * index) & 15) as u8
+    }
+
+    pub fn first(self, count: u8) -> impl Iterator<Item = u8> {
+        (0..count).map(move |index| self.get(index))
+    }
+}
+
+impl FromIterator<u8> for Lanes {
+    fn from_iter<T: IntoIterator<Item = u8>>(lanes: T) -> Self {
+        Self(Bits::new(lanes.into_iter().zip(0..16).map(|(lane, index)| u64::from(lane) << (4 * index)).sum()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conversion {
+    /// The value as it is: a cast to its own type, or between an atomic type and that of its value.
+    Identity,
+    /// Between scalars, or lane by lane between vectors of one length.
+    Numeric,
+    /// From a scalar of the element type to all lanes. A `bool` operand is the one exception: true gives -1.
+    Splat,
+    /// The same bits as another scalar or vector of that size: `as_type`. The operand may also be a pointer, and a
+    /// 3-vector has the size of a 4-vector.
+    Reinterpret,
+    /// From an array to a pointer to its first element. The array may be no place, as in `f().a`.
+    Decay,
+    /// To another pointee, another address space, or both.
+    Pointer,
+    PointerToInt,
+    IntToPointer,
+    PointerToBool,
+    /// From a constant `Int` or an integer expression to a `sampler_t`.
+    Sampler,
+    ToVoid,
+}
+
+/// The built-ins that no list of overloads describes. Each displays as its name in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Intrinsic {
+    /// The format, then the arguments after the default promotions. A `float` stays one on a device without `double`.
+    Printf,
+    ToGlobal,
+    ToLocal,
+    ToPrivate,
+    /// The pipe, then perhaps a reservation and a `uint` index, then a pointer to the packet in any address space.
+    ReadPipe,
+    WritePipe,
+    ReserveReadPipe,
+    ReserveWritePipe,
+    CommitReadPipe,
+    CommitWritePipe,
+    WorkGroupReserveReadPipe,
+    WorkGroupReserveWritePipe,
+    WorkGroupCommitReadPipe,
+    WorkGroupCommitWritePipe,
+    SubGroupReserveReadPipe,
+    SubGroupReserveWritePipe,
+    SubGroupCommitReadPipe,
+    SubGroupCommitWritePipe,
+    GetPipeNumPackets,
+    GetPipeMaxPackets,
+    /// The queue, `int` flags and range; perhaps a `uint` count and two generic pointers to events; the block; then a
+    /// `size_t` for each of the block's parameters. Here and below the block is an `ExprKind::Block`, a `Local` or a
+    /// `Global`, and `Program::block_function` gives its function.
+    EnqueueKernel,
+    GetKernelWorkGroupSize,
+    GetKernelPreferredWorkGroupSizeMultiple,
+    GetKernelSubGroupCountForNdrange,
+    GetKernelMaxSubGroupSizeForNdrange,
+    #[strum(serialize = "__builtin_unreachable")]
+    Unreachable,
+    #[strum(serialize = "__builtin_trap")]
+    Trap,
+    /// Two pointers in any address spaces and a `size_t`. It has the value of the first.
+    #[strum(serialize = "__builtin_memcpy")]
+    Memcpy,
+    /// A pointer in any address space, a `uchar` and a `size_t`. It has the value of the first.
+    #[strum(serialize = "__builtin_memset")]
+    Memset,
+}

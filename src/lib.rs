@@ -1,0 +1,13 @@
+//! An OpenCL C compiler and checker.
+//!
+//! `docs/architecture.md` gives the order of the modules: each imports only from those before it.
+
+pub mod base;
+pub mod context;
+pub mod diagnostic;
+pub mod hir;
+pub mod lex;
+pub mod options;
+pub mod source;
+pub mod syntax;
+pub mod types;

@@ -1,0 +1,156 @@
+//! From positions back to files, lines and macro uses.
+
+use std::ops::{Index, Range};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::{Pos, Span, Text};
+use crate::base::{Arena, Id, Symbol, id};
+
+id! {
+    /// One inclusion of a file.
+    pub struct FileId;
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: Arc<Path>,
+    pub text: Text,
+    /// The position of the first byte.
+    pub start: Pos,
+    /// The directive that included it, unless it is a file of the top level.
+    pub included_at: Option<Span>,
+    line_starts: Arc<OnceLock<Vec<u32>>>,
+}
+
+impl File {
+    /// The offset at which each line starts. A line ends with LF, CRLF or a lone CR.
+    pub fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let text = self.text.as_slice();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+            let first = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            std::iter::once(first).chain(ends.map(|at| at as u32 + 1)).collect()
+        })
+    }
+
+    /// The line that holds `offset`, counted from zero.
+    pub fn line_index(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start as usize <= offset).saturating_sub(1)
+    }
+}
+
+/// One use of a macro.
+#[derive(Clone, Copy, Debug)]
+pub struct Expansion {
+    pub name: Symbol,
+    /// The macro's name and arguments.
+    pub call: Span,
+    /// Where the body is spelt.
+    pub body: Pos,
+    /// The position that the body's first byte takes in this expansion.
+    pub start: Pos,
+}
+
+/// Bytes of one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileRange {
+    pub file: FileId,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceMap {
+    files: Arena<FileId, File>,
+    expansions: Vec<Expansion>,
+    next_in_files: u32,
+    next_in_expansions: u32,
+}
+
+impl Default for SourceMap {
+    fn default() -> Self {
+        // Position zero belongs to no file: it is `Span::NONE`.
+        Self {
+            files: Arena::default(),
+            expansions: Vec::new(),
+            next_in_files: 1,
+            next_in_expansions: Pos::FIRST_EXPANDED,
+        }
+    }
+}
+
+impl SourceMap {
+    /// Gives a file its positions, or returns `None` when they have run out.
+    pub fn add_file(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<FileId> {
+        let start = Pos(self.next_in_files);
+        let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
+        self.next_in_files = end.filter(|&end| end < Pos::FIRST_EXPANDED)?;
+        Some(self.files.push(File { path, text, start, included_at, line_starts: Arc::default() }))
+    }
+
+    /// Records a use of a macro and returns the position of its body's first byte, or `None` when they have run out.
+    #[inline]
+    pub fn add_expansion(&mut self, name: Symbol, call: Span, body: Span) -> Option<Pos> {
+        let start = Pos(self.next_in_expansions);
+        self.next_in_expansions = start.0.checked_add(body.end.0 - body.start.0 + 1)?;
+        self.expansions.push(Expansion { name, call, body: body.start, start });
+        Some(start)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
+        self.files.iter()
+    }
+
+    /// The expansion that produced the token at `pos`.
+    pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
+        let count = self.expansions.partition_point(|expansion| expansion.start <= pos);
+        self.expansions[..count].last()
+    }
+
+    /// The expansions that led to the token at `pos`, innermost first.
+    pub fn expansions(&self, pos: Pos) -> impl Iterator<Item = &Expansion> {
+        std::iter::successors(self.expansion(pos), |inner| self.expansion(inner.call.start))
+    }
+
+    /// Where the token at `pos` is spelt, which for an expanded token is in its macro's definition.
+    pub fn spelling(&self, pos: Pos) -> Pos {
+        self.expansion(pos).map_or(pos, |expansion| Pos(expansion.body.0 + (pos.0 - expansion.start.0)))
+    }
+
+    /// The bytes that the user sees as `span`: what came from a macro's body stands at the macro's use.
+    pub fn locate(&self, span: Span) -> Option<FileRange> {
+        let start = self.expansions(span.start).last().map_or(span.start, |outermost| outermost.call.start);
+        let mut end = span.end;
+        while let Some(expansion) = self.expansion(end) {
+            end = expansion.call.end;
+        }
+        let count = self.files.values().partition_point(|file| file.start <= start);
+        let file = FileId::new(count.checked_sub(1)?);
+        let offset = |pos: Pos| pos.0.wrapping_sub(self[file].start.0) as usize;
+        let end = if start <= end && offset(end) <= self[file].text.len() { end } else { start };
+        Some(FileRange { file, bytes: offset(start)..offset(end) })
+    }
+
+    /// The text of a span that is written out in a file, with no macro's body at either end.
+    pub fn snippet(&self, span: Span) -> Option<&str> {
+        let range = self.locate(span).filter(|_| !span.start.is_expanded() && !span.end.is_expanded())?;
+        str::from_utf8(&self[range.file].text[range.bytes]).ok()
+    }
+
+    /// A key that sorts positions in the order in which the compiler reads them.
+    pub fn reading_order(&self, pos: Pos) -> Vec<u32> {
+        let includer = |inner: &FileRange| self.locate(self[inner.file].included_at?);
+        let chain = std::iter::successors(self.locate(pos.spanning(0)), includer);
+        let mut key: Vec<u32> = chain.map(|range| self[range.file].start.0 + range.bytes.start as u32).collect();
+        key.reverse();
+        key
+    }
+}
+
+impl Index<FileId> for SourceMap {
+    type Output = File;
+
+    fn index(&self, file: FileId) -> &File {
+        &self.files[file]
+    }
+}

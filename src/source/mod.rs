@@ -1,0 +1,58 @@
+//! Source text and positions in it.
+//!
+//! A [`Pos`] is an offset into one address space. Each inclusion of a file takes a range of the lower half. Each
+//! macro expansion takes a range of the upper half as long as the macro's body, so a token from a body remembers
+//! both where it was spelt and where the macro was used. A token from a macro argument keeps its own position.
+
+mod files;
+mod map;
+
+pub use files::{FileProvider, MemoryFiles, Text};
+pub use map::{Expansion, File, FileId, FileRange, SourceMap};
+
+/// A position in a file or in a macro expansion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos(pub u32);
+
+impl Pos {
+    const FIRST_EXPANDED: u32 = 1 << 31;
+
+    /// Whether the token here came from a macro's body.
+    #[inline]
+    pub fn is_expanded(self) -> bool {
+        self.0 >= Self::FIRST_EXPANDED
+    }
+
+    /// The span of the `len` bytes that start here.
+    #[inline]
+    pub fn spanning(self, len: usize) -> Span {
+        Span { start: self, end: Pos(self.0 + len as u32) }
+    }
+}
+
+/// From the start of one token to the end of another. The two may lie in different files or expansions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: Pos,
+    pub end: Pos,
+}
+
+impl Span {
+    /// The place of what is written nowhere, such as an option or a built-in.
+    pub const NONE: Self = Self { start: Pos(0), end: Pos(0) };
+
+    #[inline]
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    /// The empty span before the first token.
+    pub fn before(self) -> Span {
+        self.start.spanning(0)
+    }
+
+    /// The empty span after the last token.
+    pub fn after(self) -> Span {
+        self.end.spanning(0)
+    }
+}

@@ -1,0 +1,105 @@
+//! The arithmetic types.
+
+/// In order of conversion rank. Displays as its OpenCL C name.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Scalar {
+    Bool,
+    Char,
+    UChar,
+    Short,
+    UShort,
+    Int,
+    UInt,
+    Long,
+    ULong,
+    Half,
+    Float,
+    Double,
+}
+
+impl Scalar {
+    /// In bytes.
+    pub fn size(self) -> u32 {
+        match self {
+            Self::Bool | Self::Char | Self::UChar => 1,
+            Self::Short | Self::UShort | Self::Half => 2,
+            Self::Int | Self::UInt | Self::Float => 4,
+            Self::Long | Self::ULong | Self::Double => 8,
+        }
+    }
+
+    pub fn bits(self) -> u32 {
+        self.size() * 8
+    }
+
+    pub fn is_float(self) -> bool {
+        self >= Self::Half
+    }
+
+    pub fn is_integer(self) -> bool {
+        !self.is_float()
+    }
+
+    /// Whether it is a signed integer.
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
+    }
+
+    /// The signed integer of the same size, which is the lane type of a vector comparison.
+    pub fn signed(self) -> Self {
+        [Self::Char, Self::Short, Self::Int, Self::Long][self.size().ilog2() as usize]
+    }
+
+    /// The unsigned integer of the same size.
+    pub fn unsigned(self) -> Self {
+        [Self::UChar, Self::UShort, Self::UInt, Self::ULong][self.size().ilog2() as usize]
+    }
+
+    /// After the integer promotions.
+    pub fn promoted(self) -> Self {
+        self.max(Self::Int)
+    }
+
+    /// The result of the usual arithmetic conversions.
+    pub fn common(self, other: Self) -> Self {
+        self.max(other).promoted()
+    }
+
+    /// `value` cut to this integer type, then sign- or zero-extended to 64 bits again.
+    pub fn wrap(self, value: u64) -> u64 {
+        let unused = 64 - self.bits();
+        match self {
+            Self::Bool => u64::from(value != 0),
+            _ if self.is_signed() => ((value << unused) as i64 >> unused) as u64,
+            _ => value << unused >> unused,
+        }
+    }
+
+    /// `value` rounded to this floating type.
+    pub fn round(self, value: f64) -> f64 {
+        match self {
+            Self::Half => half::f16::from_f64(value).to_f64(),
+            Self::Float => f64::from(value as f32),
+            _ => value,
+        }
+    }
+
+    /// The number that the wrapped `value` stands for in this integer type.
+    pub fn widen(self, value: u64) -> i128 {
+        if self.is_signed() { i128::from(value as i64) } else { i128::from(value) }
+    }
+}
