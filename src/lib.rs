@@ -6,6 +6,7 @@ pub mod base;
 pub mod context;
 pub mod diagnostic;
 pub mod hir;
+pub mod ir;
 pub mod lex;
 pub mod options;
 pub mod source;
