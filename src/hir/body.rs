@@ -52,7 +52,7 @@ pub struct Local {
     pub ty: Type,
     pub align: u32,
     pub flags: LocalFlags,
-    /// The initialiser of a `const` variable, through which constant evaluation sees.
+    /// For a `const` scalar with a constant initialiser, a literal of its value; for a block, one of its function.
     pub constant: Option<ExprId>,
 }
 
@@ -299,7 +299,7 @@ pub enum Conversion {
     Numeric,
     /// From a scalar of the element type to all lanes. A `bool` operand is the one exception: true gives -1.
     Splat,
-    /// The same bits as another scalar or vector of that size: `as_type`. The operand may also be a pointer, and a
+    /// The same bits as another scalar or vector of that size: `as_type`. Either side may also be a pointer or opaque, and a
     /// 3-vector has the size of a 4-vector.
     Reinterpret,
     /// From an array to a pointer to its first element. The array may be no place, as in `f().a`.

@@ -4,10 +4,15 @@
 //! Lowering sees only programs without errors.
 
 mod body;
+mod evaluate;
+pub mod fold;
 mod value;
+mod walk;
 
 pub use body::*;
+pub use evaluate::Evaluator;
 pub use value::{Address, Base, Value};
+pub use walk::Node;
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 //! Values that are known at compile time.
 
 use super::{FunctionId, GlobalId, StringId};
+use crate::types::{Kind, Type, Types};
 
 /// A constant. Its type is known from where it stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,4 +33,41 @@ pub struct Address {
 pub enum Base {
     Global(GlobalId),
     String(StringId),
+}
+
+impl Value {
+    pub fn zero(ty: Type, types: &Types) -> Self {
+        match (types.kind(ty), types.lanes(ty)) {
+            (_, Some((scalar, lanes))) => {
+                let lane = if scalar.is_float() { Self::Float(0.0) } else { Self::Int(0) };
+                if lanes == 1 { lane } else { Self::Vector(vec![lane; lanes.into()].into()) }
+            }
+            (Kind::Array(..) | Kind::Record(_), _) => Self::Aggregate(Box::default()),
+            (Kind::Atomic(value), _) => Self::zero(value, types),
+            _ => Self::Null,
+        }
+    }
+
+    /// A vector, or a scalar if there is one lane.
+    pub(super) fn from_lanes(mut lanes: impl Iterator<Item = Option<Self>>) -> Option<Self> {
+        let first = lanes.next()??;
+        let Some(second) = lanes.next() else { return Some(first) };
+        [Some(first), second].into_iter().chain(lanes).collect::<Option<_>>().map(Self::Vector)
+    }
+
+    /// A scalar has one lane.
+    pub fn lanes(&self) -> &[Self] {
+        if let Self::Vector(lanes) = self { lanes } else { std::slice::from_ref(self) }
+    }
+
+    /// The element or member that an aggregate gives for `index`.
+    pub fn part(&self, index: u32) -> Option<&Self> {
+        let Self::Aggregate(parts) = self else { return None };
+        parts.binary_search_by_key(&index, |&(index, _)| index).ok().map(|found| &parts[found].1)
+    }
+
+    /// Its truth as a condition.
+    pub fn is_true(&self) -> bool {
+        !matches!(self, Self::Int(0) | Self::Float(0.0) | Self::Null)
+    }
 }

@@ -89,6 +89,12 @@ impl Scalar {
         }
     }
 
+    /// The values of this integer type.
+    pub fn range(self) -> std::ops::RangeInclusive<i128> {
+        let bits = if self == Self::Bool { 1 } else { self.bits() };
+        if self.is_signed() { -1 << (bits - 1)..=(1 << (bits - 1)) - 1 } else { 0..=(1 << bits) - 1 }
+    }
+
     /// `value` rounded to this floating type.
     pub fn round(self, value: f64) -> f64 {
         match self {

@@ -1,0 +1,208 @@
+//! Constant evaluation. Like clang, it folds whatever has no side effect and reads only constant objects.
+
+use std::borrow::Cow;
+
+use super::{Address, Base, BinaryOp, Body, Conversion, ExprId, ExprKind, Program, UnaryOp, Value, fold};
+use crate::types::{Kind, Scalar, Space, Type};
+
+#[derive(Clone, Copy)]
+pub struct Evaluator<'a> {
+    pub program: &'a Program,
+    pub body: &'a Body,
+}
+
+impl<'a> Evaluator<'a> {
+    /// The value of an expression of integer type.
+    pub fn integer(self, id: ExprId) -> Option<i128> {
+        let scalar = self.program.types.scalar(self.ty(id))?;
+        if let Value::Int(value) = self.value(id)? { Some(scalar.widen(value)) } else { None }
+    }
+
+    pub fn value(self, id: ExprId) -> Option<Value> {
+        let (types, ty) = (&self.program.types, self.ty(id));
+        match self.body.exprs[id].kind {
+            ExprKind::Int(bits) => Some(Value::Int(bits.get())),
+            ExprKind::Float(bits) => Some(Value::Float(bits.float())),
+            ExprKind::Null => Some(Value::Null),
+            ExprKind::Local(local) => self.value(self.body.locals[local].constant?),
+            ExprKind::Temporary(_, value) => self.value(value),
+            ExprKind::Global(_) | ExprKind::Index(..) | ExprKind::Field(..) => self.read(id).map(Cow::into_owned),
+            ExprKind::Swizzle(vector, lanes) => {
+                let vector = self.value(vector)?;
+                Value::from_lanes(
+                    lanes.first(types.lanes(ty)?.1).map(|lane| vector.lanes().get(usize::from(lane)).cloned()),
+                )
+            }
+            ExprKind::AddressOf(place) => self.address(place),
+            ExprKind::Convert(conversion, operand) => self.convert(conversion, operand, ty),
+            ExprKind::Unary(op, operand) => {
+                let (scalar, value) = (self.element(operand), self.value(operand)?);
+                let is_mask = op == UnaryOp::Not && types.is_vector(ty);
+                Value::from_lanes(value.lanes().iter().map(|lane| spread(fold::unary(op, scalar, lane)?, is_mask)))
+            }
+            ExprKind::Binary(op, left, right) => self.binary(op, left, right, types.is_vector(ty)),
+            ExprKind::Offset(op, pointer, count) => {
+                let count = if op == BinaryOp::Sub { -self.integer(count)? } else { self.integer(count)? };
+                self.moved(self.value(pointer)?, count, types.pointee(ty)?)
+            }
+            ExprKind::Distance(left, right) => {
+                let ((base, to), (other, from)) = (split(&self.value(left)?)?, split(&self.value(right)?)?);
+                let size = types.size(types.pointee(self.ty(left))?).max(1) as i64;
+                (base == other).then(|| Value::Int((to.wrapping_sub(from) / size) as u64))
+            }
+            ExprKind::Conditional(condition, then, otherwise) => self.choose(condition, then, otherwise),
+            ExprKind::Comma(operands) => {
+                self.body.expr_lists[operands].iter().try_fold(Value::Null, |_, &id| self.value(id))
+            }
+            ExprKind::Vector(parts) => {
+                let parts: Vec<_> =
+                    self.body.expr_lists[parts].iter().map(|&id| self.value(id)).collect::<Option<_>>()?;
+                Some(Value::Vector(parts.iter().flat_map(Value::lanes).cloned().collect()))
+            }
+            ExprKind::Aggregate(parts) => {
+                let parts = self.body.parts[parts].iter().map(|part| Some((part.index, self.value(part.value)?)));
+                parts.collect::<Option<_>>().map(Value::Aggregate)
+            }
+            ExprKind::Block(function, _) => {
+                self.program.functions[function].body.as_ref()?.captures.is_empty().then_some(Value::Block(function))
+            }
+            _ => None,
+        }
+    }
+
+    fn ty(self, id: ExprId) -> Type {
+        self.body.exprs[id].ty
+    }
+
+    /// The type in which an operand's lanes are computed. Pointers count as unsigned.
+    fn element(self, id: ExprId) -> Scalar {
+        self.program.types.lanes(self.ty(id)).map_or(Scalar::ULong, |(scalar, _)| scalar)
+    }
+
+    /// The value of a constant object or of a part of one, without copying the rest of a table.
+    fn read(self, id: ExprId) -> Option<Cow<'a, Value>> {
+        let (types, ty) = (&self.program.types, self.ty(id));
+        let (whole, index) = match self.body.exprs[id].kind {
+            _ if ty.is_volatile() => return None,
+            ExprKind::Global(global) if ty.is_const() || ty.space() == Some(Space::Constant) => {
+                return self.program.globals[global].initializer.as_deref().map(Cow::Borrowed);
+            }
+            ExprKind::Global(_) => return None,
+            ExprKind::Field(whole, index) => (whole, index),
+            ExprKind::Index(whole, index) => {
+                let Kind::Array(_, Some(length)) = types.kind(self.ty(whole)) else { return None };
+                (whole, u32::try_from(self.integer(index)?).ok().filter(|&index| index < length)?)
+            }
+            _ => return self.value(id).map(Cow::Owned),
+        };
+        if let ExprKind::String(string) = self.body.exprs[whole].kind {
+            let byte = self.program.strings[string].get(index as usize).copied().unwrap_or(0);
+            return Some(Cow::Owned(Value::Int(Scalar::Char.wrap(byte.into()))));
+        }
+        let part = match self.read(whole)? {
+            Cow::Borrowed(whole) => whole.part(index).map(Cow::Borrowed),
+            Cow::Owned(whole) => whole.part(index).cloned().map(Cow::Owned),
+        };
+        let is_union = types.record(self.ty(whole)).is_some_and(|record| record.is_union);
+        part.or_else(|| (!is_union).then(|| Cow::Owned(Value::zero(ty, types))))
+    }
+
+    fn address(self, place: ExprId) -> Option<Value> {
+        let types = &self.program.types;
+        let start = |base| Some(Value::Address(Address { base, offset: 0 }));
+        match self.body.exprs[place].kind {
+            // Each work-group has its own `local` variables.
+            ExprKind::Global(global) if self.ty(place).space() != Some(Space::Local) => start(Base::Global(global)),
+            ExprKind::String(string) => start(Base::String(string)),
+            ExprKind::Deref(pointer) => self.value(pointer),
+            ExprKind::Field(whole, index) => {
+                let offset = types.record(self.ty(whole))?.fields[index as usize].offset;
+                self.moved(self.address(whole)?, offset.into(), Type::CHAR)
+            }
+            ExprKind::Index(base, index) => {
+                let first = if types.pointee(self.ty(base)).is_some() { self.value(base) } else { self.address(base) };
+                self.moved(first?, self.integer(index)?, self.ty(place))
+            }
+            _ => None,
+        }
+    }
+
+    fn moved(self, pointer: Value, count: i128, element: Type) -> Option<Value> {
+        let (base, offset) = split(&pointer)?;
+        let offset = offset.wrapping_add((count as i64).wrapping_mul(self.program.types.size(element).max(1) as i64));
+        Some(base.map_or(Value::Int(offset as u64), |base| Value::Address(Address { base, offset })))
+    }
+
+    fn convert(self, conversion: Conversion, operand: ExprId, ty: Type) -> Option<Value> {
+        if conversion == Conversion::Decay {
+            return self.address(operand);
+        }
+        let (from, value) = (self.element(operand), self.value(operand)?);
+        let to = self.program.types.lanes(ty);
+        match (conversion, &value) {
+            (Conversion::Numeric, _) => {
+                Value::from_lanes(value.lanes().iter().map(|lane| fold::convert(from, to?.0, lane)))
+            }
+            (Conversion::Splat, _) => {
+                let lane = if from == Scalar::Bool {
+                    fold::convert(Scalar::Long, to?.0, &spread(value, true)?)?
+                } else {
+                    value
+                };
+                Some(Value::Vector(vec![lane; to?.1.into()].into()))
+            }
+            (Conversion::Reinterpret, Value::Int(_)) if to.is_none() => Some(value),
+            (Conversion::Reinterpret, _) => reinterpret(&value, from, to?),
+            (Conversion::PointerToBool, _) => fold::convert(from, Scalar::Bool, &value),
+            (Conversion::PointerToInt, Value::Null) => Some(Value::Int(0)),
+            (Conversion::PointerToInt, _) => fold::convert(from, to?.0, &value),
+            (Conversion::ToVoid, _) => None,
+            _ => Some(value),
+        }
+    }
+
+    fn binary(self, op: BinaryOp, left: ExprId, right: ExprId, is_vector: bool) -> Option<Value> {
+        let (scalar, left) = (self.element(left), self.value(left)?);
+        if !is_vector {
+            let is_decided = op.is_logical() && left.is_true() == (op == BinaryOp::Or);
+            return fold::binary(op, scalar, &left, &if is_decided { left.clone() } else { self.value(right)? });
+        }
+        let (right, is_mask) = (self.value(right)?, op.is_comparison() || op.is_logical());
+        let pairs = left.lanes().iter().zip(right.lanes());
+        Value::from_lanes(pairs.map(|(left, right)| spread(fold::binary(op, scalar, left, right)?, is_mask)))
+    }
+
+    fn choose(self, condition: ExprId, then: ExprId, otherwise: ExprId) -> Option<Value> {
+        let mask = self.value(condition)?;
+        let Value::Vector(mask) = mask else { return self.value(if mask.is_true() { then } else { otherwise }) };
+        let (arms, scalar) = ([self.value(otherwise)?, self.value(then)?], self.element(condition));
+        let top_bit = |lane: &Value| Some(fold::to_bits(scalar, lane)? as usize >> (scalar.bits() - 1));
+        Value::from_lanes(mask.iter().enumerate().map(|(index, lane)| arms[top_bit(lane)?].lanes().get(index).cloned()))
+    }
+}
+
+/// Turns 1 into -1 where a lane of a mask is wanted.
+fn spread(value: Value, is_mask: bool) -> Option<Value> {
+    if is_mask { fold::unary(UnaryOp::Negate, Scalar::Long, &value) } else { Some(value) }
+}
+
+/// The object that a pointer points into, if any, and the offset.
+fn split(pointer: &Value) -> Option<(Option<Base>, i64)> {
+    match *pointer {
+        Value::Null => Some((None, 0)),
+        Value::Int(offset) => Some((None, offset as i64)),
+        Value::Address(address) => Some((Some(address.base), address.offset)),
+        _ => None,
+    }
+}
+
+/// Every target is little-endian.
+fn reinterpret(value: &Value, from: Scalar, (to, lanes): (Scalar, u8)) -> Option<Value> {
+    let mut bytes = Vec::new();
+    for lane in value.lanes() {
+        bytes.extend(&fold::to_bits(from, lane)?.to_le_bytes()[..from.size() as usize]);
+    }
+    bytes.resize(to.size() as usize * usize::from(lanes), 0);
+    let bits = |lane: &[u8]| lane.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+    Value::from_lanes(bytes.chunks(to.size() as usize).map(|lane| fold::from_bits(to, bits(lane))))
+}

@@ -1,0 +1,92 @@
+//! The children of each node, for the passes that treat most kinds alike.
+
+use super::{Body, ExprId, ExprKind, FunctionId, Program, StmtId, StmtKind, Value};
+
+/// A node of a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    Expr(ExprId),
+    Stmt(StmtId),
+}
+
+impl Body {
+    /// Visits the expressions directly inside `id`, from left to right.
+    pub fn operands(&self, id: ExprId, mut visit: impl FnMut(ExprId)) {
+        use ExprKind::*;
+        match self.exprs[id].kind {
+            Error | Int(_) | Float(_) | Null | String(_) | Local(_) | Global(_) => {}
+            Temporary(_, a) | Deref(a) | Field(a, _) | Swizzle(a, _) | AddressOf(a) | Convert(_, a) | Unary(_, a) => {
+                visit(a)
+            }
+            Index(a, b) | Lane(a, b) | Binary(_, a, b) | Offset(_, a, b) | Distance(a, b) | Assign(a, b) => {
+                visit(a);
+                visit(b);
+            }
+            Update { place, value, .. } => [place, value].into_iter().for_each(visit),
+            Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Comma(list)
+            | Vector(list)
+            | Call(_, list)
+            | Builtin(_, list)
+            | Intrinsic(_, list)
+            | Block(_, list)
+            | CallBlock(_, list) => self.expr_lists[list].iter().copied().for_each(visit),
+            Aggregate(parts) => self.parts[parts].iter().for_each(|part| visit(part.value)),
+            Statements(_, value) => value.into_iter().for_each(visit),
+        }
+    }
+
+    /// Visits the statements and expressions directly inside `node`.
+    pub fn children(&self, node: Node, mut visit: impl FnMut(Node)) {
+        let id = match node {
+            Node::Stmt(id) => id,
+            Node::Expr(id) => {
+                if let ExprKind::Statements(list, _) = self.exprs[id].kind {
+                    self.stmt_lists[list].iter().for_each(|&id| visit(Node::Stmt(id)));
+                }
+                return self.operands(id, |id| visit(Node::Expr(id)));
+            }
+        };
+        let (expr, stmt) = (|id| Some(Node::Expr(id)), |id| Some(Node::Stmt(id)));
+        let children = match self.stmts[id].kind {
+            StmtKind::Label(_) | StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue => return,
+            StmtKind::Block(list) => return self.stmt_lists[list].iter().for_each(|&id| visit(Node::Stmt(id))),
+            StmtKind::Asm(asm) => {
+                let operands = self.asms[asm].outputs.iter().chain(&self.asms[asm].inputs);
+                return operands.for_each(|operand| visit(Node::Expr(operand.value)));
+            }
+            StmtKind::Expr(value) => [expr(value), None, None],
+            StmtKind::Let(_, value) | StmtKind::Return(value) => [value.and_then(expr), None, None],
+            StmtKind::If { condition, then, otherwise } => [expr(condition), stmt(then), otherwise.and_then(stmt)],
+            StmtKind::Loop { condition, step, body, .. } => [condition.and_then(expr), stmt(body), step.and_then(expr)],
+            StmtKind::Switch { value, body, .. } => [expr(value), stmt(body), None],
+        };
+        children.into_iter().flatten().for_each(visit);
+    }
+
+    /// The variable or other place of which the place `id` is a part, with no pointer followed.
+    pub fn whole(&self, mut id: ExprId, program: &Program) -> ExprId {
+        loop {
+            id = match self.exprs[id].kind {
+                ExprKind::Field(inner, _) | ExprKind::Swizzle(inner, _) | ExprKind::Lane(inner, _) => inner,
+                ExprKind::Index(inner, _) if program.types.is_aggregate(self.exprs[inner].ty) => inner,
+                _ => return id,
+            }
+        }
+    }
+}
+
+impl Program {
+    /// The function that a block runs. A block variable is initialised once and never assigned, so it is known.
+    pub fn block_function(&self, body: &Body, block: ExprId) -> Option<FunctionId> {
+        match body.exprs[block].kind {
+            ExprKind::Block(function, _) => Some(function),
+            ExprKind::Local(local) => self.block_function(body, body.locals[local].constant?),
+            ExprKind::Global(global) => match self.globals[global].initializer.as_deref()? {
+                &Value::Block(function) => Some(function),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
