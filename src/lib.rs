@@ -9,6 +9,7 @@ pub mod hir;
 pub mod ir;
 pub mod lex;
 pub mod options;
+pub mod report;
 pub mod source;
 pub mod syntax;
 pub mod types;

@@ -1,0 +1,49 @@
+//! Diagnostics for people and programs to read.
+//!
+//! [`resolve`] first turns each diagnostic into a [`Finding`], which holds paths, lines, columns and text instead of
+//! spans and so outlives its compilation. Every format is then written from findings alone.
+
+mod finding;
+mod human;
+mod place;
+mod short;
+
+pub use finding::{Edit, Finding, Fix, Remark, resolve};
+pub use place::{Place, Position};
+
+use std::io;
+
+use codespan_reporting::term::termcolor::WriteColor;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Format {
+    /// With the source lines and labels under them
+    #[default]
+    Human,
+    /// One line each: `FILE:LINE:COLUMN: error: text`
+    Short,
+}
+
+impl Format {
+    pub fn write(self, findings: &[Finding], out: &mut dyn WriteColor) -> io::Result<()> {
+        findings.iter().try_for_each(|finding| match self {
+            Self::Human => human::write(finding, out),
+            Self::Short => short::write(finding, out),
+        })
+    }
+}
+
+/// `text` with a visible stand-in for each character that would steer a terminal, start a line or reorder one.
+pub fn printable(text: &str) -> String {
+    let visible = |character| match character {
+        '\t' => character,
+        '\0'..' ' => char::from_u32(u32::from('␀') + u32::from(character)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(visible).collect()
+}
+
+#[cfg(test)]
+mod tests;

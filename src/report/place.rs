@@ -1,0 +1,93 @@
+//! A stretch of a file, with the line that shows it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::printable;
+use crate::source::{File, SourceMap, Span};
+
+/// A line longer than this many bytes is shown only around the place.
+const LONGEST_LINE: usize = 200;
+/// How many bytes of such a line are shown before the place.
+const LEAD: usize = 60;
+
+/// A point between two characters of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// Bytes from the start of the file as saved.
+    pub offset: usize,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters. A tab is one, and so is a byte that is not UTF-8.
+    pub column: usize,
+}
+
+/// A stretch of a file. Displays as `FILE:LINE:COLUMN`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// As the file was named, or as the search for an include found it.
+    pub path: Arc<Path>,
+    /// Before the first character.
+    pub start: Position,
+    /// After the last character.
+    pub end: Position,
+    /// The line on which the place starts, printable, and clipped if it is long.
+    pub(super) line: String,
+    /// The bytes of `line` that the place covers.
+    pub(super) marked: Range<usize>,
+}
+
+impl Place {
+    pub(super) fn of(span: Span, sources: &SourceMap) -> Option<Self> {
+        let range = sources.locate(span)?;
+        let file = &sources[range.file];
+        let (start, end) = (position(file, range.bytes.start), position(file, range.bytes.end));
+        let (line, marked) = excerpt(file, range.bytes);
+        Some(Self { path: file.path.clone(), start, end, line, marked })
+    }
+
+    pub(super) fn printable_path(&self) -> String {
+        printable(&self.path.to_string_lossy())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.printable_path(), self.start.line, self.start.column)
+    }
+}
+
+fn position(file: &File, offset: usize) -> Position {
+    let index = file.line_index(offset);
+    let before = &file.text[offset.min(file.line_starts()[index] as usize)..offset];
+    let characters = if before.is_ascii() { before.len() } else { decode(before).chars().count() };
+    Position { offset, line: index + 1, column: characters + 1 }
+}
+
+/// UTF-8, with each byte that is not taken as Latin-1.
+fn decode(bytes: &[u8]) -> String {
+    let chunks = bytes.utf8_chunks();
+    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into()))).collect()
+}
+
+fn excerpt(file: &File, bytes: Range<usize>) -> (String, Range<usize>) {
+    let (text, starts, index) = (file.text.as_slice(), file.line_starts(), file.line_index(bytes.start));
+    let first = bytes.start.min(starts[index] as usize);
+    let with_ending = &text[bytes.start..starts.get(index + 1).map_or(text.len(), |&next| next as usize)];
+    let last = bytes.start + with_ending.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |at| at + 1);
+
+    let whole_character = |at: usize| (at..last.min(at + 4)).find(|&at| text[at] & 0xc0 != 0x80).unwrap_or(at);
+    let (mut from, mut to) = (first, last);
+    if last - first > LONGEST_LINE {
+        from = whole_character(first.max(bytes.start.saturating_sub(LEAD))).min(bytes.start);
+        to = whole_character(last.min(from + LONGEST_LINE));
+    }
+    let end = bytes.end.min(to);
+    let [before, within, after] =
+        [from..bytes.start, bytes.start..end, end..to].map(|part| printable(&decode(&text[part])));
+    let [opening, closing] = [from > first, to < last].map(|is_clipped| if is_clipped { "..." } else { "" });
+    let start = opening.len() + before.len();
+    ([opening, &before, &within, &after, closing].concat(), start..start + within.len())
+}
