@@ -1,3 +1,7 @@
 //! Generates the parser from `grammar/` and the built-in tables from `headers/`.
 
-fn main() {}
+mod headers;
+
+fn main() {
+    headers::generate();
+}

@@ -3,11 +3,13 @@
 mod arena;
 mod interner;
 mod spelling;
+mod static_names;
 
 pub(crate) use arena::id;
 pub use arena::{Arena, Id, List, Pool};
 pub use interner::{Interner, Symbol, SymbolMap};
 pub use spelling::nearest;
+pub(crate) use static_names::{StaticNames, StaticTexts};
 
 /// An insertion-ordered map with a fast, unseeded hash, so that output never depends on a run.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

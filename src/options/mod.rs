@@ -1,1 +1,126 @@
-//! What a compilation is asked for: language version, features, target and flags. Validated once, before parsing.
+//! Versions, features, targets and the options of one compilation.
+//!
+//! A [`Request`] collects options as they are spelt for `clBuildProgram` and clang. Validating it gives [`Options`],
+//! which are free of contradictions, so later stages only ask whether a [`Requirement`] is met.
+
+mod feature;
+mod macros;
+mod request;
+mod requirement;
+pub mod rules;
+mod survey;
+mod table;
+mod target;
+mod validate;
+mod version;
+
+pub use feature::{FeatureSet, Row};
+pub use macros::macro_requirement;
+pub use request::{OptionError, Request};
+pub use requirement::{Lack, Requirement};
+pub use survey::{FeatureState, Reason};
+pub use table::Feature;
+pub use target::{AddressSpaces, Dialect, Format, SPIR, SPIR64, Target};
+pub use version::Version;
+
+use std::path::PathBuf;
+
+use crate::diagnostic::Levels;
+
+/// Validated options. `version`, `target` and `features` depend on each other: change them through a [`Request`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub version: Version,
+    pub target: &'static Target,
+    pub dialect: Dialect,
+    /// The features and extensions whose macros are defined.
+    pub features: FeatureSet,
+    /// `features`, and those that would be on in a later version.
+    pub switched_on: FeatureSet,
+    /// Every requirement that is met.
+    pub offered: Requirement,
+    /// The names from `-cl-ext` that are not in the table. Each only defines its macro.
+    pub vendor_extensions: Vec<String>,
+    pub macros: Vec<MacroOption>,
+    pub include_folders: Vec<PathBuf>,
+    pub forced_includes: Vec<PathBuf>,
+    pub levels: Levels,
+    pub flags: Flags,
+    /// The text for the `opencl.compiler.options` metadata.
+    pub compile_options: String,
+    /// The number of errors after which a compilation stops; 0 for no limit.
+    pub error_limit: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MacroOption {
+    /// `N`, `N=V` or `F(x)=x`.
+    Define(String),
+    Undefine(String),
+}
+
+bitflags::bitflags! {
+    /// The switches. In validated options, each has set those that it implies.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u16 {
+        const SINGLE_PRECISION_CONSTANT = 1;
+        const DENORMS_ARE_ZERO = 1 << 1;
+        const FP32_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 2;
+        const OPT_DISABLE = 1 << 3;
+        const STRICT_ALIASING = 1 << 4;
+        const UNIFORM_WORK_GROUP_SIZE = 1 << 5;
+        const NO_SUBGROUP_IFP = 1 << 6;
+        const MAD_ENABLE = 1 << 7;
+        const NO_SIGNED_ZEROS = 1 << 8;
+        const UNSAFE_MATH_OPTIMIZATIONS = 1 << 9;
+        const FINITE_MATH_ONLY = 1 << 10;
+        const FAST_RELAXED_MATH = 1 << 11;
+        const KERNEL_ARG_INFO = 1 << 12;
+        /// `-g`
+        const DEBUG_INFO = 1 << 13;
+    }
+}
+
+/// What `#pragma OPENCL EXTENSION` makes of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExtensionStatus {
+    /// The pragma takes effect.
+    Supported,
+    /// It is on and part of this version, so the pragma does nothing. Only a pedantic warning says so.
+    Core,
+    /// It is off. The pragma is ignored with a warning.
+    Unsupported(Feature),
+    /// It has no pragma, whether it is on or off. The pragma is ignored with a warning.
+    NeedsNoPragma(Feature),
+    /// The pragma is ignored with a warning.
+    Unknown,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Request::default().resolve()
+    }
+}
+
+impl Options {
+    /// Whether the macro of `feature` is defined. To ask whether something may be used, see [`Options::meets`].
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(feature)
+    }
+
+    pub fn extension_status(&self, name: &str) -> ExtensionStatus {
+        match name.parse::<Feature>() {
+            Ok(feature) if !feature.row().has_pragma => ExtensionStatus::NeedsNoPragma(feature),
+            Ok(feature) if !self.has(feature) => ExtensionStatus::Unsupported(feature),
+            Ok(feature) if feature.row().promoted.is_some_and(|since| since <= self.version) => ExtensionStatus::Core,
+            Ok(_) => ExtensionStatus::Supported,
+            Err(_) if self.has_vendor_extension(name) => ExtensionStatus::Supported,
+            Err(_) => ExtensionStatus::Unknown,
+        }
+    }
+
+    fn has_vendor_extension(&self, name: &str) -> bool {
+        self.vendor_extensions.iter().any(|vendor| vendor == name)
+    }
+}

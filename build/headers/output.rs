@@ -1,0 +1,69 @@
+//! Writing tables as Rust source.
+
+use std::collections::BTreeSet;
+use std::hash::{Hash, RandomState};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::static_names::StaticNames;
+
+/// The versions and features that something needs, as `headers/` spells them.
+pub type Needs = BTreeSet<String>;
+
+/// Values by name, in order of first use.
+pub type Named<T> = IndexMap<String, T, RandomState>;
+
+/// Distinct values, numbered in order of first use.
+#[derive(Default)]
+pub struct Numbered<T>(pub IndexSet<T, RandomState>);
+
+impl<T: Hash + Eq> Numbered<T> {
+    pub fn number(&mut self, value: T) -> usize {
+        self.0.insert_full(value).0
+    }
+}
+
+pub fn array(name: &str, element: &str, items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    format!("static {name}: [{element}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
+}
+
+pub fn texts(name: &str, texts: &Numbered<String>) -> String {
+    format!("static {name}: StaticTexts = {};\n", texts_value(texts.0.iter()))
+}
+
+pub fn names<'a>(name: &str, names: impl Iterator<Item = &'a String> + Clone) -> String {
+    let mut slots = vec![0; (names.clone().count() * 3).next_power_of_two()];
+    for (index, name) in names.clone().enumerate() {
+        let free = StaticNames::probes(name, slots.len()).find(|&slot| slots[slot] == 0);
+        slots[free.expect("probing goes on until a slot is free")] = index + 1;
+    }
+    format!("static {name}: StaticNames = StaticNames {{ names: {}, slots: &{slots:?} }};\n", texts_value(names))
+}
+
+fn texts_value<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    let (mut text, mut bounds) = (String::new(), vec![0]);
+    for next in texts {
+        text += next;
+        bounds.push(text.len());
+    }
+    format!("StaticTexts {{ text: {text:?}, bounds: &{bounds:?} }}")
+}
+
+/// Defines `REQUIREMENTS`. A misspelt feature stops the build when its constant is evaluated.
+pub fn requirements(all: &Numbered<Needs>) -> String {
+    let words: BTreeSet<_> = all.0.iter().flatten().collect();
+    let constant = |word: &String| format!("NEEDS_{}", word.replace('.', "_").to_uppercase());
+    let define = |word: &String| {
+        let value = match word.as_str() {
+            "sub_groups" => "Requirement::SUB_GROUPS".to_owned(),
+            _ if word.contains('.') => format!("Requirement::since(Version::V{})", word.replace('.', "_")),
+            _ => format!("Requirement::named({word:?})"),
+        };
+        format!("const {}: Requirement = {value};\n", constant(word))
+    };
+    let combine = |needs: &Needs| {
+        needs.iter().fold("Requirement::NONE".to_owned(), |all, word| format!("{all}.and({})", constant(word)))
+    };
+    words.into_iter().map(define).collect::<String>() + &array("REQUIREMENTS", "Requirement", all.0.iter().map(combine))
+}

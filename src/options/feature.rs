@@ -1,0 +1,168 @@
+//! What the table says of a feature, and sets of features.
+
+use strum::VariantArray;
+
+use super::table::ROWS;
+use super::{Feature, Version};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The first version in which it can be on.
+    pub since: Version,
+    /// The first and last version whose core language has what it offers, whether or not it is on.
+    pub core: Option<(Version, Version)>,
+    /// Whether `#pragma OPENCL EXTENSION` knows it.
+    pub has_pragma: bool,
+    /// The version from which its pragma does nothing.
+    pub promoted: Option<Version>,
+    /// From 3.0 on, it must be on exactly when this one is.
+    pub equivalent: Option<Feature>,
+    /// From 3.0 on, it can be on only if these are.
+    pub prerequisites: &'static [Feature],
+    /// Whether it stays off, even under `+all`, until `-cl-ext` names it.
+    pub by_name: bool,
+}
+
+/// Starts a row of the table.
+pub(super) const fn since(since: Version) -> Row {
+    Row {
+        name: "",
+        summary: "",
+        since,
+        core: None,
+        has_pragma: false,
+        promoted: None,
+        equivalent: None,
+        prerequisites: &[],
+        by_name: false,
+    }
+}
+
+impl Row {
+    pub(super) const fn core(self, first: Version, last: Version) -> Self {
+        Self { core: Some((first, last)), ..self }
+    }
+
+    pub(super) const fn pragma(self) -> Self {
+        Self { has_pragma: true, ..self }
+    }
+
+    pub(super) const fn promoted(self, version: Version) -> Self {
+        Self { promoted: Some(version), ..self.pragma() }
+    }
+
+    pub(super) const fn equals(self, other: Feature) -> Self {
+        Self { equivalent: Some(other), ..self }
+    }
+
+    pub(super) const fn needs(self, prerequisites: &'static [Feature]) -> Self {
+        Self { prerequisites, ..self }
+    }
+
+    pub(super) const fn by_name(self) -> Self {
+        Self { by_name: true, ..self }
+    }
+
+    pub const fn is_core(&self, version: Version) -> bool {
+        matches!(self.core, Some((first, last)) if first as u8 <= version as u8 && version as u8 <= last as u8)
+    }
+}
+
+impl Feature {
+    pub const fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The feature that must be switched along with it in `version`.
+    pub(super) fn twin(self, version: Version) -> Option<Self> {
+        self.row().equivalent.filter(|_| version >= Version::V3_0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FeatureSet(pub(super) u128);
+
+/// The features whose row passes a test, worked out at compile time.
+macro_rules! features_where {
+    (|$row:ident| $test:expr) => {{
+        let (mut bits, mut index) = (0, 0);
+        while index < ROWS.len() {
+            let $row = &ROWS[index];
+            bits |= ($test as u128) << index;
+            index += 1;
+        }
+        FeatureSet(bits)
+    }};
+}
+
+/// The same for each version.
+macro_rules! features_by_version {
+    (|$row:ident, $version:ident| $test:expr) => {
+        const {
+            let (mut sets, mut index) = ([FeatureSet::EMPTY; Version::VARIANTS.len()], 0);
+            while index < sets.len() {
+                let $version = Version::VARIANTS[index];
+                sets[index] = features_where!(|$row| $test);
+                index += 1;
+            }
+            sets
+        }
+    };
+}
+
+impl FeatureSet {
+    pub const EMPTY: Self = Self(0);
+    pub const ALL: Self = Self((1 << ROWS.len()) - 1);
+    /// What `+all` turns on.
+    pub const USUAL: Self = features_where!(|row| !row.by_name);
+
+    pub const fn of(mut features: &[Feature]) -> Self {
+        let mut bits = 0;
+        while let [first, rest @ ..] = features {
+            (bits, features) = (bits | 1 << *first as u32, rest);
+        }
+        Self(bits)
+    }
+
+    /// The features that can be on in `version`.
+    pub fn known_in(version: Version) -> Self {
+        features_by_version!(|row, version| row.since as u8 <= version as u8)[version as usize]
+    }
+
+    /// The features that the core language of `version` includes.
+    pub fn core_in(version: Version) -> Self {
+        features_by_version!(|row, version| row.is_core(version))[version as usize]
+    }
+
+    #[inline]
+    pub const fn contains(self, feature: Feature) -> bool {
+        self.0 >> feature as u32 & 1 != 0
+    }
+
+    pub fn set(&mut self, feature: Feature, is_on: bool) {
+        self.0 = self.0 & !(1 << feature as u32) | u128::from(is_on) << feature as u32;
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// In the order of the table.
+    pub fn iter(self) -> impl Iterator<Item = Feature> {
+        Feature::VARIANTS.iter().copied().filter(move |&feature| self.contains(feature))
+    }
+}

@@ -1,0 +1,166 @@
+//! What a type, a function or a construct needs, and how to tell a user who lacks it.
+//!
+//! A requirement is a set of bits: one for each feature, one for each version, and one for sub-groups, which any of
+//! three features provides. Validation works out the bits that the options offer, so a check is one mask.
+
+use strum::VariantArray;
+
+use super::{Feature, FeatureSet, Options, Version};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Requirement(u128);
+
+const FIRST_VERSION_BIT: usize = Feature::VARIANTS.len();
+const SUB_GROUP_PROVIDERS: FeatureSet =
+    FeatureSet::of(&[Feature::Subgroups, Feature::KhrSubgroups, Feature::IntelSubgroups]);
+
+impl Requirement {
+    pub const NONE: Self = Self(0);
+    pub const DOUBLE: Self = Self::of(Feature::KhrFp64);
+    pub const HALF: Self = Self::of(Feature::KhrFp16);
+    pub const INT64: Self = Self::of(Feature::Int64);
+    pub const IMAGES: Self = Self::of(Feature::Images);
+    pub const GENERIC_SPACE: Self = Self::of(Feature::GenericAddressSpace);
+    pub const PROGRAM_SCOPE_VARIABLES: Self = Self::of(Feature::ProgramScopeGlobalVariables);
+    pub const PIPES: Self = Self::of(Feature::Pipes);
+    pub const BLOCKS: Self = Self::of(Feature::DeviceEnqueue);
+    pub const READ_WRITE_IMAGES: Self = Self::of(Feature::ReadWriteImages);
+    pub const IMAGE_3D_WRITES: Self = Self::of(Feature::Khr3dImageWrites);
+    pub const SUB_GROUPS: Self = Self(1 << (FIRST_VERSION_BIT + Version::VARIANTS.len()));
+
+    /// Met when `feature` is on, or is part of the version's core language.
+    pub const fn of(feature: Feature) -> Self {
+        Self(1 << feature as u32)
+    }
+
+    /// Met by `version` and later ones.
+    pub const fn since(version: Version) -> Self {
+        Self(((1 << version as u32) - 1) << FIRST_VERSION_BIT)
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether whatever meets it also meets `other`.
+    #[inline]
+    pub const fn includes(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
+
+    /// The feature whose macro is `name`, for the tables generated from `headers/`.
+    pub(crate) const fn named(name: &str) -> Self {
+        let mut index = 0;
+        while !Feature::VARIANTS[index].name().eq_ignore_ascii_case(name) {
+            index += 1;
+        }
+        Self::of(Feature::VARIANTS[index])
+    }
+
+    /// Everything that `version` with `features` meets.
+    pub(super) fn offered_by(version: Version, features: FeatureSet) -> Self {
+        let has_sub_groups = features.intersection(SUB_GROUP_PROVIDERS) != FeatureSet::EMPTY;
+        let sub_groups = if has_sub_groups { Self::SUB_GROUPS } else { Self::NONE };
+        Self(features.union(FeatureSet::core_in(version)).0).and(Self::since(version)).and(sub_groups)
+    }
+
+    pub fn features(self) -> FeatureSet {
+        FeatureSet(self.0).intersection(FeatureSet::ALL)
+    }
+
+    /// The version that it asks for in so many words; its features may need a later one.
+    pub fn version(self) -> Version {
+        let asked = Version::VARIANTS.iter().rfind(|&&version| self.includes(Self::since(version)));
+        asked.copied().unwrap_or(Version::V1_0)
+    }
+}
+
+/// What is missing from the options.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lack {
+    /// Completes "X needs ...".
+    pub needs: String,
+    /// Gives the options that mend it.
+    pub help: String,
+}
+
+impl Options {
+    #[inline]
+    pub fn meets(&self, requirement: Requirement) -> bool {
+        self.offered.includes(requirement)
+    }
+
+    /// The part of `requirement` that is not met.
+    pub fn missing(&self, requirement: Requirement) -> Requirement {
+        let version = Some(requirement.version()).filter(|&version| version > self.version);
+        Requirement(requirement.0 & !self.offered.0).and(version.map_or(Requirement::NONE, Requirement::since))
+    }
+
+    /// Explains a requirement that is not met.
+    #[cold]
+    pub fn lack(&self, requirement: Requirement) -> Lack {
+        let missing = self.missing(requirement);
+        let features = missing.features();
+        let version = features.iter().map(|feature| feature.row().since).fold(missing.version(), Version::max);
+        let version = version.max(self.version);
+        let is_older = self.version < version;
+
+        // What a later version has in its core language still has to be named for the versions after that.
+        let is_core = |feature: &Feature| is_older && feature.row().is_core(version);
+        let (core, mut wanted): (Vec<_>, Vec<_>) = features.iter().partition(is_core);
+        let with_twin = |feature: &Feature| [Some(*feature), feature.twin(version)].into_iter().flatten();
+        let mut needs: Vec<_> = wanted.iter().flat_map(with_twin).map(|feature| format!("`{feature}`")).collect();
+        if missing.includes(Requirement::SUB_GROUPS) {
+            let providers = SUB_GROUP_PROVIDERS.iter().map(|feature| format!("`{feature}`"));
+            needs.push(list(providers, "or"));
+            wanted.extend(SUB_GROUP_PROVIDERS.iter().find(|feature| feature.row().since <= version));
+            if wanted.is_empty() {
+                return self.lack(requirement.and(Requirement::since(Version::V1_2)));
+            }
+        }
+        if !core.is_empty() {
+            let later = list(core.iter().map(|feature| format!("`{feature}`")), "and");
+            needs.push(format!("OpenCL C {version}, or {} with {later}", Version::V3_0));
+        } else if is_older {
+            needs.insert(0, format!("OpenCL C {version} or later"));
+        }
+
+        let on = self.switched_on.intersection(FeatureSet::known_in(version));
+        let switches = switches_on(FeatureSet::of(&wanted), on, version);
+        let options = is_older.then(|| format!("-cl-std=CL{version}")).into_iter().chain(switches);
+        let help = if self.target.supported.union(FeatureSet::of(&wanted)) == self.target.supported {
+            format!("pass `{}`", options.collect::<Vec<_>>().join(" "))
+        } else {
+            format!("choose another target: `{}` cannot support it", self.target.name)
+        };
+        Lack { needs: list(needs, "and"), help }
+    }
+}
+
+/// `features` with their twins and everything that they build on in `version`.
+pub(super) fn with_dependencies(features: FeatureSet, version: Version) -> FeatureSet {
+    let add = |set: FeatureSet, feature: Feature| {
+        set.union(FeatureSet::of(feature.row().prerequisites)).union(FeatureSet::of(feature.twin(version).as_slice()))
+    };
+    match features.iter().fold(features, add) {
+        wider if wider != features && version >= Version::V3_0 => with_dependencies(wider, version),
+        _ => features,
+    }
+}
+
+/// The `-cl-ext` option that turns on `wanted` and keeps the set valid, unless `on` has it all.
+pub(super) fn switches_on(wanted: FeatureSet, on: FeatureSet, version: Version) -> Option<String> {
+    switches('+', with_dependencies(wanted, version).without(on))
+}
+
+pub(super) fn switches(sign: char, features: FeatureSet) -> Option<String> {
+    let names: Vec<_> = features.iter().map(|feature| format!("{sign}{feature}")).collect();
+    (!names.is_empty()).then(|| format!("-cl-ext={}", names.join(",")))
+}
+
+/// As in "a, b and c".
+pub(super) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<_> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}

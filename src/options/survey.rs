@@ -1,0 +1,82 @@
+//! What is on and off, and why.
+
+use std::fmt;
+
+use strum::VariantArray;
+
+use super::{Feature, FeatureSet, Options, Request, Requirement, Version};
+
+/// One line of `clspir features`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FeatureState {
+    pub name: String,
+    /// Whether what it offers may be used.
+    pub is_on: bool,
+    pub reason: Reason,
+    pub summary: &'static str,
+}
+
+/// Displays as a short phrase.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The target has it, or lacks it, unless told otherwise.
+    Default(&'static str),
+    /// The last entry of `-cl-ext` that bears on it, with its sign.
+    Switch(String),
+    /// This version has it whatever `-cl-ext` says.
+    Core(Version),
+    /// It does not exist before this version.
+    TooEarly(Version),
+    /// It is off until `-cl-ext` names it.
+    NotNamed,
+    /// This target cannot have it.
+    Unsupported(&'static str),
+}
+
+impl Request {
+    /// Every feature and extension under `options`, which are this request's, then the vendor extensions that are on.
+    pub fn survey(&self, options: &Options) -> Vec<FeatureState> {
+        let known = Feature::VARIANTS.iter().map(|&feature| FeatureState {
+            name: feature.to_string(),
+            is_on: options.meets(Requirement::of(feature)),
+            reason: self.reason(feature, options),
+            summary: feature.row().summary,
+        });
+        let vendors = options.vendor_extensions.iter().map(|name| FeatureState {
+            name: name.clone(),
+            is_on: true,
+            reason: Reason::Switch(format!("+{name}")),
+            summary: "An unknown extension; only its macro is defined.",
+        });
+        known.chain(vendors).collect()
+    }
+
+    fn reason(&self, feature: Feature, options: &Options) -> Reason {
+        let (row, target) = (feature.row(), options.target);
+        let decides = |(name, is_on): &&(String, bool)| {
+            let is_covered = name == "all" && FeatureSet::USUAL.contains(feature);
+            (is_covered || name == row.name) && *is_on == options.has(feature)
+        };
+        match self.extensions.iter().rfind(decides) {
+            _ if row.is_core(options.version) => Reason::Core(options.version),
+            _ if options.version < row.since => Reason::TooEarly(row.since),
+            _ if !target.supported.contains(feature) => Reason::Unsupported(target.name),
+            Some((name, is_on)) => Reason::Switch(format!("{}{name}", if *is_on { '+' } else { '-' })),
+            None if row.by_name && !options.has(feature) => Reason::NotNamed,
+            None => Reason::Default(target.name),
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Default(target) => write!(out, "default for {target}"),
+            Self::Switch(entry) => write!(out, "-cl-ext={entry}"),
+            Self::Core(version) => write!(out, "part of OpenCL C {version}"),
+            Self::TooEarly(version) => write!(out, "needs OpenCL C {version}"),
+            Self::NotNamed => write!(out, "not named in -cl-ext"),
+            Self::Unsupported(target) => write!(out, "not supported by {target}"),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! From a request to options that are free of contradictions.
+//!
+//! The entries of `-cl-ext` are applied in order to the target's defaults. Nothing is then changed silently to make
+//! the result valid: a contradiction is refused, with both ways out.
+
+use strum::VariantArray;
+
+use super::request::SWITCHES;
+use super::requirement::{list, switches, switches_on, with_dependencies};
+use super::{Feature, FeatureSet, Flags, OptionError, Options, Request, Requirement, Version, rules};
+use crate::base::nearest;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+const DEFAULT_ERROR_LIMIT: usize = 20;
+
+/// Real extensions differ from each other in as few as three letters, so only nearer names count as slips.
+const MOST_SLIPS: usize = 2;
+
+impl Request {
+    /// The options, and warnings about them to which the `-W` options are yet to be applied.
+    pub fn validate(&self) -> Result<(Options, Vec<Diagnostic>), OptionError> {
+        let options = self.resolve();
+        options.check_target()?;
+        if options.version >= Version::V3_0 {
+            options.features.iter().try_for_each(|feature| options.check_dependencies(feature))?;
+        }
+        let misspelt = self.extensions.iter().filter_map(|(name, _)| warn_if_misspelt(name));
+        let warnings = misspelt.chain(self.warn_if_int64_stays(&options)).collect();
+        Ok((options, warnings))
+    }
+
+    pub(super) fn resolve(&self) -> Options {
+        let (version, target) = (self.version.unwrap_or_default(), self.target());
+        let (mut switched_on, vendor_extensions) = self.apply_extensions();
+        // Only a 3.0 device of the embedded profile, with 32-bit pointers, can say that it lacks 64-bit integers.
+        if target.address_bits == 64 || version < Version::V3_0 {
+            switched_on.set(Feature::Int64, true);
+        }
+        let features = switched_on.intersection(FeatureSet::known_in(version));
+        let given = SWITCHES.iter().filter(|&&(_, flag)| self.flags.contains(flag)).map(|&(spelling, _)| spelling);
+        Options {
+            version,
+            target,
+            dialect: self.dialect.unwrap_or_default(),
+            features,
+            switched_on,
+            offered: Requirement::offered_by(version, features),
+            vendor_extensions,
+            macros: self.macros.clone(),
+            include_folders: self.include_folders.clone(),
+            forced_includes: self.forced_includes.clone(),
+            levels: self.levels.clone(),
+            flags: with_implied(self.flags),
+            compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
+            error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),
+        }
+    }
+
+    fn apply_extensions(&self) -> (FeatureSet, Vec<String>) {
+        let target = self.target();
+        let (mut features, mut vendors) = (target.default_features, crate::base::OrderedSet::default());
+        for (name, is_on) in &self.extensions {
+            match (name.as_str(), name.parse(), *is_on) {
+                ("all", _, true) => features = features.union(target.supported.intersection(FeatureSet::USUAL)),
+                ("all", _, false) => {
+                    features = features.intersection(FeatureSet::of(&[Feature::Int64]));
+                    vendors.clear();
+                }
+                (_, Ok(feature), _) => features.set(feature, *is_on),
+                (_, Err(_), true) => _ = vendors.insert(name),
+                (_, Err(_), false) => _ = vendors.swap_remove(name),
+            }
+        }
+        (features, vendors.into_iter().cloned().collect())
+    }
+
+    fn warn_if_int64_stays(&self, options: &Options) -> Option<Diagnostic> {
+        let name = Feature::Int64.name();
+        let &(_, is_on) = self.extensions.iter().rfind(|(entry, _)| entry == name)?;
+        (!is_on && options.has(Feature::Int64)).then(|| {
+            let mut warning = Diagnostic::new(&rules::FEATURE_STAYS_ON, Span::NONE, format!("`{name}` stays on"));
+            warning.note("it can be off only from OpenCL C 3.0 on, for a target with 32-bit pointers");
+            warning
+        })
+    }
+}
+
+impl Options {
+    fn check_target(&self) -> Result<(), OptionError> {
+        let (target, version) = (self.target.name, self.version);
+        let names = |set: FeatureSet| list(set.iter().map(|feature| format!("`{feature}`")), "and");
+        let lacking = FeatureSet::core_in(version).without(self.target.supported);
+        if lacking != FeatureSet::EMPTY {
+            let message = format!("OpenCL C {version} needs {}, which `{target}` cannot support", names(lacking));
+            return Err(OptionError::new(message).with_help("pass `-cl-std=CL1.2` or `-cl-std=CL3.0`"));
+        }
+        let unsupported = self.features.without(self.target.supported);
+        match self.switches_off(unsupported) {
+            Some(option) => Err(OptionError::new(format!("`{target}` cannot support {}", names(unsupported)))
+                .with_help(format!("pass `{option}`"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses `feature`, which is on, if its twin or a prerequisite is off.
+    fn check_dependencies(&self, feature: Feature) -> Result<(), OptionError> {
+        let lacking = FeatureSet::of(feature.row().prerequisites).without(self.features);
+        let message = match feature.twin(self.version) {
+            Some(twin) if !self.has(twin) => {
+                format!("`{feature}` is on and `{twin}` is off, but in OpenCL C {} they must be equal", self.version)
+            }
+            _ if lacking != FeatureSet::EMPTY => {
+                let names = list(lacking.iter().map(|needed| format!("`{needed}`")), "and");
+                let verb = if lacking.iter().count() == 1 { "is" } else { "are" };
+                format!("`{feature}` is on and needs {names}, which {verb} off")
+            }
+            _ => return Ok(()),
+        };
+        let alone = FeatureSet::of(&[feature]);
+        let off = with_dependencies(alone, self.version).without(self.features);
+        let ways = [switches_on(alone, self.features, self.version), self.switches_off(off)];
+        let ways = list(ways.into_iter().flatten().map(|option| format!("`{option}`")), "or");
+        Err(OptionError::new(message).with_help(format!("add {ways}")))
+    }
+
+    /// The `-cl-ext` option that turns off whatever is on and is, or builds on, one of `unwanted`.
+    fn switches_off(&self, unwanted: FeatureSet) -> Option<String> {
+        if unwanted == FeatureSet::EMPTY {
+            return None;
+        }
+        let builds_on = |&feature: &Feature| {
+            with_dependencies(FeatureSet::of(&[feature]), self.version).intersection(unwanted) != FeatureSet::EMPTY
+        };
+        switches('-', FeatureSet::of(&self.features.iter().filter(builds_on).collect::<Vec<_>>()))
+    }
+}
+
+fn with_implied(mut flags: Flags) -> Flags {
+    if flags.contains(Flags::FAST_RELAXED_MATH) {
+        flags |= Flags::FINITE_MATH_ONLY | Flags::UNSAFE_MATH_OPTIMIZATIONS;
+    }
+    if flags.contains(Flags::UNSAFE_MATH_OPTIMIZATIONS) {
+        flags |= Flags::NO_SIGNED_ZEROS | Flags::MAD_ENABLE | Flags::DENORMS_ARE_ZERO;
+    }
+    flags
+}
+
+fn warn_if_misspelt(name: &str) -> Option<Diagnostic> {
+    if name == "all" || name.parse::<Feature>().is_ok() {
+        return None;
+    }
+    let likely = Feature::nearest(name)?;
+    let mut warning = Diagnostic::new(&rules::MISSPELT_EXTENSION, Span::NONE, format!("unknown extension `{name}`"));
+    warning.help(format!("did you mean `{likely}`?"));
+    Some(warning)
+}
+
+impl Feature {
+    /// The feature that an unknown `name` probably stands for: one that is spelt much like it, or that ends in it.
+    pub fn nearest(name: &str) -> Option<Self> {
+        let features = || Self::VARIANTS.iter().copied();
+        let similar = features().map(Self::name).filter(|known| known.len().abs_diff(name.len()) <= MOST_SLIPS);
+        let is_slip = |known: &&str| strsim::osa_distance(&name.to_ascii_lowercase(), known) <= MOST_SLIPS;
+        let ends_in_it = |feature: &Self| feature.name().strip_suffix(name).is_some_and(|prefix| prefix.ends_with('_'));
+        nearest(name, similar)
+            .filter(is_slip)
+            .and_then(|known| known.parse().ok())
+            .or_else(|| features().rfind(ends_in_it))
+    }
+}
