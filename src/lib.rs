@@ -5,6 +5,7 @@
 pub mod base;
 pub mod context;
 pub mod diagnostic;
+pub mod emit;
 pub mod hir;
 pub mod ir;
 pub mod lex;

@@ -8,11 +8,13 @@ mod body;
 mod constant;
 mod function;
 mod types;
+mod verify;
 
 pub use body::*;
 pub use constant::{Constant, ConstantKind, Constants};
 pub use function::*;
 pub use types::*;
+pub use verify::{VerifyError, verify};
 
 use crate::base::{Arena, Id, OrderedSet, id};
 
@@ -44,6 +46,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// Whether it is bound to what LLVM 3.2 can say.
+    pub fn is_spir(&self) -> bool {
+        self.triple.starts_with("spir")
+    }
+
     /// The type of an operand of an instruction in `body`, which is the body of `function`.
     #[inline]
     pub fn type_of(&self, function: &Function, body: &Body, value: Value) -> Type {

@@ -199,6 +199,20 @@ impl Types {
         }
     }
 
+    /// The signed value of an integer's bits.
+    #[inline]
+    pub fn signed(&self, ty: Type, bits: u64) -> i64 {
+        let unused = 64 - self.bits(ty).unwrap_or(64);
+        (bits << unused) as i64 >> unused
+    }
+
+    /// The element type of a [`ConstantKind::Data`](super::ConstantKind::Data), and the bits of each element.
+    pub fn elements<'a>(&self, array: Type, bytes: &'a [u8]) -> (Type, impl Iterator<Item = u64> + use<'a>) {
+        let element = if let TypeKind::Array(element, _) = self[array] { element } else { Type::I8 };
+        let chunks = bytes.chunks(self.bits(element).unwrap_or(8) as usize / 8);
+        (element, chunks.map(|chunk| chunk.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))))
+    }
+
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<(Type, AddressSpace)> {
         match self[ty] {

@@ -1,0 +1,4 @@
+//! Writers of an [`ir::Module`](crate::ir::Module). The same module always gives the same bytes.
+
+pub mod bitcode;
+pub mod text;
