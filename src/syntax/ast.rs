@@ -37,6 +37,9 @@ pub struct Ast {
     pub pragmas: Vec<PlacedPragma>,
     /// Whether a syntax error was reported in this item. Tokens may then have been inserted or dropped.
     pub repaired: bool,
+    /// Tokens at and around each repair: at least one on every line of the statement that was repaired. A name or a
+    /// type name that repair inserted is spelt as the empty string.
+    pub repairs: Vec<Span>,
     /// The names in the tokens that repair dropped. They may have been declared or used there.
     pub dropped_names: Vec<Symbol>,
 }
@@ -48,7 +51,7 @@ pub struct PlacedPragma {
     pub is_inside: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum Item {
     Declaration(DeclarationId),
     Function {
@@ -58,6 +61,7 @@ pub enum Item {
         body: StmtId,
     },
     /// A stray `;`, or tokens that could not be repaired.
+    #[default]
     Empty,
 }
 

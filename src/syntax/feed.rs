@@ -1,0 +1,227 @@
+//! Turns the preprocessor's tokens into terminals, and keeps those of the current item for repair.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::ast::PlacedPragma;
+use super::names::{Meaning, Names};
+use super::rules;
+use super::terminal::Terminal;
+use crate::base::{Symbol, SymbolMap};
+use crate::context::Context;
+use crate::lex::{Pragma, Token, TokenKind};
+use crate::options::Version;
+use crate::source::Span;
+
+const MAX_NESTING: i32 = 1024;
+
+/// Where the parser gets its tokens.
+pub trait TokenSource {
+    /// Appends at least one token. The last of all is `End`.
+    fn fill(&mut self, cx: &mut Context, out: &mut Vec<Token>);
+
+    /// The pragma of the earliest `Pragma` token whose pragma has not been taken.
+    fn take_pragma(&mut self) -> Option<Pragma>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lexeme {
+    pub terminal: Terminal,
+    pub span: Span,
+}
+
+/// What a spelling is to the parser.
+#[derive(Clone, Copy, Debug, Default)]
+enum Word {
+    #[default]
+    Unseen,
+    Plain(Terminal),
+    /// A keyword where it is used as one, and otherwise a name.
+    Contextual(Terminal),
+    /// A keyword with no effect, such as `__extension__`.
+    Ignored,
+}
+
+#[derive(Clone, Debug)]
+pub struct Feed {
+    /// The current item's lexemes from `start` on, and any that have been read beyond it.
+    pub lexemes: Vec<Lexeme>,
+    pub start: usize,
+    /// How many lexemes have been read in all.
+    pub count: usize,
+    /// Each with the index of the lexeme after it.
+    pragmas: VecDeque<(usize, Pragma)>,
+    tokens: Vec<Token>,
+    words: SymbolMap<Word>,
+    /// A contextual keyword that waits for the next token.
+    undecided: Option<(Symbol, Lexeme)>,
+    depth: i32,
+    version: Version,
+    is_builtin_type: fn(&str) -> bool,
+}
+
+impl Feed {
+    pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
+        let (lexemes, pragmas, tokens, words) = Default::default();
+        Self {
+            lexemes,
+            start: 0,
+            count: 0,
+            pragmas,
+            tokens,
+            words,
+            undecided: None,
+            depth: 0,
+            version,
+            is_builtin_type,
+        }
+    }
+
+    /// Reads until there is a lexeme at `index`, or the last one is `End`.
+    pub fn reach(&mut self, index: usize, cx: &mut Context, names: &mut Names, source: &mut impl TokenSource) {
+        let mut tokens = std::mem::take(&mut self.tokens);
+        let before = self.lexemes.len();
+        while self.lexemes.len() <= index && self.lexemes.last().is_none_or(|last| last.terminal != Terminal::End) {
+            source.fill(cx, &mut tokens);
+            for &token in &tokens {
+                if token.kind == TokenKind::Pragma {
+                    self.add_pragma(source.take_pragma(), token.span, cx, names);
+                } else {
+                    self.add(token, cx, names);
+                }
+            }
+            tokens.clear();
+            if cx.diagnostics.is_stopped() {
+                self.lexemes.push(Lexeme { terminal: Terminal::End, span: Span::NONE });
+            }
+        }
+        self.count += self.lexemes.len() - before;
+        self.tokens = tokens;
+    }
+
+    #[inline(always)]
+    fn add(&mut self, token: Token, cx: &mut Context, names: &mut Names) {
+        if self.undecided.is_some() {
+            self.decide(token, cx, names);
+        }
+        let span = token.span;
+        let terminal = match (token.kind, token.text) {
+            (TokenKind::Name, Some(name)) => match self.word(name, cx, names) {
+                Word::Plain(terminal) => terminal,
+                Word::Contextual(terminal) => return self.undecided = Some((name, Lexeme { terminal, span })),
+                Word::Unseen | Word::Ignored => return,
+            },
+            (TokenKind::Number, Some(text)) => Terminal::Number(text),
+            (TokenKind::Char, Some(text)) => Terminal::Char(text),
+            (TokenKind::String, Some(text)) => Terminal::String(text),
+            (kind, _) => {
+                let terminal = Terminal::of_punctuation(kind);
+                self.depth = (self.depth + terminal.nesting()).max(0);
+                if self.depth > MAX_NESTING || matches!(kind, TokenKind::Hash | TokenKind::HashHash) {
+                    refuse(token, cx);
+                }
+                terminal
+            }
+        };
+        self.lexemes.push(Lexeme { terminal, span });
+    }
+
+    #[inline]
+    fn word(&mut self, name: Symbol, cx: &mut Context, names: &mut Names) -> Word {
+        match self.words.get(name) {
+            Word::Unseen => self.learn(name, cx, names),
+            word => word,
+        }
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, name: Symbol, cx: &mut Context, names: &mut Names) -> Word {
+        let keyword = match Terminal::of_keyword(&cx.names[name], name) {
+            Some(Terminal::Asm(_)) => Some(Terminal::Asm(cx.names.intern("asm"))),
+            keyword => keyword,
+        };
+        let word = match (keyword, &cx.names[name]) {
+            (Some(keyword), "asm" | "typeof" | "_Atomic") => Word::Contextual(keyword),
+            (Some(keyword), "pipe") if self.version < Version::V2_0 => Word::Contextual(keyword),
+            (Some(keyword), _) => Word::Plain(keyword),
+            (None, "__extension__" | "_Nonnull" | "_Nullable" | "_Null_unspecified" | "__cdecl") => Word::Ignored,
+            (None, spelling) => {
+                if (self.is_builtin_type)(spelling) {
+                    names.add_builtin_type(name);
+                }
+                Word::Plain(Terminal::Name(name))
+            }
+        };
+        self.words.set(name, word);
+        word
+    }
+
+    /// Settles a contextual keyword by the token after it.
+    #[cold]
+    fn decide(&mut self, next: Token, cx: &Context, names: &Names) {
+        let Some((name, mut lexeme)) = self.undecided.take() else { return };
+        let before_word =
+            next.kind == TokenKind::Name && next.text.is_some_and(|next| &cx.names[next] != "__attribute__");
+        let is_keyword = match lexeme.terminal {
+            Terminal::Storage(..) => before_word,
+            Terminal::Asm(_) => before_word || next.kind == TokenKind::OpenParen,
+            _ => next.kind == TokenKind::OpenParen,
+        };
+        let follows_type = self.lexemes.last().is_some_and(|last| matches!(last.terminal, Terminal::Basic(_)));
+        if !is_keyword || follows_type || names.meaning(name) != Meaning::Undeclared {
+            lexeme.terminal = Terminal::Name(name);
+        }
+        self.lexemes.push(lexeme);
+    }
+
+    #[cold]
+    fn add_pragma(&mut self, pragma: Option<Pragma>, span: Span, cx: &mut Context, names: &mut Names) {
+        let (enable, count) = match pragma {
+            Some(Pragma::Unroll(count)) => (true, count),
+            Some(Pragma::NoUnroll) => (false, Vec::new()),
+            other => return self.pragmas.extend(other.map(|pragma| (self.lexemes.len(), pragma))),
+        };
+        self.lexemes.push(Lexeme { terminal: Terminal::Unroll(enable), span });
+        for &token in &count {
+            self.add(token, cx, names);
+        }
+        let span = count.last().map_or(span, |last| last.span).after();
+        self.lexemes.push(Lexeme { terminal: Terminal::EndOfPragma, span });
+    }
+
+    /// Replaces the lexemes in `range`, for a repair.
+    pub fn splice(&mut self, range: Range<usize>, new: &[Lexeme]) {
+        for (index, _) in self.pragmas.iter_mut().rev().take_while(|(index, _)| *index > range.start) {
+            *index = (*index).max(range.end) - range.len() + new.len();
+        }
+        let nesting = |lexemes: &[Lexeme]| lexemes.iter().map(|lexeme| lexeme.terminal.nesting()).sum::<i32>();
+        self.depth += (nesting(new) - nesting(&self.lexemes[range.clone()])).min(0);
+        self.lexemes.splice(range, new.iter().copied());
+    }
+
+    /// Ends the current item before `end`, and hands over the pragmas up to there.
+    pub fn end_item(&mut self, end: usize, pragmas: &mut Vec<PlacedPragma>) {
+        while let Some((index, pragma)) = self.pragmas.pop_front_if(|(index, _)| *index < end) {
+            pragmas.push(PlacedPragma { pragma, is_inside: index > self.start });
+        }
+        self.start = end;
+        // Waiting until half is spent keeps the moves linear.
+        if end >= self.lexemes.len() / 2 {
+            self.lexemes.drain(..end);
+            self.pragmas.iter_mut().for_each(|(index, _)| *index -= end);
+            self.start = 0;
+        }
+    }
+}
+
+#[cold]
+fn refuse(token: Token, cx: &mut Context) {
+    if matches!(token.kind, TokenKind::Hash | TokenKind::HashHash) {
+        let spelling: &str = token.kind.into();
+        cx.diagnostics
+            .report(&rules::UNEXPECTED_TOKEN, token.span, format!("unexpected `{spelling}`"))
+            .help("a directive must be first on its line");
+    } else if !cx.diagnostics.is_stopped() {
+        cx.diagnostics.stop(&rules::LIMIT, token.span, format!("brackets nest more than {MAX_NESTING} deep"));
+    }
+}

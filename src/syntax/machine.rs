@@ -1,0 +1,172 @@
+//! Runs the LR tables that LALRPOP generates from `grammar/opencl.lalrpop`, one terminal at a time.
+
+use std::marker::PhantomData;
+
+use lalrpop_util::state_machine::SimulatedReduce;
+
+use self::generated::__parse__Item as tables;
+use super::builder::Builder;
+use super::feed::Lexeme;
+use super::terminal::Terminal;
+use crate::source::Pos;
+
+#[allow(warnings, clippy::all, clippy::pedantic)]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/opencl.rs"));
+}
+
+type State = i16;
+
+enum Action {
+    Shift(State),
+    Reduce(i16),
+    Fail,
+}
+
+#[inline]
+fn column(terminal: Terminal) -> usize {
+    tables::__token_to_integer(&terminal, PhantomData).expect("the grammar lists every terminal")
+}
+
+#[inline]
+fn decode(entry: i16) -> Action {
+    match entry {
+        1.. => Action::Shift(entry - 1),
+        0 => Action::Fail,
+        _ => Action::Reduce(-(entry + 1)),
+    }
+}
+
+#[inline]
+fn action(state: State, terminal: Terminal) -> Action {
+    match decode(tables::__action(state, column(terminal))) {
+        Action::Fail if terminal == Terminal::OpenBrace => decode(tables::__action(state, column(Terminal::OpenBlock))),
+        action => action,
+    }
+}
+
+/// Whether the token that led to `state` was the last of an item.
+#[inline]
+fn ends_item(state: State) -> bool {
+    tables::__EOF_ACTION[state as usize] != 0
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Shifted,
+    /// The terminal was the last of an item, and the stack is ready for the next.
+    Finished,
+    Failed,
+}
+
+/// The parser's stack.
+#[derive(Clone)]
+pub struct Machine {
+    states: Vec<State>,
+    values: Vec<(Pos, tables::__Symbol, Pos)>,
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        Self { states: vec![0], values: Vec::new() }
+    }
+}
+
+impl Machine {
+    pub fn depth(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn probe(&self) -> Probe<'_> {
+        Probe { base: &self.states, top: Vec::new(), work: 0 }
+    }
+
+    /// Makes the reductions that `lexeme` calls for, and shifts it.
+    #[inline(always)]
+    pub fn step(&mut self, builder: &mut Builder, Lexeme { terminal, span }: Lexeme) -> Step {
+        loop {
+            // A reduction may end a scope, and so change what a name is.
+            let terminal = builder.names.classify(terminal);
+            match action(self.states[self.states.len() - 1], terminal) {
+                Action::Shift(state) => {
+                    self.states.push(state);
+                    let value = tables::__token_to_symbol(column(terminal), terminal, PhantomData);
+                    self.values.push((span.start, value, span.end));
+                    return if ends_item(state) { self.finish(builder) } else { Step::Shifted };
+                }
+                Action::Reduce(rule) => _ = self.reduce(builder, rule, Some(&span.start)),
+                Action::Fail => return Step::Failed,
+            }
+        }
+    }
+
+    /// Returns whether that completed the item.
+    #[inline(always)]
+    fn reduce(&mut self, builder: &mut Builder, rule: i16, next: Option<&Pos>) -> bool {
+        tables::__reduce(builder, rule, next, &mut self.states, &mut self.values, PhantomData).is_some()
+    }
+
+    fn finish(&mut self, builder: &mut Builder) -> Step {
+        while let Action::Reduce(rule) = decode(tables::__EOF_ACTION[self.states[self.states.len() - 1] as usize])
+            && !self.reduce(builder, rule, None)
+        {}
+        self.states.truncate(1);
+        Step::Finished
+    }
+}
+
+/// Tries terminals on top of a machine's stack, without changing it or building anything.
+#[derive(Clone)]
+pub struct Probe<'a> {
+    base: &'a [State],
+    top: Vec<State>,
+    /// How many table entries it has read.
+    pub work: usize,
+}
+
+impl Probe<'_> {
+    fn state(&self) -> State {
+        self.top.last().or(self.base.last()).copied().unwrap_or(0)
+    }
+
+    pub fn is_between_items(&self) -> bool {
+        self.state() == 0
+    }
+
+    /// After a failure the probe is of no further use.
+    pub fn step(&mut self, terminal: Terminal) -> Step {
+        loop {
+            self.work += 1;
+            match action(self.state(), terminal) {
+                Action::Shift(state) if ends_item(state) => {
+                    self.base = &[];
+                    self.top.clear();
+                    return Step::Finished;
+                }
+                Action::Shift(state) => {
+                    self.top.push(state);
+                    return Step::Shifted;
+                }
+                Action::Reduce(rule) => {
+                    let SimulatedReduce::Reduce { states_to_pop, nonterminal_produced } =
+                        tables::__simulate_reduce(rule, PhantomData)
+                    else {
+                        return Step::Failed;
+                    };
+                    let from_top = states_to_pop.min(self.top.len());
+                    self.top.truncate(self.top.len() - from_top);
+                    self.base = &self.base[..self.base.len() - (states_to_pop - from_top)];
+                    self.top.push(tables::__goto(self.state(), nonterminal_produced));
+                }
+                Action::Fail => return Step::Failed,
+            }
+        }
+    }
+
+    pub fn accepts(&mut self, terminal: Terminal) -> bool {
+        let mut trial = self.clone();
+        let step = trial.step(terminal);
+        self.work = trial.work;
+        step != Step::Failed
+    }
+}

@@ -1,0 +1,91 @@
+//! The loop that takes lexemes from the feed to the machine.
+
+use super::ast::{Ast, Item};
+use super::builder::Builder;
+use super::feed::{Feed, TokenSource};
+use super::machine::{Machine, Step};
+use super::repair::Recovery;
+use super::rules;
+use super::terminal::Terminal;
+use crate::context::Context;
+use crate::options::Version;
+
+#[derive(Clone)]
+pub struct Parser {
+    pub(super) feed: Feed,
+    pub(super) builder: Builder,
+    pub(super) machine: Machine,
+    /// The index of the next lexeme for the machine.
+    pub(super) cursor: usize,
+    pub(super) recovery: Recovery,
+}
+
+impl Parser {
+    /// `is_builtin_type` is asked once about each name.
+    pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
+        let (builder, machine, recovery) = Default::default();
+        Self { feed: Feed::new(version, is_builtin_type), builder, machine, cursor: 0, recovery }
+    }
+
+    /// The tree of the item that was returned last.
+    pub fn ast(&self) -> &Ast {
+        &self.builder.ast
+    }
+
+    /// Whether it holds tokens from beyond the item that was returned last.
+    pub fn has_read_ahead(&self) -> bool {
+        self.feed.start < self.feed.lexemes.len()
+    }
+
+    /// Parses the next item, repairing it if need be. Returns `None` at the end, or once the compilation has stopped.
+    pub fn next_item(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> Option<Item> {
+        self.start_item();
+        loop {
+            self.feed.reach(self.cursor, cx, &mut self.builder.names, tokens);
+            if cx.diagnostics.is_stopped() || self.feed.lexemes[self.feed.start].terminal == Terminal::End {
+                return None;
+            }
+            match self.run(self.feed.lexemes.len()) {
+                Step::Shifted => {}
+                Step::Failed => self.repair(cx, tokens),
+                Step::Finished if self.repair_early_end(cx, tokens) => {}
+                Step::Finished => return Some(self.end_item(cx)),
+            }
+        }
+    }
+
+    /// Parses up to the lexeme at `end`, the end of the item or an error.
+    pub(super) fn run(&mut self, end: usize) -> Step {
+        for &lexeme in &self.feed.lexemes[self.cursor..end] {
+            let step = self.machine.step(&mut self.builder, lexeme);
+            self.cursor += usize::from(step != Step::Failed);
+            if step != Step::Shifted {
+                return step;
+            }
+        }
+        Step::Shifted
+    }
+
+    fn start_item(&mut self) {
+        self.cursor = self.feed.start;
+        self.recovery.start_item();
+        self.builder.clear();
+        let ast = &mut self.builder.ast;
+        ast.pragmas.clear();
+        ast.repairs.clear();
+        ast.dropped_names.clear();
+        ast.repaired = false;
+    }
+
+    fn end_item(&mut self, cx: &mut Context) -> Item {
+        for end in &self.builder.unterminated_members {
+            cx.diagnostics
+                .report(&rules::UNTERMINATED_MEMBER, end.spanning(0), "expected `;` after the last member")
+                .mend("add `;`", [(end.spanning(0), ";".to_owned())]);
+        }
+        self.note_dropped_names();
+        self.builder.names.commit();
+        self.feed.end_item(self.cursor, &mut self.builder.ast.pragmas);
+        self.builder.item
+    }
+}

@@ -1,0 +1,32 @@
+//! The parser's diagnostics.
+
+crate::diagnostic::rules! {
+    /// The grammar needs a token here that is not there, such as the `;` that ends a statement, an operand or a name.
+    /// The rest of the file is checked as if it had been written.
+    EXPECTED_TOKEN = Error "E0201" "expected-token",
+        bad "kernel void k(global int *p) {\n    p[0] = 1\n}\n",
+        good "kernel void k(global int *p) {\n    p[0] = 1;\n}\n";
+
+    /// This token cannot stand here. Remove it, or look for a slip just before it.
+    UNEXPECTED_TOKEN = Error "E0202" "unexpected-token",
+        bad "kernel void k(global int *p) {\n    p[0] = 1);\n}\n",
+        good "kernel void k(global int *p) {\n    p[0] = 1;\n}\n";
+
+    /// Each `(`, `[` and `{` needs its partner. A missing brace often shows only much later, so the message also
+    /// points to where the indentation suggests that it belongs.
+    UNBALANCED = Error "E0203" "unbalanced-bracket",
+        bad "kernel void k(global int *p) {\n    if (p[0]) {\n        p[1] = 1;\n}\n",
+        good "kernel void k(global int *p) {\n    if (p[0]) {\n        p[1] = 1;\n    }\n}\n";
+
+    /// The parser has reached a limit and reads no further. Brackets may nest 1,024 deep, and a file may hold some
+    /// thousands of syntax errors. Split a deep expression with variables, and check that the file is OpenCL C.
+    LIMIT = Error "E0204" "parser-limit",
+        bad "#define A(x) ((((((((x))))))))\n#define B(x) A(A(A(A(A(A(A(A(x))))))))\n\
+             #define C(x) B(B(B(B(B(B(B(B(x))))))))\nconstant int n = C(C(C(1)));\n",
+        good "constant int n = 1;\n";
+
+    /// The last member of a struct or union needs its `;` like the others. Not every compiler lets this pass.
+    UNTERMINATED_MEMBER = Warning "W0201" "unterminated-member",
+        bad "struct pair { int first; int second };\n",
+        good "struct pair { int first; int second; };\n";
+}
