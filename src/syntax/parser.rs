@@ -39,7 +39,7 @@ impl Parser {
 
     /// Parses the next item, repairing it if need be. Returns `None` at the end, or once the compilation has stopped.
     pub fn next_item(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> Option<Item> {
-        self.start_item();
+        self.start_item(cx);
         loop {
             self.feed.reach(self.cursor, cx, &mut self.builder.names, tokens);
             if cx.diagnostics.is_stopped() || self.feed.lexemes[self.feed.start].terminal == Terminal::End {
@@ -66,9 +66,9 @@ impl Parser {
         Step::Shifted
     }
 
-    fn start_item(&mut self) {
+    fn start_item(&mut self, cx: &Context) {
         self.cursor = self.feed.start;
-        self.recovery.start_item();
+        self.recovery.start_item(cx.diagnostics.errors());
         self.builder.clear();
         let ast = &mut self.builder.ast;
         ast.pragmas.clear();
@@ -78,12 +78,15 @@ impl Parser {
     }
 
     fn end_item(&mut self, cx: &mut Context) -> Item {
-        for end in &self.builder.unterminated_members {
-            cx.diagnostics
-                .report(&rules::UNTERMINATED_MEMBER, end.spanning(0), "expected `;` after the last member")
-                .mend("add `;`", [(end.spanning(0), ";".to_owned())]);
+        if self.builder.ast.repaired {
+            self.complete_dropped_names();
+        } else {
+            for end in &self.builder.unterminated_members {
+                cx.diagnostics
+                    .report(&rules::UNTERMINATED_MEMBER, end.spanning(0), "expected `;` after the last member")
+                    .mend("add `;`", [(end.spanning(0), ";".to_owned())]);
+            }
         }
-        self.note_dropped_names();
         self.builder.names.commit();
         self.feed.end_item(self.cursor, &mut self.builder.ast.pragmas);
         self.builder.item

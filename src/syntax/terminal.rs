@@ -239,6 +239,11 @@ impl Terminal {
             - i32::from(matches!(self, Self::CloseParen | Self::CloseBracket | Self::CloseBrace))
     }
 
+    pub fn is_specifier(self) -> bool {
+        use Terminal::*;
+        matches!(self, TypeName(_) | Basic(_) | Qualifier(..) | Storage(..) | Record(_) | Enum | Typeof | Atomic)
+    }
+
     /// Whether a new statement may start after it.
     pub fn ends_statement(self) -> bool {
         matches!(self, Self::Semicolon | Self::OpenBrace | Self::CloseBrace)

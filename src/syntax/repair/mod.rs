@@ -1,16 +1,210 @@
-use super::{Parser, TokenSource};
+//! Mends the lexemes at a syntax error, so that one slip gives one message and the rest is still checked.
+//!
+//! 1. `search` tries small edits in the broken statement, and the braces that `layout` finds missing. Each is run
+//!    through the tables with no actions. The edit that gets furthest wins, and among equals the likeliest slip.
+//! 2. If none gets past the statement, `skip` closes what is open and drops lexemes up to one that fits.
+//! 3. `message` words the edit, and the parser goes back to it and on from there.
+//!
+//! Going back starts from the latest checkpoint, and each repair leaves one. All this work is counted against an
+//! allowance that grows with the input, so time stays linear.
+
+mod layout;
+mod message;
+mod search;
+mod skip;
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::feed::Lexeme;
+use super::machine::Machine;
+use super::names::Scope;
+use super::terminal::Terminal;
+use super::{Parser, TokenSource, rules};
 use crate::context::Context;
-#[derive(Clone, Default)]
-pub struct Recovery;
-impl Recovery {
-    pub fn start_item(&mut self) {}
+use crate::source::Span;
+
+/// How many lexemes past an error an edit is tried on.
+const HORIZON: usize = 100;
+/// How many lexemes before an error still count as its statement.
+const WINDOW: usize = 64;
+const BASE_ALLOWANCE: usize = 20_000_000;
+const ALLOWANCE_PER_LEXEME: usize = 64;
+
+/// Replaces the lexemes in `range`.
+struct Edit {
+    range: Range<usize>,
+    new: SmallVec<[Terminal; 2]>,
+    /// The `{` that an inserted `}` is meant for, where the indentation tells.
+    opener: Option<usize>,
 }
+
+impl Edit {
+    fn new(range: Range<usize>, new: impl IntoIterator<Item = Terminal>) -> Self {
+        Self { range, new: new.into_iter().collect(), opener: None }
+    }
+
+    fn insert(at: usize, terminal: Terminal) -> Self {
+        Self::new(at..at, [terminal])
+    }
+}
+
+#[derive(Clone)]
+struct Checkpoint {
+    cursor: usize,
+    machine: Machine,
+    scope: Scope,
+}
+
+#[derive(Clone, Default)]
+pub struct Recovery {
+    checkpoints: Vec<Checkpoint>,
+    /// The lexeme that the item's latest repair made fit.
+    mended: Option<usize>,
+    /// Where repair first made up a name in this item.
+    invented_name: Option<usize>,
+    /// The compilation's errors when the item began.
+    errors: usize,
+    /// Steps spent on all items.
+    work: usize,
+}
+
+impl Recovery {
+    pub fn start_item(&mut self, errors: usize) {
+        *self = Self { errors, work: self.work, ..Self::default() };
+    }
+}
+
 impl Parser {
-    pub(super) fn repair(&mut self, cx: &mut Context, _: &mut impl TokenSource) {
-        cx.diagnostics.stop(&super::rules::UNEXPECTED_TOKEN, self.feed.lexemes[self.cursor].span, "unexpected token");
+    /// Deals with the lexeme at the cursor, which the machine has refused.
+    #[cold]
+    pub(super) fn repair(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) {
+        let error = self.cursor;
+        if self.recovery.work > BASE_ALLOWANCE + ALLOWANCE_PER_LEXEME * self.feed.count {
+            cx.diagnostics.stop(&rules::LIMIT, self.feed.lexemes[error].span, "too many syntax errors to go on");
+            return;
+        }
+        self.feed.reach(error + HORIZON, cx, &mut self.builder.names, tokens);
+        // A probe does not see declarations, so an edit can fail after all. Skipping always gets on.
+        let is_stuck = self.recovery.mended.is_some_and(|mended| error <= mended);
+        let found = if is_stuck { None } else { self.search(cx, error) };
+        self.rewind(error);
+        let is_guess = found.is_none();
+        let edit = found.unwrap_or_else(|| self.skip(cx, tokens));
+        // The checker reports an unknown type.
+        if let [Terminal::TypeName(name)] = edit.new[..]
+            && !cx.names[name].is_empty()
+        {
+            self.rewind(edit.range.start);
+            self.feed.lexemes[edit.range.start].terminal = Terminal::TypeName(name);
+            self.recovery.mended = Some(error);
+            return;
+        }
+        let is_reported = match self.terminal(error) {
+            Terminal::Stray => true,
+            // An unclosed comment or macro call has swallowed the rest.
+            Terminal::End => !self.builder.ast.repaired && cx.diagnostics.errors() > self.recovery.errors,
+            _ => false,
+        };
+        if !(is_stuck || is_reported || cx.diagnostics.is_stopped()) {
+            self.report(cx, error, &edit, is_guess);
+        }
+        self.apply(cx, error, &edit);
     }
-    pub(super) fn repair_early_end(&mut self, _: &mut Context, _: &mut impl TokenSource) -> bool {
-        false
+
+    /// Takes a function up again if a missing `{` made it end too early. Returns whether it did.
+    pub(super) fn repair_early_end(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> bool {
+        let error = self.cursor;
+        let is_mended = self.recovery.mended.is_some_and(|mended| error <= mended);
+        if self.terminal(error - 1) != Terminal::CloseBrace || is_mended || !self.body_goes_on(cx, tokens) {
+            return false;
+        }
+        self.feed.reach(error + HORIZON, cx, &mut self.builder.names, tokens);
+        let edit = self.search_opener(cx, error).unwrap_or_else(|| Edit::new(error - 1..error, []));
+        self.report(cx, error, &edit, false);
+        self.apply(cx, error, &edit);
+        true
     }
-    pub(super) fn note_dropped_names(&mut self) {}
+
+    fn terminal(&self, index: usize) -> Terminal {
+        self.feed.lexemes.get(index).map_or(Terminal::End, |lexeme| lexeme.terminal)
+    }
+
+    /// The empty span after the lexeme before `index`, or before the item's first.
+    fn gap(&self, index: usize) -> Span {
+        let lexemes = &self.feed.lexemes;
+        if index > self.feed.start { lexemes[index - 1].span.after() } else { lexemes[index].span.before() }
+    }
+
+    fn statement_start(&self, index: usize) -> usize {
+        let least = index.saturating_sub(WINDOW).max(self.feed.start);
+        (least..index).rfind(|&before| self.terminal(before).ends_statement()).map_or(least, |before| before + 1)
+    }
+
+    /// Puts the parser where it was before it saw the lexeme at `target`.
+    fn rewind(&mut self, target: usize) {
+        let checkpoints = &mut self.recovery.checkpoints;
+        checkpoints.truncate(checkpoints.partition_point(|checkpoint| checkpoint.cursor <= target));
+        let Checkpoint { cursor, machine, scope } = checkpoints.last().cloned().unwrap_or_else(|| {
+            self.builder.clear();
+            Checkpoint { cursor: self.feed.start, machine: Machine::default(), scope: Scope::EMPTY }
+        });
+        (self.cursor, self.machine) = (cursor, machine);
+        self.builder.names.enter(scope);
+        self.run(target);
+        self.recovery.work += target - cursor + self.machine.depth();
+        if self.cursor > cursor {
+            let (machine, scope) = (self.machine.clone(), self.builder.names.scope());
+            self.recovery.checkpoints.push(Checkpoint { cursor: self.cursor, machine, scope });
+        }
+    }
+
+    fn apply(&mut self, cx: &mut Context, error: usize, edit: &Edit) {
+        let Range { start, end } = edit.range;
+        self.rewind(start);
+        let span = self.feed.lexemes[start..end].first().map_or(self.gap(start), |replaced| replaced.span);
+        self.builder.ast.repaired = true;
+        self.builder.ast.repairs.push(span);
+        // A brace alone changes no statement.
+        if !matches!(edit.new[..], [Terminal::OpenBrace | Terminal::CloseBrace]) {
+            let rest = end..(end + WINDOW).min(self.feed.lexemes.len());
+            let last = match edit.new.last() {
+                Some(last) if last.ends_statement() => end,
+                _ => rest.clone().find(|&index| self.terminal(index).ends_statement()).unwrap_or(rest.end),
+            };
+            let statement = self.statement_start(start)..last;
+            self.builder.ast.repairs.extend(self.feed.lexemes[statement.clone()].iter().map(|lexeme| lexeme.span));
+            self.drop_names(statement);
+        }
+        if edit.new.contains(&Terminal::Name(cx.names.intern(""))) && self.is_declared_at(start) {
+            self.recovery.invented_name.get_or_insert(start);
+        }
+        let new: SmallVec<[_; 2]> = edit.new.iter().map(|&terminal| Lexeme { terminal, span }).collect();
+        self.recovery.work += (self.feed.lexemes.len() - end) / 16;
+        self.feed.splice(start..end, &new);
+        self.recovery.mended = Some(error.max(end) - edit.range.len() + new.len());
+    }
+
+    /// Whether a name at `index` would be declared there, as opposed to being a member or a label.
+    fn is_declared_at(&self, index: usize) -> bool {
+        !matches!(self.terminal(index.wrapping_sub(1)), Terminal::Dot | Terminal::Arrow | Terminal::Goto)
+    }
+
+    fn drop_names(&mut self, range: Range<usize>) {
+        let names = self.feed.lexemes[range].iter().filter_map(|lexeme| match lexeme.terminal {
+            Terminal::Name(name) => Some(name),
+            _ => None,
+        });
+        self.builder.ast.dropped_names.extend(names);
+    }
+
+    /// Any name after a declaration that lacks its own may be the one that was meant.
+    pub(super) fn complete_dropped_names(&mut self) {
+        if let Some(start) = self.recovery.invented_name {
+            self.drop_names(start.min(self.cursor)..self.cursor);
+        }
+        self.builder.ast.dropped_names.sort_unstable();
+        self.builder.ast.dropped_names.dedup();
+    }
 }

@@ -1,0 +1,161 @@
+//! Words a repair for the user.
+
+use super::Edit;
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::Basic;
+use crate::syntax::terminal::Terminal;
+use crate::syntax::{Parser, rules};
+
+/// The text of a terminal that repair inserts, or else what kind of thing it stands for.
+fn spelling(terminal: Terminal) -> Result<&'static str, &'static str> {
+    use Terminal::*;
+    Ok(match terminal {
+        OpenParen => "(",
+        CloseParen => ")",
+        OpenBracket => "[",
+        CloseBracket => "]",
+        OpenBrace => "{",
+        CloseBrace => "}",
+        Semicolon => ";",
+        Comma => ",",
+        Colon => ":",
+        Question => "?",
+        Equal => "=",
+        Record(_) => "struct",
+        If => "if",
+        For => "for",
+        Case => "case",
+        While => "while",
+        Name(_) => return Err("a name"),
+        TypeName(_) => return Err("a type"),
+        String(_) => return Err("a string"),
+        Sign(_) => return Err("an operator"),
+        EndOfPragma => return Err("the end of the pragma"),
+        _ => return Err("an expression"),
+    })
+}
+
+fn describe(terminal: Terminal) -> String {
+    spelling(terminal).map_or_else(str::to_owned, |text| format!("`{text}`"))
+}
+
+impl Parser {
+    /// Reports the error at `error`, where the machine stands. After a guess, only the first new terminal is sure.
+    pub(super) fn report(&self, cx: &mut Context, error: usize, edit: &Edit, is_guess: bool) {
+        let at = edit.range.start;
+        let mut diagnostic = match edit.new.first() {
+            Some(&wanted) => self.expected(cx, edit, wanted, is_guess),
+            None => self.unexpected(cx, at, is_guess),
+        };
+        self.move_to_error(cx, &mut diagnostic, error, edit);
+        let is_keyword = |&index: &usize| match self.terminal(index) {
+            Terminal::Qualifier(_, name) | Terminal::Storage(_, name) => {
+                matches!(&cx.names[name], "kernel" | "global" | "local" | "constant" | "private" | "generic" | "pipe")
+            }
+            terminal => terminal == Terminal::Basic(Basic::Half),
+        };
+        if matches!(edit.new.first(), Some(Terminal::Name(_) | Terminal::Missing))
+            && let Some(index) = [at, at.wrapping_sub(1)].into_iter().find(is_keyword)
+        {
+            diagnostic.note(format!("{} is a keyword of OpenCL C and cannot be a name", self.quote(cx, index)));
+        }
+        cx.diagnostics.push(diagnostic);
+    }
+
+    fn expected(&self, cx: &Context, edit: &Edit, wanted: Terminal, is_guess: bool) -> Diagnostic {
+        let at = edit.range.start;
+        let (what, found) = (describe(wanted), self.quote(cx, at));
+        let opener = edit.opener.or_else(|| (wanted.nesting() < 0).then(|| self.opener(at))?);
+        let rule = if wanted.nesting() != 0 { &rules::UNBALANCED } else { &rules::EXPECTED_TOKEN };
+        let is_insertion = edit.range.is_empty();
+        let span = if is_insertion { self.gap(at) } else { self.feed.lexemes[at].span };
+        let message = match wanted {
+            _ if !is_insertion => format!("expected {what}, found {found}"),
+            Terminal::Semicolon if self.starts_line(cx, at) || self.terminal(at) == Terminal::CloseBrace => {
+                let whole = if self.is_in_declaration(at) { "declaration" } else { "statement" };
+                format!("expected `;` after this {whole}")
+            }
+            Terminal::CloseBrace => "a `{` is never closed".to_owned(),
+            Terminal::OpenBrace => "a `{` is missing".to_owned(),
+            _ => format!("expected {what} before {found}"),
+        };
+        let mut diagnostic = Diagnostic::new(rule, span, message);
+        if let Some(opener) = opener {
+            let text = format!("this {} has no {what}", describe(self.terminal(opener)));
+            diagnostic.label(self.feed.lexemes[opener].span, text);
+        }
+        match spelling(wanted) {
+            Ok(text) if edit.new.len() == 1 && is_insertion => {
+                let is_word = text.starts_with(char::is_alphabetic);
+                let edit = match is_word {
+                    true => (self.feed.lexemes[at].span.before(), format!("{text} ")),
+                    false => (span, text.to_owned()),
+                };
+                diagnostic.suggest(format!("add {what}"), [edit]);
+            }
+            Ok(text) if !is_guess => _ = diagnostic.suggest(format!("write {what}"), [(span, text.to_owned())]),
+            _ => {}
+        }
+        diagnostic
+    }
+
+    fn unexpected(&self, cx: &Context, at: usize, is_guess: bool) -> Diagnostic {
+        let (span, found) = (self.feed.lexemes[at].span, self.quote(cx, at));
+        let mut diagnostic = match self.terminal(at) {
+            closer if closer.nesting() < 0 => Diagnostic::new(&rules::UNBALANCED, span, format!("unmatched {found}")),
+            Terminal::Else => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "this `else` has no `if`"),
+            Terminal::Unroll(_) => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "this pragma must precede a loop"),
+            _ => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, format!("unexpected {found}")),
+        };
+        if !is_guess {
+            diagnostic.suggest(format!("remove {found}"), [(span, String::new())]);
+        }
+        diagnostic
+    }
+
+    /// An edit is a guess, but the place where the source stops making sense is a fact. If the two are on different
+    /// lines, the second becomes the diagnostic's place, as in other compilers, and the first a label.
+    fn move_to_error(&self, cx: &Context, diagnostic: &mut Diagnostic, error: usize, edit: &Edit) {
+        let mut probe = self.machine.probe();
+        let starts_body =
+            edit.new[..] == [Terminal::OpenBrace] && !self.builder.names.classify(self.terminal(error)).is_specifier();
+        let lacks_semicolon =
+            !probe.is_between_items() && probe.accepts(Terminal::Semicolon) && !probe.accepts(Terminal::Missing);
+        let span = if lacks_semicolon && !starts_body { self.gap(error) } else { self.feed.lexemes[error].span };
+        let line = |span: Span| {
+            cx.sources.locate(span.before()).map(|at| (at.file, cx.sources[at.file].line_index(at.bytes.start)))
+        };
+        if line(span) != line(diagnostic.span) {
+            let edited = std::mem::replace(&mut diagnostic.span, span);
+            if self.terminal(edit.range.start) != Terminal::End {
+                let text = edit.new.first().map(|&wanted| format!("{} seems to belong here", describe(wanted)));
+                diagnostic.label(edited, text.unwrap_or_else(|| "this seems to be the cause".to_owned()));
+            }
+        }
+    }
+
+    /// The innermost bracket that is open at `index`.
+    fn opener(&self, index: usize) -> Option<usize> {
+        let mut depth = 0;
+        (self.feed.start..index).rfind(|&before| {
+            depth += self.terminal(before).nesting();
+            depth > 0
+        })
+    }
+
+    fn quote(&self, cx: &Context, index: usize) -> String {
+        let span = self.feed.lexemes[index].span;
+        let spelt = Span { start: cx.sources.spelling(span.start), end: cx.sources.spelling(span.end) };
+        match (self.terminal(index), cx.sources.snippet(spelt)) {
+            (Terminal::End, _) => "the end of the file".to_owned(),
+            (Terminal::EndOfPragma, _) => "the end of the pragma".to_owned(),
+            (Terminal::Unroll(_), _) => "a pragma".to_owned(),
+            (Terminal::String(_), _) => "a string".to_owned(),
+            (Terminal::Name(text) | Terminal::Number(text), _) => format!("`{}`", &cx.names[text]),
+            (_, Some(text)) if !text.is_empty() => format!("`{text}`"),
+            _ => "this token".to_owned(),
+        }
+    }
+}

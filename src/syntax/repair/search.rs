@@ -1,0 +1,171 @@
+//! Finds the single edit that best explains an error.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::layout::place;
+use super::{Edit, HORIZON};
+use crate::context::Context;
+use crate::syntax::ast::TagKeyword;
+use crate::syntax::machine::{Probe, Step};
+use crate::syntax::names::Meaning;
+use crate::syntax::terminal::Terminal;
+use crate::syntax::{BinaryOp, Parser};
+
+/// An edit must get this many lexemes past the error, or past the end of the statement.
+const ENOUGH: usize = 12;
+
+/// An edit, and how unlikely the slip is that it undoes.
+pub(super) type Candidate = (Edit, usize);
+
+struct Best {
+    edit: Edit,
+    /// The first lexeme that it fails on, and its cost.
+    score: (usize, Reverse<usize>),
+}
+
+impl Parser {
+    pub(super) fn search(&mut self, cx: &mut Context, error: usize) -> Option<Edit> {
+        use Terminal::{Arrow, CloseBrace, Dot, Else, End, OpenBrace};
+        // A half-typed `a.` must stay as it is, and so must the line below it.
+        if matches!(self.terminal(error.wrapping_sub(1)), Dot | Arrow) && self.starts_line(cx, error) {
+            return None;
+        }
+        let small = self.small_edits(cx, error);
+        let mut best = self.best(small, error, None);
+        let falls_short = best.as_ref().is_none_or(|best| best.score.0 < self.horizon(error));
+        if falls_short || matches!(self.terminal(error), OpenBrace | CloseBrace | Else | End) {
+            let braces = self.missing_braces(cx, error);
+            best = self.best(braces, error, best);
+        }
+        let Best { edit, score: (reach, _) } = best?;
+        let ends_statement = (error..reach).any(|index| self.terminal(index).ends_statement());
+        (ends_statement || reach >= (error + ENOUGH).min(self.horizon(error))).then_some(edit)
+    }
+
+    /// The `{` whose absence made the item end before `error`.
+    pub(super) fn search_opener(&mut self, cx: &Context, error: usize) -> Option<Edit> {
+        let braces = self.missing_braces(cx, error - 1);
+        self.best(braces, error, None).map(|best| best.edit)
+    }
+
+    fn horizon(&self, error: usize) -> usize {
+        (error + HORIZON).min(self.feed.lexemes.len())
+    }
+
+    fn small_edits(&self, cx: &mut Context, error: usize) -> Vec<Candidate> {
+        use Terminal::*;
+        let unnamed = cx.names.intern("");
+        let operator = Sign(BinaryOp::Add);
+        let start = self.statement_start(error);
+        let mut edits = Vec::new();
+        for at in start.saturating_sub(1).max(self.feed.start)..=error {
+            let mut add = |edit, cost: usize| edits.push((edit, cost + (error - at)));
+            let here = self.terminal(at);
+            if let Name(name) = here
+                && self.builder.names.meaning(name) == Meaning::Undeclared
+            {
+                add(Edit::new(at..at + 1, [TypeName(name)]), 0);
+            }
+            // What is unfinished at the end of the file is kept as it was typed.
+            if self.terminal(error) == End {
+                continue;
+            }
+            let starts_line = self.starts_line(cx, at);
+            let semicolon = if starts_line && here != OpenBrace || here == CloseBrace { 4 } else { 14 };
+            let opener = if start == self.feed.start && self.is_indented(cx, at) { 3 } else { 20 };
+            for (terminal, cost) in [
+                (Semicolon, semicolon),
+                (CloseParen, 6),
+                (CloseBracket, 6),
+                (Missing, 7),
+                (Name(unnamed), 8),
+                (Equal, if self.is_in_declaration(at) { 9 } else { 12 }),
+                (Comma, 10),
+                (operator, 11),
+                (OpenParen, 12),
+                (OpenBracket, 12),
+                (Colon, 12),
+                (TypeName(unnamed), 12),
+                (Question, 13),
+                (Record(TagKeyword::Struct), 14),
+                (CloseBrace, if here == Semicolon { 6 } else { 20 }),
+                (OpenBrace, opener),
+            ] {
+                add(Edit::insert(at, terminal), cost);
+            }
+            if at + 2 >= error || here.nesting() != 0 {
+                let is_brace = matches!(here, OpenBrace | CloseBrace);
+                let cost = if is_brace {
+                    24
+                } else if here.nesting() < 0 || here == Stray {
+                    10
+                } else {
+                    15
+                };
+                add(Edit::new(at..at + 1, []), cost);
+                for terminal in [Semicolon, CloseParen, CloseBracket, Comma, Missing, Name(unnamed), Equal] {
+                    add(Edit::new(at..at + 1, [terminal]), cost.max(15) + 3);
+                }
+            }
+            if at == start {
+                edits.push((Edit::insert(at, CloseBrace), 5));
+                edits.extend([If, For, Case, While].map(|keyword| (Edit::insert(at, keyword), 15)));
+            }
+        }
+        edits
+    }
+
+    /// Whether the statement that holds `index` starts with a specifier.
+    pub(super) fn is_in_declaration(&self, index: usize) -> bool {
+        self.builder.names.classify(self.terminal(self.statement_start(index))).is_specifier()
+    }
+
+    fn is_indented(&self, cx: &Context, index: usize) -> bool {
+        let indent = |index: usize| place(cx, self.feed.lexemes[index].span).map(|place| place.indent);
+        self.starts_line(cx, index) && indent(index) > indent(self.feed.start)
+    }
+
+    /// Tries `candidates`, which are in order of position.
+    fn best(&mut self, candidates: Vec<Candidate>, error: usize, mut best: Option<Best>) -> Option<Best> {
+        let horizon = self.horizon(error);
+        if let Some((first, _)) = candidates.first() {
+            self.rewind(first.range.start);
+        }
+        for (edit, cost) in candidates {
+            if best.as_ref().is_some_and(|best| best.score >= (horizon, Reverse(cost))) {
+                continue;
+            }
+            self.run(edit.range.start);
+            let mut probe = self.machine.probe();
+            let fits = edit.new.iter().all(|&terminal| probe.step(terminal) != Step::Failed);
+            let reach = if fits { self.reach(&mut probe, edit.range.end..horizon, error) } else { 0 };
+            self.recovery.work += probe.work;
+            let score = (reach, Reverse(cost));
+            if reach > error && best.as_ref().is_none_or(|best| score > best.score) {
+                best = Some(Best { edit, score });
+            }
+        }
+        best
+    }
+
+    /// The first lexeme in `range` that `probe` fails on, or the range's end.
+    pub(super) fn reach(&self, probe: &mut Probe, mut range: Range<usize>, error: usize) -> usize {
+        let (names, end) = (&self.builder.names, range.end);
+        let fails = |&index: &usize| match names.classify(self.terminal(index)) {
+            Terminal::End => !probe.is_between_items(),
+            // The lexemes ahead may declare types.
+            Terminal::Name(name)
+                if index > error
+                    && names.meaning(name) == Meaning::Undeclared
+                    && matches!(self.terminal(index + 1), Terminal::Name(_) | Terminal::Star)
+                    && !(self.terminal(index + 1) == Terminal::Star && probe.accepts(Terminal::Missing))
+                    && probe.accepts(Terminal::TypeName(name)) =>
+            {
+                probe.step(Terminal::TypeName(name)) == Step::Failed
+            }
+            terminal => probe.step(terminal) == Step::Failed,
+        };
+        range.find(fails).unwrap_or(end)
+    }
+}

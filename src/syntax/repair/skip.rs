@@ -1,0 +1,83 @@
+//! The repair that always works: close what the statement has open, and drop lexemes up to one that then fits.
+
+use super::{Edit, WINDOW};
+use crate::base::Symbol;
+use crate::context::Context;
+use crate::syntax::machine::Probe;
+use crate::syntax::terminal::Terminal;
+use crate::syntax::{Parser, TokenSource};
+
+/// The next terminal on the shortest way to the end of the item.
+fn closer(probe: &mut Probe, previous: Terminal, unnamed: Symbol) -> Option<Terminal> {
+    use Terminal::*;
+    let [first, second] = if previous.ends_statement() { [CloseBrace, Semicolon] } else { [Semicolon, CloseBrace] };
+    let closers = [CloseParen, CloseBracket, EndOfPragma, first, second, Colon, Comma];
+    let fillers = [Missing, Name(unnamed), Equal, While, String(unnamed), OpenBrace, OpenParen, TypeName(unnamed)];
+    closers.into_iter().chain(fillers).find(|&terminal| probe.accepts(terminal))
+}
+
+/// Feeds `probe` closers up to the end of the item, or only of the statement, and appends them.
+fn close(probe: &mut Probe, closers: &mut Vec<Terminal>, mut previous: Terminal, unnamed: Symbol, whole_item: bool) {
+    while !probe.is_between_items() {
+        let is_between_statements =
+            previous.ends_statement() && probe.accepts(Terminal::CloseBrace) && probe.accepts(Terminal::Semicolon);
+        if is_between_statements && !whole_item {
+            break;
+        }
+        previous = closer(probe, previous, unnamed).expect("the grammar has no dead end");
+        probe.step(previous);
+        closers.push(previous);
+    }
+}
+
+impl Parser {
+    /// The edit at the cursor.
+    pub(super) fn skip(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> Edit {
+        let (error, unnamed) = (self.cursor, cx.names.intern(""));
+        let mut probe = self.machine.probe();
+        let mut closers = Vec::new();
+        close(&mut probe, &mut closers, self.terminal(error.wrapping_sub(1)), unnamed, false);
+        let (mut index, mut depth) = (error, 0);
+        loop {
+            self.feed.reach(index + WINDOW, cx, &mut self.builder.names, tokens);
+            let terminal = self.terminal(index);
+            if terminal == Terminal::End {
+                close(&mut probe, &mut closers, Terminal::Semicolon, unnamed, true);
+                break;
+            }
+            if depth == 0 && (terminal.ends_statement() || self.starts_line(cx, index)) {
+                let (count, work) = self.closers_before(index, &closers);
+                self.recovery.work += work;
+                if let Some(count) = count {
+                    closers.truncate(count);
+                    break;
+                }
+            }
+            if terminal.ends_statement() {
+                depth = (depth + terminal.nesting()).max(0);
+            }
+            index += 1;
+        }
+        self.recovery.work += probe.work;
+        Edit::new(error..index, closers)
+    }
+
+    /// How many of `closers` make the lexemes fit from `index` to the end of their statement, and the work it took.
+    fn closers_before(&self, index: usize, closers: &[Terminal]) -> (Option<usize>, usize) {
+        let last = (index..index + WINDOW).find(|&index| self.terminal(index).ends_statement());
+        let end = last.map_or(index + WINDOW, |last| last + 1).min(self.feed.lexemes.len());
+        let mut probe = self.machine.probe();
+        for count in 0..=closers.len() {
+            let mut trial = probe.clone();
+            let fits = self.reach(&mut trial, index..end, index) == end;
+            probe.work = trial.work;
+            if fits {
+                return (Some(count), probe.work);
+            }
+            if let Some(&closer) = closers.get(count) {
+                probe.step(closer);
+            }
+        }
+        (None, probe.work)
+    }
+}
