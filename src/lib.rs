@@ -3,6 +3,7 @@
 //! `docs/architecture.md` gives the order of the modules: each imports only from those before it.
 
 pub mod base;
+pub mod builtins;
 pub mod context;
 pub mod diagnostic;
 pub mod emit;

@@ -14,8 +14,13 @@ pub type Needs = BTreeSet<String>;
 pub type Named<T> = IndexMap<String, T, RandomState>;
 
 /// Distinct values, numbered in order of first use.
-#[derive(Default)]
 pub struct Numbered<T>(pub IndexSet<T, RandomState>);
+
+impl<T> Default for Numbered<T> {
+    fn default() -> Self {
+        Self(IndexSet::default())
+    }
+}
 
 impl<T: Hash + Eq> Numbered<T> {
     pub fn number(&mut self, value: T) -> usize {
@@ -25,11 +30,11 @@ impl<T: Hash + Eq> Numbered<T> {
 
 pub fn array(name: &str, element: &str, items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    format!("static {name}: [{element}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
+    format!("pub(super) static {name}: [{element}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
 }
 
 pub fn texts(name: &str, texts: &Numbered<String>) -> String {
-    format!("static {name}: StaticTexts = {};\n", texts_value(texts.0.iter()))
+    format!("pub(super) static {name}: StaticTexts = {};\n", texts_value(texts.0.iter()))
 }
 
 pub fn names<'a>(name: &str, names: impl Iterator<Item = &'a String> + Clone) -> String {
@@ -38,7 +43,10 @@ pub fn names<'a>(name: &str, names: impl Iterator<Item = &'a String> + Clone) ->
         let free = StaticNames::probes(name, slots.len()).find(|&slot| slots[slot] == 0);
         slots[free.expect("probing goes on until a slot is free")] = index + 1;
     }
-    format!("static {name}: StaticNames = StaticNames {{ names: {}, slots: &{slots:?} }};\n", texts_value(names))
+    format!(
+        "pub(super) static {name}: StaticNames = StaticNames {{ names: {}, slots: &{slots:?} }};\n",
+        texts_value(names)
+    )
 }
 
 fn texts_value<'a>(texts: impl Iterator<Item = &'a String>) -> String {
@@ -56,7 +64,7 @@ pub fn requirements(all: &Numbered<Needs>) -> String {
     let constant = |word: &String| format!("NEEDS_{}", word.replace('.', "_").to_uppercase());
     let define = |word: &String| {
         let value = match word.as_str() {
-            "sub_groups" => "Requirement::SUB_GROUPS".to_owned(),
+            "sub_groups" | "pointer_sized_atomics" => format!("Requirement::{}", word.to_uppercase()),
             _ if word.contains('.') => format!("Requirement::since(Version::V{})", word.replace('.', "_")),
             _ => format!("Requirement::named({word:?})"),
         };

@@ -11,7 +11,7 @@ use super::{Feature, Flags, Options, Requirement, Version};
 use crate::base::{StaticNames, StaticTexts};
 
 /// A line of `headers/macros.txt`.
-struct Macro {
+pub(super) struct Macro {
     /// An index into `REQUIREMENTS`.
     requirement: u16,
     /// An index into `BODIES`.

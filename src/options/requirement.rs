@@ -1,11 +1,11 @@
 //! What a type, a function or a construct needs, and how to tell a user who lacks it.
 //!
-//! A requirement is a set of bits: one for each feature, one for each version, and one for sub-groups, which any of
-//! three features provides. Validation works out the bits that the options offer, so a check is one mask.
+//! A requirement is a set of bits: one for each feature, one for each version, and two for things that can be
+//! had in several ways. Validation works out the bits that the options offer, so a check is one mask.
 
 use strum::VariantArray;
 
-use super::{Feature, FeatureSet, Options, Version};
+use super::{Feature, FeatureSet, Options, Target, Version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Requirement(u128);
@@ -27,6 +27,9 @@ impl Requirement {
     pub const READ_WRITE_IMAGES: Self = Self::of(Feature::ReadWriteImages);
     pub const IMAGE_3D_WRITES: Self = Self::of(Feature::Khr3dImageWrites);
     pub const SUB_GROUPS: Self = Self(1 << (FIRST_VERSION_BIT + Version::VARIANTS.len()));
+    /// `atomic_size_t` and its kin: 32-bit pointers, or both extensions for 64-bit atomics.
+    pub const POINTER_SIZED_ATOMICS: Self = Self(Self::SUB_GROUPS.0 << 1);
+    const LONG_ATOMICS: Self = Self::of(Feature::KhrInt64BaseAtomics).and(Self::of(Feature::KhrInt64ExtendedAtomics));
 
     /// Met when `feature` is on, or is part of the version's core language.
     pub const fn of(feature: Feature) -> Self {
@@ -58,10 +61,16 @@ impl Requirement {
     }
 
     /// Everything that `version` with `features` meets.
-    pub(super) fn offered_by(version: Version, features: FeatureSet) -> Self {
-        let has_sub_groups = features.intersection(SUB_GROUP_PROVIDERS) != FeatureSet::EMPTY;
-        let sub_groups = if has_sub_groups { Self::SUB_GROUPS } else { Self::NONE };
-        Self(features.union(FeatureSet::core_in(version)).0).and(Self::since(version)).and(sub_groups)
+    pub(super) fn offered_by(version: Version, features: FeatureSet, target: &Target) -> Self {
+        let features = features.union(FeatureSet::core_in(version));
+        let mut offered = Self(features.0).and(Self::since(version));
+        if features.intersection(SUB_GROUP_PROVIDERS) != FeatureSet::EMPTY {
+            offered = offered.and(Self::SUB_GROUPS);
+        }
+        if target.address_bits == 32 || offered.includes(Self::LONG_ATOMICS) {
+            offered = offered.and(Self::POINTER_SIZED_ATOMICS);
+        }
+        offered
     }
 
     pub fn features(self) -> FeatureSet {
@@ -91,7 +100,10 @@ impl Options {
     }
 
     /// The part of `requirement` that is not met.
-    pub fn missing(&self, requirement: Requirement) -> Requirement {
+    pub fn missing(&self, mut requirement: Requirement) -> Requirement {
+        if requirement.includes(Requirement::POINTER_SIZED_ATOMICS) && !self.meets(Requirement::POINTER_SIZED_ATOMICS) {
+            requirement = requirement.and(Requirement::LONG_ATOMICS);
+        }
         let version = Some(requirement.version()).filter(|&version| version > self.version);
         Requirement(requirement.0 & !self.offered.0).and(version.map_or(Requirement::NONE, Requirement::since))
     }

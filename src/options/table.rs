@@ -51,7 +51,7 @@ features! {
     /// Work-group votes, broadcasts, reductions and scans.
     WorkGroupCollectiveFunctions "__opencl_c_work_group_collective_functions" since(V2_0).core(V2_0, V2_0),
     /// Sub-group queries, barriers and collective functions.
-    Subgroups "__opencl_c_subgroups" since(V3_0),
+    Subgroups "__opencl_c_subgroups" since(V3_0).core(V3_1, V3_1),
 
     // Features that tell which parts of an extension a device has.
 

@@ -45,7 +45,7 @@ impl Request {
             dialect: self.dialect.unwrap_or_default(),
             features,
             switched_on,
-            offered: Requirement::offered_by(version, features),
+            offered: Requirement::offered_by(version, features, target),
             vendor_extensions,
             macros: self.macros.clone(),
             include_folders: self.include_folders.clone(),

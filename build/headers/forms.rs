@@ -1,0 +1,94 @@
+//! From a form such as `gentype (gentype x, intn *exp)` to its overloads.
+
+use super::table::Scope;
+
+pub struct Spelt {
+    /// The result and then the parameters, each with any address space or access qualifier that it needs.
+    pub types: Vec<String>,
+    /// The scalar that `gentype` stands for, if the form has one.
+    pub element: Option<String>,
+    /// Whether the overload exists only where there is no generic address space.
+    pub is_without_generic: bool,
+}
+
+pub fn spell_out(form: &str, scope: &Scope) -> Vec<Spelt> {
+    let (result, parameters) = form.trim_end_matches(')').split_once(" (").expect("a form has parameters");
+    let types: Vec<_> = std::iter::once(result).chain(parameters.split_terminator(", ").map(without_name)).collect();
+    let values = |name: &str, is_used: bool| if is_used { scope.values(name) } else { vec![String::new()] };
+    let (mut spelt, mut seen) = (Vec::new(), Vec::new());
+    for element in values("gentype", types.iter().any(|ty| ty.contains("gentype"))) {
+        for n in scope.values("n") {
+            for m in values("m", form.contains("gentypem")) {
+                let fill =
+                    |ty: &&str| ty.split(' ').map(|word| fill(word, &element, &n, &m)).collect::<Vec<_>>().join(" ");
+                let filled: Vec<_> = types.iter().map(fill).collect();
+                if !seen.contains(&filled) {
+                    let element = Some(element.clone()).filter(|element| !element.is_empty());
+                    let qualified = qualify(&filled, scope).into_iter();
+                    spelt.extend(qualified.map(|(types, is_without_generic)| Spelt {
+                        types,
+                        element: element.clone(),
+                        is_without_generic,
+                    }));
+                    seen.push(filled);
+                }
+            }
+        }
+    }
+    spelt
+}
+
+fn without_name(parameter: &str) -> &str {
+    parameter.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').trim_end()
+}
+
+/// `word` with `gentype` as `element`, and with `n` or `m` lanes.
+fn fill(word: &str, element: &str, n: &str, m: &str) -> String {
+    let with_lanes =
+        |scalar: &str, lanes: &str| if lanes == "1" { scalar.to_owned() } else { format!("{scalar}{lanes}") };
+    let Some((prefix, suffix)) = word.split_once("gentype") else {
+        return word.strip_suffix('n').map_or(word.to_owned(), |scalar| with_lanes(scalar, n));
+    };
+    let signed = match element.trim_start_matches('u') {
+        "half" => "short",
+        "float" => "int",
+        "double" => "long",
+        integer => integer,
+    };
+    let lanes = match suffix {
+        "" | "n" => n,
+        "m" => m,
+        _ => suffix,
+    };
+    match prefix {
+        "" => with_lanes(element, lanes),
+        "s" => element.to_owned(),
+        "i" => with_lanes(signed, lanes),
+        "u" => format!("u{}", with_lanes(signed, lanes)),
+        _ => format!("{prefix}{element}"),
+    }
+}
+
+/// Gives an image without an access qualifier each of them. Pointers without a space are all generic or, where there
+/// is no such space, in any named one; the first is held to the variable `spaces`.
+fn qualify(types: &[String], scope: &Scope) -> Vec<(Vec<String>, bool)> {
+    const SPACES: [&str; 5] = ["global", "local", "private", "constant", "generic"];
+    let is_open = |ty: &String| ty.ends_with('*') && !ty.split(' ').any(|word| SPACES.contains(&word));
+    let place = |ty: &String, space: &str| {
+        let (qualifiers, pointee) = ty.split_at(ty.trim_end_matches(" *").rfind(' ').map_or(0, |gap| gap + 1));
+        if is_open(ty) { format!("{qualifiers}{space} {pointee}") } else { ty.clone() }
+    };
+    let first_open = types.iter().position(is_open);
+    let choices = |(index, ty): (usize, &String)| match first_open {
+        _ if ty.starts_with("image") => ["read_only", "write_only", "read_write"].map(|a| format!("{a} {ty}")).to_vec(),
+        Some(first) if first == index => scope.values("spaces").iter().map(|space| place(ty, space)).collect(),
+        _ if is_open(ty) => SPACES[..3].iter().map(|space| place(ty, space)).collect(),
+        _ => vec![ty.clone()],
+    };
+    let product = types.iter().enumerate().map(choices).fold(vec![Vec::new()], |lists, choices: Vec<String>| {
+        let extend = |list: &Vec<String>, choice: &String| [list.as_slice(), std::slice::from_ref(choice)].concat();
+        lists.iter().flat_map(|list| choices.iter().map(move |choice| extend(list, choice))).collect()
+    });
+    let generic = first_open.map(|_| (types.iter().map(|ty| place(ty, "generic")).collect(), false));
+    product.into_iter().map(|types| (types, first_open.is_some())).chain(generic).collect()
+}
