@@ -11,6 +11,7 @@ pub mod hir;
 pub mod ir;
 pub mod lex;
 pub mod options;
+pub mod preprocess;
 pub mod report;
 pub mod source;
 pub mod syntax;

@@ -1,6 +1,8 @@
 //! Tokens as the preprocessor hands them on.
 
-use crate::base::Symbol;
+use logos::Logos;
+
+use crate::base::{Interner, Symbol};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,74 +19,119 @@ bitflags::bitflags! {
     pub struct TokenFlags: u8 {
         const STARTS_LINE = 1;
         const AFTER_SPACE = 2;
-        /// The name of a macro that may never expand here.
+        /// The name of a macro that may never expand here, or a stray token that has been reported.
         const PAINTED = 4;
+        /// A bracket or a hash written with two characters, such as `<:`.
+        const DIGRAPH = 8;
+        const SPACING = Self::STARTS_LINE.bits() | Self::AFTER_SPACE.bits();
     }
 }
 
+impl Token {
+    pub fn new(kind: TokenKind, text: Option<Symbol>, span: Span) -> Self {
+        Self { kind, flags: TokenFlags::empty(), text, span }
+    }
+
+    /// The symbol of an identifier or a keyword.
+    #[inline]
+    pub fn name(self) -> Option<Symbol> {
+        self.text.filter(|_| self.kind == TokenKind::Name)
+    }
+
+    /// Whether a blank, a comment or a line break comes before the token.
+    #[inline]
+    pub fn is_spaced(self) -> bool {
+        self.flags.intersects(TokenFlags::SPACING)
+    }
+
+    pub fn spelling(self, names: &Interner) -> &str {
+        match (self.text, self.flags.contains(TokenFlags::DIGRAPH), self.kind) {
+            (Some(text), ..) => &names[text],
+            (_, true, TokenKind::OpenBracket) => "<:",
+            (_, true, TokenKind::CloseBracket) => ":>",
+            (_, true, TokenKind::OpenBrace) => "<%",
+            (_, true, TokenKind::CloseBrace) => "%>",
+            (_, true, TokenKind::Hash) => "%:",
+            (_, true, TokenKind::HashHash) => "%:%:",
+            (.., kind) => kind.into(),
+        }
+    }
+}
+
+fn digraph(lexer: &mut logos::Lexer<'_, TokenKind>) {
+    lexer.extras = true;
+}
+
 /// Displays as its spelling, where it has only one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+///
+/// The patterns cover plain ASCII, and of a quoted literal only its opening. The lexer's extra says "digraph".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos, strum::IntoStaticStr)]
+#[logos(utf8 = false, extras = bool)]
 #[rustfmt::skip]
 pub enum TokenKind {
     /// An identifier or a keyword.
+    #[regex("[A-Za-z_$][A-Za-z0-9_$]*")]
     Name,
     /// A preprocessing number.
+    #[regex(r"\.?[0-9]([A-Za-z0-9_$.]|[eEpP][+-])*")]
     Number,
+    #[regex("L?'")]
     Char,
+    #[regex("L?\"")]
     String,
     /// A character or an unclosed quote that starts no token. Whoever hands it to the parser has reported it.
     Stray,
     /// A pragma that later stages act on; see `Preprocessor::take_pragma`.
     Pragma,
     End,
-    #[strum(serialize = "(")] OpenParen,
-    #[strum(serialize = ")")] CloseParen,
-    #[strum(serialize = "[")] OpenBracket,
-    #[strum(serialize = "]")] CloseBracket,
-    #[strum(serialize = "{")] OpenBrace,
-    #[strum(serialize = "}")] CloseBrace,
-    #[strum(serialize = ";")] Semicolon,
-    #[strum(serialize = ",")] Comma,
-    #[strum(serialize = ":")] Colon,
-    #[strum(serialize = "?")] Question,
-    #[strum(serialize = ".")] Dot,
-    #[strum(serialize = "...")] Ellipsis,
-    #[strum(serialize = "->")] Arrow,
-    #[strum(serialize = "++")] PlusPlus,
-    #[strum(serialize = "--")] MinusMinus,
-    #[strum(serialize = "~")] Tilde,
-    #[strum(serialize = "!")] Bang,
-    #[strum(serialize = "+")] Plus,
-    #[strum(serialize = "-")] Minus,
-    #[strum(serialize = "*")] Star,
-    #[strum(serialize = "/")] Slash,
-    #[strum(serialize = "%")] Percent,
-    #[strum(serialize = "&")] Amp,
-    #[strum(serialize = "|")] Pipe,
-    #[strum(serialize = "^")] Caret,
-    #[strum(serialize = "<<")] LessLess,
-    #[strum(serialize = ">>")] GreaterGreater,
-    #[strum(serialize = "<")] Less,
-    #[strum(serialize = ">")] Greater,
-    #[strum(serialize = "<=")] LessEqual,
-    #[strum(serialize = ">=")] GreaterEqual,
-    #[strum(serialize = "==")] EqualEqual,
-    #[strum(serialize = "!=")] BangEqual,
-    #[strum(serialize = "&&")] AmpAmp,
-    #[strum(serialize = "||")] PipePipe,
-    #[strum(serialize = "=")] Equal,
-    #[strum(serialize = "+=")] PlusEqual,
-    #[strum(serialize = "-=")] MinusEqual,
-    #[strum(serialize = "*=")] StarEqual,
-    #[strum(serialize = "/=")] SlashEqual,
-    #[strum(serialize = "%=")] PercentEqual,
-    #[strum(serialize = "&=")] AmpEqual,
-    #[strum(serialize = "|=")] PipeEqual,
-    #[strum(serialize = "^=")] CaretEqual,
-    #[strum(serialize = "<<=")] LessLessEqual,
-    #[strum(serialize = ">>=")] GreaterGreaterEqual,
-    #[strum(serialize = "#")] Hash,
-    #[strum(serialize = "##")] HashHash,
+    #[strum(serialize = "(")] #[token("(")] OpenParen,
+    #[strum(serialize = ")")] #[token(")")] CloseParen,
+    #[strum(serialize = "[")] #[token("[")] #[token("<:", digraph)] OpenBracket,
+    #[strum(serialize = "]")] #[token("]")] #[token(":>", digraph)] CloseBracket,
+    #[strum(serialize = "{")] #[token("{")] #[token("<%", digraph)] OpenBrace,
+    #[strum(serialize = "}")] #[token("}")] #[token("%>", digraph)] CloseBrace,
+    #[strum(serialize = ";")] #[token(";")] Semicolon,
+    #[strum(serialize = ",")] #[token(",")] Comma,
+    #[strum(serialize = ":")] #[token(":")] Colon,
+    #[strum(serialize = "?")] #[token("?")] Question,
+    #[strum(serialize = ".")] #[token(".")] Dot,
+    #[strum(serialize = "...")] #[token("...")] Ellipsis,
+    #[strum(serialize = "->")] #[token("->")] Arrow,
+    #[strum(serialize = "++")] #[token("++")] PlusPlus,
+    #[strum(serialize = "--")] #[token("--")] MinusMinus,
+    #[strum(serialize = "~")] #[token("~")] Tilde,
+    #[strum(serialize = "!")] #[token("!")] Bang,
+    #[strum(serialize = "+")] #[token("+")] Plus,
+    #[strum(serialize = "-")] #[token("-")] Minus,
+    #[strum(serialize = "*")] #[token("*")] Star,
+    #[strum(serialize = "/")] #[token("/")] Slash,
+    #[strum(serialize = "%")] #[token("%")] Percent,
+    #[strum(serialize = "&")] #[token("&")] Amp,
+    #[strum(serialize = "|")] #[token("|")] Pipe,
+    #[strum(serialize = "^")] #[token("^")] Caret,
+    #[strum(serialize = "<<")] #[token("<<")] LessLess,
+    #[strum(serialize = ">>")] #[token(">>")] GreaterGreater,
+    #[strum(serialize = "<")] #[token("<")] Less,
+    #[strum(serialize = ">")] #[token(">")] Greater,
+    #[strum(serialize = "<=")] #[token("<=")] LessEqual,
+    #[strum(serialize = ">=")] #[token(">=")] GreaterEqual,
+    #[strum(serialize = "==")] #[token("==")] EqualEqual,
+    #[strum(serialize = "!=")] #[token("!=")] BangEqual,
+    #[strum(serialize = "&&")] #[token("&&")] AmpAmp,
+    #[strum(serialize = "||")] #[token("||")] PipePipe,
+    #[strum(serialize = "=")] #[token("=")] Equal,
+    #[strum(serialize = "+=")] #[token("+=")] PlusEqual,
+    #[strum(serialize = "-=")] #[token("-=")] MinusEqual,
+    #[strum(serialize = "*=")] #[token("*=")] StarEqual,
+    #[strum(serialize = "/=")] #[token("/=")] SlashEqual,
+    #[strum(serialize = "%=")] #[token("%=")] PercentEqual,
+    #[strum(serialize = "&=")] #[token("&=")] AmpEqual,
+    #[strum(serialize = "|=")] #[token("|=")] PipeEqual,
+    #[strum(serialize = "^=")] #[token("^=")] CaretEqual,
+    #[strum(serialize = "<<=")] #[token("<<=")] LessLessEqual,
+    #[strum(serialize = ">>=")] #[token(">>=")] GreaterGreaterEqual,
+    #[strum(serialize = "#")] #[token("#")] #[token("%:", digraph)] Hash,
+    #[strum(serialize = "##")] #[token("##")] #[token("%:%:", digraph)] HashHash,
 }
 
 /// A pragma that matters after preprocessing.

@@ -1,0 +1,243 @@
+//! A place in one file, and the steps from there to the next token.
+
+use super::characters::{self, is_blank, is_newline};
+use super::scan::{self, Scanned};
+use super::{Token, TokenFlags, TokenKind, rules, skip};
+use crate::context::Context;
+use crate::source::{Pos, Span, Text};
+
+#[derive(Clone, Debug, Default)]
+pub struct Lexer {
+    text: Text,
+    /// The position of the file's first byte.
+    start: Pos,
+    at: usize,
+    /// What has been stepped over since the last token.
+    spacing: TokenFlags,
+    has_met_null: bool,
+}
+
+impl Lexer {
+    /// Starts after any byte order mark. Refuses UTF-16 and UTF-32.
+    pub fn new(text: Text, start: Pos, cx: &mut Context) -> Self {
+        let at = match text[..] {
+            [0xef, 0xbb, 0xbf, ..] => 3,
+            [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [0, 0, 0xfe, 0xff, ..]
+            | [1..=255, 0, 1..=255, 0, ..]
+            | [0, 1..=255, 0, 1..=255, ..] => {
+                cx.diagnostics
+                    .stop(&rules::UNSUPPORTED_ENCODING, start.spanning(0), "this file is saved as UTF-16 or UTF-32")
+                    .help("save it as UTF-8");
+                text.len()
+            }
+            _ => 0,
+        };
+        Self { text, start, at, spacing: TokenFlags::STARTS_LINE, has_met_null: false }
+    }
+
+    pub fn pos(&self) -> Pos {
+        self.span(self.at, self.at).start
+    }
+
+    /// The next token, or `End` at the end of the file.
+    #[inline(always)]
+    pub fn next(&mut self, cx: &mut Context) -> Token {
+        match self.skip_space::<true>(cx) {
+            Some(_) => self.token(cx),
+            None => self.end(),
+        }
+    }
+
+    /// The next token, or `End` at the end of the line.
+    pub fn next_on_line(&mut self, cx: &mut Context) -> Token {
+        match self.skip_space::<false>(cx) {
+            Some(byte) if !is_newline(byte) => self.token(cx),
+            _ => self.end(),
+        }
+    }
+
+    /// Steps up to the next token and returns its first byte.
+    pub fn peek(&mut self, cx: &mut Context) -> Option<u8> {
+        self.skip_space::<true>(cx)
+    }
+
+    /// Steps back to before the token that was read last.
+    pub fn unread(&mut self, token: Token) {
+        self.at = (token.span.start.0 - self.start.0) as usize;
+        self.spacing = token.flags & TokenFlags::SPACING;
+    }
+
+    /// Reads `<name>` or `"name"`, in which nothing is an escape or a comment, and returns it with its delimiters.
+    pub fn header_name(&mut self, cx: &mut Context) -> Option<(String, Span)> {
+        let open @ (b'<' | b'"') = self.skip_space::<false>(cx)? else { return None };
+        let close = if open == b'<' { b'>' } else { open };
+        let (mut name, mut at) = (vec![open], self.at + 1);
+        while name.len() == 1 || name.last() != Some(&close) {
+            let byte;
+            (byte, at) = characters::byte(&self.text, at).filter(|&(byte, _)| !is_newline(byte))?;
+            name.push(byte);
+        }
+        let span = self.span(self.at, at);
+        (self.at, self.spacing) = (at, TokenFlags::empty());
+        Some((String::from_utf8_lossy(&name).into_owned(), span))
+    }
+
+    /// Reads the rest of the line as free text.
+    pub fn rest_of_line(&mut self) -> String {
+        let mut line = Vec::new();
+        while let Some((byte, end)) = characters::byte(&self.text, self.at).filter(|&(byte, _)| !is_newline(byte)) {
+            line.push(byte);
+            self.at = end;
+        }
+        String::from_utf8_lossy(line.trim_ascii()).into_owned()
+    }
+
+    /// Steps to the end of the line without reading its tokens.
+    pub fn skip_line(&mut self, cx: &mut Context) {
+        self.at = skip::line(&self.text, self.at).unwrap_or_else(|comment| self.unclosed_comment(comment, cx));
+    }
+
+    /// From the end of a line, steps over the `#` of the next directive and returns its span, if there is one.
+    pub fn skip_to_directive(&mut self, cx: &mut Context) -> Option<Span> {
+        let found = skip::to_directive(&self.text, self.at).unwrap_or_else(|comment| {
+            self.unclosed_comment(comment, cx);
+            None
+        });
+        self.at = found.map_or(self.text.len(), |(_, end)| end);
+        found.map(|(start, end)| self.span(start, end))
+    }
+
+    #[inline]
+    fn span(&self, from: usize, to: usize) -> Span {
+        Pos(self.start.0 + from as u32).spanning(to - from)
+    }
+
+    fn end(&self) -> Token {
+        Token::new(TokenKind::End, None, self.span(self.at, self.at))
+    }
+
+    #[inline(always)]
+    fn token(&mut self, cx: &mut Context) -> Token {
+        let Scanned { kind, flags, text, len } =
+            scan::plain(&self.text[self.at..], &mut cx.names).unwrap_or_else(|| self.intricate_token(cx));
+        let span = self.span(self.at, self.at + len);
+        self.at += len;
+        Token { kind, flags: flags | std::mem::take(&mut self.spacing), text, span }
+    }
+
+    #[cold]
+    fn intricate_token(&self, cx: &mut Context) -> Scanned {
+        let token = scan::intricate(&self.text[self.at..], &mut cx.names);
+        for at in memchr::memchr2_iter(b'?', b'\\', &self.text[self.at..][..token.len]) {
+            self.check_translation(self.at + at, cx);
+        }
+        token
+    }
+
+    /// Steps over blanks and comments, and returns the byte that it stops at.
+    #[inline(always)]
+    fn skip_space<const CROSSES_LINES: bool>(&mut self, cx: &mut Context) -> Option<u8> {
+        loop {
+            let byte = *self.text.get(self.at)?;
+            match byte {
+                b' ' | b'\t' => {
+                    self.at += self.text[self.at..].iter().take_while(|&&next| next == byte).count();
+                    self.spacing |= TokenFlags::AFTER_SPACE;
+                }
+                b'\n' | b'\r' if CROSSES_LINES => {
+                    self.at += 1;
+                    self.spacing = TokenFlags::STARTS_LINE;
+                }
+                b'/' | b'\\' | b'?' | b'\0' | b'\x0b' | b'\x0c' | 0x80.. if self.skip_rare_space(byte, cx) => {}
+                _ => return Some(byte),
+            }
+        }
+    }
+
+    /// Steps over one comment, line splice or unusual blank, if that is what `byte` starts.
+    #[inline(never)]
+    fn skip_rare_space(&mut self, byte: u8, cx: &mut Context) -> bool {
+        let end = match byte {
+            b'/' => match characters::byte(&self.text, self.at + 1) {
+                Some((b'/', body)) => self.line_comment(body, cx),
+                Some((b'*', body)) => self.block_comment(body, cx),
+                _ => return false,
+            },
+            b'\\' | b'?' => {
+                let Some(end) = characters::splice_end(&self.text, self.at) else { return false };
+                self.check_translation(self.at, cx);
+                self.at = end;
+                return true;
+            }
+            b'\0' => {
+                if !std::mem::replace(&mut self.has_met_null, true) {
+                    let span = self.span(self.at, self.at + 1);
+                    cx.diagnostics.report(&rules::NULL_CHARACTER, span, "this zero byte is read as a space");
+                }
+                self.at + 1
+            }
+            0x80.. => match characters::character(&self.text, self.at) {
+                Some((space, end)) if space.is_whitespace() => {
+                    let name = if space == '\u{a0}' { "no-break" } else { "Unicode" };
+                    let message = format!("this {name} space (U+{:04X}) is read as a plain space", u32::from(space));
+                    let span = self.span(self.at, end);
+                    cx.diagnostics
+                        .report(&rules::UNICODE_SPACE, span, message)
+                        .mend("write a space", [(span, " ".into())]);
+                    end
+                }
+                _ => return false,
+            },
+            _ => self.at + 1,
+        };
+        self.at = end;
+        self.spacing |= TokenFlags::AFTER_SPACE;
+        true
+    }
+
+    fn line_comment(&self, body: usize, cx: &mut Context) -> usize {
+        let end = characters::line_end(&self.text, body);
+        if let Some(line_break) = memchr::memchr2(b'\n', b'\r', &self.text[body..end]).map(|found| body + found)
+            && !matches!(self.text[line_break..end].trim_ascii_start(), [] | [b'/', b'/', ..])
+            && let Some(backslash) = characters::splice_start(&self.text, line_break + 1)
+        {
+            let message = "this backslash makes the next line part of the comment";
+            cx.diagnostics.report(&rules::CONTINUED_COMMENT, self.span(backslash, backslash + 1), message);
+        }
+        end
+    }
+
+    fn block_comment(&self, body: usize, cx: &mut Context) -> usize {
+        let mut first_nested = None;
+        let end = characters::comment_end(&self.text, body, |at| _ = first_nested.get_or_insert(at));
+        if let Some(at) = first_nested {
+            cx.diagnostics
+                .report(&rules::NESTED_COMMENT, self.span(at, at + 2), "`/*` inside a comment")
+                .label(self.span(self.at, body), "the comment starts here");
+        }
+        end.unwrap_or_else(|| self.unclosed_comment(self.at, cx))
+    }
+
+    /// Reports a comment that runs to the end of the file, and returns that end.
+    fn unclosed_comment(&self, at: usize, cx: &mut Context) -> usize {
+        cx.diagnostics.report(&rules::UNTERMINATED, self.span(at, at + 2), "this comment has no closing `*/`");
+        self.text.len()
+    }
+
+    /// Warns of a trigraph at `at`, or of a splice there whose backslash is not last on its line.
+    fn check_translation(&self, at: usize, cx: &mut Context) {
+        if let Some(meaning) = characters::trigraph(&self.text, at) {
+            let message =
+                format!("the trigraph `??{}` is read as `{}`", char::from(self.text[at + 2]), char::from(meaning));
+            cx.diagnostics.report(&rules::TRIGRAPH, self.span(at, at + 3), message);
+        } else if characters::splice_end(&self.text, at).is_some() && is_blank(self.text[at + 1]) {
+            let blanks =
+                self.span(at + 1, at + 1 + self.text[at + 1..].iter().take_while(|&&byte| is_blank(byte)).count());
+            cx.diagnostics
+                .report(&rules::SPACE_AFTER_BACKSLASH, blanks, "blanks stand between this backslash and the line break")
+                .mend("remove them", [(blanks, String::new())]);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds directives in text that is not compiled.
+//!
+//! Only a line with a `#` can be a directive, and only one with a `/` can hide later lines in a comment. The search
+//! leaps to the next such line and reads just that one with care. Each error is the offset of an unclosed comment.
+
+use memchr::{memchr2, memrchr2};
+
+use super::characters::{self, is_blank, is_newline};
+
+/// Bounds each search, so that the text is passed over a fixed number of times.
+const WINDOW: usize = 2048;
+
+/// Where the `#` of the first directive after the line that ends at `at` starts and ends.
+pub fn to_directive(text: &[u8], mut at: usize) -> Result<Option<(usize, usize)>, usize> {
+    while let Some(found) = next_of_interest(text, at) {
+        let first = space(text, line_start(text, at, found))?;
+        if let Some(end) = hash(text, first)
+            && hash(text, end).is_none()
+        {
+            return Ok(Some((first, end)));
+        }
+        at = line(text, first)?;
+    }
+    Ok(None)
+}
+
+/// The end of the logical line, which a comment may prolong.
+pub fn line(text: &[u8], mut at: usize) -> Result<usize, usize> {
+    loop {
+        at += text[at..].iter().take_while(|byte| !b"\n\r/\"'\\?".contains(byte)).count();
+        at = match characters::byte(text, at) {
+            None => return Ok(text.len()),
+            Some((byte, end)) if is_newline(byte) => return Ok(end - 1),
+            Some((b'/', end)) => comment(text, end)?.unwrap_or(end),
+            Some((quote @ (b'"' | b'\''), end)) => {
+                characters::quoted_end(text, end, quote, drop).unwrap_or_else(|end| end)
+            }
+            Some((_, end)) => end,
+        };
+    }
+}
+
+/// The next `#` or `/`, or what may start another spelling of `#`.
+fn next_of_interest(text: &[u8], from: usize) -> Option<usize> {
+    text[from..].chunks(WINDOW).enumerate().find_map(|(index, window)| {
+        let common = memchr2(b'#', b'/', window);
+        let rare = memchr2(b'%', b'?', &window[..common.unwrap_or(window.len())]);
+        Some(from + index * WINDOW + rare.or(common)?)
+    })
+}
+
+/// The start of the logical line that holds `at`, given that a line ends at `floor`.
+fn line_start(text: &[u8], floor: usize, mut at: usize) -> usize {
+    while let Some(start) = memrchr2(b'\n', b'\r', &text[floor..at]).map(|found| floor + found + 1) {
+        match characters::splice_start(text, start) {
+            Some(splice) if splice >= floor => at = splice,
+            _ => return start,
+        }
+    }
+    floor
+}
+
+/// Steps over blanks and comments.
+fn space(text: &[u8], mut at: usize) -> Result<usize, usize> {
+    loop {
+        at += text[at..].iter().take_while(|&&byte| is_blank(byte)).count();
+        at = match characters::byte(text, at) {
+            Some((byte, end)) if is_blank(byte) => end,
+            Some((b'/', end)) if let Some(end) = comment(text, end)? => end,
+            _ => return Ok(at),
+        };
+    }
+}
+
+/// The end of the comment, if the slash before `at` opens one.
+fn comment(text: &[u8], at: usize) -> Result<Option<usize>, usize> {
+    match characters::byte(text, at) {
+        Some((b'/', body)) => Ok(Some(characters::line_end(text, body))),
+        Some((b'*', body)) => characters::comment_end(text, body, drop).map(Some).ok_or(at - 1),
+        _ => Ok(None),
+    }
+}
+
+fn hash(text: &[u8], at: usize) -> Option<usize> {
+    match characters::byte(text, at)? {
+        (b'#', end) => Some(end),
+        (b'%', end) => characters::expect(text, end, b':'),
+        _ => None,
+    }
+}

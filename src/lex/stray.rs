@@ -1,0 +1,49 @@
+//! Says why some text is no token.
+
+use super::{Token, rules};
+use crate::context::Context;
+
+/// Reports a [`Stray`](super::TokenKind::Stray) token.
+#[cold]
+pub fn report_stray(token: Token, cx: &mut Context) {
+    let spelling = token.spelling(&cx.names);
+    let Some(first) = spelling.trim_start_matches('L').chars().next() else { return };
+    let (name, plain) = match first {
+        '"' | '\'' => {
+            let literal = if first == '"' { "string" } else { "character constant" };
+            cx.diagnostics.report(&rules::UNTERMINATED, token.span, format!("this {literal} has no closing `{first}`"));
+            return;
+        }
+        '\u{201c}'..='\u{201f}' | '«' | '»' | '\u{2033}' => ("typographic quote", Some('"'.into())),
+        '\u{2018}'..='\u{201b}' | '´' | '\u{2032}' => ("typographic quote", Some('\''.into())),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => ("typographic dash", Some('-'.into())),
+        '×' | '\u{2217}' => ("multiplication sign", Some('*'.into())),
+        '\u{ff01}'..='\u{ff5e}' => {
+            ("full-width character", char::from_u32(u32::from(first) - 0xfee0).map(String::from))
+        }
+        '\u{feff}' => ("byte order mark", Some(String::new())),
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => {
+            ("invisible character", Some(String::new()))
+        }
+        char::REPLACEMENT_CHARACTER => {
+            cx.diagnostics
+                .report(&rules::STRAY_CHARACTER, token.span, "this byte is not UTF-8")
+                .help("save the file as UTF-8; other encodings work only in comments and strings");
+            return;
+        }
+        _ if first.is_control() => ("control character", Some(String::new())),
+        _ => ("character", None),
+    };
+    let shown = match first {
+        _ if plain.as_ref().is_some_and(String::is_empty) => format!("U+{:04X}", u32::from(first)),
+        _ if first.is_ascii() => format!("`{first}`"),
+        _ => format!("`{first}` (U+{:04X})", u32::from(first)),
+    };
+    let diagnostic = cx.diagnostics.report(&rules::STRAY_CHARACTER, token.span, format!("unexpected {name} {shown}"));
+    if let Some(plain) = plain {
+        let title = if plain.is_empty() { "remove it".into() } else { format!("write `{plain}`") };
+        diagnostic.suggest(title, [(token.span, plain)]);
+    } else if first == '\\' {
+        diagnostic.help("a backslash joins two lines only as the last character of the first");
+    }
+}

@@ -1,0 +1,208 @@
+//! Evaluates the expression of an `#if` by precedence climbing, expanding macros as it reads.
+
+use super::{Reported, Result, Run, rules};
+use crate::base::Symbol;
+use crate::lex::literal::{self, LiteralError, Number};
+use crate::lex::{self, Token, TokenKind};
+
+/// The precedences of `,` and `?:`.
+const COMMA: u8 = 1;
+const CHOICE: u8 = 2;
+const UNARY: u8 = 13;
+
+/// A 64-bit integer.
+#[derive(Clone, Copy, Default)]
+struct Value {
+    bits: i64,
+    is_unsigned: bool,
+    /// The macro, if the expression is just `defined NAME` (true) or its negation (false).
+    tests: Option<(Symbol, bool)>,
+}
+
+impl Value {
+    fn new(bits: i64, is_unsigned: bool) -> Self {
+        Self { bits, is_unsigned, tests: None }
+    }
+
+    fn truth(holds: bool) -> Self {
+        Self::new(holds.into(), false)
+    }
+}
+
+impl Run<'_> {
+    /// Whether the pending line is true, and the macro if it only says that one is not defined.
+    pub(super) fn condition(&mut self) -> Result<(bool, Option<Symbol>)> {
+        let (value, next) = self.expression(CHOICE, true)?;
+        if next.kind != TokenKind::End {
+            return Err(self.not_an_operator(next, "an operator"));
+        }
+        Ok((value.bits != 0, value.tests.and_then(|(name, is_defined)| (!is_defined).then_some(name))))
+    }
+
+    /// Reads operators that bind at `least` so tightly, and also returns the token after them.
+    /// An operand that is not `live` cannot affect the result, so it may divide by zero.
+    fn expression(&mut self, least: u8, live: bool) -> Result<(Value, Token)> {
+        let first = self.expanded();
+        self.nested(first.span, |run| {
+            let (mut left, mut operator) = run.operand(first, live)?;
+            while let Some(precedence) = precedence(operator.kind).filter(|&precedence| precedence >= least) {
+                let holds = left.bits != 0;
+                (left, operator) = if operator.kind == TokenKind::Question {
+                    let then = run.closed(TokenKind::Colon, live && holds)?;
+                    let (otherwise, next) = run.expression(CHOICE, live && !holds)?;
+                    let chosen = if holds { then } else { otherwise };
+                    (Value::new(chosen.bits, then.is_unsigned || otherwise.is_unsigned), next)
+                } else {
+                    let is_cut =
+                        matches!((operator.kind, holds), (TokenKind::AmpAmp, false) | (TokenKind::PipePipe, true));
+                    let (right, next) = run.expression(precedence + 1, live && !is_cut)?;
+                    if live && right.bits == 0 && matches!(operator.kind, TokenKind::Slash | TokenKind::Percent) {
+                        return Err(run.report(&rules::MALFORMED_CONDITION, operator.span, "division by zero").into());
+                    }
+                    (binary(operator.kind, left, right), next)
+                };
+            }
+            Ok((left, operator))
+        })
+    }
+
+    /// Reads a whole expression and the token that closes it.
+    fn closed(&mut self, close: TokenKind, live: bool) -> Result<Value> {
+        match self.expression(COMMA, live)? {
+            (value, next) if next.kind == close => Ok(value),
+            (_, next) => Err(self.not_an_operator(next, &format!("`{}`", <&str>::from(close)))),
+        }
+    }
+
+    fn operand(&mut self, token: Token, live: bool) -> Result<(Value, Token)> {
+        let value = match token.kind {
+            TokenKind::Plus | TokenKind::Minus | TokenKind::Tilde | TokenKind::Bang => {
+                let (value, next) = self.expression(UNARY, live)?;
+                return Ok((unary(token.kind, value), next));
+            }
+            TokenKind::OpenParen => self.closed(TokenKind::CloseParen, live)?,
+            TokenKind::Number => match literal::number(self.spelling(token)) {
+                Ok(Number::Int { value, is_unsigned, .. }) => {
+                    Value::new(value as i64, is_unsigned || (value as i64) < 0)
+                }
+                Ok(Number::Float { .. }) => {
+                    return Err(self.expected(&rules::MALFORMED_CONDITION, "an integer", token));
+                }
+                Err(error) => return Err(self.invalid_literal(token, &error)),
+            },
+            TokenKind::Char => Value::new(
+                literal::character(self.spelling(token)).map_err(|error| self.invalid_literal(token, &error))?,
+                false,
+            ),
+            TokenKind::Name => match self.spelling(token) {
+                "defined" => self.defined()?,
+                "true" => Value::truth(true),
+                "false" => Value::truth(false),
+                _ => return self.undefined_name(token, live),
+            },
+            _ => return Err(self.expected(&rules::MALFORMED_CONDITION, "a value", token)),
+        };
+        Ok((value, self.expanded()))
+    }
+
+    fn defined(&mut self) -> Result<Value> {
+        let first = self.unexpanded();
+        let is_enclosed = first.kind == TokenKind::OpenParen;
+        let token = if is_enclosed { self.unexpanded() } else { first };
+        let name = token.name().ok_or_else(|| self.expected(&rules::MALFORMED_CONDITION, "a macro's name", token))?;
+        if is_enclosed {
+            self.expect(TokenKind::CloseParen, &rules::MALFORMED_CONDITION)?;
+        }
+        Ok(Value { tests: Some((name, true)), ..Value::truth(self.is_defined(name, token.span)) })
+    }
+
+    fn undefined_name(&mut self, token: Token, live: bool) -> Result<(Value, Token)> {
+        let next = self.expanded();
+        if next.kind == TokenKind::OpenParen {
+            let message = match self.spelling(token) {
+                "sizeof" => "`sizeof` cannot be used in `#if`, which knows no types".into(),
+                name => format!("`{name}` is called in `#if`, but is no macro"),
+            };
+            return Err(self.report(&rules::MALFORMED_CONDITION, token.span, message).into());
+        }
+        if live && self.cx.diagnostics.wants(&rules::UNDEFINED_NAME) {
+            let message = format!("`{}` is not defined, and counts as 0", self.spelling(token));
+            self.report(&rules::UNDEFINED_NAME, token.span, message);
+        }
+        Ok((Value::default(), next))
+    }
+
+    fn not_an_operator(&mut self, token: Token, wanted: &str) -> Reported {
+        if token.kind == TokenKind::Equal {
+            let diagnostic = self.report(&rules::MALFORMED_CONDITION, token.span, "`#if` cannot assign");
+            return diagnostic.suggest("to compare, write `==`", [(token.span, "==".into())]).into();
+        }
+        self.expected(&rules::MALFORMED_CONDITION, wanted, token)
+    }
+
+    pub(super) fn invalid_literal(&mut self, token: Token, error: &LiteralError) -> Reported {
+        self.report(&lex::rules::INVALID_LITERAL, token.span, error.to_string()).into()
+    }
+}
+
+fn precedence(operator: TokenKind) -> Option<u8> {
+    use TokenKind::*;
+    Some(match operator {
+        Comma => COMMA,
+        Question => CHOICE,
+        PipePipe => 3,
+        AmpAmp => 4,
+        Pipe => 5,
+        Caret => 6,
+        Amp => 7,
+        EqualEqual | BangEqual => 8,
+        Less | Greater | LessEqual | GreaterEqual => 9,
+        LessLess | GreaterGreater => 10,
+        Plus | Minus => 11,
+        Star | Slash | Percent => 12,
+        _ => return None,
+    })
+}
+
+fn unary(operator: TokenKind, value: Value) -> Value {
+    match operator {
+        TokenKind::Minus => Value::new(value.bits.wrapping_neg(), value.is_unsigned),
+        TokenKind::Tilde => Value::new(!value.bits, value.is_unsigned),
+        TokenKind::Bang => Value { tests: value.tests.map(|(name, is)| (name, !is)), ..Value::truth(value.bits == 0) },
+        _ => value,
+    }
+}
+
+fn binary(operator: TokenKind, left: Value, right: Value) -> Value {
+    use TokenKind::*;
+    let is_unsigned = match operator {
+        LessLess | GreaterGreater => left.is_unsigned,
+        Comma => right.is_unsigned,
+        _ => left.is_unsigned || right.is_unsigned,
+    };
+    // In 128 bits, signed and unsigned values need no separate cases.
+    let widen = |value: Value| if is_unsigned { i128::from(value.bits as u64) } else { value.bits.into() };
+    let (a, b, count) = (widen(left), widen(right), right.bits as u64);
+    let result = match operator {
+        PipePipe => return Value::truth(a != 0 || b != 0),
+        AmpAmp => return Value::truth(a != 0 && b != 0),
+        EqualEqual => return Value::truth(a == b),
+        BangEqual => return Value::truth(a != b),
+        Less => return Value::truth(a < b),
+        Greater => return Value::truth(a > b),
+        LessEqual => return Value::truth(a <= b),
+        GreaterEqual => return Value::truth(a >= b),
+        Pipe => a | b,
+        Caret => a ^ b,
+        Amp => a & b,
+        LessLess => a << count.min(64),
+        GreaterGreater => a >> count.min(63),
+        Plus => a + b,
+        Minus => a - b,
+        Star => a.wrapping_mul(b),
+        Slash => a.checked_div(b).unwrap_or(0),
+        Percent => a.checked_rem(b).unwrap_or(0),
+        _ => b,
+    };
+    Value::new(result as i64, is_unsigned)
+}

@@ -1,0 +1,321 @@
+//! Recognises the uses of macros, and collects and expands their arguments.
+
+use std::ops::Range;
+
+use super::macros::{Macro, MacroId, Meaning};
+use super::pending::Pending;
+use super::{Reported, Result, Run, interrupts_text, limits, rules};
+use crate::base::Symbol;
+use crate::lex::{Token, TokenFlags, TokenKind};
+use crate::source::Span;
+
+/// What the record of one expansion counts for, in tokens.
+const EXPANSION_COST: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub pending: Pending,
+    /// The arguments of the calls that are being expanded, outermost first.
+    pub arguments: Vec<Argument>,
+    pub argument_tokens: Vec<Token>,
+    /// How many arguments, operands and directive lines are being read inside one another.
+    pub nesting: usize,
+    /// How many tokens macros have handled, and how many they may have when the present use is done.
+    volume: usize,
+    ceiling: usize,
+    /// The buffer in which `##` joins two spellings.
+    pub pasted: String,
+    /// The value of `__COUNTER__`.
+    pub counter: usize,
+}
+
+/// Ranges of `argument_tokens`.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub written: Range<usize>,
+    expanded: Option<Range<usize>>,
+}
+
+/// One use of a macro.
+pub struct Call {
+    pub definition: Macro,
+    pub span: Span,
+    /// The index of its first argument.
+    pub arguments: usize,
+    /// Whether not even a comma stands for the variadic argument.
+    pub omits_variadic: bool,
+    /// What to add to a position in the definition to get the one in this expansion.
+    pub shift: u32,
+}
+
+impl Run<'_> {
+    #[inline]
+    pub(super) fn peek_pending(&mut self) -> Option<Token> {
+        loop {
+            match self.pp.expansion.pending.peek() {
+                None if !self.pp.expansion.pending.is_idle() => self.pop_frame(),
+                token => return token,
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn pending_token(&mut self) -> Option<Token> {
+        self.peek_pending().inspect(|&token| self.pp.expansion.pending.advance(token))
+    }
+
+    #[inline]
+    fn pop_frame(&mut self) {
+        if let Some(name) = self.pp.expansion.pending.pop() {
+            self.pp.macros.active.set(name, false);
+        }
+    }
+
+    /// The next token of a call or of an enclosed frame, as it is written.
+    #[inline]
+    pub(super) fn unexpanded(&mut self) -> Token {
+        self.pending_token().unwrap_or_else(|| self.file_token_in_call())
+    }
+
+    fn file_token_in_call(&mut self) -> Token {
+        loop {
+            let mut token = self.file_token();
+            if token.kind == TokenKind::Hash && interrupts_text(token) {
+                self.directive(token, true);
+                continue;
+            }
+            if token.is_spaced() {
+                token.flags = token.flags - TokenFlags::STARTS_LINE | TokenFlags::AFTER_SPACE;
+            }
+            return token;
+        }
+    }
+
+    /// The next token of a call or of an enclosed frame that is no macro's use.
+    #[inline]
+    pub(super) fn expanded(&mut self) -> Token {
+        let mut carried = TokenFlags::empty();
+        loop {
+            let mut token = self.unexpanded();
+            token.flags |= carried;
+            if !self.expand(&mut token) {
+                return token;
+            }
+            carried = token.flags & TokenFlags::SPACING;
+        }
+    }
+
+    /// Lets `read` read the pending tokens from `start` on and no further, and drops those that it leaves.
+    pub(super) fn enclosed<T>(
+        &mut self,
+        start: usize,
+        end: Span,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let pending = &mut self.pp.expansion.pending;
+        let depth = pending.depth();
+        pending.tokens.push(Token::new(TokenKind::End, None, end));
+        pending.push(start, None);
+        let result = self.nested(end, read);
+        while self.pp.expansion.pending.depth() > depth {
+            self.pop_frame();
+        }
+        result
+    }
+
+    /// Runs what may recurse.
+    pub(super) fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.pp.expansion.nesting == limits::NESTING {
+            return Err(self.exceed(span, format!("macro calls or operators nest more than {} deep", limits::NESTING)));
+        }
+        self.pp.expansion.nesting += 1;
+        let result = read(self);
+        self.pp.expansion.nesting -= 1;
+        result
+    }
+
+    /// Starts the count for one use, unless this is part of another.
+    #[inline]
+    pub(super) fn renew_allowance(&mut self) {
+        let state = &mut self.pp.expansion;
+        if state.pending.is_idle() {
+            state.ceiling = (state.volume + limits::TOKENS_PER_USE).min(limits::EXPANDED_TOKENS);
+        }
+    }
+
+    /// Counts tokens, or bytes of new spellings, against the limits.
+    #[inline]
+    pub(super) fn charge(&mut self, amount: usize, span: Span) -> Result {
+        self.pp.expansion.volume += amount;
+        if self.pp.expansion.volume > self.pp.expansion.ceiling { Err(self.too_much_expansion(span)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_much_expansion(&mut self, span: Span) -> Reported {
+        let message = match self.pp.expansion.ceiling {
+            limits::EXPANDED_TOKENS => format!("macros expand to more than {} tokens in all", limits::EXPANDED_TOKENS),
+            _ => format!("this use of a macro expands to more than {} tokens", limits::TOKENS_PER_USE),
+        };
+        self.exceed(span, message)
+    }
+
+    /// If the token just read starts a macro's use, makes its expansion pending and returns true.
+    /// Otherwise the token stands for itself, though it may have been changed.
+    #[inline]
+    pub(super) fn expand(&mut self, token: &mut Token) -> bool {
+        let Some(name) = token.name().filter(|_| !token.flags.contains(TokenFlags::PAINTED)) else { return false };
+        let outcome = match self.meaning(name) {
+            Meaning::Macro(id) => self.expand_macro(token, name, id),
+            Meaning::Special(special) => self.expand_special(token, special),
+            _ => return false,
+        };
+        outcome.unwrap_or_else(|Reported| {
+            token.kind = TokenKind::Stray;
+            token.flags |= TokenFlags::PAINTED;
+            // Past a limit, nothing more comes out.
+            self.cx.diagnostics.is_stopped()
+        })
+    }
+
+    fn expand_macro(&mut self, token: &mut Token, name: Symbol, id: MacroId) -> Result<bool> {
+        if self.pp.macros.active.get(name) {
+            token.flags |= TokenFlags::PAINTED;
+            return Ok(false);
+        }
+        if self.cx.diagnostics.is_stopped() {
+            return Err(Reported);
+        }
+        self.renew_allowance();
+        let definition = self.pp.macros.definitions.macros[id];
+        if definition.is_function && !self.is_before_parenthesis() {
+            return Ok(false);
+        }
+        self.record_use(id, token.span);
+        let (arguments, argument_tokens) = (self.pp.expansion.arguments.len(), self.pp.expansion.argument_tokens.len());
+        let result = self.call(name, Call { definition, span: token.span, arguments, omits_variadic: false, shift: 0 });
+        self.pp.expansion.arguments.truncate(arguments);
+        self.pp.expansion.argument_tokens.truncate(argument_tokens);
+        result.map(|()| true)
+    }
+
+    fn is_before_parenthesis(&mut self) -> bool {
+        match self.peek_pending() {
+            Some(token) => token.kind == TokenKind::OpenParen,
+            None => self.pp.input.lexer.peek(self.cx) == Some(b'('),
+        }
+    }
+
+    fn call(&mut self, name: Symbol, mut call: Call) -> Result {
+        if call.definition.is_function {
+            self.collect_arguments(name, &mut call)?;
+        }
+        let Macro { body, body_span, .. } = call.definition;
+        self.charge(body.len() + EXPANSION_COST, call.span)?;
+        if body.is_empty() {
+            return Ok(());
+        }
+        let Some(position) = self.cx.sources.add_expansion(name, call.span, body_span) else {
+            return Err(self.exceed(call.span, "macros expand to more than 2 GiB of text".into()));
+        };
+        call.shift = position.0 - body_span.start.0;
+        let start = self.pp.expansion.pending.tokens.len();
+        self.substitute(&call).inspect_err(|_| self.pp.expansion.pending.tokens.truncate(start))?;
+        self.pp.expansion.pending.push(start, Some(name));
+        self.pp.macros.active.set(name, true);
+        Ok(())
+    }
+
+    /// Reads from `(` to `)`, leaving one argument for each parameter.
+    fn collect_arguments(&mut self, name: Symbol, call: &mut Call) -> Result {
+        let Macro { parameters, is_variadic, name_span, .. } = call.definition;
+        let last_argument = call.arguments + parameters.len().saturating_sub(1);
+        self.unexpanded();
+        let mut start = self.pp.expansion.argument_tokens.len();
+        let (mut depth, mut has_macros) = (0_usize, false);
+        let close = loop {
+            let mut token = self.unexpanded();
+            match token.kind {
+                TokenKind::Name if let Some(name) = token.text => {
+                    if self.meaning(name) != Meaning::Plain {
+                        has_macros = true;
+                        // The macro may be active no more when the argument is read again.
+                        if self.pp.macros.active.get(name) {
+                            token.flags |= TokenFlags::PAINTED;
+                        }
+                    }
+                }
+                TokenKind::OpenParen => depth += 1,
+                TokenKind::CloseParen if depth > 0 => depth -= 1,
+                TokenKind::Comma if depth > 0 || is_variadic && self.pp.expansion.arguments.len() == last_argument => {}
+                TokenKind::Comma | TokenKind::CloseParen => {
+                    let written = start..self.pp.expansion.argument_tokens.len();
+                    start = written.end;
+                    let expanded = (!std::mem::take(&mut has_macros)).then(|| written.clone());
+                    self.pp.expansion.arguments.push(Argument { written, expanded });
+                    if token.kind == TokenKind::CloseParen {
+                        break token.span;
+                    }
+                    continue;
+                }
+                TokenKind::End => {
+                    let message = format!("the arguments of the macro `{}` have no closing `)`", &self.cx.names[name]);
+                    return Err(self.report(&rules::MACRO_ARGUMENTS, call.span, message).into());
+                }
+                _ => {}
+            }
+            self.pp.expansion.argument_tokens.push(token);
+        };
+        call.span = call.span.to(close);
+
+        let State { arguments, argument_tokens, .. } = &mut self.pp.expansion;
+        let given = &arguments[call.arguments..];
+        let is_empty = matches!(given, [only] if only.written.is_empty());
+        if is_variadic && given.len() + 1 == parameters.len() {
+            call.omits_variadic = true;
+            arguments.push(Argument { written: start..start, expanded: Some(start..start) });
+        } else if given.len() != parameters.len() && !(is_empty && parameters.is_empty()) {
+            let surplus = given.get(parameters.len()).and_then(|it| argument_tokens[it.written.clone()].first());
+            let (wanted, given) = (parameters.len() - usize::from(is_variadic), if is_empty { 0 } else { given.len() });
+            let message = format!(
+                "the macro `{}` takes {}{wanted} argument{}, but is given {given}",
+                &self.cx.names[name],
+                if is_variadic { "at least " } else { "" },
+                if wanted == 1 { "" } else { "s" },
+            );
+            let span = surplus.map_or(close, |token| token.span);
+            return Err(self.report(&rules::MACRO_ARGUMENTS, span, message).label(name_span, "defined here").into());
+        }
+        Ok(())
+    }
+
+    /// The tokens of an argument with its macros expanded, which is done once, when first needed.
+    #[inline]
+    pub(super) fn expanded_argument(&mut self, call: &Call, parameter: usize) -> Result<Range<usize>> {
+        let index = call.arguments + parameter;
+        match self.pp.expansion.arguments[index].clone() {
+            Argument { expanded: Some(expanded), .. } => Ok(expanded),
+            Argument { written, .. } => {
+                let expanded = self.expand_argument(written, call.span)?;
+                Ok(self.pp.expansion.arguments[index].expanded.insert(expanded).clone())
+            }
+        }
+    }
+
+    fn expand_argument(&mut self, written: Range<usize>, call: Span) -> Result<Range<usize>> {
+        self.charge(written.len(), call)?;
+        let State { pending, argument_tokens, .. } = &mut self.pp.expansion;
+        let (frame, start) = (pending.tokens.len(), argument_tokens.len());
+        pending.tokens.extend_from_slice(&argument_tokens[written]);
+        self.enclosed(frame, call, |run| {
+            loop {
+                let State { pending, argument_tokens, .. } = &mut run.pp.expansion;
+                argument_tokens
+                    .extend_from_slice(pending.take_while(usize::MAX, |token| run.pp.macros.is_plain(token)));
+                match run.expanded() {
+                    Token { kind: TokenKind::End, .. } => return Ok(start..run.pp.expansion.argument_tokens.len()),
+                    token => run.pp.expansion.argument_tokens.push(token),
+                }
+            }
+        })
+    }
+}

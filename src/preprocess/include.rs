@@ -1,0 +1,276 @@
+//! The stack of open files, and the search for included ones.
+
+use std::collections::VecDeque;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::macros::Meaning;
+use super::substitute::spell;
+use super::{Include, Reported, Result, Run, limits, rules};
+use crate::base::{OrderedMap, OrderedSet, Symbol};
+use crate::context::Context;
+use crate::lex::{Lexer, Token, TokenKind};
+use crate::source::{FileId, Pos, Span, Text};
+
+/// Headers that other compilers need for the built-ins. Unless one is on disk, including it does nothing.
+const IMPLIED_HEADERS: [&str; 3] = ["opencl_spir.h", "opencl-c.h", "opencl-c-base.h"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    pub lexer: Lexer,
+    pub reader: Reader,
+    /// The end of the last file of the top level.
+    pub end: Span,
+    includers: Vec<(Lexer, Reader)>,
+    queued: VecDeque<FileId>,
+    /// Each path that has been tried, with the file if there is one.
+    headers: OrderedMap<PathBuf, Option<Header>>,
+    /// The identities of the files that said `#pragma once`.
+    read_once: OrderedSet<PathBuf>,
+    inclusions: usize,
+    bytes: usize,
+}
+
+/// What is known of an open file.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    pub first_token: Pos,
+    /// How many conditionals were open when it was entered.
+    pub outer_conditionals: usize,
+    file: Option<FileId>,
+    /// How it was found, if it was included.
+    found: Option<Found>,
+}
+
+#[derive(Clone, Debug)]
+struct Header {
+    path: Arc<Path>,
+    text: Text,
+    /// The macro that, once defined, turns the whole file off.
+    guard: Option<Symbol>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Found {
+    /// An index of `headers`.
+    header: usize,
+    /// The include folder with which `#include_next` goes on.
+    next_folder: usize,
+}
+
+/// The operand of `#include`.
+pub struct HeaderName {
+    name: String,
+    is_quoted: bool,
+    span: Span,
+}
+
+impl HeaderName {
+    fn new(delimited: &str, span: Span) -> Self {
+        Self { name: delimited[1..delimited.len() - 1].into(), is_quoted: delimited.starts_with('"'), span }
+    }
+
+    fn is_implied(&self) -> bool {
+        Path::new(&self.name).file_name().is_some_and(|name| IMPLIED_HEADERS.iter().any(|&implied| name == implied))
+    }
+}
+
+impl Input {
+    pub fn queue(&mut self, cx: &mut Context, path: Arc<Path>, text: Text) {
+        let len = text.len();
+        if let Some(file) = self.add_file(cx, path, text, None) {
+            self.end = cx.sources[file].start.spanning(len).after();
+            self.queued.push_back(file);
+        }
+    }
+
+    pub fn is_at_top_level(&self) -> bool {
+        self.includers.is_empty()
+    }
+
+    pub fn depth(&self) -> usize {
+        self.includers.len()
+    }
+
+    /// The open file of the top level.
+    pub fn base_file(&self) -> Option<FileId> {
+        self.includers.first().map_or(&self.reader, |(_, reader)| reader).file
+    }
+
+    /// Gives a file its positions, or stops at a limit.
+    fn add_file(&mut self, cx: &mut Context, path: Arc<Path>, text: Text, at: Option<Span>) -> Option<FileId> {
+        self.bytes += text.len();
+        self.inclusions += 1;
+        let message = if text.len() > limits::FILE_SIZE {
+            format!("`{}` is larger than {} MiB", path.display(), limits::FILE_SIZE >> 20)
+        } else if self.includers.len() == limits::INCLUDE_DEPTH {
+            format!("includes nest more than {} deep; does `{}` include itself?", limits::INCLUDE_DEPTH, path.display())
+        } else if self.inclusions > limits::INCLUSIONS {
+            format!("files are included more than {} times", limits::INCLUSIONS)
+        } else if self.bytes <= limits::SOURCE_SIZE {
+            return cx.sources.add_file(path, text, at);
+        } else {
+            format!("the source with its includes is larger than {} MiB", limits::SOURCE_SIZE >> 20)
+        };
+        cx.diagnostics.stop(&rules::LIMIT, at.unwrap_or(Span::NONE), message);
+        None
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn include(&mut self, is_next: bool) -> Result {
+        let name = if let Some((delimited, span)) = self.pp.input.lexer.header_name(self.cx) {
+            self.end_of_directive();
+            HeaderName::new(&delimited, span)
+        } else {
+            self.with_line(|run| {
+                let name = run.header_name()?;
+                let next = run.expanded();
+                run.extra_tokens(next);
+                Ok(name)
+            })?
+        };
+        let Some(found) = self.find(&name, is_next)? else {
+            return if name.is_implied() { Ok(()) } else { Err(self.not_found(name)) };
+        };
+        let Some(Header { path, text, guard }) = self.pp.input.headers[found.header].clone() else { return Ok(()) };
+        if let Some(record) = &mut self.pp.record {
+            record.includes.push(Include { span: name.span, target: Arc::clone(&path) });
+        }
+        let read_once = &self.pp.input.read_once;
+        if !read_once.is_empty() && read_once.contains(&self.files.identity(&path))
+            || guard.is_some_and(|guard| self.meaning(guard) != Meaning::Plain)
+        {
+            return Ok(());
+        }
+        let file = self.pp.input.add_file(self.cx, path, text, Some(name.span)).ok_or(Reported)?;
+        let includer = self.enter(file, Some(found));
+        self.pp.input.includers.push(includer);
+        Ok(())
+    }
+
+    /// Reads a file's name from tokens, expanding macros.
+    pub(super) fn header_name(&mut self) -> Result<HeaderName> {
+        let first = self.expanded();
+        match first.kind {
+            TokenKind::String if self.spelling(first).starts_with('"') => {
+                Ok(HeaderName::new(self.spelling(first), first.span))
+            }
+            TokenKind::Less => {
+                let mut tokens = vec![first];
+                loop {
+                    match *tokens.push_mut(self.expanded()) {
+                        Token { kind: TokenKind::Greater, span, .. } => {
+                            return Ok(HeaderName::new(&spell(&tokens, &self.cx.names), first.span.to(span)));
+                        }
+                        end @ Token { kind: TokenKind::End, .. } => {
+                            return Err(self.expected(&rules::MALFORMED_DIRECTIVE, "`>`", end));
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => Err(self.expected(&rules::MALFORMED_DIRECTIVE, "a file's name in `\"\"` or `<>`", first)),
+        }
+    }
+
+    pub(super) fn can_include(&mut self, name: &HeaderName, is_next: bool) -> Result<bool> {
+        Ok(self.find(name, is_next)?.is_some() || name.is_implied())
+    }
+
+    /// Searches the includer's folder, for a quoted name, and then the include folders.
+    fn find(&mut self, name: &HeaderName, is_next: bool) -> Result<Option<Found>> {
+        if name.name.is_empty() {
+            return Err(self.report(&rules::MALFORMED_DIRECTIVE, name.span, "the file's name is empty").into());
+        }
+        let Reader { file, found, .. } = self.pp.input.reader;
+        let resumed = found.filter(|_| is_next).map(|found| found.next_folder);
+        if name.is_quoted && resumed.is_none() || Path::new(&name.name).is_absolute() {
+            let folder = file.and_then(|file| self.cx.sources[file].path.parent()).unwrap_or(Path::new(""));
+            if let Some(header) = self.read(folder.join(&name.name), name.span)? {
+                return Ok(Some(Found { header, next_folder: 0 }));
+            }
+        }
+        for index in resumed.unwrap_or(0)..self.pp.options.include_folders.len() {
+            if let Some(header) = self.read(self.pp.options.include_folders[index].join(&name.name), name.span)? {
+                return Ok(Some(Found { header, next_folder: index + 1 }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The index of the header at `path`, if there is one. The provider is asked about each path once.
+    fn read(&mut self, path: PathBuf, span: Span) -> Result<Option<usize>> {
+        if let Some((index, _, header)) = self.pp.input.headers.get_full(&path) {
+            return Ok(header.as_ref().map(|_| index));
+        }
+        let header = match self.files.read(&path) {
+            Ok(text) => Some(Header { path: path.as_path().into(), text, guard: None }),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) =>
+            {
+                None
+            }
+            Err(error) => {
+                let message = format!("cannot read `{}`: {error}", path.display());
+                return Err(self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, span, message).into());
+            }
+        };
+        let index = header.as_ref().map(|_| self.pp.input.headers.len());
+        self.pp.input.headers.insert(path, header);
+        Ok(index)
+    }
+
+    fn not_found(&mut self, name: HeaderName) -> Reported {
+        let quoted = HeaderName { is_quoted: true, ..name };
+        let is_beside = !name.is_quoted && matches!(self.find(&quoted, false), Ok(Some(_)));
+        let HeaderName { name, span, .. } = quoted;
+        let diagnostic = self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, span, format!("cannot find `{name}`"));
+        if is_beside {
+            diagnostic.suggest("it is beside this file, where only quotes look", [(span, format!("\"{name}\""))]).into()
+        } else {
+            diagnostic.help("name the folder that holds it with `-I`").into()
+        }
+    }
+
+    /// Starts on a file, and returns the one that was being read.
+    fn enter(&mut self, file: FileId, found: Option<Found>) -> (Lexer, Reader) {
+        let mut lexer = Lexer::new(Arc::clone(&self.cx.sources[file].text), self.cx.sources[file].start, self.cx);
+        lexer.peek(self.cx);
+        let outer_conditionals = self.pp.conditionals.len();
+        let reader = Reader { first_token: lexer.pos(), outer_conditionals, file: Some(file), found };
+        (std::mem::replace(&mut self.pp.input.lexer, lexer), std::mem::replace(&mut self.pp.input.reader, reader))
+    }
+
+    /// At the end of a file, goes on with its includer or with the next of the top level, if there is one.
+    pub(super) fn leave_file(&mut self) -> bool {
+        self.close_conditionals();
+        let input = &mut self.pp.input;
+        if let Some(includer) = input.includers.pop() {
+            (input.lexer, input.reader) = includer;
+            return true;
+        }
+        input.queued.pop_front().map(|file| self.enter(file, None)).is_some()
+    }
+
+    /// After the `#endif` of a test for `guard` with which the file began: remembers it if the file ends here.
+    pub(super) fn note_guard(&mut self, guard: Symbol) {
+        if let Some(found) = self.pp.input.reader.found
+            && self.pp.input.lexer.peek(self.cx).is_none()
+            && let Some(header) = &mut self.pp.input.headers[found.header]
+        {
+            header.guard = Some(guard);
+        }
+    }
+
+    /// Carries out `#pragma once`.
+    pub(super) fn read_once(&mut self, span: Span) {
+        match self.pp.input.reader {
+            Reader { file: Some(file), found: Some(_), .. } => {
+                self.pp.input.read_once.insert(self.files.identity(&self.cx.sources[file].path));
+            }
+            _ => _ = self.report(&rules::ONCE_OUTSIDE_HEADER, span, "`#pragma once` does nothing in the main file"),
+        }
+    }
+}

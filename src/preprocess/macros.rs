@@ -1,0 +1,135 @@
+//! What each name means to the preprocessor, and the definitions of macros.
+
+use std::sync::Arc;
+
+use super::special::Special;
+use super::{MacroUse, Run};
+use crate::base::{Arena, List, OrderedMap, Pool, Symbol, SymbolMap, id};
+use crate::lex::{Token, TokenKind};
+use crate::source::Span;
+
+id! {
+    pub struct MacroId;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Meaning {
+    /// The name has not been met, so it may yet turn out to be predefined.
+    #[default]
+    Unmet,
+    Plain,
+    Macro(MacroId),
+    Special(Special),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Macro {
+    pub name_span: Span,
+    pub is_function: bool,
+    /// Whether the last parameter takes all further arguments.
+    pub is_variadic: bool,
+    pub parameters: List<Symbol>,
+    pub body: List<Piece>,
+    pub body_span: Span,
+    /// Whether the body has only ordinary tokens.
+    pub is_verbatim: bool,
+}
+
+/// A token of a macro's body.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub token: Token,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Ordinary,
+    /// A parameter whose argument is expanded first.
+    Expanded(u16),
+    /// A parameter beside `#` or `##`.
+    Unexpanded(u16),
+    Stringize,
+    Paste,
+    /// `__VA_OPT__`, whose opening parenthesis is the next piece.
+    Optional,
+    /// The closing parenthesis of `__VA_OPT__`.
+    OptionalEnd,
+}
+
+/// Every definition so far. They never change, so clones of a preprocessor share them.
+#[derive(Clone, Debug, Default)]
+pub struct Definitions {
+    pub macros: Arena<MacroId, Macro>,
+    pub pieces: Pool<Piece>,
+    pub parameters: Pool<Symbol>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Macros {
+    pub meanings: SymbolMap<Meaning>,
+    pub active: SymbolMap<bool>,
+    pub definitions: Arc<Definitions>,
+    /// The stacks of `#pragma push_macro`.
+    pub pushed: OrderedMap<Symbol, Vec<Meaning>>,
+    /// The buffers in which a definition is put together.
+    pub draft: super::define::Draft,
+}
+
+impl Macros {
+    /// Whether the token certainly stands for itself, wherever it is.
+    #[inline]
+    pub fn is_plain(&self, token: Token) -> bool {
+        match (token.kind, token.text) {
+            (TokenKind::Name, Some(name)) => matches!(self.meanings.get(name), Meaning::Plain),
+            (kind, _) => !matches!(kind, TokenKind::Hash | TokenKind::Stray | TokenKind::End),
+        }
+    }
+}
+
+impl Definitions {
+    /// Whether one macro may replace the other unremarked.
+    pub fn are_same(&self, a: Macro, b: Macro) -> bool {
+        let head = |it: Macro| (it.is_function, it.is_variadic, &self.parameters[it.parameters]);
+        let body =
+            |it: Macro| self.pieces[it.body].iter().map(|Piece { token, .. }| (token.kind, token.text, token.flags));
+        head(a) == head(b) && body(a).eq(body(b))
+    }
+}
+
+impl Run<'_> {
+    /// Never [`Meaning::Unmet`].
+    #[inline]
+    pub(super) fn meaning(&mut self, name: Symbol) -> Meaning {
+        match self.pp.macros.meanings.get(name) {
+            Meaning::Unmet => self.meet(name),
+            meaning => meaning,
+        }
+    }
+
+    #[inline(never)]
+    fn meet(&mut self, name: Symbol) -> Meaning {
+        let meaning = match self.predefine(name) {
+            Some(id) => Meaning::Macro(id),
+            None => Special::named(&self.cx.names[name]).map_or(Meaning::Plain, Meaning::Special),
+        };
+        self.pp.macros.meanings.set(name, meaning);
+        meaning
+    }
+
+    /// Whether the name that a directive mentions at `span` is a macro.
+    pub(super) fn is_defined(&mut self, name: Symbol, span: Span) -> bool {
+        let meaning = self.meaning(name);
+        if let Meaning::Macro(id) = meaning {
+            self.record_use(id, span);
+        }
+        meaning != Meaning::Plain
+    }
+
+    #[inline]
+    pub(super) fn record_use(&mut self, id: MacroId, span: Span) {
+        if let Some(record) = &mut self.pp.record {
+            record.uses.push(MacroUse { span, definition: self.pp.macros.definitions.macros[id].name_span });
+        }
+    }
+}

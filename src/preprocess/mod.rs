@@ -1,0 +1,258 @@
+//! Runs directives and expands macros, handing the parser a stream of tokens.
+//!
+//! Tokens come from the lexer of the innermost open file, unless an expansion is pending. A macro's use pushes its body,
+//! with the arguments put in, as a frame of `pending` tokens, which are then read again like any others. While its frame
+//! is on the stack a macro is *active*, and its own name is painted, never to expand. To expand an argument or the rest
+//! of a directive's line, the tokens are pushed as a frame that closes with an `End`, so that nothing reads past them.
+//! All frames share one buffer and all arguments another, so an expansion allocates nothing.
+//!
+//! What a name means is kept in a table indexed by its symbol. A predefined macro enters it when its name is first met.
+
+mod condition;
+mod conditional;
+mod define;
+mod directive;
+mod expand;
+mod hints;
+mod include;
+pub mod limits;
+mod lines;
+mod macros;
+mod pending;
+mod pragma;
+pub mod print;
+mod record;
+pub mod rules;
+mod special;
+mod substitute;
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use record::{Include, MacroDefinition, MacroUse, Record};
+
+use crate::context::Context;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::lex::{self, Pragma, Token, TokenFlags, TokenKind};
+use crate::options::Options;
+use crate::source::{FileProvider, Span, Text};
+
+/// The name of the files that hold the predefined macros. Nothing by that name is on disk.
+pub const BUILT_IN: &str = "<built-in>";
+/// The name of the file that holds `-D`, `-U` and `-include` as directives. Nothing by that name is on disk.
+pub const COMMAND_LINE: &str = "<command line>";
+
+/// The most tokens that one [`Preprocessor::fill`] gives.
+const BATCH: usize = 256;
+
+#[derive(Clone, Debug)]
+pub struct Preprocessor {
+    options: Arc<Options>,
+    input: include::Input,
+    conditionals: Vec<conditional::Conditional>,
+    macros: macros::Macros,
+    expansion: expand::State,
+    pragmas: pragma::State,
+    line_marks: lines::LineMarks,
+    handed_pragmas: VecDeque<Pragma>,
+    /// The spacing of a macro's name, which passes to the next token.
+    carried: TokenFlags,
+    strays: usize,
+    /// Whether the tokens become text: then pragmas are kept, and stray characters are no fault.
+    is_printing: bool,
+    record: Option<Record>,
+}
+
+impl Preprocessor {
+    pub fn new(options: Arc<Options>, cx: &mut Context) -> Self {
+        let command_line = define::command_line(&options);
+        let mut preprocessor = Self {
+            options,
+            input: Default::default(),
+            conditionals: Vec::new(),
+            macros: Default::default(),
+            expansion: Default::default(),
+            pragmas: Default::default(),
+            line_marks: Default::default(),
+            handed_pragmas: VecDeque::new(),
+            carried: TokenFlags::empty(),
+            strays: 0,
+            is_printing: false,
+            record: None,
+        };
+        if !command_line.is_empty() {
+            preprocessor.add_source(cx, Path::new(COMMAND_LINE).into(), Arc::new(command_line.into()));
+        }
+        preprocessor
+    }
+
+    /// Queues a file of the top level, to be read after those before it.
+    pub fn add_source(&mut self, cx: &mut Context, path: Arc<Path>, text: Text) {
+        self.input.queue(cx, path, text);
+    }
+
+    /// The next token. After the last file, or once the compilation is stopped, it is `End` for ever.
+    pub fn next(&mut self, cx: &mut Context, files: &dyn FileProvider) -> Token {
+        let mut run = Run { pp: self, cx, files };
+        loop {
+            if let Some(token) = run.output(false) {
+                return token;
+            }
+        }
+    }
+
+    /// Appends at least one token. The batch ends after an `End`, and before a directive or the end of a file of the
+    /// top level.
+    pub fn fill(&mut self, cx: &mut Context, files: &dyn FileProvider, out: &mut Vec<Token>) {
+        let mut token = self.next(cx, files);
+        let mut run = Run { pp: self, cx, files };
+        let full = out.len() + BATCH;
+        out.reserve(BATCH);
+        loop {
+            out.push(token);
+            if token.kind == TokenKind::End {
+                return;
+            }
+            run.pass_plain_tokens(out, full);
+            token = match out.len() < full {
+                true if let Some(token) = run.output(true) => token,
+                _ => return,
+            };
+        }
+    }
+
+    /// What the earliest `Pragma` token that has not been asked about stands for.
+    pub fn take_pragma(&mut self) -> Option<Pragma> {
+        self.handed_pragmas.pop_front()
+    }
+
+    /// Starts a [`Record`].
+    pub fn keep_record(&mut self) {
+        self.record.get_or_insert_default();
+    }
+
+    pub fn record(&self) -> Option<&Record> {
+        self.record.as_ref()
+    }
+}
+
+/// The preprocessor, with what it has borrowed for one call.
+struct Run<'a> {
+    pp: &'a mut Preprocessor,
+    cx: &'a mut Context,
+    files: &'a dyn FileProvider,
+}
+
+/// A fault has been reported, and the rest of the directive or the call is given up.
+struct Reported;
+
+impl From<&mut Diagnostic> for Reported {
+    fn from(_: &mut Diagnostic) -> Self {
+        Self
+    }
+}
+
+type Result<T = ()> = std::result::Result<T, Reported>;
+
+impl Run<'_> {
+    /// The next token for the parser, or `None` at a place where a batch ends, if it `may_pause`.
+    fn output(&mut self, may_pause: bool) -> Option<Token> {
+        while !self.cx.diagnostics.is_stopped() {
+            let mut token = self.pending_token().unwrap_or_else(|| self.file_token());
+            match token.kind {
+                _ if interrupts_text(token) => {
+                    if may_pause && self.pp.input.is_at_top_level() {
+                        self.pp.input.lexer.unread(token);
+                        return None;
+                    } else if token.kind == TokenKind::End {
+                        if !self.leave_file() {
+                            break;
+                        }
+                    } else if let Some(pragma) = self.directive(token, false) {
+                        return Some(pragma);
+                    }
+                }
+                _ if self.expand(&mut token) => self.pp.carried |= token.flags & TokenFlags::SPACING,
+                _ => {
+                    if token.kind == TokenKind::Stray {
+                        self.stray(token);
+                    }
+                    token.flags |= std::mem::take(&mut self.pp.carried);
+                    return Some(token);
+                }
+            }
+        }
+        Some(Token::new(TokenKind::End, None, self.pp.input.end))
+    }
+
+    /// The fast path: moves tokens to `out` for as long as they need nothing done.
+    fn pass_plain_tokens(&mut self, out: &mut Vec<Token>, full: usize) {
+        let Preprocessor { input, macros, expansion, .. } = &mut *self.pp;
+        if !expansion.pending.is_idle() {
+            out.extend_from_slice(expansion.pending.take_while(full - out.len(), |token| macros.is_plain(token)));
+            return;
+        }
+        while out.len() < full {
+            let token = input.lexer.next(self.cx);
+            if !macros.is_plain(token) {
+                return input.lexer.unread(token);
+            }
+            out.push(token);
+        }
+    }
+
+    #[inline(never)]
+    fn file_token(&mut self) -> Token {
+        self.pp.input.lexer.next(self.cx)
+    }
+
+    #[cold]
+    fn stray(&mut self, token: Token) {
+        if self.pp.is_printing || token.flags.contains(TokenFlags::PAINTED) {
+            return;
+        }
+        lex::report_stray(token, self.cx);
+        self.pp.strays += 1;
+        if self.pp.strays == limits::STRAY_CHARACTERS {
+            self.exceed(
+                token.span,
+                format!("{} characters are no part of OpenCL C; is this a text file?", self.pp.strays),
+            );
+        }
+    }
+
+    fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.cx.diagnostics.report(rule, span, message)
+    }
+
+    /// Reports that `wanted` should stand in the place of `found`.
+    #[cold]
+    fn expected(&mut self, rule: &'static Rule, wanted: &str, found: Token) -> Reported {
+        let message = match found.kind {
+            _ if self.cx.diagnostics.is_stopped() => return Reported,
+            TokenKind::Stray if found.flags.contains(TokenFlags::PAINTED) => return Reported,
+            TokenKind::End => format!("expected {wanted} before the end of the line"),
+            _ => format!("expected {wanted}, found `{}`", self.spelling(found)),
+        };
+        self.report(rule, found.span, message).into()
+    }
+
+    /// Stops the compilation at a limit.
+    #[cold]
+    fn exceed(&mut self, span: Span, message: String) -> Reported {
+        if !self.cx.diagnostics.is_stopped() {
+            self.cx.diagnostics.stop(&rules::LIMIT, span, message);
+        }
+        Reported
+    }
+
+    fn spelling(&self, token: Token) -> &str {
+        token.spelling(&self.cx.names)
+    }
+}
+
+/// Whether a token starts a directive or ends a file. Of pending tokens, none starts a line.
+fn interrupts_text(token: Token) -> bool {
+    token.kind == TokenKind::End || token.kind == TokenKind::Hash && token.flags.contains(TokenFlags::STARTS_LINE)
+}

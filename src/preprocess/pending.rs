@@ -1,0 +1,74 @@
+//! The tokens that are read before the file goes on: a stack of frames in one buffer.
+
+use crate::base::Symbol;
+use crate::lex::{Token, TokenKind};
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Frame {
+    start: usize,
+    next: usize,
+    end: usize,
+    /// The macro that is active while this frame is on the stack.
+    owner: Option<Symbol>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Pending {
+    /// The frames' tokens, and after them those of frames that are being built.
+    pub tokens: Vec<Token>,
+    top: Frame,
+    below: Vec<Frame>,
+}
+
+impl Pending {
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.below.len()
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.below.is_empty()
+    }
+
+    /// Makes a frame of the tokens from `start` on.
+    #[inline]
+    pub fn push(&mut self, start: usize, owner: Option<Symbol>) {
+        self.below.push(self.top);
+        self.top = Frame { start, next: start, end: self.tokens.len(), owner };
+    }
+
+    /// Drops the top frame and returns its macro.
+    #[inline]
+    pub fn pop(&mut self) -> Option<Symbol> {
+        let below = self.below.pop()?;
+        self.tokens.truncate(self.top.start);
+        std::mem::replace(&mut self.top, below).owner
+    }
+
+    /// The next token of the top frame.
+    #[inline]
+    pub fn peek(&self) -> Option<Token> {
+        (self.top.next < self.top.end).then(|| self.tokens[self.top.next])
+    }
+
+    /// What is left of the top frame, which closes with an `End`, before that `End`.
+    pub fn rest(&self) -> &[Token] {
+        &self.tokens[self.top.next..self.top.end - 1]
+    }
+
+    /// Steps over the token that `peek` gave. Nothing steps over an `End`.
+    #[inline]
+    pub fn advance(&mut self, token: Token) {
+        self.top.next += usize::from(token.kind != TokenKind::End);
+    }
+
+    /// Takes at `most` so many tokens from the top frame.
+    #[inline]
+    pub fn take_while(&mut self, most: usize, is_wanted: impl Fn(Token) -> bool) -> &[Token] {
+        let rest = &self.tokens[self.top.next..self.top.end];
+        let count = rest[..rest.len().min(most)].iter().take_while(|&&token| is_wanted(token)).count();
+        self.top.next += count;
+        &rest[..count]
+    }
+}

@@ -1,0 +1,169 @@
+//! `#pragma` and `_Pragma`: tells pragmas apart, and carries out those that concern the preprocessor or the diagnostics.
+
+use std::sync::Arc;
+
+use super::substitute::spell;
+use super::{Reported, Result, Run, rules};
+use crate::diagnostic::{LevelChange, Levels, Rule};
+use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    /// The stack of `diagnostic push`.
+    levels: Vec<Levels>,
+    pub packing: super::hints::Packing,
+}
+
+impl Run<'_> {
+    /// Reads the operand of the `_Pragma` at `span`, and carries it out.
+    pub(super) fn pragma_operator(&mut self, span: Span) -> Result<Option<Token>> {
+        let rule = &rules::MALFORMED_OPERATOR;
+        let (string, close) = self.nested(span, |run| {
+            run.expect(TokenKind::OpenParen, rule)?;
+            match run.expanded() {
+                string if string.kind == TokenKind::String => Ok((string, run.expect(TokenKind::CloseParen, rule)?)),
+                other => Err(run.expected(rule, "a string", other)),
+            }
+        })?;
+        let text = unquoted(self.spelling(string));
+        self.charge(text.len(), span)?;
+        let mut lexer = Lexer::new(Arc::new(text), string.span.start, self.cx);
+        let tokens =
+            std::iter::repeat_with(|| lexer.next_on_line(self.cx)).take_while(|token| token.kind != TokenKind::End);
+        let pending = &mut self.pp.expansion.pending.tokens;
+        let start = pending.len();
+        pending.extend(tokens.map(|token| Token {
+            span: string.span,
+            flags: token.flags - TokenFlags::STARTS_LINE,
+            ..token
+        }));
+        self.enclosed(start, string.span, |run| Ok(run.pragma(span.to(close))))
+    }
+
+    /// Carries out the pending pragma, and returns the token that stands for it if later stages need one.
+    pub(super) fn pragma(&mut self, start: Span) -> Option<Token> {
+        let written = self.pp.is_printing.then(|| spell(self.pp.expansion.pending.rest(), &self.cx.names));
+        let mut word = self.unexpanded();
+        let mut name = self.spelling(word).to_owned();
+        if matches!(name.as_str(), "OPENCL" | "STDC" | "GCC" | "clang") {
+            word = self.unexpanded();
+            name = format!("{name} {}", self.spelling(word));
+        }
+        let span = start.to(word.span);
+        // A faulty pragma has been reported, and is ignored.
+        _ = match name.as_str() {
+            "once" => {
+                self.read_once(span);
+                return None;
+            }
+            "push_macro" | "pop_macro" => return self.save_macro(name == "push_macro").map(|()| None).ok()?,
+            "GCC diagnostic" | "clang diagnostic" => self.diagnostic_pragma(span),
+            "message" | "GCC warning" => self.message(&rules::PRAGMA_MESSAGE, span),
+            "GCC error" => self.message(&rules::USER_ERROR, span),
+            _ if self.pp.is_printing => Ok(()),
+            _ => {
+                let pragma = self.hint(&name, word).ok()??;
+                self.pp.handed_pragmas.push_back(pragma);
+                return Some(Token::new(TokenKind::Pragma, None, span));
+            }
+        };
+        let mut text = written?;
+        // The printed text defines no macros, so it must not need any.
+        if matches!(name.as_str(), "unroll" | "GCC unroll" | "clang loop" | "pack") {
+            text = format!("{name} {}", spell(&self.rest_expanded(), &self.cx.names));
+        }
+        Some(Token::new(TokenKind::Pragma, Some(self.cx.names.intern(text.trim_end())), span))
+    }
+
+    pub(super) fn rest_expanded(&mut self) -> Vec<Token> {
+        std::iter::repeat_with(|| self.expanded()).take_while(|token| token.kind != TokenKind::End).collect()
+    }
+
+    /// Carries out `push_macro` or `pop_macro`.
+    fn save_macro(&mut self, is_push: bool) -> Result {
+        let rule = &rules::MALFORMED_PRAGMA;
+        let open = self.expect(TokenKind::OpenParen, rule)?;
+        let text = self.string(rule)?;
+        let span = open.to(self.expect(TokenKind::CloseParen, rule)?);
+        let name = self.cx.names.intern(&text);
+        let meaning = self.meaning(name);
+        let stack = self.pp.macros.pushed.entry(name).or_default();
+        if is_push {
+            stack.push(meaning);
+        } else if let Some(pushed) = stack.pop() {
+            self.pp.macros.meanings.set(name, pushed);
+        } else {
+            self.report(&rules::IGNORED_PRAGMA, span, format!("`{text}` was not saved with `push_macro`"));
+        }
+        Ok(())
+    }
+
+    fn diagnostic_pragma(&mut self, span: Span) -> Result {
+        let mut levels = self.cx.diagnostics.current_levels().clone();
+        let action = self.unexpanded();
+        let changes: &[LevelChange] = match self.spelling(action) {
+            "push" => {
+                self.pp.pragmas.levels.push(levels);
+                return Ok(());
+            }
+            "pop" => {
+                let Some(pushed) = self.pp.pragmas.levels.pop() else {
+                    return Err(self.report(&rules::IGNORED_PRAGMA, action.span, "this `pop` has no `push`").into());
+                };
+                self.cx.diagnostics.set_levels_from(span.start, pushed);
+                return Ok(());
+            }
+            "ignored" => &[LevelChange::Disable],
+            "warning" => &[LevelChange::Enable, LevelChange::MakeWarning],
+            "error" | "fatal" => &[LevelChange::MakeError],
+            _ => {
+                return Err(self.expected(
+                    &rules::IGNORED_PRAGMA,
+                    "`push`, `pop`, `ignored`, `warning` or `error`",
+                    action,
+                ));
+            }
+        };
+        let token = self.expanded();
+        let option = self.string_value(token, &rules::MALFORMED_PRAGMA)?;
+        let name =
+            option.strip_prefix("-W").ok_or_else(|| self.expected(&rules::IGNORED_PRAGMA, "`\"-WNAME\"`", token))?;
+        levels.changes.retain(|(earlier, _)| earlier != name);
+        levels.changes.extend(changes.iter().map(|&change| (name.to_owned(), change)));
+        self.cx.diagnostics.set_levels_from(span.start, levels);
+        Ok(())
+    }
+
+    /// Reports the strings that follow, which may stand in parentheses, under `rule`.
+    fn message(&mut self, rule: &'static Rule, span: Span) -> Result {
+        let tokens = self.rest_expanded();
+        let strings = match &tokens[..] {
+            [open, inside @ .., close] if (open.kind, close.kind) == (TokenKind::OpenParen, TokenKind::CloseParen) => {
+                inside
+            }
+            all => all,
+        };
+        if strings.is_empty() {
+            self.report(&rules::MALFORMED_PRAGMA, span, "this pragma needs a string");
+            return Err(Reported);
+        }
+        let text = strings
+            .iter()
+            .map(|&token| self.string_value(token, &rules::MALFORMED_PRAGMA))
+            .collect::<Result<String>>()?;
+        self.report(rule, span, text);
+        Ok(())
+    }
+}
+
+/// The text of a string literal, with `\"` and `\\` undone.
+fn unquoted(literal: &str) -> Vec<u8> {
+    let quoted = literal.trim_start_matches('L');
+    let mut bytes = quoted[1..quoted.len() - 1].bytes().peekable();
+    std::iter::from_fn(|| {
+        let byte = bytes.next()?;
+        bytes.next_if(|next| byte == b'\\' && matches!(next, b'"' | b'\\')).or(Some(byte))
+    })
+    .collect()
+}

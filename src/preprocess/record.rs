@@ -1,0 +1,43 @@
+//! What an editor needs to know of the text that the parser never sees.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::base::Symbol;
+use crate::source::Span;
+
+/// Kept only after [`keep_record`](super::Preprocessor::keep_record). Each list is in reading order.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// From the end of the directive that turns the text off to the `#` of the one that turns it on again.
+    pub skipped: Vec<Span>,
+    /// Predefined macros are here from their first mention.
+    pub definitions: Vec<MacroDefinition>,
+    pub uses: Vec<MacroUse>,
+    pub includes: Vec<Include>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MacroDefinition {
+    pub name: Symbol,
+    pub name_span: Span,
+    /// From the name to the end of the body.
+    pub span: Span,
+    pub is_function: bool,
+}
+
+/// A macro's name where it is expanded, tested or undefined. It may lie in the expansion of another macro.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MacroUse {
+    pub span: Span,
+    /// The `name_span` of the definition that holds here.
+    pub definition: Span,
+}
+
+/// An `#include` whose file was found, whether or not it had to be read again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Include {
+    /// The file's name, with its delimiters.
+    pub span: Span,
+    pub target: Arc<Path>,
+}
