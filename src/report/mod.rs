@@ -3,11 +3,13 @@
 //! [`resolve`] first turns each diagnostic into a [`Finding`], which holds paths, lines, columns and text instead of
 //! spans and so outlives its compilation. Every format is then written from findings alone.
 
+mod explain;
 mod finding;
 mod human;
 mod place;
 mod short;
 
+pub use explain::explain;
 pub use finding::{Edit, Finding, Fix, Remark, resolve};
 pub use place::{Place, Position};
 

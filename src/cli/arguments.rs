@@ -1,0 +1,153 @@
+//! Reads the command line.
+//!
+//! Compiler options are spelt as for `clBuildProgram`, with one dash before a long name, which clap cannot express. So
+//! a first pass hands those to a [`Request`] and translates clang's ways of choosing an action. clap reads the rest.
+
+use std::ffi::OsString;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::{Failure, build, check, explain};
+use crate::options::{OptionError, Request};
+
+const EXAMPLES: &str = "\
+Examples:
+  clspir check blur.cl                               Report errors and warnings
+  clspir check -cl-std=CL3.0 -cl-ext=-all blur.cl    The same, with no optional feature
+  clspir build blur.cl -o blur.bc                    Write SPIR
+  clspir build -S -D RADIUS=3 blur.cl -o -           Print it as text
+  clspir -dM -E blur.cl                              Print the macros
+  clspir explain W0801                               Read about a diagnostic
+
+Without a command, the arguments are taken as clang takes them:
+  clspir -cc1 -emit-llvm-bc -triple spir-unknown-unknown blur.cl -o blur.bc
+
+Exit status: 0 no errors, 1 errors in the source, 2 bad options or a file that cannot be read or written.";
+
+const COMPILER_OPTIONS: &str = "\
+Compiler options:
+  -D NAME[=VALUE], -U NAME   Define or undefine a macro
+  -I FOLDER                  Search FOLDER for includes
+  -include FILE              Read FILE before the source
+  -cl-std=VERSION            CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1
+  -cl-ext=+NAME,-NAME        Turn features and extensions on and off; NAME may be `all`
+  -cl-fast-relaxed-math ...  Every other option of clBuildProgram
+  --target=TARGET            spir64 (the default) or spir
+  --dialect=DIALECT          khronos (the default), or clang for PoCL and Oclgrind
+  -w, -Werror, -Wall         No warnings, warnings as errors, more warnings
+  -WNAME, -Wno-NAME          Turn one warning on or off; also -Werror=NAME and -Wno-error=NAME
+  -ferror-limit=COUNT        Stop after COUNT errors [default: 20; 0 for no limit]";
+
+/// Options with one dash that are not the compiler's.
+const ACTIONS: [&str; 11] =
+    ["-cc1", "-c", "-dM", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-E", "-P", "-S", "-h", "-V"];
+
+#[derive(Parser)]
+#[command(name = "clspir", version, about, after_help = EXAMPLES)]
+pub enum Command {
+    /// Report the errors and warnings in source files
+    #[command(after_help = COMPILER_OPTIONS)]
+    Check(check::Arguments),
+    /// Compile a source file for an OpenCL runtime
+    #[command(after_help = COMPILER_OPTIONS)]
+    Build(build::Arguments),
+    /// List the features and extensions that the options turn on and off, and why
+    #[command(after_help = COMPILER_OPTIONS)]
+    Features,
+    /// Explain a diagnostic, or list them all
+    Explain(explain::Arguments),
+}
+
+/// Exits after `--help`, `--version` and the mistakes that clap describes.
+pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request), Failure> {
+    let mut words = words.peekable();
+    let looks_like_clang = words.peek().is_some_and(|first| first.to_string_lossy().contains(['-', '.']));
+    let mut sifted = Sifted::default();
+    while let Some(word) = words.next() {
+        sifted.take(word, &mut words)?;
+    }
+    sifted.choose_command(looks_like_clang);
+    match Command::try_parse_from(std::iter::once("clspir".into()).chain(sifted.rest)) {
+        Ok(command) => Ok((command, sifted.request)),
+        Err(error) => match error.get(ContextKind::InvalidArg).map(ToString::to_string) {
+            Some(word) if error.kind() == ErrorKind::UnknownArgument && is_unknown(&word) => Err(unknown(&word)),
+            _ => error.exit(),
+        },
+    }
+}
+
+#[derive(Default)]
+struct Sifted {
+    request: Request,
+    /// Those of [`ACTIONS`] that were given.
+    actions: Vec<&'static str>,
+    /// The words for clap.
+    rest: Vec<OsString>,
+}
+
+impl Sifted {
+    fn take(&mut self, word: OsString, later: &mut impl Iterator<Item = OsString>) -> Result<(), Failure> {
+        let text = word.to_string_lossy();
+        if let Some(action) = ACTIONS.iter().find(|&&action| action == text) {
+            self.actions.push(action);
+        } else if text == "--" {
+            self.rest.extend([word].into_iter().chain(later));
+        } else if text == "-o" {
+            self.rest.extend([word].into_iter().chain(later.next()));
+        } else if text == "-" || text.starts_with("-o") || !text.starts_with('-') {
+            self.rest.push(word);
+        } else {
+            let mut is_unicode = word.to_str().is_some();
+            let values = later.inspect(|value| is_unicode &= value.to_str().is_some());
+            match self.request.take(&text, &mut values.map(|value| value.to_string_lossy().into_owned()))? {
+                true if is_unicode => {}
+                true => return Err(Failure::new(format!("the value of `{text}` is not UTF-8"), None)),
+                false if text.starts_with("--") => self.rest.push(word),
+                false => return Err(unknown(&text)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the subcommand at the start of `rest`, and after it the actions as clap spells them.
+    fn choose_command(&mut self, looks_like_clang: bool) {
+        let has = |action| self.actions.contains(&action);
+        let first = self.rest.first().and_then(|word| word.to_str());
+        let named = first.filter(|word| Command::has_subcommand(word) || *word == "help");
+        let is_inquiry = first.map_or(has("-h") || has("-V"), |word| ["--help", "--version"].contains(&word));
+        let writes = ["-emit-llvm", "-emit-llvm-bc", "-S"].into_iter().any(has);
+        let implied = match named {
+            None if is_inquiry || !looks_like_clang => None,
+            None | Some("check") if has("-E") => Some("build"),
+            None if has("-fsyntax-only") || has("-cc1") && !writes => Some("check"),
+            None => Some("build"),
+            Some(_) => None,
+        };
+        let translated = self.actions.iter().filter_map(|&action| match action {
+            "-emit-llvm" if has("-cc1") => Some("-S"),
+            "-dM" => Some("--macros"),
+            "-cc1" | "-c" | "-emit-llvm" | "-emit-llvm-bc" | "-fsyntax-only" => None,
+            _ => Some(action),
+        });
+        let replaced = ..usize::from(named.is_some());
+        let start: Vec<_> = implied.or(named).into_iter().chain(translated).map(OsString::from).collect();
+        self.rest.splice(replaced, start);
+    }
+}
+
+/// The options that clap reads, for any subcommand.
+fn long_options() -> Vec<String> {
+    let root = Command::command();
+    let longs =
+        root.get_subcommands().flat_map(|command| command.get_arguments()).filter_map(|option| option.get_long());
+    longs.chain(["help", "version"]).map(|name| format!("--{name}")).collect()
+}
+
+fn is_unknown(word: &str) -> bool {
+    word.starts_with("--") && !long_options().iter().any(|option| option == word)
+}
+
+fn unknown(word: &str) -> Failure {
+    OptionError::unknown(word, long_options().iter().map(String::as_str).chain(ACTIONS)).into()
+}

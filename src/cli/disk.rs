@@ -1,0 +1,51 @@
+//! Reading sources.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Failure;
+use crate::driver::Source;
+use crate::source::{FileProvider, Text};
+
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// The name of standard input in diagnostics.
+pub const STDIN: &str = "<stdin>";
+
+/// The file system.
+pub struct Disk;
+
+impl FileProvider for Disk {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        read_limited(file, size)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    }
+}
+
+/// The name and text of a source given on the command line, where `-` is standard input.
+pub fn read_source(path: &Path) -> Result<Source, Failure> {
+    let (name, text) =
+        if path == "-" { (STDIN.as_ref(), read_limited(io::stdin(), 0)) } else { (path, Disk.read(path)) };
+    Ok(Source { path: name.into(), text: text.map_err(|error| Failure::io("read", name, &error))? })
+}
+
+/// Devices and pipes tell no size, and may never end.
+fn read_limited(source: impl Read, known_size: u64) -> io::Result<Text> {
+    if known_size <= LARGEST_FILE {
+        let mut text = Vec::with_capacity(known_size as usize);
+        if source.take(LARGEST_FILE + 1).read_to_end(&mut text)? as u64 <= LARGEST_FILE {
+            return Ok(Arc::new(text));
+        }
+    }
+    Err(io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is larger than the limit of {} MB", LARGEST_FILE >> 20),
+    ))
+}

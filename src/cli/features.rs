@@ -1,0 +1,22 @@
+//! `clspir features`
+
+use super::{Failure, Status, console, output};
+use crate::driver::{self, Goal, Settings};
+use crate::options::Request;
+use crate::source::MemoryFiles;
+
+pub fn run(request: &Request) -> Result<Status, Failure> {
+    let settings = Settings::new(&Request { forced_includes: Vec::new(), ..request.clone() })?;
+    // With no source, all that is said is about the options.
+    let remarks = driver::run(Goal::Check, &settings, &[], &MemoryFiles::default())?;
+    let status = console::Style::default().show(&remarks, |_| true);
+
+    let options = &settings.options;
+    let states = request.survey(options);
+    let width = states.iter().map(|state| state.name.len()).max().unwrap_or_default();
+    let mut table = format!("OpenCL C {} for {}\n\n", options.version, options.target.name);
+    table.extend(states.iter().map(|state| {
+        format!("{:3}  {:width$}  {}\n", if state.is_on { "on" } else { "off" }, state.name, state.reason)
+    }));
+    output::print(table).map(|()| status)
+}

@@ -1,0 +1,77 @@
+//! The command.
+//!
+//! `arguments` reads the command line, and each subcommand has a module with its `Arguments` and its `run`. All
+//! reading goes through `disk`, all results through `output`, and all else that is said through `console`.
+
+mod arguments;
+mod build;
+mod check;
+mod console;
+mod disk;
+mod explain;
+mod features;
+mod output;
+
+pub use disk::Disk;
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::driver::Crash;
+use crate::options::OptionError;
+use arguments::Command;
+
+/// The exit status. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    BadSource = 1,
+    /// Bad options, or a file that cannot be read or written.
+    Unusable = 2,
+    Crashed = 101,
+}
+
+/// Why a command could not do its work.
+#[derive(Debug)]
+struct Failure {
+    status: Status,
+    message: String,
+    help: Option<String>,
+}
+
+pub fn main() -> ExitCode {
+    ExitCode::from(run().unwrap_or_else(console::fail) as u8)
+}
+
+fn run() -> Result<Status, Failure> {
+    let (command, request) = arguments::parse(std::env::args_os().skip(1))?;
+    match command {
+        Command::Check(arguments) => check::run(&arguments, &request),
+        Command::Build(arguments) => build::run(&arguments, &request),
+        Command::Features => features::run(&request),
+        Command::Explain(arguments) => explain::run(&arguments),
+    }
+}
+
+impl Failure {
+    fn new(message: impl Into<String>, help: Option<String>) -> Self {
+        Self { status: Status::Unusable, message: message.into(), help }
+    }
+
+    fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::new(format!("cannot {verb} `{}`: {error}", path.display()), None)
+    }
+}
+
+impl From<OptionError> for Failure {
+    fn from(error: OptionError) -> Self {
+        Self::new(error.message, error.help)
+    }
+}
+
+impl From<Crash> for Failure {
+    fn from(crash: Crash) -> Self {
+        Self { status: Status::Crashed, message: crash.to_string(), help: None }
+    }
+}

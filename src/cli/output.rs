@@ -1,0 +1,110 @@
+//! Writing results, whole or not at all.
+//!
+//! A file is written beside its place and then renamed into it. What cannot be replaced, such as a pipe or a device,
+//! is written to directly.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::Failure;
+use super::disk::STDIN;
+
+/// Writes to standard output. A reader that has seen enough and left is no failure.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::io("write", "<stdout>".as_ref(), &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to `path`, where `-` is standard output, unless it is one of `inputs`.
+pub fn write<'a>(path: &Path, bytes: &[u8], inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
+    if path == "-" {
+        return print(bytes);
+    }
+    let written = match fs::metadata(path) {
+        Ok(old) if !old.is_file() => append(path, bytes),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(old) => refuse_inputs(path, inputs).and_then(|()| replace(path, bytes, Some(old.permissions()))),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None),
+        Err(error) => Err(error),
+    };
+    written.map_err(|error| Failure::io("write", path, &error))
+}
+
+fn refuse_inputs<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
+    let output = Handle::from_path(path)?;
+    // Opening a named pipe again would wait for another writer.
+    let open = |input: &Path| {
+        if input == STDIN { Some(Handle::stdin()) } else { input.is_file().then(|| Handle::from_path(input)) }
+    };
+    match inputs.into_iter().find(|input| open(input).and_then(Result::ok).is_some_and(|input| input == output)) {
+        Some(input) => Err(io::Error::other(format!("it is the input `{}`", input.display()))),
+        None => Ok(()),
+    }
+}
+
+fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    File::options().append(true).open(path)?.write_all(bytes)
+}
+
+fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
+    let Some(target) = follow_links(path) else { return append(path, bytes) };
+    let folder = target.parent().unwrap_or(&target);
+    uninterrupted(|| {
+        let mut draft = tempfile::Builder::new().prefix(".clspir-").make_in(folder, |path| File::create_new(path))?;
+        draft.as_file_mut().write_all(bytes)?;
+        permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+        Ok(draft.into_temp_path().persist(&target)?)
+    })
+}
+
+/// The file that `path` leads to, which need not exist. `None` if it names an open descriptor, as `/dev/stdout` does.
+fn follow_links(path: &Path) -> Option<PathBuf> {
+    let mut target = path.to_owned();
+    while !target.starts_with("/proc") && !target.starts_with("/dev/fd") {
+        let Ok(next) = fs::read_link(&target) else { return Some(target) };
+        target.pop();
+        target.push(next);
+    }
+    None
+}
+
+/// Holds back Ctrl-C and its like during `work`, so that no draft is left behind.
+#[cfg(unix)]
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: Each pointer is to a live signal set, for which all zeros are valid.
+    let set_mask = |mask: &libc::sigset_t| unsafe {
+        let mut before = std::mem::zeroed();
+        libc::pthread_sigmask(libc::SIG_SETMASK, mask, &raw mut before);
+        before
+    };
+    // SAFETY: As above.
+    let before = set_mask(&unsafe {
+        let mut all = std::mem::zeroed();
+        libc::sigfillset(&raw mut all);
+        all
+    });
+    let result = work();
+    set_mask(&before);
+    result
+}
+
+/// Ignores Ctrl-C during `work`, so that no draft is left behind.
+#[cfg(windows)]
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn SetConsoleCtrlHandler(handler: Option<extern "system" fn(u32) -> i32>, add: i32) -> i32;
+    }
+    SetConsoleCtrlHandler(None, 1);
+    let result = work();
+    SetConsoleCtrlHandler(None, 0);
+    result
+}

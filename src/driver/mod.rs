@@ -1,0 +1,112 @@
+//! Runs the stages.
+//!
+//! A [`FrontEnd`] takes sources to a checked program, one item at a time. [`run`] takes them all the way to a
+//! [`Goal`]. Whoever steps a front end by hand does so within [`on_deep_stack`].
+
+mod front_end;
+mod rules;
+mod settings;
+mod stack;
+
+pub use front_end::FrontEnd;
+pub use rules::rules;
+pub use settings::Settings;
+pub use stack::{Crash, on_deep_stack};
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::context::Context;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::options::Options;
+use crate::preprocess::{Preprocessor, print};
+use crate::source::{FileProvider, Text};
+use crate::{hir, ir};
+
+/// A file of the top level. Several are read as if they were one.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: Arc<Path>,
+    pub text: Text,
+}
+
+/// How far to go, and what to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// `-E`
+    Preprocessed {
+        has_line_markers: bool,
+    },
+    /// `-dM -E`
+    Macros,
+    Check,
+    /// `-S`
+    Text,
+    Binary,
+}
+
+/// What a compilation leaves.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// What the spans and names refer to.
+    pub cx: Context,
+    /// In reading order, up to the limit on errors.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether there are more errors than the limit.
+    pub is_cut_short: bool,
+    pub program: Option<hir::Program>,
+    pub module: Option<ir::Module>,
+    /// What the goal asks for. There is none after an error.
+    pub output: Option<Vec<u8>>,
+}
+
+pub fn run(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Result<Outcome, Crash> {
+    on_deep_stack(|| {
+        let mut outcome = match goal {
+            Goal::Preprocessed { .. } | Goal::Macros => preprocess(goal, settings, sources, files),
+            Goal::Check | Goal::Text | Goal::Binary => compile(goal, settings, sources, files),
+        };
+        outcome.settle(&settings.options);
+        outcome
+    })
+}
+
+fn preprocess(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Outcome {
+    let mut cx = settings.context();
+    let mut preprocessor = Preprocessor::new(settings.options.clone(), &mut cx);
+    for Source { path, text } in sources.iter().cloned() {
+        preprocessor.add_source(&mut cx, path, text);
+    }
+    let output = match goal {
+        Goal::Preprocessed { has_line_markers } => print::text(&mut preprocessor, &mut cx, files, has_line_markers),
+        _ => print::macros(&mut preprocessor, &mut cx, files),
+    };
+    Outcome { cx, output: Some(output.into_bytes()), ..Outcome::default() }
+}
+
+fn compile(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Outcome {
+    let mut front_end = FrontEnd::new(settings);
+    sources.iter().cloned().for_each(|source| front_end.add_source(source));
+    while front_end.step(files) {}
+    assert_eq!(goal, Goal::Check, "there is no back end yet");
+    Outcome { cx: front_end.cx, ..Outcome::default() }
+}
+
+impl Outcome {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Takes the diagnostics from the context, under the `-W` options and the limit on errors.
+    pub fn settle(&mut self, options: &Options) {
+        self.diagnostics = std::mem::take(&mut self.cx.diagnostics).finish(&self.cx.sources);
+        let mut errors = self.diagnostics.iter().enumerate().filter(|(_, found)| found.severity == Severity::Error);
+        if let Some((first_over, _)) = errors.nth(options.error_limit).filter(|_| options.error_limit != 0) {
+            self.diagnostics.truncate(first_over);
+            self.is_cut_short = true;
+        }
+        if self.has_errors() {
+            self.output = None;
+        }
+    }
+}

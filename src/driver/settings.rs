@@ -1,0 +1,56 @@
+//! Options that are ready for any number of compilations.
+
+use std::sync::Arc;
+
+use super::rules::{UNKNOWN_WARNING_OPTION, rules};
+use crate::base::nearest;
+use crate::context::Context;
+use crate::diagnostic::{Diagnostic, Diagnostics, LevelChange, Levels};
+use crate::options::{OptionError, Options, Request};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub options: Arc<Options>,
+    /// The warnings about the options.
+    notices: Vec<Diagnostic>,
+}
+
+impl Settings {
+    pub fn new(request: &Request) -> Result<Self, OptionError> {
+        let (mut options, mut notices) = request.validate()?;
+        let changes = &mut options.levels.changes;
+        let unknown: Vec<_> = changes.iter().filter_map(|(name, change)| warn_if_unknown(name, *change)).collect();
+        if !unknown.is_empty() {
+            changes.insert(0, (UNKNOWN_WARNING_OPTION.name.into(), LevelChange::MakeWarning));
+            notices.extend(unknown);
+        }
+        Ok(Self { options: Arc::new(options), notices })
+    }
+
+    /// The state in which a compilation starts.
+    pub fn context(&self) -> Context {
+        let mut diagnostics = Diagnostics::new(self.options.levels.clone());
+        for notice in &self.notices {
+            diagnostics.push(notice.clone());
+        }
+        Context { diagnostics, ..Context::default() }
+    }
+}
+
+fn warn_if_unknown(name: &str, change: LevelChange) -> Option<Diagnostic> {
+    let names = || rules().flat_map(|rule| [rule.name, rule.code]).chain(Levels::GROUPS).chain(["pedantic"]);
+    if names().any(|known| known == name) {
+        return None;
+    }
+    let likely = nearest(name, names());
+    let prefix = match change {
+        LevelChange::Enable => "-W",
+        LevelChange::MakeError => "-Werror=",
+        LevelChange::Disable => likely.and(Some("-Wno-"))?,
+        LevelChange::MakeWarning => likely.and(Some("-Wno-error="))?,
+    };
+    let message = format!("unknown warning option `{prefix}{name}`");
+    let help = likely.map(|likely| format!("did you mean `{prefix}{likely}`?"));
+    Some(Diagnostic { help, ..Diagnostic::new(&UNKNOWN_WARNING_OPTION, Span::NONE, message) })
+}
