@@ -37,10 +37,10 @@ pub struct Ast {
     pub pragmas: Vec<PlacedPragma>,
     /// Whether a syntax error was reported in this item. Tokens may then have been inserted or dropped.
     pub repaired: bool,
-    /// Tokens at and around each repair: at least one on every line of the statement that was repaired. A name or a
-    /// type name that repair inserted is spelt as the empty string.
+    /// The place of each repair, and the statement around it. A name or a type name that repair inserted is spelt as
+    /// the empty string.
     pub repairs: Vec<Span>,
-    /// The names in the tokens that repair dropped. They may have been declared or used there.
+    /// The names in the statements that were repaired. They may have been declared or used there.
     pub dropped_names: Vec<Symbol>,
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::ast::PlacedPragma;
-use super::names::{Meaning, Names};
+use super::names::Names;
 use super::rules;
 use super::terminal::Terminal;
 use crate::base::{Symbol, SymbolMap};
@@ -36,7 +36,7 @@ enum Word {
     #[default]
     Unseen,
     Plain(Terminal),
-    /// A keyword where it is used as one, and otherwise a name.
+    /// A keyword until it is first used as a name.
     Contextual(Terminal),
     /// A keyword with no effect, such as `__extension__`.
     Ignored,
@@ -102,7 +102,7 @@ impl Feed {
     #[inline(always)]
     fn add(&mut self, token: Token, cx: &mut Context, names: &mut Names) {
         if self.undecided.is_some() {
-            self.decide(token, cx, names);
+            self.decide(token, cx);
         }
         let span = token.span;
         let terminal = match (token.kind, token.text) {
@@ -158,7 +158,7 @@ impl Feed {
 
     /// Settles a contextual keyword by the token after it.
     #[cold]
-    fn decide(&mut self, next: Token, cx: &Context, names: &Names) {
+    fn decide(&mut self, next: Token, cx: &Context) {
         let Some((name, mut lexeme)) = self.undecided.take() else { return };
         let before_word =
             next.kind == TokenKind::Name && next.text.is_some_and(|next| &cx.names[next] != "__attribute__");
@@ -168,8 +168,9 @@ impl Feed {
             _ => next.kind == TokenKind::OpenParen,
         };
         let follows_type = self.lexemes.last().is_some_and(|last| matches!(last.terminal, Terminal::Basic(_)));
-        if !is_keyword || follows_type || names.meaning(name) != Meaning::Undeclared {
+        if !is_keyword || follows_type {
             lexeme.terminal = Terminal::Name(name);
+            self.words.set(name, Word::Plain(lexeme.terminal));
         }
         self.lexemes.push(lexeme);
     }

@@ -16,6 +16,8 @@ mod parser;
 mod repair;
 pub mod rules;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use feed::TokenSource;
 pub use operator::{BinaryOp, UnaryOp};

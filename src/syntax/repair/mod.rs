@@ -22,6 +22,7 @@ use super::machine::Machine;
 use super::names::Scope;
 use super::terminal::Terminal;
 use super::{Parser, TokenSource, rules};
+use crate::base::Symbol;
 use crate::context::Context;
 use crate::source::Span;
 
@@ -47,6 +48,14 @@ impl Edit {
 
     fn insert(at: usize, terminal: Terminal) -> Self {
         Self::new(at..at, [terminal])
+    }
+
+    /// The name that it only reads as a type.
+    fn unknown_type(&self, cx: &Context) -> Option<Symbol> {
+        match self.new[..] {
+            [Terminal::TypeName(name)] if !cx.names[name].is_empty() => Some(name),
+            _ => None,
+        }
     }
 }
 
@@ -93,9 +102,7 @@ impl Parser {
         let is_guess = found.is_none();
         let edit = found.unwrap_or_else(|| self.skip(cx, tokens));
         // The checker reports an unknown type.
-        if let [Terminal::TypeName(name)] = edit.new[..]
-            && !cx.names[name].is_empty()
-        {
+        if let Some(name) = edit.unknown_type(cx) {
             self.rewind(edit.range.start);
             self.feed.lexemes[edit.range.start].terminal = Terminal::TypeName(name);
             self.recovery.mended = Some(error);
@@ -174,7 +181,7 @@ impl Parser {
                 _ => rest.clone().find(|&index| self.terminal(index).ends_statement()).unwrap_or(rest.end),
             };
             let statement = self.statement_start(start)..last;
-            self.builder.ast.repairs.extend(self.feed.lexemes[statement.clone()].iter().map(|lexeme| lexeme.span));
+            self.builder.ast.repairs.push(self.feed.lexemes[statement.start].span.to(self.gap(last)));
             self.drop_names(statement);
         }
         if edit.new.contains(&Terminal::Name(cx.names.intern(""))) && self.is_declared_at(start) {

@@ -40,7 +40,8 @@ impl Parser {
         }
         let Best { edit, score: (reach, _) } = best?;
         let ends_statement = (error..reach).any(|index| self.terminal(index).ends_statement());
-        (ends_statement || reach >= (error + ENOUGH).min(self.horizon(error))).then_some(edit)
+        let is_far = reach >= (error + ENOUGH).min(self.horizon(error));
+        (ends_statement || is_far || edit.unknown_type(cx).is_some()).then_some(edit)
     }
 
     /// The `{` whose absence made the item end before `error`.
