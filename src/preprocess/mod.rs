@@ -54,7 +54,6 @@ pub struct Preprocessor {
     macros: macros::Macros,
     expansion: expand::State,
     pragmas: pragma::State,
-    line_marks: lines::LineMarks,
     handed_pragmas: VecDeque<Pragma>,
     /// The spacing of a macro's name, which passes to the next token.
     carried: TokenFlags,
@@ -74,7 +73,6 @@ impl Preprocessor {
             macros: Default::default(),
             expansion: Default::default(),
             pragmas: Default::default(),
-            line_marks: Default::default(),
             handed_pragmas: VecDeque::new(),
             carried: TokenFlags::empty(),
             strays: 0,

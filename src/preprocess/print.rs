@@ -80,7 +80,7 @@ impl Printer {
                     self.text.push(' ');
                 }
             }
-            _ => self.start_line(token, pp, cx),
+            _ => self.start_line(token, cx),
         }
         self.previous = Some(token);
         if is_pragma {
@@ -99,12 +99,12 @@ impl Printer {
     }
 
     /// Moves to the line and column of `token`.
-    fn start_line(&mut self, token: Token, pp: &Preprocessor, cx: &Context) {
+    fn start_line(&mut self, token: Token, cx: &Context) {
         self.end_line();
         let Some(place) = cx.sources.locate(token.span.before()) else { return };
         let file = &cx.sources[place.file];
         if self.has_line_markers {
-            let (line, name) = pp.line_marks.presume(&cx.sources, place.file, place.bytes.start);
+            let (line, name) = cx.sources.presume(place.file, place.bytes.start);
             let here = Some((place.file, name.cloned()));
             if here == self.file && (self.line..=self.line + MOST_BLANK_LINES).contains(&line) {
                 self.text.extend(std::iter::repeat_n('\n', line - self.line));

@@ -92,7 +92,7 @@ impl Run<'_> {
     /// The line and the file in which the outermost macro's use ends.
     fn presumed(&self, span: Span) -> (usize, String) {
         let Some(place) = self.cx.sources.locate(span) else { return Default::default() };
-        let (line, name) = self.pp.line_marks.presume(&self.cx.sources, place.file, place.bytes.end);
+        let (line, name) = self.cx.sources.presume(place.file, place.bytes.end);
         (line, name.map_or_else(|| self.cx.sources[place.file].path.to_string_lossy().into(), |name| name.to_string()))
     }
 

@@ -94,8 +94,8 @@ struct Excerpt<'a> {
 
 impl<'a> Excerpts<'a> {
     fn new(mut places: Vec<&'a Place>) -> Self {
-        places.sort_by_key(|place| (&place.path, place.start));
-        Self(places.chunk_by(|a, b| a.path == b.path).map(Excerpt::new).collect())
+        places.sort_by_key(|place| (&place.path, &place.presumed.0, place.start));
+        Self(places.chunk_by(|a, b| (&a.path, &a.presumed.0) == (&b.path, &b.presumed.0)).map(Excerpt::new).collect())
     }
 
     fn find(&self, place: &Place) -> Option<(usize, Range<usize>)> {
@@ -109,7 +109,7 @@ impl<'a> Excerpt<'a> {
     fn new(sorted: &[&'a Place]) -> Self {
         let mut excerpt = Self { places: Vec::new(), text: String::new(), lines: Vec::new() };
         for places in sorted.chunk_by(|a, b| same_line(a, b)) {
-            let number = places[0].start.line;
+            let number = places[0].presumed.1;
             // Two lines without labels are drawn as a gap.
             if excerpt.lines.last().is_some_and(|&(_, last)| last + 1 < number) {
                 excerpt.push_line("", number);

@@ -24,7 +24,7 @@ pub struct Position {
     pub column: usize,
 }
 
-/// A stretch of a file. Displays as `FILE:LINE:COLUMN`.
+/// A stretch of a file. Displays as `FILE:LINE:COLUMN`, with the file and line that `#line` gave, if any.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// As the file was named, or as the search for an include found it.
@@ -33,6 +33,8 @@ pub struct Place {
     pub start: Position,
     /// After the last character.
     pub end: Position,
+    /// The name and number that `#line` gave to the file and the line of `start`.
+    pub(super) presumed: (Option<Arc<str>>, usize),
     /// The line on which the place starts, printable, and clipped if it is long.
     pub(super) line: String,
     /// The bytes of `line` that the place covers.
@@ -45,17 +47,18 @@ impl Place {
         let file = &sources[range.file];
         let (start, end) = (position(file, range.bytes.start), position(file, range.bytes.end));
         let (line, marked) = excerpt(file, range.bytes);
-        Some(Self { path: file.path.clone(), start, end, line, marked })
+        let (number, name) = sources.presume(range.file, start.offset);
+        Some(Self { path: file.path.clone(), start, end, presumed: (name.cloned(), number), line, marked })
     }
 
     pub(super) fn printable_path(&self) -> String {
-        printable(&self.path.to_string_lossy())
+        printable(self.presumed.0.as_deref().unwrap_or(&self.path.to_string_lossy()))
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}:{}:{}", self.printable_path(), self.start.line, self.start.column)
+        write!(out, "{}:{}:{}", self.printable_path(), self.presumed.1, self.start.column)
     }
 }
 

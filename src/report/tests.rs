@@ -69,6 +69,17 @@ warning[W9999]: look [-Wsample]
 }
 
 #[test]
+fn a_line_directive_changes_what_is_shown_but_not_the_position() {
+    let mut cx = Context::default();
+    let span = add(&mut cx, "glued.cl", b"#line 70 \"part.cl\"\n\n x", None)(21, 1);
+    cx.sources.mark_line(cx.sources.locate(span).unwrap().file, 0, 70, Some("part.cl".into()));
+    let finding = resolve(Diagnostic::new(&RULE, span, "look"), &cx);
+    assert!(finding.to_string().contains("part.cl:71:2\n   │\n71 │  x"), "{finding}");
+    let place = finding.place.unwrap();
+    assert_eq!((&*place.path, place.start.line), (Path::new("glued.cl"), 3));
+}
+
+#[test]
 fn columns_count_characters_in_any_encoding() {
     for text in ["/*é*/\tx".as_bytes(), b"/*\xe9*/\tx", "\u{feff}/*é*/\tx".as_bytes()] {
         let finding = finding_at(text, text.len() - 1, 1);

@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::lines::LineMarks;
 use super::{Pos, Span, Text};
 use crate::base::{Arena, Id, Symbol, id};
 
@@ -63,6 +64,7 @@ pub struct FileRange {
 pub struct SourceMap {
     files: Arena<FileId, File>,
     expansions: Vec<Expansion>,
+    pub(super) line_marks: LineMarks,
     next_in_files: u32,
     next_in_expansions: u32,
 }
@@ -73,6 +75,7 @@ impl Default for SourceMap {
         Self {
             files: Arena::default(),
             expansions: Vec::new(),
+            line_marks: LineMarks::new(),
             next_in_files: 1,
             next_in_expansions: Pos::FIRST_EXPANDED,
         }

@@ -5,6 +5,7 @@
 //! both where it was spelt and where the macro was used. A token from a macro argument keeps its own position.
 
 mod files;
+mod lines;
 mod map;
 
 pub use files::{FileProvider, MemoryFiles, Text};
