@@ -27,7 +27,7 @@ pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, h
                 printer.end_line();
                 return printer.text;
             }
-            printer.print(token, pp, cx);
+            printer.print(token, cx);
         }
     }
 }
@@ -72,7 +72,7 @@ struct Printer {
 }
 
 impl Printer {
-    fn print(&mut self, token: Token, pp: &Preprocessor, cx: &Context) {
+    fn print(&mut self, token: Token, cx: &Context) {
         let is_pragma = token.kind == TokenKind::Pragma;
         match self.previous {
             Some(previous) if !is_pragma && !token.flags.contains(TokenFlags::STARTS_LINE) => {

@@ -1,0 +1,43 @@
+//! Links the command statically and at a fixed address on Linux. Loading and relocating would otherwise take longer
+//! than checking a small file does.
+//!
+//! `-C target-feature=+crt-static` would do this, but a package cannot ask for it, and set in a Cargo configuration it
+//! breaks procedural macros. So the shared libraries that rustc names are shadowed, for binaries only, by linker
+//! scripts that name their archives.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const SHARED_LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
+const ARCHIVES: [&str; 4] = ["libm.a", "libc.a", "libgcc_eh.a", "libgcc.a"];
+
+pub fn request() {
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    let variable = |name| env::var(name).unwrap_or_default();
+    let is_native_glibc = variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
+    // Sanitizers need a dynamic program, and whoever has asked for a static one needs no help.
+    let is_plain = !variable("CARGO_ENCODED_RUSTFLAGS").contains("sanitizer")
+        && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
+    if !is_native_glibc || !is_plain || env::var_os("CARGO_FEATURE_CLI").is_none() || !has_static_glibc(&out) {
+        return;
+    }
+    let folder = out.join("static");
+    fs::create_dir_all(&folder).unwrap();
+    let script = format!("GROUP({})", ARCHIVES.map(|name| format!("-l:{name}")).join(" "));
+    for name in SHARED_LIBRARIES {
+        fs::write(folder.join(format!("lib{name}.so")), &script).unwrap();
+    }
+    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display())] {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
+}
+
+/// Some distributions leave the archives out, and before glibc 2.34 threads needed archives of their own.
+fn has_static_glibc(out: &Path) -> bool {
+    let source = out.join("probe.c");
+    let mut link = Command::new("cc");
+    link.arg("-static").arg(&source).arg("-lm").arg("-o").arg(out.join("probe"));
+    fs::write(&source, "int pthread_join();\nint main(void) { return !(void *volatile){pthread_join}; }\n").is_ok()
+        && link.output().is_ok_and(|linked| linked.status.success())
+}
