@@ -16,7 +16,6 @@ pub use disk::Disk;
 
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 use crate::driver::Crash;
 use crate::options::OptionError;
@@ -40,8 +39,9 @@ struct Failure {
     help: Option<String>,
 }
 
-pub fn main() -> ExitCode {
-    ExitCode::from(run().unwrap_or_else(console::fail) as u8)
+/// Runs the process's command line, and returns the exit status.
+pub fn main() -> u8 {
+    run().unwrap_or_else(console::fail) as u8
 }
 
 fn run() -> Result<Status, Failure> {
