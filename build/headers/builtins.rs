@@ -144,13 +144,20 @@ impl Tables {
 
     fn add_form(&mut self, Definition { name, summary, body, scope }: &Definition) {
         let mut form = Form { text: self.texts.number(body.clone()), ..Form::default() };
-        for Spelt { types, element, is_without_generic } in forms::spell_out(body, scope) {
+        for Spelt { types, element, has_named_spaces } in forms::spell_out(body, scope) {
             let types: Vec<_> = types.iter().map(|spelling| self.ty(spelling)).collect();
             let element = element.map(|spelling| self.ty(&spelling));
             let mut needs = scope.needs();
             needs.extend(types.iter().chain(&element).flat_map(|&ty| self.needs_of(ty)));
             form.arity = types.len() - 1;
-            let codes = if is_without_generic { &mut form.without_generic } else { &mut form.always };
+            let codes = match scope.values("spaces_since").concat() {
+                _ if !has_named_spaces => &mut form.always,
+                version if version == "-" => &mut form.without_generic,
+                version => {
+                    needs.insert(version);
+                    &mut form.always
+                }
+            };
             codes.push(self.requirements.number(needs));
             codes.extend(types);
         }

@@ -7,8 +7,8 @@ pub struct Spelt {
     pub types: Vec<String>,
     /// The scalar that `gentype` stands for, if the form has one.
     pub element: Option<String>,
-    /// Whether the overload exists only where there is no generic address space.
-    pub is_without_generic: bool,
+    /// Whether it has named address spaces where the form has none.
+    pub has_named_spaces: bool,
 }
 
 pub fn spell_out(form: &str, scope: &Scope) -> Vec<Spelt> {
@@ -25,10 +25,10 @@ pub fn spell_out(form: &str, scope: &Scope) -> Vec<Spelt> {
                 if !seen.contains(&filled) {
                     let element = Some(element.clone()).filter(|element| !element.is_empty());
                     let qualified = qualify(&filled, scope).into_iter();
-                    spelt.extend(qualified.map(|(types, is_without_generic)| Spelt {
+                    spelt.extend(qualified.map(|(types, has_named_spaces)| Spelt {
                         types,
                         element: element.clone(),
-                        is_without_generic,
+                        has_named_spaces,
                     }));
                     seen.push(filled);
                 }
