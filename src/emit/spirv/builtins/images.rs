@@ -1,0 +1,108 @@
+//! Images and samplers.
+
+use spirv::{Capability, Op, SamplerAddressingMode, SamplerFilterMode};
+
+use super::Call;
+use crate::emit::spirv::section::{Each, Mask, Named};
+use crate::emit::spirv::types::Class;
+use crate::emit::spirv::writer::{Value, Writer};
+use crate::ir::{Dimension, Image, Opaque, Sign, Type, TypeKind};
+
+/// What a query wants of an image's size.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Axis(u32),
+    Axes,
+    Layers,
+}
+
+const LOD: Named = Named(0x2, "Lod");
+const GRADIENTS: Named = Named(0x4, "Grad");
+const SAMPLE: Named = Named(0x40, "Sample");
+
+impl Writer<'_> {
+    pub(super) fn sampler(&mut self, call: &Call<'_>) -> Value {
+        use SamplerAddressingMode as Mode;
+        const MODES: [Mode; 5] = [Mode::None, Mode::ClampToEdge, Mode::Clamp, Mode::Repeat, Mode::RepeatMirrored];
+        const LINEAR: u64 = 0x20;
+        let Some(bits) = self.known(call.operands[0]) else {
+            return self.refuse_value("a sampler made from an integer that is not constant", call.result);
+        };
+        let Some(&mode) = MODES.get(bits as usize >> 1 & 7) else {
+            return self.refuse_value("a sampler with an unknown addressing mode", call.result);
+        };
+        let filter = if bits & LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
+        self.require(Capability::LiteralSampler);
+        self.declare_constant(Op::ConstantSampler, call.result, (mode, bits as u32 & 1, filter))
+    }
+
+    fn image_of(&self, call: &Call<'_>) -> Image {
+        let types = &self.module.types;
+        match types.pointee(call.callee.parameters[0].ty).map(|(pointee, _)| &types[pointee]) {
+            Some(&TypeKind::Opaque(Opaque::Image(image, _))) => image,
+            _ => unreachable!("the first argument is an image"),
+        }
+    }
+
+    /// The image operands: `kind`, and from version 1.4 on the sign of an integer texel.
+    fn image_mask(&self, kind: Option<Named>, sign: Sign) -> Option<Mask<2>> {
+        let extension = match sign {
+            Sign::Signed if self.allows(4) => Some(Named(0x1000, "SignExtend")),
+            Sign::Unsigned if self.allows(4) => Some(Named(0x2000, "ZeroExtend")),
+            _ => None,
+        };
+        kind.or(extension).map(|_| Mask([kind, extension]))
+    }
+
+    pub(super) fn read_image(&mut self, call: &Call<'_>) -> Value {
+        let (image, sampler) = (call.arguments[0], call.arguments[1]);
+        if sampler.ty.class != Class::Object {
+            let mask = self.image_mask(call.arguments.get(2).map(|_| SAMPLE), call.result_sign);
+            return self.value(Op::ImageRead, call.result, (image, call.arguments[1], mask, call.rest(2)));
+        }
+        let ty = self.sampled_image(image.ty);
+        let sampled = self.value(Op::SampledImage, ty, (image, sampler));
+        let mask = self.image_mask(Some(if call.arguments.len() == 5 { GRADIENTS } else { LOD }), call.result_sign);
+        let float = self.ty(Type::FLOAT);
+        let base_level = (call.arguments.len() == 3).then(|| self.literal(float, 0));
+        let ty = self.with_lanes(call.result, 4);
+        let operands = (sampled, call.arguments[2], mask, call.rest(3), base_level);
+        let texel = self.value(Op::ImageSampleExplicitLod, ty, operands);
+        if call.result == ty { texel } else { self.lane(texel, 0) }
+    }
+
+    pub(super) fn write_image(&mut self, call: &Call<'_>) -> Option<Value> {
+        let last = call.arguments.len() - 1;
+        let level = (last == 3).then(|| call.arguments[2]).inspect(|_| self.require(Capability::ImageMipmap));
+        let mask = self.image_mask(level.map(|_| LOD), call.signs[last]);
+        self.core(Op::ImageWrite, call, (call.arguments[0], call.arguments[1], call.arguments[last], mask, level))
+    }
+
+    pub(super) fn image_size(&mut self, call: &Call<'_>, extent: Extent) -> Value {
+        let image = self.image_of(call);
+        let axes = match image.dimension {
+            Dimension::D1 | Dimension::Buffer => 1,
+            Dimension::D2 => 2,
+            Dimension::D3 => 3,
+        };
+        let ty = self.number(Class::Int, 32, axes + u8::from(image.is_array));
+        let level = (image.dimension != Dimension::Buffer && !image.is_multisampled).then(|| self.uint(0));
+        let size = self.value(level.map_or(Op::ImageQuerySize, |_| Op::ImageQuerySizeLod), ty, (call.rest(0), level));
+        match extent {
+            Extent::Axis(axis) => self.lane(size, axis),
+            Extent::Layers => {
+                let layers = self.lane(size, axes.into());
+                self.convert(Op::UConvert, layers, call.result)
+            }
+            Extent::Axes => {
+                let zeros = self.literal(ty, 0);
+                self.value(Op::VectorShuffle, call.result, (size, zeros, Each(0..u32::from(call.result.lanes))))
+            }
+        }
+    }
+
+    pub(super) fn image_enum(&mut self, call: &Call<'_>, op: Op, first: u64) -> Value {
+        let operands = (self.value(op, call.result, call.rest(0)), self.literal(call.result, first));
+        self.value(Op::IAdd, call.result, operands)
+    }
+}

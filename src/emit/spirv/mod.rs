@@ -1,0 +1,57 @@
+//! SPIR-V in OpenCL's flavour, as words or as assembly text.
+//!
+//! One pass over the functions writes the code. Whatever the code mentions (a type, a constant, a variable, an
+//! import, a capability) is declared in its own section on first use, so a module holds nothing that it does not
+//! need, and its version follows from its capabilities. The sections are joined at the end.
+//!
+//! What SPIR-V cannot express is noted as an [`Error`], and writing goes on with a stand-in.
+
+mod body;
+mod builtins;
+mod cast;
+mod constants;
+mod section;
+mod symbols;
+mod types;
+mod writer;
+
+use std::fmt;
+
+use crate::ir::Module;
+
+/// The oldest version is 1.0 and the newest 1.6.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    pub minor: u8,
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.minor)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// The function or variable in which the problem was met.
+    pub symbol: String,
+    pub problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// No version of SPIR-V has this.
+    Inexpressible(&'static str),
+    /// This built-in or attribute needs a later version than the one asked for.
+    NeedsVersion(String, Version),
+}
+
+/// The binary form, in `version` or else in the lowest that the module needs. The module is in the `clang` dialect.
+pub fn write(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Error> {
+    writer::Writer::new(module, version, false).run()
+}
+
+/// The same module as [`write`] gives, in the assembly language of SPIRV-Tools.
+pub fn write_text(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Error> {
+    writer::Writer::new(module, version, true).run()
+}

@@ -1,0 +1,292 @@
+//! Variables, functions and kernels, with their linkage and attributes.
+
+use std::mem::replace;
+
+use rustc_hash::FxHashMap;
+use spirv::{
+    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionParameterAttribute, LinkageType, Op,
+    StorageClass,
+};
+
+use super::builtins::Mapping;
+use super::section::{Each, Id, Mask, Named, Section};
+use super::types::{Ty, storage};
+use super::writer::{Value, Writer};
+use crate::base::{Id as _, OrderedSet};
+use crate::ir::{
+    self, ArgumentQualifiers, Attributes, Constant, ConstantKind, Function, FunctionId, GlobalId, Kernel, Linkage,
+    Module, Parameter, ParameterAttributes, Role, Type,
+};
+
+pub struct Symbols {
+    globals: Vec<Progress>,
+    functions: Vec<Option<Id>>,
+    /// How each built-in is written, once it has been called.
+    pub mappings: Vec<Option<Mapping>>,
+    inputs: FxHashMap<BuiltIn, Value>,
+    /// The function or variable being written.
+    user: Option<Id>,
+    /// What each function or variable mentions, from which the interfaces of kernels follow.
+    uses: FxHashMap<Id, Vec<Use>>,
+}
+
+#[derive(Clone, Copy)]
+enum Progress {
+    Unseen,
+    Initializing,
+    Declared(Value),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Use {
+    Function(Id),
+    Variable(Id, StorageClass),
+}
+
+impl Symbols {
+    pub fn new(module: &Module) -> Self {
+        Self {
+            globals: vec![Progress::Unseen; module.globals.len()],
+            functions: vec![None; module.functions.len()],
+            mappings: vec![None; module.functions.len()],
+            inputs: FxHashMap::default(),
+            user: None,
+            uses: FxHashMap::default(),
+        }
+    }
+
+    fn note(&mut self, used: Use) {
+        self.user.into_iter().for_each(|user| self.uses.entry(user).or_default().push(used));
+    }
+}
+
+impl<'m> Writer<'m> {
+    pub fn define_symbols(&mut self) {
+        for (id, global) in self.module.globals.iter() {
+            if global.initializer.is_some() && is_exported(global.linkage) {
+                self.variable(id);
+            }
+        }
+        for (id, function) in self.module.functions.iter() {
+            let Some(body) = &function.body else { continue };
+            self.symbols.user = None;
+            let id = self.function(id);
+            (self.symbol, self.symbols.user) = (&function.name, Some(id));
+            let (mut head, parameters) = self.function_head(id, function);
+            match &function.role {
+                Role::Kernel(kernel) => self.kernel(id, function, kernel, &parameters),
+                _ if is_exported(function.linkage) => self.link(id, &function.name, LinkageType::Export),
+                _ => {}
+            }
+            self.definitions.append(&mut head);
+            self.body(function, body, parameters);
+            self.definitions.op(Op::FunctionEnd, ());
+            self.check_length(self.definitions.has_overflowed);
+        }
+    }
+
+    /// A pointer to a global, of the type that the IR gives it.
+    pub fn address(&mut self, id: GlobalId) -> Value {
+        let global = &self.module.globals[id];
+        let (variable, ty) = (self.variable(id), self.ty(self.module.constants.type_of(global.address)));
+        self.symbols.note(Use::Variable(variable.id, storage(global.space)));
+        self.convert(Op::Bitcast, variable, ty)
+    }
+
+    fn variable(&mut self, id: GlobalId) -> Value {
+        let global = &self.module.globals[id];
+        let mut ty = self.ty(global.ty);
+        match self.symbols.globals[id.index()] {
+            Progress::Declared(variable) => return variable,
+            Progress::Initializing => {
+                return self.refuse_value("an initialiser that leads back to its own variable", ty);
+            }
+            Progress::Unseen => self.symbols.globals[id.index()] = Progress::Initializing,
+        }
+        let (result, storage) = (self.id(), storage(global.space));
+        let outer = (replace(&mut self.symbol, &global.name), self.symbols.user.replace(result));
+        let was_in_initializer = replace(&mut self.constants.in_initializer, true);
+        let initializer = global.initializer.filter(|&constant| self.module.constants[constant] != ConstantKind::Undef);
+        let initializer = initializer.map(|constant| self.initializer(constant)).inspect(|value| ty = value.ty);
+        self.check_length(self.globals.has_overflowed);
+        ((self.symbol, self.symbols.user), self.constants.in_initializer) = (outer, was_in_initializer);
+
+        let variable = self.declare_variable(result, storage, ty, initializer);
+        self.names.op(Op::Name, (result, global.name.as_str()));
+        self.decorate(result, Decoration::Alignment, global.align.bytes());
+        if global.is_constant {
+            self.decorate(result, Decoration::Constant, ());
+        }
+        match global.initializer {
+            None => self.link(result, &global.name, LinkageType::Import),
+            Some(_) if is_exported(global.linkage) => self.link(result, &global.name, LinkageType::Export),
+            Some(_) => {}
+        }
+        self.symbols.globals[id.index()] = Progress::Declared(variable);
+        variable
+    }
+
+    fn declare_variable(&mut self, id: Id, storage: StorageClass, ty: Ty, initializer: Option<Value>) -> Value {
+        let ty = self.pointer(storage, ty);
+        self.globals.instruction(Op::Variable, Some(ty.id), Some(id), (storage, initializer));
+        Value { id, ty }
+    }
+
+    /// A new variable in constant memory.
+    pub fn constant_variable(&mut self, contents: Value) -> Value {
+        let id = self.id();
+        self.decorate(id, Decoration::Constant, ());
+        self.symbols.note(Use::Variable(id, StorageClass::UniformConstant));
+        self.declare_variable(id, StorageClass::UniformConstant, contents.ty, Some(contents))
+    }
+
+    /// The value of a built-in variable.
+    pub fn input(&mut self, builtin: BuiltIn, ty: Ty) -> Value {
+        let variable = self.symbols.inputs.get(&builtin).copied().unwrap_or_else(|| {
+            let id = self.id();
+            self.decorate(id, Decoration::BuiltIn, builtin);
+            self.decorate(id, Decoration::Constant, ());
+            self.declare_variable(id, StorageClass::Input, ty, None)
+        });
+        self.symbols.inputs.insert(builtin, variable);
+        self.symbols.note(Use::Variable(variable.id, StorageClass::Input));
+        self.value(Op::Load, ty, variable)
+    }
+
+    /// The id of a function. One without a body is imported.
+    pub fn function(&mut self, id: FunctionId) -> Id {
+        let result = self.symbols.functions[id.index()].unwrap_or_else(|| {
+            let (result, function) = (self.id(), &self.module.functions[id]);
+            if function.body.is_none() {
+                let (mut head, _) = self.function_head(result, function);
+                head.op(Op::FunctionEnd, ());
+                self.imports.append(&mut head);
+                self.link(result, &function.name, LinkageType::Import);
+            }
+            result
+        });
+        self.symbols.functions[id.index()] = Some(result);
+        self.symbols.note(Use::Function(result));
+        result
+    }
+
+    /// The function that a constant points to, however it was cast.
+    pub fn function_behind(&self, constant: Constant) -> Option<FunctionId> {
+        match self.module.constants[constant] {
+            ConstantKind::Function(function) => Some(function),
+            ConstantKind::Cast(_, operand) => self.function_behind(operand),
+            _ => None,
+        }
+    }
+
+    fn function_head(&mut self, id: Id, function: &Function) -> (Section, Vec<Value>) {
+        if self.module.types.signature(function.ty).is_some_and(|signature| signature.is_variadic) {
+            self.refuse("a function with a variable number of arguments");
+        }
+        let has = |attribute| function.attributes.contains(attribute);
+        let control = Mask([
+            has(Attributes::ALWAYSINLINE).then_some(Named(1, "Inline")),
+            has(Attributes::NOINLINE).then_some(Named(2, "DontInline")),
+        ]);
+        let mut head = Section::new(self.code.is_text);
+        let result = self.parameter(id, function.result);
+        head.instruction(Op::Function, Some(result.ty.id), Some(id), (control, self.ty(function.ty)));
+        self.names.op(Op::Name, (id, function.name.as_str()));
+        let parameters = function.parameters.iter().map(|&parameter| {
+            let id = self.id();
+            let value = self.parameter(id, parameter);
+            head.instruction(Op::FunctionParameter, Some(value.ty.id), Some(id), ());
+            value
+        });
+        let parameters = parameters.collect();
+        (head, parameters)
+    }
+
+    fn parameter(&mut self, id: Id, parameter: Parameter) -> Value {
+        const ATTRIBUTES: [(ParameterAttributes, FunctionParameterAttribute); 5] = [
+            (ParameterAttributes::ZEROEXT, FunctionParameterAttribute::Zext),
+            (ParameterAttributes::SIGNEXT, FunctionParameterAttribute::Sext),
+            (ParameterAttributes::NOALIAS, FunctionParameterAttribute::NoAlias),
+            (ParameterAttributes::BYVAL, FunctionParameterAttribute::ByVal),
+            (ParameterAttributes::SRET, FunctionParameterAttribute::Sret),
+        ];
+        for (_, attribute) in ATTRIBUTES.into_iter().filter(|&(flag, _)| parameter.attributes.contains(flag)) {
+            self.decorate(id, Decoration::FuncParamAttr, attribute);
+        }
+        parameter.align.into_iter().for_each(|align| self.decorate(id, Decoration::Alignment, align.bytes()));
+        let ty = self.ty(parameter.ty);
+        self.typed(id, ty)
+    }
+
+    fn link(&mut self, id: Id, name: &str, kind: LinkageType) {
+        self.require(Capability::Linkage);
+        self.decorate(id, Decoration::LinkageAttributes, (name, kind));
+    }
+
+    fn kernel(&mut self, id: Id, function: &Function, kernel: &Kernel, parameters: &[Value]) {
+        const HINTS: [Type; 7] = [Type::I8, Type::I16, Type::I32, Type::I64, Type::HALF, Type::FLOAT, Type::DOUBLE];
+        let mut mode = |mode, values: Option<&[u32]>| {
+            values.into_iter().for_each(|values| self.modes.op(Op::ExecutionMode, (id, mode, Each(values.to_vec()))));
+        };
+        let vector_type = kernel.vector_type.and_then(|(ty, _)| {
+            let (lane, lanes) = self.module.types.lanes(ty);
+            let count = if lanes > 1 { u32::from(lanes) << 16 } else { 0 };
+            Some(count | HINTS.iter().position(|&hint| hint == lane)? as u32)
+        });
+        mode(ExecutionMode::LocalSize, kernel.required_size.as_ref().map(|size| &size[..]));
+        mode(ExecutionMode::LocalSizeHint, kernel.size_hint.as_ref().map(|size| &size[..]));
+        mode(ExecutionMode::VecTypeHint, vector_type.as_ref().map(std::slice::from_ref));
+        mode(ExecutionMode::SubgroupSize, kernel.sub_group_size.as_ref().map(std::slice::from_ref));
+        mode(ExecutionMode::ContractionOff, (!kernel.contracts).then_some(&[]));
+        if kernel.sub_group_size.is_some() {
+            self.feature = "intel_reqd_sub_group_size";
+            self.require(Capability::SubgroupDispatch);
+        }
+        self.argument_info(&function.name, &kernel.arguments, parameters);
+    }
+
+    /// SPIR-V has no place for the names and qualifiers of types, so runtimes look for them in these strings.
+    fn argument_info(&mut self, kernel: &str, arguments: &[ir::Argument], parameters: &[Value]) {
+        if arguments.is_empty() {
+            return;
+        }
+        let (mut types, mut qualifiers) =
+            (format!("kernel_arg_type.{kernel}."), format!("kernel_arg_type_qual.{kernel}."));
+        for (argument, &parameter) in arguments.iter().zip(parameters) {
+            self.names.op(Op::Name, (parameter, argument.name.as_str()));
+            if argument.qualifiers.contains(ArgumentQualifiers::VOLATILE) {
+                self.decorate(parameter.id, Decoration::Volatile, ());
+            }
+            let words: Vec<_> = argument.qualifiers.iter_names().map(|(name, _)| name.to_ascii_lowercase()).collect();
+            types.extend([&argument.type_name, ","]);
+            qualifiers.extend([&words.join(" "), ","]);
+        }
+        self.string(&types);
+        self.string(&qualifiers);
+    }
+
+    /// Each lists the built-in variables that it reaches, and from version 1.4 on all the variables.
+    pub fn entry_points(&mut self) -> Section {
+        let mut section = Section::new(self.code.is_text);
+        for (function, id) in self.module.functions.values().iter().zip(&self.symbols.functions) {
+            let (Role::Kernel(_), Some(_), &Some(id)) = (&function.role, &function.body, id) else { continue };
+            let mut reached = OrderedSet::from_iter([Use::Function(id)]);
+            let mut next = 0;
+            while let Some(&(Use::Function(user) | Use::Variable(user, _))) = reached.get_index(next) {
+                reached.extend(self.symbols.uses.get(&user).into_iter().flatten().copied());
+                next += 1;
+            }
+            let interface = reached.into_iter().filter_map(|used| match used {
+                Use::Variable(id, storage) if storage == StorageClass::Input || self.allows(4) => Some(id),
+                _ => None,
+            });
+            section.op(Op::EntryPoint, (ExecutionModel::Kernel, id, function.name.as_str(), Each(interface)));
+        }
+        section
+    }
+}
+
+/// Each module keeps its own copy of what is `linkonce_odr`, which spares it an extension.
+fn is_exported(linkage: Linkage) -> bool {
+    matches!(linkage, Linkage::External | Linkage::Weak)
+}
