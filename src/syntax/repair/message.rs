@@ -3,8 +3,8 @@
 use super::Edit;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::syntax::ast::Basic;
+use crate::source::{FileRange, Pos, Span};
+use crate::syntax::ast::{Basic, Modifier};
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, rules};
 
@@ -43,7 +43,10 @@ fn describe(terminal: Terminal) -> String {
 
 impl Parser {
     /// Reports the error at `error`, where the machine stands. After a guess, only the first new terminal is sure.
-    pub(super) fn report(&self, cx: &mut Context, error: usize, edit: &Edit, is_guess: bool) {
+    pub(super) fn report(&mut self, cx: &mut Context, error: usize, edit: &Edit, is_guess: bool) {
+        if self.is_repeated(cx, error) {
+            return;
+        }
         let at = edit.range.start;
         let mut diagnostic = match edit.new.first() {
             Some(&wanted) => self.expected(cx, edit, wanted, is_guess),
@@ -67,7 +70,7 @@ impl Parser {
     fn expected(&self, cx: &Context, edit: &Edit, wanted: Terminal, is_guess: bool) -> Diagnostic {
         let at = edit.range.start;
         let (what, found) = (describe(wanted), self.quote(cx, at));
-        let opener = edit.opener.or_else(|| (wanted.nesting() < 0).then(|| self.opener(at))?);
+        let opener = edit.opener.or_else(|| (wanted.nesting() < 0).then(|| self.opener(self.feed.start..at))?);
         let rule = if wanted.nesting() != 0 { &rules::UNBALANCED } else { &rules::EXPECTED_TOKEN };
         let is_insertion = edit.range.is_empty();
         let span = if is_insertion { self.gap(at) } else { self.feed.lexemes[at].span };
@@ -115,15 +118,45 @@ impl Parser {
         diagnostic
     }
 
-    /// An edit is a guess, but the place where the source stops making sense is a fact. If the two are on different
-    /// lines, the second becomes the diagnostic's place, as in other compilers, and the first a label.
-    fn move_to_error(&self, cx: &Context, diagnostic: &mut Diagnostic, error: usize, edit: &Edit) {
+    /// Where the source stops making sense.
+    fn error_place(&self, cx: &Context, error: usize, edit: &Edit) -> Span {
+        let (terminal, span) = (self.builder.names.classify(self.terminal(error)), self.feed.lexemes[error].span);
         let mut probe = self.machine.probe();
-        let starts_body =
-            edit.new[..] == [Terminal::OpenBrace] && !self.builder.names.classify(self.terminal(error)).is_specifier();
-        let lacks_semicolon =
-            !probe.is_between_items() && probe.accepts(Terminal::Semicolon) && !probe.accepts(Terminal::Missing);
-        let span = if lacks_semicolon && !starts_body { self.gap(error) } else { self.feed.lexemes[error].span };
+        let is_kernel = |&index: &usize| matches!(self.terminal(index), Terminal::Storage(Modifier::Kernel, _));
+        match edit.new[..] {
+            // One function has run into the next.
+            [Terminal::CloseBrace] if terminal == Terminal::OpenBrace => {
+                self.feed.lexemes[Some(self.statement_start(error)).filter(is_kernel).unwrap_or(error)].span
+            }
+            [Terminal::OpenBrace] if !terminal.is_specifier() => span,
+            _ if probe.accepts(Terminal::Semicolon)
+                && !probe.accepts(Terminal::Missing)
+                && !probe.is_between_items() =>
+            {
+                self.gap(error)
+            }
+            // The end of the file is on its last line, not below it.
+            _ if terminal == Terminal::End && self.starts_line(cx, error) => Pos(span.start.0 - 1).spanning(0),
+            _ => span,
+        }
+    }
+
+    /// Whether the error lies in the body of a macro, and was met at an earlier use of it.
+    fn is_repeated(&mut self, cx: &Context, error: usize) -> bool {
+        let sides = [error.max(self.feed.start + 1) - 1, error].map(|index| self.feed.lexemes[index].span.start);
+        let calls = sides.iter().filter_map(|&side| cx.sources.locate(cx.sources.expansions(side).last()?.call));
+        let holds = |call: &FileRange, side: Pos| {
+            cx.sources.locate(side.spanning(0)).is_some_and(|at| call.bytes.contains(&at.bytes.start))
+        };
+        let is_in_macro = calls.into_iter().any(|call| sides.iter().all(|&side| holds(&call, side)));
+        let spelling = sides.map(|side| side.is_expanded().then(|| cx.sources.spelling(side)));
+        is_in_macro && !self.recovery.in_macros.insert(spelling)
+    }
+
+    /// An edit is a guess, but the place of the error is a fact. If the two are on different lines, the second becomes
+    /// the diagnostic's place, as in other compilers, and the first a label.
+    fn move_to_error(&self, cx: &Context, diagnostic: &mut Diagnostic, error: usize, edit: &Edit) {
+        let span = self.error_place(cx, error, edit);
         let line = |span: Span| {
             cx.sources.locate(span.before()).map(|at| (at.file, cx.sources[at.file].line_index(at.bytes.start)))
         };
@@ -134,15 +167,6 @@ impl Parser {
                 diagnostic.label(edited, text.unwrap_or_else(|| "this seems to be the cause".to_owned()));
             }
         }
-    }
-
-    /// The innermost bracket that is open at `index`.
-    fn opener(&self, index: usize) -> Option<usize> {
-        let mut depth = 0;
-        (self.feed.start..index).rfind(|&before| {
-            depth += self.terminal(before).nesting();
-            depth > 0
-        })
     }
 
     fn quote(&self, cx: &Context, index: usize) -> String {

@@ -22,9 +22,9 @@ use super::machine::Machine;
 use super::names::Scope;
 use super::terminal::Terminal;
 use super::{Parser, TokenSource, rules};
-use crate::base::Symbol;
+use crate::base::{OrderedSet, Symbol};
 use crate::context::Context;
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 /// How many lexemes past an error an edit is tried on.
 const HORIZON: usize = 100;
@@ -75,13 +75,16 @@ pub struct Recovery {
     invented_name: Option<usize>,
     /// The compilation's errors when the item began.
     errors: usize,
+    /// The errors reported in macros, by where the lexemes on either side are spelt.
+    in_macros: OrderedSet<[Option<Pos>; 2]>,
     /// Steps spent on all items.
     work: usize,
 }
 
 impl Recovery {
     pub fn start_item(&mut self, errors: usize) {
-        *self = Self { errors, work: self.work, ..Self::default() };
+        self.checkpoints.clear();
+        (self.mended, self.invented_name, self.errors) = (None, None, errors);
     }
 }
 
@@ -147,6 +150,15 @@ impl Parser {
     fn statement_start(&self, index: usize) -> usize {
         let least = index.saturating_sub(WINDOW).max(self.feed.start);
         (least..index).rfind(|&before| self.terminal(before).ends_statement()).map_or(least, |before| before + 1)
+    }
+
+    /// The innermost bracket that opens in `range` and does not close there.
+    fn opener(&self, mut range: Range<usize>) -> Option<usize> {
+        let mut depth = 0;
+        range.rfind(|&index| {
+            depth += self.terminal(index).nesting();
+            depth > 0
+        })
     }
 
     /// Puts the parser where it was before it saw the lexeme at `target`.

@@ -63,10 +63,12 @@ impl Parser {
         for at in start.saturating_sub(1).max(self.feed.start)..=error {
             let mut add = |edit, cost: usize| edits.push((edit, cost + (error - at)));
             let here = self.terminal(at);
-            if let Name(name) = here
-                && self.builder.names.meaning(name) == Meaning::Undeclared
-            {
-                add(Edit::new(at..at + 1, [TypeName(name)]), 0);
+            if let Name(name) = here {
+                match self.builder.names.meaning(name) {
+                    Meaning::Undeclared => add(Edit::new(at..at + 1, [TypeName(name)]), 0),
+                    Meaning::Value => add(Edit::new(at..at + 1, [TypeName(name)]), 12),
+                    Meaning::Type => {}
+                }
             }
             // What is unfinished at the end of the file is kept as it was typed.
             if self.terminal(error) == End {
@@ -81,8 +83,8 @@ impl Parser {
                 (CloseBracket, 6),
                 (Missing, 7),
                 (Name(unnamed), 8),
-                (Equal, if self.is_in_declaration(at) { 9 } else { 12 }),
-                (Comma, 10),
+                (Equal, if self.is_in_declaration(at) { 9 } else { 13 }),
+                (Comma, if self.is_in_list(at) { 10 } else { 12 }),
                 (operator, 11),
                 (OpenParen, 12),
                 (OpenBracket, 12),
@@ -111,6 +113,8 @@ impl Parser {
             }
             if at == start {
                 edits.push((Edit::insert(at, CloseBrace), 5));
+            }
+            if at == start || starts_line || self.terminal(at - 1) == Else {
                 edits.extend([If, For, Case, While].map(|keyword| (Edit::insert(at, keyword), 15)));
             }
         }
@@ -120,6 +124,14 @@ impl Parser {
     /// Whether the statement that holds `index` starts with a specifier.
     pub(super) fn is_in_declaration(&self, index: usize) -> bool {
         self.builder.names.classify(self.terminal(self.statement_start(index))).is_specifier()
+    }
+
+    /// Whether `index` seems to be among arguments, initialisers or declarators.
+    fn is_in_list(&self, index: usize) -> bool {
+        match self.opener(self.statement_start(index)..index) {
+            Some(opener) => matches!(self.terminal(opener.wrapping_sub(1)), Terminal::Name(_) | Terminal::CloseParen),
+            None => self.is_in_declaration(index) || matches!(self.terminal(index), Terminal::Number(_)),
+        }
     }
 
     fn is_indented(&self, cx: &Context, index: usize) -> bool {
