@@ -14,6 +14,7 @@ pub mod emit;
 pub mod hir;
 pub mod ir;
 pub mod lex;
+pub mod lower;
 pub mod options;
 pub mod preprocess;
 pub mod report;

@@ -226,13 +226,11 @@ impl Op {
     pub fn is_terminator(&self) -> bool {
         matches!(self, Self::Jump(_) | Self::Branch(..) | Self::Switch(..) | Self::Return(_) | Self::Unreachable)
     }
-}
 
-impl Body {
-    /// Visits the operands of `op`, with the mask of a shuffle but without the cases of a switch.
+    /// Visits its operands, with the mask of a shuffle but without the cases of a switch.
     #[inline]
-    pub fn operands(&self, op: Op, mut visit: impl FnMut(Value)) {
-        match op {
+    pub fn operands(self, lists: &Pool<Value>, incoming: &Pool<(Value, BlockId)>, mut visit: impl FnMut(Value)) {
+        match self {
             Op::Alloca(_) | Op::Jump(_) | Op::Return(None) | Op::Unreachable => {}
             Op::Load { pointer: a, .. } | Op::Cast(_, a) | Op::ExtractValue(a, _) => visit(a),
             Op::Branch(a, ..) | Op::Switch(a, _) | Op::Return(Some(a)) => visit(a),
@@ -242,21 +240,34 @@ impl Body {
             Op::Shuffle(a, b, mask) => [a, b, mask.into()].into_iter().for_each(visit),
             Op::Gep { pointer, indices, .. } => {
                 visit(pointer);
-                self.operands[indices].iter().copied().for_each(visit);
+                lists[indices].iter().copied().for_each(visit);
             }
-            Op::Call(_, list) | Op::Asm(_, list) => self.operands[list].iter().copied().for_each(visit),
-            Op::Phi(incoming) => self.incoming[incoming].iter().for_each(|&(value, _)| visit(value)),
+            Op::Call(_, list) | Op::Asm(_, list) => lists[list].iter().copied().for_each(visit),
+            Op::Phi(entries) => incoming[entries].iter().for_each(|&(value, _)| visit(value)),
         }
+    }
+
+    /// The target of each edge that it starts.
+    pub fn targets(self, switches: &Arena<SwitchId, Switch>) -> impl DoubleEndedIterator<Item = BlockId> {
+        let (first, second, cases) = match self {
+            Op::Jump(target) => (Some(target), None, &[][..]),
+            Op::Branch(_, then, otherwise) => (Some(then), Some(otherwise), &[][..]),
+            Op::Switch(_, id) => (None, Some(switches[id].default), &switches[id].cases[..]),
+            _ => (None, None, &[][..]),
+        };
+        cases.iter().map(|&(_, target)| target).chain(first).chain(second)
+    }
+}
+
+impl Body {
+    /// See [`Op::operands`].
+    #[inline]
+    pub fn operands(&self, op: Op, visit: impl FnMut(Value)) {
+        op.operands(&self.operands, &self.incoming, visit);
     }
 
     /// The target of each edge that leaves `block`.
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
-        let (first, second, cases) = match self.insts[self.blocks[block].terminator].op {
-            Op::Jump(target) => (Some(target), None, &[][..]),
-            Op::Branch(_, then, otherwise) => (Some(then), Some(otherwise), &[][..]),
-            Op::Switch(_, id) => (None, Some(self.switches[id].default), &self.switches[id].cases[..]),
-            _ => (None, None, &[][..]),
-        };
-        cases.iter().map(|&(_, target)| target).chain(first).chain(second)
+        self.insts[self.blocks[block].terminator].op.targets(&self.switches)
     }
 }

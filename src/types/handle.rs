@@ -73,7 +73,7 @@ impl Type {
     }
 
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         (self.0 >> INDEX_SHIFT) as usize
     }
 

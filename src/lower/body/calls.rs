@@ -1,0 +1,91 @@
+//! Calls of functions, built-ins and blocks.
+
+use smallvec::SmallVec;
+
+use super::BodyBuilder;
+use super::memory::Address;
+use crate::base::Id;
+use crate::diagnostic::Diagnostic;
+use crate::hir::{ExprId, ExprKind};
+use crate::ir::{self, Align, Attributes, Op, Value};
+use crate::lower::functions::{Declaration, Entry, plain};
+use crate::lower::rules;
+use crate::source::Span;
+use crate::types::Space;
+
+impl BodyBuilder<'_, '_> {
+    /// A call expression. An aggregate is returned into `result`.
+    pub fn call(&mut self, id: ExprId, result: Option<Address>) -> Value {
+        let expr = &self.body.exprs[id];
+        let (function, list) = match expr.kind {
+            ExprKind::Call(function, list) | ExprKind::CallBlock(function, list) => {
+                (self.unit.function(function, Entry::Call), list)
+            }
+            ExprKind::Builtin(builtin, list) => (self.unit.builtin(builtin, expr.span), list),
+            _ => unreachable!("the expression is a call"),
+        };
+        self.call_with(function, result, &self.body.expr_lists[list])
+    }
+
+    pub fn call_with(&mut self, function: ir::FunctionId, result: Option<Address>, arguments: &[ExprId]) -> Value {
+        let mut values: SmallVec<[Value; 8]> = result.iter().map(|result| result.pointer).collect();
+        for &argument in arguments {
+            let is_extra = values.len() >= self.unit.module.functions[function].parameters.len();
+            if is_extra && self.types.is_aggregate(self.ty(argument)) {
+                self.refuse_record(self.body.exprs[argument].span);
+            }
+            values.push(self.argument(argument));
+        }
+        self.emit_call(function, &values)
+    }
+
+    #[cold]
+    fn refuse_record(&mut self, span: Span) {
+        let message = "a struct or union cannot be passed to `printf`";
+        self.unit.errors.push_mut(Diagnostic::new(&rules::VARIADIC_RECORD, span, message)).help("pass its members");
+    }
+
+    /// The value of an argument, or for an aggregate the private memory from which the call copies it.
+    pub fn argument(&mut self, id: ExprId) -> Value {
+        let ty = self.ty(id);
+        if !self.types.is_aggregate(ty) {
+            return self.value(id);
+        }
+        let object = self.memory_of(id);
+        let align = self.types.align(ty).max(self.types.align(self.types.plain(ty)));
+        if object.space == Space::Private && object.align >= Align::new(align) {
+            return object.pointer;
+        }
+        let copy = self.temporary(ty);
+        self.copy(copy, object, self.types.size(ty), ty.is_volatile());
+        copy.pointer
+    }
+
+    pub fn emit_call(&mut self, function: ir::FunctionId, arguments: &[Value]) -> Value {
+        let (callee, edge) = (&self.unit.module.functions[function], (function.index() as u32, self.function));
+        let (ty, attributes) = (callee.result.ty, callee.attributes);
+        if self.unit.calls.last() != Some(&edge) {
+            self.unit.calls.push(edge);
+        }
+        let arguments = self.draft.operands.add(arguments.iter().copied());
+        let result = self.draft.push(Op::Call(function, arguments), ty);
+        if attributes.contains(Attributes::NORETURN) {
+            self.draft.terminate(Op::Unreachable);
+        }
+        result
+    }
+
+    /// The declaration of a function of the runtime that takes `arguments`.
+    pub fn runtime_function(&self, name: &str, result: ir::Type, arguments: &[Value]) -> Declaration {
+        Declaration::runtime(name, result, arguments.iter().map(|&argument| plain(self.type_of(argument))).collect())
+    }
+
+    pub fn call_declared(&mut self, declaration: Declaration, arguments: &[Value]) -> Value {
+        let function = self.unit.declare(declaration, self.body.span);
+        self.emit_call(function, arguments)
+    }
+
+    pub fn call_runtime(&mut self, name: &str, result: ir::Type, arguments: &[Value]) -> Value {
+        self.call_declared(self.runtime_function(name, result, arguments), arguments)
+    }
+}

@@ -1,0 +1,265 @@
+//! Expressions, for their value or only for their effects.
+
+use super::BodyBuilder;
+use super::arithmetic::Numeric;
+use super::places::Root;
+use crate::base::{Id, List};
+use crate::hir::{self, BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::ir::{self, Op, Value};
+use crate::types::{Scalar, Type};
+
+impl BodyBuilder<'_, '_> {
+    /// Evaluates an expression whose value is not wanted.
+    pub fn discard(&mut self, id: ExprId) {
+        let expr = &self.body.exprs[id];
+        let is_read = !expr.is_place() || (expr.ty.is_volatile() && !self.types.is_void(expr.ty));
+        if is_read && !self.types.is_aggregate(expr.ty) {
+            self.value(id);
+        } else if !matches!(expr.kind, ExprKind::Global(_) | ExprKind::String(_)) {
+            self.place(id);
+        }
+    }
+
+    /// The value of an expression that is no aggregate.
+    pub fn value(&mut self, id: ExprId) -> Value {
+        let hir::Expr { kind, ty, .. } = self.body.exprs[id];
+        match kind {
+            ExprKind::Int(bits) => self.literal(hir::Value::Int(bits.get()), ty),
+            ExprKind::Float(bits) => self.literal(hir::Value::Float(bits.float()), ty),
+            ExprKind::Null | ExprKind::Error | ExprKind::Aggregate(_) => self.literal(hir::Value::Null, ty),
+            ExprKind::Local(local) => {
+                let root = self.local(local);
+                self.read_root(root, ty)
+            }
+            ExprKind::Global(global) if self.unit.is_sampler(ty) => self.global_sampler(global),
+            ExprKind::String(_)
+            | ExprKind::Global(_)
+            | ExprKind::Temporary(..)
+            | ExprKind::Deref(_)
+            | ExprKind::Index(..)
+            | ExprKind::Field(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Lane(..) => self.read_expr(id),
+            ExprKind::AddressOf(place) => self.address_of(place, ty),
+            ExprKind::Convert(conversion, operand) => self.convert(conversion, operand, ty),
+            ExprKind::Unary(op, operand) => self.unary(op, operand, ty),
+            ExprKind::Binary(op, left, right) if op.is_logical() => self.logical(op, left, right, ty),
+            ExprKind::Binary(op, left, right) => self.binary(op, left, right, ty),
+            ExprKind::Offset(op, pointer, count) => {
+                let (pointer, steps) = (self.value(pointer), self.value(count));
+                self.offset(op, pointer, steps, self.ty(count))
+            }
+            ExprKind::Distance(left, right) => self.distance(left, right),
+            ExprKind::Assign(place, value) => self.assign(place, value),
+            ExprKind::Update { op, is_postfix, place, value } => self.update(op, is_postfix, place, value),
+            ExprKind::Conditional(condition, then, otherwise) => self.conditional(condition, then, otherwise, ty),
+            ExprKind::Comma(_) | ExprKind::Statements(..) => match self.run_to_last(id) {
+                Some(last) if !self.types.is_void(ty) => self.value(last),
+                last => {
+                    last.into_iter().for_each(|last| self.discard(last));
+                    self.nothing()
+                }
+            },
+            ExprKind::Vector(parts) => self.vector(parts, ty),
+            ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::CallBlock(..) => self.call(id, None),
+            ExprKind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, id),
+            ExprKind::Block(function, captures) => self.block_literal(function, captures),
+        }
+    }
+
+    /// Evaluates what precedes the expression that gives a comma or statement expression its value.
+    pub fn run_to_last(&mut self, id: ExprId) -> Option<ExprId> {
+        match self.body.exprs[id].kind {
+            ExprKind::Comma(list) => {
+                let (&last, others) = self.body.expr_lists[list].split_last()?;
+                others.iter().for_each(|&other| self.discard(other));
+                Some(last)
+            }
+            ExprKind::Statements(statements, last) => {
+                self.statements(statements);
+                last
+            }
+            _ => Some(id),
+        }
+    }
+
+    pub fn values(&mut self, list: List<ExprId>) -> smallvec::SmallVec<[Value; 8]> {
+        self.body.expr_lists[list].iter().map(|&id| self.value(id)).collect()
+    }
+
+    #[inline]
+    fn literal(&mut self, value: hir::Value, ty: Type) -> Value {
+        match (self.types.scalar(ty), &value) {
+            (Some(scalar), _) => {
+                if scalar.is_float() {
+                    // The module is to know that it uses the type.
+                    self.unit.memory_type(ty);
+                }
+                self.unit.number(scalar, &value).into()
+            }
+            (_, &hir::Value::Int(bits)) if self.unit.is_sampler(ty) => {
+                let bits = self.int32(bits as u32);
+                self.sampler(bits)
+            }
+            _ => self.unit.constant(&value, ty).into(),
+        }
+    }
+
+    /// How the operands of type `ty` are computed with. Pointers and opaque values compare as unsigned.
+    #[inline]
+    pub fn numeric(&self, ty: Type) -> Numeric {
+        self.unit.lanes(ty).unwrap_or((Scalar::ULong, 1))
+    }
+
+    /// Whether a scalar condition holds, as an `i1`.
+    pub fn truth(&mut self, id: ExprId) -> Value {
+        let value = self.value(id);
+        self.is_nonzero(value, self.numeric(self.ty(id)))
+    }
+
+    fn unary(&mut self, op: UnaryOp, operand: ExprId, ty: Type) -> Value {
+        let (value, numeric) = (self.value(operand), self.numeric(self.ty(operand)));
+        match op {
+            UnaryOp::Plus => value,
+            UnaryOp::Negate => self.negate(value, numeric),
+            UnaryOp::Complement => self.complement(value, numeric),
+            UnaryOp::Not => {
+                let is_nonzero = self.is_nonzero(value, numeric);
+                let is_zero = self.complement(is_nonzero, (Scalar::Bool, numeric.1));
+                self.widen_truth(is_zero, ty)
+            }
+        }
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, ty: Type) -> Value {
+        let (operands, numeric) = ([self.value(left), self.value(right)], self.numeric(self.ty(left)));
+        if op.is_comparison() {
+            let truth = self.compare(op, numeric, operands[0], operands[1]);
+            return self.widen_truth(truth, ty);
+        }
+        self.contracted(op, numeric, operands, [self.is_product(left), self.is_product(right)])
+    }
+
+    #[inline]
+    fn is_product(&self, id: ExprId) -> bool {
+        matches!(self.body.exprs[id].kind, ExprKind::Binary(BinaryOp::Mul, ..))
+    }
+
+    fn logical(&mut self, op: BinaryOp, left: ExprId, right: ExprId, ty: Type) -> Value {
+        if let (_, lanes @ 2..) = self.numeric(ty) {
+            let (left, right) = (self.truth(left), self.truth(right));
+            let op = if op == BinaryOp::And { BinaryOp::BitAnd } else { BinaryOp::BitOr };
+            let truth = self.arithmetic(op, (Scalar::Bool, lanes), left, right);
+            return self.widen_truth(truth, ty);
+        }
+        let (result, end) = (self.draft.variable(ir::Type::I1), self.draft.block());
+        let decided = self.boolean(op == BinaryOp::Or);
+        self.draft.write(result, decided);
+        let undecided = self.branch_if_decided(op, left, end);
+        self.draft.resume(undecided);
+        if self.draft.is_open() {
+            let truth = self.truth(right);
+            self.draft.write(result, truth);
+        }
+        self.draft.resume(end);
+        let truth = self.draft.read(result);
+        self.widen_truth(truth, ty)
+    }
+
+    fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, ty: Type) -> Value {
+        if self.types.is_void(ty) {
+            self.choose(condition, then, otherwise, Self::discard);
+            return self.nothing();
+        }
+        let (lowered, (scalar, lanes)) = (self.unit.value_type(ty), self.numeric(self.ty(condition)));
+        if lanes > 1 {
+            let mask = self.value(condition);
+            let zero = self.unit.zero(self.type_of(mask)).into();
+            let has_top_bit = self.compare(BinaryOp::Less, (scalar.signed(), lanes), mask, zero);
+            let op = Op::Select(has_top_bit, self.value(then), self.value(otherwise));
+            return self.draft.push(op, lowered);
+        }
+        if self.types.scalar(ty).is_some() && self.is_at_hand(then) && self.is_at_hand(otherwise) {
+            let (truth, then, otherwise) = (self.truth(condition), self.value(then), self.value(otherwise));
+            return match self.known_int(truth) {
+                Some(bit) => [otherwise, then][bit as usize],
+                None => self.draft.push(Op::Select(truth, then, otherwise), lowered),
+            };
+        }
+        let result = self.draft.variable(lowered);
+        self.draft.write(result, self.unit.undef(lowered).into());
+        self.choose(condition, then, otherwise, |this, arm| {
+            let value = this.value(arm);
+            this.draft.write(result, value);
+        });
+        self.draft.read(result)
+    }
+
+    /// Whether an expression has its value with no instruction.
+    fn is_at_hand(&self, id: ExprId) -> bool {
+        match self.body.exprs[id].kind {
+            ExprKind::Local(local) => matches!(self.locals[local.index()], Some(Root::Value(_) | Root::Variable(_))),
+            kind => matches!(kind, ExprKind::Int(_) | ExprKind::Float(_)),
+        }
+    }
+
+    /// Runs `evaluate` on the arm that a scalar condition picks.
+    pub fn choose(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, evaluate: impl Fn(&mut Self, ExprId)) {
+        let [then_block, else_block, end] = [(); 3].map(|()| self.draft.block());
+        self.branch_on(condition, then_block, else_block);
+        for (block, arm) in [(then_block, then), (else_block, otherwise)] {
+            self.draft.resume(block);
+            if self.draft.is_open() {
+                evaluate(self, arm);
+                self.jump(end);
+            }
+        }
+        self.draft.resume(end);
+    }
+
+    fn assign(&mut self, place: ExprId, value: ExprId) -> Value {
+        let (value, place) = (self.value(value), self.place(place));
+        self.write(&place, value);
+        value
+    }
+
+    fn update(&mut self, op: BinaryOp, is_postfix: bool, target: ExprId, operand: ExprId) -> Value {
+        let (value, place) = (self.value(operand), self.place(target));
+        let old = self.read(&place);
+        let new = if self.types.pointee(self.ty(target)).is_some() {
+            self.offset(op, old, value, self.ty(operand))
+        } else {
+            let ((stored, _), numeric) = (self.numeric(self.ty(target)), self.numeric(self.ty(operand)));
+            let widened = self.convert_number(old, stored, numeric);
+            let result = self.contracted(op, numeric, [widened, value], [false, self.is_product(operand)]);
+            self.convert_number(result, numeric.0, (stored, numeric.1))
+        };
+        self.write(&place, new);
+        if is_postfix { old } else { new }
+    }
+
+    /// `pointer` moved by `count` elements, forward for `Add` and back for `Sub`.
+    fn offset(&mut self, op: BinaryOp, pointer: Value, count: Value, count_type: Type) -> Value {
+        let mut count = self.as_index(count, count_type);
+        if op == BinaryOp::Sub {
+            count = self.negate(count, (self.unit.size_scalar(), 1));
+        }
+        self.moved(pointer, count)
+    }
+
+    fn distance(&mut self, left: ExprId, right: ExprId) -> Value {
+        let (scalar, element) = (self.unit.size_scalar(), self.types.pointee(self.ty(left)));
+        let [left, right] = [left, right].map(|pointer| {
+            let pointer = self.value(pointer);
+            self.pointer_to_int(pointer, scalar)
+        });
+        let bytes = self.arithmetic(BinaryOp::Sub, (scalar, 1), left, right);
+        match element.map_or(0, |element| self.types.size(element)) {
+            0 | 1 => bytes,
+            size => {
+                let op = Op::Binary(ir::BinaryOp::SDiv, ir::Flags::EXACT, bytes, self.unit.size_constant(size).into());
+                self.draft.push(op, self.type_of(bytes))
+            }
+        }
+    }
+}

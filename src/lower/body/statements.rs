@@ -1,0 +1,231 @@
+//! Statements, and conditions as branches.
+
+use super::BodyBuilder;
+use super::places::Root;
+use crate::base::{Id, List};
+use crate::diagnostic::Diagnostic;
+use crate::hir::{BinaryOp, Case, ExprId, ExprKind, LocalId, StmtId, StmtKind, SwitchId, UnaryOp, Unroll};
+use crate::ir::{self, BlockId, Op, Value};
+use crate::lower::rules;
+use crate::source::Span;
+use crate::types::Scalar;
+
+/// A case range with more values than this is tested by comparison.
+const WIDEST_LISTED_RANGE: u64 = 16;
+
+impl BodyBuilder<'_, '_> {
+    pub fn statements(&mut self, list: List<StmtId>) {
+        self.body.stmt_lists[list].iter().for_each(|&id| self.statement(id));
+    }
+
+    fn statement(&mut self, id: StmtId) {
+        let stmt = &self.body.stmts[id];
+        // Only a label can lead into code that nothing falls into.
+        if !self.draft.is_open() && self.labels.is_empty() {
+            return;
+        }
+        self.mark_line(stmt.span);
+        match stmt.kind {
+            StmtKind::Block(list) => self.statements(list),
+            StmtKind::If { condition, then, otherwise } => self.if_statement(condition, then, otherwise),
+            StmtKind::Loop { condition, step, body, tests_first, unroll } => {
+                self.loop_statement(condition, step, body, tests_first, unroll);
+            }
+            StmtKind::Switch { value, switch, body } => self.switch_statement(value, switch, body),
+            StmtKind::Label(label) if self.body.labels[label].name.is_some() => {
+                self.draft.enter(self.labels[label.index()])
+            }
+            StmtKind::Label(case) => self.draft.resume(self.labels[case.index()]),
+            _ if !self.draft.is_open() => {}
+            StmtKind::Expr(expr) => self.discard(expr),
+            StmtKind::Let(local, initializer) => self.declare(local, initializer),
+            StmtKind::Goto(label) => self.jump(self.labels[label.index()]),
+            StmtKind::Break => self.break_target.into_iter().for_each(|target| self.jump(target)),
+            StmtKind::Continue => self.continue_target.into_iter().for_each(|target| self.jump(target)),
+            StmtKind::Return(value) => self.leave(value),
+            StmtKind::Asm(_) => self.refuse_asm(stmt.span),
+        }
+    }
+
+    #[cold]
+    fn refuse_asm(&mut self, span: Span) {
+        let message = format!("inline assembly cannot be built for `{}`", self.unit.options.target.name);
+        let error = self.unit.errors.push_mut(Diagnostic::new(&rules::INLINE_ASM, span, message));
+        error.help("write it in OpenCL C, or leave it out under `#ifdef __SPIR__`");
+    }
+
+    fn declare(&mut self, id: LocalId, initializer: Option<ExprId>) {
+        let local = &self.body.locals[id];
+        match initializer {
+            Some(expr) if self.types.is_aggregate(local.ty) => self.initialize_local(id, expr),
+            Some(expr) => {
+                let value = self.value(expr);
+                self.bind(id, value, self.labels.is_empty());
+            }
+            // Each pass through the declaration starts afresh, which spares a loop the phi.
+            None if !self.needs_memory(local) => {
+                if let Root::Variable(variable) = self.local(id) {
+                    let ty = self.unit.value_type(local.ty);
+                    self.draft.write(variable, self.unit.undef(ty).into());
+                }
+            }
+            None => {}
+        }
+    }
+
+    /// Returns from the function. Without a value, that of a function that should have one is undefined.
+    pub fn leave(&mut self, value: Option<ExprId>) {
+        let ty = self.unit.module.functions[self.function].result.ty;
+        let result = match (value, self.result) {
+            (Some(expr), Some(destination)) => {
+                self.initialize(destination, self.result_type, expr);
+                None
+            }
+            _ if ty == ir::Type::VOID => {
+                value.into_iter().for_each(|expr| self.discard(expr));
+                None
+            }
+            (Some(expr), None) => Some(self.value(expr)),
+            (None, _) => Some(self.unit.undef(ty).into()),
+        };
+        self.draft.terminate(Op::Return(result));
+    }
+
+    pub fn jump(&mut self, target: BlockId) {
+        self.draft.terminate(Op::Jump(target));
+    }
+
+    pub fn branch(&mut self, condition: Value, then: BlockId, otherwise: BlockId) {
+        match self.known_int(condition) {
+            Some(bit) => self.jump(if bit != 0 { then } else { otherwise }),
+            None => self.draft.terminate(Op::Branch(condition, then, otherwise)),
+        }
+    }
+
+    /// Evaluates a scalar condition no further than is needed to choose.
+    pub fn branch_on(&mut self, condition: ExprId, then: BlockId, otherwise: BlockId) {
+        match self.body.exprs[condition].kind {
+            _ if !self.draft.is_open() => {}
+            ExprKind::Unary(UnaryOp::Not, operand) => self.branch_on(operand, otherwise, then),
+            ExprKind::Binary(op, left, right) if op.is_logical() => {
+                let undecided = self.branch_if_decided(op, left, if op == BinaryOp::And { otherwise } else { then });
+                self.draft.resume(undecided);
+                self.branch_on(right, then, otherwise);
+            }
+            _ => {
+                let truth = self.truth(condition);
+                self.branch(truth, then, otherwise);
+            }
+        }
+    }
+
+    /// Goes to `decided` if `left` alone gives the result of `&&` or `||`, and else to the block that it returns.
+    pub fn branch_if_decided(&mut self, op: BinaryOp, left: ExprId, decided: BlockId) -> BlockId {
+        let undecided = self.draft.block();
+        let (then, otherwise) = if op == BinaryOp::And { (undecided, decided) } else { (decided, undecided) };
+        self.branch_on(left, then, otherwise);
+        undecided
+    }
+
+    fn if_statement(&mut self, condition: ExprId, then: StmtId, otherwise: Option<StmtId>) {
+        let (then_block, else_block) = (self.draft.block(), self.draft.block());
+        self.branch_on(condition, then_block, else_block);
+        self.draft.resume(then_block);
+        self.statement(then);
+        let Some(otherwise) = otherwise else { return self.draft.resume(else_block) };
+        let end = self.draft.block();
+        self.jump(end);
+        self.draft.resume(else_block);
+        self.statement(otherwise);
+        self.draft.resume(end);
+    }
+
+    fn loop_statement(
+        &mut self,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        tests_first: bool,
+        unroll: Unroll,
+    ) {
+        let [header, next, latch, exit] = [(); 4].map(|()| self.draft.block());
+        let test = |this: &mut Self, is_due: bool| {
+            if let Some(condition) = condition.filter(|_| is_due) {
+                let goes_on = this.draft.block();
+                this.branch_on(condition, goes_on, exit);
+                this.draft.resume(goes_on);
+            }
+        };
+        self.draft.enter(header);
+        test(self, tests_first);
+        let outer = (self.break_target.replace(exit), self.continue_target.replace(next));
+        self.statement(body);
+        (self.break_target, self.continue_target) = outer;
+        self.draft.resume(next);
+        if let Some(step) = step.filter(|_| self.draft.is_open()) {
+            self.discard(step);
+        }
+        test(self, !tests_first);
+        let unroll = match unroll {
+            Unroll::Default => None,
+            Unroll::Enable => Some(ir::Unroll::Enable),
+            Unroll::Disable => Some(ir::Unroll::Disable),
+            Unroll::Times(count) => Some(ir::Unroll::Times(count.into())),
+        };
+        if let Some(unroll) = unroll.filter(|_| self.draft.is_open()) {
+            self.draft.enter(latch);
+            let metadata = self.unit.loop_metadata(unroll);
+            self.draft.loops.push(ir::Loop { header, latch, exit: Some(exit), unroll, metadata });
+        }
+        self.jump(header);
+        self.draft.resume(exit);
+    }
+
+    fn switch_statement(&mut self, value: ExprId, switch: SwitchId, body: StmtId) {
+        let (switch, exit) = (&self.body.switches[switch], self.draft.block());
+        if self.draft.is_open() {
+            let scalar = self.types.scalar(self.ty(value)).unwrap_or(Scalar::Int).unsigned();
+            let value = self.value(value);
+            self.dispatch(
+                value,
+                scalar,
+                &switch.cases,
+                switch.default.map_or(exit, |label| self.labels[label.index()]),
+            );
+        }
+        let outer = self.break_target.replace(exit);
+        self.statement(body);
+        self.break_target = outer;
+        self.draft.resume(exit);
+    }
+
+    /// Goes to the case that holds `value`, which counts as of the unsigned type `scalar`.
+    fn dispatch(&mut self, value: Value, scalar: Scalar, cases: &[Case], default: BlockId) {
+        let width = |case: &Case| scalar.wrap(case.last.wrapping_sub(case.first));
+        if let Some(known) = self.known_int(value) {
+            let case = cases.iter().find(|case| scalar.wrap(known.wrapping_sub(case.first)) <= width(case));
+            return self.jump(case.map_or(default, |case| self.labels[case.label.index()]));
+        }
+        let (ty, mut listed) = (self.type_of(value), Vec::with_capacity(cases.len()));
+        for case in cases {
+            let target = self.labels[case.label.index()];
+            if width(case) < WIDEST_LISTED_RANGE {
+                listed.extend(
+                    (0..=width(case)).map(|offset| (self.unit.int(ty, case.first.wrapping_add(offset)), target)),
+                );
+                continue;
+            }
+            let [first, width] = [case.first, width(case)].map(|bits| self.unit.int(ty, bits).into());
+            let offset = self.arithmetic(BinaryOp::Sub, (scalar, 1), value, first);
+            let is_inside = self.compare(BinaryOp::LessEqual, (scalar, 1), offset, width);
+            let outside = self.draft.block();
+            self.branch(is_inside, target, outside);
+            self.draft.resume(outside);
+        }
+        if listed.is_empty() {
+            return self.jump(default);
+        }
+        let switch = self.draft.switches.push(ir::Switch { default, cases: listed });
+        self.draft.terminate(Op::Switch(value, switch));
+    }
+}

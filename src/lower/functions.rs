@@ -1,0 +1,304 @@
+//! Declares functions: the program's own, built-ins, and LLVM's intrinsics.
+//!
+//! A struct or union is passed as a `byval` pointer, and returned through an `sret` pointer before the parameters.
+//! A block has the address of its literal before the parameters.
+
+use std::fmt::Write;
+
+use super::ModuleBuilder;
+use super::body::BodyBuilder;
+use super::ssa::{Draft, Groups};
+use super::symbols::Owner;
+use super::types::scalar_type;
+use crate::base::Id;
+use crate::hir::{self, FunctionFlags};
+use crate::ir::{
+    self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
+};
+use crate::source::Span;
+use crate::types::{Kind, Qualifiers, Scalar, SignatureId, Space, Type};
+
+/// How a function is entered. Nothing may call a kernel, so a kernel or block that is both called and launched is
+/// lowered twice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Entry {
+    Call,
+    Launch,
+}
+
+/// A function that waits for its body.
+#[derive(Clone, Copy)]
+pub struct Job {
+    source: hir::FunctionId,
+    function: ir::FunctionId,
+}
+
+pub struct Declaration {
+    pub name: String,
+    pub result: Parameter,
+    pub parameters: Vec<Parameter>,
+    pub is_variadic: bool,
+    pub linkage: Linkage,
+    pub convention: Convention,
+    pub attributes: Attributes,
+    pub role: Role,
+}
+
+pub fn plain(ty: ir::Type) -> Parameter {
+    Parameter { ty, attributes: ParameterAttributes::empty(), align: None }
+}
+
+impl Declaration {
+    fn new(name: String, result: Parameter, parameters: Vec<Parameter>) -> Self {
+        let (linkage, convention, attributes) = (Linkage::External, Convention::SpirFunc, Attributes::NOUNWIND);
+        Self { name, result, parameters, is_variadic: false, linkage, convention, attributes, role: Role::Plain }
+    }
+
+    /// A function of the runtime that goes by a plain name.
+    pub fn runtime(name: &str, result: ir::Type, parameters: Vec<Parameter>) -> Self {
+        let sign = |ty| if [ir::Type::I32, ir::Type::I64].contains(&ty) { Sign::Unsigned } else { Sign::None };
+        let signs = parameters.iter().map(|parameter| sign(parameter.ty)).collect();
+        let role = Role::Builtin(ir::Builtin { name: name.to_owned(), result: sign(result), parameters: signs });
+        Self { role, ..Self::new(name.to_owned(), plain(result), parameters) }
+    }
+}
+
+impl ModuleBuilder<'_> {
+    /// The external function with this symbol and type, which is added if it is new.
+    pub fn declare(&mut self, declaration: Declaration, span: Span) -> ir::FunctionId {
+        let Declaration { name, result, parameters, is_variadic, linkage, convention, attributes, role } = declaration;
+        let types = parameters.iter().map(|parameter| parameter.ty).collect();
+        let signature = ir::Signature { result: result.ty, parameters: types, is_variadic };
+        let ty = self.module.types.intern(TypeKind::Function(signature));
+        let same = self.symbols.external_function(&name).filter(|&id| self.module.functions[id].ty == ty);
+        if let Some(same) = same.filter(|_| linkage != Linkage::Internal) {
+            return same;
+        }
+        let (id, pointer) = (self.module.functions.next_id(), self.module.types.pointer(ty, 0));
+        let function = ir::Function {
+            name: self.claim(name, linkage, Owner::Function(id), span),
+            ty,
+            address: self.intern(pointer, ir::ConstantKind::Function(id)),
+            result,
+            parameters,
+            linkage,
+            convention,
+            attributes,
+            properties: Vec::new(),
+            metadata: Vec::new(),
+            role,
+            body: None,
+        };
+        self.module.functions.push(function)
+    }
+
+    pub fn parameter(&mut self, ty: Type) -> Parameter {
+        if self.types.is_aggregate(ty) {
+            let (pointer, align) = (self.address_type(ty, Space::Private), ir::Align::new(self.types.align(ty)));
+            return Parameter { ty: pointer, attributes: ParameterAttributes::BYVAL, align: Some(align) };
+        }
+        let attributes = match self.types.scalar(ty) {
+            Some(Scalar::Char | Scalar::Short) => ParameterAttributes::SIGNEXT,
+            Some(Scalar::Bool | Scalar::UChar | Scalar::UShort) => ParameterAttributes::ZEROEXT,
+            _ => ParameterAttributes::empty(),
+        };
+        Parameter { attributes, ..plain(self.value_type(ty)) }
+    }
+
+    fn declaration(&mut self, name: String, signature: SignatureId, flags: FunctionFlags) -> Declaration {
+        let signature = self.types.signature(signature);
+        let (mut result, mut parameters) = (self.parameter(signature.result), Vec::new());
+        if self.types.is_aggregate(signature.result) {
+            parameters
+                .push(Parameter { attributes: ParameterAttributes::SRET | ParameterAttributes::NOALIAS, ..result });
+            result = plain(ir::Type::VOID);
+        }
+        if flags.contains(FunctionFlags::BLOCK) {
+            parameters.push(plain(self.pointer_type(ir::Type::I8, Space::Generic)));
+        }
+        parameters.extend(signature.parameters.iter().map(|&ty| self.parameter(ty)));
+        let passes_memory = parameters.iter().any(|parameter| parameter.align.is_some());
+        let has = |flag| flags.contains(flag);
+        let mut attributes = Attributes::NOUNWIND;
+        attributes.set(Attributes::READNONE, has(FunctionFlags::CONST) && !passes_memory);
+        attributes.set(Attributes::READONLY, has(FunctionFlags::PURE) && !has(FunctionFlags::CONST) && !passes_memory);
+        attributes.set(Attributes::NORETURN, has(FunctionFlags::NO_RETURN));
+        attributes.set(Attributes::NOINLINE, has(FunctionFlags::NO_INLINE));
+        attributes.set(Attributes::ALWAYSINLINE, has(FunctionFlags::ALWAYS_INLINE) && !has(FunctionFlags::NO_INLINE));
+        attributes.set(Attributes::INLINEHINT, has(FunctionFlags::INLINE_HINT) && !has(FunctionFlags::NO_INLINE));
+        attributes.set(Attributes::CONVERGENT, has(FunctionFlags::CONVERGENT));
+        Declaration { is_variadic: signature.is_variadic, attributes, ..Declaration::new(name, result, parameters) }
+    }
+
+    pub fn function(&mut self, id: hir::FunctionId, entry: Entry) -> ir::FunctionId {
+        if let Some(known) = self.functions[id.index()][entry as usize] {
+            return known;
+        }
+        let source = &self.program.functions[id];
+        let mut declaration = self.declaration(self.symbol(id, entry), source.signature, source.flags);
+        match (&source.body, entry) {
+            (None, _) => {
+                // Another module defines it, so it may do anything.
+                declaration.attributes |= Attributes::CONVERGENT;
+                if source.is_kernel() {
+                    declaration.convention = Convention::SpirKernel;
+                }
+            }
+            (Some(body), Entry::Launch) => {
+                declaration.convention = Convention::SpirKernel;
+                declaration.role = Role::Kernel(Box::new(self.kernel(source, body)));
+            }
+            // A plain `inline` function gets a body too, which is internal so as not to clash with an external one.
+            _ if source.linkage != hir::Linkage::External || source.is_kernel() => {
+                declaration.linkage = Linkage::Internal
+            }
+            _ if source.flags.contains(FunctionFlags::WEAK) => declaration.linkage = Linkage::Weak,
+            _ => {}
+        }
+        if let Some(body) = &source.body {
+            for (parameter, &local) in declaration.parameters.iter_mut().rev().zip(body.parameters.iter().rev()) {
+                let ty = body.locals[local].ty;
+                if ty.qualifiers().contains(Qualifiers::RESTRICT) && self.types.pointee(ty).is_some() {
+                    parameter.attributes |= ParameterAttributes::NOALIAS;
+                }
+            }
+        }
+        let function = self.declare(declaration, source.span);
+        self.jobs.extend(source.body.as_ref().map(|_| Job { source: id, function }));
+        *self.functions[id.index()][entry as usize].insert(function)
+    }
+
+    fn symbol(&self, id: hir::FunctionId, entry: Entry) -> String {
+        let source = &self.program.functions[id];
+        let name = &self.cx.names[source.label.unwrap_or(source.name)];
+        if source.flags.contains(FunctionFlags::BLOCK) {
+            format!("__{name}_block_invoke_{}{}", id.index(), if entry == Entry::Launch { "_kernel" } else { "" })
+        } else if source.is_kernel() && source.body.is_some() && entry == Entry::Call {
+            format!("__{name}_as_function")
+        } else if source.flags.contains(FunctionFlags::OVERLOADABLE) && source.label.is_none() {
+            self.mangle(name, source.signature, source.linkage == hir::Linkage::Internal)
+        } else {
+            name.to_owned()
+        }
+    }
+
+    pub fn define(&mut self, job: Job, draft: &mut Draft) {
+        let (source, function) = (&self.program.functions[job.source], &mut self.module.functions[job.function]);
+        let Some(body) = source.body.as_deref() else { return };
+        if function.body.is_some() {
+            let name = function.name.clone();
+            return self.report_clash(&name, source.span);
+        }
+        // The program may define a function under the symbol of a built-in.
+        if matches!(function.role, Role::Builtin(_)) {
+            function.role = Role::Plain;
+        }
+        self.uncontracted.extend((!body.contracts).then_some(job.function));
+        BodyBuilder::build(self, draft, source, body, job.function);
+        self.module.functions[job.function].body = Some(draft.finish(self));
+    }
+
+    pub fn builtin(&mut self, id: hir::BuiltinId, span: Span) -> ir::FunctionId {
+        if let Some(known) = self.builtins[id.index()] {
+            return known;
+        }
+        let source = &self.program.builtins[id];
+        let (name, signature) = (&self.cx.names[source.name], self.types.signature(source.signature));
+        let linked = self.linked_name(name, signature.parameters.first());
+        let symbol = self.mangle(&linked, source.signature, false);
+        let mut declaration = self.declaration(symbol, source.signature, source.flags);
+        let result = self.types.is_aggregate(signature.result).then_some(Sign::None);
+        let parameters = result.into_iter().chain(signature.parameters.iter().map(|&ty| self.sign(ty))).collect();
+        let builtin = ir::Builtin { name: name.to_owned(), result: self.sign(signature.result), parameters };
+        declaration.role = Role::Builtin(builtin);
+        let function = self.declare(declaration, span);
+        *self.builtins[id.index()].insert(function)
+    }
+
+    /// The name under which runtimes have a built-in. Notes the extension that an `atom_*` function belongs to.
+    fn linked_name(&mut self, name: &str, first: Option<&Type>) -> String {
+        let (Some(operation), Some(object)) =
+            (name.strip_prefix("atom_"), first.and_then(|&ty| self.types.pointee(ty)))
+        else {
+            return name.to_owned();
+        };
+        let extensions = match (self.types.size(object), object.space()) {
+            (8, _) => ["cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"],
+            (_, Some(Space::Local)) => ["cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"],
+            _ => ["cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics"],
+        };
+        self.used.insert(extensions[usize::from(matches!(operation, "min" | "max" | "and" | "or" | "xor"))]);
+        // PoCL has the 32-bit functions only under the names that they took in 1.1.
+        if self.is_khronos() || self.types.size(object) == 8 { name.to_owned() } else { format!("atomic_{operation}") }
+    }
+
+    fn sign(&self, ty: Type) -> Sign {
+        match (self.types.kind(ty), self.lanes(ty)) {
+            (Kind::Pointer(pointee), _) => self.sign(pointee),
+            (_, Some((scalar, _))) if scalar.is_signed() => Sign::Signed,
+            (_, Some((scalar, _))) if scalar.is_integer() => Sign::Unsigned,
+            _ => Sign::None,
+        }
+    }
+
+    /// The overload of `intrinsic` whose first two operands have these types.
+    pub fn intrinsic(&mut self, intrinsic: Intrinsic, operands: [ir::Type; 2]) -> ir::FunctionId {
+        if let Some(&known) = self.intrinsics.get(&(intrinsic, operands)) {
+            return known;
+        }
+        let ([first, second], size) = (operands, scalar_type(self.size_scalar()));
+        let block = vec![first, second, size, ir::Type::I32, ir::Type::I1];
+        let (name, overloaded, result, parameters, attributes) = match intrinsic {
+            Intrinsic::Memcpy => ("memcpy", vec![first, second, size], ir::Type::VOID, block, Attributes::empty()),
+            Intrinsic::Memset => ("memset", vec![first, size], ir::Type::VOID, block, Attributes::empty()),
+            Intrinsic::Fmuladd => ("fmuladd", vec![first], first, vec![first; 3], Attributes::READNONE),
+            Intrinsic::Trap => ("trap", vec![], ir::Type::VOID, vec![], Attributes::NORETURN),
+        };
+        let mut name = format!("llvm.{name}");
+        for ty in overloaded {
+            name.push('.');
+            self.write_overload(ty, &mut name);
+        }
+        let mut declaration = Declaration::new(name, plain(result), parameters.into_iter().map(plain).collect());
+        (declaration.convention, declaration.role) = (Convention::C, Role::Intrinsic(intrinsic));
+        declaration.attributes |= attributes;
+        let function = self.declare(declaration, Span::NONE);
+        *self.intrinsics.entry((intrinsic, operands)).or_insert(function)
+    }
+
+    /// Spells `ty` as the names of intrinsics do.
+    fn write_overload(&self, ty: ir::Type, name: &mut String) {
+        let (letter, number, inner) = match self.module.types[ty] {
+            TypeKind::Pointer(pointee, space) => ('p', space.into(), Some(pointee)),
+            TypeKind::Vector(element, lanes) => ('v', lanes.into(), Some(element)),
+            TypeKind::Int(bits) => ('i', bits.into(), None),
+            _ => ('f', self.module.types.bits(ty).unwrap_or(0), None),
+        };
+        _ = write!(name, "{letter}{number}");
+        inner.into_iter().for_each(|inner| self.write_overload(inner, name));
+    }
+
+    /// A function is convergent if one that it calls is, and a kernel contracts only if all that it calls do.
+    pub fn infer_from_callees(&mut self) {
+        let functions = &mut self.module.functions;
+        let callers = Groups::new(functions.len(), &self.calls);
+        let with_callers = |count: usize, mut pending: Vec<ir::FunctionId>| {
+            let mut holds = vec![false; count];
+            while let Some(id) = pending.pop() {
+                if !std::mem::replace(&mut holds[id.index()], true) {
+                    pending.extend(&callers[id.index() as u32]);
+                }
+            }
+            holds
+        };
+        let seeds = functions.ids().filter(|&id| functions[id].attributes.contains(Attributes::CONVERGENT)).collect();
+        let converges = with_callers(functions.len(), seeds);
+        let is_exact = with_callers(functions.len(), std::mem::take(&mut self.uncontracted));
+        for id in functions.ids() {
+            functions[id].attributes.set(Attributes::CONVERGENT, converges[id.index()]);
+            if let Role::Kernel(kernel) = &mut functions[id].role {
+                kernel.contracts = !is_exact[id.index()];
+            }
+        }
+    }
+}

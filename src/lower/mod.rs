@@ -1,0 +1,160 @@
+//! Turns a checked program into LLVM IR.
+//!
+//! Lowering starts from what other modules can see: kernels and the other external definitions. A function, variable,
+//! string or built-in is declared when reachable code first names it, and a declared function waits in a queue for its
+//! body, so whatever nothing reaches costs nothing. Each body is walked once, into SSA form (see [`ssa`]).
+//!
+//! [`ModuleBuilder`] holds what functions share, and [`body::BodyBuilder`] walks one of them.
+
+mod body;
+mod constants;
+mod functions;
+mod globals;
+mod kernels;
+mod mangle;
+mod metadata;
+pub mod rules;
+mod ssa;
+mod symbols;
+mod types;
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::OrderedSet;
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::hir::{self, FunctionFlags, Linkage, Program};
+use crate::ir;
+use crate::options::{Dialect, Options};
+use crate::types::Types;
+use functions::{Entry, Job};
+
+/// The module for a program that has no errors, or `None` after reporting what the target cannot express.
+pub fn lower(program: &Program, cx: &mut Context, options: &Options) -> Option<ir::Module> {
+    let mut builder = ModuleBuilder::new(program, cx, options);
+    builder.declare_roots();
+    builder.define_all();
+    builder.complete_records();
+    builder.infer_from_callees();
+    builder.describe();
+    let ModuleBuilder { module, errors, .. } = builder;
+    let is_sound = errors.is_empty();
+    for error in errors {
+        cx.diagnostics.push(error);
+    }
+    is_sound.then_some(module)
+}
+
+struct ModuleBuilder<'a> {
+    program: &'a Program,
+    types: &'a Types,
+    cx: &'a Context,
+    options: &'a Options,
+    module: ir::Module,
+    errors: Vec<Diagnostic>,
+    type_cache: types::Cache,
+    symbols: symbols::Symbols,
+    /// The `i32` constants from zero on, as far as they were needed.
+    small_ints: Vec<Option<ir::Constant>>,
+    /// By function and [`Entry`].
+    functions: Vec<[Option<ir::FunctionId>; 2]>,
+    builtins: Vec<Option<ir::FunctionId>>,
+    intrinsics: FxHashMap<(ir::Intrinsic, [ir::Type; 2]), ir::FunctionId>,
+    globals: Vec<Option<ir::Constant>>,
+    /// The address of each constant that has no name in the source.
+    literals: FxHashMap<(ir::Constant, ir::Align, ir::AddressSpace), ir::Constant>,
+    /// The functions that still need their bodies.
+    jobs: VecDeque<Job>,
+    /// The variables whose initialisers still lack the addresses in them.
+    sketched: Vec<(hir::GlobalId, ir::GlobalId)>,
+    /// Whether constants get `undef` in place of an address.
+    is_sketching: bool,
+    /// Each callee with a caller.
+    calls: Vec<(u32, ir::FunctionId)>,
+    /// The functions in which `FP_CONTRACT` is off.
+    uncontracted: Vec<ir::FunctionId>,
+    /// The extensions and optional features in use, as SPIR names them.
+    used: OrderedSet<&'static str>,
+    files: OrderedSet<String>,
+}
+
+impl<'a> ModuleBuilder<'a> {
+    fn new(program: &'a Program, cx: &'a Context, options: &'a Options) -> Self {
+        let module = ir::Module {
+            triple: options.target.triple.to_owned(),
+            data_layout: options.target.data_layout.to_owned(),
+            address_bits: options.target.address_bits,
+            language_version: options.version.number(),
+            ..ir::Module::default()
+        };
+        Self {
+            program,
+            types: &program.types,
+            cx,
+            options,
+            module,
+            errors: Vec::new(),
+            type_cache: types::Cache::default(),
+            symbols: symbols::Symbols::default(),
+            small_ints: Vec::new(),
+            functions: vec![[None; 2]; program.functions.len()],
+            builtins: vec![None; program.builtins.len()],
+            intrinsics: FxHashMap::default(),
+            globals: vec![None; program.globals.len()],
+            literals: FxHashMap::default(),
+            jobs: VecDeque::new(),
+            sketched: Vec::new(),
+            is_sketching: false,
+            calls: Vec::new(),
+            uncontracted: Vec::new(),
+            used: OrderedSet::default(),
+            files: OrderedSet::default(),
+        }
+    }
+
+    fn is_khronos(&self) -> bool {
+        self.options.dialect == Dialect::Khronos
+    }
+
+    fn declare_roots(&mut self) {
+        let program = self.program;
+        for (id, function) in program.functions.iter().filter(|(_, function)| function.body.is_some()) {
+            if function.is_kernel() {
+                self.function(id, Entry::Launch);
+            } else if function.linkage == Linkage::External || function.flags.contains(FunctionFlags::KEEP) {
+                self.function(id, Entry::Call);
+            }
+        }
+        for (id, global) in program.globals.iter() {
+            // Where a sampler is an object, every use makes its own from the constant.
+            let has_storage = self.is_khronos() || !self.is_sampler(global.ty);
+            if global.is_defined && global.linkage == Linkage::External && has_storage {
+                self.global(id);
+            }
+        }
+    }
+
+    fn define_all(&mut self) {
+        let mut draft = ssa::Draft::default();
+        loop {
+            if let Some(job) = self.jobs.pop_front() {
+                self.define(job, &mut draft);
+            } else if let Some((source, global)) = self.sketched.pop() {
+                self.module.globals[global].initializer = self.initializer(&self.program.globals[source]);
+            } else {
+                return;
+            }
+        }
+    }
+}
+
+/// The entry at `index` of a table that grows on demand.
+#[inline]
+fn entry<T: Clone + Default>(table: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= table.len() {
+        table.resize(index + 1, T::default());
+    }
+    &mut table[index]
+}

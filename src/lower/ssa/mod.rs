@@ -1,0 +1,200 @@
+//! Builds a body in SSA form from straight code, branches and variables.
+//!
+//! Within a block a variable is just its latest value. Only what crosses blocks is recorded: the first read of a
+//! variable that the block has not set, as a placeholder, and the last write. Once the flow graph is whole, `resolve`
+//! places phis and replaces the placeholders, and `finish` copies out what is reachable and used.
+
+mod finish;
+mod flow;
+mod resolve;
+
+pub use flow::Groups;
+
+use std::ops::Range;
+
+use crate::base::{Arena, Id, List, Pool, id};
+use crate::ir::{Align, BlockId, Body, Inst, InstId, Line, Loop, Op, Switch, SwitchId, Type, Value};
+
+id! {
+    pub struct Variable;
+}
+
+#[derive(Clone, Copy)]
+struct VariableState {
+    ty: Type,
+    /// Its value, and the block in which that is known.
+    latest: Option<(Value, BlockId)>,
+    /// Its last entry in `Draft::writes`.
+    last_write: u32,
+}
+
+/// A variable with the placeholder for its value at the start of a block, or with its value at the end.
+#[derive(Clone, Copy)]
+struct Access {
+    variable: Variable,
+    value: Value,
+}
+
+#[derive(Clone, Default)]
+struct DraftBlock {
+    insts: Range<u32>,
+    reads: Range<u32>,
+    writes: Range<u32>,
+    /// How many edges lead to it so far.
+    edges: u32,
+}
+
+/// A body under construction. What is added while no block is open cannot be reached, and is dropped.
+#[derive(Default)]
+pub struct Draft {
+    pub insts: Arena<InstId, Inst>,
+    pub operands: Pool<Value>,
+    pub switches: Arena<SwitchId, Switch>,
+    pub loops: Vec<Loop>,
+    incoming: Pool<(Value, BlockId)>,
+    lines: Vec<(InstId, Line)>,
+    blocks: Arena<BlockId, DraftBlock>,
+    open: Option<BlockId>,
+    last_closed: Option<BlockId>,
+    slots: Vec<InstId>,
+    variables: Arena<Variable, VariableState>,
+    reads: Vec<Access>,
+    writes: Vec<Access>,
+}
+
+fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &items[range.start as usize..range.end as usize]
+}
+
+impl Draft {
+    /// Forgets the last body, but keeps its storage, and opens the entry block.
+    pub fn start(&mut self) {
+        self.insts.clear();
+        self.operands.clear();
+        self.switches.clear();
+        self.loops.clear();
+        self.incoming.clear();
+        self.lines.clear();
+        self.blocks.clear();
+        self.slots.clear();
+        self.variables.clear();
+        self.reads.clear();
+        self.writes.clear();
+        let entry = self.block();
+        self.enter(entry);
+    }
+
+    #[inline]
+    pub fn push(&mut self, op: Op, ty: Type) -> Value {
+        self.insts.push(Inst { op, ty }).into()
+    }
+
+    /// A stack slot, which moves to the entry block.
+    pub fn slot(&mut self, pointer: Type, align: Align) -> Value {
+        let slot = self.insts.push(Inst { op: Op::Alloca(align), ty: pointer });
+        self.slots.push(slot);
+        slot.into()
+    }
+
+    /// Says where the next instructions come from.
+    pub fn set_line(&mut self, line: Line) {
+        self.lines.push((self.insts.next_id(), line));
+    }
+
+    pub fn block(&mut self) -> BlockId {
+        self.blocks.push(DraftBlock::default())
+    }
+
+    /// Whether a block is open, so that the next instruction may be reached.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Goes on in `block`, to which later code may branch too.
+    pub fn enter(&mut self, block: BlockId) {
+        self.terminate(Op::Jump(block));
+        let here = |length: usize| length as u32..length as u32;
+        let (insts, reads, writes) = (here(self.insts.len()), here(self.reads.len()), here(self.writes.len()));
+        self.blocks[block] = DraftBlock { insts, reads, writes, edges: 0 };
+        self.open = Some(block);
+    }
+
+    /// Goes on in `block`, to which no later code will branch. It is not needed if none has so far, or if the one
+    /// way there is the jump just made.
+    pub fn resume(&mut self, block: BlockId) {
+        match (self.blocks[block].edges, self.insts.values().last()) {
+            (0, _) => {}
+            (1, Some(&Inst { op: Op::Jump(target), .. })) if target == block && !self.is_open() => {
+                self.insts.truncate(self.insts.len() - 1);
+                self.open = self.last_closed;
+            }
+            _ => self.enter(block),
+        }
+    }
+
+    /// Closes the open block, if there is one.
+    pub fn terminate(&mut self, terminator: Op) {
+        let Some(open) = self.open.take() else { return };
+        self.last_closed = Some(open);
+        self.push(terminator, Type::VOID);
+        let block = &mut self.blocks[open];
+        (block.insts.end, block.reads.end) = (self.insts.len() as u32, self.reads.len() as u32);
+        block.writes.end = self.writes.len() as u32;
+        for target in terminator.targets(&self.switches) {
+            self.blocks[target].edges += 1;
+        }
+    }
+
+    pub fn variable(&mut self, ty: Type) -> Variable {
+        self.variables.push(VariableState { ty, latest: None, last_write: u32::MAX })
+    }
+
+    #[inline]
+    pub fn read(&mut self, variable: Variable) -> Value {
+        let state = self.variables[variable];
+        match state.latest {
+            Some((value, block)) if Some(block) == self.open => value,
+            _ => {
+                let value = self.push(Op::Phi(List::EMPTY), state.ty);
+                if let Some(open) = self.open {
+                    self.reads.push(Access { variable, value });
+                    self.variables[variable].latest = Some((value, open));
+                }
+                value
+            }
+        }
+    }
+
+    #[inline]
+    pub fn write(&mut self, variable: Variable, value: Value) {
+        let Some(open) = self.open else { return };
+        let state = &mut self.variables[variable];
+        state.latest = Some((value, open));
+        match self.writes.get_mut(state.last_write as usize) {
+            Some(write) if state.last_write >= self.blocks[open].writes.start => write.value = value,
+            _ => {
+                state.last_write = self.writes.len() as u32;
+                self.writes.push(Access { variable, value });
+            }
+        }
+    }
+
+    fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
+        self.insts[InstId::new(self.blocks[block].insts.end as usize - 1)].op.targets(&self.switches)
+    }
+
+    /// The body, which must have no open block. `memory` serves the variables that end up in stack slots.
+    pub fn finish(&mut self, memory: &mut impl Memory) -> Body {
+        let flow = flow::Flow::new(self);
+        let resolution = resolve::resolve(self, &flow, memory);
+        finish::finish(self, &flow, resolution)
+    }
+}
+
+/// What a draft needs to know of the module.
+pub trait Memory {
+    fn undefined(&mut self, ty: Type) -> Value;
+    /// The type and alignment of a stack slot for a value of type `ty`.
+    fn slot_for(&mut self, ty: Type) -> (Type, Align);
+}

@@ -1,0 +1,281 @@
+//! The IR type of each OpenCL C type.
+//!
+//! A `bool` is an `i1` as a value and an `i8` in memory; all other types are the same in both. A struct keeps the
+//! offsets that the checker gave its members, by padding and packing where LLVM's own layout would differ. A union is
+//! its most aligned member, padded.
+
+use rustc_hash::FxHashMap;
+
+use super::{ModuleBuilder, entry};
+use crate::base::Id;
+use crate::ir::{self, AddressSpace, Dimension, TypeKind};
+use crate::types::{Access, Field, Image, Kind, Layout, Opaque, RecordId, Scalar, Space, Type};
+
+#[derive(Default)]
+pub struct Cache {
+    in_memory: Vec<Option<ir::Type>>,
+    /// By pointee and [`Space`].
+    pointers: Vec<[Option<ir::Type>; 6]>,
+    /// A struct gets its name when it is first met and its fields later, so that pointers need no recursion.
+    named: Vec<Option<ir::StructId>>,
+    unshaped: Vec<RecordId>,
+    shapes: Vec<Option<Shape>>,
+    name_counts: FxHashMap<String, u32>,
+    pub has_half: bool,
+}
+
+/// How members lie in an IR struct.
+#[derive(Clone)]
+pub struct Shape {
+    pub fields: ir::Fields,
+    /// The field that holds each member.
+    pub indices: Vec<u32>,
+    /// The alignment that LLVM gives it.
+    align: u32,
+}
+
+/// As a value.
+pub fn scalar_type(scalar: Scalar) -> ir::Type {
+    match scalar {
+        Scalar::Bool => ir::Type::I1,
+        Scalar::Char | Scalar::UChar => ir::Type::I8,
+        Scalar::Short | Scalar::UShort => ir::Type::I16,
+        Scalar::Int | Scalar::UInt => ir::Type::I32,
+        Scalar::Long | Scalar::ULong => ir::Type::I64,
+        Scalar::Half => ir::Type::HALF,
+        Scalar::Float => ir::Type::FLOAT,
+        Scalar::Double => ir::Type::DOUBLE,
+    }
+}
+
+/// A place with no address space is private.
+pub fn space_of(ty: Type) -> Space {
+    ty.space().unwrap_or(Space::Private)
+}
+
+pub fn access_of(access: Access) -> ir::Access {
+    match access {
+        Access::ReadOnly => ir::Access::ReadOnly,
+        Access::WriteOnly => ir::Access::WriteOnly,
+        Access::ReadWrite => ir::Access::ReadWrite,
+    }
+}
+
+pub fn image_of(image: Image) -> ir::Image {
+    use Image::*;
+    let dimension = match image {
+        D1 | D1Array => Dimension::D1,
+        D1Buffer => Dimension::Buffer,
+        D3 => Dimension::D3,
+        _ => Dimension::D2,
+    };
+    ir::Image {
+        dimension,
+        is_array: matches!(image, D1Array | D2Array | D2ArrayDepth | D2ArrayMsaa | D2ArrayMsaaDepth),
+        is_multisampled: matches!(image, D2Msaa | D2ArrayMsaa | D2MsaaDepth | D2ArrayMsaaDepth),
+        is_depth: matches!(image, D2Depth | D2ArrayDepth | D2MsaaDepth | D2ArrayMsaaDepth),
+    }
+}
+
+impl ModuleBuilder<'_> {
+    pub fn space_number(&self, space: Space) -> AddressSpace {
+        let numbers = &self.options.target.address_spaces;
+        let number = match space {
+            Space::Private => numbers.private,
+            Space::Global => numbers.global,
+            Space::Constant => numbers.constant,
+            Space::Local => numbers.local,
+            Space::Generic => numbers.generic,
+        };
+        number as AddressSpace
+    }
+
+    /// The scalar behind `size_t`.
+    #[inline]
+    pub fn size_scalar(&self) -> Scalar {
+        if self.types.address_size == 8 { Scalar::ULong } else { Scalar::UInt }
+    }
+
+    pub fn is_sampler(&self, ty: Type) -> bool {
+        self.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
+    }
+
+    /// The element and lane count of an arithmetic type, which may be atomic.
+    #[inline]
+    pub fn lanes(&self, ty: Type) -> Option<(Scalar, u8)> {
+        self.types.lanes(if let Kind::Atomic(value) = self.types.kind(ty) { value } else { ty })
+    }
+
+    #[inline]
+    pub fn pointer_type(&mut self, pointee: ir::Type, space: Space) -> ir::Type {
+        let number = self.space_number(space);
+        let known = &mut entry(&mut self.type_cache.pointers, pointee.index())[space as usize];
+        *known.get_or_insert_with(|| self.module.types.pointer(pointee, number))
+    }
+
+    /// A vector, or for one lane the element.
+    #[inline]
+    pub fn vector_type(&mut self, element: ir::Type, lanes: u8) -> ir::Type {
+        if lanes == 1 { element } else { self.module.types.intern(TypeKind::Vector(element, lanes)) }
+    }
+
+    pub fn array_type(&mut self, element: ir::Type, length: u64) -> ir::Type {
+        self.module.types.intern(TypeKind::Array(element, length))
+    }
+
+    #[inline]
+    pub fn value_type(&mut self, ty: Type) -> ir::Type {
+        match self.types.kind(ty) {
+            Kind::Void => ir::Type::VOID,
+            Kind::Scalar(Scalar::Bool) => ir::Type::I1,
+            _ => self.memory_type(ty),
+        }
+    }
+
+    /// That of a pointer to an object of type `ty` in `space`.
+    #[inline]
+    pub fn address_type(&mut self, ty: Type, space: Space) -> ir::Type {
+        let pointee = self.memory_type(ty);
+        self.pointer_type(pointee, space)
+    }
+
+    #[inline]
+    pub fn memory_type(&mut self, ty: Type) -> ir::Type {
+        if let Some(&Some(known)) = self.type_cache.in_memory.get(ty.index()) {
+            return known;
+        }
+        let lowered = self.new_memory_type(ty);
+        *entry(&mut self.type_cache.in_memory, ty.index()).insert(lowered)
+    }
+
+    fn new_memory_type(&mut self, ty: Type) -> ir::Type {
+        match self.types.kind(ty) {
+            Kind::Error | Kind::Void | Kind::Function(_) | Kind::Scalar(Scalar::Bool) => ir::Type::I8,
+            Kind::Scalar(scalar) => {
+                self.used.extend((scalar == Scalar::Double).then_some("cl_doubles"));
+                self.type_cache.has_half |= scalar == Scalar::Half;
+                scalar_type(scalar)
+            }
+            Kind::Enum(_) => scalar_type(self.types.scalar(ty).unwrap_or(Scalar::Int)),
+            Kind::Vector(scalar, lanes) => {
+                let element = self.memory_type(Type::scalar(scalar));
+                self.vector_type(element, lanes)
+            }
+            Kind::Pointer(pointee) => self.address_type(pointee, space_of(pointee)),
+            Kind::Array(element, length) => {
+                let element = self.memory_type(element);
+                self.array_type(element, length.unwrap_or(0).into())
+            }
+            Kind::Record(id) => {
+                let named = self.named_struct(id);
+                self.module.types.intern(TypeKind::Named(named))
+            }
+            Kind::Block(_) => self.pointer_type(ir::Type::I8, Space::Generic),
+            Kind::Atomic(value) => self.memory_type(value),
+            Kind::Image(image, access) => {
+                let image = image_of(image);
+                self.used.insert("cl_images");
+                self.used.extend(image.is_depth.then_some("cl_khr_depth_images"));
+                self.used.extend(image.is_multisampled.then_some("cl_khr_gl_msaa_sharing"));
+                let writes_volume = image.dimension == Dimension::D3 && access != Access::ReadOnly;
+                self.used.extend(writes_volume.then_some("cl_khr_3d_image_writes"));
+                self.object_type(ir::Opaque::Image(image, self.spelt_access(access)), Space::Global)
+            }
+            Kind::Pipe(_, access) => self.object_type(ir::Opaque::Pipe(self.spelt_access(access)), Space::Global),
+            Kind::Opaque(Opaque::Sampler) if self.is_khronos() => ir::Type::I32,
+            Kind::Opaque(Opaque::Sampler) => self.object_type(ir::Opaque::Sampler, Space::Constant),
+            Kind::Opaque(Opaque::Event) => self.object_type(ir::Opaque::Event, Space::Private),
+            Kind::Opaque(Opaque::DeviceEvent) => self.object_type(ir::Opaque::DeviceEvent, Space::Private),
+            Kind::Opaque(Opaque::Queue) => self.object_type(ir::Opaque::Queue, Space::Private),
+            Kind::Opaque(Opaque::ReserveId) => self.object_type(ir::Opaque::ReserveId, Space::Private),
+        }
+    }
+
+    /// The access, if the dialect makes it part of types and symbols.
+    pub fn spelt_access(&self, access: Access) -> Option<ir::Access> {
+        (!self.is_khronos()).then(|| access_of(access))
+    }
+
+    fn object_type(&mut self, opaque: ir::Opaque, space: Space) -> ir::Type {
+        let object = self.module.types.intern(TypeKind::Opaque(opaque));
+        self.pointer_type(object, space)
+    }
+
+    fn named_struct(&mut self, id: RecordId) -> ir::StructId {
+        let cache = &mut self.type_cache;
+        *entry(&mut cache.named, id.index()).get_or_insert_with(|| {
+            let record = &self.types.records[id];
+            let keyword = if record.is_union { "union" } else { "struct" };
+            let name = format!("{keyword}.{}", record.name.map_or("anon", |name| &self.cx.names[name]));
+            let count = *cache.name_counts.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+            let name = if count == 0 { name } else { format!("{name}.{count}") };
+            cache.unshaped.extend(record.layout.map(|_| id));
+            self.module.types.structs.push(ir::NamedStruct { name, fields: None })
+        })
+    }
+
+    /// Gives every named struct its fields.
+    pub fn complete_records(&mut self) {
+        while let Some(id) = self.type_cache.unshaped.pop() {
+            let (named, fields) = (self.named_struct(id), self.record_shape(id).fields.clone());
+            self.module.types.structs[named].fields = Some(fields);
+        }
+    }
+
+    pub fn record_shape(&mut self, id: RecordId) -> &Shape {
+        let shape = entry(&mut self.type_cache.shapes, id.index()).take().unwrap_or_else(|| {
+            let record = &self.types.records[id];
+            let mut members = &record.fields[..];
+            if record.is_union {
+                let weight = |member: &&Field| (self.natural_align(member.ty), self.types.size(member.ty));
+                members = members.iter().rev().max_by_key(weight).map_or(&[], std::slice::from_ref);
+            }
+            self.shape(members, record.layout.unwrap_or(Layout { size: 0, align: 1 }))
+        });
+        self.type_cache.shapes[id.index()].insert(shape)
+    }
+
+    /// The alignment that LLVM gives the IR type.
+    fn natural_align(&mut self, ty: Type) -> u32 {
+        let element = self.types.plain(self.types.innermost(ty));
+        match self.types.kind(element) {
+            Kind::Record(id) => self.record_shape(id).align,
+            _ => self.types.align(element),
+        }
+    }
+
+    /// Lays out `members`, whose offsets rise.
+    pub fn shape(&mut self, members: &[Field], layout: Layout) -> Shape {
+        let mut aligns: Vec<u32> = members.iter().map(|member| self.natural_align(member.ty)).collect();
+        let fits = |(member, &align): (&Field, &u32)| (member.offset | layout.size).is_multiple_of(align.into());
+        let is_packed = !members.iter().zip(&aligns).all(fits);
+        if is_packed {
+            aligns.fill(1);
+        }
+        let align = aligns.iter().copied().max().unwrap_or(1);
+        let (mut types, mut indices, mut end) = (Vec::new(), Vec::new(), 0u64);
+        let padding = |this: &mut Self, end: u64, align: u32, offset: u64| {
+            (end.next_multiple_of(align.into()) < offset).then(|| this.array_type(ir::Type::I8, offset - end))
+        };
+        for (member, align) in members.iter().zip(aligns) {
+            types.extend(padding(self, end, align, member.offset));
+            indices.push(types.len() as u32);
+            types.push(self.memory_type(member.ty));
+            end = member.offset + self.types.size(member.ty);
+        }
+        types.extend(padding(self, end, align, layout.size));
+        Shape { fields: ir::Fields { types: types.into(), is_packed }, indices, align }
+    }
+}
+
+impl super::ssa::Memory for ModuleBuilder<'_> {
+    fn undefined(&mut self, ty: ir::Type) -> ir::Value {
+        self.undef(ty).into()
+    }
+
+    fn slot_for(&mut self, ty: ir::Type) -> (ir::Type, ir::Align) {
+        let (element, lanes) = self.module.types.lanes(ty);
+        let bytes = self.module.types.bits(element).map_or(self.types.address_size, |bits| bits.div_ceil(8));
+        (self.pointer_type(ty, Space::Private), ir::Align::new(bytes * u32::from(lanes).next_power_of_two()))
+    }
+}
