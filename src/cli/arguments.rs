@@ -33,8 +33,9 @@ Compiler options:
   -cl-std=VERSION            CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1
   -cl-ext=+NAME,-NAME        Turn features and extensions on and off; NAME may be `all`
   -cl-fast-relaxed-math ...  Every other option of clBuildProgram
-  --target=TARGET            spir64 (the default) or spir
+  --target=TARGET            spir64 (the default), spir, spirv64 or spirv32
   --dialect=DIALECT          khronos (the default), or clang for PoCL and Oclgrind
+  --spirv-version=VERSION    1.0 to 1.6 [default: the lowest that the module needs]
   -w, -Werror, -Wall         No warnings, warnings as errors, more warnings
   -WNAME, -Wno-NAME          Turn one warning on or off; also -Werror=NAME and -Wno-error=NAME
   -ferror-limit=COUNT        Stop after COUNT errors [default: 20; 0 for no limit]";

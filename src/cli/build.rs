@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use super::disk::{Disk, read_source};
 use super::{Failure, Status, console, output};
 use crate::driver::{self, Goal, Settings};
-use crate::options::Request;
+use crate::options::{Format, Request};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
 pub struct Arguments {
     /// The source; `-` is standard input
     file: PathBuf,
-    /// Where to write; `-` is standard output [default: FILE's name with .bc or .ll, in this folder]
+    /// Where to write; `-` is standard output [default: FILE's name with .bc, .ll, .spv or .spvasm, in this folder]
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
     output: Option<PathBuf>,
     /// Write text instead of a binary
@@ -35,7 +35,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> {
     let (settings, goal) = (Settings::new(request)?, arguments.goal());
-    let destination = arguments.output.clone().unwrap_or_else(|| default_destination(&arguments.file, goal));
+    let default = || default_destination(&arguments.file, goal, settings.options.target.format);
+    let destination = arguments.output.clone().unwrap_or_else(default);
     if goal == Goal::Binary && destination == Path::new("-") && io::stdout().is_terminal() {
         let help = "name a file with `-o`, or ask for text with `-S`";
         return Err(Failure::new("a binary would garble the terminal", Some(help.into())));
@@ -60,10 +61,11 @@ impl Arguments {
     }
 }
 
-fn default_destination(source: &Path, goal: Goal) -> PathBuf {
+fn default_destination(source: &Path, goal: Goal, format: Format) -> PathBuf {
+    let (binary, text) = if format == Format::SpirV { ("spv", "spvasm") } else { ("bc", "ll") };
     match (source.file_name().filter(|_| source != "-"), goal) {
-        (Some(name), Goal::Binary) => Path::new(name).with_extension("bc"),
-        (Some(name), Goal::Text) => Path::new(name).with_extension("ll"),
+        (Some(name), Goal::Binary) => Path::new(name).with_extension(binary),
+        (Some(name), Goal::Text) => Path::new(name).with_extension(text),
         _ => "-".into(),
     }
 }

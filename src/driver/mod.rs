@@ -3,6 +3,7 @@
 //! A [`FrontEnd`] takes sources to a checked program, one item at a time. [`run`] takes them all the way to a
 //! [`Goal`]. Whoever steps a front end by hand does so within [`on_deep_stack`].
 
+mod back_end;
 mod front_end;
 mod rules;
 mod settings;
@@ -89,7 +90,9 @@ fn compile(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn File
     sources.iter().cloned().for_each(|source| front_end.add_source(source));
     while front_end.step(files) {}
     assert_eq!(goal, Goal::Check, "there is no back end yet");
-    Outcome { cx: front_end.cx, ..Outcome::default() }
+    let mut outcome = Outcome { cx: front_end.cx, ..Outcome::default() };
+    outcome.build(goal, &settings.options);
+    outcome
 }
 
 impl Outcome {

@@ -1,4 +1,4 @@
-//! The registry of every stage's rules, and the one rule that needs to know them all.
+//! The registry of every stage's rules, and the driver's own.
 
 use crate::diagnostic::{Rule, rules};
 
@@ -17,6 +17,31 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 rules! {
+    /// The source is valid, but SPIR-V has no form for it: `__builtin_trap`, a struct with an array of no elements, or
+    /// an initialiser that leads back to its own variable, for example. Rewrite it, or build for `spir64`.
+    ///
+    /// Only `build` reports this.
+    NOT_IN_SPIRV = Error "E0750" "not-in-spirv",
+        bad "// options: --target=spirv64\nkernel void k(global int *p) {\n    if (*p < 0) __builtin_trap();\n}\n",
+        good "// options: --target=spirv64\nkernel void k(global int *p) {\n    if (*p < 0) printf(\"negative\");\n}\n";
+
+    /// A built-in or an attribute came in a later version of SPIR-V than `--spirv-version` names. Without that option,
+    /// a module gets the lowest version that it needs.
+    ///
+    /// Only `build` reports this.
+    SPIRV_TOO_OLD = Error "E0751" "spirv-too-old",
+        bad "// options: --target=spirv64 --spirv-version=1.2 -cl-std=CL2.0\n\
+             kernel void k(global int *p) {\n    *p = sub_group_elect();\n}\n",
+        good "// options: --target=spirv64 --spirv-version=1.3 -cl-std=CL2.0\n\
+              kernel void k(global int *p) {\n    *p = sub_group_elect();\n}\n";
+
+    /// Bitcode is written without debug information. With `-g`, SPIR-V gets the file, line and column of its code.
+    ///
+    /// Only `build` reports this.
+    NO_DEBUG_INFO = Warning "W0752" "no-debug-info",
+        bad "// options: -g\nkernel void k() {}\n",
+        good "// options: -g --target=spirv64\nkernel void k() {}\n";
+
     /// A `-W` option names no warning, so it does nothing. `clspir explain` lists the names.
     ///
     /// Scripts written for clang may name warnings that clspir lacks. So `-Werror` leaves this a warning, and

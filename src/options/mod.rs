@@ -20,7 +20,7 @@ pub use request::{OptionError, Request};
 pub use requirement::{Lack, Requirement};
 pub use survey::{FeatureState, Reason};
 pub use table::Feature;
-pub use target::{AddressSpaces, Dialect, Format, SPIR, SPIR64, Target};
+pub use target::{AddressSpaces, Dialect, Format, SPIR, SPIR64, SPIRV32, SPIRV64, Target};
 pub use version::Version;
 
 use std::path::PathBuf;
@@ -32,7 +32,10 @@ use crate::diagnostic::Levels;
 pub struct Options {
     pub version: Version,
     pub target: &'static Target,
+    /// Always `Clang` for SPIR-V, whose images and samplers are that dialect's.
     pub dialect: Dialect,
+    /// The `N` of SPIR-V 1.N. Without it a module gets the lowest version that it needs.
+    pub spirv_minor: Option<u8>,
     /// The features and extensions whose macros are defined.
     pub features: FeatureSet,
     /// `features`, and those that would be on in a later version.

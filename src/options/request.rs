@@ -17,6 +17,7 @@ pub struct Request {
     pub version: Option<Version>,
     pub target: Option<&'static Target>,
     pub dialect: Option<Dialect>,
+    pub spirv_minor: Option<u8>,
     /// The entries of `-cl-ext` in order: a name or `all`, and whether it is turned on.
     pub extensions: Vec<(String, bool)>,
     pub macros: Vec<MacroOption>,
@@ -71,6 +72,7 @@ const WITH_VALUE: &[(&[&str], Setter)] = &[
     (&["-cl-ext"], Request::add_extensions),
     (&["--target", "-target", "-triple"], Request::set_target),
     (&["--dialect"], Request::set_dialect),
+    (&["--spirv-version"], Request::set_spirv_version),
     (&["-cl-spir-compile-options"], Request::set_compile_options),
     (&["-ferror-limit"], Request::set_error_limit),
     (&["-x"], Request::check_language),
@@ -193,6 +195,13 @@ impl Request {
 
     fn set_dialect(&mut self, name: &str) -> Result<(), OptionError> {
         self.dialect = Some(name.parse().map_err(|_| OptionError::not_among("dialect", name, Dialect::VARIANTS))?);
+        Ok(())
+    }
+
+    fn set_spirv_version(&mut self, name: &str) -> Result<(), OptionError> {
+        const NAMES: [&str; 7] = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
+        let minor = NAMES.iter().position(|&known| known == name);
+        self.spirv_minor = Some(minor.ok_or_else(|| OptionError::not_among("SPIR-V version", name, NAMES))? as u8);
         Ok(())
     }
 

@@ -80,8 +80,24 @@ pub static SPIR64: Target = Target {
     ..SPIR
 };
 
+pub static SPIRV32: Target = Target {
+    name: "spirv32",
+    triple: "spirv32-unknown-unknown",
+    format: Format::SpirV,
+    macros: &["__SPIRV", "__SPIRV__", "__SPIRV32", "__SPIRV32__"],
+    ..SPIR
+};
+
+pub static SPIRV64: Target = Target {
+    name: "spirv64",
+    triple: "spirv64-unknown-unknown",
+    format: Format::SpirV,
+    macros: &["__SPIRV", "__SPIRV__", "__SPIRV64", "__SPIRV64__"],
+    ..SPIR64
+};
+
 impl Target {
-    pub const ALL: &[&Target] = &[&SPIR, &SPIR64];
+    pub const ALL: &[&Target] = &[&SPIR, &SPIR64, &SPIRV32, &SPIRV64];
 
     /// The target with this name, or with this triple however many of its `unknown` parts are left out.
     pub fn find(name: &str) -> Option<&'static Self> {

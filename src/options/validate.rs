@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::request::SWITCHES;
 use super::requirement::{list, switches, switches_on, with_dependencies};
-use super::{Feature, FeatureSet, Flags, OptionError, Options, Request, Requirement, Version, rules};
+use super::{Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Request, Requirement, Version, rules};
 use crate::base::nearest;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -42,7 +42,8 @@ impl Request {
         Options {
             version,
             target,
-            dialect: self.dialect.unwrap_or_default(),
+            dialect: if target.format == Format::SpirV { Dialect::Clang } else { self.dialect.unwrap_or_default() },
+            spirv_minor: self.spirv_minor,
             features,
             switched_on,
             offered: Requirement::offered_by(version, features, target),
@@ -90,6 +91,10 @@ impl Options {
     fn check_target(&self) -> Result<(), OptionError> {
         let (target, version) = (self.target.name, self.version);
         let names = |set: FeatureSet| list(set.iter().map(|feature| format!("`{feature}`")), "and");
+        if self.spirv_minor.is_some() && self.target.format != Format::SpirV {
+            let refusal = OptionError::new(format!("`--spirv-version` is for SPIR-V, and `{target}` is bitcode"));
+            return Err(refusal.with_help("pass `--target=spirv64` or `--target=spirv32`"));
+        }
         let lacking = FeatureSet::core_in(version).without(self.target.supported);
         if lacking != FeatureSet::EMPTY {
             let message = format!("OpenCL C {version} needs {}, which `{target}` cannot support", names(lacking));

@@ -1,0 +1,3 @@
+// options: -g
+// command: build
+kernel void k() {} //~ W0752
