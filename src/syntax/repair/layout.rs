@@ -15,13 +15,15 @@ const SUSPECTS: usize = 4;
 
 /// Where a token stands, or the use of the macro that it comes from.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
-    /// The width of the blanks that start its line.
+pub(super) struct Place<'a> {
+    /// The blanks that start its line.
+    pub blanks: &'a [u8],
+    /// Their width.
     pub indent: usize,
     pub starts_line: bool,
 }
 
-pub(super) fn place(cx: &Context, span: Span) -> Option<Place> {
+pub(super) fn place(cx: &Context, span: Span) -> Option<Place<'_>> {
     let range = cx.sources.locate(span.before())?;
     let before = &cx.sources[range.file].text[range.bytes.start.saturating_sub(LONGEST_LINE)..range.bytes.start];
     let line = &before[memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
@@ -30,7 +32,7 @@ pub(super) fn place(cx: &Context, span: Span) -> Option<Place> {
         b'\t' => (width + 1usize).next_multiple_of(TAB_WIDTH),
         _ => width + 1,
     });
-    Some(Place { indent, starts_line: blanks.len() == line.len() })
+    Some(Place { blanks, indent, starts_line: blanks.len() == line.len() })
 }
 
 /// A `{` whose `}` has not been seen.
@@ -54,6 +56,11 @@ impl Parser {
 
     pub(super) fn starts_line(&self, cx: &Context, index: usize) -> bool {
         self.line_indent(cx, index).is_some()
+    }
+
+    /// Whether the lexeme at `index` starts a line that is indented further than the line of the one at `other`.
+    pub(super) fn is_indented(&self, cx: &Context, index: usize, other: usize) -> bool {
+        self.line_indent(cx, index) > place(cx, self.feed.lexemes[other].span).map(|place| place.indent)
     }
 
     /// The braces that the item seems to lack up to the lexeme at `last`, in order of position.

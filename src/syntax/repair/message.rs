@@ -1,6 +1,7 @@
 //! Words a repair for the user.
 
 use super::Edit;
+use super::layout::place;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileRange, Pos, Span};
@@ -91,10 +92,14 @@ impl Parser {
         }
         match spelling(wanted) {
             Ok(text) if edit.new.len() == 1 && is_insertion => {
-                let is_word = text.starts_with(char::is_alphabetic);
-                let edit = match is_word {
-                    true => (self.feed.lexemes[at].span.before(), format!("{text} ")),
-                    false => (span, text.to_owned()),
+                let opener_place = opener.and_then(|opener| place(cx, self.feed.lexemes[opener].span));
+                let edit = match (wanted, opener_place) {
+                    (Terminal::CloseBrace, Some(place)) => {
+                        (span, format!("\n{}}}", String::from_utf8_lossy(place.blanks)))
+                    }
+                    (Terminal::OpenBrace | Terminal::Equal | Terminal::Question, _) => (span, format!(" {text}")),
+                    _ if text.len() > 1 => (self.feed.lexemes[at].span.before(), format!("{text} ")),
+                    _ => (span, text.to_owned()),
                 };
                 diagnostic.suggest(format!("add {what}"), [edit]);
             }

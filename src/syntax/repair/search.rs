@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::layout::place;
 use super::{Edit, HORIZON};
 use crate::context::Context;
 use crate::syntax::ast::TagKeyword;
@@ -14,6 +13,8 @@ use crate::syntax::{BinaryOp, Parser};
 
 /// An edit must get this many lexemes past the error, or past the end of the statement.
 const ENOUGH: usize = 12;
+/// Up to this cost, an edit need only get past the error.
+const LIKELY: usize = 4;
 
 /// An edit, and how unlikely the slip is that it undoes.
 pub(super) type Candidate = (Edit, usize);
@@ -38,10 +39,10 @@ impl Parser {
             let braces = self.missing_braces(cx, error);
             best = self.best(braces, error, best);
         }
-        let Best { edit, score: (reach, _) } = best?;
+        let Best { edit, score: (reach, Reverse(cost)) } = best?;
         let ends_statement = (error..reach).any(|index| self.terminal(index).ends_statement());
         let is_far = reach >= (error + ENOUGH).min(self.horizon(error));
-        (ends_statement || is_far || edit.unknown_type(cx).is_some()).then_some(edit)
+        (ends_statement || is_far || cost <= LIKELY || edit.unknown_type(cx).is_some()).then_some(edit)
     }
 
     /// The `{` whose absence made the item end before `error`.
@@ -76,7 +77,7 @@ impl Parser {
             }
             let starts_line = self.starts_line(cx, at);
             let semicolon = if starts_line && here != OpenBrace || here == CloseBrace { 4 } else { 14 };
-            let opener = if start == self.feed.start && self.is_indented(cx, at) { 3 } else { 20 };
+            let opener = if start == self.feed.start && self.is_indented(cx, at, start) { 3 } else { 20 };
             for (terminal, cost) in [
                 (Semicolon, semicolon),
                 (CloseParen, 6),
@@ -97,18 +98,24 @@ impl Parser {
             ] {
                 add(Edit::insert(at, terminal), cost);
             }
+            let lookalikes: &[Terminal] = match here {
+                Comma | Colon | Dot => &[Semicolon, Comma],
+                Semicolon => &[Comma, Colon],
+                CloseParen | CloseBracket | CloseBrace => &[CloseParen, CloseBracket],
+                _ => &[],
+            };
+            for &terminal in lookalikes {
+                add(Edit::new(at..at + 1, [terminal]), 14);
+            }
             if at + 2 >= error || here.nesting() != 0 {
-                let is_brace = matches!(here, OpenBrace | CloseBrace);
-                let cost = if is_brace {
-                    24
-                } else if here.nesting() < 0 || here == Stray {
-                    10
-                } else {
-                    15
+                let cost = match here {
+                    OpenBrace | CloseBrace => 24,
+                    CloseParen | CloseBracket | Stray => 10,
+                    _ => 15,
                 };
                 add(Edit::new(at..at + 1, []), cost);
-                for terminal in [Semicolon, CloseParen, CloseBracket, Comma, Missing, Name(unnamed), Equal] {
-                    add(Edit::new(at..at + 1, [terminal]), cost.max(15) + 3);
+                for terminal in [Semicolon, Missing, Name(unnamed), Equal, OpenParen] {
+                    add(Edit::new(at..at + 1, [terminal]), cost + 10);
                 }
             }
             if at == start {
@@ -128,15 +135,13 @@ impl Parser {
 
     /// Whether `index` seems to be among arguments, initialisers or declarators.
     fn is_in_list(&self, index: usize) -> bool {
-        match self.opener(self.statement_start(index)..index) {
+        let start = self.statement_start(index);
+        match self.opener(start..index) {
             Some(opener) => matches!(self.terminal(opener.wrapping_sub(1)), Terminal::Name(_) | Terminal::CloseParen),
-            None => self.is_in_declaration(index) || matches!(self.terminal(index), Terminal::Number(_)),
+            None => {
+                self.is_in_declaration(index) || matches!(self.terminal(start), Terminal::Number(_) | Terminal::Comma)
+            }
         }
-    }
-
-    fn is_indented(&self, cx: &Context, index: usize) -> bool {
-        let indent = |index: usize| place(cx, self.feed.lexemes[index].span).map(|place| place.indent);
-        self.starts_line(cx, index) && indent(index) > indent(self.feed.start)
     }
 
     /// Tries `candidates`, which are in order of position.

@@ -1,5 +1,7 @@
 //! The repair that always works: close what the statement has open, and drop lexemes up to one that then fits.
 
+use std::ops::Range;
+
 use super::{Edit, WINDOW};
 use crate::base::Symbol;
 use crate::context::Context;
@@ -37,6 +39,7 @@ impl Parser {
         let mut probe = self.machine.probe();
         let mut closers = Vec::new();
         close(&mut probe, &mut closers, self.terminal(error.wrapping_sub(1)), unnamed, false);
+        let start = self.statement_start(error);
         let (mut index, mut depth) = (error, 0);
         loop {
             self.feed.reach(index + WINDOW, cx, &mut self.builder.names, tokens);
@@ -46,7 +49,9 @@ impl Parser {
                 break;
             }
             if depth == 0 && (terminal.ends_statement() || self.starts_line(cx, index)) {
-                let (count, work) = self.closers_before(index, &closers);
+                // A line that is indented further may go on with the broken statement, so all of it must fit.
+                let length = if self.is_indented(cx, index, start) { WINDOW } else { 3 };
+                let (count, work) = self.closers_before(index..index + length, &closers);
                 self.recovery.work += work;
                 if let Some(count) = count {
                     closers.truncate(count);
@@ -62,14 +67,14 @@ impl Parser {
         Edit::new(error..index, closers)
     }
 
-    /// How many of `closers` make the lexemes fit from `index` to the end of their statement, and the work it took.
-    fn closers_before(&self, index: usize, closers: &[Terminal]) -> (Option<usize>, usize) {
-        let last = (index..index + WINDOW).find(|&index| self.terminal(index).ends_statement());
-        let end = last.map_or(index + WINDOW, |last| last + 1).min(self.feed.lexemes.len());
+    /// How many of `closers` make the lexemes in `range` fit, up to the end of their statement, and the work it took.
+    fn closers_before(&self, range: Range<usize>, closers: &[Terminal]) -> (Option<usize>, usize) {
+        let last = range.clone().find(|&index| self.terminal(index).ends_statement());
+        let end = last.map_or(range.end, |last| last + 1).min(self.feed.lexemes.len());
         let mut probe = self.machine.probe();
         for count in 0..=closers.len() {
             let mut trial = probe.clone();
-            let fits = self.reach(&mut trial, index..end, index) == end;
+            let fits = self.reach(&mut trial, range.start..end, range.start) == end;
             probe.work = trial.work;
             if fits {
                 return (Some(count), probe.work);

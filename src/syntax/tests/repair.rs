@@ -36,6 +36,8 @@ fn the_likeliest_edit_wins() {
     body("  a = b * ;", "(a = (b * ?));", "2: expected an expression before `;`");
     body("  a = b + 1);", "(a = (b + 1));", "2: unmatched `)`");
     body("  a = g(b];", "(a = g(b));", "2: expected `)`, found `]`");
+    body("  for (int i = 0, i < 3; ) a;", "[for <int>i=0; (i < 3) _ a;]", "2: expected `;`, found `,`");
+    body("  if (a b) a;", "[if (a + b) a; _]", "2: expected an operator before `b`");
     body("  int c b;", "<int>c=b;", "2: expected `=` before `b`");
     body("  a = float4)(b);", "(a = (<float4> (paren b)));", "2: expected `(` before `float4`");
     body("  (int i; ; ) a;", "[for <int>i; _ _ a;]", "2: expected `for` before `(`");
@@ -45,6 +47,14 @@ fn the_likeliest_edit_wins() {
 fn indentation_places_a_missing_brace() {
     body("  if (a) {\n    a;\n  b;", "[if a {a;} _] b;", "5: a `{` is never closed");
     body("  if (a)\n    a;\n    b;\n  }\n  return;", "[if a {a; b;} _] return _;", "6: a `{` is missing");
+}
+
+#[test]
+fn a_slip_in_a_macro_is_reported_once() {
+    let source = "#define TWICE(x) (x * 2 +)\nint a = TWICE(1);\nint b = TWICE(2);\nint c = 1\nint d = 2\n";
+    let expected = ["2: expected an expression before `)`", "4: expected `;` after this declaration"];
+    let found = errors(source);
+    assert!(found.len() == 3 && found[..2] == expected, "{found:?}");
 }
 
 #[test]
