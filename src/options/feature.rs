@@ -21,6 +21,8 @@ pub struct Row {
     pub equivalent: Option<Feature>,
     /// From 3.0 on, it can be on only if these are.
     pub prerequisites: &'static [Feature],
+    /// It goes off by itself when one of these is switched off.
+    pub lapses_without: &'static [Feature],
     /// Whether it stays off, even under `+all`, until `-cl-ext` names it.
     pub by_name: bool,
 }
@@ -36,6 +38,7 @@ pub(super) const fn since(since: Version) -> Row {
         promoted: None,
         equivalent: None,
         prerequisites: &[],
+        lapses_without: &[],
         by_name: false,
     }
 }
@@ -61,6 +64,10 @@ impl Row {
         Self { prerequisites, ..self }
     }
 
+    pub(super) const fn on_doubles(self) -> Self {
+        Self { lapses_without: &[Feature::KhrFp64, Feature::Fp64], ..self }
+    }
+
     pub(super) const fn by_name(self) -> Self {
         Self { by_name: true, ..self }
     }
@@ -77,6 +84,11 @@ impl Feature {
 
     pub const fn name(self) -> &'static str {
         self.row().name
+    }
+
+    /// The first feature without which it lapses that is not in `switched_on`.
+    pub(super) fn lapse(self, switched_on: FeatureSet) -> Option<Self> {
+        self.row().lapses_without.iter().copied().find(|&needed| !switched_on.contains(needed))
     }
 
     /// The feature that must be switched along with it in `version`.
@@ -114,6 +126,12 @@ macro_rules! features_by_version {
             sets
         }
     };
+}
+
+impl FromIterator<Feature> for FeatureSet {
+    fn from_iter<I: IntoIterator<Item = Feature>>(features: I) -> Self {
+        Self(features.into_iter().fold(0, |bits, feature| bits | 1 << feature as u32))
+    }
 }
 
 impl FeatureSet {

@@ -38,7 +38,7 @@ pub struct Options {
     pub spirv_minor: Option<u8>,
     /// The features and extensions whose macros are defined.
     pub features: FeatureSet,
-    /// `features`, and those that would be on in a later version.
+    /// What `-cl-ext` leaves on, even if it has lapsed or needs a later version.
     pub switched_on: FeatureSet,
     /// Every requirement that is met.
     pub offered: Requirement,

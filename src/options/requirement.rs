@@ -112,40 +112,46 @@ impl Options {
     #[cold]
     pub fn lack(&self, requirement: Requirement) -> Lack {
         let missing = self.missing(requirement);
-        let features = missing.features();
-        let version = features.iter().map(|feature| feature.row().since).fold(missing.version(), Version::max);
-        let version = version.max(self.version);
-        let is_older = self.version < version;
+        let lacks_sub_groups = missing.includes(Requirement::SUB_GROUPS);
+        let first_sub_groups = if lacks_sub_groups { Feature::IntelSubgroups.row().since } else { Version::V1_0 };
+        let firsts = missing.features().iter().map(|feature| feature.row().since);
+        let version = firsts.chain([missing.version(), first_sub_groups]).fold(self.version, Version::max);
 
-        // What a later version has in its core language still has to be named for the versions after that.
-        let is_core = |feature: &Feature| is_older && feature.row().is_core(version);
-        let (core, mut wanted): (Vec<_>, Vec<_>) = features.iter().partition(is_core);
-        let with_twin = |feature: &Feature| [Some(*feature), feature.twin(version)].into_iter().flatten();
+        // A later version may bring some of the features with it. The rest have to be switched on.
+        let brought = missing.features().intersection(FeatureSet::core_in(version));
+        let mut wanted = missing.features().without(brought);
+        let with_twin = |feature: Feature| [Some(feature), feature.twin(version)].into_iter().flatten();
         let mut needs: Vec<_> = wanted.iter().flat_map(with_twin).map(|feature| format!("`{feature}`")).collect();
-        if missing.includes(Requirement::SUB_GROUPS) {
-            let providers = SUB_GROUP_PROVIDERS.iter().map(|feature| format!("`{feature}`"));
-            needs.push(list(providers, "or"));
-            wanted.extend(SUB_GROUP_PROVIDERS.iter().find(|feature| feature.row().since <= version));
-            if wanted.is_empty() {
-                return self.lack(requirement.and(Requirement::since(Version::V1_2)));
-            }
+        if lacks_sub_groups {
+            needs.push(SUB_GROUP_PROVIDERS.list("or"));
+            let usable = SUB_GROUP_PROVIDERS.intersection(FeatureSet::known_in(version));
+            wanted = wanted.union(usable.iter().take(1).collect());
         }
-        if !core.is_empty() {
-            let later = list(core.iter().map(|feature| format!("`{feature}`")), "and");
-            needs.push(format!("OpenCL C {version}, or {} with {later}", Version::V3_0));
-        } else if is_older {
+        if version == Version::V2_0 && brought != FeatureSet::EMPTY {
+            needs.push(format!("OpenCL C 2.0, or 3.0 with {}", brought.list("and")));
+        } else if version > self.version {
             needs.insert(0, format!("OpenCL C {version} or later"));
         }
+        Lack { needs: list(needs, "and"), help: self.way_to(version, wanted) }
+    }
 
-        let on = self.switched_on.intersection(FeatureSet::known_in(version));
-        let switches = switches_on(FeatureSet::of(&wanted), on, version);
-        let options = is_older.then(|| format!("-cl-std=CL{version}")).into_iter().chain(switches);
-        let help = if self.target.supported.union(FeatureSet::of(&wanted)) == self.target.supported {
-            format!("pass `{}`", options.collect::<Vec<_>>().join(" "))
-        } else {
-            format!("choose another target: `{}` cannot support it", self.target.name)
-        };
-        Lack { needs: list(needs, "and"), help }
+    /// Tells how to have `version` with `wanted` on.
+    fn way_to(&self, version: Version, wanted: FeatureSet) -> String {
+        if wanted.union(FeatureSet::core_in(version)).without(self.target.supported) != FeatureSet::EMPTY {
+            return format!("choose another target: `{}` cannot support it", self.target.name);
+        }
+        let bases = wanted.iter().flat_map(|feature| feature.row().lapses_without).copied().collect();
+        // A later version may have stricter rules for what is on already.
+        let switches = switches_on(wanted.union(bases).union(self.switched_on), self.switched_on, version);
+        let standard = (version > self.version).then(|| format!("-cl-std=CL{version}"));
+        format!("pass `{}`", standard.into_iter().chain(switches).collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl FeatureSet {
+    /// As in "`a`, `b` and `c`".
+    pub(super) fn list(self, conjunction: &str) -> String {
+        list(self.iter().map(|feature| format!("`{feature}`")), conjunction)
     }
 }
 

@@ -27,6 +27,8 @@ pub enum Reason {
     Core(Version),
     /// It does not exist before this version.
     TooEarly(Version),
+    /// It went off along with this feature.
+    Lapsed(Feature),
     /// It is off until `-cl-ext` names it.
     NotNamed,
     /// This target cannot have it.
@@ -61,6 +63,7 @@ impl Request {
             _ if row.is_core(options.version) => Reason::Core(options.version),
             _ if options.version < row.since => Reason::TooEarly(row.since),
             _ if !target.supported.contains(feature) => Reason::Unsupported(target.name),
+            _ if let Some(needed) = feature.lapse(options.switched_on) => Reason::Lapsed(needed),
             Some((name, is_on)) => Reason::Switch(format!("{}{name}", if *is_on { '+' } else { '-' })),
             None if row.by_name && !options.has(feature) => Reason::NotNamed,
             None => Reason::Default(target.name),
@@ -75,6 +78,7 @@ impl fmt::Display for Reason {
             Self::Switch(entry) => write!(out, "-cl-ext={entry}"),
             Self::Core(version) => write!(out, "part of OpenCL C {version}"),
             Self::TooEarly(version) => write!(out, "needs OpenCL C {version}"),
+            Self::Lapsed(feature) => write!(out, "{feature} is off"),
             Self::NotNamed => write!(out, "not named in -cl-ext"),
             Self::Unsupported(target) => write!(out, "not supported by {target}"),
         }

@@ -86,13 +86,13 @@ features! {
     /// Atomic minimum and maximum of a `local float`.
     Fp32LocalAtomicMinMax "__opencl_c_ext_fp32_local_atomic_min_max" since(V2_0),
     /// Atomic add and subtract of a `global double`.
-    Fp64GlobalAtomicAdd "__opencl_c_ext_fp64_global_atomic_add" since(V2_0),
+    Fp64GlobalAtomicAdd "__opencl_c_ext_fp64_global_atomic_add" since(V2_0).on_doubles(),
     /// Atomic minimum and maximum of a `global double`.
-    Fp64GlobalAtomicMinMax "__opencl_c_ext_fp64_global_atomic_min_max" since(V2_0),
+    Fp64GlobalAtomicMinMax "__opencl_c_ext_fp64_global_atomic_min_max" since(V2_0).on_doubles(),
     /// Atomic add and subtract of a `local double`.
-    Fp64LocalAtomicAdd "__opencl_c_ext_fp64_local_atomic_add" since(V2_0),
+    Fp64LocalAtomicAdd "__opencl_c_ext_fp64_local_atomic_add" since(V2_0).on_doubles(),
     /// Atomic minimum and maximum of a `local double`.
-    Fp64LocalAtomicMinMax "__opencl_c_ext_fp64_local_atomic_min_max" since(V2_0),
+    Fp64LocalAtomicMinMax "__opencl_c_ext_fp64_local_atomic_min_max" since(V2_0).on_doubles(),
     /// Raw 10- and 12-bit image channels.
     ImageRaw10Raw12 "__opencl_c_ext_image_raw10_raw12" since(V2_0),
     /// The 2-10-10-10 image channel type.

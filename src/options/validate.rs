@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::request::SWITCHES;
 use super::requirement::{list, switches, switches_on, with_dependencies};
 use super::{Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Request, Requirement, Version, rules};
-use crate::base::nearest;
+use crate::base::{OrderedSet, nearest};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -37,7 +37,8 @@ impl Request {
         if target.address_bits == 64 || version < Version::V3_0 {
             switched_on.set(Feature::Int64, true);
         }
-        let features = switched_on.intersection(FeatureSet::known_in(version));
+        let known = switched_on.intersection(FeatureSet::known_in(version));
+        let features = known.iter().filter(|feature| feature.lapse(switched_on).is_none()).collect();
         let given = SWITCHES.iter().filter(|&&(_, flag)| self.flags.contains(flag)).map(|&(spelling, _)| spelling);
         Options {
             version,
@@ -60,7 +61,7 @@ impl Request {
 
     fn apply_extensions(&self) -> (FeatureSet, Vec<String>) {
         let target = self.target();
-        let (mut features, mut vendors) = (target.default_features, crate::base::OrderedSet::default());
+        let (mut features, mut vendors) = (target.default_features, OrderedSet::default());
         for (name, is_on) in &self.extensions {
             match (name.as_str(), name.parse(), *is_on) {
                 ("all", _, true) => features = features.union(target.supported.intersection(FeatureSet::USUAL)),
@@ -90,19 +91,18 @@ impl Request {
 impl Options {
     fn check_target(&self) -> Result<(), OptionError> {
         let (target, version) = (self.target.name, self.version);
-        let names = |set: FeatureSet| list(set.iter().map(|feature| format!("`{feature}`")), "and");
         if self.spirv_minor.is_some() && self.target.format != Format::SpirV {
             let refusal = OptionError::new(format!("`--spirv-version` is for SPIR-V, and `{target}` is bitcode"));
             return Err(refusal.with_help("pass `--target=spirv64` or `--target=spirv32`"));
         }
         let lacking = FeatureSet::core_in(version).without(self.target.supported);
         if lacking != FeatureSet::EMPTY {
-            let message = format!("OpenCL C {version} needs {}, which `{target}` cannot support", names(lacking));
+            let message = format!("OpenCL C {version} needs {}, which `{target}` cannot support", lacking.list("and"));
             return Err(OptionError::new(message).with_help("pass `-cl-std=CL1.2` or `-cl-std=CL3.0`"));
         }
         let unsupported = self.features.without(self.target.supported);
         match self.switches_off(unsupported) {
-            Some(option) => Err(OptionError::new(format!("`{target}` cannot support {}", names(unsupported)))
+            Some(option) => Err(OptionError::new(format!("`{target}` cannot support {}", unsupported.list("and")))
                 .with_help(format!("pass `{option}`"))),
             None => Ok(()),
         }
@@ -116,9 +116,8 @@ impl Options {
                 format!("`{feature}` is on and `{twin}` is off, but in OpenCL C {} they must be equal", self.version)
             }
             _ if lacking != FeatureSet::EMPTY => {
-                let names = list(lacking.iter().map(|needed| format!("`{needed}`")), "and");
                 let verb = if lacking.iter().count() == 1 { "is" } else { "are" };
-                format!("`{feature}` is on and needs {names}, which {verb} off")
+                format!("`{feature}` is on and needs {}, which {verb} off", lacking.list("and"))
             }
             _ => return Ok(()),
         };
@@ -137,7 +136,7 @@ impl Options {
         let builds_on = |&feature: &Feature| {
             with_dependencies(FeatureSet::of(&[feature]), self.version).intersection(unwanted) != FeatureSet::EMPTY
         };
-        switches('-', FeatureSet::of(&self.features.iter().filter(builds_on).collect::<Vec<_>>()))
+        switches('-', self.features.iter().filter(builds_on).collect())
     }
 }
 
