@@ -24,7 +24,23 @@ pub struct Interner {
     text: String,
     extents: Vec<Extent>,
     table: HashTable<(Symbol, Extent)>,
+    /// Short spellings that were asked for lately, each padded with zeros, by a hash of theirs.
+    recent: Option<Box<[([u64; 2], Symbol); RECENT]>>,
 }
+
+const RECENT: usize = 2048;
+/// How many symbols there must be for `recent` to repay its pages.
+const SYMBOLS_BEFORE_RECENT: usize = 512;
+
+/// For each length up to 16, the mask of that many bytes.
+static PREFIX_MASKS: [u128; 17] = {
+    let (mut masks, mut len) = ([0; 17], 1);
+    while len <= 16 {
+        masks[len] = masks[len - 1] << 8 | 0xff;
+        len += 1;
+    }
+    masks
+};
 
 #[inline]
 fn hash(bytes: &[u8]) -> u64 {
@@ -49,6 +65,35 @@ impl Interner {
     #[inline]
     pub fn find(&self, spelling: &[u8]) -> Option<Symbol> {
         self.table.find(hash(spelling), |(_, extent)| extent.of(&self.text) == spelling).map(|&(symbol, _)| symbol)
+    }
+
+    /// Interns the first `len` bytes of `source`, which are ASCII, not zero, and at least one. This is the lexer's way
+    /// in: being free to read past the spelling, it compares a short one in a single step.
+    #[inline(always)]
+    pub fn intern_prefix(&mut self, source: &[u8], len: usize) -> Symbol {
+        let (Some(recent), Some(&window), Some(&mask)) = (&self.recent, source.first_chunk(), PREFIX_MASKS.get(len))
+        else {
+            return self.intern_ascii(&source[..len], None);
+        };
+        let padded = u128::from_le_bytes(window) & mask;
+        let key = [padded as u64, (padded >> 64) as u64];
+        let slot =
+            ((key[0] ^ key[1].rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2())) as usize;
+        let (known, symbol) = recent[slot];
+        if known == key { symbol } else { self.intern_ascii(&source[..len], Some((slot, key))) }
+    }
+
+    #[inline(never)]
+    fn intern_ascii(&mut self, spelling: &[u8], remember: Option<(usize, [u64; 2])>) -> Symbol {
+        let symbol = self.find(spelling).unwrap_or_else(|| self.insert(str::from_utf8(spelling).unwrap_or_default()));
+        match (&mut self.recent, remember) {
+            (Some(recent), Some((slot, key))) => recent[slot] = (key, symbol),
+            (None, _) if self.extents.len() >= SYMBOLS_BEFORE_RECENT => {
+                self.recent = vec![([0; 2], symbol); RECENT].try_into().ok();
+            }
+            _ => {}
+        }
+        symbol
     }
 
     fn insert(&mut self, spelling: &str) -> Symbol {

@@ -32,24 +32,66 @@ fn recognize(bytes: &[u8]) -> Scanned {
     Scanned { kind, flags: if lexer.extras { TokenFlags::DIGRAPH } else { TokenFlags::empty() }, text: None, len }
 }
 
+/// What a byte says at a glance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Class {
+    /// It is a whole token, whatever follows. Half of all tokens are such, and need no automaton.
+    Separator(TokenKind),
+    /// It starts a token.
+    Usual,
+    /// It may start a blank, a comment or a line splice.
+    Unusual,
+}
+
+pub static CLASSES: [Class; 256] = {
+    let (mut classes, mut byte) = ([Class::Unusual; 256], 0_u8);
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b'(' => Class::Separator(TokenKind::OpenParen),
+            b')' => Class::Separator(TokenKind::CloseParen),
+            b'[' => Class::Separator(TokenKind::OpenBracket),
+            b']' => Class::Separator(TokenKind::CloseBracket),
+            b'{' => Class::Separator(TokenKind::OpenBrace),
+            b'}' => Class::Separator(TokenKind::CloseBrace),
+            b',' => Class::Separator(TokenKind::Comma),
+            b';' => Class::Separator(TokenKind::Semicolon),
+            b'\0'..=b' ' | b'/' | b'\\' | b'?' => Class::Unusual,
+            _ => Class::Usual,
+        };
+        byte += 1;
+    }
+    classes
+};
+
 /// The token at the start of `bytes`, if it needs no closer look.
 #[inline(always)]
 pub fn plain(bytes: &[u8], names: &mut Interner) -> Option<Scanned> {
     let mut token = recognize(bytes);
-    let (spelling, rest) = bytes.split_at(token.len);
-    if matches!(rest.first(), Some(b'\\' | b'?' | b'.' | b'%' | 0x80..)) && may_go_on(token.kind, rest) {
+    if bytes.get(token.len).is_some_and(|&next| MAY_CONTINUE[usize::from(next)])
+        && may_go_on(token.kind, &bytes[token.len..])
+    {
         return None;
     }
-    match token.kind {
-        TokenKind::Name | TokenKind::Number => {
-            token.text = Some(names.find(spelling).unwrap_or_else(|| names.intern(&String::from_utf8_lossy(spelling))));
-        }
-        TokenKind::Char | TokenKind::String | TokenKind::Stray => return None,
-        _ => {}
+    if matches!(token.kind, TokenKind::Name | TokenKind::Number) {
+        token.text = Some(names.intern_prefix(bytes, token.len));
+    } else if matches!(token.kind, TokenKind::Char | TokenKind::String | TokenKind::Stray) {
+        return None;
     }
     Some(token)
 }
 
+/// The bytes that may continue a token that logos takes for finished.
+static MAY_CONTINUE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'\\' | b'?' | b'.' | b'%' | 0x80..);
+        byte += 1;
+    }
+    table
+};
+
+#[inline(never)]
 fn may_go_on(kind: TokenKind, rest: &[u8]) -> bool {
     match rest {
         [b'.', ..] => kind == TokenKind::Dot,

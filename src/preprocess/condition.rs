@@ -1,5 +1,6 @@
 //! Evaluates the expression of an `#if` by precedence climbing, expanding macros as it reads.
 
+use super::macros::Meaning;
 use super::{Reported, Result, Run, rules};
 use crate::base::Symbol;
 use crate::lex::literal::{self, LiteralError, Number};
@@ -32,11 +33,13 @@ impl Value {
 impl Run<'_> {
     /// Whether the pending line is true, and the macro if it only says that one is not defined.
     pub(super) fn condition(&mut self) -> Result<(bool, Option<Symbol>)> {
+        let volume = self.pp.expansion.volume;
         let (value, next) = self.expression(CHOICE, true)?;
         if next.kind != TokenKind::End {
             return Err(self.not_an_operator(next, "an operator"));
         }
-        Ok((value.bits != 0, value.tests.and_then(|(name, is_defined)| (!is_defined).then_some(name))))
+        let is_literal = self.pp.expansion.volume == volume;
+        Ok((value.bits != 0, value.tests.and_then(|(name, is_defined)| (is_literal && !is_defined).then_some(name))))
     }
 
     /// Reads operators that bind at `least` so tightly, and also returns the token after them.
@@ -95,7 +98,7 @@ impl Run<'_> {
                 false,
             ),
             TokenKind::Name => match self.spelling(token) {
-                "defined" => self.defined()?,
+                "defined" => self.defined(token)?,
                 "true" => Value::truth(true),
                 "false" => Value::truth(false),
                 _ => return self.undefined_name(token, live),
@@ -105,13 +108,24 @@ impl Run<'_> {
         Ok((value, self.expanded()))
     }
 
-    fn defined(&mut self) -> Result<Value> {
+    fn defined(&mut self, operator: Token) -> Result<Value> {
+        if let Some(expansion) = self.cx.sources.expansion(operator.span.start)
+            && let Meaning::Macro(id) = self.pp.macros.meanings.get(expansion.name)
+            && !self.pp.macros.definitions.macros[id].is_function
+        {
+            self.report(
+                &rules::EXPANDED_DEFINED,
+                operator.span,
+                "compilers disagree on a `defined` that comes from a macro",
+            );
+        }
         let first = self.unexpanded();
         let is_enclosed = first.kind == TokenKind::OpenParen;
         let token = if is_enclosed { self.unexpanded() } else { first };
         let name = token.name().ok_or_else(|| self.expected(&rules::MALFORMED_CONDITION, "a macro's name", token))?;
-        if is_enclosed {
-            self.expect(TokenKind::CloseParen, &rules::MALFORMED_CONDITION)?;
+        if let Some(close) = is_enclosed.then(|| self.unexpanded()).filter(|close| close.kind != TokenKind::CloseParen)
+        {
+            return Err(self.expected(&rules::MALFORMED_CONDITION, "`)`", close));
         }
         Ok(Value { tests: Some((name, true)), ..Value::truth(self.is_defined(name, token.span)) })
     }

@@ -13,6 +13,8 @@ pub struct Conditional {
     else_span: Option<Span>,
     /// Whether no later group can be chosen.
     is_decided: bool,
+    /// Whether it lies in skipped text.
+    is_skipped: bool,
     /// The macro whose absence it tests, while it may still turn out to wrap its whole file.
     guard: Option<Symbol>,
 }
@@ -20,7 +22,7 @@ pub struct Conditional {
 impl Run<'_> {
     /// Carries out a conditional directive in compiled text, and skips what that turns off.
     pub(super) fn conditional(&mut self, directive: Directive, span: Span) {
-        if self.step(directive, span) {
+        if self.switch(directive, span) {
             return;
         }
         let (start, depth) = (self.pp.input.lexer.pos(), self.pp.conditionals.len());
@@ -30,7 +32,13 @@ impl Run<'_> {
             let span = hash.to(name.span);
             match self.directive_named(name) {
                 Some(Directive::If | Directive::Ifdef | Directive::Ifndef) => {
-                    self.pp.conditionals.push(Conditional { span, else_span: None, is_decided: true, guard: None });
+                    self.pp.conditionals.push(Conditional {
+                        span,
+                        else_span: None,
+                        is_decided: true,
+                        is_skipped: true,
+                        guard: None,
+                    });
                 }
                 Some(Directive::Endif) if self.pp.conditionals.len() > depth => _ = self.pp.conditionals.pop(),
                 Some(
@@ -40,7 +48,7 @@ impl Run<'_> {
                     | Directive::Else
                     | Directive::Endif),
                 ) => {
-                    if self.step(directive, span) {
+                    if self.switch(directive, span) {
                         break hash.start;
                     }
                 }
@@ -55,11 +63,17 @@ impl Run<'_> {
     }
 
     /// Reads one directive to the end of its line, and tells whether the text after it is compiled.
-    fn step(&mut self, directive: Directive, span: Span) -> bool {
+    fn switch(&mut self, directive: Directive, span: Span) -> bool {
         if matches!(directive, Directive::If | Directive::Ifdef | Directive::Ifndef) {
             let (holds, absent) = self.test(directive);
             let guard = absent.filter(|_| span.start == self.pp.input.reader.first_token);
-            self.pp.conditionals.push(Conditional { span, else_span: None, is_decided: holds, guard });
+            self.pp.conditionals.push(Conditional {
+                span,
+                else_span: None,
+                is_decided: holds,
+                is_skipped: false,
+                guard,
+            });
             return holds;
         }
         let name = match directive {
@@ -75,7 +89,7 @@ impl Run<'_> {
         if directive == Directive::Endif {
             self.end_of_directive();
             if let Some(guard) = open.guard {
-                self.note_guard(guard);
+                self.note_guard(guard, open.span);
             }
             return true;
         }
@@ -85,9 +99,19 @@ impl Run<'_> {
         }
         let holds = if directive == Directive::Else {
             open.else_span = Some(span);
-            self.end_of_directive();
+            if !open.is_skipped {
+                self.end_of_directive();
+            }
             !open.is_decided
         } else {
+            if directive != Directive::Elif && !open.is_skipped {
+                self.report(
+                    &rules::LATER_DIRECTIVE,
+                    span,
+                    "this directive comes from C23, and older compilers refuse it",
+                )
+                .help("write `#elif defined(NAME)` or `#elif !defined(NAME)`");
+            }
             !open.is_decided && self.test(directive).0
         };
         self.pp.input.lexer.skip_line(self.cx);

@@ -48,6 +48,7 @@ impl Run<'_> {
     pub(super) fn define(&mut self) -> Result {
         let (name, span) = self.definable_name()?;
         let (id, ellipsis) = self.definition(name, span)?;
+        self.pp.input.reader.first_defined.get_or_insert((name, span));
         if let Some(ellipsis) = ellipsis
             && self.pp.options.version < Version::V3_0
         {
@@ -55,6 +56,7 @@ impl Run<'_> {
                 .note("most compilers accept them, but NVIDIA's driver does not");
         }
         match self.meaning(name) {
+            old if self.pp.macros.pushed.get(&name).is_some_and(|stack| stack.last() == Some(&old)) => {}
             Meaning::Macro(old) => {
                 let definitions = &self.pp.macros.definitions;
                 let old = definitions.macros[old];
@@ -207,7 +209,9 @@ impl Run<'_> {
             self.pp.macros.draft.body.push(Piece { token, role });
             token = self.line_token();
         }
-        if has_operators && let Err((span, message)) = bind_operators(&mut self.pp.macros.draft.body) {
+        let Draft { parameters, body } = &mut self.pp.macros.draft;
+        let variadic = is_variadic.then(|| parameters.len() as u16 - 1);
+        if has_operators && let Err((span, message)) = bind_operators(body, variadic) {
             self.report(&rules::MALFORMED_MACRO, span, message);
             return Err(Reported);
         }
@@ -216,7 +220,7 @@ impl Run<'_> {
 }
 
 /// Checks that `#`, `##` and `__VA_OPT__` have their operands, and marks those.
-fn bind_operators(body: &mut [Piece]) -> std::result::Result<(), (Span, &'static str)> {
+fn bind_operators(body: &mut [Piece], variadic: Option<u16>) -> std::result::Result<(), (Span, &'static str)> {
     // Inside `__VA_OPT__`: its index, and how many parentheses are open.
     let mut optional: Option<(usize, usize)> = None;
     for index in 0..body.len() {
@@ -240,6 +244,12 @@ fn bind_operators(body: &mut [Piece]) -> std::result::Result<(), (Span, &'static
                     || after.is_some_and(|it| it.role == Role::Paste) =>
             {
                 body[index].role = Role::Unexpanded(parameter);
+                if Some(parameter) == variadic
+                    && before == Some(Role::Paste)
+                    && body[index - 2].token.kind == TokenKind::Comma
+                {
+                    body[index - 2].role = Role::OptionalComma;
+                }
             }
             (Role::Optional, Some(_)) => return fault("`__VA_OPT__` cannot stand inside another"),
             (Role::Optional, None) if after.is_none_or(|it| it.token.kind != TokenKind::OpenParen) => {

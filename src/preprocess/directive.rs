@@ -33,6 +33,7 @@ impl Run<'_> {
     /// Carries out the directive that `hash` starts. A pragma may leave a token for later stages.
     pub(super) fn directive(&mut self, hash: Token, is_in_call: bool) -> Option<Token> {
         self.renew_allowance();
+        self.pp.is_in_directive = true;
         let name = self.line_token();
         let span = hash.span.to(name.span);
         let mut left = None;
@@ -68,6 +69,7 @@ impl Run<'_> {
         if result.is_err() {
             self.pp.input.lexer.skip_line(self.cx);
         }
+        self.pp.is_in_directive = false;
         left
     }
 

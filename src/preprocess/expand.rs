@@ -21,7 +21,7 @@ pub struct State {
     /// How many arguments, operands and directive lines are being read inside one another.
     pub nesting: usize,
     /// How many tokens macros have handled, and how many they may have when the present use is done.
-    volume: usize,
+    pub volume: usize,
     ceiling: usize,
     /// The buffer in which `##` joins two spellings.
     pub pasted: String,
@@ -49,7 +49,7 @@ pub struct Call {
 }
 
 impl Run<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek_pending(&mut self) -> Option<Token> {
         loop {
             match self.pp.expansion.pending.peek() {
@@ -59,27 +59,27 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pending_token(&mut self) -> Option<Token> {
         self.peek_pending().inspect(|&token| self.pp.expansion.pending.advance(token))
     }
 
     #[inline]
-    fn pop_frame(&mut self) {
+    pub(super) fn pop_frame(&mut self) {
         if let Some(name) = self.pp.expansion.pending.pop() {
             self.pp.macros.active.set(name, false);
         }
     }
 
     /// The next token of a call or of an enclosed frame, as it is written.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unexpanded(&mut self) -> Token {
         self.pending_token().unwrap_or_else(|| self.file_token_in_call())
     }
 
     fn file_token_in_call(&mut self) -> Token {
         loop {
-            let mut token = self.file_token();
+            let mut token = self.pp.input.lexer.next(self.cx);
             if token.kind == TokenKind::Hash && interrupts_text(token) {
                 self.directive(token, true);
                 continue;
@@ -92,7 +92,6 @@ impl Run<'_> {
     }
 
     /// The next token of a call or of an enclosed frame that is no macro's use.
-    #[inline]
     pub(super) fn expanded(&mut self) -> Token {
         let mut carried = TokenFlags::empty();
         loop {
@@ -231,8 +230,15 @@ impl Run<'_> {
         let last_argument = call.arguments + parameters.len().saturating_sub(1);
         self.unexpanded();
         let mut start = self.pp.expansion.argument_tokens.len();
-        let (mut depth, mut has_macros) = (0_usize, false);
+        let (mut depth, mut has_macros, mut surplus) = (0_usize, false, None);
         let close = loop {
+            let State { pending, argument_tokens, .. } = &mut self.pp.expansion;
+            argument_tokens.extend_from_slice(pending.take_while(usize::MAX, |token| {
+                let ends = depth == 0 && matches!(token.kind, TokenKind::Comma | TokenKind::CloseParen);
+                depth += usize::from(token.kind == TokenKind::OpenParen);
+                depth -= usize::from(token.kind == TokenKind::CloseParen && !ends);
+                !ends && self.pp.macros.is_plain(token)
+            }));
             let mut token = self.unexpanded();
             match token.kind {
                 TokenKind::Name if let Some(name) = token.text => {
@@ -254,6 +260,8 @@ impl Run<'_> {
                     self.pp.expansion.arguments.push(Argument { written, expanded });
                     if token.kind == TokenKind::CloseParen {
                         break token.span;
+                    } else if self.pp.expansion.arguments.len() == last_argument + 1 {
+                        surplus = Some(token.span);
                     }
                     continue;
                 }
@@ -274,7 +282,7 @@ impl Run<'_> {
             call.omits_variadic = true;
             arguments.push(Argument { written: start..start, expanded: Some(start..start) });
         } else if given.len() != parameters.len() && !(is_empty && parameters.is_empty()) {
-            let surplus = given.get(parameters.len()).and_then(|it| argument_tokens[it.written.clone()].first());
+            let first_surplus = given.get(parameters.len()).and_then(|it| argument_tokens[it.written.clone()].first());
             let (wanted, given) = (parameters.len() - usize::from(is_variadic), if is_empty { 0 } else { given.len() });
             let message = format!(
                 "the macro `{}` takes {}{wanted} argument{}, but is given {given}",
@@ -282,7 +290,7 @@ impl Run<'_> {
                 if is_variadic { "at least " } else { "" },
                 if wanted == 1 { "" } else { "s" },
             );
-            let span = surplus.map_or(close, |token| token.span);
+            let span = first_surplus.map(|token| token.span).or(surplus).unwrap_or(close);
             return Err(self.report(&rules::MACRO_ARGUMENTS, span, message).label(name_span, "defined here").into());
         }
         Ok(())
@@ -301,6 +309,12 @@ impl Run<'_> {
         }
     }
 
+    /// Passes the space before a macro's name on to the next pending token.
+    fn space_next(&mut self) {
+        self.peek_pending();
+        self.pp.expansion.pending.space_next();
+    }
+
     fn expand_argument(&mut self, written: Range<usize>, call: Span) -> Result<Range<usize>> {
         self.charge(written.len(), call)?;
         let State { pending, argument_tokens, .. } = &mut self.pp.expansion;
@@ -311,9 +325,18 @@ impl Run<'_> {
                 let State { pending, argument_tokens, .. } = &mut run.pp.expansion;
                 argument_tokens
                     .extend_from_slice(pending.take_while(usize::MAX, |token| run.pp.macros.is_plain(token)));
-                match run.expanded() {
-                    Token { kind: TokenKind::End, .. } => return Ok(start..run.pp.expansion.argument_tokens.len()),
-                    token => run.pp.expansion.argument_tokens.push(token),
+                let Some(mut token) = pending.peek() else {
+                    run.pop_frame();
+                    continue;
+                };
+                if token.kind == TokenKind::End {
+                    return Ok(start..argument_tokens.len());
+                }
+                pending.advance(token);
+                if !run.expand(&mut token) {
+                    run.pp.expansion.argument_tokens.push(token);
+                } else if token.is_spaced() {
+                    run.space_next();
                 }
             }
         })

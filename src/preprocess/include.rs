@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::macros::Meaning;
 use super::substitute::spell;
 use super::{Include, Reported, Result, Run, limits, rules};
-use crate::base::{OrderedMap, OrderedSet, Symbol};
+use crate::base::{OrderedMap, OrderedSet, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
 use crate::source::{FileId, Pos, Span, Text};
@@ -36,6 +36,7 @@ pub struct Input {
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     pub first_token: Pos,
+    pub first_defined: Option<(Symbol, Span)>,
     /// How many conditionals were open when it was entered.
     pub outer_conditionals: usize,
     file: Option<FileId>,
@@ -239,7 +240,8 @@ impl Run<'_> {
         let mut lexer = Lexer::new(Arc::clone(&self.cx.sources[file].text), self.cx.sources[file].start, self.cx);
         lexer.peek(self.cx);
         let outer_conditionals = self.pp.conditionals.len();
-        let reader = Reader { first_token: lexer.pos(), outer_conditionals, file: Some(file), found };
+        let reader =
+            Reader { first_token: lexer.pos(), first_defined: None, outer_conditionals, file: Some(file), found };
         (std::mem::replace(&mut self.pp.input.lexer, lexer), std::mem::replace(&mut self.pp.input.reader, reader))
     }
 
@@ -254,13 +256,28 @@ impl Run<'_> {
         input.queued.pop_front().map(|file| self.enter(file, None)).is_some()
     }
 
-    /// After the `#endif` of a test for `guard` with which the file began: remembers it if the file ends here.
-    pub(super) fn note_guard(&mut self, guard: Symbol) {
+    /// After the `#endif` of the test for `guard`, at `span`, with which the file began: remembers it if the file
+    /// ends here.
+    pub(super) fn note_guard(&mut self, guard: Symbol, span: Span) {
+        if self.pp.input.lexer.peek(self.cx).is_some() {
+            return;
+        }
         if let Some(found) = self.pp.input.reader.found
-            && self.pp.input.lexer.peek(self.cx).is_none()
             && let Some(header) = &mut self.pp.input.headers[found.header]
         {
             header.guard = Some(guard);
+        }
+        if self.meaning(guard) == Meaning::Plain
+            && let Some((defined, defined_span)) = self.pp.input.reader.first_defined
+            && nearest(&self.cx.names[defined], [&self.cx.names[guard]]).is_some()
+        {
+            let (guard, defined) = (&self.cx.names[guard], &self.cx.names[defined]);
+            let message = format!("this guard tests `{guard}`, but the file defines `{defined}`");
+            self.cx
+                .diagnostics
+                .report(&rules::HEADER_GUARD, span, message)
+                .label(defined_span, "defined here")
+                .suggest(format!("define `{guard}`"), [(defined_span, guard.into())]);
         }
     }
 

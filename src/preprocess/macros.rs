@@ -49,6 +49,8 @@ pub enum Role {
     Expanded(u16),
     /// A parameter beside `#` or `##`.
     Unexpanded(u16),
+    /// The comma of `, ## __VA_ARGS__`, which is not pasted, and which goes if the variadic argument is left out.
+    OptionalComma,
     Stringize,
     Paste,
     /// `__VA_OPT__`, whose opening parenthesis is the next piece.
@@ -80,9 +82,9 @@ impl Macros {
     /// Whether the token certainly stands for itself, wherever it is.
     #[inline]
     pub fn is_plain(&self, token: Token) -> bool {
-        match (token.kind, token.text) {
-            (TokenKind::Name, Some(name)) => matches!(self.meanings.get(name), Meaning::Plain),
-            (kind, _) => !matches!(kind, TokenKind::Hash | TokenKind::Stray | TokenKind::End),
+        match token.name() {
+            Some(name) => matches!(self.meanings.get(name), Meaning::Plain),
+            None => !matches!(token.kind, TokenKind::Hash | TokenKind::Stray | TokenKind::End),
         }
     }
 }

@@ -57,6 +57,7 @@ pub struct Preprocessor {
     handed_pragmas: VecDeque<Pragma>,
     /// The spacing of a macro's name, which passes to the next token.
     carried: TokenFlags,
+    is_in_directive: bool,
     strays: usize,
     /// Whether the tokens become text: then pragmas are kept, and stray characters are no fault.
     is_printing: bool,
@@ -75,6 +76,7 @@ impl Preprocessor {
             pragmas: Default::default(),
             handed_pragmas: VecDeque::new(),
             carried: TokenFlags::empty(),
+            is_in_directive: false,
             strays: 0,
             is_printing: false,
             record: None,
@@ -94,7 +96,8 @@ impl Preprocessor {
     pub fn next(&mut self, cx: &mut Context, files: &dyn FileProvider) -> Token {
         let mut run = Run { pp: self, cx, files };
         loop {
-            if let Some(token) = run.output(false) {
+            let token = run.source_token();
+            if let Some(token) = run.step(token) {
                 return token;
             }
         }
@@ -103,20 +106,19 @@ impl Preprocessor {
     /// Appends at least one token. The batch ends after an `End`, and before a directive or the end of a file of the
     /// top level.
     pub fn fill(&mut self, cx: &mut Context, files: &dyn FileProvider, out: &mut Vec<Token>) {
-        let mut token = self.next(cx, files);
         let mut run = Run { pp: self, cx, files };
-        let full = out.len() + BATCH;
+        let first = out.len();
         out.reserve(BATCH);
-        loop {
-            out.push(token);
-            if token.kind == TokenKind::End {
-                return;
+        while let Some(token) = run.pass_plain_tokens(out, first + BATCH) {
+            if interrupts_text(token) && out.len() > first && run.pp.input.is_at_top_level() {
+                return run.pp.input.lexer.unread(token);
             }
-            run.pass_plain_tokens(out, full);
-            token = match out.len() < full {
-                true if let Some(token) = run.output(true) => token,
-                _ => return,
-            };
+            if let Some(token) = run.step(token) {
+                out.push(token);
+                if token.kind == TokenKind::End {
+                    return;
+                }
+            }
         }
     }
 
@@ -154,55 +156,56 @@ impl From<&mut Diagnostic> for Reported {
 type Result<T = ()> = std::result::Result<T, Reported>;
 
 impl Run<'_> {
-    /// The next token for the parser, or `None` at a place where a batch ends, if it `may_pause`.
-    fn output(&mut self, may_pause: bool) -> Option<Token> {
-        while !self.cx.diagnostics.is_stopped() {
-            let mut token = self.pending_token().unwrap_or_else(|| self.file_token());
-            match token.kind {
-                _ if interrupts_text(token) => {
-                    if may_pause && self.pp.input.is_at_top_level() {
-                        self.pp.input.lexer.unread(token);
-                        return None;
-                    } else if token.kind == TokenKind::End {
-                        if !self.leave_file() {
-                            break;
-                        }
-                    } else if let Some(pragma) = self.directive(token, false) {
-                        return Some(pragma);
-                    }
-                }
-                _ if self.expand(&mut token) => self.pp.carried |= token.flags & TokenFlags::SPACING,
-                _ => {
-                    if token.kind == TokenKind::Stray {
-                        self.stray(token);
-                    }
-                    token.flags |= std::mem::take(&mut self.pp.carried);
-                    return Some(token);
-                }
-            }
+    /// Acts on a token of the source, and returns the one that the parser gets for it, if any.
+    #[inline]
+    fn step(&mut self, mut token: Token) -> Option<Token> {
+        if self.cx.diagnostics.is_stopped() || token.kind == TokenKind::End && !self.leave_file() {
+            return Some(Token::new(TokenKind::End, None, self.pp.input.end));
         }
-        Some(Token::new(TokenKind::End, None, self.pp.input.end))
+        if interrupts_text(token) {
+            return if token.kind == TokenKind::Hash { self.directive(token, false) } else { None };
+        }
+        token.flags |= std::mem::take(&mut self.pp.carried);
+        if self.expand(&mut token) {
+            self.pp.carried = token.flags & TokenFlags::SPACING;
+            return None;
+        }
+        if token.kind == TokenKind::Stray {
+            self.stray(token);
+        }
+        Some(token)
     }
 
-    /// The fast path: moves tokens to `out` for as long as they need nothing done.
-    fn pass_plain_tokens(&mut self, out: &mut Vec<Token>, full: usize) {
-        let Preprocessor { input, macros, expansion, .. } = &mut *self.pp;
-        if !expansion.pending.is_idle() {
-            out.extend_from_slice(expansion.pending.take_while(full - out.len(), |token| macros.is_plain(token)));
-            return;
+    /// The fast path: moves tokens to `out` until it has `len` of them, or returns the first that needs a `step`.
+    #[inline]
+    fn pass_plain_tokens(&mut self, out: &mut Vec<Token>, len: usize) -> Option<Token> {
+        if self.cx.diagnostics.is_stopped() {
+            return Some(self.source_token());
         }
-        while out.len() < full {
-            let token = input.lexer.next(self.cx);
-            if !macros.is_plain(token) {
-                return input.lexer.unread(token);
+        let first = out.len();
+        let next = loop {
+            let Preprocessor { input, macros, expansion, .. } = &mut *self.pp;
+            if expansion.pending.is_idle() {
+                break input.lexer.take_while(self.cx, out, len, |token| macros.is_plain(token));
             }
-            out.push(token);
+            out.extend_from_slice(expansion.pending.take_while(len - out.len(), |token| macros.is_plain(token)));
+            match expansion.pending.peek() {
+                _ if out.len() == len => break None,
+                Some(token) => {
+                    expansion.pending.advance(token);
+                    break Some(token);
+                }
+                None => self.pop_frame(),
+            }
+        };
+        if let Some(token) = out.get_mut(first) {
+            token.flags |= std::mem::take(&mut self.pp.carried);
         }
+        next
     }
 
-    #[inline(never)]
-    fn file_token(&mut self) -> Token {
-        self.pp.input.lexer.next(self.cx)
+    fn source_token(&mut self) -> Token {
+        self.pending_token().unwrap_or_else(|| self.pp.input.lexer.next(self.cx))
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! The tokens that are read before the file goes on: a stack of frames in one buffer.
 
 use crate::base::Symbol;
-use crate::lex::{Token, TokenKind};
+use crate::lex::{Token, TokenFlags, TokenKind};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Frame {
@@ -63,9 +63,15 @@ impl Pending {
         self.top.next += usize::from(token.kind != TokenKind::End);
     }
 
+    /// Puts a space before the token that `peek` gives.
+    #[inline]
+    pub fn space_next(&mut self) {
+        self.tokens[self.top.next].flags |= TokenFlags::AFTER_SPACE;
+    }
+
     /// Takes at `most` so many tokens from the top frame.
     #[inline]
-    pub fn take_while(&mut self, most: usize, is_wanted: impl Fn(Token) -> bool) -> &[Token] {
+    pub fn take_while(&mut self, most: usize, mut is_wanted: impl FnMut(Token) -> bool) -> &[Token] {
         let rest = &self.tokens[self.top.next..self.top.end];
         let count = rest[..rest.len().min(most)].iter().take_while(|&&token| is_wanted(token)).count();
         self.top.next += count;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::substitute::spell;
-use super::{Reported, Result, Run, rules};
+use super::{Result, Run, rules};
 use crate::diagnostic::{LevelChange, Levels, Rule};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
 use crate::source::Span;
@@ -125,10 +125,13 @@ impl Run<'_> {
                 ));
             }
         };
-        let token = self.expanded();
-        let option = self.string_value(token, &rules::MALFORMED_PRAGMA)?;
-        let name =
-            option.strip_prefix("-W").ok_or_else(|| self.expected(&rules::IGNORED_PRAGMA, "`\"-WNAME\"`", token))?;
+        let tokens = self.rest_expanded();
+        let option = self.concatenate(&tokens, span)?;
+        let Some(name) = option.strip_prefix("-W") else {
+            return Err(self
+                .report(&rules::IGNORED_PRAGMA, tokens[0].span, "the warning's name must start with `-W`")
+                .into());
+        };
         levels.changes.retain(|(earlier, _)| earlier != name);
         levels.changes.extend(changes.iter().map(|&change| (name.to_owned(), change)));
         self.cx.diagnostics.set_levels_from(span.start, levels);
@@ -144,16 +147,17 @@ impl Run<'_> {
             }
             all => all,
         };
-        if strings.is_empty() {
-            self.report(&rules::MALFORMED_PRAGMA, span, "this pragma needs a string");
-            return Err(Reported);
-        }
-        let text = strings
-            .iter()
-            .map(|&token| self.string_value(token, &rules::MALFORMED_PRAGMA))
-            .collect::<Result<String>>()?;
+        let text = self.concatenate(strings, span)?;
         self.report(rule, span, text);
         Ok(())
+    }
+
+    /// The value of one or more string literals in the pragma at `span`.
+    fn concatenate(&mut self, strings: &[Token], span: Span) -> Result<String> {
+        if strings.is_empty() {
+            return Err(self.report(&rules::MALFORMED_PRAGMA, span, "this pragma needs a string").into());
+        }
+        strings.iter().map(|&token| self.string_value(token, &rules::MALFORMED_PRAGMA)).collect()
     }
 }
 

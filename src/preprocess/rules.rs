@@ -139,4 +139,22 @@ rules! {
     UNDEFINED_NAME = Optional "W0122" "undef",
         bad "// options: -Wundef\n#if FAST\n#endif",
         good "// options: -Wundef -DFAST=0\n#if FAST\n#endif";
+
+    /// An include guard defines the macro that it tests. If the two names differ, the header is read again each time
+    /// that it is included.
+    HEADER_GUARD = Warning "W0123" "header-guard",
+        bad "#ifndef BLUR_H\n#define BULR_H\n#endif",
+        good "#ifndef BLUR_H\n#define BLUR_H\n#endif";
+
+    /// C leaves open what `defined` means when a macro brings it into an `#if`, and compilers differ. Do the test
+    /// where the macro is defined.
+    EXPANDED_DEFINED = Warning "W0124" "expansion-to-defined",
+        bad "#define HAS_N defined(N)\n#if HAS_N\n#endif",
+        good "#ifdef N\n#define HAS_N 1\n#endif\n#if HAS_N\n#endif";
+
+    /// `#elifdef` and `#elifndef` are newer than OpenCL C. An older compiler refuses them, or overlooks them in skipped
+    /// text and takes the wrong group.
+    LATER_DIRECTIVE = Warning "W0125" "c23-extensions",
+        bad "#ifdef A\n#elifdef B\n#endif",
+        good "#ifdef A\n#elif defined(B)\n#endif";
 }

@@ -81,6 +81,10 @@ impl Run<'_> {
             // In an argument it waits, to act once for each place where the argument ends up.
             Special::Pragma if self.pp.expansion.nesting > 0 => return Ok(false),
             Special::Pragma => return Ok(self.pragma_operator(token.span)?.map(|left| *token = left).is_none()),
+            Special::HasInclude | Special::HasIncludeNext if !self.pp.is_in_directive => {
+                let message = format!("`{}` works only in a directive such as `#if`", self.spelling(*token));
+                return Err(self.report(&rules::MALFORMED_OPERATOR, token.span, message).into());
+            }
             _ => number(self.nested(token.span, |run| run.query(special))?.into()),
         };
         self.charge(text.len(), token.span)?;

@@ -65,32 +65,26 @@ impl Run<'_> {
         let mut joint = Joint::default();
         while let Some(index) = pieces.next() {
             let Piece { token, role } = self.pieces(call)[index];
-            let mut start = self.pp.expansion.pending.tokens.len();
+            let start = self.pp.expansion.pending.tokens.len();
             if !joint.pastes && !matches!(role, Role::Paste | Role::OptionalEnd) {
                 joint.spacing |= token.flags & TokenFlags::SPACING;
             }
             match role {
                 Role::Ordinary => {
-                    self.pp.expansion.pending.tokens.push(call.place(token));
+                    let rest = &self.pp.macros.definitions.pieces[call.definition.body][index..];
+                    let run = &rest[..rest.iter().take_while(|piece| piece.role == Role::Ordinary).count()];
+                    self.pp.expansion.pending.tokens.extend(run.iter().map(|piece| call.place(piece.token)));
+                    pieces.start = index + run.len();
                 }
                 Role::Expanded(parameter) => {
                     let argument = self.expanded_argument(call, parameter.into())?;
                     self.append(argument, call)?;
                 }
-                Role::Unexpanded(parameter) => {
-                    // In `, ## __VA_ARGS__` nothing is pasted, and the comma goes if the argument is left out.
-                    let tokens = &mut self.pp.expansion.pending.tokens;
-                    if call.definition.is_variadic
-                        && usize::from(parameter) + 1 == call.definition.parameters.len()
-                        && joint.pastes
-                        && joint.has_left
-                        && tokens[start - 1].kind == TokenKind::Comma
-                    {
-                        joint.has_left = false;
-                        start -= usize::from(call.omits_variadic);
-                        tokens.truncate(start);
-                    }
-                    self.append(self.written_argument(call, parameter), call)?;
+                Role::Unexpanded(parameter) => self.append(self.written_argument(call, parameter), call)?,
+                Role::OptionalComma if call.omits_variadic => {}
+                Role::OptionalComma => {
+                    self.pp.expansion.pending.tokens.push(call.place(token));
+                    pieces.start += 1;
                 }
                 Role::Stringize => pieces.start = self.stringize(call, index)?,
                 Role::Paste => {
