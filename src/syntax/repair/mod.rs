@@ -93,7 +93,7 @@ impl Parser {
     #[cold]
     pub(super) fn repair(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) {
         let error = self.cursor;
-        if self.recovery.work > BASE_ALLOWANCE + ALLOWANCE_PER_LEXEME * self.feed.count {
+        if self.is_exhausted() {
             cx.diagnostics.stop(&rules::LIMIT, self.feed.lexemes[error].span, "too many syntax errors to go on");
             return;
         }
@@ -135,6 +135,10 @@ impl Parser {
         self.report(cx, error, &edit, false);
         self.apply(cx, error, &edit);
         true
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.recovery.work > BASE_ALLOWANCE + ALLOWANCE_PER_LEXEME * self.feed.count
     }
 
     fn terminal(&self, index: usize) -> Terminal {

@@ -44,7 +44,7 @@ impl Parser {
         loop {
             self.feed.reach(index + WINDOW, cx, &mut self.builder.names, tokens);
             let terminal = self.terminal(index);
-            if terminal == Terminal::End {
+            if terminal == Terminal::End || self.is_exhausted() {
                 close(&mut probe, &mut closers, Terminal::Semicolon, unnamed, true);
                 break;
             }
