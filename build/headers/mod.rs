@@ -13,8 +13,19 @@ use std::path::Path;
 use std::{env, fs};
 
 /// Types come before the functions that use them.
-const TABLES: &[&str] =
-    &["types", "work_group", "math", "integer", "vector", "atomic", "image", "sub_group", "enqueue", "vendor"];
+const TABLES: &[&str] = &[
+    "types",
+    "work_group",
+    "math",
+    "integer",
+    "vector",
+    "atomic",
+    "image",
+    "sub_group",
+    "enqueue",
+    "vendor",
+    "motion",
+];
 
 pub fn generate() {
     println!("cargo::rerun-if-changed=headers");

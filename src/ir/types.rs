@@ -91,6 +91,8 @@ pub enum Opaque {
     DeviceEvent,
     Queue,
     ReserveId,
+    /// A type of a vendor's extension, by its name in OpenCL C.
+    Vendor(&'static str),
 }
 
 /// Displays as its name in OpenCL C without the `_t`.
@@ -145,6 +147,7 @@ impl fmt::Display for Opaque {
             Self::DeviceEvent => f.write_str("opencl.clk_event_t"),
             Self::Queue => f.write_str("opencl.queue_t"),
             Self::ReserveId => f.write_str("opencl.reserve_id_t"),
+            Self::Vendor(name) => write!(f, "opencl.{name}"),
         }
     }
 }

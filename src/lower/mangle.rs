@@ -139,6 +139,7 @@ impl Mangler<'_> {
             Kind::Opaque(Opaque::DeviceEvent) => self.name("ocl_clkevent"),
             Kind::Opaque(Opaque::Queue) => self.name("ocl_queue"),
             Kind::Opaque(Opaque::ReserveId) => self.name("ocl_reserveid"),
+            Kind::Opaque(vendors) => self.name(&format!("ocl_{vendors}")),
         }
     }
 }

@@ -188,6 +188,7 @@ impl ModuleBuilder<'_> {
             Kind::Opaque(Opaque::DeviceEvent) => self.object_type(ir::Opaque::DeviceEvent, Space::Private),
             Kind::Opaque(Opaque::Queue) => self.object_type(ir::Opaque::Queue, Space::Private),
             Kind::Opaque(Opaque::ReserveId) => self.object_type(ir::Opaque::ReserveId, Space::Private),
+            Kind::Opaque(vendors) => self.object_type(ir::Opaque::Vendor(vendors.into()), Space::Private),
         }
     }
 

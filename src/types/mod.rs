@@ -72,7 +72,7 @@ pub enum Image {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[derive(strum::Display, strum::EnumString, strum::EnumCount, strum::VariantArray)]
+#[derive(strum::Display, strum::EnumString, strum::EnumCount, strum::IntoStaticStr, strum::VariantArray)]
 #[rustfmt::skip]
 pub enum Opaque {
     #[strum(serialize = "sampler_t")] Sampler,
@@ -80,6 +80,26 @@ pub enum Opaque {
     #[strum(serialize = "clk_event_t")] DeviceEvent,
     #[strum(serialize = "queue_t")] Queue,
     #[strum(serialize = "reserve_id_t")] ReserveId,
+    // The state of Intel's video motion estimation.
+    #[strum(serialize = "intel_sub_group_avc_mce_payload_t")] AvcMcePayload,
+    #[strum(serialize = "intel_sub_group_avc_ime_payload_t")] AvcImePayload,
+    #[strum(serialize = "intel_sub_group_avc_ref_payload_t")] AvcRefPayload,
+    #[strum(serialize = "intel_sub_group_avc_sic_payload_t")] AvcSicPayload,
+    #[strum(serialize = "intel_sub_group_avc_mce_result_t")] AvcMceResult,
+    #[strum(serialize = "intel_sub_group_avc_ime_result_t")] AvcImeResult,
+    #[strum(serialize = "intel_sub_group_avc_ref_result_t")] AvcRefResult,
+    #[strum(serialize = "intel_sub_group_avc_sic_result_t")] AvcSicResult,
+    #[strum(serialize = "intel_sub_group_avc_ime_result_single_reference_streamout_t")] AvcSingleStreamout,
+    #[strum(serialize = "intel_sub_group_avc_ime_result_dual_reference_streamout_t")] AvcDualStreamout,
+    #[strum(serialize = "intel_sub_group_avc_ime_single_reference_streamin_t")] AvcSingleStreamin,
+    #[strum(serialize = "intel_sub_group_avc_ime_dual_reference_streamin_t")] AvcDualStreamin,
+}
+
+impl Opaque {
+    /// Whether the literal `0` can initialise it.
+    pub fn takes_zero(self) -> bool {
+        !matches!(self, Self::Sampler | Self::DeviceEvent | Self::ReserveId | Self::AvcMcePayload | Self::AvcMceResult)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -177,6 +177,10 @@ impl Writer<'_> {
             Opaque::DeviceEvent => (Op::TypeDeviceEvent, Capability::DeviceEnqueue),
             Opaque::Queue => (Op::TypeQueue, Capability::DeviceEnqueue),
             Opaque::ReserveId => (Op::TypeReserveId, Capability::Pipes),
+            Opaque::Vendor(name) => {
+                self.refuse("the types of a vendor's extension");
+                return self.declare_type(Class::Object, Op::TypeOpaque, name);
+            }
         };
         self.require(capability);
         self.intern(Key::Object(opaque), Class::Object, op, ())
