@@ -4,6 +4,9 @@
 //!     cargo test --features opencl --test runtimes
 //!
 //! `RANDOM_SEED` and `RANDOM_COUNT` choose the random programs. A failure names the source, which is kept.
+//!
+//! Debian has no runtime that takes SPIR-V, so those tests are listed as ignored unless `SPIRV_VENDOR` holds the value
+//! of `OCL_ICD_VENDORS` that selects one.
 
 mod host;
 mod random;
@@ -14,25 +17,33 @@ use std::{env, fs};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
+const STANDARD: &str = "-cl-std=CL1.2";
+
 /// A runtime, and how to build for it.
 struct Route {
     name: &'static str,
     /// The value of `OCL_ICD_VENDORS` that selects the runtime, where Debian puts it.
-    vendor: &'static str,
+    vendor: Option<&'static str>,
     options: &'static [&'static str],
+    extension: &'static str,
 }
 
-static ROUTES: [Route; 2] = [
-    Route { name: "oclgrind", vendor: "/usr/lib/oclgrind/liboclgrind-rt-icd.so", options: &["--dialect=clang"] },
-    Route { name: "pocl", vendor: "/etc/OpenCL/vendors/pocl.icd", options: &["--dialect=clang"] },
+const fn debian(name: &'static str, vendor: &'static str) -> Route {
+    Route { name, vendor: Some(vendor), options: &["--dialect=clang"], extension: "bc" }
+}
+
+static ROUTES: [Route; 3] = [
+    debian("oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
+    debian("pocl", "/etc/OpenCL/vendors/pocl.icd"),
+    Route { name: "spirv", vendor: None, options: &["--target=spirv64"], extension: "spv" },
 ];
 
 fn main() -> ExitCode {
     // Each run has a process of its own, since a runtime is chosen once for a process and may take it down.
-    if let [_, command, program, arguments @ ..] = &env::args().collect::<Vec<_>>()[..]
+    if let [_, command, program, standard, arguments @ ..] = &env::args().collect::<Vec<_>>()[..]
         && command == "--host"
     {
-        host::run(Path::new(program), arguments).unwrap();
+        host::run(&Vec::from_iter(env::split_paths(program)), standard, arguments).unwrap();
         return ExitCode::SUCCESS;
     }
 
@@ -41,47 +52,64 @@ fn main() -> ExitCode {
     let end = first + setting("RANDOM_COUNT", 48);
     let mut trials = Vec::new();
     for route in &ROUTES {
-        for entry in fs::read_dir("tests/runtimes/kernels").unwrap() {
-            let source = entry.unwrap().path();
-            let name = format!("{}::{}", route.name, source.file_stem().unwrap().display());
-            trials.push(Trial::test(name, move || route.compare(&source)));
+        let is_ignored = route.vendor().is_none();
+        let later = (route.extension == "spv").then_some(("tests/runtimes/kernels-3.0", "-cl-std=CL3.0"));
+        for (folder, standard) in [("tests/runtimes/kernels", STANDARD)].into_iter().chain(later) {
+            for entry in fs::read_dir(folder).unwrap() {
+                let source = entry.unwrap().path();
+                let name = format!("{}::{}", route.name, source.file_stem().unwrap().display());
+                trials.push(Trial::test(name, move || route.compare(&source, standard)).with_ignored_flag(is_ignored));
+            }
         }
         for start in (first..end).step_by(random::BATCH) {
             let seeds = start..end.min(start + random::BATCH as u64);
-            trials.push(Trial::test(format!("{}::random::{seeds:?}", route.name), move || {
+            let trial = Trial::test(format!("{}::random::{seeds:?}", route.name), move || {
                 let source = route.scratch(&format!("random-{start}.cl"))?;
                 fs::write(&source, random::batch(seeds))?;
-                route.compare(&source)
-            }));
+                route.compare(&source, STANDARD)
+            });
+            trials.push(trial.with_ignored_flag(is_ignored));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 impl Route {
+    fn vendor(&self) -> Option<String> {
+        self.vendor.map(String::from).or_else(|| env::var("SPIRV_VENDOR").ok())
+    }
+
     fn scratch(&self, name: &str) -> Result<PathBuf, Failed> {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(self.name);
         fs::create_dir_all(&folder)?;
         Ok(folder.join(name))
     }
 
-    fn compare(&self, source: &Path) -> Result<(), Failed> {
+    fn compare(&self, source: &Path, standard: &str) -> Result<(), Failed> {
         let text = fs::read_to_string(source)?;
-        let arguments = text.lines().find_map(|line| line.strip_prefix("// arguments:")).unwrap_or_default();
-        let run = |program: &Path| {
+        let header = |key| text.lines().find_map(|line| line.strip_prefix(key)).map(str::split_whitespace);
+        let vendor = self.vendor().ok_or("SPIRV_VENDOR is not set")?;
+        let run = |modules: &[PathBuf]| {
             let mut host = Command::new(env::current_exe()?);
-            host.arg("--host").arg(program).args(arguments.split_whitespace());
-            succeed(host.env("OCL_ICD_VENDORS", self.vendor).env("POCL_KERNEL_CACHE", "0"))
+            host.arg("--host").arg(env::join_paths(modules)?).arg(standard);
+            host.args(header("// arguments:").into_iter().flatten());
+            succeed(host.env("OCL_ICD_VENDORS", &vendor).env("POCL_KERNEL_CACHE", "0"))
         };
-        let expected = run(source)?;
+        let expected = run(&[source.to_owned()])?;
         if expected.is_empty() {
             return Err(format!("{} wrote nothing", source.display()).into());
         }
 
-        let binary = self.scratch(&format!("{}.bc", source.file_stem().unwrap().display()))?;
-        let mut build = Command::new(env!("CARGO_BIN_EXE_clspir"));
-        succeed(build.args(["build", "-w"]).args(self.options).arg(source).arg("-o").arg(&binary))?;
-        let found = run(&binary)?;
+        let mut binaries = Vec::new();
+        for part in header("// parts:").unwrap_or("0".split_whitespace()) {
+            let binary =
+                self.scratch(&format!("{}-{part}.{}", source.file_stem().unwrap().display(), self.extension))?;
+            let mut build = Command::new(env!("CARGO_BIN_EXE_clspir"));
+            build.args(["build", "-w", standard, &format!("-DPART={part}")]).args(self.options);
+            succeed(build.arg(source).arg("-o").arg(&binary))?;
+            binaries.push(binary);
+        }
+        let found = run(&binaries)?;
         if found == expected {
             return Ok(());
         }
