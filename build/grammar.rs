@@ -6,7 +6,7 @@ use std::{env, fs};
 /// Writes `opencl.rs` into the build folder.
 ///
 /// `syntax::machine` runs the tables itself, so that it can try out repairs and go back. For that, the functions that
-/// LALRPOP keeps private are opened up, and the values on the stack are made `Copy`.
+/// LALRPOP keeps private are opened up and may be inlined, and the values on the stack are made `Copy`.
 pub fn generate() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     println!("cargo::rerun-if-changed=grammar");
@@ -15,7 +15,8 @@ pub fn generate() {
     let code = fs::read_to_string(&path)
         .expect("the generated parser")
         .replace("\nmod __parse__", "\npub(super) mod __parse__")
-        .replace("\n    fn __", "\n    pub(crate) fn __")
+        .replace("\n    fn __", "\n    #[inline] pub(crate) fn __")
+        .replace("\nfn __action", "\n#[inline] fn __action")
         .replace("\n    const __", "\n    pub(crate) const __")
         .replace("\n    struct __", "\n    pub(crate) struct __")
         .replace("pub(crate) enum __Symbol", "#[derive(Clone, Copy)] pub(crate) enum __Symbol");

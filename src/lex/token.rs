@@ -65,7 +65,7 @@ fn digraph(lexer: &mut logos::Lexer<'_, TokenKind>) {
 /// Displays as its spelling, where it has only one.
 ///
 /// The patterns cover plain ASCII, and of a quoted literal only its opening. The lexer's extra says "digraph".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos, strum::IntoStaticStr, strum::VariantArray)]
 #[logos(utf8 = false, extras = bool)]
 #[rustfmt::skip]
 pub enum TokenKind {

@@ -112,9 +112,8 @@ impl Feed {
                 Word::Unseen | Word::Ignored => return,
             },
             (TokenKind::Number, Some(text)) => Terminal::Number(text),
-            (TokenKind::Char, Some(text)) => Terminal::Char(text),
-            (TokenKind::String, Some(text)) => Terminal::String(text),
-            (kind, _) => {
+            (kind, Some(text)) => rare_literal(kind, text),
+            (kind, None) => {
                 let terminal = Terminal::of_punctuation(kind);
                 self.depth = (self.depth + terminal.nesting()).max(0);
                 if self.depth > MAX_NESTING || matches!(kind, TokenKind::Hash | TokenKind::HashHash) {
@@ -212,6 +211,15 @@ impl Feed {
             self.pragmas.iter_mut().for_each(|(index, _)| *index -= end);
             self.start = 0;
         }
+    }
+}
+
+#[cold]
+fn rare_literal(kind: TokenKind, text: Symbol) -> Terminal {
+    match kind {
+        TokenKind::Char => Terminal::Char(text),
+        TokenKind::String => Terminal::String(text),
+        _ => Terminal::Stray,
     }
 }
 

@@ -40,7 +40,9 @@ fn decode(entry: i16) -> Action {
 #[inline]
 fn action(state: State, terminal: Terminal) -> Action {
     match decode(tables::__action(state, column(terminal))) {
-        Action::Fail if terminal == Terminal::OpenBrace => decode(tables::__action(state, column(Terminal::OpenBlock))),
+        Action::Fail if matches!(terminal, Terminal::OpenBrace) => {
+            decode(tables::__action(state, column(Terminal::OpenBlock)))
+        }
         action => action,
     }
 }

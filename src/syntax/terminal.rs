@@ -1,5 +1,7 @@
 //! The grammar's terminals, and the keywords and punctuation that stand for them.
 
+use strum::VariantArray;
+
 use super::ast::{Basic, Measure, Modifier, TagKeyword};
 use super::builder::Infix;
 use super::{BinaryOp, UnaryOp};
@@ -177,9 +179,27 @@ impl Terminal {
     /// The terminal of a token that has no text. It is `Stray` for `#` and `##`.
     #[inline]
     pub fn of_punctuation(kind: TokenKind) -> Self {
+        // A table, because a jump on the kind is hard to predict.
+        static TABLE: [Terminal; TokenKind::VARIANTS.len()] = {
+            let mut table = [Terminal::Stray; _];
+            let mut index = 0;
+            while index < table.len() {
+                table[index] = Terminal::look_up(TokenKind::VARIANTS[index]);
+                index += 1;
+            }
+            table
+        };
+        TABLE[kind as usize]
+    }
+
+    const fn look_up(kind: TokenKind) -> Self {
         use BinaryOp::*;
-        let binary = |op| Self::Infix(Infix::Binary(op));
-        let assign = |op| Self::Infix(Infix::Assign(Some(op)));
+        const fn binary(op: BinaryOp) -> Terminal {
+            Terminal::Infix(Infix::Binary(op))
+        }
+        const fn assign(op: BinaryOp) -> Terminal {
+            Terminal::Infix(Infix::Assign(Some(op)))
+        }
         match kind {
             TokenKind::End => Self::End,
             TokenKind::OpenParen => Self::OpenParen,
