@@ -39,12 +39,14 @@ fn decode(entry: i16) -> Action {
 
 #[inline]
 fn action(state: State, terminal: Terminal) -> Action {
-    match decode(tables::__action(state, column(terminal))) {
-        Action::Fail if matches!(terminal, Terminal::OpenBrace) => {
-            decode(tables::__action(state, column(Terminal::OpenBlock)))
+    let mut entry = tables::__action(state, column(terminal));
+    if entry == 0 {
+        std::hint::cold_path();
+        if terminal == Terminal::OpenBrace {
+            entry = tables::__action(state, column(Terminal::OpenBlock));
         }
-        action => action,
     }
+    decode(entry)
 }
 
 /// Whether the token that led to `state` was the last of an item.
