@@ -9,9 +9,6 @@ use crate::base::Symbol;
 use crate::lex::{Token, TokenFlags, TokenKind};
 use crate::source::Span;
 
-/// What the record of one expansion counts for, in tokens.
-const EXPANSION_COST: usize = 4;
-
 #[derive(Clone, Debug, Default)]
 pub struct State {
     pub pending: Pending,
@@ -209,7 +206,7 @@ impl Run<'_> {
             self.collect_arguments(name, &mut call)?;
         }
         let Macro { body, body_span, .. } = call.definition;
-        self.charge(body.len() + EXPANSION_COST, call.span)?;
+        self.charge(body.len() + limits::EXPANSION_COST, call.span)?;
         if body.is_empty() {
             return Ok(());
         }

@@ -16,5 +16,9 @@ pub const PARAMETERS: usize = u16::MAX as usize;
 pub const TOKENS_PER_USE: usize = 1 << 24;
 /// Tokens that all uses of macros handle together.
 pub const EXPANDED_TOKENS: usize = 1 << 26;
+/// What the record of one expansion counts for, in tokens.
+pub(super) const EXPANSION_COST: usize = 4;
+/// What a diagnostic or a change of warning levels counts for, since a macro can repeat it too.
+pub(super) const DIAGNOSTIC_COST: usize = 256;
 /// Characters that are no token. A file with more is not source text.
 pub const STRAY_CHARACTERS: usize = 1000;

@@ -224,6 +224,7 @@ impl Run<'_> {
     }
 
     fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.pp.expansion.volume += limits::DIAGNOSTIC_COST;
         self.cx.diagnostics.report(rule, span, message)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::substitute::spell;
-use super::{Result, Run, rules};
+use super::{Result, Run, limits, rules};
 use crate::diagnostic::{LevelChange, Levels, Rule};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
 use crate::source::Span;
@@ -101,6 +101,7 @@ impl Run<'_> {
 
     fn diagnostic_pragma(&mut self, span: Span) -> Result {
         let mut levels = self.cx.diagnostics.current_levels().clone();
+        self.charge(limits::DIAGNOSTIC_COST + limits::EXPANSION_COST * levels.changes.len(), span)?;
         let action = self.unexpanded();
         let changes: &[LevelChange] = match self.spelling(action) {
             "push" => {

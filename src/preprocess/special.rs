@@ -87,7 +87,8 @@ impl Run<'_> {
             }
             _ => number(self.nested(token.span, |run| run.query(special))?.into()),
         };
-        self.charge(text.len(), token.span)?;
+        // Finding the line took a step for each macro around the token.
+        self.charge(text.len() + self.pp.expansion.pending.depth(), token.span)?;
         let text = Some(self.cx.names.intern(&text));
         *token = Token { kind, text, flags: token.flags & TokenFlags::SPACING, span: token.span };
         Ok(false)

@@ -80,11 +80,13 @@ impl Run<'_> {
                     let argument = self.expanded_argument(call, parameter.into())?;
                     self.append(argument, call)?;
                 }
-                Role::Unexpanded(parameter) => self.append(self.written_argument(call, parameter), call)?,
+                Role::Unexpanded(parameter) => self.append(self.written_argument(call, parameter.into()), call)?,
                 Role::OptionalComma if call.omits_variadic => {}
                 Role::OptionalComma => {
+                    let variadic = self.written_argument(call, call.definition.parameters.len() - 1);
                     self.pp.expansion.pending.tokens.push(call.place(token));
-                    pieces.start += 1;
+                    self.append(variadic, call)?;
+                    pieces.start += 2;
                 }
                 Role::Stringize => pieces.start = self.stringize(call, index)?,
                 Role::Paste => {
@@ -92,11 +94,11 @@ impl Run<'_> {
                     continue;
                 }
                 Role::Optional => match self.optional(call, index)? {
-                    (inside, true) if !inside.is_empty() => {
+                    (inside, true) => {
                         pieces.start = inside.start;
                         continue;
                     }
-                    (inside, _) => pieces.start = inside.end + 1,
+                    (inside, false) => pieces.start = inside.end + 1,
                 },
                 Role::OptionalEnd => continue,
             }
@@ -118,8 +120,8 @@ impl Run<'_> {
         &self.pp.macros.definitions.pieces[call.definition.body]
     }
 
-    fn written_argument(&self, call: &Call, parameter: u16) -> Range<usize> {
-        self.pp.expansion.arguments[call.arguments + usize::from(parameter)].written.clone()
+    fn written_argument(&self, call: &Call, parameter: usize) -> Range<usize> {
+        self.pp.expansion.arguments[call.arguments + parameter].written.clone()
     }
 
     #[inline]
@@ -130,18 +132,18 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// The pieces inside the `__VA_OPT__` at `index`, and whether they count.
+    /// The pieces inside the `__VA_OPT__` at `index`, and whether there are any that count.
     fn optional(&mut self, call: &Call, index: usize) -> Result<(Range<usize>, bool)> {
         let len = self.pieces(call)[index..].iter().take_while(|piece| piece.role != Role::OptionalEnd).count();
-        let variadic = self.expanded_argument(call, call.definition.parameters.len() - 1)?;
-        Ok((index + 2..index + len, !variadic.is_empty()))
+        let counts = len > 2 && !self.expanded_argument(call, call.definition.parameters.len() - 1)?.is_empty();
+        Ok((index + 2..index + len, counts))
     }
 
     /// Appends the string that the `#` at `index` makes, and returns the index after its operand.
     fn stringize(&mut self, call: &Call, index: usize) -> Result<usize> {
         let start = self.pp.expansion.pending.tokens.len();
         let last = if let Role::Unexpanded(parameter) = self.pieces(call)[index + 1].role {
-            self.append(self.written_argument(call, parameter), call)?;
+            self.append(self.written_argument(call, parameter.into()), call)?;
             index + 1
         } else {
             let (inside, counts) = self.optional(call, index + 1)?;

@@ -1,0 +1,4 @@
+#ifndef BLUR_H //~ W0123
+#define BULR_H
+#pragma once //~ W0120
+#endif

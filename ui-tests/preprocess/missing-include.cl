@@ -1,0 +1,2 @@
+#include <utf-16.h> //~ E0117
+nothing after it is checked
