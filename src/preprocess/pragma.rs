@@ -101,7 +101,7 @@ impl Run<'_> {
 
     fn diagnostic_pragma(&mut self, span: Span) -> Result {
         let mut levels = self.cx.diagnostics.current_levels().clone();
-        self.charge(limits::DIAGNOSTIC_COST + limits::EXPANSION_COST * levels.changes.len(), span)?;
+        self.charge(limits::DIAGNOSTIC_COST + size_of_val(levels.changes.as_slice()), span)?;
         let action = self.unexpanded();
         let changes: &[LevelChange] = match self.spelling(action) {
             "push" => {
