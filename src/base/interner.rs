@@ -24,9 +24,12 @@ pub struct Interner {
     text: String,
     extents: Vec<Extent>,
     table: HashTable<(Symbol, Extent)>,
-    /// Short spellings that were asked for lately, each padded with zeros, by a hash of theirs.
-    recent: Option<Box<[([u64; 2], Symbol); RECENT]>>,
+    /// Short spellings that were asked for lately, by a hash of theirs.
+    recent: Option<Box<[(Padded, Symbol); RECENT]>>,
 }
+
+/// A spelling of up to 16 bytes, padded with zeros.
+type Padded = [u64; 2];
 
 const RECENT: usize = 2048;
 /// How many symbols there must be for `recent` to repay its pages.
@@ -84,7 +87,7 @@ impl Interner {
     }
 
     #[inline(never)]
-    fn intern_ascii(&mut self, spelling: &[u8], remember: Option<(usize, [u64; 2])>) -> Symbol {
+    fn intern_ascii(&mut self, spelling: &[u8], remember: Option<(usize, Padded)>) -> Symbol {
         let symbol = self.find(spelling).unwrap_or_else(|| self.insert(str::from_utf8(spelling).unwrap_or_default()));
         match (&mut self.recent, remember) {
             (Some(recent), Some((slot, key))) => recent[slot] = (key, symbol),

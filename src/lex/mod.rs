@@ -1,9 +1,10 @@
 //! Splits source text into tokens and reads literals.
 //!
-//! The [`Lexer`] steps over blanks and comments by hand and gives each token to logos, straight from the file's bytes.
-//! Only when the byte after the token shows that it may go on (a line splice, a trigraph, a letter beyond ASCII), or
-//! for a quoted literal, does `scan` read it again, one logical character at a time. Text under a false `#if` is not
-//! split at all: `skip` searches it for the next directive.
+//! The [`Lexer`] steps over blanks and comments by hand, takes brackets, commas and semicolons at a glance, and gives
+//! every other token to logos, straight from the file's bytes. Only when the byte after the token shows that it may go
+//! on (a line splice, a trigraph, a letter beyond ASCII), or for a quoted literal, does `scan` read it again, one
+//! logical character at a time. Text under a false `#if` is not split at all: `skip` searches it for the next
+//! directive.
 
 mod characters;
 mod lexer;

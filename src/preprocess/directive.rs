@@ -54,7 +54,7 @@ impl Run<'_> {
                 self.report(rule, name.span, message.trim_end());
                 Ok(())
             }
-            Some(Directive::Pragma) => self.with_line(|run| Ok(left = run.pragma(span))),
+            Some(Directive::Pragma) => self.with_line(|run| Ok(run.pragma(span))).map(|token| left = token),
             Some(Directive::Ident | Directive::Sccs) => {
                 self.with_line(|run| run.string(&rules::MALFORMED_DIRECTIVE).map(drop))
             }

@@ -82,7 +82,7 @@ impl Run<'_> {
                 continue;
             }
             if token.is_spaced() {
-                token.flags = token.flags - TokenFlags::STARTS_LINE | TokenFlags::AFTER_SPACE;
+                token.flags = (token.flags - TokenFlags::STARTS_LINE) | TokenFlags::AFTER_SPACE;
             }
             return token;
         }
@@ -238,13 +238,14 @@ impl Run<'_> {
             }));
             let mut token = self.unexpanded();
             match token.kind {
-                TokenKind::Name if let Some(name) = token.text => {
-                    if self.meaning(name) != Meaning::Plain {
-                        has_macros = true;
-                        // The macro may be active no more when the argument is read again.
-                        if self.pp.macros.active.get(name) {
-                            token.flags |= TokenFlags::PAINTED;
-                        }
+                TokenKind::Name
+                    if let Some(name) = token.text
+                        && self.meaning(name) != Meaning::Plain =>
+                {
+                    has_macros = true;
+                    // The macro may be active no more when the argument is read again.
+                    if self.pp.macros.active.get(name) {
+                        token.flags |= TokenFlags::PAINTED;
                     }
                 }
                 TokenKind::OpenParen => depth += 1,

@@ -1,10 +1,10 @@
 //! Runs directives and expands macros, handing the parser a stream of tokens.
 //!
-//! Tokens come from the lexer of the innermost open file, unless an expansion is pending. A macro's use pushes its body,
-//! with the arguments put in, as a frame of `pending` tokens, which are then read again like any others. While its frame
-//! is on the stack a macro is *active*, and its own name is painted, never to expand. To expand an argument or the rest
-//! of a directive's line, the tokens are pushed as a frame that closes with an `End`, so that nothing reads past them.
-//! All frames share one buffer and all arguments another, so an expansion allocates nothing.
+//! Tokens come from the lexer of the innermost open file, unless an expansion is pending. A macro's use pushes its
+//! body, with the arguments put in, as a frame of `pending` tokens, which are then read again like any others. While
+//! its frame is on the stack a macro is *active*, and its own name is painted, never to expand. To expand an argument
+//! or the rest of a directive's line, the tokens are pushed as a frame that closes with an `End`, so that nothing reads
+//! past them. All frames share one buffer and all arguments another, so an expansion allocates nothing.
 //!
 //! What a name means is kept in a table indexed by its symbol. A predefined macro enters it when its name is first met.
 

@@ -1,4 +1,4 @@
-//! `#pragma` and `_Pragma`: tells pragmas apart, and carries out those that concern the preprocessor or the diagnostics.
+//! `#pragma` and `_Pragma`: tells pragmas apart, and carries out those about files, macros and diagnostics.
 
 use std::sync::Arc;
 

@@ -27,8 +27,9 @@ pub enum Special {
     #[strum(serialize = "__has_attribute")] HasAttribute,
     #[strum(serialize = "__has_feature")] HasFeature,
     #[strum(serialize = "__has_extension")] HasExtension,
-    /// Asks for something that OpenCL C never has.
-    #[strum(serialize = "__has_c_attribute", serialize = "__has_declspec_attribute", serialize = "__has_warning")] HasOther,
+    /// A query to which the answer is always no.
+    #[strum(serialize = "__has_c_attribute", serialize = "__has_declspec_attribute", serialize = "__has_warning")]
+    HasOther,
 }
 
 impl Special {
@@ -37,15 +38,16 @@ impl Special {
         name.starts_with('_').then(|| name.parse().ok())?
     }
 
-    /// The words, separated by blanks, of which a query is true.
+    /// The words, separated by blanks, of which a query is true. Each is one that the checker honours.
     fn answers(self) -> &'static [&'static str] {
         const FEATURES: &str = "attribute_deprecated_with_message attribute_ext_vector_type attribute_overloadable \
             attribute_unavailable_with_message enumerator_attributes";
         match self {
             Self::HasBuiltin => &["__builtin_astype __builtin_convertvector __builtin_memcpy __builtin_memset \
-                __builtin_offsetof __builtin_trap __builtin_types_compatible_p __builtin_unreachable __builtin_expect"],
+                __builtin_offsetof __builtin_trap __builtin_types_compatible_p __builtin_unreachable"],
             Self::HasAttribute => &["aligned always_inline const deprecated ext_vector_type noinline nosvm \
-                opencl_unroll_hint overloadable packed pure reqd_work_group_size unused vec_type_hint work_group_size_hint"],
+                opencl_unroll_hint overloadable packed pure reqd_work_group_size unused vec_type_hint vector_size \
+                work_group_size_hint intel_reqd_sub_group_size"],
             Self::HasFeature => &[FEATURES],
             Self::HasExtension => &[FEATURES, "c_alignas c_alignof c_generic_selections c_static_assert"],
             _ => &[],

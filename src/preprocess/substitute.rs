@@ -107,7 +107,7 @@ impl Run<'_> {
                 None => joint.has_left &= pastes,
                 Some(_) if pastes && joint.has_left => self.paste(start, call.place(token).span)?,
                 Some(first) => {
-                    first.flags = first.flags - TokenFlags::SPACING | std::mem::take(&mut joint.spacing);
+                    first.flags = (first.flags - TokenFlags::SPACING) | std::mem::take(&mut joint.spacing);
                     joint.has_left = true;
                 }
             }
