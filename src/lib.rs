@@ -18,6 +18,7 @@ pub mod lower;
 pub mod options;
 pub mod preprocess;
 pub mod report;
+pub mod sema;
 pub mod source;
 pub mod syntax;
 pub mod types;

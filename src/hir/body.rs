@@ -162,6 +162,12 @@ pub enum Unroll {
     Times(u16),
 }
 
+impl Unroll {
+    pub fn times(count: u32) -> Self {
+        if count <= 1 { Self::Disable } else { Self::Times(count.try_into().unwrap_or(u16::MAX)) }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Expr {
     pub kind: ExprKind,

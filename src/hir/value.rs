@@ -1,6 +1,6 @@
 //! Values that are known at compile time.
 
-use super::{FunctionId, GlobalId, StringId};
+use super::{Bits, ExprKind, FunctionId, GlobalId, StringId};
 use crate::types::{Kind, Type, Types};
 
 /// A constant. Its type is known from where it stands.
@@ -64,6 +64,15 @@ impl Value {
     pub fn part(&self, index: u32) -> Option<&Self> {
         let Self::Aggregate(parts) = self else { return None };
         parts.binary_search_by_key(&index, |&(index, _)| index).ok().map(|found| &parts[found].1)
+    }
+
+    /// The node for a number.
+    pub fn literal(&self) -> Option<ExprKind> {
+        match *self {
+            Self::Int(value) => Some(ExprKind::Int(Bits::new(value))),
+            Self::Float(value) => Some(ExprKind::Float(Bits::new(value.to_bits()))),
+            _ => None,
+        }
     }
 
     /// Its truth as a condition.

@@ -1,6 +1,6 @@
 //! The operators, which the syntax tree and the typed tree share. Each displays as its spelling.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
 #[rustfmt::skip]
 pub enum BinaryOp {
     #[strum(serialize = "*")] Mul,
@@ -24,6 +24,10 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
+    pub fn spelling(self) -> &'static str {
+        self.into()
+    }
+
     pub fn is_comparison(self) -> bool {
         use BinaryOp::*;
         matches!(self, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)

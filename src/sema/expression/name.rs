@@ -1,0 +1,143 @@
+//! Names in expressions, and the built-ins that stand behind all scopes.
+
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+use super::compiler_builtin::CompilerBuiltin;
+use super::overload::Resolutions;
+use crate::base::Symbol;
+use crate::builtins::{self, Entry, Library};
+use crate::hir::{Bits, ExprId, ExprKind, Intrinsic, LocalFlags};
+use crate::options::macro_requirement;
+use crate::sema::report::suggest_spelling;
+use crate::sema::{Entity, Sema, rules};
+use crate::source::Span;
+use crate::types::{Kind, Type};
+
+/// What a name stands for when nothing declares it.
+#[derive(Clone, Copy)]
+pub(super) enum Predefined {
+    Library(Entry),
+    Intrinsic(Intrinsic),
+    Compiler(CompilerBuiltin),
+}
+
+#[derive(Clone, Default)]
+pub(in crate::sema) struct Builtins {
+    pub(super) library: Library,
+    pub(super) resolutions: Resolutions,
+    found: FxHashMap<Symbol, Option<Predefined>>,
+}
+
+impl Sema<'_> {
+    /// `access` is what the use does to a private variable.
+    #[inline]
+    pub(super) fn name(&mut self, name: Symbol, span: Span, access: LocalFlags) -> ExprId {
+        let entity = self.tables.names.find(name).map(|binding| binding.meaning);
+        let id = match entity {
+            Some(Entity::Local(id, frame)) if frame as usize == self.outer.len() => id,
+            Some(Entity::Local(id, frame)) => self.capture(id, frame as usize, span),
+            _ => return self.other_name(name, entity, span),
+        };
+        let local = &mut self.frame.body.locals[id];
+        local.flags |= access;
+        let ty = local.ty;
+        self.push(ExprKind::Local(id), ty, span)
+    }
+
+    fn other_name(&mut self, name: Symbol, entity: Option<Entity>, span: Span) -> ExprId {
+        match entity {
+            Some(Entity::Global(id)) => {
+                self.program.globals[id].is_used = true;
+                self.push(ExprKind::Global(id), self.program.globals[id].ty, span)
+            }
+            Some(Entity::Enumerator(ty, value)) => self.push(ExprKind::Int(value), ty, span),
+            Some(Entity::Function(_)) => self.function_as_value(name, span),
+            Some(Entity::Typedef(ty)) if !ty.is_error() => self.type_as_value(name, span),
+            Some(_) => self.invalid(span),
+            None => self.undeclared(name, span),
+        }
+    }
+
+    fn undeclared(&mut self, name: Symbol, span: Span) -> ExprId {
+        match self.predefined(name) {
+            Some(Predefined::Library(Entry::Constant(constant))) => {
+                self.require(constant.requirement(), span, |sema| sema.quote(name));
+                self.integer(constant.value(), Type::INT, span)
+            }
+            Some(Predefined::Library(Entry::Type(_))) => self.type_as_value(name, span),
+            Some(_) => self.function_as_value(name, span),
+            None if matches!(&self.cx.names[name], "__func__" | "__FUNCTION__") => {
+                let function = self.frame.function.map_or("", |id| &self.cx.names[self.program.functions[id].name]);
+                self.string_constant(function.as_bytes().into(), span)
+            }
+            None => self.unknown_name(name, span, "name"),
+        }
+    }
+
+    #[cold]
+    pub(super) fn unknown_name(&mut self, name: Symbol, span: Span, what: &str) -> ExprId {
+        let requirement = macro_requirement(&self.cx.names[name]);
+        let is_explained = requirement.is_some_and(|needed| !self.require(needed, span, |sema| sema.quote(name)));
+        if !is_explained && self.is_newly_unknown(name) {
+            let (spelling, message) = (self.similar_name(name, false), format!("unknown {what} {}", self.quote(name)));
+            let looks_like_macro = !self.cx.names[name].contains(char::is_lowercase);
+            let error = self.report(&rules::UNKNOWN_NAME, span, message);
+            if looks_like_macro && spelling.is_none() {
+                error.help("if the host defines it, give it with `-D`");
+            }
+            suggest_spelling(error, span, spelling);
+        }
+        self.invalid(span)
+    }
+
+    fn function_as_value(&mut self, name: Symbol, span: Span) -> ExprId {
+        let message =
+            format!("the function {} can only be called, as OpenCL C has no pointers to functions", self.quote(name));
+        self.reject(&rules::FUNCTION_POINTER, span, message)
+    }
+
+    fn type_as_value(&mut self, name: Symbol, span: Span) -> ExprId {
+        self.reject(&rules::UNKNOWN_NAME, span, format!("{} is a type, not a value", self.quote(name)))
+    }
+
+    pub(super) fn predefined(&mut self, name: Symbol) -> Option<Predefined> {
+        *self.tables.builtins.found.entry(name).or_insert_with(|| {
+            let name = &self.cx.names[name];
+            let library = builtins::find(name).map(Predefined::Library);
+            let intrinsic = || Intrinsic::from_str(name).ok().map(Predefined::Intrinsic);
+            library.or_else(intrinsic).or_else(|| CompilerBuiltin::named(name).map(Predefined::Compiler))
+        })
+    }
+
+    /// The built-in type of this name, if there is one. Reports it if it is switched off.
+    pub(in crate::sema) fn builtin_type(&mut self, name: Symbol, span: Span) -> Option<Type> {
+        let Predefined::Library(Entry::Type(builtin)) = self.predefined(name)? else { return None };
+        let is_on = self.require(builtin.requirement(), span, |sema| sema.quote(name));
+        Some(if is_on { self.library_type(builtin) } else { Type::ERROR })
+    }
+
+    pub(super) fn library_type(&mut self, builtin: builtins::BuiltinType) -> Type {
+        let ty = self.tables.builtins.library.ty(builtin, &mut self.program.types, &mut self.cx.names);
+        if let Kind::Record(id) = self.kind(ty) {
+            self.index_members(id);
+        }
+        ty
+    }
+
+    /// The built-in that a declaration at program scope would clash with.
+    pub(in crate::sema) fn builtin_entity(&mut self, name: Symbol) -> Option<Entity> {
+        match builtins::find(&self.cx.names[name])? {
+            Entry::Type(ty) => self.options.meets(ty.requirement()).then(|| Entity::Typedef(self.library_type(ty))),
+            Entry::Constant(constant) => self
+                .options
+                .meets(constant.requirement())
+                .then(|| Entity::Enumerator(Type::INT, Bits::new(constant.value()))),
+            Entry::Function(function) => {
+                self.is_offered(function).then_some(Entity::Enumerator(Type::ERROR, Bits::new(0)))
+            }
+            Entry::Reinterpret(_) => None,
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! Initialisers, with designators and elided braces.
+//!
+//! A cursor walks the object as C describes: it is the path of indices from the braces to the next part. A value
+//! that does not fit an aggregate part steps into it. The values collect in a sparse tree, so that later ones can
+//! replace earlier ones and the zeros cost nothing.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::expression::Purpose;
+use super::{MAX_OBJECT_SIZE, Sema, rules, warnings};
+use crate::base::List;
+use crate::hir::{Bits, ExprId, ExprKind, Part, StringId};
+use crate::source::Span;
+use crate::syntax::ast::{self, Designator};
+use crate::types::{Kind, Scalar, Type};
+
+/// How many elements the ranges of one program may fill, as in `[0 ... 99] = 1`.
+const MAX_RANGE_ELEMENTS: u64 = 1 << 22;
+
+#[derive(Clone)]
+enum Tree {
+    Value(ExprId),
+    Parts(BTreeMap<u32, Tree>),
+}
+
+/// A part of an aggregate.
+#[derive(Clone, Copy)]
+struct Step {
+    whole: Type,
+    index: u32,
+    /// The first index of a range that ends at `index`.
+    first: u32,
+}
+
+impl Step {
+    fn new(whole: Type, index: u32) -> Self {
+        Self { whole, index, first: index }
+    }
+}
+
+type Cursor = SmallVec<[Step; 4]>;
+
+impl Sema<'_> {
+    /// The initial value of an object, and the object's type with an open length filled in.
+    pub(super) fn initializer(&mut self, ty: Type, value: ast::ExprId) -> (ExprId, Type) {
+        let span = self.ast.exprs[value].span;
+        let tree = match self.ast.exprs[value].kind {
+            ast::ExprKind::Braces(items) => self.braces(ty, items, span),
+            _ => {
+                let value = self.expr(value);
+                self.single(ty, value)
+            }
+        };
+        let ty = match (self.kind(ty), &tree) {
+            (Kind::Array(element, None), Tree::Parts(parts)) => {
+                let length = parts.last_key_value().map_or(0, |(&last, _)| u64::from(last) + 1);
+                self.sized_array(element.qualified_as(ty), Some(length), span)
+            }
+            (Kind::Array(_, None), Tree::Value(_)) => Type::ERROR,
+            _ => ty,
+        };
+        (self.flatten(tree, ty, span), ty)
+    }
+
+    /// Checks an initialiser whose object is in error.
+    pub(super) fn check_loosely(&mut self, value: ast::ExprId) {
+        match self.ast.exprs[value].kind {
+            ast::ExprKind::Braces(items) => {
+                self.ast.expr_lists[items].iter().for_each(|&item| self.check_loosely(item))
+            }
+            ast::ExprKind::Designated(_, value) => self.check_loosely(value),
+            _ => _ = self.expr(value),
+        }
+    }
+
+    /// An object from one expression.
+    fn single(&mut self, ty: Type, value: ExprId) -> Tree {
+        if let Some(string) = self.string_for(ty, value) {
+            return self.characters(ty, string, self.span(value));
+        }
+        if matches!(self.kind(ty), Kind::Array(..)) && !self.ty(value).is_error() {
+            return Tree::Value(self.reject(
+                &rules::INVALID_INITIALIZER,
+                self.span(value),
+                "an array's initialiser is a list in braces",
+            ));
+        }
+        let value = self.read(value);
+        Tree::Value(self.coerce(value, ty, Purpose::Initializer))
+    }
+
+    fn string_for(&self, ty: Type, value: ExprId) -> Option<StringId> {
+        let ExprKind::String(string) = self.node(value).kind else { return None };
+        matches!(self.types().scalar(self.types().element(ty)?)?, Scalar::Char | Scalar::UChar).then_some(string)
+    }
+
+    fn characters(&mut self, ty: Type, string: StringId, span: Span) -> Tree {
+        let (bytes, room) = (self.program.strings[string].clone(), self.part_count(ty));
+        if bytes.len() as u64 > room {
+            self.report(&warnings::EXCESS_INITIALIZERS, span, format!("this string is too long for {}", self.show(ty)));
+        }
+        let element = self.part_type(Step::new(ty, 0)).unqualified();
+        let scalar = self.types().scalar(element).unwrap_or(Scalar::Char);
+        let character = |(index, &byte): (u64, &u8)| {
+            (index as u32, Tree::Value(self.push(ExprKind::Int(Bits::new(scalar.wrap(byte.into()))), element, span)))
+        };
+        Tree::Parts((0..room).zip(bytes.iter().chain(&[0])).map(character).collect())
+    }
+
+    fn braces(&mut self, ty: Type, items: List<ast::ExprId>, span: Span) -> Tree {
+        let items = &self.ast.expr_lists[items];
+        if ty.is_error() {
+            items.iter().for_each(|&item| self.check_loosely(item));
+            return Tree::Value(self.invalid(span));
+        }
+        let is_string = |&item: &ast::ExprId| matches!(self.ast.exprs[item].kind, ast::ExprKind::String(_));
+        let holds_characters = self
+            .types()
+            .element(ty)
+            .is_some_and(|element| self.types().size(element) == 1 && self.types().is_integer(element));
+        match items {
+            _ if self.types().is_aggregate(ty) && !(holds_characters && items.first().is_some_and(is_string)) => {
+                self.aggregate(ty, items)
+            }
+            [] => Tree::Value(self.zero(ty, span)),
+            _ if self.types().is_vector(ty) => Tree::Value(self.vector_from(ty, items, span)),
+            [first, rest @ ..] => {
+                self.excess(ty, rest);
+                match self.ast.exprs[*first].kind {
+                    ast::ExprKind::Braces(inner) => self.braces(ty, inner, span),
+                    _ => {
+                        let value = self.expr(*first);
+                        self.single(ty, value)
+                    }
+                }
+            }
+        }
+    }
+
+    fn zero(&mut self, ty: Type, span: Span) -> ExprId {
+        let zero = self.push(ExprKind::Int(Bits::new(0)), Type::INT, span);
+        self.coerce(zero, ty, Purpose::Initializer)
+    }
+
+    fn excess(&mut self, ty: Type, items: &[ast::ExprId]) {
+        if let Some(&first) = items.first() {
+            let message = format!("{} has no room for this, so it is ignored", self.show(ty.unqualified()));
+            self.report(&warnings::EXCESS_INITIALIZERS, self.ast.exprs[first].span, message);
+        }
+        items.iter().for_each(|&item| self.check_loosely(item));
+    }
+
+    fn aggregate(&mut self, ty: Type, items: &[ast::ExprId]) -> Tree {
+        let mut tree = Tree::Parts(BTreeMap::new());
+        let mut cursor = Cursor::from_iter((self.part_count(ty) > 0).then_some(Step::new(ty, 0)));
+        let mut has_overflowed = false;
+        for &item in items {
+            let mut value = item;
+            if let ast::ExprKind::Designated(designators, inner) = self.ast.exprs[item].kind {
+                (cursor, value) = (self.designate(ty, designators).unwrap_or_default(), inner);
+                has_overflowed = cursor.is_empty();
+            }
+            if cursor.is_empty() {
+                if std::mem::replace(&mut has_overflowed, true) {
+                    self.check_loosely(value)
+                } else {
+                    self.excess(ty, &[value])
+                }
+                continue;
+            }
+            let (part, span) = (self.part(&mut cursor, value), self.ast.exprs[item].span);
+            let is_repeatable = |step: &Step| step.first == step.index || self.is_constant(&part);
+            if !cursor.iter().all(is_repeatable) {
+                self.report(&rules::NOT_SUPPORTED, span, "clspir fills a range only with a constant");
+            }
+            if self.store(&mut tree, &cursor, part) {
+                self.report(&warnings::INITIALIZER_OVERRIDES, span, "this replaces an earlier initialiser");
+            }
+            self.advance(&mut cursor);
+        }
+        tree
+    }
+
+    fn is_constant(&self, tree: &Tree) -> bool {
+        match tree {
+            Tree::Value(value) => self.ty(*value).is_error() || self.evaluator().value(*value).is_some(),
+            Tree::Parts(parts) => parts.values().all(|part| self.is_constant(part)),
+        }
+    }
+
+    /// The part at the cursor, which steps into aggregates until `value` fits.
+    fn part(&mut self, cursor: &mut Cursor, value: ast::ExprId) -> Tree {
+        let mut ty = cursor.last().map_or(Type::ERROR, |&step| self.part_type(step));
+        let ast::Expr { kind, span } = self.ast.exprs[value];
+        if matches!(self.kind(ty), Kind::Array(_, None)) {
+            ty = self.reject_type(
+                &rules::INVALID_INITIALIZER,
+                span,
+                "an array member of open length cannot be initialised",
+            );
+        }
+        if let ast::ExprKind::Braces(items) = kind {
+            return self.braces(ty, items, span);
+        }
+        let value = self.expr(value);
+        let fits = |sema: &Self, ty| {
+            sema.string_for(ty, value).is_some()
+                || (sema.types().record(ty).is_some() && sema.types().same(sema.ty(value), ty))
+        };
+        while self.types().is_aggregate(ty) && !fits(self, ty) && self.part_count(ty) > 0 {
+            cursor.push(Step::new(ty, 0));
+            ty = self.part_type(Step::new(ty, 0));
+        }
+        self.single(ty, value)
+    }
+
+    fn part_count(&self, whole: Type) -> u64 {
+        match self.kind(whole) {
+            Kind::Array(_, length) => length.map_or(MAX_OBJECT_SIZE, u64::from),
+            Kind::Record(id) => self.types().records[id].fields.len() as u64,
+            _ => 0,
+        }
+    }
+
+    fn part_type(&self, step: Step) -> Type {
+        match self.kind(step.whole) {
+            Kind::Array(element, _) => element,
+            Kind::Record(id) => self.types().records[id].fields[step.index as usize].ty,
+            _ => Type::ERROR,
+        }
+    }
+
+    fn is_union(&self, ty: Type) -> bool {
+        self.types().record(ty).is_some_and(|record| record.is_union)
+    }
+
+    fn advance(&self, cursor: &mut Cursor) {
+        cursor.iter_mut().for_each(|step| step.first = step.index);
+        while let Some(Step { whole, index, .. }) = cursor.pop() {
+            if u64::from(index) + 1 < self.part_count(whole) && !self.is_union(whole) {
+                return cursor.push(Step::new(whole, index + 1));
+            }
+        }
+    }
+
+    /// Puts `part` at `path`. Returns whether it replaces something.
+    fn store(&self, tree: &mut Tree, path: &[Step], part: Tree) -> bool {
+        let [step, rest @ ..] = path else {
+            return !matches!(std::mem::replace(tree, part), Tree::Parts(parts) if parts.is_empty());
+        };
+        let Tree::Parts(parts) = tree else {
+            *tree = Tree::Parts(BTreeMap::new());
+            return self.store(tree, path, part) | true;
+        };
+        let mut replaces = !parts.is_empty() && !parts.contains_key(&step.index) && self.is_union(step.whole);
+        if replaces {
+            parts.clear();
+        }
+        let mut put = |index, part| {
+            replaces |= self.store(parts.entry(index).or_insert(Tree::Parts(BTreeMap::new())), rest, part)
+        };
+        (step.first..step.index).for_each(|index| put(index, part.clone()));
+        put(step.index, part);
+        replaces
+    }
+
+    fn designate(&mut self, mut ty: Type, designators: List<Designator>) -> Option<Cursor> {
+        let (mut cursor, mut copies) = (Cursor::new(), 1u64);
+        for &designator in &self.ast.designators[designators] {
+            match (designator, self.kind(ty)) {
+                (_, Kind::Error) => return None,
+                (Designator::Member(name), Kind::Record(id)) => {
+                    for (index, inner) in self.member_path(id, name)? {
+                        cursor.push(Step::new(std::mem::replace(&mut ty, inner), index));
+                    }
+                }
+                (Designator::Index(from, to), Kind::Array(element, _)) => {
+                    let first = self.designated_index(ty, from, 0)?;
+                    let index = to.map_or(Some(first), |to| self.designated_index(ty, to, first))?;
+                    copies = copies.saturating_mul(u64::from(index - first) + 1);
+                    self.tables.range_elements = self.tables.range_elements.saturating_add(copies - 1);
+                    if copies > 1 && self.tables.range_elements > MAX_RANGE_ELEMENTS {
+                        let message =
+                            format!("the ranges in initialisers fill more than {MAX_RANGE_ELEMENTS} elements");
+                        self.report(&rules::OVER_LIMIT, self.ast.exprs[from].span, message);
+                        return None;
+                    }
+                    cursor.push(Step { whole: std::mem::replace(&mut ty, element), index, first });
+                }
+                (Designator::Member(ast::Word { span, .. }), _) => return self.bad_designator(span, "members", ty),
+                (Designator::Index(index, _), _) => {
+                    return self.bad_designator(self.ast.exprs[index].span, "elements", ty);
+                }
+            }
+        }
+        Some(cursor)
+    }
+
+    fn bad_designator(&mut self, span: Span, parts: &str, ty: Type) -> Option<Cursor> {
+        self.report(&rules::INVALID_INITIALIZER, span, format!("{} has no {parts}", self.show(ty.unqualified())));
+        None
+    }
+
+    fn designated_index(&mut self, array: Type, index: ast::ExprId, least: u32) -> Option<u32> {
+        let (value, span) = (self.integer_constant(index, "a designator")?, self.ast.exprs[index].span);
+        let allowed = i128::from(least)..self.part_count(array).into();
+        if !allowed.contains(&value) {
+            let message =
+                format!("this index must be at least {} and less than {}, not {value}", allowed.start, allowed.end);
+            self.report(&rules::INVALID_INITIALIZER, span, message);
+            return None;
+        }
+        Some(value as u32)
+    }
+
+    fn flatten(&mut self, tree: Tree, ty: Type, span: Span) -> ExprId {
+        let parts = match tree {
+            Tree::Value(value) => return value,
+            Tree::Parts(_) if ty.is_error() => return self.invalid(span),
+            Tree::Parts(parts) => parts,
+        };
+        let part =
+            |(index, tree)| Part { index, value: self.flatten(tree, self.part_type(Step::new(ty, index)), span) };
+        let parts: SmallVec<[Part; 16]> = parts.into_iter().map(part).collect();
+        let parts = self.frame.body.parts.add(parts);
+        self.push(ExprKind::Aggregate(parts), ty.unqualified(), span)
+    }
+}

@@ -1,0 +1,232 @@
+//! The checker: turns each syntax tree into [`hir`], and reports what is wrong with it.
+//!
+//! It makes one pass, item by item. Whatever cannot be checked gets `Type::ERROR`, and no rule speaks about an
+//! operand of that type, so one slip draws one error. Built-ins are looked up only when no declaration has the name.
+
+mod declaration;
+mod expression;
+mod frame;
+mod initializer;
+mod report;
+pub mod rules;
+mod scope;
+mod statement;
+pub mod warnings;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use self::expression::Builtins;
+use self::frame::Frame;
+use self::scope::{Entity, Scopes};
+use crate::base::{Arena, Symbol};
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, Program, StringId};
+use crate::lex::Pragma;
+use crate::options::Options;
+use crate::source::Span;
+use crate::syntax::ast::{Ast, Item};
+use crate::types::{Kind, RecordId, Type, Types};
+
+/// How deep expressions and statements may nest. Each term of a sum, and each `else if`, is one level.
+pub const MAX_DEPTH: u32 = 40_000;
+/// The size of the largest object, in bytes.
+pub const MAX_OBJECT_SIZE: u64 = u32::MAX as u64;
+
+/// What is known between one item and the next.
+#[derive(Clone)]
+pub struct Checker {
+    options: Arc<Options>,
+    program: Program,
+    tables: Tables,
+    frame: Frame,
+}
+
+#[derive(Clone, Default)]
+struct Tables {
+    names: Scopes<Entity>,
+    tags: Scopes<Type>,
+    /// The functions and variables with linkage, whichever scope declared them.
+    functions: FxHashMap<Symbol, SmallVec<[FunctionId; 1]>>,
+    variables: FxHashMap<Symbol, GlobalId>,
+    /// The index of each member, or of the anonymous member that holds it.
+    members: FxHashMap<(RecordId, Symbol), u32>,
+    /// The structs and unions with a `const` member somewhere inside.
+    read_only_records: FxHashSet<RecordId>,
+    builtins: Builtins,
+    /// The kind and type of each number that has been read without a diagnostic.
+    numbers: FxHashMap<Symbol, (ExprKind, Type)>,
+    strings: FxHashMap<Arc<[u8]>, StringId>,
+    /// Names that a syntax error may have kept from being declared.
+    dropped: FxHashSet<Symbol>,
+    /// How many unknown names have been given a spelling suggestion, each of which looks at every name.
+    suggestions: u32,
+    /// How many elements the ranges in initialisers have filled.
+    range_elements: u64,
+    pragmas: Pragmas,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pragmas {
+    half_enabled: bool,
+    contraction_off: bool,
+    pack: Option<u32>,
+}
+
+impl Checker {
+    pub fn new(options: Arc<Options>, cx: &mut Context) -> Self {
+        let program = Program {
+            types: Types::new(options.target.address_bits, &mut cx.names),
+            functions: Arena::default(),
+            globals: Arena::default(),
+            strings: Arena::default(),
+            builtins: Arena::default(),
+            contracts_everywhere: true,
+        };
+        Self { options, program, tables: Tables::default(), frame: Frame::default() }
+    }
+
+    pub fn check_item(&mut self, cx: &mut Context, ast: &Ast, item: Item) {
+        self.sema(cx, ast).item(item);
+    }
+
+    pub fn finish(mut self, cx: &mut Context) -> Program {
+        self.sema(cx, &Ast::default()).end_of_program();
+        self.program
+    }
+
+    fn sema<'a>(&'a mut self, cx: &'a mut Context, ast: &'a Ast) -> Sema<'a> {
+        let Self { options, program, tables, frame } = self;
+        Sema {
+            cx,
+            ast,
+            options,
+            program,
+            tables,
+            frame,
+            outer: Vec::new(),
+            depth: 0,
+            unevaluated: 0,
+            open_tags: Vec::new(),
+            unknown: FxHashSet::default(),
+            reports: 0,
+            muted: None,
+        }
+    }
+}
+
+/// The checker at work on one item.
+struct Sema<'a> {
+    cx: &'a mut Context,
+    ast: &'a Ast,
+    options: &'a Options,
+    program: &'a mut Program,
+    tables: &'a mut Tables,
+    /// The function or block being checked. At program scope it holds only initialisers.
+    frame: &'a mut Frame,
+    /// The frames around the block being checked, outermost first.
+    outer: Vec<Frame>,
+    depth: u32,
+    /// How many operands that are never run, as of `sizeof`, are open.
+    unevaluated: u32,
+    /// The structs, unions and enums that are being defined.
+    open_tags: Vec<Type>,
+    /// How many diagnostics this item has drawn, shown or not.
+    reports: u32,
+    /// The undeclared names that this item has reported.
+    unknown: FxHashSet<Symbol>,
+    /// The last diagnostic that was held back.
+    muted: Option<Box<Diagnostic>>,
+}
+
+impl Sema<'_> {
+    fn item(&mut self, item: Item) {
+        self.tables.dropped.extend(&self.ast.dropped_names);
+        // A pragma inside a function holds for all of it if that is the safe reading, and else only after it.
+        for placed in &self.ast.pragmas {
+            let is_safe = matches!(placed.pragma, Pragma::Extension { enable: true, .. } | Pragma::FpContract(false));
+            if !placed.is_inside || is_safe {
+                self.apply(&placed.pragma);
+            }
+        }
+        let mut contraction_off = self.tables.pragmas.contraction_off;
+        match item {
+            Item::Declaration(declaration) => self.declaration(declaration),
+            Item::Function { specifiers, declarator, attributes, body } => {
+                self.function_definition(specifiers, declarator, attributes, body);
+            }
+            Item::Empty => {}
+        }
+        self.frame.clear();
+        for placed in &self.ast.pragmas {
+            self.apply(&placed.pragma);
+            if let (Pragma::FpContract(on), false) = (&placed.pragma, placed.is_inside) {
+                contraction_off = !on;
+            }
+        }
+        self.tables.pragmas.contraction_off = contraction_off;
+    }
+
+    fn apply(&mut self, pragma: &Pragma) {
+        let pragmas = &mut self.tables.pragmas;
+        match *pragma {
+            Pragma::Extension { name, enable } if matches!(&self.cx.names[name], "cl_khr_fp16" | "all") => {
+                pragmas.half_enabled = enable;
+            }
+            Pragma::FpContract(on) => pragmas.contraction_off = !on,
+            Pragma::Pack(align) => pragmas.pack = align,
+            _ => {}
+        }
+    }
+
+    /// Counts one level of nesting, or refuses it. The caller takes `depth` down again.
+    #[inline]
+    fn descend(&mut self, span: Span) -> bool {
+        if self.depth >= MAX_DEPTH {
+            self.too_deep(span);
+            return false;
+        }
+        self.depth += 1;
+        true
+    }
+
+    #[inline]
+    fn push(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+        self.frame.body.exprs.push(hir::Expr { kind, ty, span })
+    }
+
+    fn invalid(&mut self, span: Span) -> ExprId {
+        self.push(ExprKind::Error, Type::ERROR, span)
+    }
+
+    #[inline]
+    fn node(&self, id: ExprId) -> hir::Expr {
+        self.frame.body.exprs[id]
+    }
+
+    #[inline]
+    fn ty(&self, id: ExprId) -> Type {
+        self.frame.body.exprs[id].ty
+    }
+
+    fn span(&self, id: ExprId) -> Span {
+        self.frame.body.exprs[id].span
+    }
+
+    #[inline]
+    fn types(&self) -> &Types {
+        &self.program.types
+    }
+
+    #[inline]
+    fn kind(&self, ty: Type) -> Kind {
+        self.program.types.kind(ty)
+    }
+
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { program: self.program, body: &self.frame.body }
+    }
+}

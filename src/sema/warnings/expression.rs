@@ -1,0 +1,227 @@
+//! Warnings about expressions that are valid, but probably not what was meant.
+
+use super::*;
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp, Value, fold};
+use crate::sema::Sema;
+use crate::sema::report::wrap;
+use crate::source::{Pos, Span};
+use crate::syntax::ast::{self, ExprKind as Syntax};
+use crate::types::{Scalar, Type};
+
+impl Sema<'_> {
+    pub(in crate::sema) fn warn_about_reserved_type(&mut self, name: &str, taken_as: Type, span: Span) {
+        let message = format!("`{name}` is reserved in OpenCL C, and clspir takes it as {}", self.show(taken_as));
+        self.report(&RESERVED_TYPE, span, message).note("other compilers give it 128 bits, or refuse it");
+    }
+
+    pub(in crate::sema) fn warn_about_plain_atomic_read(&mut self, span: Span) {
+        self.report(&PLAIN_ATOMIC_READ, span, "this reads an atomic object without an atomic operation")
+            .help("use `atomic_load`");
+    }
+
+    pub(in crate::sema) fn warn_about_condition(&mut self, written: ast::ExprId) {
+        if let ast::Expr { kind: Syntax::Assign { op: None, at, .. }, span } = self.ast.exprs[written] {
+            let warning = self.report(&PARENTHESES, at.spanning(1), "this condition assigns; it does not compare");
+            warning
+                .label(span, "")
+                .suggest("write `==`, or put it in parentheses if it is meant", [(at.spanning(1), "==".to_owned())]);
+        }
+    }
+
+    /// A literal that changes when it is converted to `to` without a cast.
+    pub(in crate::sema) fn warn_about_changed_constant(&mut self, id: ExprId, to: Type) {
+        let Some(value) = self.literal_value(id) else { return };
+        let (Some(from), Some((scalar, _))) = (self.types().scalar(self.ty(id)), self.types().lanes(to)) else {
+            return;
+        };
+        let Some(Value::Int(result)) = fold::convert(from, scalar, &value).filter(|_| scalar != Scalar::Bool) else {
+            return;
+        };
+        let result = scalar.widen(result);
+        let (rule, before) = match value {
+            Value::Float(value) if result as f64 != value => (
+                &LITERAL_CONVERSION,
+                if from == Scalar::Double { value.to_string() } else { (value as f32).to_string() },
+            ),
+            Value::Int(value)
+                if ![scalar.signed(), scalar.unsigned()]
+                    .iter()
+                    .any(|either| either.range().contains(&from.widen(value))) =>
+            {
+                (&CONSTANT_CONVERSION, from.widen(value).to_string())
+            }
+            _ => return,
+        };
+        if self.unevaluated == 0 {
+            self.report(rule, self.span(id), format!("converting to `{scalar}` changes {before} to {result}"));
+        }
+    }
+
+    #[inline]
+    pub(in crate::sema) fn warn_about_divisor(&mut self, op: BinaryOp, at: Pos, divisor: ExprId) {
+        if matches!(op, BinaryOp::Div | BinaryOp::Rem)
+            && self.unevaluated == 0
+            && self.evaluator().integer(divisor) == Some(0)
+        {
+            let span = self.span(divisor);
+            self.report(&DIVISION_BY_ZERO, at.spanning(1), "this divides by zero").label(span, "");
+        }
+    }
+
+    #[inline]
+    pub(in crate::sema) fn warn_about_self_assignment(&mut self, place: ExprId, value: ExprId, at: Pos) {
+        if self.is_same_variable(place, value) && !at.is_expanded() {
+            self.report(&SELF_ASSIGN, at.spanning(1), "this assigns a variable to itself");
+        }
+    }
+
+    fn is_same_variable(&self, a: ExprId, b: ExprId) -> bool {
+        let (a, b) = (self.node(a), self.node(b));
+        matches!((a.kind, b.kind), (ExprKind::Local(x), ExprKind::Local(y)) if x == y) && !a.ty.is_volatile()
+    }
+
+    /// The operands are not yet converted. A macro's own operators are left alone, as it may serve many uses.
+    #[inline]
+    pub(in crate::sema) fn warn_about_operation(
+        &mut self,
+        op: BinaryOp,
+        at: Pos,
+        written: [ast::ExprId; 2],
+        operands: [ExprId; 2],
+    ) {
+        self.warn_about_divisor(op, at, operands[1]);
+        if at.is_expanded()
+            || matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem)
+        {
+            return;
+        }
+        for (side, operand) in written.into_iter().enumerate() {
+            self.warn_about_precedence(op, self.ast.exprs[operand], side == 0, operands[1 - side]);
+        }
+        if op.is_comparison() {
+            self.warn_about_comparison(op, at.spanning(op.spelling().len()), operands);
+        }
+    }
+
+    fn warn_about_precedence(&mut self, outer: BinaryOp, operand: ast::Expr, is_left: bool, other: ExprId) {
+        let (rule, inner) = match operand.kind {
+            Syntax::Binary { op, at, .. } if !at.is_expanded() => match (outer, op) {
+                (_, BinaryOp::Add | BinaryOp::Sub) if outer.is_shift() => (&SHIFT_PARENTHESES, op.spelling()),
+                _ if outer.is_bitwise() && op.is_comparison() && !self.is_truth_value(other) => {
+                    (&PARENTHESES, op.spelling())
+                }
+                (BinaryOp::Or, BinaryOp::And) => (&LOGICAL_PARENTHESES, op.spelling()),
+                (BinaryOp::BitOr, BinaryOp::BitAnd | BinaryOp::BitXor) | (BinaryOp::BitXor, BinaryOp::BitAnd) => {
+                    (&BITWISE_PARENTHESES, op.spelling())
+                }
+                _ if outer.is_comparison() && op.is_comparison() && is_left && !self.is_truth_value(other) => {
+                    (&PARENTHESES, op.spelling())
+                }
+                _ => return,
+            },
+            Syntax::Unary(UnaryOp::Not, _)
+                if is_left && (outer.is_comparison() || outer == BinaryOp::BitAnd) && !self.is_truth_value(other) =>
+            {
+                (&NOT_PARENTHESES, "!")
+            }
+            _ => return,
+        };
+        if self.cx.diagnostics.wants(rule) {
+            let warning = self.report(
+                rule,
+                operand.span,
+                format!("`{inner}` binds tighter than `{outer}`, so this is computed first"),
+            );
+            warning.suggest("if that is meant, put it in parentheses", wrap(operand.span, "(", ")"));
+        }
+    }
+
+    /// Whether an expression is a comparison, a logical operation or a `bool`.
+    fn is_truth_value(&self, id: ExprId) -> bool {
+        match self.node(id).kind {
+            ExprKind::Binary(op, left, right) if op.is_bitwise() => {
+                self.is_truth_value(right) || self.types().same(self.ty(left), Type::BOOL)
+            }
+            ExprKind::Binary(op, ..) => op.is_comparison() || op.is_logical(),
+            ExprKind::Unary(op, _) => op == UnaryOp::Not,
+            _ => self.types().same(self.ty(id), Type::BOOL),
+        }
+    }
+
+    fn warn_about_comparison(&mut self, op: BinaryOp, at: Span, [left, right]: [ExprId; 2]) {
+        let (Some(a), Some(b)) = (self.types().scalar(self.ty(left)), self.types().scalar(self.ty(right))) else {
+            return;
+        };
+        if a.is_float() || b.is_float() {
+            return;
+        }
+        let outcome = |x: i128, y: i128| {
+            fold::binary(op, Scalar::Long, &Value::Int(x as u64), &Value::Int(y as u64))
+                .is_some_and(|value| value.is_true())
+        };
+        if self.is_same_variable(left, right) {
+            self.report(
+                &SELF_COMPARISON,
+                at,
+                format!("this compares a variable with itself, so it is always {}", outcome(0, 0)),
+            );
+            return;
+        }
+        let literal = |id, scalar: Scalar| {
+            if let Some(Value::Int(value)) = self.literal_value(id) { Some(scalar.widen(value)) } else { None }
+        };
+        let (constant, varying, is_left) = match (literal(left, a), literal(right, b)) {
+            (Some(constant), None) => (constant, b, true),
+            (None, Some(constant)) => (constant, a, false),
+            (None, None)
+                if a.is_signed() != b.is_signed()
+                    && !a.common(b).is_signed()
+                    && self.cx.diagnostics.wants(&SIGN_COMPARE) =>
+            {
+                let message = format!("this compares `{a}` with `{b}`, so a negative value counts as a large one");
+                self.report(&SIGN_COMPARE, at, message);
+                return;
+            }
+            _ => return,
+        };
+        if a.common(b).is_signed() && !varying.range().contains(&constant) {
+            let holds = if is_left { outcome(constant, 0) } else { outcome(0, constant) };
+            self.report(&OUT_OF_RANGE_COMPARE, at, format!("no `{varying}` is {constant}, so this is always {holds}"));
+        }
+    }
+
+    /// An expression statement that does nothing.
+    #[inline]
+    pub(in crate::sema) fn warn_about_discarded(&mut self, written: ast::ExprId, value: ExprId) {
+        let (node, span) = (self.node(value), self.ast.exprs[written].span);
+        let is_idle = match node.kind {
+            ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(..) => false,
+            ExprKind::Builtin(id, _) => self.program.builtins[id].flags.contains(crate::hir::FunctionFlags::CONST),
+            ExprKind::Binary(op, ..) => !op.is_logical(),
+            ExprKind::Convert(conversion, _) => conversion != Conversion::ToVoid,
+            ExprKind::Comma(operands) => {
+                return self.frame.body.expr_lists[operands]
+                    .last()
+                    .copied()
+                    .into_iter()
+                    .for_each(|last| self.warn_about_discarded(written, last));
+            }
+            ExprKind::Error
+            | ExprKind::Intrinsic(..)
+            | ExprKind::CallBlock(..)
+            | ExprKind::Statements(..)
+            | ExprKind::Conditional(..) => false,
+            _ => !node.ty.is_volatile(),
+        };
+        if !is_idle || span.start.is_expanded() || node.ty.is_error() {
+            return;
+        }
+        match self.ast.exprs[written].kind {
+            Syntax::Binary { op: BinaryOp::Equal, at, .. } => {
+                let warning = self.report(&UNUSED_COMPARISON, at.spanning(2), "this compares, and ignores the result");
+                warning.suggest("to assign, write `=`", [(at.spanning(2), "=".to_owned())]);
+            }
+            _ => _ = self.report(&UNUSED_VALUE, node.span, "this value is computed and never used"),
+        }
+    }
+}

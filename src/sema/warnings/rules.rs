@@ -1,0 +1,216 @@
+//! The checker's warnings: declarations (W03), expressions (W04) and statements (W05).
+
+crate::diagnostic::rules! {
+    /// A declaration with no name has no effect.
+    MISSING_DECLARATIONS = Warning "W0301" "missing-declarations",
+        bad "kernel void k(global int *v) {\n  int;\n}",
+        good "kernel void k(global int *v) {\n  int a = v[0];\n}";
+
+    /// A qualifier or storage class is written twice. One of them may have been meant for the other side of a `*`.
+    DUPLICATE_SPECIFIER = Warning "W0302" "duplicate-decl-specifier",
+        bad "int get(const int const *p) { return *p; }",
+        good "int get(const int *const p) { return *p; }";
+
+    /// An unknown attribute is ignored, so a misspelt one does nothing.
+    UNKNOWN_ATTRIBUTE = Warning "W0303" "unknown-attributes",
+        bad "struct __attribute__((pakced)) pair { char a; int b; };",
+        good "struct __attribute__((packed)) pair { char a; int b; };";
+
+    /// OpenCL C reserves `long long` and `long double` for 128-bit types that no version defines. clspir takes them as
+    /// `long` and `double`, while other compilers widen or refuse them.
+    RESERVED_TYPE = Warning "W0304" "reserved-type",
+        bad "unsigned long long big(void) { return 1; }",
+        good "ulong big(void) { return 1; }";
+
+    /// An initialiser has more values than its object has room for. The rest are ignored.
+    EXCESS_INITIALIZERS = Warning "W0305" "excess-initializers",
+        bad "constant int a[2] = {1, 2, 3};",
+        good "constant int a[3] = {1, 2, 3};";
+
+    /// An initialiser gives a part twice. The later value wins.
+    INITIALIZER_OVERRIDES = Warning "W0306" "initializer-overrides",
+        bad "constant int a[2] = {[0] = 1, [0] = 2};",
+        good "constant int a[2] = {[0] = 1, [1] = 2};";
+
+    /// A `static` or `inline` function is called but has no body, so the program will not link.
+    UNDEFINED_INTERNAL = Warning "W0307" "undefined-internal",
+        bad "static int get(void);\nkernel void k(global int *v) {\n  v[0] = get();\n}",
+        good "static int get(void) { return 1; }\nkernel void k(global int *v) {\n  v[0] = get();\n}";
+
+    /// A variable is never used.
+    UNUSED_VARIABLE = All "W0310" "unused-variable",
+        bad "// options: -Wall\nkernel void k(global int *v) {\n  int a = 1;\n}",
+        good "// options: -Wall\nkernel void k(global int *v) {\n  v[0] = 1;\n}";
+
+    /// A variable is assigned, but never read.
+    UNUSED_BUT_SET = All "W0311" "unused-but-set-variable",
+        bad "// options: -Wall\nkernel void k(global int *v) {\n  int a;\n  a = v[0];\n}",
+        good "// options: -Wall\nkernel void k(global int *v) {\n  int a;\n  a = v[0];\n  v[1] = a;\n}";
+
+    /// A parameter is never used.
+    UNUSED_PARAMETER = Optional "W0312" "unused-parameter",
+        bad "// options: -Wunused-parameter\nint one(int a) { return 1; }",
+        good "// options: -Wunused-parameter\nint one(void) { return 1; }";
+
+    /// A `static` function outside any header is never called.
+    UNUSED_FUNCTION = All "W0313" "unused-function",
+        bad "// options: -Wall\nstatic int one(void) { return 1; }",
+        good "// options: -Wall\nstatic int one(void) { return 1; }\nkernel void k(global int *v) {\n  v[0] = one();\n}";
+
+    /// No `goto` jumps to a label. In a `switch`, it may be a misspelt `default`.
+    UNUSED_LABEL = All "W0314" "unused-label",
+        bad "// options: -Wall\nkernel void k(global int *v) {\n  switch (v[0]) {\n  defualt: v[1] = 0;\n  }\n}",
+        good "// options: -Wall\nkernel void k(global int *v) {\n  switch (v[0]) {\n  default: v[1] = 0;\n  }\n}";
+
+    /// A floating-point literal with no suffix is a `double`. Where the device has none, it is taken as a `float`.
+    DOUBLE_LITERAL = Warning "W0401" "double-literal",
+        bad "// options: -cl-ext=-cl_khr_fp64\nfloat tenth(float a) { return a * 0.1; }",
+        good "// options: -cl-ext=-cl_khr_fp64\nfloat tenth(float a) { return a * 0.1f; }";
+
+    /// A decimal literal that no `long` can hold is taken as a `ulong`.
+    UNSIGNED_LITERAL = Warning "W0402" "implicitly-unsigned-literal",
+        bad "constant ulong most = 18446744073709551615;",
+        good "constant ulong most = 18446744073709551615U;";
+
+    /// A floating-point literal is too large or too small for its type, and becomes infinity or zero.
+    LITERAL_RANGE = Warning "W0403" "literal-range",
+        bad "constant float huge = 1e40f;",
+        good "constant float huge = 1e38f;";
+
+    /// A floating-point literal loses its fraction when it becomes an integer.
+    LITERAL_CONVERSION = Warning "W0404" "literal-conversion",
+        bad "kernel void k(global int *v) {\n  v[0] = 0.5f;\n}",
+        good "kernel void k(global int *v) {\n  v[0] = 1;\n}";
+
+    /// An integer literal does not fit the type that it is converted to, signed or unsigned.
+    CONSTANT_CONVERSION = Warning "W0405" "constant-conversion",
+        bad "constant uchar white = 256;",
+        good "constant uchar white = 255;";
+
+    /// A pointer conversion drops `const` or `volatile`, so the object could then be changed or cached.
+    DISCARDED_QUALIFIERS = Warning "W0406" "incompatible-pointer-types-discards-qualifiers",
+        bad "int get(const int *p) { int *q = p; return *q; }",
+        good "int get(const int *p) { const int *q = p; return *q; }";
+
+    /// A pointer to a signed integer becomes one to an unsigned integer, or the reverse, without a cast.
+    POINTER_SIGN = Warning "W0407" "pointer-sign",
+        bad "kernel void k(global int *v) {\n  global uint *u = v;\n}",
+        good "kernel void k(global int *v) {\n  global uint *u = (global uint *)v;\n}";
+
+    /// A pointer is cast to an integer with fewer bits than an address.
+    POINTER_TO_INT_CAST = Warning "W0408" "pointer-to-int-cast",
+        bad "kernel void k(global int *v) {\n  v[0] = (int)v % 16;\n}",
+        good "kernel void k(global int *v) {\n  v[0] = (size_t)v % 16;\n}";
+
+    /// Pointers to different types are compared.
+    DISTINCT_POINTERS = Warning "W0409" "compare-distinct-pointer-types",
+        bad "int same(int *a, float *b) { return a == b; }",
+        good "int same(int *a, float *b) { return a == (int *)b; }";
+
+    /// A pointer is compared with an integer other than a constant zero.
+    POINTER_INTEGER_COMPARE = Warning "W0410" "pointer-integer-compare",
+        bad "int is_one(int *p) { return p == 1; }",
+        good "int is_one(int *p) { return *p == 1; }";
+
+    /// The arms of `?:` point to different types, so the result is a `void` pointer.
+    POINTER_ARMS = Warning "W0411" "pointer-type-mismatch",
+        bad "void *pick(int c, int *a, float *b) { return c ? a : b; }",
+        good "void *pick(int c, int *a, float *b) { return c ? (void *)a : b; }";
+
+    /// One arm of `?:` is a pointer and the other an integer.
+    POINTER_INTEGER_ARMS = Warning "W0412" "conditional-type-mismatch",
+        bad "int *pick(int c, int *a) { return c ? a : 1; }",
+        good "int *pick(int c, int *a) { return c ? a : 0; }";
+
+    /// The lane names `r`, `g`, `b` and `a` are part of the language only from OpenCL C 3.0.
+    COLOUR_SWIZZLE = Warning "W0413" "opencl-unsupported-rgba",
+        bad "float red(float4 c) { return c.r; }",
+        good "float red(float4 c) { return c.x; }";
+
+    /// The specification allows access to an atomic object only through the atomic functions. A plain read is not
+    /// atomic.
+    PLAIN_ATOMIC_READ = Warning "W0414" "plain-atomic-read",
+        bad "// options: -cl-std=CL2.0\nint get(global atomic_int *a) { return *a; }",
+        good "// options: -cl-std=CL2.0\nint get(global atomic_int *a) { return atomic_load(a); }";
+
+    /// The divisor is a constant zero.
+    DIVISION_BY_ZERO = Warning "W0415" "division-by-zero",
+        bad "kernel void k(global int *v) {\n  v[0] = v[1] / (1 / 2);\n}",
+        good "kernel void k(global int *v) {\n  v[0] = v[1] * 2;\n}";
+
+    /// An expression has no effect, and its value is not used.
+    UNUSED_VALUE = Warning "W0416" "unused-value",
+        bad "kernel void k(global int *v) {\n  clamp(v[0], 0, 9);\n}",
+        good "kernel void k(global int *v) {\n  v[0] = clamp(v[0], 0, 9);\n}";
+
+    /// The result of `==` is not used. It was probably meant to be `=`.
+    UNUSED_COMPARISON = Warning "W0417" "unused-comparison",
+        bad "kernel void k(global int *v) {\n  v[0] == 1;\n}",
+        good "kernel void k(global int *v) {\n  v[0] = 1;\n}";
+
+    /// An assignment is used as a condition, or a comparison is an operand of a bitwise operator or of another
+    /// comparison. `a & 1 == 0` means `a & (1 == 0)`.
+    PARENTHESES = Warning "W0418" "parentheses",
+        bad "kernel void k(global int *v) {\n  if (v[0] & 1 == 0) v[1] = 0;\n}",
+        good "kernel void k(global int *v) {\n  if ((v[0] & 1) == 0) v[1] = 0;\n}";
+
+    /// `+` and `-` bind tighter than shifts: `a << 8 + b` means `a << (8 + b)`.
+    SHIFT_PARENTHESES = Warning "W0419" "shift-op-parentheses",
+        bad "kernel void k(global int *v) {\n  v[0] = v[1] << 8 + v[2];\n}",
+        good "kernel void k(global int *v) {\n  v[0] = (v[1] << 8) + v[2];\n}";
+
+    /// `!` applies only to the left operand: `!a == b` means `(!a) == b`.
+    NOT_PARENTHESES = Warning "W0420" "logical-not-parentheses",
+        bad "kernel void k(global int *v) {\n  v[0] = !v[1] == v[2];\n}",
+        good "kernel void k(global int *v) {\n  v[0] = !(v[1] == v[2]);\n}";
+
+    /// `&&` binds tighter than `||`, which readers may not expect.
+    LOGICAL_PARENTHESES = Optional "W0421" "logical-op-parentheses",
+        bad "// options: -Wlogical-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] || v[2] && v[3];\n}",
+        good "// options: -Wlogical-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] || (v[2] && v[3]);\n}";
+
+    /// `&` binds tighter than `^`, and `^` than `|`, which readers may not expect.
+    BITWISE_PARENTHESES = Optional "W0422" "bitwise-op-parentheses",
+        bad "// options: -Wbitwise-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] | v[2] & 15;\n}",
+        good "// options: -Wbitwise-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] | (v[2] & 15);\n}";
+
+    /// A value is compared with a constant that its type cannot hold, so the result is always the same.
+    OUT_OF_RANGE_COMPARE = Warning "W0423" "tautological-constant-out-of-range-compare",
+        bad "int is_end(char c) { return c == 255; }",
+        good "int is_end(uchar c) { return c == 255; }";
+
+    /// An integer variable is compared with itself.
+    SELF_COMPARISON = All "W0424" "tautological-compare",
+        bad "// options: -Wall\nint less(int a, int b) { return a < a; }",
+        good "// options: -Wall\nint less(int a, int b) { return a < b; }";
+
+    /// A signed integer is compared with an unsigned one, so a negative value counts as a large one.
+    SIGN_COMPARE = Optional "W0425" "sign-compare",
+        bad "// options: -Wsign-compare\nint less(int a, uint b) { return a < b; }",
+        good "// options: -Wsign-compare\nint less(int a, uint b) { return a < (long)b; }";
+
+    /// A variable is assigned to itself.
+    SELF_ASSIGN = All "W0426" "self-assign",
+        bad "// options: -Wall\nint get(int a, int b) { a = a; return a + b; }",
+        good "// options: -Wall\nint get(int a, int b) { a = b; return a + b; }";
+
+    /// A function that returns a value can reach its closing brace. The caller then gets an undefined value.
+    RETURN_TYPE = Warning "W0501" "return-type",
+        bad "int sign_of(int a) {\n  if (a < 0) return -1;\n}",
+        good "int sign_of(int a) {\n  if (a < 0) return -1;\n  return 1;\n}";
+
+    /// A `;` right after the condition is the whole body of an `if`, so what follows always runs.
+    EMPTY_BODY = Warning "W0502" "empty-body",
+        bad "kernel void k(global int *v) {\n  if (v[0]);\n    v[1] = 0;\n}",
+        good "kernel void k(global int *v) {\n  if (v[0])\n    v[1] = 0;\n}";
+
+    /// An `else` belongs to the nearest `if`, however it is indented.
+    DANGLING_ELSE = Warning "W0503" "dangling-else",
+        bad "kernel void k(global int *v) {\n  if (v[0])\n    if (v[1]) v[2] = 1;\n  else v[2] = 0;\n}",
+        good "kernel void k(global int *v) {\n  if (v[0]) {\n    if (v[1]) v[2] = 1;\n  } else v[2] = 0;\n}";
+
+    /// A statement is indented like the body of the `if` or loop before it, but is not part of it.
+    MISLEADING_INDENTATION = All "W0504" "misleading-indentation",
+        bad "// options: -Wall\nkernel void k(global int *v) {\n  if (v[0])\n    v[1] = 0;\n    v[2] = 0;\n}",
+        good "// options: -Wall\nkernel void k(global int *v) {\n  if (v[0]) {\n    v[1] = 0;\n    v[2] = 0;\n  }\n}";
+}
