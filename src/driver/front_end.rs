@@ -1,13 +1,14 @@
 //! The preprocessor, parser and checker, in step.
 
 use super::{Settings, Source};
-use crate::builtins;
 use crate::context::Context;
 use crate::lex::{Pragma, Token};
 use crate::preprocess::Preprocessor;
+use crate::sema::Checker;
 use crate::source::FileProvider;
 use crate::syntax::ast::Item;
 use crate::syntax::{Parser, TokenSource};
+use crate::{builtins, hir};
 
 /// A compilation between two items. A clone is a snapshot, which goes on independently.
 #[derive(Clone)]
@@ -15,6 +16,7 @@ pub struct FrontEnd {
     pub cx: Context,
     pub preprocessor: Preprocessor,
     pub parser: Parser,
+    pub checker: Checker,
     /// How many more items with errors are worth reading. Items are counted, and not errors, because the
     /// preprocessor reads ahead, and the errors to show are the first in the source.
     patience: usize,
@@ -26,6 +28,7 @@ impl FrontEnd {
         Self {
             preprocessor: Preprocessor::new(options.clone(), &mut cx),
             parser: Parser::new(options.version, builtins::is_type_name),
+            checker: Checker::new(options.clone(), &mut cx),
             cx,
             patience: if options.error_limit == 0 { usize::MAX } else { options.error_limit.saturating_add(1) },
         }
@@ -42,7 +45,8 @@ impl FrontEnd {
             return false;
         }
         let errors = self.cx.diagnostics.errors();
-        let Some(_) = self.parse_item(files) else { return false };
+        let Some(item) = self.parse_item(files) else { return false };
+        self.checker.check_item(&mut self.cx, self.parser.ast(), item);
         self.patience -= usize::from(self.cx.diagnostics.errors() > errors);
         true
     }
@@ -50,6 +54,12 @@ impl FrontEnd {
     /// Reads one item, and does not check it.
     pub fn parse_item(&mut self, files: &dyn FileProvider) -> Option<Item> {
         self.parser.next_item(&mut self.cx, &mut Tokens { preprocessor: &mut self.preprocessor, files })
+    }
+
+    /// Makes the checks that need the whole program.
+    pub fn finish(mut self) -> (Context, hir::Program) {
+        let program = self.checker.finish(&mut self.cx);
+        (self.cx, program)
     }
 }
 

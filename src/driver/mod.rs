@@ -89,8 +89,8 @@ fn compile(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn File
     let mut front_end = FrontEnd::new(settings);
     sources.iter().cloned().for_each(|source| front_end.add_source(source));
     while front_end.step(files) {}
-    assert_eq!(goal, Goal::Check, "there is no back end yet");
-    let mut outcome = Outcome { cx: front_end.cx, ..Outcome::default() };
+    let (cx, program) = front_end.finish();
+    let mut outcome = Outcome { cx, program: Some(program), ..Outcome::default() };
     outcome.build(goal, &settings.options);
     outcome
 }

@@ -9,6 +9,8 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         crate::lex::rules::RULES,
         crate::preprocess::rules::RULES,
         crate::syntax::rules::RULES,
+        crate::sema::rules::RULES,
+        crate::sema::warnings::RULES,
         crate::lower::rules::RULES,
         crate::options::rules::RULES,
         RULES,
