@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::table::{self, FIELDS, FieldRow, OVERLOADS, Run, Shape, TYPES};
-use super::{BuiltinType, Constant, Form, Function};
+use super::{BuiltinType, Form, Function};
 use crate::base::Interner;
 use crate::options::{Options, Requirement};
 use crate::source::Span;
@@ -35,10 +35,6 @@ impl Library {
                 ty
             }),
         }
-    }
-
-    pub fn constant(&mut self, constant: Constant, _: &mut Types, _: &mut Interner) -> (Type, u64) {
-        (Type::INT, constant.value())
     }
 
     /// The overloads of `function`, those that are switched off included.

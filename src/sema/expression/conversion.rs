@@ -126,7 +126,9 @@ impl Sema<'_> {
                 self.requested_numeric(id, to)
             }
             (_, Kind::Pointer(_) | Kind::Opaque(Opaque::Queue)) if self.is_null(id) => self.null(id, to),
-            (_, Kind::Opaque(Opaque::Event)) if purpose != Purpose::Assignment && self.is_zero(id) => self.null(id, to),
+            (_, Kind::Opaque(opaque)) if opaque.takes_zero() && purpose != Purpose::Assignment && self.is_zero(id) => {
+                self.null(id, to)
+            }
             (Kind::Pointer(source), Kind::Pointer(target)) => {
                 self.report_fit(self.pointer_fit(source, target), id, to, purpose);
                 self.repointed(id, to)

@@ -68,7 +68,13 @@ impl Candidate<'_> {
     }
 
     /// No argument fits worse and one fits better. A declared function also beats a built-in that is as good.
+    /// Before all that, a candidate loses if it takes an argument loosely that the other takes well.
     fn beats(&self, other: &Self) -> bool {
+        let is_loose = |rank: &Rank| *rank == Rank::Loose;
+        let looser = |a: &Self, b: &Self| a.ranks.iter().zip(&b.ranks).any(|(a, b)| is_loose(a) && !is_loose(b));
+        if looser(self, other) || looser(other, self) {
+            return !looser(self, other);
+        }
         let mut orders = self.ranks.iter().zip(&other.ranks).map(|(own, other)| own.cmp(other));
         let hides = matches!((self.origin, other.origin), (Origin::Declared(_), Origin::Library(_)));
         !orders.clone().any(Ordering::is_gt) && (hides || orders.any(Ordering::is_lt))
