@@ -45,7 +45,7 @@ const ACTIONS: [&str; 11] =
     ["-cc1", "-c", "-dM", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-E", "-P", "-S", "-h", "-V"];
 
 #[derive(Parser)]
-#[command(name = "clspir", version, about, after_help = EXAMPLES)]
+#[command(name = "clspir", version, about, after_help = EXAMPLES, defer = true)]
 pub enum Command {
     /// Report the errors and warnings in source files
     #[command(after_help = COMPILER_OPTIONS)]
@@ -139,10 +139,11 @@ impl Sifted {
 
 /// The options that clap reads, for any subcommand.
 fn long_options() -> Vec<String> {
-    let root = Command::command();
+    let mut root = Command::command();
+    root.build();
     let longs =
         root.get_subcommands().flat_map(|command| command.get_arguments()).filter_map(|option| option.get_long());
-    longs.chain(["help", "version"]).map(|name| format!("--{name}")).collect()
+    longs.chain(["version"]).map(|name| format!("--{name}")).collect()
 }
 
 fn is_unknown(word: &str) -> bool {

@@ -9,10 +9,9 @@ use crate::diagnostic::Severity;
 use crate::driver::Outcome;
 use crate::report::{self, Finding, Format, printable};
 
-/// How to show diagnostics.
 #[derive(Default, clap::Args)]
 pub struct Style {
-    /// How to show diagnostics
+    /// How to show diagnostics: with their source lines, or one line each
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

@@ -20,10 +20,8 @@ use codespan_reporting::term::termcolor::WriteColor;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
-    /// With the source lines and labels under them
     #[default]
     Human,
-    /// One line each: `FILE:LINE:COLUMN: error: text`
     Short,
 }
 

@@ -1,0 +1,126 @@
+use super::{BITCODE, Folder, GOOD};
+
+#[test]
+fn the_default_output_is_named_after_the_source() {
+    let folder = Folder::new();
+    folder.write("sub/a.b.cl", GOOD).run("build sub/a.b.cl").bytes();
+    folder.run("build -S good.cl").bytes();
+    assert_eq!(folder.listing(), "a.b.bc bad.cl good.cl good.ll sub");
+}
+
+#[test]
+fn a_failed_build_leaves_the_earlier_output() {
+    let folder = Folder::new();
+    folder.write("out", "earlier").write("warns.cl", "#warning look\n");
+    folder.run("build bad.cl -o out").says(1, "missing");
+    folder.run("build -Werror warns.cl -o out").says(1, "look");
+    assert_eq!((folder.read("out"), folder.listing()), (b"earlier".into(), "bad.cl good.cl out warns.cl".into()));
+    folder.run("build good.cl -o out").bytes();
+    assert!(folder.read("out").starts_with(BITCODE));
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.write("a.cl", "#include \"good.cl\"\n");
+    std::fs::hard_link(folder.path("good.cl"), folder.path("twin")).unwrap();
+    for words in ["good.cl -o ./good.cl", "-E good.cl -o twin", "a.cl -o good.cl", "-include good.cl - -o good.cl"] {
+        folder.run(&format!("build {words}")).says(2, "is the input");
+    }
+    let redirected =
+        folder.command("build - -o good.cl").stdin(std::fs::File::open(folder.path("good.cl")).unwrap()).output();
+    super::Ran::from(redirected.unwrap()).says(2, "is the input");
+    assert_eq!(folder.read("good.cl"), GOOD.as_bytes());
+}
+
+#[test]
+fn an_unwritable_output_is_a_clear_error() {
+    let folder = Folder::new();
+    let mut permissions = folder.write("kept", "earlier").path("kept").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("kept"), permissions).unwrap();
+    for output in ["kept", "absent/out", "."] {
+        folder.run(&format!("build good.cl -o {output}")).says(2, &format!("cannot write `{output}`"));
+    }
+    assert_eq!((folder.read("kept"), folder.listing()), (b"earlier".into(), "bad.cl good.cl kept".into()));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::new();
+    let closed = || writer.try_clone().unwrap();
+    super::Ran::from(folder.command("build -S good.cl -o -").stdout(closed()).output().unwrap()).bytes();
+    assert_eq!(folder.command("check bad.cl").stderr(closed()).output().unwrap().status.code(), Some(1));
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{self, File, Permissions};
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+    use std::os::unix::process::CommandExt;
+
+    use crate::{BITCODE, Folder, Ran};
+
+    #[test]
+    fn links_and_permissions_are_kept() {
+        let folder = Folder::new();
+        let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
+        folder.write("sub/real", "earlier");
+        fs::set_permissions(folder.path("sub/real"), Permissions::from_mode(0o750)).unwrap();
+        for (link, target) in [("sub/link", "real"), ("link", "sub/link"), ("dangling", "sub/new"), ("loop", "loop")] {
+            symlink(target, folder.path(link)).unwrap();
+        }
+        for (link, target, wanted) in [("link", "sub/real", 0o750), ("dangling", "sub/new", mode("good.cl"))] {
+            folder.run(&format!("build good.cl -o {link}")).bytes();
+            assert!(folder.path(link).is_symlink() && folder.read(target).starts_with(BITCODE));
+            assert_eq!(mode(target), wanted);
+        }
+        folder.run("build good.cl -o loop").says(2, "cannot write `loop`");
+        folder.run("check loop").says(2, "cannot read `loop`");
+    }
+
+    #[test]
+    fn a_named_pipe_is_written_to() {
+        let folder = Folder::new();
+        let path = std::ffi::CString::new(folder.path("pipe").as_os_str().as_encoded_bytes()).unwrap();
+        // SAFETY: `path` is a live C string.
+        assert_eq!(unsafe { libc::mkfifo(path.as_ptr(), 0o600) }, 0);
+        let pipe = folder.path("pipe");
+        let reader = std::thread::spawn(|| fs::read(pipe).unwrap());
+        folder.run("build good.cl -o pipe").bytes();
+        assert!(folder.path("pipe").metadata().unwrap().file_type().is_fifo());
+        assert!(reader.join().unwrap().starts_with(BITCODE));
+    }
+
+    #[test]
+    fn a_redirected_descriptor_is_written_to() {
+        let folder = Folder::new();
+        let log = File::options().append(true).open(folder.write("log", "earlier\n").path("log")).unwrap();
+        Ran::from(folder.command("-E -P good.cl -o /dev/fd/1").stdout(log).output().unwrap()).bytes();
+        let log = String::from_utf8(folder.read("log")).unwrap();
+        assert!(log.starts_with("earlier\n") && log.contains("kernel void mt"), "{log}");
+    }
+
+    /// A limit on the size of files stands in for a full disk. Unless its signal is ignored, it also stands in for
+    /// Ctrl-C in the middle of a write.
+    #[test]
+    fn an_interrupted_write_leaves_nothing_behind() {
+        for (handler, status) in [(libc::SIG_IGN, Some(2)), (libc::SIG_DFL, None)] {
+            let folder = Folder::new();
+            let mut command = folder.write("out", "earlier").command("build good.cl -o out");
+            // SAFETY: These calls are safe between `fork` and `exec`.
+            unsafe {
+                command.pre_exec(move || {
+                    libc::signal(libc::SIGXFSZ, handler);
+                    libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+                    libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: 16, rlim_max: 16 });
+                    Ok(())
+                });
+            }
+            assert_eq!(command.output().unwrap().status.code(), status);
+            assert_eq!((folder.read("out"), folder.listing()), (b"earlier".into(), "bad.cl good.cl out".into()));
+        }
+    }
+}
