@@ -3,6 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests/install.sh gcc libc6-dev ocl-icd-opencl-dev oclgrind pocl-opencl-icd
+tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools
 cargo test --locked --all-features
 OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo run --locked --all-features --example host

@@ -194,6 +194,16 @@ impl<'m> Printer<'m> {
         })
     }
 
+    /// What they both have after the parameters.
+    fn tail(self, function: &'m Function) -> impl Display {
+        from_fn(move |f| {
+            let unknown = if self.module.is_spir() { Attributes::CONVERGENT } else { Attributes::empty() };
+            keywords(function.attributes - unknown).fmt(f)?;
+            let mut properties = function.properties.iter();
+            properties.try_for_each(|(key, value)| write!(f, " {}={}", quoted(key.as_bytes()), quoted(value.as_bytes())))
+        })
+    }
+
     fn function(self, f: &mut Formatter<'_>, function: &'m Function) -> fmt::Result {
         f.write_str(if function.body.is_some() { "\ndefine" } else { "\ndeclare" })?;
         if function.linkage != Linkage::External {
@@ -206,14 +216,7 @@ impl<'m> Printer<'m> {
             })
         }));
         write!(f, "{} {} @{}", self.head(function), self.ty(function.result.ty), name(&function.name))?;
-        let mut attributes = function.attributes;
-        if self.module.is_spir() {
-            attributes -= Attributes::CONVERGENT;
-        }
-        write!(f, "({parameters}{}){}", self.ellipsis(function.ty), keywords(attributes))?;
-        for (key, value) in &function.properties {
-            write!(f, " {}={}", quoted(key.as_bytes()), quoted(value.as_bytes()))?;
-        }
+        write!(f, "({parameters}{}){}", self.ellipsis(function.ty), self.tail(function))?;
         let Some(body) = &function.body else { return writeln!(f) };
         function.metadata.iter().try_for_each(|(kind, node)| write!(f, " !{kind} !{}", node.index()))?;
         f.write_str(" {")?;
@@ -296,7 +299,7 @@ impl<'m> Printer<'m> {
                     })
                 }));
                 let ty = self.ty(if self.ellipsis(callee.ty).is_empty() { inst.ty } else { callee.ty });
-                write!(f, "call{} {ty} @{}({arguments})", self.head(callee), name(&callee.name))
+                write!(f, "call{} {ty} @{}({arguments}){}", self.head(callee), name(&callee.name), self.tail(callee))
             }
             Op::Asm(asm, arguments) => {
                 let asm = &module.asms[asm];
