@@ -3,6 +3,7 @@
 use spirv::{Capability, Op, SamplerAddressingMode, SamplerFilterMode};
 
 use super::Call;
+use crate::emit::spirv::body::Values;
 use crate::emit::spirv::section::{Each, Mask, Named};
 use crate::emit::spirv::types::Class;
 use crate::emit::spirv::writer::{Value, Writer};
@@ -66,7 +67,9 @@ impl Writer<'_> {
         let float = self.ty(Type::FLOAT);
         let base_level = (call.arguments.len() == 3).then(|| self.literal(float, 0));
         let ty = self.with_lanes(call.result, 4);
-        let operands = (sampled, call.arguments[2], mask, call.rest(3), base_level);
+        // The gradients of a 3D image have four lanes in OpenCL C.
+        let levels: Values = call.arguments[3..].iter().map(|&it| self.with_length(it, it.ty.lanes.min(3))).collect();
+        let operands = (sampled, call.arguments[2], mask, Each(levels), base_level);
         let texel = self.value(Op::ImageSampleExplicitLod, ty, operands);
         if call.result == ty { texel } else { self.lane(texel, 0) }
     }
@@ -94,11 +97,17 @@ impl Writer<'_> {
                 let layers = self.lane(size, axes.into());
                 self.convert(Op::UConvert, layers, call.result)
             }
-            Extent::Axes => {
-                let zeros = self.literal(ty, 0);
-                self.value(Op::VectorShuffle, call.result, (size, zeros, Each(0..u32::from(call.result.lanes))))
-            }
+            Extent::Axes => self.with_length(size, call.result.lanes),
         }
+    }
+
+    /// A vector cut to `lanes`, or filled up with zeros.
+    fn with_length(&mut self, value: Value, lanes: u8) -> Value {
+        if value.ty.lanes == lanes {
+            return value;
+        }
+        let (ty, zeros) = (self.with_lanes(value.ty, lanes), self.literal(value.ty, 0));
+        self.value(Op::VectorShuffle, ty, (value, zeros, Each(0..u32::from(lanes))))
     }
 
     pub(super) fn image_enum(&mut self, call: &Call<'_>, op: Op, first: u64) -> Value {
