@@ -4,6 +4,7 @@
 //!     cargo test --features opencl --test runtimes
 //!
 //! `RANDOM_SEED` and `RANDOM_COUNT` choose the random programs. A failure names the source, which is kept.
+//! A kernel file with the line `// not on: ROUTE` is listed as ignored there.
 //!
 //! Debian has no runtime that takes SPIR-V, so those tests are listed as ignored unless `SPIRV_VENDOR` holds the value
 //! of `OCL_ICD_VENDORS` that selects one.
@@ -26,24 +27,32 @@ struct Route {
     vendor: Option<&'static str>,
     options: &'static [&'static str],
     extension: &'static str,
+    /// For the runtime's own build. Oclgrind cannot run all that its optimiser makes, and PoCL needs its optimiser.
+    source_options: &'static str,
 }
 
-const fn debian(name: &'static str, vendor: &'static str) -> Route {
-    Route { name, vendor: Some(vendor), options: &["--dialect=clang"], extension: "bc" }
+const fn debian(name: &'static str, vendor: &'static str, source_options: &'static str) -> Route {
+    Route { name, vendor: Some(vendor), options: &["--dialect=clang"], extension: "bc", source_options }
 }
 
 static ROUTES: [Route; 3] = [
-    debian("oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
-    debian("pocl", "/etc/OpenCL/vendors/pocl.icd"),
-    Route { name: "spirv", vendor: None, options: &["--target=spirv64"], extension: "spv" },
+    debian("oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", "-cl-opt-disable"),
+    debian("pocl", "/etc/OpenCL/vendors/pocl.icd", ""),
+    Route {
+        name: "spirv",
+        vendor: None,
+        options: &["--target=spirv64"],
+        extension: "spv",
+        source_options: "-cl-opt-disable",
+    },
 ];
 
 fn main() -> ExitCode {
     // Each run has a process of its own, since a runtime is chosen once for a process and may take it down.
-    if let [_, command, program, standard, arguments @ ..] = &env::args().collect::<Vec<_>>()[..]
+    if let [_, command, program, options, arguments @ ..] = &env::args().collect::<Vec<_>>()[..]
         && command == "--host"
     {
-        host::run(&Vec::from_iter(env::split_paths(program)), standard, arguments).unwrap();
+        host::run(&Vec::from_iter(env::split_paths(program)), options, arguments).unwrap();
         return ExitCode::SUCCESS;
     }
 
@@ -58,6 +67,8 @@ fn main() -> ExitCode {
             for entry in fs::read_dir(folder).unwrap() {
                 let source = entry.unwrap().path();
                 let name = format!("{}::{}", route.name, source.file_stem().unwrap().display());
+                let is_ignored =
+                    is_ignored || fs::read_to_string(&source).unwrap().contains(&format!("// not on: {}", route.name));
                 trials.push(Trial::test(name, move || route.compare(&source, standard)).with_ignored_flag(is_ignored));
             }
         }
@@ -91,7 +102,7 @@ impl Route {
         let vendor = self.vendor().ok_or("SPIRV_VENDOR is not set")?;
         let run = |modules: &[PathBuf]| {
             let mut host = Command::new(env::current_exe()?);
-            host.arg("--host").arg(env::join_paths(modules)?).arg(standard);
+            host.arg("--host").arg(env::join_paths(modules)?).arg(format!("{standard} {}", self.source_options));
             host.args(header("// arguments:").into_iter().flatten());
             succeed(host.env("OCL_ICD_VENDORS", &vendor).env("POCL_KERNEL_CACHE", "0"))
         };

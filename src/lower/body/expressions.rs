@@ -123,9 +123,15 @@ impl BodyBuilder<'_, '_> {
             UnaryOp::Plus => value,
             UnaryOp::Negate => self.negate(value, numeric),
             UnaryOp::Complement => self.complement(value, numeric),
+            // Oclgrind miscomputes `xor` on a vector of `i1`.
+            UnaryOp::Not if numeric.1 > 1 => {
+                let zero = self.unit.zero(self.type_of(value)).into();
+                let is_zero = self.compare(BinaryOp::Equal, numeric, value, zero);
+                self.widen_truth(is_zero, ty)
+            }
             UnaryOp::Not => {
                 let is_nonzero = self.is_nonzero(value, numeric);
-                let is_zero = self.complement(is_nonzero, (Scalar::Bool, numeric.1));
+                let is_zero = self.complement(is_nonzero, (Scalar::Bool, 1));
                 self.widen_truth(is_zero, ty)
             }
         }

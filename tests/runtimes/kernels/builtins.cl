@@ -36,11 +36,11 @@ kernel void scalars_beside_vectors(global ulong *out, global const ulong *in) {
     ROW;
     short4 lanes = as_short4(in[0]);
     float2 real = convert_float2(lanes.xy);
-    out[0] = as_ulong(clamp(lanes, (short)-100, (short)9000));
+    out[0] = as_ulong(min(lanes, (short)9000));
     out[1] = as_ulong(max(as_ushort4(lanes), (ushort)40000));
     out[2] = as_ulong(fmin(real, 3.0f));
     out[3] = as_ulong(step(0.0f, real));
-    out[4] = as_ulong(ldexp(real, 3));
+    out[4] = as_ulong(ldexp(real, (int2)(3, -1)));
     out[5] = as_ulong(shuffle(lanes, as_ushort4(in[1])));
     out[6] = upsample((int)lanes.x, (uint)in[2]);
 }

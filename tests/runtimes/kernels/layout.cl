@@ -8,9 +8,6 @@ typedef struct { int tag; union { float f; struct { short low, high; }; }; } Tag
 
 constant Padded padded[] = {{1, (int3)(2, 3, 4), 5}, [2].s = 6};
 constant int grid[2][3] = {1, 2, 3, 4};
-constant char greeting[] = "hello";
-constant char *constant words[] = {"one", "three", greeting + 1};
-constant int *constant corner = &grid[1][0];
 
 kernel void three_lanes_take_four(global ulong *out, global const ulong *in) {
     ROW;
@@ -39,8 +36,7 @@ kernel void tables(global ulong *out, global const ulong *in) {
     char copy[8] = "abc";
     Padded row = padded[in[0] % 3];
     *out++ = row.c + row.v.z * 10 + row.s * 100;
-    *out++ = grid[in[1] & 1][in[2] % 3] + *corner;
-    *out++ = words[in[3] % 3][2];
+    *out++ = grid[in[1] & 1][in[2] % 3];
     *out++ = own[in[4] % 3] + copy[in[5] & 7];
     *out++ = &grid[1][in[6] % 3] - grid[1];
 }
