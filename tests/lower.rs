@@ -1,0 +1,322 @@
+//! What the IR of small sources must hold. In a pattern `*` stands for itself and `…` for any text within one line;
+//! a pattern that starts with `not ` must match no line.
+
+use clspir::Compiler;
+
+fn text(options: &str, source: &str) -> String {
+    let compilation = Compiler::new(options).unwrap().build_text("test.cl", source).unwrap();
+    String::from_utf8(compilation.output.unwrap_or_else(|| panic!("{:#?}", compilation.findings))).unwrap()
+}
+
+fn matches(line: &str, pattern: &str) -> bool {
+    pattern.split('…').try_fold(line, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+}
+
+#[track_caller]
+fn expect(options: &str, source: &str, patterns: &[&str]) {
+    let text = text(options, source);
+    for pattern in patterns {
+        let (wanted, bare) = pattern.strip_prefix("not ").map_or((true, *pattern), |bare| (false, bare));
+        assert_eq!(text.lines().any(|line| matches(line, bare)), wanted, "{pattern}\n{text}");
+    }
+}
+
+const CLANG: &str = "--dialect=clang";
+const CL2: &str = "--dialect=clang -cl-std=CL2.0";
+
+#[test]
+fn shift_counts_are_masked() {
+    expect("", "int f(int a, int n) { return a << n; }", &["and i32 …, 31", "shl i32"]);
+    expect("", "ulong f(ulong a) { return a >> 65; }", &["lshr i64 …, 1", "not and i64"]);
+    expect("", "char2 f(char2 a, char2 n) { return a >> n; }", &["and <2 x i8> …<i8 7, i8 7>", "ashr <2 x i8>"]);
+}
+
+#[test]
+fn true_is_one_in_a_scalar_and_minus_one_in_a_lane() {
+    expect("", "int f(float a, float b) { return a != b; }", &["fcmp une float", "zext i1 … to i32"]);
+    expect("", "long2 f(double2 a) { return a < 1; }", &["fcmp olt <2 x double>", "sext <2 x i1> … to <2 x i64>"]);
+    expect("", "int2 f(int2 a) { return !a; }", &["sext <2 x i1>"]);
+    expect("", "int2 f(void) { return (int2)true; }", &["ret <2 x i32> <i32 -1, i32 -1>"]);
+}
+
+#[test]
+fn vector_conditions_evaluate_everything() {
+    expect("", "int2 f(int2 a, int2 b) { return a && b; }", &["and <2 x i1>", "not br "]);
+    let source = "float2 f(uint2 c, float2 a, float2 b) { return c ? a : b; }";
+    expect("", source, &["icmp slt <2 x i32>", "select <2 x i1>", "not br "]);
+}
+
+#[test]
+fn only_signed_scalars_cannot_overflow() {
+    expect("", "int f(int a) { return a + 1; }", &["add nsw i32"]);
+    expect("", "uint f(uint a) { return a + 1; } int2 g(int2 a) { return a * a; }", &["not nsw"]);
+}
+
+#[test]
+fn three_lanes_take_the_room_of_four() {
+    expect("", "float3 f(global float3 *p) { return p[1]; }", &["load <3 x float>…align 16"]);
+    expect("", "int4 f(float3 v) { return as_int4(v); }", &["shufflevector <3 x float>", "bitcast <4 x float>"]);
+    expect("", "void f(global int3 *p) { p->hi = (int2)(7, 8); }", &["store i32 7", "not store i32 8"]);
+}
+
+#[test]
+fn a_swizzle_stores_only_its_lanes() {
+    let patterns = ["store float 1.0…align 4", "store float 2.0…align 16", "not load", "not store <4 x float>"];
+    expect("", "void f(local float4 *p) { p->wx = (float2)(1, 2); }", &patterns);
+}
+
+#[test]
+fn bool_is_a_byte_in_memory() {
+    let source = "bool f(bool *p, bool b) { *p = b; return p[1]; }";
+    expect("", source, &["zeroext i1 @f(i8* …, i1 zeroext", "store i8", "load i8"]);
+}
+
+#[test]
+fn only_a_variable_whose_address_is_taken_has_a_slot() {
+    let source =
+        "int f(int n) { int sum = 0; float4 v = 0; again: v.x += n; sum += v.x; if (n--) goto again; return sum; }";
+    expect("", source, &["phi i32", "phi <4 x float>", "not alloca"]);
+    expect("", "float f(float x) { float whole; return modf(x, &whole); }", &["alloca float"]);
+    expect("", "int f(void) { volatile int x = 1; x; return 0; }", &["store volatile i32 1", "load volatile i32"]);
+}
+
+#[test]
+fn constants_are_folded_and_cut_code_off() {
+    let source = "int g(void); int f(void) { int a = 6; if (a * 7 != 42 && g()) return g(); return a << 2; }";
+    expect("", source, &["ret i32 24", "not br ", "not @g"]);
+}
+
+#[test]
+fn only_what_is_reached_is_kept() {
+    let source = "static constant int table[] = {1}; static int unused(void) { return table[0]; }
+        inline int called(void) { return 1; } inline int idle(void) { return 2; } int f(void) { return called(); }";
+    expect("", source, &["define internal …@called", "not @unused", "not @idle", "not @table"]);
+}
+
+#[test]
+fn records_keep_their_layout() {
+    let source =
+        "struct __attribute__((packed)) P { char c; int i; }; struct A { char c; int i __attribute__((aligned(16))); };
+        union U { char bytes[9]; long l; }; int f(global struct P *p, struct A *a, union U *u) { return p->i + a->i; }";
+    let patterns = [
+        "%struct.P = type <{ i8, i32 }>",
+        "%struct.A = type { i8, [15 x i8], i32, [12 x i8] }",
+        "%union.U = type { i64, [8 x i8] }",
+        "load i32…addrspace(1)…align 1",
+        "load i32…align 16",
+    ];
+    expect("", source, &patterns);
+}
+
+#[test]
+fn records_are_passed_in_memory() {
+    let source =
+        "typedef struct { int a, b; } S; S f(S s) { return s; } kernel void k(S s, global S *p) { *p = f(*p); }";
+    expect(
+        "",
+        source,
+        &["define spir_func void @f(…sret…byval", "define spir_kernel void @k(…byval", "@llvm.memcpy.p0i8.p1i8.i64"],
+    );
+}
+
+#[test]
+fn a_called_kernel_is_also_a_function() {
+    let source = "kernel void inner(global int *p) { *p = 1; } kernel void outer(global int *p) { inner(p); }";
+    expect(
+        "",
+        source,
+        &["define spir_kernel void @inner(", "call spir_func void @__inner_as_function(", "not call spir_kernel"],
+    );
+}
+
+#[test]
+fn variables_outside_the_stack_have_their_spaces() {
+    let source = "kernel void k(global int *p) { local int tile[4]; constant int c[2] = {1, 2}; tile[*p] = c[*p]; }";
+    let patterns =
+        ["@k.tile = internal addrspace(3) global [4 x i32] undef", "@k.c = internal addrspace(2) constant [2 x i32]"];
+    expect("", source, &patterns);
+}
+
+#[test]
+fn zeros_take_no_room() {
+    let source =
+        "constant int big[100000000] = { 1, [50000000] = 2 }; int f(int i) { int a[1000000] = { 3 }; return a[i]; }";
+    assert!(text("", source).len() < 4000);
+    expect("", source, &["[199999996 x i8] zeroinitializer", "not llvm.memset"]);
+    expect(CLANG, source, &["call void @llvm.memset.p0i8.i64(…i64 4000000"]);
+}
+
+#[test]
+fn a_constant_table_is_copied() {
+    let source = "int f(int i) { int a[8] = {1, 2, 3, 4, 5, 6, 7, 8}; return a[i]; }";
+    expect("", source, &["addrspace(2) constant [8 x i32] [i32 1, ", "@llvm.memcpy.p0i8.p2i8.i64", "not store"]);
+}
+
+#[test]
+fn initialisers_hold_addresses() {
+    let source = "struct L { constant struct L *next; constant int *p; constant char *s; }; constant int a[4] = {1};
+        constant struct L ring = { &ring, &a[2], \"x\" };";
+    expect("", source, &["@ring = …@ring, …getelementptr …@a, i64 0, i64 2)…@.str", "not undef"]);
+}
+
+#[test]
+fn samplers_and_images_follow_the_dialect() {
+    let source = "constant sampler_t s = CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_NEAREST;
+        float4 f(image2d_array_t i) { return read_imagef(i, s, (float4)0); }";
+    expect(
+        "",
+        source,
+        &["call …@_Z11read_imagef16ocl_image2darray11ocl_samplerDv4_f(%opencl.image2d_array_t …, i32 17,"],
+    );
+    let patterns =
+        ["@__translate_sampler_initializer(i32 17)", "_Z11read_imagef20ocl_image2d_array_ro11ocl_samplerDv4_f"];
+    expect(CLANG, source, &patterns);
+}
+
+#[test]
+fn symbols_follow_the_dialect() {
+    let source =
+        "void f(global int *p, local float4 *l, global float4 *g) { atom_inc(p); async_work_group_copy(l, g, 1, 0); }";
+    expect("", source, &["@_Z8atom_incPVU3AS1i(", "@_Z21async_work_group_copyPU3AS3Dv4_fPKU3AS1S_m9ocl_event("]);
+    expect(CLANG, source, &["@_Z10atomic_incPU3AS1Vi(", "@_Z21async_work_group_copyPU3AS3Dv4_fPU3AS1KS_m9ocl_event("]);
+    expect("--target=spir", source, &["S_j9ocl_event("]);
+}
+
+#[test]
+fn overloads_are_mangled_with_substitutions() {
+    let source = "typedef struct { int a; } S; enum E { A };
+        __attribute__((overloadable)) void f(S s, private S *p, enum E e, int (*a)[3], float4 v, global float4 *w, enum E g) {}";
+    expect(CL2, source, &["@_Z1f1SPS_1EPA3_U3AS4iDv4_fPU3AS1S6_S2_("]);
+}
+
+#[test]
+fn printf_promotes_its_arguments() {
+    let source = "void f(char c, float x, float2 v) { printf(\"%d %f %v2hlf\", c, x, v); }";
+    expect(
+        "",
+        source,
+        &["call …@printf(i8 addrspace(2)* getelementptr …, i32 …, double …, <2 x float> ", "cl_doubles"],
+    );
+    expect("-cl-ext=-cl_khr_fp64", source, &["call …@printf(…, i32 …, float ", "not double"]);
+}
+
+#[test]
+fn half_is_listed_only_if_it_is_computed_with() {
+    expect("", "float f(global half *p) { return vload_half(0, p); }", &["not cl_khr_fp16"]);
+    let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nhalf f(half a) { return a * 2; }";
+    expect("", source, &["fmul half …0xH4000", "!{!\"cl_khr_fp16\"}"]);
+}
+
+#[test]
+fn contraction_stays_within_an_expression() {
+    let source = "float f(float a, float b, float c) { return c - a * b; }";
+    expect("", source, &["fmul contract", "fsub contract", "opencl.enable.FP_CONTRACT"]);
+    expect(CLANG, source, &["call float @llvm.fmuladd.f32", "not fmul float"]);
+    expect(CLANG, "float f(float a, float b) { float p = a * b; return p + b; }", &["not fmuladd", "not contract"]);
+    expect(
+        CLANG,
+        &format!("#pragma OPENCL FP_CONTRACT OFF\n{source}"),
+        &["not fmuladd", "not contract", "not FP_CONTRACT"],
+    );
+}
+
+#[test]
+fn math_options_become_flags() {
+    let source = "float f(float a, float b) { return a / b; }";
+    expect("", source, &["fdiv float"]);
+    expect("-cl-finite-math-only", source, &["fdiv nnan ninf float"]);
+    expect("-cl-fast-relaxed-math", source, &["fdiv …arcp"]);
+}
+
+#[test]
+fn kernels_are_described() {
+    let source = "typedef uint id; __attribute__((reqd_work_group_size(1, 2, 3), vec_type_hint(int4)))
+        kernel void k(global const id *restrict a, constant float2 *b, write_only image2d_t c) {}";
+    let patterns = [
+        "!opencl.kernels = ",
+        r#"!{!"kernel_arg_addr_space", i32 1, i32 2, i32 1}"#,
+        r#"!{!"kernel_arg_access_qual", !"none", !"none", !"write_only"}"#,
+        r#"!{!"kernel_arg_type", !"id*", !"float2*", !"image2d_t"}"#,
+        r#"!{!"kernel_arg_base_type", !"uint*", !"float2*", !"image2d_t"}"#,
+        r#"!{!"kernel_arg_type_qual", !"restrict const", !"const", !""}"#,
+        r#"!{!"reqd_work_group_size", i32 1, i32 2, i32 3}"#,
+        r#"!{!"vec_type_hint", <4 x i32> undef, i32 1}"#,
+        r#"!{!"cl_images"}"#,
+        "not kernel_arg_name",
+    ];
+    expect("", source, &patterns);
+    expect("-cl-kernel-arg-info", source, &[r#"!{!"kernel_arg_name", !"a", !"b", !"c"}"#]);
+    expect(CLANG, source, &["define …@k(…!kernel_arg_addr_space …!reqd_work_group_size", "not opencl.kernels"]);
+}
+
+#[test]
+fn unroll_hints_reach_the_back_edge() {
+    let source = "void f(global int *p, int n) {\n#pragma unroll 4\nwhile (n--) { if (p[n]) continue; p[n] = 1; } }";
+    expect("", source, &["br label …!llvm.loop", r#"!{!"llvm.loop.unroll.count", i32 4}"#]);
+}
+
+#[test]
+fn a_wide_case_range_is_compared() {
+    let source =
+        "int f(long x) { switch (x) { case -5 ... 4000000000000: return 1; case -8 ... -7: return 2; } return 0; }";
+    expect("", source, &["icmp ule i64 …, 4000000000005", "i64 -8, label", "i64 -7, label"]);
+}
+
+#[test]
+fn generic_pointers_are_cast() {
+    let source =
+        "global int counter = 1; global int *f(local char *l) { int *p = *l ? &counter : 0; return to_global(p); }";
+    let patterns = [
+        "@counter = addrspace(1) global i32 1",
+        "addrspacecast i32 addrspace(1)* … to i32 addrspace(4)*",
+        "@__to_global(i8 addrspace(4)*",
+    ];
+    expect(CL2, source, &patterns);
+}
+
+#[test]
+fn atomics_take_orders_and_scopes() {
+    let source =
+        "void f(global atomic_int *p) { atomic_store_explicit(p, 1, memory_order_release, memory_scope_device); }";
+    expect(
+        CL2,
+        source,
+        &["call …@_Z21atomic_store_explicitPU3AS4VU7_Atomicii12memory_order12memory_scope(…i32 1, i32 3, i32 2)"],
+    );
+}
+
+#[test]
+fn pipe_functions_get_the_packet_layout() {
+    let source = "kernel void k(pipe short3 in, write_only pipe int out) { short3 v; read_pipe(in, &v);
+        commit_write_pipe(out, reserve_write_pipe(out, get_pipe_max_packets(out))); }";
+    let patterns = [
+        "call …@__read_pipe_2(%opencl.pipe_ro_t …i8 addrspace(4)* …, i32 8, i32 8)",
+        "call …@__get_pipe_max_packets_wo(…, i32 4, i32 4)",
+        "call …@__commit_write_pipe(…%opencl.reserve_id_t*",
+    ];
+    expect(CL2, source, &patterns);
+}
+
+#[test]
+fn blocks_are_called_directly_and_enqueued_as_kernels() {
+    let source = "kernel void k(global int *p, char c) { int (^add)(int) = ^(int x) { return x + c; }; *p = add(1);
+        enqueue_kernel(get_default_queue(), 0, ndrange_1D(4), ^(local void *l) { *p = 2; }, 16u); }";
+    let patterns = [
+        "alloca { i32, i32, i64, i8 }",
+        "call spir_func i32 @__k_block_invoke_…(i8 addrspace(4)* …, i32 1)",
+        "define spir_kernel void @__k_block_invoke_…_kernel(i8 addrspace(4)* …, i8 addrspace(3)*",
+        "call …@__enqueue_kernel_varargs(…_kernel…, i32 1, i64* ",
+    ];
+    expect(CL2, source, &patterns);
+}
+
+#[test]
+fn the_ir_grows_linearly() {
+    let lines = |count: usize| {
+        let each = |line: fn(usize) -> String| (0..count).map(line).collect::<String>();
+        let declarations = each(|n| format!("int v{n} = {n};"));
+        let (arms, sum) = (each(|n| format!("if (x == {n}) v{n} = x; else ")), each(|n| format!("v{n} + ")));
+        text("", &format!("int f(int x) {{ {declarations} {arms}; return {sum} 0; }}")).len()
+    };
+    assert!(lines(2000) < 3 * lines(1000));
+}

@@ -1,0 +1,11 @@
+// command: build
+__attribute__((overloadable)) int width(read_only image2d_t i) { return get_image_width(i); }
+__attribute__((overloadable)) int width(write_only image2d_t i) { return get_image_width(i); } //~ E0702
+
+int first(int x) asm("shared");
+float second(float x) asm("shared"); //~ E0702
+
+kernel void k(global float *p) {
+    p[0] = first(1);
+    p[1] = second(2);
+}

@@ -1,0 +1,7 @@
+// command: build
+// options: -w
+struct S { int x; };
+
+kernel void k(struct S s) {
+    printf("%d", s); //~ E0703
+}
