@@ -232,7 +232,7 @@ impl ModuleBuilder<'_> {
         if self.is_khronos() || self.types.size(object) == 8 { name.to_owned() } else { format!("atomic_{operation}") }
     }
 
-    fn sign(&self, ty: Type) -> Sign {
+    pub fn sign(&self, ty: Type) -> Sign {
         match (self.types.kind(ty), self.lanes(ty)) {
             (Kind::Pointer(pointee), _) => self.sign(pointee),
             (_, Some((scalar, _))) if scalar.is_signed() => Sign::Signed,

@@ -29,13 +29,11 @@ impl ModuleBuilder<'_> {
         });
         let parameters = body.parameters.iter().map(|&local| self.argument(&body.locals[local]));
         let (arguments, hints) = (literal.into_iter().chain(parameters).collect(), function.hints);
-        let is_signed = |ty| self.lanes(ty).is_some_and(|(scalar, _)| scalar.is_signed());
-        let vector_type = hints.vector_type.map(|ty| (ty, is_signed(ty)));
         ir::Kernel {
             arguments,
             required_size: hints.required_size,
             size_hint: hints.size_hint,
-            vector_type: vector_type.map(|(ty, is_signed)| (self.value_type(ty), is_signed)),
+            vector_type: hints.vector_type.map(|ty| (self.value_type(ty), self.sign(ty) == ir::Sign::Signed)),
             sub_group_size: hints.sub_group_size,
             contracts: body.contracts,
         }
@@ -63,17 +61,24 @@ impl ModuleBuilder<'_> {
         };
         qualifiers.set(ArgumentQualifiers::CONST, qualified.is_const() || space == Space::Constant);
         qualifiers.set(ArgumentQualifiers::VOLATILE, qualified.is_volatile());
-        let name = |shown: Type| match self.types.kind(ty) {
+        let spell = |shown: Type| match self.types.kind(ty) {
             Kind::Image(image, _) => image.to_string(),
             Kind::Pointer(_) => self.types.display(shown.unqualified(), &self.cx.names) + "*",
             _ => self.types.display(shown.unqualified(), &self.cx.names),
+        };
+        // The Khronos generator makes up a tag from the typedef of a record that has none.
+        let made_up_tag = match self.types.record(shown) {
+            Some(record) if self.is_khronos() && !record.has_tag && record.name.is_some() => {
+                if record.is_union { "union __" } else { "struct __" }
+            }
+            _ => "",
         };
         ir::Argument {
             name: parameter.name.map_or("", |name| &self.cx.names[name]).to_owned(),
             space: spir_number(space),
             access: access.map(access_of),
-            type_name: name(shown),
-            base_type_name: name(self.types.plain(shown)),
+            type_name: spell(shown),
+            base_type_name: made_up_tag.to_owned() + &spell(self.types.plain(shown)),
             qualifiers,
         }
     }
