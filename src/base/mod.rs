@@ -2,12 +2,14 @@
 
 mod arena;
 mod interner;
+mod log;
 mod spelling;
 mod static_names;
 
 pub(crate) use arena::id;
 pub use arena::{Arena, Id, List, Pool};
 pub use interner::{Interner, Symbol, SymbolMap};
+pub use log::Log;
 pub use spelling::nearest;
 pub(crate) use static_names::{StaticNames, StaticTexts};
 

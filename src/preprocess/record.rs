@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::Symbol;
+use crate::base::{Log, Symbol};
 use crate::source::Span;
 
 /// Kept only after [`keep_record`](super::Preprocessor::keep_record). Each list is in reading order.
@@ -12,8 +12,8 @@ pub struct Record {
     /// From the end of the directive that turns the text off to the `#` of the one that turns it on again.
     pub skipped: Vec<Span>,
     /// Predefined macros are here from their first mention.
-    pub definitions: Vec<MacroDefinition>,
-    pub uses: Vec<MacroUse>,
+    pub definitions: Log<MacroDefinition>,
+    pub uses: Log<MacroUse>,
     pub includes: Vec<Include>,
 }
 

@@ -6,6 +6,7 @@
 mod declaration;
 mod expression;
 mod frame;
+pub mod index;
 mod initializer;
 mod report;
 pub mod rules;
@@ -67,6 +68,7 @@ struct Tables {
     /// How many elements the ranges in initialisers have filled.
     range_elements: u64,
     pragmas: Pragmas,
+    indexer: Option<Box<index::Indexer>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,6 +93,15 @@ impl Checker {
 
     pub fn check_item(&mut self, cx: &mut Context, ast: &Ast, item: Item) {
         self.sema(cx, ast).item(item);
+    }
+
+    /// Starts an [`index::Index`].
+    pub fn keep_index(&mut self) {
+        self.tables.indexer.get_or_insert_default();
+    }
+
+    pub fn index(&self) -> Option<&index::Index> {
+        self.tables.indexer.as_deref().map(|indexer| &indexer.index)
     }
 
     pub fn finish(mut self, cx: &mut Context) -> Program {

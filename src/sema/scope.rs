@@ -96,7 +96,13 @@ impl super::Sema<'_> {
         let result = work(self);
         self.tables.tags.close();
         self.tables.names.close();
+        self.note_scope_end();
         result
+    }
+
+    pub(super) fn bind(&mut self, name: Symbol, meaning: Entity, span: Span) {
+        self.tables.names.bind(name, meaning, span);
+        self.note_name(name, span);
     }
 
     pub(super) fn at_program_scope(&self) -> bool {

@@ -121,7 +121,7 @@ fn the_record_holds_what_the_parser_never_sees() {
     assert_eq!(Vec::from_iter(record.skipped.iter().map(|&span| text(span))), ["\nno\n"]);
     assert_eq!(Vec::from_iter(record.definitions.iter().map(|it| text(it.span))), ["F(x) x + 1"]);
     let uses = Vec::from_iter(record.uses.iter().map(|it| (text(it.span), it.definition)));
-    assert_eq!(uses, [("F", record.definitions[0].name_span); 2]);
+    assert_eq!(uses, [("F", record.definitions.iter().next().unwrap().name_span); 2]);
     let includes = Vec::from_iter(record.includes.iter().map(|it| (text(it.span), &*it.target)));
     assert_eq!(includes, [("\"a.h\"", Path::new("src/a.h"))]);
 }

@@ -284,6 +284,6 @@ impl Sema<'_> {
     }
 
     pub(super) fn bind_local(&mut self, name: Word, id: crate::hir::LocalId) {
-        self.tables.names.bind(name.symbol, Entity::Local(id, self.outer.len() as u32), name.span);
+        self.bind(name.symbol, Entity::Local(id, self.outer.len() as u32), name.span);
     }
 }

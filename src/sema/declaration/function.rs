@@ -132,7 +132,7 @@ impl Sema<'_> {
                 id
             }
         };
-        self.tables.names.bind(name.symbol, Entity::Function(id), name.span);
+        self.bind(name.symbol, Entity::Function(id), name.span);
         id
     }
 

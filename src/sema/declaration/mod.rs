@@ -87,7 +87,7 @@ impl Sema<'_> {
             _ => {}
         }
         let alias = types.alias(name.symbol, ty, declared.attributes.aligned);
-        self.tables.names.bind(name.symbol, Entity::Typedef(alias), name.span);
+        self.bind(name.symbol, Entity::Typedef(alias), name.span);
     }
 
     /// Whether `name` is new in this scope, where built-ins count as declared at program scope. Reports it if not.
@@ -126,7 +126,7 @@ impl Sema<'_> {
     }
 
     fn bind_invalid(&mut self, name: Symbol, span: Span) {
-        self.tables.names.bind(name, Entity::Invalid, span);
+        self.bind(name, Entity::Invalid, span);
     }
 
     /// The checks that need the whole program.

@@ -180,6 +180,7 @@ impl Sema<'_> {
     }
 
     fn named_type(&mut self, name: Symbol, span: Span) -> Type {
+        self.note_name(name, span);
         match self.tables.names.find(name).map(|binding| (binding.meaning, binding.span)) {
             Some((Entity::Typedef(ty), _)) => ty,
             Some((Entity::Invalid, _)) => Type::ERROR,

@@ -52,6 +52,7 @@ impl Sema<'_> {
             }
             let is_open = self.open_tags.contains(&previous.meaning);
             if tag.body.is_none() || (self.types().layout(previous.meaning).is_none() && !is_open) {
+                self.note_tag(name, previous.meaning, previous.span);
                 return previous.meaning;
             }
             self.redefinition(name, previous.span);
@@ -74,6 +75,7 @@ impl Sema<'_> {
         let ty = types.intern(kind);
         if let Some(name) = name {
             self.tables.tags.bind(name, ty, span);
+            self.note_tag(Word { symbol: name, span }, ty, span);
         }
         ty
     }
@@ -109,6 +111,7 @@ impl Sema<'_> {
         let record = &mut self.program.types.records[id];
         (record.fields, record.layout) = (fields.into(), Some(layout));
         self.index_members(id);
+        self.note_members(id);
     }
 
     /// Makes the members of a complete record known by name, and reports those that share one.
@@ -202,7 +205,7 @@ impl Sema<'_> {
             let scalar = candidates.into_iter().find(|scalar| scalar.range().contains(&value)).unwrap_or(Scalar::ULong);
             let Word { symbol, span } = enumerator.name;
             if self.is_fresh(enumerator.name) {
-                self.tables.names.bind(symbol, Entity::Enumerator(Type::scalar(scalar), Bits::new(value as u64)), span);
+                self.bind(symbol, Entity::Enumerator(Type::scalar(scalar), Bits::new(value as u64)), span);
             }
         }
         self.open_tags.pop();

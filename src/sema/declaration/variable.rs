@@ -220,7 +220,7 @@ impl Sema<'_> {
         if has_linkage {
             self.tables.variables.insert(name.symbol, id);
         }
-        self.tables.names.bind(name.symbol, Entity::Global(id), name.span);
+        self.bind(name.symbol, Entity::Global(id), name.span);
         let ty = self.program.globals[id].ty;
         let is_open = matches!(self.kind(ty), Kind::Array(_, None));
         let problem = match value {

@@ -31,6 +31,7 @@ impl Sema<'_> {
             Some(Entity::Function(_)) => None,
             Some(_) => return self.call_value(callee, written, span),
         };
+        self.note_name(symbol, at);
         if let Some(Predefined::Compiler(builtin)) = predefined {
             return self.compiler_builtin(builtin, name, written, span);
         }

@@ -34,6 +34,7 @@ impl Sema<'_> {
     /// `access` is what the use does to a private variable.
     #[inline]
     pub(super) fn name(&mut self, name: Symbol, span: Span, access: LocalFlags) -> ExprId {
+        self.note_name(name, span);
         let entity = self.tables.names.find(name).map(|binding| binding.meaning);
         let id = match entity {
             Some(Entity::Local(id, frame)) if frame as usize == self.outer.len() => id,

@@ -129,6 +129,7 @@ impl Sema<'_> {
         mut id: RecordId,
         name: Word,
     ) -> Option<smallvec::SmallVec<[(u32, Type); 2]>> {
+        self.note_member(id, name);
         let mut path = smallvec::SmallVec::new();
         while let Some(&index) = self.tables.members.get(&(id, name.symbol)) {
             let field = self.types().records[id].fields[index as usize];

@@ -51,6 +51,7 @@ impl Sema<'_> {
     }
 
     pub(super) fn swizzle(&mut self, vector: ExprId, name: Word, span: Span) -> ExprId {
+        self.note_lanes(self.ty(vector), name);
         let whole = self.ty(vector);
         let (scalar, width) = self.types().lanes(whole).unwrap_or((Scalar::Int, 1));
         let selector = &self.cx.names[name.symbol];

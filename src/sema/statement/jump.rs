@@ -96,6 +96,7 @@ impl Sema<'_> {
     }
 
     fn define_label(&mut self, name: Word) -> Option<LabelId> {
+        self.note_label(name, true);
         let region = self.frame.regions.last().copied();
         let label = self.named_label(name);
         let (id, was_defined) = (label.id, std::mem::replace(&mut label.is_defined, true));
@@ -109,6 +110,7 @@ impl Sema<'_> {
     }
 
     pub(super) fn goto(&mut self, name: Word, span: Span) {
+        self.note_label(name, false);
         let label = self.named_label(name);
         label.is_used = true;
         let id = label.id;

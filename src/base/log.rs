@@ -1,0 +1,45 @@
+//! A list that only grows, and whose clones share what they have in common.
+
+use std::sync::Arc;
+
+const CHUNK: usize = 1024;
+
+#[derive(Clone, Debug)]
+pub struct Log<T> {
+    full: Vec<Arc<[T]>>,
+    open: Vec<T>,
+}
+
+impl<T> Default for Log<T> {
+    fn default() -> Self {
+        Self { full: Vec::new(), open: Vec::new() }
+    }
+}
+
+impl<T> Log<T> {
+    pub fn push(&mut self, item: T) {
+        self.open.push(item);
+        if self.open.len() == CHUNK {
+            self.full.push(self.open.drain(..).collect());
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
+        self.full.iter().flat_map(|chunk| chunk.iter()).chain(&self.open)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clone_goes_on_alone() {
+        let mut log = Log::default();
+        (0..2500).for_each(|number| log.push(number));
+        let mut clone = log.clone();
+        (2500..5000).for_each(|number| clone.push(number));
+        assert!(log.iter().copied().eq(0..2500));
+        assert!(clone.iter().copied().eq(0..5000));
+    }
+}
