@@ -5,9 +5,11 @@ use super::layout::place;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileRange, Pos, Span};
-use crate::syntax::ast::{Basic, Modifier};
+use crate::syntax::ast::{self, Modifier};
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, rules};
+
+const UNDEFINED_MACRO: &str = "if it is a macro, an `#include` or a `-D` option is missing";
 
 /// The text of a terminal that repair inserts, or else what kind of thing it stands for.
 fn spelling(terminal: Terminal) -> Result<&'static str, &'static str> {
@@ -54,18 +56,38 @@ impl Parser {
             None => self.unexpected(cx, at, is_guess),
         };
         self.move_to_error(cx, &mut diagnostic, error, edit);
+        diagnostic.notes.extend(self.likely_cause(cx, error, edit));
+        cx.diagnostics.push(diagnostic);
+    }
+
+    /// What the author may have had in mind, where the lexemes follow a known pattern.
+    fn likely_cause(&self, cx: &Context, error: usize, edit: &Edit) -> Option<String> {
+        use Terminal::*;
         let is_keyword = |&index: &usize| match self.terminal(index) {
-            Terminal::Qualifier(_, name) | Terminal::Storage(_, name) => {
+            Qualifier(_, name) | Storage(_, name) => {
                 matches!(&cx.names[name], "kernel" | "global" | "local" | "constant" | "private" | "generic" | "pipe")
             }
-            terminal => terminal == Terminal::Basic(Basic::Half),
+            terminal => terminal == Basic(ast::Basic::Half),
         };
-        if matches!(edit.new.first(), Some(Terminal::Name(_) | Terminal::Missing))
-            && let Some(index) = [at, at.wrapping_sub(1)].into_iter().find(is_keyword)
+        if matches!(edit.new.first(), Some(Name(_) | Missing))
+            && let Some(index) = [error, error.wrapping_sub(1)].into_iter().find(is_keyword)
         {
-            diagnostic.note(format!("{} is a keyword of OpenCL C and cannot be a name", self.quote(cx, index)));
+            return Some(format!("{} is a keyword of OpenCL C and cannot be a name", self.quote(cx, index)));
         }
-        cx.diagnostics.push(diagnostic);
+        let start = self.feed.start;
+        if let [Name(_), OpenParen] = [start, start + 1].map(|at| self.builder.names.classify(self.terminal(at)))
+            && self.statement_start(error) == start
+        {
+            return Some(format!("{} is read as a function; {UNDEFINED_MACRO}", self.quote(cx, start)));
+        }
+        let note = match [2, 1, 0, -1].map(|back| self.terminal(error.wrapping_sub_signed(back))) {
+            [.., OpenBracket, OpenBracket] | [_, OpenBracket, OpenBracket, _] => {
+                "attributes are written `__attribute__((...))` in OpenCL C"
+            }
+            [Enum, _, Colon, _] | [_, Enum, Colon, _] => "an `enum` has no fixed type in OpenCL C",
+            _ => return None,
+        };
+        Some(note.to_owned())
     }
 
     fn expected(&self, cx: &Context, edit: &Edit, wanted: Terminal, is_guess: bool) -> Diagnostic {
@@ -82,7 +104,7 @@ impl Parser {
                 format!("expected `;` after this {whole}")
             }
             Terminal::CloseBrace => "a `{` is never closed".to_owned(),
-            Terminal::OpenBrace => "a `{` is missing".to_owned(),
+            Terminal::OpenBrace if !is_guess => "a `{` is missing".to_owned(),
             _ => format!("expected {what} before {found}"),
         };
         let mut diagnostic = Diagnostic::new(rule, span, message);
@@ -113,6 +135,12 @@ impl Parser {
         let (span, found) = (self.feed.lexemes[at].span, self.quote(cx, at));
         let mut diagnostic = match self.terminal(at) {
             closer if closer.nesting() < 0 => Diagnostic::new(&rules::UNBALANCED, span, format!("unmatched {found}")),
+            _ if self.is_unknown_specifier(at) => {
+                let mut diagnostic =
+                    Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, format!("unknown specifier {found}"));
+                diagnostic.help(UNDEFINED_MACRO);
+                return diagnostic;
+            }
             Terminal::Else => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "this `else` has no `if`"),
             Terminal::Unroll(_) => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "this pragma must precede a loop"),
             _ => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, format!("unexpected {found}")),

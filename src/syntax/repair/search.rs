@@ -12,7 +12,7 @@ use crate::syntax::terminal::Terminal;
 use crate::syntax::{BinaryOp, Parser};
 
 /// An edit must get this many lexemes past the error, or past the end of the statement.
-const ENOUGH: usize = 12;
+const ENOUGH: usize = 32;
 /// Up to this cost, an edit need only get past the error.
 const LIKELY: usize = 4;
 
@@ -100,7 +100,7 @@ impl Parser {
             }
             let lookalikes: &[Terminal] = match here {
                 Comma | Colon | Dot => &[Semicolon, Comma],
-                Semicolon => &[Comma, Colon],
+                Semicolon if !self.starts_line(cx, at + 1) => &[Comma, Colon],
                 CloseParen | CloseBracket | CloseBrace => &[CloseParen, CloseBracket],
                 _ => &[],
             };
@@ -111,10 +111,11 @@ impl Parser {
                 let cost = match here {
                     OpenBrace | CloseBrace => 24,
                     CloseParen | CloseBracket | Stray => 10,
+                    _ if self.is_unknown_specifier(at) => 5,
                     _ => 15,
                 };
                 add(Edit::new(at..at + 1, []), cost);
-                for terminal in [Semicolon, Missing, Name(unnamed), Equal, OpenParen] {
+                for terminal in [Semicolon, Missing, Name(unnamed), Equal] {
                     add(Edit::new(at..at + 1, [terminal]), cost + 10);
                 }
             }
@@ -131,6 +132,15 @@ impl Parser {
     /// Whether the statement that holds `index` starts with a specifier.
     pub(super) fn is_in_declaration(&self, index: usize) -> bool {
         self.builder.names.classify(self.terminal(self.statement_start(index))).is_specifier()
+    }
+
+    /// Whether the lexeme at `index` is an undeclared name before a type, as a macro that is not defined would be.
+    pub(super) fn is_unknown_specifier(&self, index: usize) -> bool {
+        let names = &self.builder.names;
+        matches!(self.terminal(index), Terminal::Name(name) if names.meaning(name) == Meaning::Undeclared)
+            && names.classify(self.terminal(index + 1)).is_specifier()
+            && !matches!(self.terminal(index.wrapping_sub(1)), Terminal::Basic(_) | Terminal::Star)
+            && self.statement_start(index) == self.feed.start
     }
 
     /// Whether `index` seems to be among arguments, initialisers or declarators.
@@ -159,6 +169,8 @@ impl Parser {
             let fits = edit.new.iter().all(|&terminal| probe.step(terminal) != Step::Failed);
             let reach = if fits { self.reach(&mut probe, edit.range.end..horizon, error) } else { 0 };
             self.recovery.work += probe.work;
+            // Where the indentation asks for a `}` that fits, a later error is a slip of its own.
+            let reach = if edit.opener.is_some() && reach > error { horizon } else { reach };
             let score = (reach, Reverse(cost));
             if reach > error && best.as_ref().is_none_or(|best| score > best.score) {
                 best = Some(Best { edit, score });

@@ -1,0 +1,4 @@
+struct pair {
+    int first;
+    int second //~ W0201
+};
