@@ -61,7 +61,7 @@ struct Tables {
     /// The kind and type of each number that has been read without a diagnostic.
     numbers: FxHashMap<Symbol, (ExprKind, Type)>,
     strings: FxHashMap<Arc<[u8]>, StringId>,
-    /// Names that a syntax error may have kept from being declared.
+    /// Names that a syntax error may have kept from being declared at file scope.
     dropped: FxHashSet<Symbol>,
     /// How many unknown names have been given a spelling suggestion, each of which looks at every name.
     suggestions: u32,
@@ -155,7 +155,9 @@ struct Sema<'a> {
 
 impl Sema<'_> {
     fn item(&mut self, item: Item) {
-        self.tables.dropped.extend(&self.ast.dropped_names);
+        if !matches!(item, Item::Function { .. }) {
+            self.tables.dropped.extend(&self.ast.dropped_names);
+        }
         // A pragma inside a function holds for all of it if that is the safe reading, and else only after it.
         for placed in &self.ast.pragmas {
             let is_safe = matches!(placed.pragma, Pragma::Extension { enable: true, .. } | Pragma::FpContract(false));

@@ -94,7 +94,9 @@ impl Sema<'_> {
 
     /// Whether a syntax error may have kept `name` from being declared, or repair made it up.
     pub(super) fn may_be_dropped(&self, name: Symbol) -> bool {
-        self.tables.dropped.contains(&name) || self.cx.names[name].is_empty()
+        self.ast.dropped_names.binary_search(&name).is_ok()
+            || self.tables.dropped.contains(&name)
+            || self.cx.names[name].is_empty()
     }
 
     /// Whether to report an undeclared name, which is done once in an item.

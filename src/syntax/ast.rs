@@ -40,7 +40,7 @@ pub struct Ast {
     /// The place of each repair, and the statement around it. A name or a type name that repair inserted is spelt as
     /// the empty string.
     pub repairs: Vec<Span>,
-    /// The names in the statements that were repaired. They may have been declared or used there.
+    /// The names in the statements that were repaired, sorted. They may have been declared or used there.
     pub dropped_names: Vec<Symbol>,
 }
 

@@ -64,7 +64,9 @@ impl Parser {
         for at in start.saturating_sub(1).max(self.feed.start)..=error {
             let mut add = |edit, cost: usize| edits.push((edit, cost + (error - at)));
             let here = self.terminal(at);
-            if let Name(name) = here {
+            if let Name(name) = here
+                && self.terminal(at + 1) != Semicolon
+            {
                 match self.builder.names.meaning(name) {
                     Meaning::Undeclared => add(Edit::new(at..at + 1, [TypeName(name)]), 0),
                     Meaning::Value => add(Edit::new(at..at + 1, [TypeName(name)]), 12),
@@ -84,7 +86,10 @@ impl Parser {
                 (CloseBracket, 6),
                 (Missing, 7),
                 (Name(unnamed), 8),
-                (Equal, if self.is_in_declaration(at) { 9 } else { 13 }),
+                (
+                    Equal,
+                    if self.is_in_declaration(at) && self.terminal(at.wrapping_sub(1)) != CloseParen { 9 } else { 17 },
+                ),
                 (Comma, if self.is_in_list(at) { 10 } else { 12 }),
                 (operator, 11),
                 (OpenParen, 12),
@@ -107,7 +112,7 @@ impl Parser {
             for &terminal in lookalikes {
                 add(Edit::new(at..at + 1, [terminal]), 14);
             }
-            if at + 2 >= error || here.nesting() != 0 {
+            if (at + 2 >= error || here.nesting() != 0) && (here.nesting() < 0 || !self.runs_on(cx, start, at + 1)) {
                 let cost = match here {
                     OpenBrace | CloseBrace => 24,
                     CloseParen | CloseBracket | Stray => 10,
@@ -141,6 +146,12 @@ impl Parser {
             && names.classify(self.terminal(index + 1)).is_specifier()
             && !matches!(self.terminal(index.wrapping_sub(1)), Terminal::Basic(_) | Terminal::Star)
             && self.statement_start(index) == self.feed.start
+    }
+
+    /// Whether the statement at `start`, if it went on at `index`, would take in a line that looks like the next one.
+    fn runs_on(&self, cx: &Context, start: usize, index: usize) -> bool {
+        let mut rest = (index..self.horizon(index)).take_while(|&index| !self.terminal(index).ends_statement());
+        rest.any(|index| self.starts_line(cx, index) && !self.is_indented(cx, index, start))
     }
 
     /// Whether `index` seems to be among arguments, initialisers or declarators.

@@ -49,9 +49,10 @@ impl Parser {
                 break;
             }
             if depth == 0 && (terminal.ends_statement() || self.starts_line(cx, index)) {
-                // A line that is indented further may go on with the broken statement, so all of it must fit.
-                let length = if self.is_indented(cx, index, start) { WINDOW } else { 3 };
-                let (count, work) = self.closers_before(index..index + length, &closers);
+                // A line that is not indented further starts a new statement, which may have a slip of its own.
+                let is_new = !terminal.ends_statement() && !self.is_indented(cx, index, start);
+                let (length, least) = if is_new { (3, closers.len()) } else { (WINDOW, 0) };
+                let (count, work) = self.closers_before(index..index + length, &closers, least);
                 self.recovery.work += work;
                 if let Some(count) = count {
                     closers.truncate(count);
@@ -67,14 +68,15 @@ impl Parser {
         Edit::new(error..index, closers)
     }
 
-    /// How many of `closers` make the lexemes in `range` fit, up to the end of their statement, and the work it took.
-    fn closers_before(&self, range: Range<usize>, closers: &[Terminal]) -> (Option<usize>, usize) {
+    /// How many of `closers`, from `least` up, make the lexemes in `range` fit up to the end of their statement, and
+    /// the work that it took to find out.
+    fn closers_before(&self, range: Range<usize>, closers: &[Terminal], least: usize) -> (Option<usize>, usize) {
         let last = range.clone().find(|&index| self.terminal(index).ends_statement());
         let end = last.map_or(range.end, |last| last + 1).min(self.feed.lexemes.len());
         let mut probe = self.machine.probe();
         for count in 0..=closers.len() {
             let mut trial = probe.clone();
-            let fits = self.reach(&mut trial, range.start..end, range.start) == end;
+            let fits = count >= least && self.reach(&mut trial, range.start..end, range.start) == end;
             probe.work = trial.work;
             if fits {
                 return (Some(count), probe.work);
