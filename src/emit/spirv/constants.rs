@@ -114,8 +114,14 @@ impl Writer<'_> {
             _ if parts.is_empty() => self.literal(ty, 0),
             false => self.declare_constant(Op::ConstantComposite, ty, operands),
             true if self.constants.in_initializer => self.declare_constant(Op::SpecConstantComposite, ty, operands),
-            true => self.value(Op::CompositeConstruct, ty, operands),
+            true => self.construct(ty, parts),
         }
+    }
+
+    /// A composite that starts with `parts`. Runtimes built on LLVM 15 crash on an `OpCompositeConstruct` of variables.
+    pub fn construct(&mut self, ty: Ty, parts: &[Value]) -> Value {
+        let empty = self.literal(ty, 0);
+        parts.iter().zip(0u32..).fold(empty, |whole, (&part, index)| self.value(Op::CompositeInsert, ty, (part, whole, index)))
     }
 
     /// The first value of a variable. An array that is too long for one instruction is cut into equal rows.

@@ -51,8 +51,8 @@ impl Writer<'_> {
             Shape::Ballot | Shape::Logical => arguments[0] = self.truth(arguments[0]),
             Shape::Broadcast if arguments.len() > 2 => {
                 let ty = self.with_lanes(arguments[1].ty, arguments.len() as u8 - 1);
-                let ids = self.value(Op::CompositeConstruct, ty, Each(arguments.drain(1..)));
-                arguments.push(ids);
+                arguments[1] = self.construct(ty, &arguments[1..]);
+                arguments.truncate(2);
             }
             Shape::FixedLane if self.known(call.operands[1]).is_none() && !self.allows(5) => {
                 return Some(self.shuffle_lanes(arguments[0], arguments[1]));
@@ -102,7 +102,7 @@ impl Writer<'_> {
             self.shuffle_lanes(lane, source)
         });
         let lanes: Values = lanes.collect();
-        self.value(Op::CompositeConstruct, value.ty, Each(lanes))
+        self.construct(value.ty, &lanes)
     }
 
     pub(super) fn async_copy(&mut self, call: &Call<'_>) -> Value {

@@ -145,6 +145,7 @@ impl<'m> Writer<'m> {
             return value;
         }
         let ty = self.with_lanes(value.ty, lanes);
-        self.value(Op::CompositeConstruct, ty, Each(std::iter::repeat_n(value, lanes.into())))
+        let first = self.construct(ty, &[value]);
+        self.value(Op::VectorShuffle, ty, (first, first, Each(std::iter::repeat_n(0, lanes.into()))))
     }
 }
