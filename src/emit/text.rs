@@ -200,7 +200,8 @@ impl<'m> Printer<'m> {
             let unknown = if self.module.is_spir() { Attributes::CONVERGENT } else { Attributes::empty() };
             keywords(function.attributes - unknown).fmt(f)?;
             let mut properties = function.properties.iter();
-            properties.try_for_each(|(key, value)| write!(f, " {}={}", quoted(key.as_bytes()), quoted(value.as_bytes())))
+            properties
+                .try_for_each(|(key, value)| write!(f, " {}={}", quoted(key.as_bytes()), quoted(value.as_bytes())))
         })
     }
 

@@ -69,7 +69,11 @@ impl ModuleBuilder<'_> {
         // The Khronos generator makes up a tag from the typedef of a record that has none.
         let made_up_tag = match self.types.record(shown) {
             Some(record) if self.is_khronos() && !record.has_tag && record.name.is_some() => {
-                if record.is_union { "union __" } else { "struct __" }
+                if record.is_union {
+                    "union __"
+                } else {
+                    "struct __"
+                }
             }
             _ => "",
         };

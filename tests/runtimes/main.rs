@@ -38,13 +38,7 @@ const fn debian(name: &'static str, vendor: &'static str, source_options: &'stat
 static ROUTES: [Route; 3] = [
     debian("oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", "-cl-opt-disable"),
     debian("pocl", "/etc/OpenCL/vendors/pocl.icd", ""),
-    Route {
-        name: "spirv",
-        vendor: None,
-        options: &["--target=spirv64"],
-        extension: "spv",
-        source_options: "-cl-opt-disable",
-    },
+    Route { name: "spirv", vendor: None, options: &["--target=spirv64"], extension: "spv", source_options: "" },
 ];
 
 fn main() -> ExitCode {

@@ -121,7 +121,10 @@ impl Writer<'_> {
     /// A composite that starts with `parts`. Runtimes built on LLVM 15 crash on an `OpCompositeConstruct` of variables.
     pub fn construct(&mut self, ty: Ty, parts: &[Value]) -> Value {
         let empty = self.literal(ty, 0);
-        parts.iter().zip(0u32..).fold(empty, |whole, (&part, index)| self.value(Op::CompositeInsert, ty, (part, whole, index)))
+        parts
+            .iter()
+            .zip(0u32..)
+            .fold(empty, |whole, (&part, index)| self.value(Op::CompositeInsert, ty, (part, whole, index)))
     }
 
     /// The first value of a variable. An array that is too long for one instruction is cut into equal rows.
