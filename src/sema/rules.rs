@@ -251,6 +251,11 @@ crate::diagnostic::rules! {
         good "// options: -cl-std=CL2.0\nkernel void k(global int *v) {\n  local atomic_int count;\n  if (get_local_id(0) == 0) atomic_init(&count, 0);\n\
              }";
 
+    /// `a < b < c` does not test a range: it compares the 0 or 1 of `a < b` with `c`.
+    CHAINED_COMPARISON = Strict "E0419" "parentheses",
+        bad "int inside(int a) { return 0 < a < 9; }",
+        good "int inside(int a) { return 0 < a && a < 9; }";
+
     /// `return` has a value if, and only if, the function returns one.
     RETURN_MISMATCH = Strict "E0501" "return-mismatch",
         bad "kernel void k(global int *v) {\n  return 0;\n}",

@@ -29,8 +29,11 @@ impl BinaryOp {
     }
 
     pub fn is_comparison(self) -> bool {
-        use BinaryOp::*;
-        matches!(self, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)
+        self.is_ordering() || matches!(self, Self::Equal | Self::NotEqual)
+    }
+
+    pub fn is_ordering(self) -> bool {
+        matches!(self, Self::Less | Self::Greater | Self::LessEqual | Self::GreaterEqual)
     }
 
     pub fn is_shift(self) -> bool {

@@ -4,6 +4,7 @@ use super::*;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp, Value, fold};
 use crate::sema::Sema;
 use crate::sema::report::wrap;
+use crate::sema::rules::CHAINED_COMPARISON;
 use crate::source::{Pos, Span};
 use crate::syntax::ast::{self, ExprKind as Syntax};
 use crate::types::{Scalar, Type};
@@ -90,6 +91,12 @@ impl Sema<'_> {
         operands: [ExprId; 2],
     ) {
         self.warn_about_divisor(op, at, operands[1]);
+        if op.is_ordering() && matches!(self.ast.exprs[written[0]].kind, Syntax::Binary { op, .. } if op.is_ordering()) {
+            let message = format!("this compares the 0 or 1 of another comparison, so `{op}` tests no range");
+            let error = self.report(&CHAINED_COMPARISON, at.spanning(op.spelling().len()), message);
+            error.help("join two comparisons with `&&`");
+            return;
+        }
         if at.is_expanded()
             || matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem)
         {
@@ -113,9 +120,6 @@ impl Sema<'_> {
                 (BinaryOp::Or, BinaryOp::And) => (&LOGICAL_PARENTHESES, op.spelling()),
                 (BinaryOp::BitOr, BinaryOp::BitAnd | BinaryOp::BitXor) | (BinaryOp::BitXor, BinaryOp::BitAnd) => {
                     (&BITWISE_PARENTHESES, op.spelling())
-                }
-                _ if outer.is_comparison() && op.is_comparison() && is_left && !self.is_truth_value(other) => {
-                    (&PARENTHESES, op.spelling())
                 }
                 _ => return,
             },
