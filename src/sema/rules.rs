@@ -98,8 +98,8 @@ crate::diagnostic::rules! {
         bad "__attribute__((reqd_work_group_size(64))) kernel void k(void) {}",
         good "__attribute__((reqd_work_group_size(64, 1, 1))) kernel void k(void) {}";
 
-    /// A function cannot be called `main`, take a variable number of arguments, or return an array, a function or a
-    /// block.
+    /// A function cannot be called `main`, take a variable number of arguments, or return an array, a function, a
+    /// block, an image, a pipe or a sampler.
     INVALID_FUNCTION = Error "E0319" "invalid-function",
         bad "int sum(int count, ...);",
         good "int sum(int count, const int *terms);";

@@ -47,6 +47,11 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
+    /// The closing bracket of a span that ends with one.
+    pub fn last_byte(self) -> Span {
+        Span { start: Pos(self.end.0.saturating_sub(1)), end: self.end }
+    }
+
     /// The empty span before the first token.
     pub fn before(self) -> Span {
         self.start.spanning(0)

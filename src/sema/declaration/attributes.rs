@@ -40,7 +40,8 @@ const HINTS: &str = "endian deprecated fallthrough nothrow nonnull returns_nonnu
     amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_max_num_work_groups";
 
 /// Attributes that change what a program means, and that are not supported.
-const REFUSED: &str = "address_space mode cleanup alias transparent_union matrix_type enable_if constructor destructor";
+const REFUSED: &str =
+    "address_space blocks mode cleanup alias transparent_union matrix_type enable_if constructor destructor";
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::sema) struct Attributes {
@@ -142,10 +143,12 @@ impl Sema<'_> {
 
     fn other_attribute(&mut self, name: &str, span: Span, arguments: usize, found: &mut Attributes) {
         let is_in = |list: &str| list.split(' ').any(|known| known == name);
-        if let Some(&(_, flags)) = FLAGS.iter().find(|(known, _)| *known == name) {
+        let flags = FLAGS.iter().find(|(known, _)| *known == name);
+        if let Some(&(_, flags)) = flags.filter(|_| arguments == 0) {
             found.flags |= flags;
-        } else if is_in(HANDLED) {
+        } else if flags.is_some() || is_in(HANDLED) {
             let wanted = match name {
+                _ if flags.is_some() => 0,
                 "reqd_work_group_size" | "work_group_size_hint" => 3,
                 "packed" | "unused" | "nosvm" => 0,
                 _ => 1,

@@ -220,7 +220,7 @@ impl Sema<'_> {
     fn result_type(&mut self, ty: Type, span: Span) -> Type {
         match self.kind(ty) {
             Kind::Error => {}
-            Kind::Array(..) | Kind::Function(_) | Kind::Block(_) => {
+            kind if matches!(kind, Kind::Array(..) | Kind::Function(_)) || self.is_handle(ty) => {
                 return self.reject_type(
                     &rules::INVALID_FUNCTION,
                     span,

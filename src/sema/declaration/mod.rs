@@ -56,8 +56,8 @@ impl Sema<'_> {
 
     fn static_assert(&mut self, condition: ast::ExprId, message: Option<ast::ExprId>, span: Span) {
         if self.integer_constant(condition, "the condition of a static assertion") == Some(0) {
-            let reason = message.map(|message| format!(": {}", self.string_text(message))).unwrap_or_default();
-            self.report(&rules::STATIC_ASSERTION, span, format!("static assertion failed{reason}"));
+            let reason = message.map(|message| self.string_text(message)).filter(|reason| !reason.is_empty());
+            self.report(&rules::STATIC_ASSERTION, span, "static assertion failed").notes.extend(reason);
         }
     }
 
@@ -70,7 +70,8 @@ impl Sema<'_> {
         match previous {
             Some((Entity::Typedef(old), span)) if !old.is_error() && !ty.is_error() => {
                 if self.types().canonical(old) != self.types().canonical(ty) {
-                    let (new, old) = (self.show(ty), self.show(self.types().canonical(old)));
+                    let (new, old) =
+                        (self.show(ty), self.show(self.types().alias_of(old).map_or(old, |alias| alias.target)));
                     let message =
                         format!("{} is already a name for {old}, and cannot also name {new}", self.quote(name.symbol));
                     self.report(&rules::REDEFINITION, name.span, message).label(span, "first defined here");

@@ -280,7 +280,8 @@ impl Sema<'_> {
 
     pub(in crate::sema) fn initialize_global(&mut self, id: GlobalId, value: ast::ExprId) {
         let (value, ty) = self.initializer(self.program.globals[id].ty, value);
-        let constant = self.evaluator().value(value);
+        let is_copied_sampler = self.kind(ty) == Kind::Opaque(Opaque::Sampler) && self.node(value).is_place();
+        let constant = self.evaluator().value(value).filter(|_| !is_copied_sampler);
         if constant.is_none() {
             self.report_not_constant(value, "the initialiser of a variable that is not private");
         }

@@ -82,9 +82,7 @@ impl Sema<'_> {
         let (node, whole) = (self.node(place), self.node(self.frame.body.whole(place, self.program)));
         let problem = match self.kind(node.ty) {
             _ if !node.is_place() => "it is a value, not a variable or other object",
-            _ if matches!(whole.kind, ExprKind::Local(id) if self.frame.body.captures.contains(&id)) => {
-                "a block has only a read-only copy of it"
-            }
+            _ if self.is_captured(place) => "a block has only a read-only copy of it",
             _ if node.ty.space() == Some(Space::Constant) => "it is in `constant` memory",
             _ if node.ty.is_const() => "it is `const`",
             Kind::Array(..) => "it is an array; assign its elements",

@@ -49,6 +49,13 @@ impl Sema<'_> {
         self.push(ExprKind::Block(id, captured), ty, span)
     }
 
+    /// Whether a place is, or is a part of, the current block's copy of a variable.
+    pub(super) fn is_captured(&self, place: ExprId) -> bool {
+        let body = &self.frame.body;
+        !body.captures.is_empty()
+            && matches!(self.node(body.whole(place, self.program)).kind, ExprKind::Local(id) if body.captures.contains(&id))
+    }
+
     /// The current block's copy of a variable of the frame `owner`. Each block in between gets one too.
     pub(super) fn capture(&mut self, mut id: LocalId, owner: usize, span: Span) -> LocalId {
         if matches!(self.kind(self.outer[owner].body.locals[id].ty), Kind::Block(_)) {

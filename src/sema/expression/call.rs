@@ -131,7 +131,7 @@ impl Sema<'_> {
         let least = if or_more { "at least " } else { "" };
         let message =
             format!("{} takes {least}{}, not {given}", self.quote(call.name.symbol), count(wanted, "argument"));
-        let closing = Span { start: crate::source::Pos(call.span.end.0.saturating_sub(1)), end: call.span.end };
+        let closing = call.span.last_byte();
         let at = self.ast.expr_lists[call.written].get(wanted).map_or(closing, |&extra| self.ast.exprs[extra].span);
         self.report(&rules::ARGUMENT_COUNT, at, message).label(declared, "declared here");
         false

@@ -38,6 +38,7 @@ impl Sema<'_> {
             }
             (_, Kind::Enum(_)) if !self.require_complete(to, span, "a value") => return self.invalid(span),
             (_, Kind::Scalar(_) | Kind::Enum(_) | Kind::Vector(..)) if is_number => self.requested_numeric(value, to),
+            (Kind::Block(_), _) if self.types().same(from, to) => return value,
             (Kind::Vector(..) | Kind::Record(_), _) if self.types().same(from, to) => value,
             (_, Kind::Pointer(_)) if self.is_null(value) => self.null(value, to),
             (_, Kind::Opaque(Opaque::Event)) if self.is_zero(value) => self.null(value, to),

@@ -24,6 +24,12 @@ impl Sema<'_> {
             None => self.share(&mut condition),
         };
         let otherwise = self.value(otherwise);
+        for arm in [then, otherwise] {
+            if matches!(self.node(arm).kind, ExprKind::CallBlock(..)) {
+                self.report(&rules::INVALID_BLOCK, self.span(arm), "an arm of `?:` cannot call a block")
+                    .help("use `if`");
+            }
+        }
         let (ty, test_span) = (self.ty(condition), self.ast.exprs[test].span);
         let arms = match (self.kind(ty), self.types().lanes(ty)) {
             _ if [condition, then, otherwise].iter().any(|&id| self.ty(id).is_error()) => return self.invalid(span),

@@ -37,6 +37,13 @@ impl Sema<'_> {
             return self.invalid(call.span);
         }
         let (slots, result) = self.shape(intrinsic, &call);
+        if intrinsic == Intrinsic::EnqueueKernel && slots.len() != call.arguments.len() {
+            let message =
+                format!("`enqueue_kernel` takes {} arguments here, not {}", slots.len(), call.arguments.len());
+            let error = self.report(&rules::ARGUMENT_COUNT, name.span, message);
+            error.note("it takes a queue, flags, a range, perhaps three arguments for events, a block, and a size for each of the block's parameters");
+            return self.invalid(call.span);
+        }
         if !self.require_arguments(&call, slots.len(), intrinsic == Intrinsic::Printf, Span::NONE) {
             return self.invalid(call.span);
         }

@@ -23,6 +23,7 @@ impl Sema<'_> {
         let problem = match node.kind {
             _ if node.ty.is_error() || self.is_handle(node.ty) => return self.bad_operand("&", place, span),
             ExprKind::Swizzle(..) | ExprKind::Lane(..) => "the lanes of a vector have no address",
+            _ if self.is_captured(place) => "a block has only a read-only copy of this, which has no address",
             _ if !node.is_place() => "this is a value, not a variable or other object, so it has no address",
             _ => {
                 self.take_address(place);

@@ -91,7 +91,8 @@ impl Sema<'_> {
         operands: [ExprId; 2],
     ) {
         self.warn_about_divisor(op, at, operands[1]);
-        if op.is_ordering() && matches!(self.ast.exprs[written[0]].kind, Syntax::Binary { op, .. } if op.is_ordering()) {
+        if op.is_ordering() && matches!(self.ast.exprs[written[0]].kind, Syntax::Binary { op, .. } if op.is_ordering())
+        {
             let message = format!("this compares the 0 or 1 of another comparison, so `{op}` tests no range");
             let error = self.report(&CHAINED_COMPARISON, at.spanning(op.spelling().len()), message);
             error.help("join two comparisons with `&&`");

@@ -148,8 +148,8 @@ crate::diagnostic::rules! {
         bad "kernel void k(global int *v) {\n  v[0] == 1;\n}",
         good "kernel void k(global int *v) {\n  v[0] = 1;\n}";
 
-    /// An assignment is used as a condition, or a comparison is an operand of a bitwise operator or of another
-    /// comparison. `a & 1 == 0` means `a & (1 == 0)`.
+    /// An assignment is used as a condition, or a comparison is an operand of a bitwise operator.
+    /// `a & 1 == 0` means `a & (1 == 0)`.
     PARENTHESES = Warning "W0418" "parentheses",
         bad "kernel void k(global int *v) {\n  if (v[0] & 1 == 0) v[1] = 0;\n}",
         good "kernel void k(global int *v) {\n  if ((v[0] & 1) == 0) v[1] = 0;\n}";

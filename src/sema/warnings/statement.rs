@@ -79,7 +79,7 @@ impl Sema<'_> {
         };
         let flow = Flow { evaluator: self.evaluator(), body };
         if flow.through(&body.stmt_lists[body.statements], true, &mut Exits::default()) {
-            let closing = Span { start: Pos(body.span.end.0 - 1), end: body.span.end };
+            let closing = body.span.last_byte();
             self.report(
                 &RETURN_TYPE,
                 closing,

@@ -1,0 +1,34 @@
+// Every assertion holds, so this draws nothing.
+#define HOLDS(condition) _Static_assert(condition, #condition)
+#define SAME(expression, type) HOLDS(__builtin_types_compatible_p(typeof(expression), type))
+
+struct padded { char a; float3 b; short c; };
+struct __attribute__((packed)) tight { char a; int b; short c __attribute__((aligned(2))); };
+typedef struct { char a; } __attribute__((aligned(32))) wide;
+union either { char a[5]; int b; };
+struct anonymous { int a; union { short b; long c; }; };
+#pragma pack(2)
+struct capped { char a; long b; };
+#pragma pack()
+enum big { LARGE = 1L << 40 };
+
+HOLDS(sizeof(struct padded) == 48 && __builtin_offsetof(struct padded, c) == 32);
+HOLDS(sizeof(struct tight) == 8 && __builtin_offsetof(struct tight, b) == 1);
+HOLDS(sizeof(wide) == 32 && _Alignof(wide) == 32);
+HOLDS(sizeof(union either) == 8 && sizeof(struct capped) == 10 && sizeof(enum big) == 8);
+HOLDS(__builtin_offsetof(struct anonymous, c) == 8);
+HOLDS(vec_step(int3) == 4 && sizeof(uchar3) == 4 && sizeof "abc" == 4);
+HOLDS(1 << 33 == 2 && -7 / 2 == -3 && -7 % 2 == -1 && -1 >> 1 == -1 && (uchar)300 == 44 && -1 > 0u);
+HOLDS((0 && 1 / (1 - 1 + 1)) == 0 && (3 ?: 4) == 3 && (int)2.9f == 2);
+
+void f(uchar a, uint b, long c, float4 v, double2 w, uchar4 u) {
+  SAME(a + a, int);
+  SAME(b + c, long);
+  SAME(a << c, int);
+  SAME(v < v, int4);
+  SAME(!w, long2);
+  SAME(-u, uchar4);
+  SAME(v.lo, float2);
+  SAME(4294967295, long);
+  SAME(0xffffffff, uint);
+}
