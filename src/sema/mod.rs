@@ -27,10 +27,10 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, Program, StringId};
 use crate::lex::Pragma;
-use crate::options::Options;
+use crate::options::{Options, Requirement};
 use crate::source::Span;
 use crate::syntax::ast::{Ast, Item};
-use crate::types::{Kind, RecordId, Type, Types};
+use crate::types::{Kind, RecordId, Space, Type, Types};
 
 /// How deep expressions and statements may nest. Each term of a sum, and each `else if`, is one level.
 pub const MAX_DEPTH: u32 = 40_000;
@@ -80,8 +80,12 @@ struct Pragmas {
 
 impl Checker {
     pub fn new(options: Arc<Options>, cx: &mut Context) -> Self {
+        let mut types = Types::new(options.target.address_bits, &mut cx.names);
+        if options.meets(Requirement::GENERIC_SPACE) {
+            types.default_space = Space::Generic;
+        }
         let program = Program {
-            types: Types::new(options.target.address_bits, &mut cx.names),
+            types,
             functions: Arena::default(),
             globals: Arena::default(),
             strings: Arena::default(),

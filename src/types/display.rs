@@ -19,7 +19,7 @@ impl Types {
     fn around(&self, ty: Type, declarator: String, names: &Interner) -> String {
         let with_base = |base: String, implied: Type| {
             let gap = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
-            format!("{}{base}{gap}{declarator}", qualifier_words(ty, implied))
+            format!("{}{base}{gap}{declarator}", self.qualifier_words(ty, implied))
         };
         if let Some(alias) = self.alias_of(ty) {
             return with_base(names[alias.name].to_owned(), alias.target);
@@ -31,7 +31,7 @@ impl Types {
         };
         let base = match self.kind(ty) {
             Kind::Pointer(pointee) => {
-                let inner = format!("*{}{declarator}", qualifier_words(ty, Type::VOID)).trim_end().to_owned();
+                let inner = format!("*{}{declarator}", self.qualifier_words(ty, Type::VOID)).trim_end().to_owned();
                 let binds_tighter = matches!(self.kind(pointee), Kind::Array(..) | Kind::Function(_));
                 let needs_parentheses = binds_tighter && self.alias_of(pointee).is_none();
                 return self.around(pointee, if needs_parentheses { format!("({inner})") } else { inner }, names);
@@ -66,12 +66,12 @@ impl Types {
         let list = if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
         self.around(signature.result, format!("{declarator}({list})"), names)
     }
-}
 
-/// The qualifiers that `ty` has and `implied` lacks, each followed by a space. `generic` is never written.
-fn qualifier_words(ty: Type, implied: Type) -> String {
-    let space = ty.space().filter(|&space| space != Space::Generic && Some(space) != implied.space());
-    let added: Qualifiers = ty.qualifiers() - implied.qualifiers();
-    let qualifiers = added.iter_names().map(|(name, _)| name.to_lowercase());
-    space.map(|space| space.to_string()).into_iter().chain(qualifiers).map(|word| word + " ").collect()
+    /// The qualifiers that `ty` has and `implied` lacks, each followed by a space. The default space is left out.
+    fn qualifier_words(&self, ty: Type, implied: Type) -> String {
+        let space = ty.space().filter(|&space| space != self.default_space && Some(space) != implied.space());
+        let added: Qualifiers = ty.qualifiers() - implied.qualifiers();
+        let qualifiers = added.iter_names().map(|(name, _)| name.to_lowercase());
+        space.map(|space| space.to_string()).into_iter().chain(qualifiers).map(|word| word + " ").collect()
+    }
 }

@@ -1,6 +1,6 @@
 // Every assertion holds, so this draws nothing.
 #define HOLDS(condition) _Static_assert(condition, #condition)
-#define SAME(expression, type) HOLDS(__builtin_types_compatible_p(typeof(expression), type))
+#define SAME(expression, type) HOLDS(__builtin_types_compatible_p(__typeof__(expression), type))
 
 struct padded { char a; float3 b; short c; };
 struct __attribute__((packed)) tight { char a; int b; short c __attribute__((aligned(2))); };

@@ -1,27 +1,27 @@
 typedef int count;
 typedef int count;
-typedef float count;
-constant int step = 1;
+typedef float count; //~ E0303
+constant int step = 1; //~ E0303
 struct point { int x, y; };
-union point both;
+union point both; //~ E0304
 int twice(int a);
-float twice(float a);
+float twice(float a); //~ E0304
 int once(void) { return 1; }
-int once(void) { return 2; }
+int once(void) { return 2; } //~ E0303
 int shown(void);
-static int shown(void);
+static int shown(void); //~ E0304
 
 kernel void k(global float *v, int n) {
-  int total = 0, total = 1;
-  float n;
-  flaot4 a = 0;
-  point p;
-  v[get_globl_id(0)] = totl;
-  v[1] = totl + WIDTH;
-  v[2] = get_work_dim;
-  v[3] = CLK_LOCAL_MEM_FENSE;
-  goto finsh;
+  int total = 0, total = 1; //~ E0303
+  float n; //~ E0303
+  flaot4 a = 0; //~ E0302
+  point p; //~ E0302
+  v[get_globl_id(0)] = totl; //~ E0301 E0301
+  v[1] = totl + WIDTH; //~ E0301
+  v[2] = get_work_dim; //~ E0323
+  v[3] = CLK_LOCAL_MEM_FENSE; //~ E0301
+  goto finsh; //~ E0301
 finish:
-finish:
+finish: //~ E0303
   return;
 }

@@ -1,29 +1,29 @@
-unsigned float a(void);
-int long char b(void);
-const c(void);
-restrict int d(void);
-inline constant int e = 1;
-int sum(int count, ...);
-int main(void);
-int next(void, int a);
-int rows(void)[2];
-int (*handler)(void);
-struct flags { uint seen : 1; };
-struct open { int rest[]; int last; };
-struct self { struct self inner; };
-struct placed { local int a; };
-struct twice { int a; struct { int a; }; };
-struct handles { image2d_t image; event_t event; };
-typedef int byte __attribute__((mode(QI)));
-typedef int odd __attribute__((aligned(3)));
-constant int huge[1L << 40] = {1};
-_Static_assert(sizeof(float3) == 12, "three floats");
+unsigned float a(void); //~ E0310
+int long char b(void); //~ E0310
+const c(void); //~ E0310
+restrict int d(void); //~ E0311
+inline constant int e = 1; //~ E0311
+int sum(int count, ...); //~ E0319
+int main(void); //~ E0319
+int next(void, int a); //~ E0320
+int rows(void)[2]; //~ E0319
+int (*handler)(void); //~ E0323
+struct flags { uint seen : 1; }; //~ E0317
+struct open { int rest[]; int last; }; //~ E0317
+struct self { struct self inner; }; //~ E0315
+struct placed { local int a; }; //~ E0312
+struct twice { int a; struct { int a; }; }; //~ E0303
+struct handles { image2d_t image; event_t event; }; //~ E0314 E0314
+typedef int byte __attribute__((mode(QI))); //~ E0307
+typedef int odd __attribute__((aligned(3))); //~ E0318
+constant int huge[1L << 40] = {1}; //~ E0308
+_Static_assert(sizeof(float3) == 12, "three floats"); //~ E0327
 
 void f(int n) {
-  register int r;
-  int negative[2 - 3];
-  int window[n];
-  struct later l;
-  void nothing;
-  enum { FIRST = n };
+  register int r; //~ E0311
+  int negative[2 - 3]; //~ E0316
+  int window[n]; //~ E0326
+  struct later l; //~ E0315
+  void nothing; //~ E0315
+  enum { FIRST = n }; //~ E0326
 }

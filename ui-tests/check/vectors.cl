@@ -1,33 +1,33 @@
 void f(float4 a, int4 b, uchar4 c, float2 d, float x, global float4 *p) {
-  a = b;
-  x = a;
-  a = d;
-  a = (float4)b;
-  a = (float4)(b + 1);
-  a = a + b;
-  a = a * 0.5;
-  c = c + 1;
-  x += a;
-  a = a % 2;
-  a++;
-  b = 1 << b;
-  a = (float4)(x, x, x);
-  a = (float4)(d, d, x);
-  a = (float4)(b.xy, d);
-  x = d.z;
-  d = a.xg;
-  x = a.X;
-  d = a.low;
-  a = a.xyzwx;
-  a.xx = d;
-  float *lane = &a.x;
-  x = p.x;
-  if (a > 0) return;
-  a = a ? a : a;
-  a = c ? a : a;
-  x = x ? 1 : 2;
-  x = as_float(d);
-  x = a.r;
+  a = b; //~ E0401
+  x = a; //~ E0401
+  a = d; //~ E0401
+  a = (float4)b; //~ E0405
+  a = (float4)(b + 1); //~ E0405
+  a = a + b; //~ E0406
+  a = a * 0.5; //~ E0406
+  c = c + 1; //~ E0406
+  x += a; //~ E0406
+  a = a % 2; //~ E0406
+  a++; //~ E0406
+  b = 1 << b; //~ E0406
+  a = (float4)(x, x, x); //~ E0413
+  a = (float4)(d, d, x); //~ E0413
+  a = (float4)(b.xy, d); //~ E0401
+  x = d.z; //~ E0412
+  d = a.xg; //~ E0412
+  x = a.X; //~ E0412
+  d = a.low; //~ E0412
+  a = a.xyzwx; //~ E0412
+  a.xx = d; //~ E0408
+  float *lane = &a.x; //~ E0409
+  x = p.x; //~ E0411
+  if (a > 0) return; //~ E0407
+  a = a ? a : a; //~ E0407
+  a = c ? a : a; //~ E0407
+  x = x ? 1 : 2; //~ E0407
+  x = as_float(d); //~ E0405
+  x = a.r; //~ W0413
 
   // These are fine.
   a = b > 0 ? a : x;

@@ -127,11 +127,6 @@ impl Sema<'_> {
         matches!(self.kind(ty), Kind::Image(..) | Kind::Pipe(..) | Kind::Block(_) | Kind::Opaque(Opaque::Sampler))
     }
 
-    /// The address space of a pointee that names none.
-    pub(in crate::sema) fn default_space(&self) -> Space {
-        if self.options.meets(Requirement::GENERIC_SPACE) { Space::Generic } else { Space::Private }
-    }
-
     fn pointer_to(&mut self, pointee: Type, span: Span) -> Type {
         match self.kind(pointee) {
             Kind::Error => pointee,
@@ -144,7 +139,7 @@ impl Sema<'_> {
                 format!("there are no pointers to {}", self.show(pointee.unqualified())),
             ),
             _ => {
-                let space = pointee.space().unwrap_or(self.default_space());
+                let space = pointee.space().unwrap_or(self.types().default_space);
                 self.program.types.pointer(pointee.in_space(space))
             }
         }

@@ -78,7 +78,7 @@ impl Sema<'_> {
     #[cold]
     fn cast_across_spaces(&mut self, value: ExprId, to: Type, [from, into]: [Space; 2], span: Span) -> ExprId {
         let message = format!("a cast cannot turn {} into {}", self.show_type_of(value), self.show(to.unqualified()));
-        let is_implicit = into == self.default_space();
+        let is_implicit = into == self.types().default_space;
         let error = self.report(&rules::POINTER_SPACE, span, message);
         error.note(format!("a pointer to {from} memory cannot become a pointer to {into} memory"));
         if is_implicit {

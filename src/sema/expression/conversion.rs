@@ -89,7 +89,7 @@ impl Sema<'_> {
         match self.types().pointee(node.ty) {
             Some(pointee) => {
                 matches!(node.kind, ExprKind::Null)
-                    && self.types().canonical(pointee) == Type::VOID.in_space(self.default_space())
+                    && self.types().canonical(pointee) == Type::VOID.in_space(self.types().default_space)
             }
             None => self.is_zero(id),
         }

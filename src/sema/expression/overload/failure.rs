@@ -24,7 +24,8 @@ impl Sema<'_> {
             candidates.iter().partition(|candidate| self.options.meets(candidate.overload.requirement));
         offered.sort_by_cached_key(|candidate| self.distance(candidate, arguments));
         switched_off.sort_by_cached_key(|candidate| self.distance(candidate, arguments));
-        let is_ambiguous = offered.first().is_some_and(|nearest| nearest.is_viable());
+        let is_ambiguous =
+            offered.first().is_some_and(|nearest| nearest.is_viable() && !nearest.ranks.contains(&Rank::Loose));
         if let Some(wanted) =
             switched_off.first().filter(|wanted| offered.is_empty() || (wanted.is_viable() && !is_ambiguous))
         {
@@ -51,7 +52,9 @@ impl Sema<'_> {
             };
         }
         match (twin, offered.first()) {
-            (Some(twin), _) => _ = error.suggest(format!("`{twin}` does"), [(call.name.span, twin.to_owned())]),
+            (Some(twin), _) => {
+                _ = error.suggest(format!("use `{twin}`, which takes these types"), [(call.name.span, twin.to_owned())])
+            }
             (None, Some(nearest)) => self.suggest_conversions(&mut error, call, nearest),
             (None, None) => {}
         }
@@ -108,7 +111,7 @@ impl Sema<'_> {
                 (Some((_, from)), Some((_, to))) if from == to => {
                     edits.extend(wrap(span, format!("convert_{name}("), ")"))
                 }
-                _ if wanted.ranks[index] == Rank::Impossible => return,
+                _ if wanted.ranks[index] >= Rank::Loose => return,
                 _ => continue,
             }
             steps.push(format!("argument {} to `{name}`", index + 1));
