@@ -69,7 +69,7 @@ fn build(context: &Context, modules: &[PathBuf], source_options: &str) -> Outcom
             Program::create_and_build_from_source(context, &source, source_options)?
         }
         Some("bc") => Program::create_and_build_from_binary(context, &[&bytes], "-x spir -spir-std=1.2")?,
-        _ if modules.len() == 1 => Program::create_and_build_from_il(context, &bytes, standard)?,
+        _ if modules.len() == 1 => Program::create_and_build_from_il(context, &bytes, options)?,
         _ => {
             let mut parts = Vec::new();
             for module in modules {
