@@ -33,10 +33,10 @@ struct Shared {
     device_queue: Option<CommandQueue>,
 }
 
-pub fn run(modules: &[PathBuf], source_options: &str, arguments: &[String]) -> Outcome<()> {
+pub fn run(modules: &[PathBuf], options: &str, arguments: &[String]) -> Outcome<()> {
     let device = *get_all_devices(CL_DEVICE_TYPE_ALL)?.first().ok_or("the runtime has no device")?;
     let context = Context::from_device(&device.into())?;
-    let program = build(&context, modules, source_options)?;
+    let program = build(&context, modules, options)?;
     let wants = |name| arguments.iter().any(|argument| argument == name);
     let on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     let shared = Shared {
@@ -60,13 +60,13 @@ pub fn run(modules: &[PathBuf], source_options: &str, arguments: &[String]) -> O
 }
 
 /// Builds one source or binary, or links several modules of SPIR-V. The program lasts as long as the process.
-fn build(context: &Context, modules: &[PathBuf], source_options: &str) -> Outcome<cl_program> {
+fn build(context: &Context, modules: &[PathBuf], options: &str) -> Outcome<cl_program> {
     let bytes = fs::read(&modules[0])?;
     let program = match modules[0].extension().and_then(|extension| extension.to_str()) {
         Some("cl") => {
             let source =
                 ["#pragma clang diagnostic ignored \"-Weverything\"\n#line 1\n", str::from_utf8(&bytes)?].concat();
-            Program::create_and_build_from_source(context, &source, source_options)?
+            Program::create_and_build_from_source(context, &source, options)?
         }
         Some("bc") => Program::create_and_build_from_binary(context, &[&bytes], "-x spir -spir-std=1.2")?,
         _ if modules.len() == 1 => Program::create_and_build_from_il(context, &bytes, options)?,
