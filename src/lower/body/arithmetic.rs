@@ -182,6 +182,11 @@ impl BodyBuilder<'_, '_> {
     pub fn widen_truth(&mut self, truth: Value, ty: Type) -> Value {
         match self.numeric(ty) {
             numeric @ (_, 1) => self.convert_number(truth, Scalar::Bool, numeric),
+            // Oclgrind widens a constant vector of `i1` to 1, not -1.
+            numeric if truth.constant().is_some() => {
+                let ones = self.convert_number(truth, Scalar::Bool, numeric);
+                self.negate(ones, numeric)
+            }
             _ => self.draft.push(Op::Cast(CastOp::SExt, truth), self.unit.value_type(ty)),
         }
     }

@@ -152,11 +152,13 @@ impl BodyBuilder<'_, '_> {
     }
 
     fn logical(&mut self, op: BinaryOp, left: ExprId, right: ExprId, ty: Type) -> Value {
-        if let (_, lanes @ 2..) = self.numeric(ty) {
-            let (left, right) = (self.truth(left), self.truth(right));
+        if let numeric @ (_, 2..) = self.numeric(ty) {
+            let [left, right] = [left, right].map(|operand| {
+                let truth = self.truth(operand);
+                self.widen_truth(truth, ty)
+            });
             let op = if op == BinaryOp::And { BinaryOp::BitAnd } else { BinaryOp::BitOr };
-            let truth = self.arithmetic(op, (Scalar::Bool, lanes), left, right);
-            return self.widen_truth(truth, ty);
+            return self.arithmetic(op, numeric, left, right);
         }
         let (result, end) = (self.draft.variable(ir::Type::I1), self.draft.block());
         let decided = self.boolean(op == BinaryOp::Or);

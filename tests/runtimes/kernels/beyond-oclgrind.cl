@@ -16,5 +16,6 @@ kernel void addresses(global ulong *out, global const ulong *in) {
 kernel void scalars_beside_vectors(global ulong *out, global const ulong *in) {
     ROW;
     *out++ = as_ulong(clamp(as_short4(in[0]), (short)-100, (short)9000));
+    *out++ = as_ulong(max(as_ushort4(in[0]), (ushort)40000));
     *out++ = as_ulong(ldexp(convert_float2(as_int2(in[1])), 3));
 }

@@ -36,8 +36,8 @@ kernel void scalars_beside_vectors(global ulong *out, global const ulong *in) {
     ROW;
     short4 lanes = as_short4(in[0]);
     float2 real = convert_float2(lanes.xy);
-    out[0] = as_ulong(min(lanes, (short)9000));
-    out[1] = as_ulong(max(as_ushort4(lanes), (ushort)40000));
+    out[0] = as_ulong(clamp(real, -100.0f, 9000.0f));
+    out[1] = as_ulong(fmax(real, 0.0f));
     out[2] = as_ulong(fmin(real, 3.0f));
     out[3] = as_ulong(step(0.0f, real));
     out[4] = as_ulong(ldexp(real, (int2)(3, -1)));

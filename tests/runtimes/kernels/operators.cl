@@ -30,6 +30,9 @@ kernel void true_lanes_are_minus_one(global ulong *out, global const ulong *in) 
     *out++ = as_ulong(f != (float2)(NAN, f.y));
     *out++ = as_ulong(!(float2)(f.x, -0.0f));
     *out++ = a.s0 < b.s0;
+    char8 known = (char8)(0, 1, 2, 3, 0, 1, 2, 3);
+    *out++ = as_ulong(known > (char)1);
+    *out++ = as_ulong(known && a);
 }
 
 kernel void vector_conditions_test_the_top_bit(global ulong *out, global const ulong *in) {
