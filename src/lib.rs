@@ -45,6 +45,9 @@ pub mod lower;
 pub mod options;
 #[doc(hidden)]
 pub mod preprocess;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod project;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

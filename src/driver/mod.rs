@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::lex::TokenKind;
 use crate::options::Options;
 use crate::preprocess::{Preprocessor, print};
 use crate::source::{FileProvider, Text};
@@ -72,12 +73,30 @@ pub fn run(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn File
     })
 }
 
-fn preprocess(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Outcome {
+/// The files that `sources` include, directly or not.
+pub fn included_files(
+    settings: &Settings,
+    sources: &[Source],
+    files: &dyn FileProvider,
+) -> Result<Vec<Arc<Path>>, Crash> {
+    on_deep_stack(|| {
+        let (mut cx, mut preprocessor) = start_preprocessor(settings, sources);
+        while preprocessor.next(&mut cx, files).kind != TokenKind::End {}
+        cx.sources.included().cloned().collect()
+    })
+}
+
+fn start_preprocessor(settings: &Settings, sources: &[Source]) -> (Context, Preprocessor) {
     let mut cx = settings.context();
     let mut preprocessor = Preprocessor::new(settings.options.clone(), &mut cx);
     for Source { path, text } in sources.iter().cloned() {
         preprocessor.add_source(&mut cx, path, text);
     }
+    (cx, preprocessor)
+}
+
+fn preprocess(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Outcome {
+    let (mut cx, mut preprocessor) = start_preprocessor(settings, sources);
     let output = match goal {
         Goal::Preprocessed { has_line_markers } => print::text(&mut preprocessor, &mut cx, files, has_line_markers),
         _ => print::macros(&mut preprocessor, &mut cx, files),

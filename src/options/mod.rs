@@ -16,7 +16,7 @@ mod version;
 
 pub use feature::{FeatureSet, Row};
 pub use macros::macro_requirement;
-pub use request::{OptionError, Request};
+pub use request::{OptionError, Request, split_words};
 pub use requirement::{Lack, Requirement};
 pub use survey::{FeatureState, Reason};
 pub use table::Feature;

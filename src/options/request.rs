@@ -222,23 +222,23 @@ impl Request {
     }
 }
 
-/// Reads options from one string, as `clBuildProgram` does: spaces part them, except between double quotes.
 impl FromStr for Request {
     type Err = OptionError;
 
     fn from_str(line: &str) -> Result<Self, OptionError> {
-        let mut is_quoted = false;
-        let words = line.split(|letter: char| {
-            is_quoted ^= letter == '"';
-            !is_quoted && letter.is_ascii_whitespace()
-        });
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect();
-        if is_quoted {
-            Err(OptionError::new("the options have a `\"` that is never closed"))
-        } else {
-            Self::parse(words)
-        }
+        Self::parse(split_words(line)?)
     }
+}
+
+/// Splits options as `clBuildProgram` does: spaces part them, except between double quotes.
+pub fn split_words(line: &str) -> Result<Vec<String>, OptionError> {
+    let mut is_quoted = false;
+    let words = line.split(|letter: char| {
+        is_quoted ^= letter == '"';
+        !is_quoted && letter.is_ascii_whitespace()
+    });
+    let words = words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect();
+    if is_quoted { Err(OptionError::new("the options have a `\"` that is never closed")) } else { Ok(words) }
 }
 
 fn check_name(name: &str, option: &str) -> Result<(), OptionError> {

@@ -37,7 +37,8 @@ impl FileProvider for MemoryFiles {
     }
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+/// `path` with `.` and `..` worked out, as if nothing in it were a link.
+pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
         match component {

@@ -104,6 +104,11 @@ impl SourceMap {
         self.files.iter()
     }
 
+    /// The path of each inclusion.
+    pub fn included(&self) -> impl Iterator<Item = &Arc<Path>> {
+        self.files().filter(|(_, file)| file.included_at.is_some()).map(|(_, file)| &file.path)
+    }
+
     /// The expansion that produced the token at `pos`.
     pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
         let count = self.expansions.partition_point(|expansion| expansion.start <= pos);

@@ -8,7 +8,7 @@ mod files;
 mod lines;
 mod map;
 
-pub use files::{FileProvider, MemoryFiles, Text};
+pub use files::{FileProvider, MemoryFiles, Text, without_dots};
 pub use map::{Expansion, File, FileId, FileRange, SourceMap};
 
 /// A position in a file or in a macro expansion.

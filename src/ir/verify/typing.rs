@@ -37,7 +37,7 @@ pub fn constant(module: &Module, ty: Type, kind: &ConstantKind) -> Check {
         ConstantKind::Aggregate(parts) => {
             let mut given = parts.iter().map(|&part| constants.type_of(part));
             match types[ty] {
-                TypeKind::Vector(lane, count) => parts.len() == count.into() && given.all(|part| part == lane),
+                TypeKind::Vector(lane, count) => parts.len() == usize::from(count) && given.all(|part| part == lane),
                 TypeKind::Array(element, count) => parts.len() as u64 == count && given.all(|part| part == element),
                 _ => types.fields(ty).is_some_and(|fields| given.eq(fields.types.iter().copied())),
             }

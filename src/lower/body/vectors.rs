@@ -117,7 +117,7 @@ impl BodyBuilder<'_, '_> {
             computed.extend(self.constant_lane(part, 0).is_none().then_some((start, width, part)));
         }
         let is_blank = lanes.iter().all(|&lane| lane == blank);
-        debug_assert_eq!(lanes.len(), count.into());
+        debug_assert_eq!(lanes.len(), usize::from(count));
         let mut vector = if is_blank { self.unit.undef(ty) } else { self.unit.vector(&lanes) }.into();
         for (start, width, part) in computed {
             vector = self.replace(vector, &(start..start + width).collect::<Lanes>(), part);

@@ -83,7 +83,7 @@ impl Sema<'_> {
     pub(super) fn repeats_lanes(&self, place: ExprId) -> bool {
         let ExprKind::Swizzle(vector, lanes) = self.node(place).kind else { return false };
         let count = self.types().lanes(self.ty(place)).map_or(0, |(_, count)| count);
-        lanes.first(count).fold(0u32, |seen, lane| seen | 1 << lane).count_ones() != count.into()
+        lanes.first(count).fold(0u32, |seen, lane| seen | 1 << lane).count_ones() != u32::from(count)
             || self.repeats_lanes(vector)
     }
 }

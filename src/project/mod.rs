@@ -1,0 +1,50 @@
+//! Which files belong together, and under which options.
+//!
+//! A [`Workspace`] finds each file's [`Project`] by searching upward for `clspir.toml` and clang's databases of options.
+//! The project turns the file into [`Unit`]s: one for each concatenation that holds it, or else for the file alone,
+//! times each variant, times each device. A [`Survey`] lists the sources of a folder and guesses which of them include
+//! which, so that a fragment is read through its includers.
+//!
+//! Contents are read only through a [`FileProvider`], so an editor's buffers can stand in for the disk.
+
+mod config;
+mod database;
+mod error;
+mod patterns;
+mod survey;
+mod unit;
+mod workspace;
+
+pub use error::{Error, Location};
+pub use survey::Survey;
+pub use unit::{Project, Unit};
+pub use workspace::Workspace;
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use crate::source::FileProvider;
+
+pub const CONFIG: &str = "clspir.toml";
+const COMPILE_COMMANDS: &str = "compile_commands.json";
+const COMPILE_FLAGS: &str = "compile_flags.txt";
+
+/// Whether a change to this file calls for a new [`Workspace`].
+pub fn is_config(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| [CONFIG, COMPILE_COMMANDS, COMPILE_FLAGS].iter().any(|&known| name == known))
+}
+
+/// The text of a file of settings, if there is one.
+fn read_text(path: &Path, files: &dyn FileProvider) -> Result<Option<String>, Error> {
+    let bytes = match files.read(path) {
+        Ok(bytes) => bytes,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        Err(error) => return Err(Error::unreadable(path, error)),
+    };
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let place = Location::new(path, bytes, error.valid_up_to());
+        Error::new("this file is not UTF-8").with_help("save it as UTF-8").at(place)
+    })?;
+    Ok(Some(text.to_owned()))
+}

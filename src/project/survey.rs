@@ -1,0 +1,115 @@
+//! Which files of a folder include which.
+//!
+//! Only the preprocessor can tell, since a name may be computed. But nearly always the name stands in an `#include` or
+//! a `#define`, and a search for those is a hundred times as fast. Its guesses say what to preprocess first.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::workspace::walk;
+use super::{Error, Unit, Workspace};
+use crate::base::{OrderedMap, OrderedSet};
+use crate::driver;
+use crate::source::FileProvider;
+
+/// The sources of a folder, and the files that their directives name.
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// The sources in order, and then the other files that they seem to include.
+    paths: OrderedSet<PathBuf>,
+    source_count: usize,
+    /// For the name of a file, the indices of the paths that mention it.
+    mentions: OrderedMap<String, Vec<usize>>,
+}
+
+impl Survey {
+    pub fn new(workspace: &mut Workspace, folder: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
+        let all = walk(folder)?;
+        let mut by_name = OrderedMap::<_, Vec<_>>::default();
+        for path in &all {
+            by_name.entry(path.file_name().unwrap_or_default()).or_default().push(path);
+        }
+        let mut paths: OrderedSet<_> = workspace.select(&all, files)?.into_iter().collect();
+        let (source_count, mut mentions) = (paths.len(), OrderedMap::<_, Vec<_>>::default());
+        for index in 0.. {
+            let Some(path) = paths.get_index(index) else { break };
+            // A file that cannot be read is reported when it is checked.
+            let text = files.read(path).unwrap_or_default();
+            for name in mentioned_names(&text) {
+                paths.extend(by_name.swap_remove(OsStr::new(name)).into_iter().flatten().cloned());
+                let mentioners = mentions.entry(name.to_owned()).or_default();
+                if mentioners.last() != Some(&index) {
+                    mentioners.push(index);
+                }
+            }
+        }
+        Ok(Self { paths, source_count, mentions })
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().take(self.source_count).map(PathBuf::as_path)
+    }
+
+    /// The sources that seem to include `file`, directly or not, nearest first.
+    pub fn likely_includers(&self, file: &Path) -> impl Iterator<Item = &Path> {
+        let mut found: OrderedSet<usize> = self.mentioners(file).collect();
+        for next in 0.. {
+            let Some(&index) = found.get_index(next) else { break };
+            found.extend(self.mentioners(&self.paths[index]));
+        }
+        found.into_iter().filter(|&index| index < self.source_count).map(|index| self.paths[index].as_path())
+    }
+
+    /// Whether another file has a directive with the name of `file`.
+    pub fn is_mentioned(&self, file: &Path) -> bool {
+        self.mentioners(file).next().is_some()
+    }
+
+    fn mentioners(&self, file: &Path) -> impl Iterator<Item = usize> + use<'_> {
+        let own = self.paths.get_index_of(file);
+        let indices = file.file_name().and_then(OsStr::to_str).and_then(|name| self.mentions.get(name));
+        indices.into_iter().flatten().copied().filter(move |&index| Some(index) != own)
+    }
+
+    /// The units in which `check` on the folder reads `file`: those of the first `most` sources that include it and are
+    /// not fragments themselves, or else its own.
+    pub fn units(
+        &self,
+        workspace: &mut Workspace,
+        file: &Path,
+        most: usize,
+        files: &dyn FileProvider,
+    ) -> Result<Vec<Unit>, Error> {
+        let (identity, mut hosts) = (files.identity(file), Vec::new());
+        for includer in self.likely_includers(file).filter(|includer| !self.is_mentioned(includer)) {
+            let mut reading = Vec::new();
+            for unit in workspace.units(includer, files)? {
+                let included = driver::included_files(&unit.settings, &unit.read(files)?, files)?;
+                if included.iter().any(|path| files.identity(path) == identity) {
+                    reading.push(unit);
+                }
+            }
+            hosts.extend(Some(reading).filter(|units| !units.is_empty()));
+            if hosts.len() == most {
+                break;
+            }
+        }
+        if hosts.is_empty() { workspace.units(file, files) } else { Ok(hosts.concat()) }
+    }
+}
+
+/// The words of `#include` and `#define` lines that look like the names of files.
+fn mentioned_names(text: &[u8]) -> impl Iterator<Item = &str> {
+    let directives = memchr::memchr_iter(b'#', text).filter_map(|hash| {
+        let is_first =
+            text[..hash].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|byte| b"\n\r\xbf".contains(byte));
+        let rest = is_first.then(|| &text[hash + 1..])?;
+        let line = rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())].trim_ascii_start();
+        line.strip_prefix(b"include").or(line.strip_prefix(b"define"))
+    });
+    let parts = directives.flat_map(|line| line.split(|byte| b"\"<>()/\\,".contains(byte)));
+    // A name in quotes may hold spaces, and a bare one may follow a macro's name.
+    let words = parts.filter(|part| part.contains(&b'.')).filter_map(|part| str::from_utf8(part.trim_ascii()).ok());
+    let words = words.flat_map(|part| [part].into_iter().chain(part.rsplit_once([' ', '\t']).map(|(_, last)| last)));
+    words.filter(|word| word.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic)))
+}

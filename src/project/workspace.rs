@@ -1,0 +1,129 @@
+//! Finds the project of each file, and the sources of a folder.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::config::{Choice, Reader};
+use super::database::Database;
+use super::unit::Layer;
+use super::{COMPILE_COMMANDS, COMPILE_FLAGS, CONFIG, Error, Project, read_text};
+use crate::base::OrderedMap;
+use crate::driver::Settings;
+use crate::options::Request;
+use crate::source::{FileProvider, without_dots};
+
+/// The projects that have been met so far. It reads each config once, so make a new one when a config changes.
+#[derive(Debug, Default)]
+pub struct Workspace {
+    /// Where relative paths start.
+    current: PathBuf,
+    /// Those of the command line, which come last.
+    pub(super) options: Layer,
+    /// Those of the command line, which replace a config's.
+    pub(super) devices: Vec<Choice>,
+    /// By absolute folder.
+    projects: OrderedMap<PathBuf, Project>,
+    /// Units with the same options share them.
+    pub(super) settings: OrderedMap<Request, Settings>,
+}
+
+impl Workspace {
+    /// `options` are compiler options for all files. Each `--device` among them adds a device.
+    pub fn new(options: &[String]) -> Self {
+        let mut workspace = Self { current: std::env::current_dir().unwrap_or_default(), ..Self::default() };
+        let mut words = options.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            match if word == "--device" { words.next() } else { word.strip_prefix("--device=") } {
+                Some(name) => workspace.devices.push(Choice::device(name, Layer::default())),
+                None => workspace.options.words.push(word.into()),
+            }
+        }
+        workspace
+    }
+
+    /// The project of `file`, which need not exist.
+    pub fn project(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Project, Error> {
+        let absolute = self.absolute(file);
+        self.search(absolute.parent().unwrap_or(&absolute), file.is_relative(), files)
+    }
+
+    /// The nearest config holds, with the nearest database that is not above it.
+    fn search(&mut self, folder: &Path, is_relative: bool, files: &dyn FileProvider) -> Result<Project, Error> {
+        if let Some(project) = self.projects.get(folder) {
+            return Ok(project.clone());
+        }
+        let named = if is_relative { relative(folder, &self.current) } else { folder.into() };
+        let [config, commands, flags] = [CONFIG, COMPILE_COMMANDS, COMPILE_FLAGS].map(|name| named.join(name));
+        let mut project = match (read_text(&config, files)?, folder.parent()) {
+            (Some(text), _) => {
+                let config = Reader { path: &config, text: &text, root: folder }.read()?.into();
+                Project { root: Some(named), config, database: None }
+            }
+            (None, Some(parent)) => self.search(parent, is_relative, files)?,
+            (None, None) => Project::default(),
+        };
+        if let Some(text) = read_text(&commands, files)? {
+            project.database = Some(Arc::new(Database::commands(&commands, &text, folder)?));
+        } else if let Some(text) = read_text(&flags, files)? {
+            project.database = Some(Arc::new(Database::flags(&flags, &text)));
+        }
+        Ok(self.projects.entry(folder.into()).or_insert(project).clone())
+    }
+
+    /// The sources below `folder`, sorted: its `.cl` files and what their configs add, less what those exclude.
+    pub fn sources(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Vec<PathBuf>, Error> {
+        self.select(&walk(folder)?, files)
+    }
+
+    pub(super) fn select(&mut self, paths: &[PathBuf], files: &dyn FileProvider) -> Result<Vec<PathBuf>, Error> {
+        let mut sources = Vec::new();
+        for path in paths {
+            let project = self.project(path, files)?;
+            let (config, inner) = (&project.config, self.within(&project, path).unwrap_or_default());
+            let is_source = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cl"))
+                || config.sources.matches(&inner, false)
+                || config.concatenations.iter().any(|concatenation| concatenation.holds(&inner));
+            if is_source && !config.exclude.matches(&inner, false) {
+                sources.push(path.clone());
+            }
+        }
+        Ok(sources)
+    }
+
+    pub(super) fn absolute(&self, path: &Path) -> PathBuf {
+        without_dots(&self.current.join(path))
+    }
+
+    /// The path from the project's config to `file`.
+    pub(super) fn within(&self, project: &Project, file: &Path) -> Option<PathBuf> {
+        project.root.as_ref().map(|root| relative(&self.absolute(file), &self.absolute(root)))
+    }
+}
+
+/// The files below `folder` that are neither hidden nor ignored. Like git, it follows no link to a folder.
+pub(super) fn walk(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut walk = ignore::WalkBuilder::new(Path::new(".").join(folder));
+    // What one user's own git ignores must not change the verdict.
+    walk.require_git(false).git_global(false).git_exclude(false).ignore(false).sort_by_file_name(Ord::cmp);
+    let mut paths = Vec::new();
+    for entry in walk.build() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) if error.is_io() => return Err(Error::unreadable(folder, error)),
+            Err(_) => continue,
+        };
+        if entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file()) {
+            paths.push(entry.path().components().filter(|&part| part != Component::CurDir).collect());
+        }
+    }
+    Ok(paths)
+}
+
+/// The way from `base` to `path`, which are both absolute.
+fn relative(path: &Path, base: &Path) -> PathBuf {
+    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.into();
+    }
+    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+}
