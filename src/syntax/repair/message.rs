@@ -162,6 +162,7 @@ impl Parser {
                 self.feed.lexemes[Some(self.statement_start(error)).filter(is_kernel).unwrap_or(error)].span
             }
             [Terminal::OpenBrace] if !terminal.is_specifier() => span,
+            [Terminal::TypeName(_)] => span,
             _ if probe.accepts(Terminal::Semicolon)
                 && !probe.accepts(Terminal::Missing)
                 && !probe.is_between_items() =>

@@ -127,7 +127,7 @@ impl Parser {
             if at == start {
                 edits.push((Edit::insert(at, CloseBrace), 5));
             }
-            if at == start || starts_line || self.terminal(at - 1) == Else {
+            if at == start || starts_line || here == OpenParen {
                 edits.extend([If, For, Case, While].map(|keyword| (Edit::insert(at, keyword), 15)));
             }
         }

@@ -23,7 +23,7 @@ fn close(probe: &mut Probe, closers: &mut Vec<Terminal>, mut previous: Terminal,
     while !probe.is_between_items() {
         let is_between_statements =
             previous.ends_statement() && probe.accepts(Terminal::CloseBrace) && probe.accepts(Terminal::Semicolon);
-        if is_between_statements && !whole_item {
+        if is_between_statements && !whole_item && closers.last() != Some(&Terminal::OpenBrace) {
             break;
         }
         previous = closer(probe, previous, unnamed).expect("the grammar has no dead end");
