@@ -101,8 +101,12 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
             let ty = self.body.locals[local].ty;
             if self.types.is_aggregate(ty) {
                 // The copy that the caller made is the variable, unless an attribute asks for more alignment.
+                // PoCL gives a kernel one copy for all its work-items, so there it must not change.
                 let copy = self.address(next(), self.types.plain(ty), Space::Private);
-                if copy.align.bytes() >= self.body.locals[local].align {
+                let hir::Local { align, flags, .. } = self.body.locals[local];
+                let is_shared = matches!(self.unit.module.functions[self.function].role, ir::Role::Kernel(_));
+                let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
+                if copy.align.bytes() >= align && !(is_shared && may_change) {
                     self.locals[local.index()] = Some(Root::Memory(copy));
                 } else {
                     self.bind_copy(local, copy);
