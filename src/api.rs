@@ -53,6 +53,15 @@ impl Compiler {
         Self::from_request(&Request::parse(options)?)
     }
 
+    /// Takes options as [`Compiler::new`] does, for the one device that `report`, from `clinfo --json`, describes.
+    pub fn for_device(options: &str, report: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        const NAME: &str = "clinfo.json";
+        let (mut request, mut files) = (options.parse::<Request>()?, MemoryFiles::default());
+        request.devices.push(NAME.into());
+        files.insert(NAME, report);
+        Ok(Self { settings: Settings::with_files(&request, &files)?, headers: MemoryFiles::default() })
+    }
+
     fn from_request(request: &Request) -> Result<Self, Error> {
         Ok(Self { settings: Settings::new(request)?, headers: MemoryFiles::default() })
     }
@@ -80,6 +89,9 @@ impl Compiler {
     }
 
     fn run(&self, goal: Goal, path: &Path, text: Vec<u8>) -> Result<Compilation, Error> {
+        if goal != Goal::Check {
+            self.settings.options.check_loadable()?;
+        }
         let source = Source { path: path.into(), text: Arc::new(text) };
         let outcome = driver::run(goal, &self.settings, &[source], &self.headers)?;
         let findings = outcome.diagnostics.into_iter().map(|found| report::resolve(found, &outcome.cx)).collect();

@@ -33,6 +33,8 @@ Compiler options:
   -cl-std=VERSION            CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1
   -cl-ext=+NAME,-NAME        Turn features and extensions on and off; NAME may be `all`
   -cl-fast-relaxed-math ...  Every other option of clBuildProgram
+  --device=NAME|FILE         minimal-1.2, minimal-3.0, embedded, nvidia, intel-cpu, pocl, pocl-3, oclgrind,
+                             or a file with the output of `clinfo --json`
   --target=TARGET            spir64 (the default), spir, spirv64 or spirv32
   --dialect=DIALECT          khronos (the default), or clang for PoCL and Oclgrind
   --spirv-version=VERSION    1.0 to 1.6 [default: the lowest that the module needs]

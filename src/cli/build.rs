@@ -34,7 +34,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> {
-    let (settings, goal) = (Settings::new(request)?, arguments.goal());
+    let (settings, goal) = (Settings::with_files(request, &Disk)?, arguments.goal());
+    if matches!(goal, Goal::Text | Goal::Binary) {
+        settings.options.check_loadable()?;
+    }
     let default = || default_destination(&arguments.file, goal, settings.options.target.format);
     let destination = arguments.output.clone().unwrap_or_else(default);
     if goal == Goal::Binary && destination == Path::new("-") && io::stdout().is_terminal() {

@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> {
-    let settings = Settings::new(request)?;
+    let settings = Settings::with_files(request, &Disk)?;
     let mut shown = OrderedSet::default();
     let mut check = |path: &PathBuf| {
         let outcome = driver::run(Goal::Check, &settings, &[read_source(path)?], &Disk)?;

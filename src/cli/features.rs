@@ -1,12 +1,12 @@
 //! `clspir features`
 
-use super::{Failure, Status, console, output};
+use super::{Disk, Failure, Status, console, output};
 use crate::driver::{self, Goal, Settings};
 use crate::options::Request;
 use crate::source::MemoryFiles;
 
 pub fn run(request: &Request) -> Result<Status, Failure> {
-    let settings = Settings::new(&Request { forced_includes: Vec::new(), ..request.clone() })?;
+    let settings = Settings::with_files(&Request { forced_includes: Vec::new(), ..request.clone() }, &Disk)?;
     // With no source, all that is said is about the options.
     let remarks = driver::run(Goal::Check, &settings, &[], &MemoryFiles::default())?;
     let status = console::Style::default().show(&remarks, |_| true);

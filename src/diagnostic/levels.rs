@@ -28,6 +28,8 @@ pub struct Levels {
     pub silent: bool,
     /// `-Werror`
     pub warnings_are_errors: bool,
+    /// The names of the warnings that are errors on the device.
+    pub refused: &'static [&'static str],
     /// Rule names, codes or groups with their changes, in order.
     pub changes: Vec<(String, LevelChange)>,
 }
@@ -40,8 +42,9 @@ impl Levels {
         if rule.class == Class::Error {
             return Level::Error;
         }
-        let mut enabled = rule.default_level() != Level::Off;
-        let mut is_error = self.warnings_are_errors || rule.class == Class::Strict;
+        let is_strict = rule.class == Class::Strict || self.refused.contains(&rule.name);
+        let mut enabled = is_strict || rule.default_level() != Level::Off;
+        let mut is_error = is_strict || self.warnings_are_errors;
         for (_, change) in self.changes.iter().filter(|(name, _)| covers(name, rule)) {
             match change {
                 LevelChange::Enable => enabled = true,
@@ -51,7 +54,7 @@ impl Levels {
             }
         }
         match enabled {
-            true if is_error && (rule.class == Class::Strict || !self.silent) => Level::Error,
+            true if is_error && (is_strict || !self.silent) => Level::Error,
             true if !self.silent => Level::Warning,
             _ => Level::Off,
         }

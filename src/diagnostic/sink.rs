@@ -70,6 +70,9 @@ impl Diagnostics {
                 Level::Warning => Severity::Warning,
                 Level::Error => Severity::Error,
             };
+            if self.levels.refused.contains(&diagnostic.rule.name) {
+                diagnostic.note("the device refuses this");
+            }
             shown.push((order, diagnostic));
         }
         shown.sort_by(|(a, _), (b, _)| a.cmp(b));

@@ -7,7 +7,7 @@ use crate::base::nearest;
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Diagnostics, LevelChange, Levels};
 use crate::options::{OptionError, Options, Request};
-use crate::source::Span;
+use crate::source::{FileProvider, MemoryFiles, Span};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -18,7 +18,12 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(request: &Request) -> Result<Self, OptionError> {
-        let (mut options, mut notices) = request.validate()?;
+        Self::with_files(request, &MemoryFiles::default())
+    }
+
+    /// The same, where `files` may hold the device.
+    pub fn with_files(request: &Request, files: &dyn FileProvider) -> Result<Self, OptionError> {
+        let (mut options, mut notices) = request.validate_with(files)?;
         let changes = &mut options.levels.changes;
         let unknown: Vec<_> = changes.iter().filter_map(|(name, change)| warn_if_unknown(name, *change)).collect();
         if !unknown.is_empty() {

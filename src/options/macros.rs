@@ -35,7 +35,8 @@ impl Options {
     /// What follows `name` in its `#define`: a space and the body, or for a function-like macro `(` and the rest.
     pub fn predefined_macro(&self, name: &str) -> Option<Cow<'static, str>> {
         let Some(index) = NAMES.find(name) else {
-            return self.defines_as_one(name).then_some(ONE);
+            let vendor = || self.device.as_ref()?.macro_value(name, self).map(|value| format!(" {value}").into());
+            return self.defines_as_one(name).then_some(ONE).or_else(vendor);
         };
         let Macro { requirement, body } = MACROS[index];
         match BODIES.get(body.into()) {
@@ -48,14 +49,26 @@ impl Options {
     /// The names for which [`Options::predefined_macro`] has an answer.
     pub fn predefined_macro_names(&self) -> impl Iterator<Item = &str> {
         let fixed = NAMES.iter().chain(Feature::VARIANTS.iter().map(|feature| feature.name()));
-        let fixed =
-            fixed.chain(self.target.macros.iter().copied()).filter(|name| self.predefined_macro(name).is_some());
+        let vendor = self.device.iter().flat_map(|device| device.macro_names());
+        let vendor = vendor.filter(|name| !self.target_macros().contains(name));
+        let fixed = fixed
+            .chain(self.target_macros().iter().copied())
+            .chain(vendor)
+            .filter(|name| self.predefined_macro(name).is_some());
         fixed.map(|name| -> &str { name }).chain(self.vendor_extensions.iter().map(String::as_str))
+    }
+
+    fn target_macros(&self) -> &'static [&'static str] {
+        if self.device.as_ref().is_none_or(|device| device.identifies_as(self.target)) {
+            self.target.macros
+        } else {
+            &[]
+        }
     }
 
     fn defines_as_one(&self, name: &str) -> bool {
         let is_reserved = name.starts_with("cl") || name.starts_with("__");
-        is_reserved && (name.parse().is_ok_and(|feature| self.has(feature)) || self.target.macros.contains(&name))
+        is_reserved && (name.parse().is_ok_and(|feature| self.has(feature)) || self.target_macros().contains(&name))
             || self.has_vendor_extension(name)
     }
 
@@ -64,6 +77,8 @@ impl Options {
         let by_width =
             |narrow: &'static str, wide| Some(if self.target.address_bits == 64 { wide } else { narrow }.into());
         match name {
+            "__OPENCL_VERSION__" if let Some(device) = &self.device => number(device.platform_version),
+            "__EMBEDDED_PROFILE__" if self.device.as_ref().is_some_and(|device| device.is_embedded) => Some(ONE),
             "__OPENCL_C_VERSION__" | "__OPENCL_VERSION__" => number(self.version.number()),
             "__EMBEDDED_PROFILE__" => (!self.has(Feature::Int64)).then_some(ONE),
             "__FAST_RELAXED_MATH__" => self.flags.contains(Flags::FAST_RELAXED_MATH).then_some(ONE),

@@ -3,6 +3,7 @@
 //! A [`Request`] collects options as they are spelt for `clBuildProgram` and clang. Validating it gives [`Options`],
 //! which are free of contradictions, so later stages only ask whether a [`Requirement`] is met.
 
+mod device;
 mod feature;
 mod macros;
 mod request;
@@ -14,6 +15,7 @@ mod target;
 mod validate;
 mod version;
 
+pub use device::{Device, Limits};
 pub use feature::{FeatureSet, Row};
 pub use macros::macro_requirement;
 pub use request::{OptionError, Request, split_words};
@@ -24,6 +26,7 @@ pub use target::{AddressSpaces, Dialect, Format, SPIR, SPIR64, SPIRV32, SPIRV64,
 pub use version::Version;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::diagnostic::Levels;
 
@@ -32,6 +35,7 @@ use crate::diagnostic::Levels;
 pub struct Options {
     pub version: Version,
     pub target: &'static Target,
+    pub device: Option<Arc<Device>>,
     /// Always `Clang` for SPIR-V, whose images and samplers are that dialect's.
     pub dialect: Dialect,
     /// The `N` of SPIR-V 1.N. Without it a module gets the lowest version that it needs.
@@ -101,7 +105,7 @@ pub enum ExtensionStatus {
 
 impl Default for Options {
     fn default() -> Self {
-        Request::default().resolve()
+        Request::default().resolve(None)
     }
 }
 

@@ -16,6 +16,8 @@ use crate::diagnostic::{LevelChange, Levels};
 pub struct Request {
     pub version: Option<Version>,
     pub target: Option<&'static Target>,
+    /// The values of `--device`, of which one compilation takes one.
+    pub devices: Vec<String>,
     pub dialect: Option<Dialect>,
     pub spirv_minor: Option<u8>,
     /// The entries of `-cl-ext` in order: a name or `all`, and whether it is turned on.
@@ -71,6 +73,7 @@ const WITH_VALUE: &[(&[&str], Setter)] = &[
     (&["-cl-std", "-std", "--std"], Request::set_version),
     (&["-cl-ext"], Request::add_extensions),
     (&["--target", "-target", "-triple"], Request::set_target),
+    (&["--device"], Request::add_device),
     (&["--dialect"], Request::set_dialect),
     (&["--spirv-version"], Request::set_spirv_version),
     (&["-cl-spir-compile-options"], Request::set_compile_options),
@@ -190,6 +193,11 @@ impl Request {
     fn set_target(&mut self, name: &str) -> Result<(), OptionError> {
         let choices = Target::ALL.iter().map(|target| target.name);
         self.target = Some(Target::find(name).ok_or_else(|| OptionError::not_among("target", name, choices))?);
+        Ok(())
+    }
+
+    fn add_device(&mut self, value: &str) -> Result<(), OptionError> {
+        self.devices.push(value.to_owned());
         Ok(())
     }
 

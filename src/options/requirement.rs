@@ -45,6 +45,10 @@ impl Requirement {
         Self(self.0 | other.0)
     }
 
+    pub(super) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// Whether whatever meets it also meets `other`.
     #[inline]
     pub const fn includes(self, other: Self) -> bool {
@@ -112,6 +116,9 @@ impl Options {
     #[cold]
     pub fn lack(&self, requirement: Requirement) -> Lack {
         let missing = self.missing(requirement);
+        if let Some(lack) = self.lack_of_device(missing) {
+            return lack;
+        }
         let lacks_sub_groups = missing.includes(Requirement::SUB_GROUPS);
         let first_sub_groups = if lacks_sub_groups { Feature::IntelSubgroups.row().since } else { Version::V1_0 };
         let firsts = missing.features().iter().map(|feature| feature.row().since);
@@ -133,6 +140,30 @@ impl Options {
             needs.insert(0, format!("OpenCL C {version} or later"));
         }
         Lack { needs: list(needs, "and"), help: self.way_to(version, wanted) }
+    }
+
+    /// Explains what the device has in none of its versions, so that no option helps.
+    fn lack_of_device(&self, missing: Requirement) -> Option<Lack> {
+        let device = self.device.as_ref()?;
+        let (features, newest) = (device.features(), *device.versions.last()?);
+        let mut absent = missing
+            .features()
+            .without(features)
+            .without(FeatureSet::core_in(newest).without(FeatureSet::of(&[Feature::Images])));
+        if missing.includes(Requirement::SUB_GROUPS) && features.intersection(SUB_GROUP_PROVIDERS) == FeatureSet::EMPTY
+        {
+            absent.set(Feature::Subgroups, true);
+        }
+        let (needs, condition) = match absent.iter().next() {
+            Some(Feature::Images) => ("support for images".to_owned(), "#ifdef __IMAGE_SUPPORT__".to_owned()),
+            Some(first) => (absent.list("and"), format!("#ifdef {first}")),
+            None if missing.version() > newest => {
+                let version = missing.version();
+                (format!("OpenCL C {version} or later"), format!("#if __OPENCL_C_VERSION__ >= {}", version.number()))
+            }
+            None => return None,
+        };
+        Some(Lack { needs, help: format!("the device lacks it: put this under `{condition}`") })
     }
 
     /// Tells how to have `version` with `wanted` on.

@@ -21,6 +21,8 @@ pub struct FeatureState {
 pub enum Reason {
     /// The target has it, or lacks it, unless told otherwise.
     Default(&'static str),
+    /// The device has it, or lacks it.
+    Device(String),
     /// The last entry of `-cl-ext` that bears on it, with its sign.
     Switch(String),
     /// This version has it whatever `-cl-ext` says.
@@ -47,7 +49,12 @@ impl Request {
         let vendors = options.vendor_extensions.iter().map(|name| FeatureState {
             name: name.clone(),
             is_on: true,
-            reason: Reason::Switch(format!("+{name}")),
+            reason: match &options.device {
+                Some(device) if device.other_extensions().any(|own| own == name) => {
+                    Reason::Device(device.name.to_string())
+                }
+                _ => Reason::Switch(format!("+{name}")),
+            },
             summary: "An unknown extension; only its macro is defined.",
         });
         known.chain(vendors).collect()
@@ -60,11 +67,18 @@ impl Request {
             (is_covered || name == row.name) && *is_on == options.has(feature)
         };
         match self.extensions.iter().rfind(decides) {
+            _ if let Some(device) = &options.device
+                && row.is_core(options.version)
+                && !options.meets(Requirement::of(feature)) =>
+            {
+                Reason::Device(device.name.to_string())
+            }
             _ if row.is_core(options.version) => Reason::Core(options.version),
             _ if options.version < row.since => Reason::TooEarly(row.since),
             _ if !target.supported.contains(feature) => Reason::Unsupported(target.name),
             _ if let Some(needed) = feature.lapse(options.switched_on) => Reason::Lapsed(needed),
             Some((name, is_on)) => Reason::Switch(format!("{}{name}", if *is_on { '+' } else { '-' })),
+            None if let Some(device) = &options.device => Reason::Device(device.name.to_string()),
             None if row.by_name && !options.has(feature) => Reason::NotNamed,
             None => Reason::Default(target.name),
         }
@@ -75,6 +89,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Default(target) => write!(out, "default for {target}"),
+            Self::Device(name) => write!(out, "as on the device {name}"),
             Self::Switch(entry) => write!(out, "-cl-ext={entry}"),
             Self::Core(version) => write!(out, "part of OpenCL C {version}"),
             Self::TooEarly(version) => write!(out, "needs OpenCL C {version}"),

@@ -99,6 +99,11 @@ pub static SPIRV64: Target = Target {
 impl Target {
     pub const ALL: &[&Target] = &[&SPIR, &SPIR64, &SPIRV32, &SPIRV64];
 
+    /// Whether it writes SPIR, and not SPIR-V or a vendor's bitcode.
+    pub fn is_spir(&self) -> bool {
+        [&SPIR, &SPIR64].contains(&self)
+    }
+
     /// The target with this name, or with this triple however many of its `unknown` parts are left out.
     pub fn find(name: &str) -> Option<&'static Self> {
         let short = name.trim_end_matches('-').trim_end_matches("-unknown");

@@ -1,16 +1,21 @@
 //! From a request to options that are free of contradictions.
 //!
-//! The entries of `-cl-ext` are applied in order to the target's defaults. Nothing is then changed silently to make
+//! The entries of `-cl-ext` are applied in order to the defaults of the device, or else of the target.
+//! Nothing is then changed silently to make
 //! the result valid: a contradiction is refused, with both ways out.
+
+use std::sync::Arc;
 
 use strum::VariantArray;
 
 use super::request::SWITCHES;
 use super::requirement::{list, switches, switches_on, with_dependencies};
-use super::{Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Request, Requirement, Version, rules};
+use super::{
+    Device, Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Request, Requirement, Version, rules,
+};
 use crate::base::{OrderedSet, nearest};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::diagnostic::{Diagnostic, Levels};
+use crate::source::{FileProvider, MemoryFiles, Span};
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
 
@@ -20,7 +25,15 @@ const MOST_SLIPS: usize = 2;
 impl Request {
     /// The options, and warnings about them to which the `-W` options are yet to be applied.
     pub fn validate(&self) -> Result<(Options, Vec<Diagnostic>), OptionError> {
-        let options = self.resolve();
+        self.validate_with(&MemoryFiles::default())
+    }
+
+    /// The same, where `files` may hold the device.
+    pub fn validate_with(&self, files: &dyn FileProvider) -> Result<(Options, Vec<Diagnostic>), OptionError> {
+        let options = match self.device(files)? {
+            Some(device) => self.completed_for(&device)?.resolve(Some(device)),
+            None => self.resolve(None),
+        };
         options.check_target()?;
         if options.version >= Version::V3_0 {
             options.features.iter().try_for_each(|feature| options.check_dependencies(feature))?;
@@ -30,16 +43,21 @@ impl Request {
         Ok((options, warnings))
     }
 
-    pub(super) fn resolve(&self) -> Options {
+    pub(super) fn resolve(&self, device: Option<Arc<Device>>) -> Options {
         let (version, target) = (self.version.unwrap_or_default(), self.target());
-        let (mut switched_on, vendor_extensions) = self.apply_extensions();
-        // Only a 3.0 device of the embedded profile, with 32-bit pointers, can say that it lacks 64-bit integers.
-        if target.address_bits == 64 || version < Version::V3_0 {
+        let (mut switched_on, vendor_extensions) = self.apply_extensions(device.as_deref());
+        // Only the embedded profile, with 32-bit pointers, can lack 64-bit integers. Before 3.0 no feature says so.
+        let is_embedded = device.as_ref().is_some_and(|device| device.is_embedded);
+        if target.address_bits == 64 || version < Version::V3_0 && !is_embedded {
             switched_on.set(Feature::Int64, true);
         }
         let known = switched_on.intersection(FeatureSet::known_in(version));
         let features = known.iter().filter(|feature| feature.lapse(switched_on).is_none()).collect();
         let given = SWITCHES.iter().filter(|&&(_, flag)| self.flags.contains(flag)).map(|&(spelling, _)| spelling);
+        let mut offered = Requirement::offered_by(version, features, target);
+        if device.is_some() && !switched_on.contains(Feature::Images) {
+            offered = offered.without(Requirement::IMAGES);
+        }
         Options {
             version,
             target,
@@ -47,21 +65,23 @@ impl Request {
             spirv_minor: self.spirv_minor,
             features,
             switched_on,
-            offered: Requirement::offered_by(version, features, target),
+            offered,
             vendor_extensions,
             macros: self.macros.clone(),
             include_folders: self.include_folders.clone(),
             forced_includes: self.forced_includes.clone(),
-            levels: self.levels.clone(),
+            levels: Levels { refused: device.as_ref().map_or(&[], |device| device.refuses), ..self.levels.clone() },
             flags: with_implied(self.flags),
             compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),
+            device,
         }
     }
 
-    fn apply_extensions(&self) -> (FeatureSet, Vec<String>) {
+    fn apply_extensions(&self, device: Option<&Device>) -> (FeatureSet, Vec<String>) {
         let target = self.target();
-        let (mut features, mut vendors) = (target.default_features, OrderedSet::default());
+        let mut features = device.map_or(target.default_features, Device::features);
+        let mut vendors: OrderedSet<_> = device.into_iter().flat_map(Device::other_extensions).collect();
         for (name, is_on) in &self.extensions {
             match (name.as_str(), name.parse(), *is_on) {
                 ("all", _, true) => features = features.union(target.supported.intersection(FeatureSet::USUAL)),
@@ -70,11 +90,11 @@ impl Request {
                     vendors.clear();
                 }
                 (_, Ok(feature), _) => features.set(feature, *is_on),
-                (_, Err(_), true) => _ = vendors.insert(name),
-                (_, Err(_), false) => _ = vendors.swap_remove(name),
+                (_, Err(_), true) => _ = vendors.insert(name.as_str()),
+                (_, Err(_), false) => _ = vendors.swap_remove(name.as_str()),
             }
         }
-        (features, vendors.into_iter().cloned().collect())
+        (features, vendors.into_iter().map(str::to_owned).collect())
     }
 
     fn warn_if_int64_stays(&self, options: &Options) -> Option<Diagnostic> {
