@@ -249,9 +249,9 @@ impl Reader<'_> {
 }
 
 impl Choice {
-    /// A device that is named in the place of `origin`. One with the ending `.json` is a file.
+    /// A device that is named in the place of `origin`. A path starts from there.
     pub fn device(name: &str, origin: Layer) -> Self {
-        let value = if name.ends_with(".json") { origin.folder.join(name) } else { name.into() };
+        let value = if crate::options::Device::is_file(name) { origin.folder.join(name) } else { name.into() };
         Self { name: name.into(), options: Layer { words: vec![format!("--device={}", value.display())], ..origin } }
     }
 }

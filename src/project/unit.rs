@@ -68,7 +68,7 @@ impl Workspace {
         }
         let mut units = Vec::new();
         for program in programs {
-            self.add_units(&project, program, &mut units)?;
+            self.add_units(&project, program, files, &mut units)?;
         }
         Ok(units)
     }
@@ -110,7 +110,13 @@ impl Workspace {
         Ok(programs)
     }
 
-    fn add_units(&mut self, project: &Project, program: Arc<[Arc<Path>]>, units: &mut Vec<Unit>) -> Result<(), Error> {
+    fn add_units(
+        &mut self,
+        project: &Project,
+        program: Arc<[Arc<Path>]>,
+        files: &dyn FileProvider,
+        units: &mut Vec<Unit>,
+    ) -> Result<(), Error> {
         let inner: Vec<_> = program.iter().filter_map(|file| self.within(project, file)).collect();
         let applies = |section: &&Section| {
             section.files.as_ref().is_none_or(|files| inner.iter().any(|file| files.matches(file, false)))
@@ -133,7 +139,8 @@ impl Workspace {
                     Some(settings) => settings.clone(),
                     None => {
                         let blamed = || layers.filter_map(|layer| layer.location.clone()).next_back();
-                        let settings = Settings::new(&request).map_err(|error| Error::from(error).at(blamed()))?;
+                        let settings =
+                            Settings::with_files(&request, files).map_err(|error| Error::from(error).at(blamed()))?;
                         self.settings.entry(request).or_insert(settings).clone()
                     }
                 };
