@@ -1,5 +1,7 @@
 //! Collects the diagnostics of one compilation.
 
+use rustc_hash::FxHashSet;
+
 use super::{Class, Diagnostic, Level, Levels, Rule, Severity};
 use crate::source::{Pos, SourceMap, Span};
 
@@ -78,6 +80,13 @@ impl Diagnostics {
         shown.sort_by(|(a, _), (b, _)| a.cmp(b));
         // A macro that uses an argument twice repeats its faults.
         shown.dedup_by(|(a, later), (b, first)| a == b && later.message == first.message);
-        shown.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+        // So does each use of a macro with a slip in its body.
+        let mut slips = FxHashSet::default();
+        let is_news = |found: &Diagnostic| {
+            let is_in_body = found.span.start.is_expanded() && found.rule.class == Class::Error;
+            !is_in_body
+                || slips.insert((sources.spelling(found.span.start), found.message.clone(), found.notes.clone()))
+        };
+        shown.into_iter().map(|(_, diagnostic)| diagnostic).filter(is_news).collect()
     }
 }

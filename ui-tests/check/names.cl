@@ -25,3 +25,15 @@ finish:
 finish: //~ E0303
   return;
 }
+
+void long4(void); //~ E0303
+
+#define SCALED(x) ((x) * scael)
+int g(int scale) {
+  vertex *first = 0; //~ E0302
+  return first->x + SCALED(1); //~ E0301
+}
+
+int h(int scale) {
+  return SCALED(2);
+}

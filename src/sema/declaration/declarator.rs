@@ -203,7 +203,8 @@ impl Sema<'_> {
 
     /// Whether the size of `ty` is known. If not, says that `what` needs it.
     pub(in crate::sema) fn require_complete(&mut self, ty: Type, span: Span, what: &str) -> bool {
-        let is_complete = self.types().layout(ty).is_some();
+        let is_complete =
+            matches!(self.kind(ty), Kind::Scalar(_) | Kind::Vector(..)) || self.types().layout(ty).is_some();
         if !is_complete {
             let declared = self.types().record(ty).map_or(Span::NONE, |record| record.span);
             let message = format!("{what} cannot have the type {}, whose size is unknown", self.show(ty.unqualified()));

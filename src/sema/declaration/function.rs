@@ -6,6 +6,7 @@ use super::{Declared, Specifiers};
 use crate::base::List;
 use crate::hir::{Function, FunctionFlags, FunctionId, KernelHints, Linkage, Local};
 use crate::sema::{Entity, Sema, rules};
+use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, Modifier, Specifier, Word};
 use crate::types::{Kind, SignatureId, Type};
 
@@ -17,9 +18,8 @@ impl Sema<'_> {
         attributes: List<Specifier>,
         body: ast::StmtId,
     ) {
-        let first =
-            self.ast.specifiers[specifiers].first().map_or(self.ast.declarators[declarator].span, |word| word.span);
-        let specifiers = self.specifiers(specifiers, first, false);
+        let innermost = std::iter::successors(Some(declarator), |&id| self.ast.declarators[id].inner).last();
+        let specifiers = self.specifiers(specifiers, self.ast.declarators[innermost.unwrap_or(declarator)].span, false);
         let mut declared = self.declarator(&specifiers, Some(declarator));
         self.attributes(attributes, &mut declared.attributes);
         let Some(name) = declared.name else { return };
@@ -107,6 +107,7 @@ impl Sema<'_> {
     fn link_function(&mut self, name: Word, new: Function, defines: bool) -> FunctionId {
         let clash = match self.tables.names.find_here(name.symbol) {
             Some(here) => (!matches!(here.meaning, Entity::Function(_) | Entity::Invalid)).then_some(here.span),
+            None if self.at_program_scope() && self.offered_type(name.symbol).is_some() => Some(Span::NONE),
             None => self.tables.variables.get(&name.symbol).map(|&variable| self.program.globals[variable].span),
         };
         if let Some(previous) = clash {

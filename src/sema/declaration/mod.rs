@@ -13,7 +13,7 @@ use self::declarator::Declared;
 use self::specifiers::Specifiers;
 use super::{Entity, Sema, rules, warnings};
 use crate::base::Symbol;
-use crate::hir::Linkage;
+use crate::hir::{BinaryOp, Linkage};
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, DeclarationId, Modifier, Word};
 use crate::types::{Kind, Type};
@@ -54,6 +54,25 @@ impl Sema<'_> {
         }
     }
 
+    /// With an unknown `T`, `T *name` and `T *name = value` parse as expressions. Reports one if `id` is such.
+    pub(super) fn declaration_of_unknown_type(&mut self, id: ast::ExprId) -> bool {
+        let product = match self.ast.exprs[id].kind {
+            ast::ExprKind::Assign { op: None, left, .. } => left,
+            _ => id,
+        };
+        let ast::ExprKind::Binary { op: BinaryOp::Mul, left, right, .. } = self.ast.exprs[product].kind else {
+            return false;
+        };
+        let (left, right) = (self.ast.exprs[left], self.ast.exprs[right]);
+        let (ast::ExprKind::Name(ty), ast::ExprKind::Name(name)) = (left.kind, right.kind) else { return false };
+        let is_unknown = self.is_unknown(ty);
+        if is_unknown {
+            self.unknown_type(ty, left.span);
+            self.bind_invalid(name, right.span);
+        }
+        is_unknown
+    }
+
     fn static_assert(&mut self, condition: ast::ExprId, message: Option<ast::ExprId>, span: Span) {
         if self.integer_constant(condition, "the condition of a static assertion") == Some(0) {
             let reason = message.map(|message| self.string_text(message)).filter(|reason| !reason.is_empty());
@@ -62,11 +81,14 @@ impl Sema<'_> {
     }
 
     fn typedef(&mut self, name: Word, declared: &Declared) {
-        let (ty, mut previous) =
-            (declared.ty, self.tables.names.find_here(name.symbol).map(|old| (old.meaning, old.span)));
-        if previous.is_none() && self.at_program_scope() {
-            previous = self.builtin_entity(name.symbol).map(|entity| (entity, Span::NONE));
-        }
+        let ty = declared.ty;
+        let previous = match self.tables.names.find_here(name.symbol) {
+            Some(old) => Some((old.meaning, old.span)),
+            None if self.at_program_scope() => {
+                self.offered_type(name.symbol).map(|old| (Entity::Typedef(old), Span::NONE))
+            }
+            None => None,
+        };
         match previous {
             Some((Entity::Typedef(old), span)) if !old.is_error() && !ty.is_error() => {
                 if self.types().canonical(old) != self.types().canonical(ty) {
@@ -78,8 +100,9 @@ impl Sema<'_> {
                 }
                 return;
             }
-            Some((Entity::Typedef(_) | Entity::Invalid, _)) | None => {}
-            Some((_, span)) => return self.redefinition(name, span),
+            Some((Entity::Typedef(_), _)) => {}
+            _ if self.is_fresh(name) => {}
+            _ => return,
         }
         let types = &mut self.program.types;
         match types.kind(ty) {
@@ -95,7 +118,7 @@ impl Sema<'_> {
     fn is_fresh(&mut self, name: Word) -> bool {
         let previous = match self.tables.names.find_here(name.symbol) {
             Some(old) => (!matches!(old.meaning, Entity::Invalid)).then_some(old.span),
-            None => (self.at_program_scope() && self.builtin_entity(name.symbol).is_some()).then_some(Span::NONE),
+            None => (self.at_program_scope() && self.is_offered_name(name.symbol)).then_some(Span::NONE),
         };
         previous.map(|span| self.redefinition(name, span)).is_none()
     }

@@ -194,7 +194,7 @@ impl Sema<'_> {
     }
 
     #[cold]
-    fn unknown_type(&mut self, name: Symbol, span: Span) -> Type {
+    pub(super) fn unknown_type(&mut self, name: Symbol, span: Span) -> Type {
         if self.is_newly_unknown(name) {
             let tagged = self.tables.tags.find(name).map(|tag| self.types().display(tag.meaning, &self.cx.names));
             let spelling = tagged.or_else(|| self.similar_name(name, true));

@@ -1,7 +1,7 @@
 //! Implicit conversions: between numbers, and as if by assignment.
 
 use crate::base::Symbol;
-use crate::hir::{Conversion, ExprId, ExprKind, Value, fold};
+use crate::hir::{Bits, Conversion, ExprId, ExprKind, Value, fold};
 use crate::sema::report::wrap;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
@@ -54,7 +54,10 @@ impl Sema<'_> {
             let lane = self.numeric(id, Type::scalar(target.0));
             return self.converted(Conversion::Splat, lane, to);
         }
-        let folded = self.literal_value(id).and_then(|value| fold::convert(from.0, target.0, &value)?.literal());
+        let folded = match self.node(id).kind {
+            ExprKind::Int(bits) if target.0.is_integer() => Some(ExprKind::Int(Bits::new(target.0.wrap(bits.get())))),
+            _ => self.literal_value(id).and_then(|value| fold::convert(from.0, target.0, &value)?.literal()),
+        };
         let Some(kind) = folded else {
             return self.converted(if from == target { Conversion::Identity } else { Conversion::Numeric }, id, to);
         };

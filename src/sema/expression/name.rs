@@ -8,7 +8,7 @@ use super::compiler_builtin::CompilerBuiltin;
 use super::overload::Resolutions;
 use crate::base::Symbol;
 use crate::builtins::{self, Entry, Library};
-use crate::hir::{Bits, ExprId, ExprKind, Intrinsic, LocalFlags};
+use crate::hir::{ExprId, ExprKind, Intrinsic, LocalFlags};
 use crate::options::macro_requirement;
 use crate::sema::report::suggest_spelling;
 use crate::sema::{Entity, Sema, rules};
@@ -127,18 +127,24 @@ impl Sema<'_> {
         ty
     }
 
-    /// The built-in that a declaration at program scope would clash with.
-    pub(in crate::sema) fn builtin_entity(&mut self, name: Symbol) -> Option<Entity> {
-        match builtins::find(&self.cx.names[name])? {
-            Entry::Type(ty) => self.options.meets(ty.requirement()).then(|| Entity::Typedef(self.library_type(ty))),
-            Entry::Constant(constant) => self
-                .options
-                .meets(constant.requirement())
-                .then(|| Entity::Enumerator(Type::INT, Bits::new(constant.value()))),
-            Entry::Function(function) => {
-                self.is_offered(function).then_some(Entity::Enumerator(Type::ERROR, Bits::new(0)))
-            }
-            Entry::Reinterpret(_) => None,
+    /// The built-in type of this name, if there is one and it is switched on.
+    pub(in crate::sema) fn offered_type(&mut self, name: Symbol) -> Option<Type> {
+        let Entry::Type(ty) = builtins::find(&self.cx.names[name])? else { return None };
+        self.options.meets(ty.requirement()).then(|| self.library_type(ty))
+    }
+
+    /// Whether `name` is that of a built-in that is switched on. The `as_` functions are macros elsewhere, and do not count.
+    pub(in crate::sema) fn is_offered_name(&mut self, name: Symbol) -> bool {
+        match builtins::find(&self.cx.names[name]) {
+            Some(Entry::Type(ty)) => self.options.meets(ty.requirement()),
+            Some(Entry::Constant(constant)) => self.options.meets(constant.requirement()),
+            Some(Entry::Function(function)) => self.is_offered(function),
+            Some(Entry::Reinterpret(_)) | None => false,
         }
+    }
+
+    /// Whether nothing declares `name`, and no built-in has it.
+    pub(in crate::sema) fn is_unknown(&mut self, name: Symbol) -> bool {
+        self.tables.names.find(name).is_none() && self.predefined(name).is_none()
     }
 }

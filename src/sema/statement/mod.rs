@@ -56,6 +56,7 @@ impl Sema<'_> {
             return;
         }
         match kind {
+            Syntax::Expr(value) if self.declaration_of_unknown_type(value) => {}
             Syntax::Expr(value) => {
                 let value = self.discarded(value);
                 self.emit(StmtKind::Expr(value), span);

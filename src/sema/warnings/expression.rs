@@ -31,28 +31,31 @@ impl Sema<'_> {
 
     /// A literal that changes when it is converted to `to` without a cast.
     pub(in crate::sema) fn warn_about_changed_constant(&mut self, id: ExprId, to: Type) {
-        let Some(value) = self.literal_value(id) else { return };
         let (Some(from), Some((scalar, _))) = (self.types().scalar(self.ty(id)), self.types().lanes(to)) else {
             return;
         };
-        let Some(Value::Int(result)) = fold::convert(from, scalar, &value).filter(|_| scalar != Scalar::Bool) else {
-            return;
-        };
-        let result = scalar.widen(result);
-        let (rule, before) = match value {
-            Value::Float(value) if result as f64 != value => (
-                &LITERAL_CONVERSION,
-                if from == Scalar::Double { value.to_string() } else { (value as f32).to_string() },
-            ),
-            Value::Int(value)
-                if ![scalar.signed(), scalar.unsigned()]
-                    .iter()
-                    .any(|either| either.range().contains(&from.widen(value))) =>
+        let fits = |value| (*scalar.signed().range().start()..=*scalar.unsigned().range().end()).contains(&value);
+        let (rule, before) = match self.node(id).kind {
+            _ if scalar.is_float() || scalar == Scalar::Bool => return,
+            ExprKind::Int(bits) if !fits(from.widen(bits.get())) => {
+                (&CONSTANT_CONVERSION, from.widen(bits.get()).to_string())
+            }
+            ExprKind::Float(bits)
+                if bits.float().fract() != 0.0 || !scalar.range().contains(&(bits.float() as i128)) =>
             {
-                (&CONSTANT_CONVERSION, from.widen(value).to_string())
+                let value = bits.float();
+                (
+                    &LITERAL_CONVERSION,
+                    if from == Scalar::Double { value.to_string() } else { (value as f32).to_string() },
+                )
             }
             _ => return,
         };
+        let Some(Value::Int(result)) = self.literal_value(id).and_then(|value| fold::convert(from, scalar, &value))
+        else {
+            return;
+        };
+        let result = scalar.widen(result);
         if self.unevaluated == 0 {
             self.report(rule, self.span(id), format!("converting to `{scalar}` changes {before} to {result}"));
         }

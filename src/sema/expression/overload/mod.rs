@@ -91,7 +91,11 @@ fn best<'a, 'b>(candidates: impl Iterator<Item = &'b Candidate<'a>> + Clone) -> 
 impl Sema<'_> {
     /// Chooses among the overloads of `library` and the declared functions of the name.
     pub(super) fn call_overloaded(&mut self, library: Option<builtins::Function>, call: Call) -> ExprId {
-        let describe = |&id: &ExprId| Argument { ty: self.types().plain(self.ty(id)), is_null: self.is_null(id) };
+        let is_literal = |id| matches!(self.node(id).kind, ExprKind::Int(_) | ExprKind::Null);
+        let describe = |&id: &ExprId| Argument {
+            ty: self.types().plain(self.ty(id)),
+            is_null: is_literal(id) && self.is_null(id),
+        };
         let key = (call.name.symbol, call.arguments.iter().map(describe).collect::<Arguments>());
         if key.1.iter().any(|argument| argument.ty.is_error()) {
             return self.invalid(call.span);
