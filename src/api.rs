@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::diagnostic::Severity;
-use crate::driver::{self, Crash, Goal, Settings, Source};
+use crate::driver::{self, Crash, Goal, Kernel, Outcome, Settings, Source};
 use crate::options::{OptionError, Request};
 use crate::report::{self, Finding};
 use crate::source::MemoryFiles;
@@ -25,6 +25,8 @@ pub struct Compilation {
     pub findings: Vec<Finding>,
     /// What was built. `None` after an error, and from [`Compiler::check`].
     pub output: Option<Vec<u8>>,
+    /// From [`Compiler::info`] alone: the kernels, unless the source is invalid.
+    pub kernels: Vec<Kernel>,
 }
 
 /// Why there is no verdict. Errors in the source are not among these: they are findings.
@@ -78,6 +80,12 @@ impl Compiler {
         self.run(Goal::Check, path.as_ref(), text.into())
     }
 
+    /// Checks `text`, and describes its kernels.
+    pub fn info(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
+        let outcome = self.outcome(Goal::Check, path.as_ref(), text.into())?;
+        Ok(Compilation { kernels: driver::on_deep_stack(|| outcome.kernels())?, ..Compilation::of(outcome) })
+    }
+
     /// Checks `text`, and compiles it to a binary for an OpenCL runtime.
     pub fn build(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
         self.run(Goal::Binary, path.as_ref(), text.into())
@@ -89,17 +97,24 @@ impl Compiler {
     }
 
     fn run(&self, goal: Goal, path: &Path, text: Vec<u8>) -> Result<Compilation, Error> {
+        self.outcome(goal, path, text).map(Compilation::of)
+    }
+
+    fn outcome(&self, goal: Goal, path: &Path, text: Vec<u8>) -> Result<Outcome, Error> {
         if goal != Goal::Check {
             self.settings.options.check_loadable()?;
         }
         let source = Source { path: path.into(), text: Arc::new(text) };
-        let outcome = driver::run(goal, &self.settings, &[source], &self.headers)?;
-        let findings = outcome.diagnostics.into_iter().map(|found| report::resolve(found, &outcome.cx)).collect();
-        Ok(Compilation { findings, output: outcome.output })
+        Ok(driver::run(goal, &self.settings, &[source], &self.headers)?)
     }
 }
 
 impl Compilation {
+    fn of(outcome: Outcome) -> Self {
+        let findings = outcome.diagnostics.into_iter().map(|found| report::resolve(found, &outcome.cx)).collect();
+        Self { findings, output: outcome.output, kernels: Vec::new() }
+    }
+
     /// Whether any finding is an error.
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)

@@ -61,4 +61,5 @@ pub mod types;
 
 pub use api::{Compilation, Compiler, Error};
 pub use diagnostic::Severity;
+pub use driver::{Argument, Kernel};
 pub use report::{Edit, Finding, Fix, Place, Position, Remark};

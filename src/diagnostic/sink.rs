@@ -36,6 +36,11 @@ impl Diagnostics {
         self.report(rule, span, message)
     }
 
+    /// Drops the diagnostics that `keep` refuses, which must be ones that an option could relax.
+    pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
+        self.found.retain(keep);
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.stopped
     }

@@ -5,12 +5,15 @@
 
 mod back_end;
 mod front_end;
+mod kernels;
 mod rules;
 mod settings;
 mod stack;
+mod suppression;
 
 pub use front_end::FrontEnd;
-pub use rules::rules;
+pub use kernels::{Argument, Kernel};
+pub use rules::{UNUSED_SUPPRESSION, rules};
 pub use settings::Settings;
 pub use stack::{Crash, on_deep_stack};
 
@@ -18,11 +21,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::context::Context;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::lex::TokenKind;
 use crate::options::Options;
 use crate::preprocess::{Preprocessor, print};
-use crate::source::{FileProvider, Text};
+use crate::source::{FileProvider, Span, Text};
 use crate::{hir, ir};
 
 /// A file of the top level. Several are read as if they were one.
@@ -56,6 +59,8 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether there are more errors than the limit.
     pub is_cut_short: bool,
+    /// The names in comments that have allowed a warning.
+    pub allowances: Vec<Span>,
     pub program: Option<hir::Program>,
     pub module: Option<ir::Module>,
     /// What the goal asks for. There is none after an error.
@@ -119,8 +124,19 @@ impl Outcome {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// Takes the diagnostics from the context, under the `-W` options and the limit on errors.
+    /// Checks the device's limits. Then takes the diagnostics from the context, under the comments that allow them,
+    /// the `-W` options and the limit on errors.
     pub fn settle(&mut self, options: &Options) {
+        let sound = self.program.as_ref().filter(|_| self.cx.diagnostics.errors() == 0);
+        if let (Some(program), Some(device)) = (sound, &options.device) {
+            kernels::check_limits(program, &device.limits, &mut self.cx);
+        }
+        let is_full_check = sound.is_some() && self.module.is_none();
+        let has_run = |rule: &Rule| {
+            let is_of_build = rule.code[1..].starts_with("07");
+            is_full_check && !is_of_build && (options.device.is_some() || !kernels::rules::RULES.contains(&rule))
+        };
+        self.allowances = suppression::apply(&mut self.cx, has_run);
         self.diagnostics = std::mem::take(&mut self.cx.diagnostics).finish(&self.cx.sources);
         let mut errors = self.diagnostics.iter().enumerate().filter(|(_, found)| found.severity == Severity::Error);
         if let Some((first_over, _)) = errors.nth(options.error_limit).filter(|_| options.error_limit != 0) {

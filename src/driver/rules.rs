@@ -13,6 +13,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         crate::sema::warnings::RULES,
         crate::lower::rules::RULES,
         crate::options::rules::RULES,
+        super::kernels::rules::RULES,
         RULES,
     ];
     stages.into_iter().flatten().copied()
@@ -51,4 +52,19 @@ rules! {
     UNKNOWN_WARNING_OPTION = Warning "W0820" "unknown-warning-option",
         bad "// options: -Wmispelt-extension\nkernel void k() {}",
         good "// options: -Wmisspelt-extension\nkernel void k() {}";
+
+    /// A `clspir: allow(...)` comment names a warning that its line does not draw. Left in place, it would hide the
+    /// next real one.
+    ///
+    /// A comment is used if any variant, device or including file of the check uses it. One in text that `#if` skips,
+    /// or for a warning that is off, is not reported.
+    UNUSED_SUPPRESSION = Warning "W0821" "unused-suppression",
+        bad "float red(float4 c) { return c.x; } // clspir: allow(opencl-unsupported-rgba)\n",
+        good "float red(float4 c) { return c.r; } // clspir: allow(opencl-unsupported-rgba)\n";
+
+    /// A comment starts with `clspir:` and allows nothing. It must go on with `allow(...)` or `allow-file(...)`, which
+    /// hold the names or codes of warnings, with commas between them. A reason may follow.
+    MALFORMED_SUPPRESSION = Warning "W0822" "malformed-suppression",
+        bad "float red(float4 c) { return c.r; } // clspir: allow(opencl-unsuported-rgba)\n",
+        good "float red(float4 c) { return c.r; } // clspir: allow(opencl-unsupported-rgba)\n";
 }

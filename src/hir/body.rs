@@ -5,6 +5,7 @@
 
 use super::{BuiltinId, FunctionId, GlobalId, StringId};
 use crate::base::{Arena, List, Pool, Symbol, id};
+use crate::options::Requirement;
 use crate::source::Span;
 pub use crate::syntax::{BinaryOp, UnaryOp};
 use crate::types::Type;
@@ -30,6 +31,8 @@ pub struct Body {
     pub contracts: bool,
     /// The functions and blocks that it names, each once.
     pub callees: Vec<FunctionId>,
+    /// What the keywords, built-in types and constants in it ask for.
+    pub needs: Requirement,
     /// Whether an error was reported in it, so that parts may be missing.
     pub has_errors: bool,
     pub locals: Arena<LocalId, Local>,

@@ -17,6 +17,7 @@ pub use walk::Node;
 use std::sync::Arc;
 
 use crate::base::{Arena, Symbol, id};
+use crate::options::Requirement;
 use crate::source::Span;
 use crate::types::{SignatureId, Type, Types};
 
@@ -129,4 +130,5 @@ pub struct Builtin {
     pub signature: SignatureId,
     /// `CONST`, `PURE` and `CONVERGENT`.
     pub flags: FunctionFlags,
+    pub needs: Requirement,
 }

@@ -45,7 +45,7 @@ impl Requirement {
         Self(self.0 | other.0)
     }
 
-    pub(super) const fn without(self, other: Self) -> Self {
+    pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
@@ -79,6 +79,12 @@ impl Requirement {
 
     pub fn features(self) -> FeatureSet {
         FeatureSet(self.0).intersection(FeatureSet::ALL)
+    }
+
+    /// The macros of its features. Where several features would do, one stands for them.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let sub_groups = if self.includes(Self::SUB_GROUPS) { Self::of(Feature::Subgroups) } else { Self::NONE };
+        self.and(sub_groups).features().iter().map(Feature::name)
     }
 
     /// The version that it asks for in so many words; its features may need a later one.

@@ -57,6 +57,7 @@ impl Run<'_> {
             }
             self.pp.input.lexer.skip_line(self.cx);
         };
+        self.cx.sources.skipped.push(Span { start, end });
         if let Some(record) = &mut self.pp.record {
             record.skipped.push(Span { start, end });
         }

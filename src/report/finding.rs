@@ -125,6 +125,14 @@ fn ends<T>(mut chain: Vec<T>) -> impl Iterator<Item = T> {
 }
 
 impl Finding {
+    /// The message, then a line for the caption, each note and each piece of advice.
+    pub fn paragraph(&self) -> String {
+        let notes = Some(&self.caption).filter(|caption| !caption.is_empty()).into_iter().chain(&self.notes);
+        let lines =
+            notes.map(|note| format!("\nnote: {note}")).chain(self.advice().map(|advice| format!("\nhelp: {advice}")));
+        self.message.clone() + &lines.collect::<String>()
+    }
+
     /// The help and the title of the fix.
     pub fn advice(&self) -> impl Iterator<Item = &str> {
         self.help.iter().chain(self.fix.iter().map(|fix| &fix.title)).map(String::as_str)

@@ -5,12 +5,17 @@
 
 mod explain;
 mod finding;
+mod fixes;
+mod github;
 mod human;
+mod json;
 mod place;
+mod sarif;
 mod short;
 
 pub use explain::explain;
 pub use finding::{Edit, Finding, Fix, Remark, resolve};
+pub use fixes::apply_fixes;
 pub use place::{Place, Position};
 
 use std::io;
@@ -23,14 +28,25 @@ pub enum Format {
     #[default]
     Human,
     Short,
+    Json,
+    Sarif,
+    Github,
 }
 
 impl Format {
     pub fn write(self, findings: &[Finding], out: &mut dyn WriteColor) -> io::Result<()> {
-        findings.iter().try_for_each(|finding| match self {
-            Self::Human => human::write(finding, out),
-            Self::Short => short::write(finding, out),
-        })
+        match self {
+            Self::Human => findings.iter().try_for_each(|finding| human::write(finding, out)),
+            Self::Short => findings.iter().try_for_each(|finding| short::write(finding, out)),
+            Self::Github => findings.iter().try_for_each(|finding| github::write(finding, out)),
+            Self::Json => json::write(findings, out),
+            Self::Sarif => sarif::write(findings, out),
+        }
+    }
+
+    /// Whether it is a result for another program, and not a message for a person.
+    pub fn is_data(self) -> bool {
+        !matches!(self, Self::Human | Self::Short)
     }
 }
 

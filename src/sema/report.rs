@@ -69,6 +69,7 @@ impl Sema<'_> {
     /// Whether the options allow something. If not, says what `what` needs.
     #[inline]
     pub(super) fn require(&mut self, requirement: Requirement, span: Span, what: impl FnOnce(&Self) -> String) -> bool {
+        self.frame.body.needs = self.frame.body.needs.and(requirement);
         let is_met = self.options.meets(requirement);
         if !is_met {
             let (what, lack) = (what(self), self.options.lack(requirement));

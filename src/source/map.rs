@@ -65,6 +65,8 @@ pub struct SourceMap {
     files: Arena<FileId, File>,
     expansions: Vec<Expansion>,
     pub(super) line_marks: LineMarks,
+    /// From the end of each directive that turns the text off to the `#` of the one that turns it on again.
+    pub skipped: Vec<Span>,
     next_in_files: u32,
     next_in_expansions: u32,
 }
@@ -76,6 +78,7 @@ impl Default for SourceMap {
             files: Arena::default(),
             expansions: Vec::new(),
             line_marks: LineMarks::new(),
+            skipped: Vec::new(),
             next_in_files: 1,
             next_in_expansions: Pos::FIRST_EXPANDED,
         }

@@ -188,6 +188,7 @@ impl Sema<'_> {
                 name,
                 signature: self.program.types.intern_signature(signature),
                 flags,
+                needs: overload.requirement,
             })
         })
     }

@@ -1,0 +1,90 @@
+//! Kernels described for their users.
+
+use serde::Serialize;
+
+use super::needs::Needs;
+use super::{Reach, kernels};
+use crate::base::Interner;
+use crate::driver::Outcome;
+use crate::hir::{Local, Program};
+use crate::options::Requirement;
+use crate::types::{Kind, Space};
+
+/// What a kernel takes, uses and needs, with the functions that it calls. Sizes are in bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// As `clCreateKernel` takes it.
+    pub name: String,
+    /// In order.
+    pub arguments: Vec<Argument>,
+    /// Of all the arguments together.
+    pub parameter_size: u64,
+    /// Of its `local` variables. What the host passes through `local` pointers comes on top.
+    pub local_memory: u64,
+    /// Of the `constant` variables that it uses.
+    pub constant_memory: u64,
+    /// How many it has as arguments and as distinct constants.
+    pub samplers: u64,
+    /// From `reqd_work_group_size`.
+    pub required_work_group_size: Option<[u32; 3]>,
+    /// The macros of the optional features and extensions that it uses.
+    pub features: Vec<&'static str>,
+}
+
+/// One argument of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Argument {
+    /// Empty if it has none.
+    pub name: String,
+    /// As it is written, such as `global const float *`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// For a pointer: `global`, `constant` or `local`.
+    pub address_space: Option<String>,
+    /// For an image or a pipe: `read_only`, `write_only` or `read_write`.
+    pub access: Option<String>,
+    /// In bytes.
+    pub size: u64,
+}
+
+impl Outcome {
+    /// The kernels that the program defines, in order. There are none after an error that no option relaxes.
+    pub fn kernels(&self) -> Vec<Kernel> {
+        let is_sound = !self.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error);
+        let (Some(program), true) = (&self.program, is_sound) else { return Vec::new() };
+        let (names, mut reach, mut needs) = (&self.cx.names, Reach::new(program), Needs::new(program));
+        let describe = |id| {
+            let usage = reach.usage(id);
+            let needed = usage.parts.iter().fold(Requirement::NONE, |all, &part| all.and(needs.of_part(part)));
+            let bodies = usage.kernel.body.iter();
+            let parameters = bodies.flat_map(|body| body.parameters.iter().map(|&id| &body.locals[id]));
+            Kernel {
+                name: names[usage.kernel.name].to_owned(),
+                arguments: parameters.map(|parameter| argument(parameter, program, names)).collect(),
+                parameter_size: usage.parameter_size(),
+                local_memory: usage.memory(Space::Local),
+                constant_memory: usage.memory(Space::Constant),
+                samplers: usage.samplers(),
+                required_work_group_size: usage.kernel.hints.required_size,
+                features: needed.names().collect(),
+            }
+        };
+        kernels(program).map(describe).collect()
+    }
+}
+
+fn argument(parameter: &Local, program: &Program, names: &Interner) -> Argument {
+    let (types, ty) = (&program.types, parameter.ty);
+    Argument {
+        name: parameter.name.map_or("", |name| &names[name]).to_owned(),
+        type_name: types.display(ty, names),
+        address_space: types.pointee(ty).and_then(|pointee| Some(pointee.space()?.to_string())),
+        access: match types.kind(ty) {
+            Kind::Image(_, access) | Kind::Pipe(_, access) => Some(access.to_string()),
+            _ => None,
+        },
+        size: types.size(ty),
+    }
+}

@@ -1,0 +1,150 @@
+//! Comments that silence a warning: `clspir: allow(NAME, ...)` for one line, and `clspir: allow-file(NAME, ...)`.
+//!
+//! They are read when the compilation is over, from the files in which a quick search finds `clspir:`. So the lexer
+//! knows nothing of them.
+
+mod comments;
+
+use std::ops::Range;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::rules::{MALFORMED_SUPPRESSION, UNUSED_SUPPRESSION, rules};
+use crate::base::{OrderedMap, nearest};
+use crate::context::Context;
+use crate::diagnostic::{Class, Diagnostic, Level, Rule};
+use crate::source::{File, Pos, SourceMap, Span};
+
+/// One name in a comment.
+struct Allowance<'a> {
+    /// A rule's name or code.
+    name: &'a str,
+    /// In the first inclusion that does not skip it.
+    span: Span,
+    is_used: bool,
+}
+
+/// A file and the index of a line; or no line, for all of them.
+type Scope<'a> = (&'a Path, Option<usize>);
+
+#[derive(Default)]
+struct Reader<'a> {
+    allowances: OrderedMap<Scope<'a>, Vec<Allowance<'a>>>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Drops the diagnostics that comments allow, and returns the spans of the names that did so. Warns about the other
+/// names, if their rules are among those that `has_run`.
+pub fn apply(cx: &mut Context, has_run: impl Fn(&Rule) -> bool) -> Vec<Span> {
+    let Context { sources, diagnostics, .. } = cx;
+    let Reader { mut allowances, warnings } = Reader::read(sources);
+    if !allowances.is_empty() {
+        diagnostics.retain(|found| {
+            let mut is_allowed = false;
+            for scope in scopes(found.span, sources).filter(|_| found.rule.class != Class::Error) {
+                for allowance in allowances.get_mut(&scope).into_iter().flatten().filter(|one| one.covers(found.rule)) {
+                    (allowance.is_used, is_allowed) = (true, true);
+                }
+            }
+            !is_allowed
+        });
+    }
+    let (used, idle): (Vec<_>, Vec<_>) = allowances.into_values().flatten().partition(|allowance| allowance.is_used);
+    for allowance in idle {
+        let is_on = |rule| has_run(rule) && diagnostics.current_levels().level(rule) != Level::Off;
+        if rules().any(|rule| allowance.covers(rule) && is_on(rule)) {
+            let message = format!("there is no `{}` to allow here", allowance.name);
+            diagnostics.report(&UNUSED_SUPPRESSION, allowance.span, message).help("remove it");
+        }
+    }
+    warnings.into_iter().for_each(|warning| _ = diagnostics.push(warning));
+    used.into_iter().map(|allowance| allowance.span).collect()
+}
+
+/// Those that hold at the start of `span`: where it is shown, and in each macro that it came through.
+fn scopes(span: Span, sources: &SourceMap) -> impl Iterator<Item = Scope<'_>> {
+    let starts =
+        std::iter::once(span.start).chain(sources.expansions(span.start).map(|expansion| expansion.call.start));
+    starts.filter_map(|start| sources.locate(sources.spelling(start).spanning(0))).flat_map(|range| {
+        let file = &sources[range.file];
+        [(&*file.path, Some(file.line_index(range.bytes.start))), (&*file.path, None)]
+    })
+}
+
+impl Allowance<'_> {
+    fn covers(&self, rule: &Rule) -> bool {
+        rule.class != Class::Error && (self.name == rule.name || self.name == rule.code)
+    }
+}
+
+fn span_in(file: &File, bytes: Range<usize>) -> Span {
+    Pos(file.start.0 + bytes.start as u32).spanning(bytes.len())
+}
+
+impl<'a> Reader<'a> {
+    fn read(sources: &'a SourceMap) -> Self {
+        let (mut reader, mut skipped) = (Self::default(), None);
+        // For each path, the comments that all its inclusions so far have skipped.
+        let mut unread = FxHashMap::default();
+        for (_, file) in sources.files() {
+            unread.entry(&file.path).or_insert_with(|| comments::find(&file.text)).retain(|comment| {
+                let skipped: &Vec<Span> = skipped.get_or_insert_with(|| {
+                    let mut spans = sources.skipped.clone();
+                    spans.sort_by_key(|span| span.start);
+                    spans
+                });
+                let pos = span_in(file, comment.words.clone()).start;
+                let before = &skipped[..skipped.partition_point(|span| span.start <= pos)];
+                let is_skipped = before.last().is_some_and(|span| pos < span.end);
+                if !is_skipped {
+                    reader.comment(comment, file);
+                }
+                is_skipped
+            });
+        }
+        reader
+    }
+
+    fn comment(&mut self, comment: &comments::Comment, file: &'a File) {
+        let request = comment.request();
+        let text = file.text[request.clone()].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let parts = text.split_once('(').and_then(|(verb, rest)| Some((verb, rest.split_once(')')?.0)));
+        let (verb, names, line) = match parts.filter(|(_, names)| !names.trim().is_empty()) {
+            Some((verb, names)) if verb.trim() == "allow-file" => (verb, names, None),
+            Some((verb, names)) if verb.trim() == "allow" => {
+                (verb, names, Some(comment.code.map_or(usize::MAX, |code| file.line_index(code))))
+            }
+            _ => {
+                let span = span_in(file, comment.words.clone());
+                let warning = Diagnostic::new(&MALFORMED_SUPPRESSION, span, "this comment allows nothing");
+                self.warnings.push_mut(warning).help("write `clspir: allow(NAME)` or `clspir: allow-file(NAME)`");
+                return;
+            }
+        };
+        let mut next = request.start + verb.len() + 1;
+        for padded in names.split(',') {
+            let (name, start) = (padded.trim(), next + padded.len() - padded.trim_start().len());
+            next += padded.len() + 1;
+            let allowance = Allowance { name, span: span_in(file, start..start + name.len()), is_used: false };
+            if rules().any(|rule| allowance.covers(rule)) {
+                self.allowances.entry((&file.path, line)).or_default().push(allowance);
+            } else if !name.is_empty() {
+                self.warnings.push(unknown(name, allowance.span));
+            }
+        }
+    }
+}
+
+fn unknown(name: &str, span: Span) -> Diagnostic {
+    let warning = |message| Diagnostic::new(&MALFORMED_SUPPRESSION, span, message);
+    if rules().any(|rule| rule.name == name || rule.code == name) {
+        return warning(format!("`{name}` is an error, which no comment can allow"));
+    }
+    let mut warning = warning(format!("no warning has the name or code `{name}`"));
+    match nearest(name, rules().filter(|rule| rule.class != Class::Error).map(|rule| rule.name)) {
+        Some(likely) => warning.suggest(format!("did you mean `{likely}`?"), [(span, likely.to_owned())]),
+        None => warning.help("`clspir explain` lists them"),
+    };
+    warning
+}

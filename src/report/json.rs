@@ -1,0 +1,45 @@
+//! Findings as one JSON document. `docs/ci.md` describes it.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::{Finding, Place, Position, Remark};
+
+/// It rises when a key goes or changes its meaning.
+const VERSION: u32 = 1;
+
+pub fn write(findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {
+    let findings: Vec<_> = findings.iter().map(finding).collect();
+    writeln!(out, "{:#}", json!({ "version": VERSION, "findings": findings }))
+}
+
+fn finding(finding: &Finding) -> Value {
+    let remarks = |remarks: &[Remark]| -> Value {
+        remarks.iter().map(|remark| json!({ "place": place(&remark.place), "text": remark.text })).collect()
+    };
+    let fix = finding.fix.as_ref().map(|fix| {
+        let edits: Value =
+            fix.edits.iter().map(|edit| json!({ "place": place(&edit.place), "text": edit.text })).collect();
+        json!({ "title": fix.title, "keeps_meaning": fix.keeps_meaning, "edits": edits })
+    });
+    json!({
+        "code": finding.code,
+        "name": finding.flag,
+        "severity": finding.severity.to_string(),
+        "message": finding.message,
+        "place": finding.place.as_ref().map(place),
+        "caption": finding.caption,
+        "labels": remarks(&finding.labels),
+        "expansions": remarks(&finding.expansions),
+        "included_from": finding.included_from.iter().map(place).collect::<Value>(),
+        "notes": finding.notes,
+        "help": finding.help,
+        "fix": fix,
+    })
+}
+
+fn place(place: &Place) -> Value {
+    let position = |at: Position| json!({ "line": at.line, "column": at.column, "offset": at.offset });
+    json!({ "path": place.path.to_string_lossy(), "start": position(place.start), "end": position(place.end) })
+}
