@@ -153,7 +153,9 @@ impl Generator {
             1 => {
                 let fits = |source: &Integer| source.bits as usize * source.lanes == ty.bits as usize * ty.lanes;
                 let source = self.pick(&Integer::all().filter(fits).collect::<Vec<_>>());
-                format!("as_{ty}({})", self.integer(source, depth))
+                // Oclgrind cannot load what its own compiler makes of a reinterpreted constant.
+                let unknown = format!("({source})(({})in[1])", source.with_lanes(1));
+                format!("as_{ty}(({source})({} ^ {unknown}))", self.integer(source, depth))
             }
             _ => {
                 let name = self.pick(&["min", "max", "rotate", "hadd", "add_sat", "sub_sat"]);
