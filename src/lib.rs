@@ -36,11 +36,16 @@ pub mod emit;
 #[doc(hidden)]
 pub mod hir;
 #[doc(hidden)]
+pub mod ide;
+#[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod lex;
 #[doc(hidden)]
 pub mod lower;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod lsp;
 #[doc(hidden)]
 pub mod options;
 #[doc(hidden)]

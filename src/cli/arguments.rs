@@ -55,6 +55,9 @@ pub enum Command {
     /// Compile a source file for an OpenCL runtime
     #[command(after_help = COMPILER_OPTIONS)]
     Build(build::Arguments),
+    /// Serve an editor over standard input and output
+    #[command(after_help = COMPILER_OPTIONS)]
+    Lsp(super::lsp::Arguments),
     /// List the features and extensions that the options turn on and off, and why
     #[command(after_help = COMPILER_OPTIONS)]
     Features,

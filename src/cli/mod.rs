@@ -10,6 +10,7 @@ mod console;
 mod disk;
 mod explain;
 mod features;
+mod lsp;
 mod output;
 
 pub use disk::Disk;
@@ -49,6 +50,7 @@ fn run() -> Result<Status, Failure> {
     match command {
         Command::Check(arguments) => check::run(&arguments, &request),
         Command::Build(arguments) => build::run(&arguments, &request),
+        Command::Lsp(_) => Ok(lsp::run()),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
     }

@@ -50,6 +50,11 @@ impl Survey {
         self.paths.iter().take(self.source_count).map(PathBuf::as_path)
     }
 
+    /// The sources, and then the other files that they seem to include.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(PathBuf::as_path)
+    }
+
     /// The sources that seem to include `file`, directly or not, nearest first.
     pub fn likely_includers(&self, file: &Path) -> impl Iterator<Item = &Path> {
         let mut found: OrderedSet<usize> = self.mentioners(file).collect();

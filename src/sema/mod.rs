@@ -14,6 +14,8 @@ mod scope;
 mod statement;
 pub mod warnings;
 
+pub use expression::intrinsic_requirement;
+
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -112,6 +112,11 @@ impl SourceMap {
         self.files().filter(|(_, file)| file.included_at.is_some()).map(|(_, file)| &file.path)
     }
 
+    /// In the order in which they began.
+    pub fn all_expansions(&self) -> &[Expansion] {
+        &self.expansions
+    }
+
     /// The expansion that produced the token at `pos`.
     pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
         let count = self.expansions.partition_point(|expansion| expansion.start <= pos);

@@ -25,8 +25,8 @@ const ORDER: [&str; 23] = [
     "api",
     "ide",
     "project",
-    "cli",
     "lsp",
+    "cli",
 ];
 
 fn may_import(user: &str, used: &str) -> bool {

@@ -96,6 +96,10 @@ impl Device {
         built_in::ALL.iter().find(|device| device.name == name)
     }
 
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        built_in::ALL.iter().map(|device| &*device.name)
+    }
+
     /// Whether the value of `--device` looks like a path.
     pub fn is_file(value: &str) -> bool {
         value.contains(std::path::is_separator) || value.contains(".json")

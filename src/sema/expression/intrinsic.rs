@@ -191,7 +191,7 @@ impl Sema<'_> {
     }
 }
 
-fn requirement(intrinsic: Intrinsic) -> Requirement {
+pub fn requirement(intrinsic: Intrinsic) -> Requirement {
     use Intrinsic::*;
     match intrinsic {
         Unreachable | Trap | Memcpy | Memset => Requirement::NONE,

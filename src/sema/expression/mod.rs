@@ -19,6 +19,8 @@ mod vector;
 pub(super) use conversion::Purpose;
 pub(super) use name::Builtins;
 
+pub use intrinsic::requirement as intrinsic_requirement;
+
 use smallvec::SmallVec;
 
 use super::{Sema, rules};

@@ -1,0 +1,250 @@
+//! The surroundings of a cursor in unfinished text.
+//!
+//! Only what comes before a name can give it a meaning. So the probe is the text up to the cursor, a placeholder, and
+//! whatever closes the open brackets. Open calls lose their names, as a macro or a function might refuse too few
+//! arguments. Offsets before the cursor stay as they are.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::tokens::{Token, code, directive, tokens, word_at};
+use super::{Analysis, View};
+use crate::base::{OrderedMap, Symbol};
+use crate::lex::TokenKind;
+use crate::sema::index::{Mention, Referent};
+use crate::source::Text;
+use crate::syntax::keywords;
+
+const PLACEHOLDER: &str = "__clspir_cursor";
+
+/// What may be written at a cursor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Site {
+    /// In a comment, a literal or a directive's free text.
+    Nothing,
+    /// The folder that has been typed so far in an `#include`.
+    Include {
+        folder: String,
+        is_quoted: bool,
+    },
+    /// One of these words.
+    Words(&'static [&'static str]),
+    Extension,
+    Macro,
+    /// After `.` or `->`.
+    Member,
+    /// After `struct`, `union` or `enum`.
+    Tag,
+    Label,
+    Name,
+}
+
+/// A call whose closing parenthesis has not come yet.
+#[derive(Clone, Debug)]
+pub(super) struct OpenCall {
+    pub name: String,
+    /// The arguments that are complete.
+    pub arguments: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    pub site: Site,
+    /// The part of a name that has been typed.
+    pub typed: Range<usize>,
+    pub prefix: String,
+    pub(super) call: Option<OpenCall>,
+    /// For [`Site::Label`], the labels of the function.
+    pub(super) labels: Vec<String>,
+    is_in_function: bool,
+    /// The text to analyse in place of the file's.
+    pub probe: Text,
+}
+
+const DIRECTIVES: &[&str] = &[
+    "define", "elif", "else", "endif", "error", "if", "ifdef", "ifndef", "include", "line", "pragma", "undef",
+    "warning",
+];
+
+impl Cursor {
+    pub fn new(text: &Text, offset: usize) -> Self {
+        let (site, start) = include_site(&text[..offset]).unwrap_or((Site::Name, word_at(text, offset).start));
+        let head = Arc::new([&text[..start], PLACEHOLDER.as_bytes()].concat());
+        let all = tokens(&head);
+        let (code, prefix) = (code(&all), String::from_utf8_lossy(&text[start..offset]).into_owned());
+        let open = open_brackets(&code);
+        let site = match all.split_last() {
+            _ if site != Site::Name => site,
+            Some((last, _)) if !last.is(PLACEHOLDER) || last.start != start => Site::Nothing,
+            _ if prefix.starts_with(|first: char| first.is_ascii_digit()) => Site::Nothing,
+            Some((Token { directive: Some(hash), .. }, before)) => directive_site(directive(before, *hash)),
+            _ => match code.iter().rev().nth(1).map(|token| token.text) {
+                Some(b"." | b"->") => Site::Member,
+                Some(b"struct" | b"union" | b"enum") => Site::Tag,
+                Some(b"goto") => Site::Label,
+                _ => Site::Name,
+            },
+        };
+        let body = open.iter().find(|&&index| code[index].is("{"));
+        let is_code = code.last().is_some_and(|last| last.start == start);
+        let probe = if is_code { probe(&head, &code, &open) } else { head.to_vec() };
+        Self {
+            labels: body
+                .filter(|_| site == Site::Label)
+                .map(|&body| labels(text, code[body].start))
+                .unwrap_or_default(),
+            call: if all.last().is_some_and(|last| last.directive.is_none()) { open_call(&code, &open) } else { None },
+            is_in_function: body.is_some(),
+            probe: Arc::new(probe),
+            typed: start..offset,
+            prefix,
+            site,
+        }
+    }
+
+    pub fn is_in_call(&self) -> bool {
+        self.call.is_some()
+    }
+
+    /// What the checker made of the placeholder.
+    pub(super) fn placeholder<'a>(&self, analysis: &'a Analysis) -> Option<&'a Mention> {
+        let name = analysis.cx.names.find(PLACEHOLDER.as_bytes())?;
+        analysis.index.mentions.iter().rfind(|mention| mention.name == name)
+    }
+
+    /// The declarations in scope, innermost first: either the tags or the ordinary names.
+    pub(super) fn visible<'a>(&self, probe: &View<'a>, tags: bool) -> OrderedMap<Symbol, &'a Mention> {
+        let analysis = probe.analysis;
+        let all = analysis.index.mentions.iter().rev();
+        let placeholder = analysis.cx.names.find(PLACEHOLDER.as_bytes());
+        // In a directive or an inactive branch there is no placeholder, and the file's last name stands in for it.
+        let skipped = all.clone().position(|mention| Some(mention.name) == placeholder);
+        let skipped = skipped.or_else(|| all.clone().position(|mention| probe.written(mention.span).is_some()));
+        let mut depth = if self.is_in_function { u16::MAX } else { 0 };
+        let mut visible = OrderedMap::default();
+        for mention in all.skip(skipped.unwrap_or(0)) {
+            let is_wanted = match mention.referent {
+                Referent::Tag(_) => tags,
+                Referent::Member(_) | Referent::Label => false,
+                _ => !tags,
+            };
+            if mention.is_declaration && mention.depth <= depth && is_wanted && Some(mention.name) != placeholder {
+                visible.entry(mention.name).or_insert(mention);
+            }
+            depth = depth.min(mention.low_water);
+        }
+        visible
+    }
+}
+
+/// The site and the start of the last part of the path, if `before` ends within the name of an included file.
+fn include_site(before: &[u8]) -> Option<(Site, usize)> {
+    let line = before.rsplit(|byte| b"\r\n".contains(byte)).next()?;
+    let operand = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start().strip_prefix(b"include")?;
+    let (opener, path) = str::from_utf8(operand.trim_ascii_start()).ok()?.split_at_checked(1)?;
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let site = Site::Include { folder: folder.to_owned(), is_quoted: opener == "\"" };
+    (["\"", "<"].contains(&opener) && !path.contains(['"', '>'])).then_some((site, before.len() - name.len()))
+}
+
+fn directive_site(before: &[Token]) -> Site {
+    match before.iter().map(|token| token.text).collect::<Vec<_>>()[..] {
+        [] => Site::Words(DIRECTIVES),
+        [b"pragma"] => Site::Words(&["OPENCL", "nounroll", "once", "unroll"]),
+        [b"pragma", b"OPENCL"] => Site::Words(&["EXTENSION", "FP_CONTRACT"]),
+        [b"pragma", b"OPENCL", b"FP_CONTRACT"] => Site::Words(&["DEFAULT", "OFF", "ON"]),
+        [b"pragma", b"OPENCL", b"EXTENSION"] => Site::Extension,
+        [b"pragma", b"OPENCL", b"EXTENSION", _, b":"] => Site::Words(&["disable", "enable"]),
+        [b"if" | b"elif", ..] | [b"ifdef" | b"ifndef" | b"undef"] | [b"pragma", b"unroll", ..] => Site::Macro,
+        [b"define", .., b"." | b"->"] => Site::Nothing,
+        [b"define", _, ..] => Site::Name,
+        _ => Site::Nothing,
+    }
+}
+
+/// The indices of the brackets that are not closed, outermost first. A `}` closes all that its block left open.
+fn open_brackets(code: &[Token]) -> Vec<usize> {
+    let mut open: Vec<usize> = Vec::new();
+    for (index, token) in code.iter().enumerate() {
+        match token.kind {
+            _ if token.nesting() > 0 => open.push(index),
+            TokenKind::CloseBrace => while open.pop().is_some_and(|opener| !code[opener].is("{")) {},
+            TokenKind::Semicolon => {
+                while open
+                    .pop_if(|opener| !code[*opener].is("{") && !code[opener.saturating_sub(1)].is("for"))
+                    .is_some()
+                {}
+            }
+            _ if token.nesting() < 0 => _ = open.pop_if(|opener| !code[*opener].is("{")),
+            _ => {}
+        }
+    }
+    open
+}
+
+/// The name before the bracket at `index`, if the two start a call.
+fn callee<'t, 'a>(code: &'t [Token<'a>], index: usize) -> Option<&'t Token<'a>> {
+    let name = code[..index].last().filter(|name| name.kind == TokenKind::Name && code[index].is("("))?;
+    (!keywords().iter().any(|keyword| name.is(keyword))).then_some(name)
+}
+
+/// The bytes of each argument that a comma ends, after the bracket at `index`.
+fn arguments(code: &[Token], index: usize) -> Vec<Range<usize>> {
+    let (mut arguments, mut start, mut depth) = (Vec::new(), code[index].end(), 0);
+    for token in &code[index + 1..] {
+        depth += token.nesting();
+        if depth == 0 && token.is(",") {
+            arguments.push(start..token.start);
+            start = token.end();
+        }
+    }
+    arguments
+}
+
+fn open_call(code: &[Token], open: &[usize]) -> Option<OpenCall> {
+    let mut inner = open.iter().rev().take_while(|&&index| !code[index].is("{"));
+    inner.find_map(|&index| Some(OpenCall { name: callee(code, index)?.spelling(), arguments: arguments(code, index) }))
+}
+
+fn probe(head: &[u8], code: &[Token], open: &[usize]) -> Vec<u8> {
+    let mut probe = head.to_vec();
+    let in_body = open.iter().skip_while(|&&index| !code[index].is("{"));
+    for (&index, name) in in_body.filter_map(|index| Some((index, callee(code, *index)?))) {
+        probe[name.bytes()].fill(b' ');
+        // A built-in's arguments are wanted for their types. A macro's may be no expressions at all.
+        if crate::builtins::find(&name.spelling()).is_none() {
+            let end = arguments(code, index).last().map_or(code[index].end(), |last| last.end + 1);
+            let earlier = code[index + 1..].iter().take_while(|token| token.start < end);
+            earlier.for_each(|token| probe[token.bytes()].fill(b' '));
+        }
+    }
+    if matches!(code, [.., before, dot, _] if dot.is(".") && (before.is("{") || before.is(","))) {
+        probe.extend(b"=0");
+    }
+    let mut is_initializer = false;
+    let closer = |&index: &usize| match code[index].kind {
+        TokenKind::OpenParen => ")",
+        TokenKind::OpenBracket => "]",
+        _ => {
+            is_initializer |= code[index.saturating_sub(1)].is("=");
+            if is_initializer { "}" } else { ";}" }
+        }
+    };
+    let closers: Vec<_> = open.iter().map(closer).collect();
+    probe.extend(closers.iter().rev().flat_map(|closer| closer.bytes()).chain(*b";\n"));
+    probe
+}
+
+/// The labels in the body that starts at `start`.
+fn labels(text: &Text, start: usize) -> Vec<String> {
+    let (code, mut depth) = (code(&tokens(text)), 0);
+    let body = code.windows(3).skip_while(|three| three[0].start < start).take_while(|three| {
+        depth += three[0].nesting();
+        depth > 0
+    });
+    let is_label = |three: &&[Token]| {
+        let ends_statement = [";", "{", "}"].iter().any(|end| three[0].is(end));
+        ends_statement && three[1].kind == TokenKind::Name && three[2].is(":") && !three[1].is("default")
+    };
+    body.filter(is_label).map(|three| three[1].spelling()).collect()
+}

@@ -1,0 +1,244 @@
+//! What there is to say about the name under the cursor.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::library::{self, Catalogue};
+use super::target::Target;
+use super::tokens::squeeze;
+use super::{Signature, View};
+use crate::builtins::{self, Entry};
+use crate::context::Context;
+use crate::hir::{BuiltinId, Evaluator, ExprKind, Value};
+use crate::options::{Feature, Requirement};
+use crate::preprocess::{MacroDefinition, Preprocessor, print};
+use crate::sema::index::{Mention, Referent};
+use crate::source::{MemoryFiles, Span};
+use crate::types::{Kind, Type};
+
+/// How many characters of a macro's definition or expansion are shown.
+const LONGEST_TEXT: usize = 2000;
+
+#[derive(Debug, Default)]
+pub struct Hover {
+    pub bytes: Range<usize>,
+    /// In OpenCL C. May be empty.
+    pub code: String,
+    /// Paragraphs of Markdown.
+    pub facts: Vec<String>,
+    /// The comment above the declaration, as plain text.
+    pub comment: Option<String>,
+}
+
+impl View<'_> {
+    pub fn hover(&self, offset: usize) -> Option<Hover> {
+        let (target, bytes) = self.target(offset)?;
+        let word = String::from_utf8_lossy(&self.text[bytes.clone()]);
+        let hover = match target {
+            Target::Name(mention) if mention.referent == Referent::Undeclared => {
+                match self.call_at(&mention, bytes.start) {
+                    Some(ExprKind::Builtin(id, _)) => self.overload(&word, id),
+                    _ => self.built_in(&word),
+                }
+            }
+            Target::Name(mention) => self.declared(&mention, &bytes),
+            Target::Macro(definition) => self.extension(&word).or_else(|| self.of_macro(definition, &bytes)),
+            Target::Include(path) => {
+                Some(Hover { code: format!("#include \"{}\"", path.display()), ..Hover::default() })
+            }
+            Target::Word => self.extension(&word).or_else(|| self.measure(&word, &bytes)),
+        };
+        Some(Hover { bytes, ..hover? })
+    }
+
+    fn declared(&self, mention: &Mention, bytes: &Range<usize>) -> Option<Hover> {
+        let (analysis, name) = (self.analysis, &self.analysis.cx.names[mention.name]);
+        let comment = analysis.definition(mention).and_then(|definition| analysis.comment(definition.span));
+        let mut hover = Hover { code: analysis.declaration(mention).unwrap_or_default(), comment, ..Hover::default() };
+        match mention.referent {
+            Referent::Parameter(ty) => {
+                hover.comment = None;
+                self.variable(&mut hover, name, ty, None);
+            }
+            Referent::Local(ty) => {
+                // An initialiser may have completed the type since the name was noted.
+                let mut locals =
+                    analysis.bodies().rev().flat_map(|body| body.locals.values().iter().map(move |it| (body, it)));
+                let found = locals.find(|(_, local)| local.span.start == mention.origin);
+                let value = found
+                    .and_then(|(body, local)| Evaluator { program: &analysis.program, body }.value(local.constant?));
+                self.variable(&mut hover, name, found.map_or(ty, |(_, local)| local.ty), value.as_ref());
+            }
+            Referent::Global(id) => {
+                let global = &analysis.program.globals[id];
+                self.variable(&mut hover, name, global.ty, global.initializer.as_deref());
+            }
+            Referent::Typedef(ty) | Referent::Tag(ty) => {
+                hover.code.extend(analysis.members(ty).map(|members| format!(" {members}")));
+                hover.facts.extend(self.underlying(ty).into_iter().chain(self.layout(ty)));
+            }
+            Referent::Member(id) => {
+                let field = analysis.field(id, mention)?;
+                let size = analysis.program.types.size(field.ty);
+                hover.facts.push(format!("Offset {}, size {size}, alignment {}.", field.offset, field.align));
+            }
+            Referent::Lanes(vector) => {
+                let mut exprs = self.expressions(bytes.start).map(|(body, id, _)| body.exprs[id]);
+                let lanes =
+                    exprs.find(|it| matches!(it.kind, ExprKind::Swizzle(..)) && it.span.end == mention.span.end)?;
+                hover.code = analysis.declare(lanes.ty, name);
+                hover.facts.push(format!("Lanes of a `{}`.", analysis.declare(vector.unqualified(), "")));
+            }
+            Referent::Invalid => return None,
+            _ => {}
+        }
+        Some(hover)
+    }
+
+    fn variable(&self, hover: &mut Hover, name: &str, ty: Type, value: Option<&Value>) {
+        let types = &self.analysis.program.types;
+        hover.code = self.analysis.declare(ty, name);
+        hover.code.extend(value.map(|value| format!(" = {}", self.analysis.value(value, ty))));
+        let is_object = !matches!(types.kind(ty), Kind::Image(..) | Kind::Pipe(..) | Kind::Opaque(_) | Kind::Error);
+        let pointee = types.pointee(ty).and_then(Type::space).map(|space| format!(", pointing into `{space}` memory"));
+        let space = ty.space().map(|space| format!("In `{space}` memory{}.", pointee.unwrap_or_default()));
+        hover.facts.extend(space.into_iter().chain(self.layout(ty)).filter(|_| is_object).chain(self.underlying(ty)));
+    }
+
+    fn layout(&self, ty: Type) -> Option<String> {
+        let layout = self.analysis.program.types.layout(ty).filter(|_| !ty.is_error())?;
+        Some(format!("Size {}, alignment {}.", layout.size, layout.align))
+    }
+
+    /// The type with no typedef in it, if that reads differently.
+    fn underlying(&self, ty: Type) -> Option<String> {
+        let [written, plain] = [ty, self.analysis.program.types.canonical(ty)].map(|ty| self.analysis.declare(ty, ""));
+        (written != plain).then(|| format!("The type is `{plain}`."))
+    }
+
+    fn built_in(&self, name: &str) -> Option<Hover> {
+        let mut catalogue = Catalogue::new(&self.analysis.options);
+        let code = match builtins::find(name) {
+            Some(Entry::Constant(constant)) => format!("{name} = {}", constant.value()),
+            Some(Entry::Type(_)) => name.to_owned(),
+            _ => catalogue.signatures(name).iter().take(8).map(|it| it.label.as_str()).collect::<Vec<_>>().join("\n"),
+        };
+        Some(self.about_built_in(name, code, catalogue.requirement(name)?))
+    }
+
+    /// The overload that a call has chosen, with the names that its form gives the parameters.
+    fn overload(&self, name: &str, id: BuiltinId) -> Option<Hover> {
+        let (analysis, types) = (self.analysis, &self.analysis.program.types);
+        let Entry::Function(function) = builtins::find(name)? else { return None };
+        let chosen = types.signature(analysis.program.builtins[id].signature);
+        let wanted: Vec<_> = chosen.parameters.iter().map(|&ty| analysis.declare(types.plain(ty), "")).collect();
+        let mut catalogue = Catalogue::new(&analysis.options);
+        let found = function.forms().find_map(|form| {
+            let overloads = catalogue.overloads(form);
+            let shown = |&ty: &Type| catalogue.types.display(catalogue.types.plain(ty), &catalogue.names);
+            let same = overloads
+                .iter()
+                .find(|overload| overload.parameters.iter().map(shown).eq(wanted.iter().map(String::as_str)))?;
+            Some((form, same.requirement))
+        });
+        let Some((form, requirement)) = found else { return self.built_in(name) };
+        let parameters =
+            chosen.parameters.iter().zip(form.parameter_names()).map(|(&ty, name)| analysis.declare(ty, name));
+        Some(self.about_built_in(
+            name,
+            Signature::new(&analysis.declare(chosen.result, name), parameters).label,
+            requirement,
+        ))
+    }
+
+    fn about_built_in(&self, name: &str, code: String, requirement: Requirement) -> Hover {
+        let facts = library::summary(name).map(str::to_owned).into_iter();
+        Hover {
+            code,
+            facts: facts.chain(library::needs(requirement, &self.analysis.options)).collect(),
+            ..Hover::default()
+        }
+    }
+
+    fn extension(&self, name: &str) -> Option<Hover> {
+        let feature: Feature = name.parse().ok()?;
+        let state = if self.analysis.options.has(feature) { "Supported here." } else { "Not supported here." };
+        Some(Hover {
+            code: name.to_owned(),
+            facts: vec![feature.row().summary.to_owned(), state.to_owned()],
+            ..Hover::default()
+        })
+    }
+
+    /// The value of a `sizeof` or its kin.
+    fn measure(&self, word: &str, bytes: &Range<usize>) -> Option<Hover> {
+        ["sizeof", "vec_step", "_Alignof", "__alignof__"].contains(&word).then_some(())?;
+        let is_it = |found: &Range<usize>| found.start == bytes.start;
+        let (body, id, whole) = self.expressions(bytes.start).filter(|(.., found)| is_it(found)).last()?;
+        let value = Evaluator { program: &self.analysis.program, body }.integer(id)?;
+        Some(Hover { code: format!("{} = {value}", squeeze(&self.text[whole])), ..Hover::default() })
+    }
+
+    fn of_macro(&self, definition: &MacroDefinition, name: &Range<usize>) -> Option<Hover> {
+        let analysis = self.analysis;
+        let code = format!("#define {}", clip(&self.source_of(definition.span)?));
+        let mut hover = Hover { code, comment: analysis.comment(definition.name_span), ..Hover::default() };
+        let Some(call) = self.macro_call(name) else { return Some(hover) };
+        let expansion = self.expansion(&call);
+        if !squeeze(hover.code.as_bytes()).ends_with(&expansion) {
+            hover.code += &format!("\n\n// Expands to\n{}", clip(&expansion));
+        }
+        // The first node that covers the call is the widest, and the conversions on top of it are not the macro's.
+        let mut covering = self.expressions(call.start).filter(|(.., bytes)| *bytes == call);
+        if let Some((body, id, _)) =
+            covering.find(|(body, id, _)| !matches!(body.exprs[*id].kind, ExprKind::Convert(..)))
+        {
+            let (value, ty) = (Evaluator { program: &analysis.program, body }.value(id), body.exprs[id].ty);
+            let value = value.map(|value| analysis.value(&value, ty)).filter(|value| *value != expansion);
+            hover.facts.extend(value.map(|value| format!("The value is `{value}`.")));
+        }
+        Some(hover)
+    }
+
+    fn source_of(&self, span: Span) -> Option<String> {
+        Some(String::from_utf8_lossy(self.analysis.bytes(&self.analysis.spelling(span)?)).replace('\r', ""))
+    }
+
+    /// The name at `name` with its arguments, if a macro is expanded there.
+    fn macro_call(&self, name: &Range<usize>) -> Option<Range<usize>> {
+        let mut calls = self.analysis.cx.sources.all_expansions().iter().rev();
+        calls.find_map(|expansion| self.written(expansion.call).filter(|call| call.start == name.start))
+    }
+
+    /// Preprocesses the call again, alone with the definitions that it used.
+    fn expansion(&self, call: &Range<usize>) -> String {
+        let (analysis, record) = (self.analysis, &self.analysis.record);
+        let is_within = |bytes: Option<Range<usize>>| bytes.is_some_and(|bytes| call.contains(&bytes.start));
+        // The uses that the call brings about follow its own without a gap.
+        let uses = record.uses.iter().skip_while(|used| !is_within(self.written(used.span)));
+        let used: FxHashSet<_> =
+            uses.take_while(|used| is_within(self.locate(used.span))).map(|used| used.definition).collect();
+        let definitions = record.definitions.iter().filter(|definition| used.contains(&definition.name_span));
+        let mut text: String =
+            definitions.filter_map(|it| Some(format!("#define {}\n", self.source_of(it.span)?))).collect();
+        let file = &analysis.cx.sources[self.inclusions[0]];
+        text += &format!(
+            "#line {}\n{}",
+            file.line_index(call.start) + 1,
+            String::from_utf8_lossy(&self.text[call.clone()])
+        );
+
+        let (mut cx, mut options) = (Context::default(), (*analysis.options).clone());
+        (options.macros, options.forced_includes) = Default::default();
+        let mut preprocessor = Preprocessor::new(Arc::new(options), &mut cx);
+        preprocessor.add_source(&mut cx, Arc::<Path>::clone(&file.path), Arc::new(text.into_bytes()));
+        squeeze(print::text(&mut preprocessor, &mut cx, &MemoryFiles::default(), false).as_bytes())
+    }
+}
+
+fn clip(text: &str) -> String {
+    text.char_indices().nth(LONGEST_TEXT).map_or(text.to_owned(), |(end, _)| format!("{} ...", &text[..end]))
+}

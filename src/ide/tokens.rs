@@ -1,0 +1,108 @@
+//! A file's tokens as they are written: with no macro expanded and no branch skipped.
+
+use std::ops::Range;
+
+use crate::context::Context;
+use crate::lex::{Lexer, TokenFlags, TokenKind};
+use crate::source::{Pos, Text};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    pub start: usize,
+    pub text: &'a [u8],
+    /// The index of the `#` of the directive that it is in.
+    pub directive: Option<usize>,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn bytes(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text.as_bytes()
+    }
+
+    pub fn spelling(&self) -> String {
+        String::from_utf8_lossy(self.text).into_owned()
+    }
+
+    /// 1 for an opening bracket and -1 for a closing one.
+    pub fn nesting(&self) -> i32 {
+        match self.kind {
+            TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace => 1,
+            TokenKind::CloseParen | TokenKind::CloseBracket | TokenKind::CloseBrace => -1,
+            _ => 0,
+        }
+    }
+}
+
+pub fn tokens(text: &Text) -> Vec<Token<'_>> {
+    let mut cx = Context::default();
+    let mut lexer = Lexer::new(text.clone(), Pos(0), &mut cx);
+    let (mut tokens, mut directive) = (Vec::new(), None);
+    loop {
+        let token = lexer.next(&mut cx);
+        if token.kind == TokenKind::End {
+            return tokens;
+        }
+        if token.flags.contains(TokenFlags::STARTS_LINE) {
+            directive = (token.kind == TokenKind::Hash).then_some(tokens.len());
+        }
+        let (start, end) = (token.span.start.0 as usize, token.span.end.0 as usize);
+        tokens.push(Token { kind: token.kind, start, text: &text[start..end], directive });
+    }
+}
+
+/// The tokens of the directive whose `#` is at `index`, after that `#`.
+pub fn directive<'t, 'a>(tokens: &'t [Token<'a>], index: usize) -> &'t [Token<'a>] {
+    let rest = &tokens[index + 1..];
+    &rest[..rest.iter().take_while(|token| token.directive == Some(index)).count()]
+}
+
+/// The tokens outside directives. Of the branches of an `#if` that leave brackets open or close them, only the
+/// last counts, so that brackets pair up.
+pub fn code<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let (mut code, mut depth, mut branches) = (Vec::new(), 0, Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        match (token.directive, token.text) {
+            (None, _) => {
+                depth += token.nesting();
+                code.push(*token);
+            }
+            (Some(hash), _) if hash + 1 != index => {}
+            (_, b"if" | b"ifdef" | b"ifndef") => branches.push((code.len(), depth)),
+            (_, b"else" | b"elif") => match branches.last_mut() {
+                Some((start, before)) if *before == depth => *start = code.len(),
+                Some((start, before)) => {
+                    code.truncate(*start);
+                    depth = *before;
+                }
+                None => {}
+            },
+            (_, b"endif") => _ = branches.pop(),
+            _ => {}
+        }
+    }
+    code
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+/// The letters and digits on both sides of `offset`.
+pub fn word_at(text: &[u8], offset: usize) -> Range<usize> {
+    let before = text[..offset].iter().rev().take_while(|&&byte| is_name_byte(byte)).count();
+    offset - before..offset + text[offset..].iter().take_while(|&&byte| is_name_byte(byte)).count()
+}
+
+/// `text` on one line, with single spaces.
+pub fn squeeze(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).split_whitespace().filter(|&word| word != "\\").collect::<Vec<_>>().join(" ")
+}

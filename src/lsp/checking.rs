@@ -1,0 +1,239 @@
+//! The units of each document, their checks, and the analyses that questions are put to.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::files::{Noting, Reads};
+use super::{Result, Server};
+use crate::base::OrderedMap;
+use crate::driver::{FrontEnd, Outcome, Settings, Source};
+use crate::ide::Analysis;
+use crate::options::{Device, Request};
+use crate::project::{self, Survey, Unit, Workspace};
+use crate::report::{Finding, resolve};
+use crate::source::FileProvider;
+
+/// Through how many of its includers a fragment is checked.
+const MOST_INCLUDERS: usize = 3;
+/// For how many documents an analysis is kept.
+const MOST_ANALYSES: usize = 3;
+
+#[derive(Default)]
+pub struct Checks {
+    /// Those of the command line.
+    options: Vec<String>,
+    /// The user's choices.
+    pub variant: Option<String>,
+    pub device: Option<String>,
+    workspace: Workspace,
+    pub config_reads: Reads,
+    surveys: OrderedMap<PathBuf, Rc<Survey>>,
+    /// By document, the latest last.
+    analyses: OrderedMap<PathBuf, Rc<Analysis>>,
+}
+
+/// How far the check of a document's current text has come.
+#[derive(Default)]
+pub struct Progress {
+    units_done: usize,
+    pub is_done: bool,
+    pub findings: Vec<Finding>,
+    /// Why it cannot be checked.
+    pub fault: Option<project::Error>,
+}
+
+impl Checks {
+    pub fn new(options: Vec<String>) -> Self {
+        Self { workspace: Workspace::new(&options), options, ..Self::default() }
+    }
+
+    pub fn reset(&mut self) {
+        let device =
+            self.device.as_deref().and_then(Device::built_in).map(|device| format!("--device={}", device.name));
+        self.workspace = Workspace::new(&self.options.iter().cloned().chain(device).collect::<Vec<_>>());
+        self.config_reads = Reads::default();
+        self.forget_surveys();
+    }
+
+    pub fn forget_surveys(&mut self) {
+        self.surveys.clear();
+    }
+
+    fn keep(&mut self, path: &Path, analysis: Analysis) -> Rc<Analysis> {
+        self.analyses.shift_remove(path);
+        if self.analyses.len() == MOST_ANALYSES {
+            self.analyses.shift_remove_index(0);
+        }
+        self.analyses.entry(path.into()).or_insert(analysis.into()).clone()
+    }
+}
+
+impl Server<'_> {
+    pub(super) fn invalidate(&mut self, path: &Path) {
+        self.documents[path].progress = Progress::default();
+        self.checks.analyses.shift_remove(path);
+    }
+
+    /// Takes one step in the check of the stale document that was changed last.
+    pub(super) fn check_next(&mut self) -> Result<()> {
+        let stale = self.documents.iter().rfind(|(_, document)| document.is_stale()).map(|(path, _)| path.clone());
+        stale.map_or(Ok(()), |path| self.step(&path))
+    }
+
+    pub(super) fn finish_checking(&mut self, path: &Path) -> Result<()> {
+        while self.documents[path].is_stale() {
+            self.step(path)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, path: &Path) -> Result<()> {
+        let outcome = crate::driver::on_deep_stack(|| self.check_unit(path)).unwrap_or_else(|crash| Err(crash.into()));
+        let document = &mut self.documents[path];
+        document.progress.is_done = *outcome.as_ref().unwrap_or(&true);
+        document.progress.fault = outcome.err();
+        if document.progress.is_done {
+            // An editor asks again by itself after an edit, but not after a change elsewhere.
+            let is_unedited = document.checked_version.replace(document.version) == Some(document.version);
+            self.publish(path);
+            if is_unedited && self.client.has("/workspace/semanticTokens/refreshSupport") {
+                self.transport.ask("refresh", "workspace/semanticTokens/refresh", Value::Null);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the document's next unit, and tells whether that was the last.
+    fn check_unit(&mut self, path: &Path) -> std::result::Result<bool, project::Error> {
+        let units = self.chosen_units(path)?;
+        let document = &mut self.documents[path];
+        let index = document.progress.units_done;
+        let Some(unit) = units.get(index) else { return Ok(true) };
+        if index == 0 {
+            document.reads = Reads::default();
+        }
+        let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
+        let (analysis, findings) = check(unit, &files)?;
+        document.progress.findings.extend(findings);
+        document.progress.units_done += 1;
+        if let Some(analysis) = analysis.filter(|_| index == 0) {
+            self.checks.keep(path, analysis);
+        }
+        Ok(index + 1 == units.len())
+    }
+
+    /// The units that read `path`, in all variants.
+    fn find_units(&mut self, path: &Path) -> std::result::Result<Vec<Unit>, project::Error> {
+        if let Some(known) = self.documents.get(path).and_then(|document| document.units.clone()) {
+            return known;
+        }
+        let home = self.home(path);
+        let survey = self.survey(&home);
+        let Checks { workspace, config_reads, .. } = &mut self.checks;
+        let files = Noting { files: &self.files, reads: config_reads, is_of_interest: project::is_config };
+        let units = if project::is_config(path) {
+            workspace.project(path, &files).map(|_| Vec::new())
+        } else {
+            survey.units(workspace, path, MOST_INCLUDERS, &files)
+        };
+        self.documents.get_mut(path).into_iter().for_each(|document| document.units = Some(units.clone()));
+        units
+    }
+
+    pub(super) fn all_units(&mut self, path: &Path) -> Vec<Unit> {
+        self.find_units(path).unwrap_or_default()
+    }
+
+    /// Those of the chosen variant and device, if the file has them.
+    fn chosen_units(&mut self, path: &Path) -> std::result::Result<Vec<Unit>, project::Error> {
+        let mut units = self.find_units(path)?;
+        let mut narrow = |choice: &Option<String>, name: fn(&Unit) -> Option<&str>| {
+            if choice.is_some() && units.iter().any(|unit| name(unit) == choice.as_deref()) {
+                units.retain(|unit| name(unit) == choice.as_deref());
+            }
+        };
+        narrow(&self.checks.variant, |unit| unit.variant.as_deref());
+        narrow(&self.checks.device, |unit| unit.device.as_deref());
+        Ok(units)
+    }
+
+    /// The unit that answers questions. While the config is broken, it is the file alone.
+    pub(super) fn main_unit(&mut self, path: &Path) -> Unit {
+        self.chosen_units(path).unwrap_or_default().into_iter().next().unwrap_or_else(|| {
+            let settings = Settings::new(&Request::default()).expect("the default options are valid");
+            Unit { files: [path.into()].into(), settings, variant: None, device: None }
+        })
+    }
+
+    /// The folder in which the includers of `path` are looked for.
+    fn home(&mut self, path: &Path) -> PathBuf {
+        let files = Noting { files: &self.files, reads: &self.checks.config_reads, is_of_interest: project::is_config };
+        let root = self.checks.workspace.project(path, &files).ok().and_then(|project| project.root);
+        root.or_else(|| self.client.folder_of(path).cloned()).unwrap_or_else(|| path.parent().unwrap_or(path).into())
+    }
+
+    /// Empty if the folder cannot be searched, so that its files are checked alone.
+    fn survey(&mut self, folder: &Path) -> Rc<Survey> {
+        let Checks { workspace, config_reads, surveys, .. } = &mut self.checks;
+        let files = Noting { files: &self.files, reads: config_reads, is_of_interest: project::is_config };
+        surveys
+            .entry(folder.into())
+            .or_insert_with(|| Survey::new(workspace, folder, &files).unwrap_or_default().into())
+            .clone()
+    }
+
+    /// The sources below `folder`, and the files that they include.
+    pub(super) fn files_in(&mut self, folder: &Path) -> Vec<PathBuf> {
+        self.survey(folder).files().map(Path::to_owned).collect()
+    }
+
+    pub(super) fn neighbours(&mut self, path: &Path) -> Vec<PathBuf> {
+        let home = self.home(path);
+        self.files_in(&home)
+    }
+
+    pub(super) fn analysis(&mut self, source: &Source) -> Result<Rc<Analysis>> {
+        if let Some(known) = self.checks.analyses.get(&*source.path) {
+            return Ok(known.clone());
+        }
+        let analysis = self.probe(source)?;
+        Ok(self.checks.keep(&source.path, analysis))
+    }
+
+    /// The analysis of a document as if it read as `source`.
+    pub(super) fn probe(&mut self, source: &Source) -> Result<Analysis> {
+        let unit = self.main_unit(&source.path);
+        self.analyse(&unit, std::slice::from_ref(source))
+    }
+
+    /// Reads on past the limit on errors, with `replacements` in place of those files.
+    pub(super) fn analyse(&mut self, unit: &Unit, replacements: &[Source]) -> Result<Analysis> {
+        let mut unit = unit.clone();
+        std::sync::Arc::make_mut(&mut unit.settings.options).error_limit = 0;
+        let files = self.files.with(replacements);
+        Ok(check(&unit, &files)?.0.expect("there is no limit"))
+    }
+}
+
+/// The analysis is absent if the limit on errors has cut it short.
+fn check(
+    unit: &Unit,
+    files: &dyn FileProvider,
+) -> std::result::Result<(Option<Analysis>, Vec<Finding>), project::Error> {
+    let mut front_end = FrontEnd::new(&unit.settings);
+    front_end.preprocessor.keep_record();
+    front_end.checker.keep_index();
+    unit.read(files)?.into_iter().for_each(|source| front_end.add_source(source));
+    while front_end.step(files) {}
+    let (index, record) = (front_end.checker.index().cloned(), front_end.preprocessor.record().cloned());
+    let (cx, program) = front_end.finish();
+    let mut outcome = Outcome { cx, ..Outcome::default() };
+    outcome.settle(&unit.settings.options);
+    let Outcome { cx, diagnostics, is_cut_short, .. } = outcome;
+    let findings = diagnostics.into_iter().map(|diagnostic| resolve(diagnostic, &cx)).collect();
+    let (options, index, record) =
+        (unit.settings.options.clone(), index.unwrap_or_default(), record.unwrap_or_default());
+    Ok(((!is_cut_short).then_some(Analysis { options, cx, program, index, record }), findings))
+}

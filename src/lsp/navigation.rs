@@ -1,0 +1,230 @@
+//! The questions whose answers may lie in other files: definitions, references, symbols and renaming.
+
+use std::path::{Path, PathBuf};
+
+use gen_lsp_types::{
+    BaseSymbolInformation, DefinitionParams, DocumentHighlight, DocumentHighlightParams, DocumentSymbol,
+    DocumentSymbolParams, DocumentSymbolResponse, Location, PrepareRenameParams, Range, ReferenceParams, RenameParams,
+    SymbolInformation, SymbolKind, TextDocumentPositionParams, WorkspaceEdit, WorkspaceSymbolParams,
+};
+use lsp_server::{ErrorCode, ResponseError};
+use memchr::memmem;
+
+use super::files::{Stamp, stamp};
+use super::lines::Lines;
+use super::{Result, Server, error};
+use crate::base::{OrderedMap, OrderedSet};
+use crate::driver::Source;
+use crate::ide::{self, Analysis, Item, Refusal, Renaming, Role, Subject};
+use crate::project::Unit;
+use crate::source::{FileProvider, without_dots};
+
+const MOST_SYMBOLS: usize = 200;
+
+/// Those of the saved files that a search has gone through.
+pub type Outlines = OrderedMap<PathBuf, (Stamp, Vec<Item>)>;
+
+impl Server<'_> {
+    pub(super) fn definition(&mut self, params: DefinitionParams) -> Result<Option<Location>> {
+        let (source, offset) = self.point(&params.text_document_position_params)?;
+        let found = self.analysis(&source)?.view(&source).definition(offset);
+        Ok(found.map(|found| self.locator()(&found.path, &found.bytes)))
+    }
+
+    fn subject(&mut self, params: &TextDocumentPositionParams) -> Result<Option<(Source, Subject)>> {
+        let (source, offset) = self.point(params)?;
+        let subject = self.analysis(&source)?.view(&source).subject(offset);
+        Ok(subject.map(|subject| (source, subject)))
+    }
+
+    pub(super) fn document_highlights(&mut self, params: DocumentHighlightParams) -> Result<Vec<DocumentHighlight>> {
+        let Some((source, mut subject)) = self.subject(&params.text_document_position_params)? else {
+            return Ok(Vec::new());
+        };
+        let found = subject.occurrences(&*self.analysis(&source)?).into_iter().map(|it| it.location);
+        let own: OrderedSet<_> = found.filter(|location| location.path == subject.place.path).collect();
+        Ok(own.iter().map(|it| DocumentHighlight { range: self.lines(&source).range(&it.bytes), kind: None }).collect())
+    }
+
+    pub(super) fn references(&mut self, params: ReferenceParams) -> Result<Vec<Location>> {
+        let Some((source, mut subject)) = self.subject(&params.text_document_position_params)? else {
+            return Ok(Vec::new());
+        };
+        let mut found = OrderedSet::default();
+        self.search(&source, &subject.clone(), |_, analysis| {
+            let occurrences = subject.occurrences(analysis);
+            let is_any = !occurrences.is_empty();
+            let wanted = occurrences.into_iter().filter(|it| params.context.include_declaration || !it.is_declaration);
+            found.extend(wanted.map(|it| it.location));
+            Ok(is_any)
+        })?;
+        found.sort_by(|a, b| (&a.path, a.bytes.start).cmp(&(&b.path, b.bytes.start)));
+        let mut locate = self.locator();
+        Ok(found.iter().map(|it| locate(&it.path, &it.bytes)).collect())
+    }
+
+    /// Visits the units of `source`, and then enough others to cover each file that spells the subject's name.
+    /// `visit` tells whether the unit knows the subject.
+    fn search(
+        &mut self,
+        source: &Source,
+        subject: &Subject,
+        mut visit: impl FnMut(&Unit, &Analysis) -> Result<bool>,
+    ) -> Result<()> {
+        let mut paths = vec![source.path.to_path_buf()];
+        if subject.is_shared() {
+            paths.extend(self.documents.keys().cloned());
+            paths.extend(self.neighbours(&source.path));
+        }
+        let (mut covered, mut visited) = (OrderedSet::default(), OrderedSet::default());
+        for path in paths {
+            let spells_it = |text: crate::source::Text| memmem::find(&text, subject.name.as_bytes()).is_some();
+            if covered.contains(&path) || !self.files.read(&path).is_ok_and(spells_it) {
+                continue;
+            }
+            for unit in self.all_units(&path) {
+                self.transport.go_on()?;
+                if visited.insert((unit.files.clone(), unit.variant.clone(), unit.device.clone())) {
+                    let analysis = self.analyse(&unit, &[])?;
+                    if visit(&unit, &analysis)? {
+                        covered.extend(analysis.files().map(|file| without_dots(&file.path)));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn prepare_rename(&mut self, params: PrepareRenameParams) -> Result<Option<Range>> {
+        let Some((source, subject)) = self.subject(&params.text_document_position_params)? else { return Ok(None) };
+        subject.check_renamable(&*self.analysis(&source)?).map_err(|refusal| self.refuse(refusal))?;
+        Ok(Some(self.lines(&source).range(&subject.place.bytes)))
+    }
+
+    pub(super) fn rename(&mut self, params: RenameParams) -> Result<WorkspaceEdit> {
+        let found = self.subject(&params.text_document_position_params)?;
+        let (source, subject) =
+            found.ok_or_else(|| error(ErrorCode::RequestFailed, "there is nothing to rename here"))?;
+        if subject.name == params.new_name {
+            return Ok(WorkspaceEdit::default());
+        }
+        let renaming = self.try_renaming(&source, subject, params.new_name)?.map_err(|refusal| self.refuse(refusal))?;
+        let edits = renaming.paths().flat_map(|path| renaming.places(path).into_iter().map(move |bytes| (path, bytes)));
+        Ok(self.workspace_edit(edits.map(|(path, bytes)| (path, bytes, renaming.new_name.as_str()))))
+    }
+
+    fn try_renaming(
+        &mut self,
+        source: &Source,
+        subject: Subject,
+        name: String,
+    ) -> Result<std::result::Result<Renaming, Refusal>> {
+        let (mut renaming, mut units) = (Renaming::new(subject.clone(), name), Vec::new());
+        self.search(source, &subject, |unit, analysis| match renaming.as_mut().map(|it| it.gather(analysis)) {
+            Ok(Ok(is_known)) => {
+                units.extend(is_known.then(|| unit.clone()));
+                Ok(is_known)
+            }
+            Ok(Err(refusal)) => {
+                renaming = Err(refusal);
+                Ok(true)
+            }
+            Err(_) => Ok(true),
+        })?;
+        let renaming = match renaming.and_then(|renaming| renaming.check_complete().map(|()| renaming)) {
+            Ok(renaming) => renaming,
+            refusal => return Ok(refusal),
+        };
+        let renamed = |path: &Path| {
+            let text = self.files.read(path).map_err(|fault| error(ErrorCode::RequestFailed, fault))?;
+            Ok(Source { path: path.into(), text: renaming.apply(path, &text).into() })
+        };
+        let renamed = renaming.paths().map(renamed).collect::<Result<Vec<_>>>()?;
+        for unit in &units {
+            self.transport.go_on()?;
+            if let Err(refusal) = renaming.check_same(&self.analyse(unit, &[])?, &self.analyse(unit, &renamed)?) {
+                return Ok(Err(refusal));
+            }
+        }
+        Ok(Ok(renaming))
+    }
+
+    fn refuse(&self, Refusal { reason, location }: Refusal) -> ResponseError {
+        let place = location.map(|at| {
+            let line = self.locator()(&at.path, &at.bytes).range.start.line + 1;
+            format!(" ({}:{line})", at.path.file_name().unwrap_or_default().display())
+        });
+        error(ErrorCode::RequestFailed, format!("cannot rename: {reason}{}", place.unwrap_or_default()))
+    }
+
+    pub(super) fn document_symbols(&mut self, params: DocumentSymbolParams) -> Result<DocumentSymbolResponse> {
+        let source = self.source(&params.text_document.uri)?;
+        let items = ide::outline(&source.text);
+        Ok(if self.client.has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
+            items.into_iter().map(|item| document_symbol(item, self.lines(&source))).collect::<Vec<_>>().into()
+        } else {
+            self.symbols(flatten(&items, None).into_iter().map(|(item, parent)| (&*source.path, item, parent))).into()
+        })
+    }
+
+    pub(super) fn workspace_symbols(&mut self, params: WorkspaceSymbolParams) -> Result<Vec<SymbolInformation>> {
+        let mut paths: OrderedSet<_> =
+            self.client.folders.clone().iter().flat_map(|folder| self.files_in(folder)).collect();
+        paths.retain(|path| !self.documents.contains_key(path));
+        self.outlines.retain(|path, (old, _)| paths.contains(path) && stamp(path) == *old);
+        for path in paths {
+            self.transport.go_on()?;
+            let outline = |path: &PathBuf| (stamp(path), ide::outline(&self.files.read(path).unwrap_or_default()));
+            self.outlines.entry(path).or_insert_with_key(outline);
+        }
+        let sources = self.documents.iter().rev().filter(|(path, _)| !crate::project::is_config(path));
+        let open: Vec<_> = sources.map(|(path, document)| (path, ide::outline(&document.lines.text))).collect();
+        let all =
+            open.iter().map(|(path, items)| (*path, items)).chain(self.outlines.iter().map(|(path, it)| (path, &it.1)));
+        let mut found = Vec::new();
+        for (path, items) in all {
+            for (item, parent) in flatten(items, None) {
+                found.extend(ide::fit(&params.query, &item.name).map(|fit| (fit, (path.as_path(), item, parent))));
+            }
+        }
+        found.sort_by_key(|&(fit, (_, item, _))| (fit, item.name.len()));
+        Ok(self.symbols(found.into_iter().take(MOST_SYMBOLS).map(|(_, symbol)| symbol)))
+    }
+
+    fn symbols<'i>(
+        &self,
+        items: impl Iterator<Item = (&'i Path, &'i Item, Option<&'i Item>)>,
+    ) -> Vec<SymbolInformation> {
+        let mut locate = self.locator();
+        let symbol = |(path, item, parent): (_, &Item, Option<&Item>)| {
+            let (name, container_name) = (item.name.clone(), parent.map(|parent| parent.name.clone()));
+            let base = BaseSymbolInformation { name, kind: symbol_kind(item.role), tags: None, container_name };
+            SymbolInformation::new(None, locate(path, &item.name_bytes), base)
+        };
+        items.map(symbol).collect()
+    }
+}
+
+/// Each item with its parent.
+fn flatten<'i>(items: &'i [Item], parent: Option<&'i Item>) -> Vec<(&'i Item, Option<&'i Item>)> {
+    items.iter().flat_map(|item| [(item, parent)].into_iter().chain(flatten(&item.children, Some(item)))).collect()
+}
+
+fn document_symbol(item: Item, lines: &Lines) -> DocumentSymbol {
+    let children = item.children.into_iter().map(|child| document_symbol(child, lines)).collect();
+    let [range, name_range] = [item.bytes, item.name_bytes].map(|bytes| lines.range(&bytes));
+    DocumentSymbol::new(item.name, item.detail, symbol_kind(item.role), None, None, range, name_range, Some(children))
+}
+
+fn symbol_kind(role: Role) -> SymbolKind {
+    match role {
+        Role::Function => SymbolKind::Function,
+        Role::Member => SymbolKind::Field,
+        Role::Enumerator => SymbolKind::EnumMember,
+        Role::Type => SymbolKind::Class,
+        Role::Struct => SymbolKind::Struct,
+        Role::Enum => SymbolKind::Enum,
+        Role::Macro => SymbolKind::Constant,
+        _ => SymbolKind::Variable,
+    }
+}
