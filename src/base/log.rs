@@ -24,6 +24,16 @@ impl<T> Log<T> {
         }
     }
 
+    /// The last item for which `holds` is true, if it is so for all items up to some point and for none after.
+    #[inline]
+    pub fn last_where(&self, holds: impl Fn(&T) -> bool) -> Option<&T> {
+        let chunk = match self.open.first() {
+            Some(first) if holds(first) => &self.open[..],
+            _ => self.full[..self.full.partition_point(|chunk| holds(&chunk[0]))].last()?,
+        };
+        chunk[..chunk.partition_point(holds)].last()
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
         self.full.iter().flat_map(|chunk| chunk.iter()).chain(&self.open)
     }

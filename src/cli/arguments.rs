@@ -49,7 +49,7 @@ const ACTIONS: [&str; 11] =
 #[derive(Parser)]
 #[command(name = "clspir", version, about, after_help = EXAMPLES, defer = true)]
 pub enum Command {
-    /// Report the errors and warnings in source files
+    /// Report the errors and warnings in files and folders
     #[command(after_help = COMPILER_OPTIONS)]
     Check(check::Arguments),
     /// Compile a source file for an OpenCL runtime
@@ -65,8 +65,8 @@ pub enum Command {
     Explain(explain::Arguments),
 }
 
-/// Exits after `--help`, `--version` and the mistakes that clap describes.
-pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request), Failure> {
+/// Gives the compiler options both as read and as written. Exits after `--help`, `--version` and the mistakes that clap describes.
+pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request, Vec<String>), Failure> {
     let mut words = words.peekable();
     let looks_like_clang = words.peek().is_some_and(|first| first.to_string_lossy().contains(['-', '.']));
     let mut sifted = Sifted::default();
@@ -75,7 +75,7 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request)
     }
     sifted.choose_command(looks_like_clang);
     match Command::try_parse_from(std::iter::once("clspir".into()).chain(sifted.rest)) {
-        Ok(command) => Ok((command, sifted.request)),
+        Ok(command) => Ok((command, sifted.request, sifted.options)),
         Err(error) => match error.get(ContextKind::InvalidArg).map(ToString::to_string) {
             Some(word) if error.kind() == ErrorKind::UnknownArgument && is_unknown(&word) => Err(unknown(&word)),
             _ => error.exit(),
@@ -86,6 +86,8 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request)
 #[derive(Default)]
 struct Sifted {
     request: Request,
+    /// The words that went into `request`.
+    options: Vec<String>,
     /// Those of [`ACTIONS`] that were given.
     actions: Vec<&'static str>,
     /// The words for clap.
@@ -106,8 +108,10 @@ impl Sifted {
         } else {
             let mut is_unicode = word.to_str().is_some();
             let values = later.inspect(|value| is_unicode &= value.to_str().is_some());
-            match self.request.take(&text, &mut values.map(|value| value.to_string_lossy().into_owned()))? {
-                true if is_unicode => {}
+            let mut option = vec![text.to_string()];
+            let mut values = values.map(|value| option.push_mut(value.to_string_lossy().into_owned()).clone());
+            match self.request.take(&text, &mut values)? {
+                true if is_unicode => self.options.append(&mut option),
                 true => return Err(Failure::new(format!("the value of `{text}` is not UTF-8"), None)),
                 false if text.starts_with("--") => self.rest.push(word),
                 false => return Err(unknown(&text)),

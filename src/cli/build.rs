@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> 
     }
     // The process is about to end, which frees it faster.
     let outcome = ManuallyDrop::new(driver::run(goal, &settings, &[read_source(&arguments.file)?], &Disk)?);
-    let status = arguments.style.show(&outcome, |_| true);
+    let status = arguments.style.show(&outcome);
     if let Some(bytes) = &outcome.output {
         output::write(&destination, bytes, outcome.cx.sources.files().map(|(_, file)| &*file.path))?;
     }

@@ -1,35 +1,86 @@
 //! `clspir check`
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
-use super::disk::{Disk, read_source};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::disk::{Disk, STDIN, read_source};
 use super::{Failure, Status, console};
-use crate::base::OrderedSet;
-use crate::driver::{self, Goal, Settings};
-use crate::options::Request;
+use crate::diagnostic::Severity;
+use crate::project::{Recall, Report, Workspace};
+use crate::source::{FileProvider, Text};
+
+/// A check that ends sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The sources; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// Sources, and folders to search for them; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     #[command(flatten)]
     style: console::Style,
 }
 
-pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> {
-    let settings = Settings::with_files(request, &Disk)?;
-    let mut shown = OrderedSet::default();
-    let mut check = |path: &PathBuf| {
-        let outcome = driver::run(Goal::Check, &settings, &[read_source(path)?], &Disk)?;
-        let status =
-            arguments.style.show(&outcome, |finding| shown.insert((finding.place.clone(), finding.message.clone())));
-        if arguments.files.len() == 1 {
-            // The process is about to end, which frees it faster.
-            std::mem::forget(outcome);
+/// `options` are the compiler options, as they were written.
+pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure> {
+    let report = check(&arguments.paths, options)?;
+    let status = arguments.style.show_findings(&report.findings, report.reached_limit);
+    for fragment in &report.unread {
+        console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
+    }
+    let status = report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max);
+    if report.has_folder {
+        console::line(&summary(&report));
+    }
+    Ok(status)
+}
+
+/// Checks `paths` on the disk.
+pub fn check(paths: &[PathBuf], options: &[String]) -> Result<Report, Failure> {
+    let stdin = paths.iter().find(|&path| path == "-").map(|path| read_source(path)).transpose()?;
+    let paths: Vec<_> = paths.iter().map(|path| if path == "-" { STDIN.into() } else { path.clone() }).collect();
+    let files = Inputs { stdin: stdin.map(|source| source.text), disk: Recall::new(Disk) };
+    let (start, bar) = (Instant::now(), LazyLock::new(progress_bar));
+    let show_progress = |done, total| {
+        if start.elapsed() > PATIENCE {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
         }
-        Ok(status)
     };
-    let statuses = arguments.files.iter().map(|path| check(path).unwrap_or_else(console::fail));
-    Ok(statuses.fold(Status::Success, Status::max))
+    let report = Workspace::new(options).check(&paths, &files, &show_progress);
+    LazyLock::get(&bar).map(ProgressBar::finish_and_clear);
+    Ok(report?)
+}
+
+fn progress_bar() -> ProgressBar {
+    match ProgressStyle::with_template("checking {bar:30} {pos}/{len}") {
+        Ok(style) if io::stderr().is_terminal() => ProgressBar::no_length().with_style(style),
+        _ => ProgressBar::hidden(),
+    }
+}
+
+fn summary(report: &Report) -> String {
+    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
+    let errors = counted(count(Severity::Error) + report.failures.len(), "error");
+    format!("checked {}: {errors}, {}", counted(report.sources, "file"), counted(count(Severity::Warning), "warning"))
+}
+
+struct Inputs {
+    stdin: Option<Text>,
+    disk: Recall<Disk>,
+}
+
+impl FileProvider for Inputs {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        self.stdin.clone().filter(|_| path == STDIN).map_or_else(|| self.disk.read(path), Ok)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.disk.identity(path)
+    }
 }

@@ -17,21 +17,34 @@ pub struct Style {
 }
 
 impl Style {
-    /// Shows the diagnostics of `outcome` that `is_new` lets through.
-    pub fn show(&self, outcome: &Outcome, is_new: impl FnMut(&Finding) -> bool) -> Status {
-        if !outcome.diagnostics.is_empty() {
-            let findings = outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx));
-            let findings: Vec<_> = findings.filter(is_new).collect();
-            say(|out| self.format.write(&findings, out));
-        }
-        if outcome.is_cut_short {
-            let errors = outcome.diagnostics.iter().filter(|found| found.severity == Severity::Error).count();
-            say(|out| {
-                writeln!(out, "clspir: note: stopped at the limit of {errors}; `-ferror-limit=0` shows all errors")
-            });
-        }
-        if outcome.has_errors() { Status::BadSource } else { Status::Success }
+    pub fn show(&self, outcome: &Outcome) -> Status {
+        let findings: Vec<_> =
+            outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)).collect();
+        let errors = findings.iter().filter(|found| found.severity == Severity::Error);
+        self.show_findings(&findings, outcome.is_cut_short.then(|| errors.count()))
     }
+
+    pub fn show_findings(&self, findings: &[Finding], reached_limit: Option<usize>) -> Status {
+        if !findings.is_empty() {
+            say(|out| self.format.write(findings, out));
+        }
+        if let Some(limit) = reached_limit {
+            note(&format!("stopped at the limit of {limit}; `-ferror-limit=0` shows all errors"));
+        }
+        if findings.iter().any(|finding| finding.severity == Severity::Error) {
+            Status::BadSource
+        } else {
+            Status::Success
+        }
+    }
+}
+
+pub fn note(text: &str) {
+    line(&format!("note: {text}"));
+}
+
+pub fn line(text: &str) {
+    say(|out| writeln!(out, "clspir: {}", printable(text)));
 }
 
 pub fn fail(failure: Failure) -> Status {

@@ -9,7 +9,7 @@ pub fn run(request: &Request) -> Result<Status, Failure> {
     let settings = Settings::with_files(&Request { forced_includes: Vec::new(), ..request.clone() }, &Disk)?;
     // With no source, all that is said is about the options.
     let remarks = driver::run(Goal::Check, &settings, &[], &MemoryFiles::default())?;
-    let status = console::Style::default().show(&remarks, |_| true);
+    let status = console::Style::default().show(&remarks);
 
     let options = &settings.options;
     let states = request.survey(options);

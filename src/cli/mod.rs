@@ -20,6 +20,7 @@ use std::path::Path;
 
 use crate::driver::Crash;
 use crate::options::OptionError;
+use crate::project;
 use arguments::Command;
 
 /// The exit status. Of several, the greatest counts.
@@ -46,9 +47,9 @@ pub fn main() -> u8 {
 }
 
 fn run() -> Result<Status, Failure> {
-    let (command, request) = arguments::parse(std::env::args_os().skip(1))?;
+    let (command, request, options) = arguments::parse(std::env::args_os().skip(1))?;
     match command {
-        Command::Check(arguments) => check::run(&arguments, &request),
+        Command::Check(arguments) => check::run(&arguments, &options),
         Command::Build(arguments) => build::run(&arguments, &request),
         Command::Lsp(_) => Ok(lsp::run()),
         Command::Features => features::run(&request),
@@ -69,6 +70,13 @@ impl Failure {
 impl From<OptionError> for Failure {
     fn from(error: OptionError) -> Self {
         Self::new(error.message, error.help)
+    }
+}
+
+impl From<project::Error> for Failure {
+    fn from(error: project::Error) -> Self {
+        let status = if error.is_crash { Status::Crashed } else { Status::Unusable };
+        Self { status, message: error.to_string(), help: error.help }
     }
 }
 

@@ -41,6 +41,10 @@ impl Diagnostics {
         self.found.retain(keep);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.stopped
     }

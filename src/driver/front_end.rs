@@ -39,11 +39,22 @@ impl FrontEnd {
         self.preprocessor.add_source(&mut self.cx, source.path, source.text);
     }
 
+    pub fn with_sources(mut self, sources: &[Source]) -> Self {
+        sources.iter().cloned().for_each(|source| self.add_source(source));
+        self
+    }
+
+    /// Carries out the directives before the next item. Returns true if it pauses sooner, back in the last source.
+    pub(super) fn run_directives(&mut self, files: &dyn FileProvider) -> bool {
+        self.patience > 0 && !self.parser.has_read_ahead() && self.preprocessor.run_directives(&mut self.cx, files)
+    }
+
     /// Reads and checks one item, and tells whether there was one.
     pub fn step(&mut self, files: &dyn FileProvider) -> bool {
         if self.patience == 0 {
             return false;
         }
+        while self.run_directives(files) {}
         let errors = self.cx.diagnostics.errors();
         let Some(item) = self.parse_item(files) else { return false };
         self.checker.check_item(&mut self.cx, self.parser.ast(), item);

@@ -1,11 +1,13 @@
 //! Runs the stages.
 //!
 //! A [`FrontEnd`] takes sources to a checked program, one item at a time. [`run`] takes them all the way to a
-//! [`Goal`]. Whoever steps a front end by hand does so within [`on_deep_stack`].
+//! [`Goal`]. Whoever steps a front end by hand does so within [`on_deep_stack`]. Compilations that begin with the same
+//! headers can share them through [`Preambles`].
 
 mod back_end;
 mod front_end;
 mod kernels;
+mod preamble;
 mod rules;
 mod settings;
 mod stack;
@@ -13,6 +15,7 @@ mod suppression;
 
 pub use front_end::FrontEnd;
 pub use kernels::{Argument, Kernel};
+pub use preamble::Preambles;
 pub use rules::{UNUSED_SUPPRESSION, rules};
 pub use settings::Settings;
 pub use stack::{Crash, on_deep_stack};
@@ -68,13 +71,11 @@ pub struct Outcome {
 }
 
 pub fn run(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Result<Outcome, Crash> {
-    on_deep_stack(|| {
-        let mut outcome = match goal {
-            Goal::Preprocessed { .. } | Goal::Macros => preprocess(goal, settings, sources, files),
-            Goal::Check | Goal::Text | Goal::Binary => compile(goal, settings, sources, files),
-        };
-        outcome.settle(&settings.options);
-        outcome
+    on_deep_stack(|| match goal {
+        Goal::Preprocessed { .. } | Goal::Macros => preprocess(goal, settings, sources, files),
+        Goal::Check | Goal::Text | Goal::Binary => {
+            Outcome::conclude(FrontEnd::new(settings).with_sources(sources), goal, settings, files)
+        }
     })
 }
 
@@ -106,20 +107,22 @@ fn preprocess(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn F
         Goal::Preprocessed { has_line_markers } => print::text(&mut preprocessor, &mut cx, files, has_line_markers),
         _ => print::macros(&mut preprocessor, &mut cx, files),
     };
-    Outcome { cx, output: Some(output.into_bytes()), ..Outcome::default() }
-}
-
-fn compile(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> Outcome {
-    let mut front_end = FrontEnd::new(settings);
-    sources.iter().cloned().for_each(|source| front_end.add_source(source));
-    while front_end.step(files) {}
-    let (cx, program) = front_end.finish();
-    let mut outcome = Outcome { cx, program: Some(program), ..Outcome::default() };
-    outcome.build(goal, &settings.options);
+    let mut outcome = Outcome { cx, output: Some(output.into_bytes()), ..Outcome::default() };
+    outcome.settle(&settings.options);
     outcome
 }
 
 impl Outcome {
+    /// Takes `front_end` through the rest of its sources, and on to `goal`.
+    fn conclude(mut front_end: FrontEnd, goal: Goal, settings: &Settings, files: &dyn FileProvider) -> Self {
+        while front_end.step(files) {}
+        let (cx, program) = front_end.finish();
+        let mut outcome = Outcome { cx, program: Some(program), ..Outcome::default() };
+        outcome.build(goal, &settings.options);
+        outcome.settle(&settings.options);
+        outcome
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }

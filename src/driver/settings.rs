@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, LevelChange, Levels};
 use crate::options::{OptionError, Options, Request};
 use crate::source::{FileProvider, MemoryFiles, Span};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub options: Arc<Options>,
     /// The warnings about the options.

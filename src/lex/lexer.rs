@@ -148,6 +148,11 @@ impl Lexer {
         self.place.spacing = token.flags & TokenFlags::SPACING;
     }
 
+    /// Goes on from the end of a line, at this offset.
+    pub fn go_to_end_of_line(&mut self, offset: usize) {
+        self.place = Place { at: offset, spacing: TokenFlags::empty() };
+    }
+
     /// Reads `<name>` or `"name"`, in which nothing is an escape or a comment, and returns it with its delimiters.
     pub fn header_name(&mut self, cx: &mut Context) -> Option<(String, Span)> {
         let open @ (b'<' | b'"') = self.skip_space::<false>(cx)? else { return None };

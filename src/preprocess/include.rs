@@ -1,7 +1,8 @@
 //! The stack of open files, and the search for included ones.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::{Include, Reported, Result, Run, limits, rules};
 use crate::base::{OrderedMap, OrderedSet, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
-use crate::source::{FileId, Pos, Span, Text};
+use crate::source::{FileId, FileProvider, Pos, Span, Text};
 
 /// Headers that other compilers need for the built-ins. Unless one is on disk, including it does nothing.
 const IMPLIED_HEADERS: [&str; 3] = ["opencl_spir.h", "opencl-c.h", "opencl-c-base.h"];
@@ -29,7 +30,10 @@ pub struct Input {
     /// The identities of the files that said `#pragma once`.
     read_once: OrderedSet<PathBuf>,
     inclusions: usize,
-    bytes: usize,
+    pub bytes: usize,
+    pub last_source_bytes: usize,
+    /// Whether the name of the last source, or the number of a line in it, has had an effect.
+    pub knows_last_source: bool,
 }
 
 /// What is known of an open file.
@@ -83,11 +87,43 @@ impl Input {
         if let Some(file) = self.add_file(cx, path, text, None) {
             self.end = cx.sources[file].start.spanning(len).after();
             self.queued.push_back(file);
+            self.last_source_bytes = len;
         }
     }
 
-    pub fn is_at_top_level(&self) -> bool {
-        self.includers.is_empty()
+    /// Starts again on the last source, which is being read, with another name and text.
+    pub fn swap_source(
+        &mut self,
+        cx: &mut Context,
+        path: Arc<Path>,
+        text: Text,
+        moves: impl Iterator<Item = (Range<usize>, usize)>,
+    ) -> Option<()> {
+        self.bytes = self.bytes - std::mem::replace(&mut self.last_source_bytes, text.len()) + text.len();
+        let file = self.reader.file.filter(|_| text.len() <= limits::FILE_SIZE && self.bytes <= limits::SOURCE_SIZE)?;
+        cx.sources.replace_file(file, path, text.clone(), moves)?;
+        self.end = cx.sources[file].start.spanning(text.len()).after();
+        self.lexer = Lexer::new(text, cx.sources[file].start, cx);
+        Some(())
+    }
+
+    /// How far the last source has been read, once it has been entered.
+    pub fn offset_in_last_source(&self, cx: &Context) -> Option<usize> {
+        let lexer = self.includers.first().map_or(&self.lexer, |(lexer, _)| lexer);
+        let file = self.base_file().filter(|_| self.queued.is_empty())?;
+        Some((lexer.pos().0 - cx.sources[file].start.0) as usize)
+    }
+
+    pub fn would_read_the_same(&self, files: &dyn FileProvider) -> bool {
+        self.headers.iter().all(|(path, header)| match (files.read(path), header) {
+            (Ok(text), Some(header)) => text == header.text,
+            (Err(error), None) => is_absence(&error),
+            _ => false,
+        })
+    }
+
+    pub fn is_in_last_source(&self) -> bool {
+        self.includers.is_empty() && self.queued.is_empty()
     }
 
     pub fn depth(&self) -> usize {
@@ -117,6 +153,10 @@ impl Input {
         cx.diagnostics.stop(&rules::LIMIT, at.unwrap_or(Span::NONE), message);
         None
     }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory)
 }
 
 impl Run<'_> {
@@ -208,11 +248,7 @@ impl Run<'_> {
         }
         let header = match self.files.read(&path) {
             Ok(text) => Some(Header { path: path.as_path().into(), text, guard: None }),
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) =>
-            {
-                None
-            }
+            Err(error) if is_absence(&error) => None,
             Err(error) => {
                 let message = format!("cannot read `{}`: {error}", path.display());
                 return Err(self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, span, message).into());

@@ -15,6 +15,7 @@ mod directive;
 mod expand;
 mod hints;
 mod include;
+mod lead;
 pub mod limits;
 mod lines;
 mod macros;
@@ -30,6 +31,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use lead::Lead;
 pub use record::{Include, MacroDefinition, MacroUse, Record};
 
 use crate::context::Context;
@@ -55,6 +57,8 @@ pub struct Preprocessor {
     expansion: expand::State,
     pragmas: pragma::State,
     handed_pragmas: VecDeque<Pragma>,
+    /// What the directives that were run on their own have left for the parser.
+    held: Vec<Token>,
     /// The spacing of a macro's name, which passes to the next token.
     carried: TokenFlags,
     is_in_directive: bool,
@@ -75,6 +79,7 @@ impl Preprocessor {
             expansion: Default::default(),
             pragmas: Default::default(),
             handed_pragmas: VecDeque::new(),
+            held: Vec::new(),
             carried: TokenFlags::empty(),
             is_in_directive: false,
             strays: 0,
@@ -103,14 +108,16 @@ impl Preprocessor {
         }
     }
 
-    /// Appends at least one token. The batch ends after an `End`, and before a directive or the end of a file of the
-    /// top level.
+    /// Appends at least one token. The batch ends after an `End`, and before the top level has a directive, ends or is
+    /// returned to.
     pub fn fill(&mut self, cx: &mut Context, files: &dyn FileProvider, out: &mut Vec<Token>) {
+        out.append(&mut self.held);
         let mut run = Run { pp: self, cx, files };
         let first = out.len();
         out.reserve(BATCH);
         while let Some(token) = run.pass_plain_tokens(out, first + BATCH) {
-            if interrupts_text(token) && out.len() > first && run.pp.input.is_at_top_level() {
+            let touches_top_level = run.pp.input.depth() <= usize::from(token.kind == TokenKind::End);
+            if interrupts_text(token) && out.len() > first && touches_top_level {
                 return run.pp.input.lexer.unread(token);
             }
             if let Some(token) = run.step(token) {

@@ -64,6 +64,9 @@ impl Run<'_> {
         self.renew_allowance();
         let number = |value: usize| (TokenKind::Number, value.to_string());
         let string = |text: &str| (TokenKind::String, format!("\"{}\"", escaped(text)));
+        let tells_place = matches!(special, Special::Line | Special::File | Special::FileName);
+        self.pp.input.knows_last_source |=
+            special == Special::BaseFile || tells_place && self.pp.input.is_in_last_source();
         let (kind, text) = match special {
             Special::Line => number(self.presumed(token.span).0),
             Special::File => string(&self.presumed(token.span).1),

@@ -3,19 +3,25 @@
 //! A [`Workspace`] finds each file's [`Project`] by searching upward for `clspir.toml` and clang's databases of options.
 //! The project turns the file into [`Unit`]s: one for each concatenation that holds it, or else for the file alone,
 //! times each variant, times each device. A [`Survey`] lists the sources of a folder and guesses which of them include
-//! which, so that a fragment is read through its includers.
+//! which, so that a fragment is read through its includers. [`Workspace::check`] runs all the units of some
+//! files and folders, and gives one [`Report`].
 //!
 //! Contents are read only through a [`FileProvider`], so an editor's buffers can stand in for the disk.
 
+mod check;
 mod config;
 mod database;
 mod error;
+mod merge;
 mod patterns;
+mod recall;
 mod survey;
 mod unit;
 mod workspace;
 
+pub use check::Report;
 pub use error::{Error, Location};
+pub use recall::Recall;
 pub use survey::Survey;
 pub use unit::{Project, Unit};
 pub use workspace::Workspace;

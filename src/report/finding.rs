@@ -38,6 +38,10 @@ pub struct Finding {
     pub help: Option<String>,
     /// What to do, as edits.
     pub fix: Option<Fix>,
+    /// The variants of a project that it holds for. The notes say so too, where it matters.
+    pub variants: Vec<String>,
+    /// The devices that it holds for, likewise.
+    pub devices: Vec<String>,
 }
 
 /// A few words on a place.
@@ -88,6 +92,8 @@ pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
         included_from: ends(includers(span, &cx.sources)).filter_map(place).collect(),
         notes,
         help,
+        variants: Vec::new(),
+        devices: Vec::new(),
         fix: fix.and_then(|fix| {
             let edits = fix.edits.into_iter().map(edit).collect::<Option<_>>()?;
             Some(Fix { title: fix.title, edits, keeps_meaning: fix.keeps_meaning })

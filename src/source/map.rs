@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
 use super::{Pos, Span, Text};
-use crate::base::{Arena, Id, Symbol, id};
+use crate::base::{Arena, Log, Symbol, id};
 
 id! {
     /// One inclusion of a file.
@@ -63,7 +63,11 @@ pub struct FileRange {
 #[derive(Clone, Debug)]
 pub struct SourceMap {
     files: Arena<FileId, File>,
-    expansions: Vec<Expansion>,
+    /// The files in the order of their positions.
+    by_start: Vec<FileId>,
+    /// Stretches of a file that has been replaced, in order, each with the position that it has now.
+    moved: Vec<(Span, Pos)>,
+    expansions: Log<Expansion>,
     pub(super) line_marks: LineMarks,
     /// From the end of each directive that turns the text off to the `#` of the one that turns it on again.
     pub skipped: Vec<Span>,
@@ -76,7 +80,9 @@ impl Default for SourceMap {
         // Position zero belongs to no file: it is `Span::NONE`.
         Self {
             files: Arena::default(),
-            expansions: Vec::new(),
+            by_start: Vec::new(),
+            moved: Vec::new(),
+            expansions: Log::default(),
             line_marks: LineMarks::new(),
             skipped: Vec::new(),
             next_in_files: 1,
@@ -88,10 +94,44 @@ impl Default for SourceMap {
 impl SourceMap {
     /// Gives a file its positions, or returns `None` when they have run out.
     pub fn add_file(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<FileId> {
+        let file = self.place(path, text, included_at)?;
+        Some(*self.by_start.push_mut(self.files.push(file)))
+    }
+
+    /// Gives a file of the top level a new name, text and positions. Its old positions stay good within `moves`: the
+    /// old bytes and the new offset of each stretch that both texts have. Only one file may ever be replaced, and each
+    /// time `moves` begins with the stretches of the time before.
+    pub fn replace_file(
+        &mut self,
+        file: FileId,
+        path: Arc<Path>,
+        text: Text,
+        moves: impl Iterator<Item = (Range<usize>, usize)>,
+    ) -> Option<()> {
+        let (old, new) = (self[file].start, self.place(path, text, None)?);
+        let moved = moves.enumerate().map(|(index, (bytes, offset))| {
+            let stretch = self.moved.get(index).map(|&(stretch, _)| stretch);
+            (stretch.unwrap_or(old.spanning(bytes.start).end.spanning(bytes.len())), new.start.spanning(offset).end)
+        });
+        self.moved = moved.collect();
+        self.files[file] = new;
+        self.by_start.retain(|&other| other != file);
+        self.by_start.push(file);
+        Some(())
+    }
+
+    fn place(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<File> {
         let start = Pos(self.next_in_files);
         let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
         self.next_in_files = end.filter(|&end| end < Pos::FIRST_EXPANDED)?;
-        Some(self.files.push(File { path, text, start, included_at, line_starts: Arc::default() }))
+        Some(File { path, text, start, included_at, line_starts: Arc::default() })
+    }
+
+    /// `pos`, unless it dates from before its file was replaced. Only what this gives is an offset from [`File::start`].
+    #[inline]
+    pub fn current(&self, pos: Pos) -> Pos {
+        let before = &self.moved[..self.moved.partition_point(|(old, _)| old.start <= pos)];
+        before.last().filter(|(old, _)| pos <= old.end).map_or(pos, |(old, new)| Pos(new.0 + (pos.0 - old.start.0)))
     }
 
     /// Records a use of a macro and returns the position of its body's first byte, or `None` when they have run out.
@@ -119,8 +159,7 @@ impl SourceMap {
 
     /// The expansion that produced the token at `pos`.
     pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
-        let count = self.expansions.partition_point(|expansion| expansion.start <= pos);
-        self.expansions[..count].last()
+        pos.is_expanded().then(|| self.expansions.last_where(|expansion| expansion.start <= pos))?
     }
 
     /// The expansions that led to the token at `pos`, innermost first.
@@ -140,8 +179,8 @@ impl SourceMap {
         while let Some(expansion) = self.expansion(end) {
             end = expansion.call.end;
         }
-        let count = self.files.values().partition_point(|file| file.start <= start);
-        let file = FileId::new(count.checked_sub(1)?);
+        let (start, end) = (self.current(start), self.current(end));
+        let file = *self.by_start[..self.by_start.partition_point(|&file| self[file].start <= start)].last()?;
         let offset = |pos: Pos| pos.0.wrapping_sub(self[file].start.0) as usize;
         let end = if start <= end && offset(end) <= self[file].text.len() { end } else { start };
         Some(FileRange { file, bytes: offset(start)..offset(end) })
