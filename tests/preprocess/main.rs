@@ -105,7 +105,7 @@ fn a_batch_ends_before_each_directive_and_file_of_the_top_level() {
         let batch = case.batch();
         case.spell(&batch)
     });
-    assert_eq!(batches, ["a b c", "d", "e", "f", "End", "End"]);
+    assert_eq!(batches, ["a b", "c", "d", "e", "f", "End"]);
     let end = case.batch()[0].span;
     let place = case.cx.sources.locate(end).unwrap();
     assert_eq!((case.cx.sources[place.file].path.to_str(), place.bytes), (Some("second.cl"), 1..1));
