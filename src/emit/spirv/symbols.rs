@@ -12,7 +12,7 @@ use super::builtins::Mapping;
 use super::section::{Each, Id, Mask, Named, Section};
 use super::types::{Ty, storage};
 use super::writer::{Value, Writer};
-use crate::base::{Id as _, OrderedSet};
+use crate::base::{Id as _, OrderedMap, OrderedSet};
 use crate::ir::{
     self, ArgumentQualifiers, Attributes, Constant, ConstantKind, Function, FunctionId, GlobalId, Kernel, Linkage,
     Module, Parameter, ParameterAttributes, Role, Type,
@@ -23,10 +23,10 @@ pub struct Symbols {
     functions: Vec<Option<Id>>,
     /// How each built-in is written, once it has been called.
     pub mappings: Vec<Option<Mapping>>,
-    inputs: FxHashMap<BuiltIn, Value>,
+    inputs: OrderedMap<BuiltIn, Value>,
     /// The function or variable being written.
     user: Option<Id>,
-    /// What each function or variable mentions, from which the interfaces of kernels follow.
+    /// What each function or variable mentions, built-in variables aside.
     uses: FxHashMap<Id, Vec<Use>>,
 }
 
@@ -40,7 +40,7 @@ enum Progress {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Use {
     Function(Id),
-    Variable(Id, StorageClass),
+    Variable(Id),
 }
 
 impl Symbols {
@@ -49,7 +49,7 @@ impl Symbols {
             globals: vec![Progress::Unseen; module.globals.len()],
             functions: vec![None; module.functions.len()],
             mappings: vec![None; module.functions.len()],
-            inputs: FxHashMap::default(),
+            inputs: OrderedMap::default(),
             user: None,
             uses: FxHashMap::default(),
         }
@@ -57,6 +57,16 @@ impl Symbols {
 
     fn note(&mut self, used: Use) {
         self.user.into_iter().for_each(|user| self.uses.entry(user).or_default().push(used));
+    }
+
+    fn variables_reached(&self, kernel: Id) -> impl Iterator<Item = Id> {
+        let mut reached = OrderedSet::from_iter([Use::Function(kernel)]);
+        let mut next = 0;
+        while let Some(&(Use::Function(user) | Use::Variable(user))) = reached.get_index(next) {
+            reached.extend(self.uses.get(&user).into_iter().flatten().copied());
+            next += 1;
+        }
+        reached.into_iter().filter_map(|used| if let Use::Variable(id) = used { Some(id) } else { None })
     }
 }
 
@@ -89,7 +99,7 @@ impl<'m> Writer<'m> {
     pub fn address(&mut self, id: GlobalId) -> Value {
         let global = &self.module.globals[id];
         let (variable, ty) = (self.variable(id), self.ty(self.module.constants.type_of(global.address)));
-        self.symbols.note(Use::Variable(variable.id, storage(global.space)));
+        self.symbols.note(Use::Variable(variable.id));
         self.convert(Op::Bitcast, variable, ty)
     }
 
@@ -136,7 +146,7 @@ impl<'m> Writer<'m> {
     pub fn constant_variable(&mut self, contents: Value) -> Value {
         let id = self.id();
         self.decorate(id, Decoration::Constant, ());
-        self.symbols.note(Use::Variable(id, StorageClass::UniformConstant));
+        self.symbols.note(Use::Variable(id));
         self.declare_variable(id, StorageClass::UniformConstant, contents.ty, Some(contents))
     }
 
@@ -149,7 +159,6 @@ impl<'m> Writer<'m> {
             self.declare_variable(id, StorageClass::Input, ty, None)
         });
         self.symbols.inputs.insert(builtin, variable);
-        self.symbols.note(Use::Variable(variable.id, StorageClass::Input));
         self.value(Op::Load, ty, variable)
     }
 
@@ -265,22 +274,14 @@ impl<'m> Writer<'m> {
         self.string(&qualifiers);
     }
 
-    /// Each lists the built-in variables that it reaches, and from version 1.4 on all the variables.
+    /// Each lists the module's few built-in variables, and from version 1.4 on the other variables that it reaches.
     pub fn entry_points(&mut self) -> Section {
         let mut section = Section::new(self.code.is_text);
         for (function, id) in self.module.functions.values().iter().zip(&self.symbols.functions) {
             let (Role::Kernel(_), Some(_), &Some(id)) = (&function.role, &function.body, id) else { continue };
-            let mut reached = OrderedSet::from_iter([Use::Function(id)]);
-            let mut next = 0;
-            while let Some(&(Use::Function(user) | Use::Variable(user, _))) = reached.get_index(next) {
-                reached.extend(self.symbols.uses.get(&user).into_iter().flatten().copied());
-                next += 1;
-            }
-            let interface = reached.into_iter().filter_map(|used| match used {
-                Use::Variable(id, storage) if storage == StorageClass::Input || self.allows(4) => Some(id),
-                _ => None,
-            });
-            section.op(Op::EntryPoint, (ExecutionModel::Kernel, id, function.name.as_str(), Each(interface)));
+            let inputs = Each(self.symbols.inputs.values().copied());
+            let others = self.allows(4).then(|| Each(self.symbols.variables_reached(id)));
+            section.op(Op::EntryPoint, (ExecutionModel::Kernel, id, function.name.as_str(), inputs, others));
         }
         section
     }
