@@ -95,10 +95,14 @@ impl ModuleBuilder<'_> {
 
     /// The address of a string literal, as a pointer to an array.
     pub fn string(&mut self, id: hir::StringId) -> Constant {
+        if let Some(known) = self.strings[id.index()] {
+            return known;
+        }
         let bytes: Box<[u8]> = self.program.strings[id].iter().copied().chain([0]).collect();
         let ty = self.array_type(ir::Type::I8, bytes.len() as u64);
         let contents = self.intern(ty, ConstantKind::Data(bytes));
-        self.literal(".str", contents, Align::new(1), Space::Constant)
+        let address = self.literal(".str", contents, Align::new(1), Space::Constant);
+        *self.strings[id.index()].insert(address)
     }
 
     /// The value of every block that captures nothing: the header alone, with its size and alignment.

@@ -63,6 +63,7 @@ struct ModuleBuilder<'a> {
     builtins: Vec<Option<ir::FunctionId>>,
     intrinsics: FxHashMap<(ir::Intrinsic, [ir::Type; 2]), ir::FunctionId>,
     globals: Vec<Option<ir::Constant>>,
+    strings: Vec<Option<ir::Constant>>,
     /// The address of each constant that has no name in the source.
     literals: FxHashMap<(ir::Constant, ir::Align, ir::AddressSpace), ir::Constant>,
     /// The functions that still need their bodies.
@@ -103,6 +104,7 @@ impl<'a> ModuleBuilder<'a> {
             builtins: vec![None; program.builtins.len()],
             intrinsics: FxHashMap::default(),
             globals: vec![None; program.globals.len()],
+            strings: vec![None; program.strings.len()],
             literals: FxHashMap::default(),
             jobs: VecDeque::new(),
             sketched: Vec::new(),

@@ -23,6 +23,7 @@ use crate::base::Id;
 use crate::hir::{self, ExprId, FunctionFlags, LocalFlags, LocalId};
 use crate::ir::{self, BlockId, Op, Value, ValueKind};
 use crate::options::Flags;
+use crate::source::Span;
 use crate::types::{Space, Type, Types};
 use memory::Address;
 use places::Root;
@@ -200,7 +201,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         self.int32(0)
     }
 
-    fn mark_line(&mut self, span: crate::source::Span) {
+    fn mark_line(&mut self, span: Span) {
         let sources = &self.unit.cx.sources;
         if self.unit.options.flags.contains(Flags::DEBUG_INFO)
             && let Some(range) = sources.locate(span)

@@ -1,4 +1,4 @@
-//! The flow graph of a draft, and its dominators.
+//! The flow graph of a draft.
 //!
 //! A reachable block goes by its rank in reverse postorder, where it follows its dominator.
 
@@ -48,6 +48,8 @@ pub struct Flow {
     /// The block of each rank.
     pub order: Vec<BlockId>,
     ranks: Vec<Option<Rank>>,
+    /// The blocks in the order in which a depth-first search met them, each with the position of its parent.
+    pub visits: Vec<(BlockId, u32)>,
     /// One for each edge, rising.
     pub predecessors: Groups<Rank>,
 }
@@ -57,13 +59,17 @@ impl Flow {
         let mut ranks = vec![None; draft.blocks.len()];
         let mut order = Vec::with_capacity(ranks.len());
         // The last successor is explored first, so that the order comes out as that of the source.
-        let mut stack = vec![(BlockId::new(0), false)];
-        while let Some((block, is_explored)) = stack.pop() {
-            if is_explored {
-                order.push(block);
-            } else if ranks[block.index()].replace(0).is_none() {
-                stack.push((block, true));
-                stack.extend(draft.successors(block).map(|successor| (successor, false)));
+        // A block is on the stack with its parent until it is entered, and then without.
+        let (mut stack, mut visits) = (vec![(BlockId::new(0), Some(0))], Vec::with_capacity(ranks.len()));
+        while let Some((block, parent)) = stack.pop() {
+            match parent {
+                None => order.push(block),
+                Some(parent) if ranks[block.index()].replace(0).is_none() => {
+                    stack.push((block, None));
+                    stack.extend(draft.successors(block).map(|successor| (successor, Some(visits.len() as u32))));
+                    visits.push((block, parent));
+                }
+                Some(_) => {}
             }
         }
         order.reverse();
@@ -72,7 +78,7 @@ impl Flow {
         for (&block, rank) in order.iter().zip(0..) {
             edges.extend(draft.successors(block).filter_map(|successor| Some((ranks[successor.index()]?, rank))));
         }
-        Self { predecessors: Groups::new(order.len(), &edges), order, ranks }
+        Self { predecessors: Groups::new(order.len(), &edges), order, ranks, visits }
     }
 
     #[inline]
@@ -82,79 +88,5 @@ impl Flow {
 
     pub fn blocks(&self) -> impl Iterator<Item = (BlockId, Rank)> {
         self.order.iter().copied().zip(0..)
-    }
-}
-
-/// The dominator tree.
-pub struct Dominators {
-    parents: Vec<Rank>,
-    /// Where each block stands in a preorder walk, and where its subtree ends.
-    extents: Vec<(u32, u32)>,
-}
-
-impl Dominators {
-    /// Cooper, Harvey and Kennedy's iteration. Taking the latest predecessor first keeps a long chain of early exits
-    /// linear.
-    pub fn new(flow: &Flow) -> Self {
-        const UNKNOWN: Rank = Rank::MAX;
-        let count = flow.order.len();
-        let mut parents = vec![UNKNOWN; count];
-        parents[0] = 0;
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for block in 1..count {
-                let known =
-                    flow.predecessors[block as Rank].iter().rev().filter(|&&from| parents[from as usize] != UNKNOWN);
-                let common = known.copied().reduce(|mut a, mut b| {
-                    while a != b {
-                        (a, b) = (parents[a.max(b) as usize], a.min(b));
-                    }
-                    a
-                });
-                let parent = common.unwrap_or(0);
-                has_changed |= std::mem::replace(&mut parents[block], parent) != parent;
-            }
-        }
-        let mut sizes = vec![1; count];
-        (1..count).rev().for_each(|block| sizes[parents[block] as usize] += sizes[block]);
-        // The end of an extent grows as the children are placed.
-        let mut extents = vec![(0, 1); count];
-        for block in 1..count {
-            let start = extents[parents[block] as usize].1;
-            extents[parents[block] as usize].1 += sizes[block];
-            extents[block] = (start, start + 1);
-        }
-        Self { parents, extents }
-    }
-
-    pub fn strictly_dominates(&self, above: Rank, below: Rank) -> bool {
-        let (start, end) = self.extents[above as usize];
-        (start + 1..end).contains(&self.extents[below as usize].0)
-    }
-
-    pub fn preorder(&self) -> Vec<Rank> {
-        let mut order = vec![0; self.extents.len()];
-        self.extents.iter().zip(0..).for_each(|(&(start, _), block)| order[start as usize] = block);
-        order
-    }
-
-    /// The dominance frontier of each block, unless they have more than `limit` entries in all.
-    pub fn frontiers(&self, flow: &Flow, limit: usize) -> Option<Groups<Rank>> {
-        let mut entries = Vec::new();
-        let mut last_join = vec![0; self.parents.len()];
-        for join in 1..self.parents.len() as Rank {
-            for &predecessor in &flow.predecessors[join] {
-                let mut runner = predecessor;
-                while runner != self.parents[join as usize] && last_join[runner as usize] != join {
-                    last_join[runner as usize] = join;
-                    entries.push((runner, join));
-                    runner = self.parents[runner as usize];
-                }
-            }
-            if entries.len() > limit {
-                return None;
-            }
-        }
-        Some(Groups::new(self.parents.len(), &entries))
     }
 }

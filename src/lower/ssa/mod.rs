@@ -4,6 +4,7 @@
 //! variable that the block has not set, as a placeholder, and the last write. Once the flow graph is whole, `resolve`
 //! places phis and replaces the placeholders, and `finish` copies out what is reachable and used.
 
+mod dominators;
 mod finish;
 mod flow;
 mod resolve;

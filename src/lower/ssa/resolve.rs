@@ -4,8 +4,11 @@
 //! and the placeholders in (Cytron and others). SSA form can be quadratic in the source, as when each arm of a long
 //! `else if` chain sets another variable. So the work has a linear budget, past which variables get stack slots.
 
-use super::flow::{Dominators, Flow, Groups, Rank};
-use super::{Access, Draft, Memory, Variable, part};
+use std::ops::Range;
+
+use super::dominators::Dominators;
+use super::flow::{Flow, Groups, Rank};
+use super::{Access, Draft, DraftBlock, Memory, Variable, part};
 use crate::base::Id;
 use crate::ir::{Align, Inst, InstId, Op, Type, Value};
 
@@ -47,7 +50,7 @@ pub fn resolve(draft: &mut Draft, flow: &Flow, memory: &mut impl Memory) -> Reso
 
 /// The blocks at which variables need a phi, and the variables for which the budget did not suffice.
 fn find_joins(draft: &Draft, flow: &Flow, dominators: &Dominators) -> (Vec<(Rank, Variable)>, Vec<Variable>) {
-    let by_variable = |accesses: &[Access], select: fn(&super::DraftBlock) -> &std::ops::Range<u32>| {
+    let by_variable = |accesses: &[Access], select: fn(&DraftBlock) -> &Range<u32>| {
         let mut pairs = Vec::with_capacity(accesses.len());
         for (block, rank) in flow.blocks() {
             let in_block = part(accesses, select(&draft.blocks[block]));
