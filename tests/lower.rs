@@ -41,7 +41,7 @@ fn true_is_one_in_a_scalar_and_minus_one_in_a_lane() {
 
 #[test]
 fn vector_conditions_evaluate_everything() {
-    expect("", "int2 f(int2 a, int2 b) { return a && b; }", &["and <2 x i1>", "not br "]);
+    expect("", "int2 f(int2 a, int2 b) { return a && b; }", &["and <2 x i32>", "not br "]);
     let source = "float2 f(uint2 c, float2 a, float2 b) { return c ? a : b; }";
     expect("", source, &["icmp slt <2 x i32>", "select <2 x i1>", "not br "]);
 }
