@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Failure, build, check, explain};
+use super::{Failure, build, check, explain, init};
 use crate::options::{OptionError, Request};
 
 const EXAMPLES: &str = "\
@@ -58,6 +58,9 @@ pub enum Command {
     /// Serve an editor over standard input and output
     #[command(after_help = COMPILER_OPTIONS)]
     Lsp(super::lsp::Arguments),
+    /// Write a starting clspir.toml, and list the macros that the host seems to supply
+    #[command(after_help = COMPILER_OPTIONS)]
+    Init(init::Arguments),
     /// List the features and extensions that the options turn on and off, and why
     #[command(after_help = COMPILER_OPTIONS)]
     Features,

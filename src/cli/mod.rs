@@ -10,6 +10,7 @@ mod console;
 mod disk;
 mod explain;
 mod features;
+mod init;
 mod lsp;
 mod output;
 
@@ -52,6 +53,7 @@ fn run() -> Result<Status, Failure> {
         Command::Check(arguments) => check::run(&arguments, &options),
         Command::Build(arguments) => build::run(&arguments, &request),
         Command::Lsp(_) => Ok(lsp::run()),
+        Command::Init(arguments) => init::run(&arguments, &options),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
     }

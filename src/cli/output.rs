@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+use tempfile::NamedTempFile;
 
 use super::Failure;
 use super::disk::STDIN;
@@ -38,6 +39,19 @@ pub fn write<'a>(path: &Path, bytes: &[u8], inputs: impl IntoIterator<Item = &'a
     written.map_err(|error| Failure::io("write", path, &error))
 }
 
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let written = uninterrupted(|| Ok(draft(path, bytes)?.into_temp_path().persist_noclobber(path)?));
+    written.map_err(|error| Failure::io("write", path, &error))
+}
+
+fn draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    let mut draft = tempfile::Builder::new().prefix(".clspir-").make_in(folder, |path| File::create_new(path))?;
+    draft.as_file_mut().write_all(bytes)?;
+    Ok(draft)
+}
+
 fn refuse_inputs<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
     let output = Handle::from_path(path)?;
     // Opening a named pipe again would wait for another writer.
@@ -56,10 +70,8 @@ fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
     let Some(target) = follow_links(path) else { return append(path, bytes) };
-    let folder = target.parent().unwrap_or(&target);
     uninterrupted(|| {
-        let mut draft = tempfile::Builder::new().prefix(".clspir-").make_in(folder, |path| File::create_new(path))?;
-        draft.as_file_mut().write_all(bytes)?;
+        let draft = draft(&target, bytes)?;
         permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
         Ok(draft.into_temp_path().persist(&target)?)
     })

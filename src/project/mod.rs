@@ -12,6 +12,7 @@ mod check;
 mod config;
 mod database;
 mod error;
+mod host;
 mod merge;
 mod patterns;
 mod recall;
@@ -21,6 +22,7 @@ mod workspace;
 
 pub use check::Report;
 pub use error::{Error, Location};
+pub use host::HostMacro;
 pub use recall::Recall;
 pub use survey::Survey;
 pub use unit::{Project, Unit};

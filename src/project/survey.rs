@@ -47,7 +47,7 @@ impl Survey {
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().take(self.source_count).map(PathBuf::as_path)
+        self.files().take(self.source_count)
     }
 
     /// The sources, and then the other files that they seem to include.
@@ -103,15 +103,20 @@ impl Survey {
     }
 }
 
+/// The offset of each line that starts with `#`, and the rest of that line.
+pub(super) fn directives(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    memchr::memchr_iter(b'#', text).filter_map(|hash| {
+        let before = text[..hash].iter().rfind(|byte| !b" \t".contains(byte));
+        // The last of these ends a byte order mark.
+        let rest = before.is_none_or(|byte| b"\n\r\xbf".contains(byte)).then(|| &text[hash + 1..])?;
+        Some((hash, rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())].trim_ascii_start()))
+    })
+}
+
 /// The words of `#include` and `#define` lines that look like the names of files.
 fn mentioned_names(text: &[u8]) -> impl Iterator<Item = &str> {
-    let directives = memchr::memchr_iter(b'#', text).filter_map(|hash| {
-        let is_first =
-            text[..hash].iter().rfind(|byte| !b" \t".contains(byte)).is_none_or(|byte| b"\n\r\xbf".contains(byte));
-        let rest = is_first.then(|| &text[hash + 1..])?;
-        let line = rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())].trim_ascii_start();
-        line.strip_prefix(b"include").or(line.strip_prefix(b"define"))
-    });
+    let directives =
+        directives(text).filter_map(|(_, line)| line.strip_prefix(b"include").or(line.strip_prefix(b"define")));
     let parts = directives.flat_map(|line| line.split(|byte| b"\"<>()/\\,".contains(byte)));
     // A name in quotes may hold spaces, and a bare one may follow a macro's name.
     let words = parts.filter(|part| part.contains(&b'.')).filter_map(|part| str::from_utf8(part.trim_ascii()).ok());

@@ -4,6 +4,7 @@ mod arguments;
 mod layers;
 mod library;
 mod output;
+mod project;
 
 use std::fs;
 use std::io::Write;

@@ -1,0 +1,85 @@
+//! `clspir init`
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::{Disk, Failure, Status, check, output};
+use crate::project::{CONFIG, HostMacro, Survey, Workspace};
+use crate::report::printable;
+
+const OPENING: &str = "\
+# Settings for `clspir check` and `clspir lsp`. Paths start at this folder, and patterns are as in .gitignore.
+
+# What the host passes to clBuildProgram.
+options = [
+";
+
+const CLOSING: &str = r#"]
+
+# devices = ["minimal-1.2", "nvidia"]
+# exclude = ["third_party/"]
+# concatenations = [["common.cl", "kernels/*.cl"]]
+
+# [variants]
+# single = "-D REAL=float"
+# double = "-D REAL=double"
+
+# [lints]
+# unused-variable = "warning"
+
+# [[files]]
+# match = "fft*.cl"
+# options = "-D RADIX=4"
+"#;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+}
+
+/// `options` are the compiler options, which become the config's.
+pub fn run(Arguments { folder }: &Arguments, options: &[String]) -> Result<Status, Failure> {
+    let path = folder.join(CONFIG);
+    if path.symlink_metadata().is_ok() {
+        return Err(Failure::new(
+            format!("`{}` exists already", path.display()),
+            Some("edit it, or delete it first".into()),
+        ));
+    }
+    if folder != "." && !options.is_empty() {
+        return Err(Failure::new(
+            "the paths in options would start at another folder",
+            Some("run `init` in the project's folder".into()),
+        ));
+    }
+    let survey = Survey::new(&mut Workspace::new(&[]), folder, &Disk)?;
+    let mut macros = Vec::new();
+    if survey.sources().next().is_some() {
+        let report = check::check(std::slice::from_ref(folder), &[options, &["-ferror-limit=0".into()]].concat())?;
+        macros = survey.host_macros(&report, &Disk);
+        let is_given = |name: &str| {
+            options.iter().any(|word| word.trim_start_matches("-D").split(['=', '(']).next() == Some(name))
+        };
+        macros.retain(|found| !is_given(&found.name));
+    }
+
+    let (mut config, mut said) = (OPENING.to_owned(), format!("Wrote {}.\n", printable(&path.to_string_lossy())));
+    options.iter().for_each(|word| _ = writeln!(config, "  {},", toml::Value::from(word.as_str())));
+    for group in macros.chunk_by(|a, b| a.is_optional == b.is_optional) {
+        let (heading, value) = match group[0].is_optional {
+            false => ("Used, but defined nowhere. Give each the value that the host passes:", "="),
+            true => ("Tested by a conditional, but defined nowhere. The host may pass these:", ""),
+        };
+        _ = writeln!(config, "  # {heading}");
+        _ = writeln!(said, "\n{heading}");
+        let width = group.iter().map(|found| found.name.len()).max().unwrap_or_default();
+        for HostMacro { name, place, .. } in group {
+            _ = writeln!(config, "  # \"-D{name}{value}\",");
+            _ = writeln!(said, "  {name:width$}  {}", printable(place));
+        }
+    }
+    output::create(&path, (config + CLOSING).as_bytes())?;
+    output::print(said).map(|()| Status::Success)
+}
