@@ -153,7 +153,7 @@ impl SourceMap {
     }
 
     /// In the order in which they began.
-    pub fn all_expansions(&self) -> &[Expansion] {
+    pub fn all_expansions(&self) -> &Log<Expansion> {
         &self.expansions
     }
 
