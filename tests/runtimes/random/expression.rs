@@ -146,6 +146,12 @@ impl Generator {
         }
     }
 
+    /// An expression that is no constant. The runtimes' own compilers fold `&&` and `||` on vectors to 1 for true,
+    /// and Oclgrind cannot load a reinterpreted constant.
+    fn unfoldable(&mut self, ty: Integer, depth: u32) -> String {
+        format!("(({ty})({} ^ ({})(in[1] == 0)))", self.integer(ty, depth), ty.with_lanes(1))
+    }
+
     fn builtin(&mut self, ty: Integer, depth: u32) -> String {
         let other = self.scalar_type().with_lanes(ty.lanes);
         match self.random.usize(..4) {
@@ -153,9 +159,7 @@ impl Generator {
             1 => {
                 let fits = |source: &Integer| source.bits as usize * source.lanes == ty.bits as usize * ty.lanes;
                 let source = self.pick(&Integer::all().filter(fits).collect::<Vec<_>>());
-                // Oclgrind cannot load what its own compiler makes of a reinterpreted constant.
-                let unknown = format!("({source})(({})in[1])", source.with_lanes(1));
-                format!("as_{ty}(({source})({} ^ {unknown}))", self.integer(source, depth))
+                format!("as_{ty}({})", self.unfoldable(source, depth))
             }
             _ => {
                 let name = self.pick(&["min", "max", "rotate", "hadd", "add_sat", "sub_sat"]);
@@ -184,7 +188,7 @@ impl Generator {
         match self.random.usize(..12) {
             0 if ty.is_signed => {
                 let operator = self.pick(&COMPARISONS);
-                format!("({} {operator} {})", self.vector(same_width, depth), self.vector(same_width, depth))
+                format!("({} {operator} {})", self.vector(same_width, depth), self.unfoldable(same_width, depth))
             }
             1 if ty.is_signed => format!("(!{})", self.vector(same_width, depth)),
             0 | 1 => format!("({}{})", self.pick(&["-", "~"]), self.vector(ty, depth)),
