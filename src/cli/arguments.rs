@@ -55,6 +55,9 @@ pub enum Command {
     /// Compile a source file for an OpenCL runtime
     #[command(after_help = COMPILER_OPTIONS)]
     Build(build::Arguments),
+    /// Print each kernel's arguments, memory use and features
+    #[command(after_help = COMPILER_OPTIONS)]
+    Info(super::info::Arguments),
     /// Serve an editor over standard input and output
     #[command(after_help = COMPILER_OPTIONS)]
     Lsp(super::lsp::Arguments),

@@ -44,6 +44,10 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> 
         let help = "name a file with `-o`, or ask for text with `-S`";
         return Err(Failure::new("a binary would garble the terminal", Some(help.into())));
     }
+    if destination == Path::new("-") && arguments.style.takes_stdout() {
+        let help = "name a file with `-o`";
+        return Err(Failure::new("this `--format` and the result would both go to standard output", Some(help.into())));
+    }
     // The process is about to end, which frees it faster.
     let outcome = ManuallyDrop::new(driver::run(goal, &settings, &[read_source(&arguments.file)?], &Disk)?);
     let status = arguments.style.show(&outcome);

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::{Disk, STDIN, read_source};
-use super::{Failure, Status, console};
+use super::{Failure, Status, baseline, console, fix};
 use crate::diagnostic::Severity;
 use crate::project::{Recall, Report, Workspace};
 use crate::source::{FileProvider, Text};
@@ -21,14 +21,25 @@ pub struct Arguments {
     /// Sources, and folders to search for them; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Exit with 1 after any warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    fixing: fix::Arguments,
+    #[command(flatten)]
+    baseline: baseline::Arguments,
     #[command(flatten)]
     style: console::Style,
 }
 
 /// `options` are the compiler options, as they were written.
 pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure> {
-    let report = check(&arguments.paths, options)?;
-    let status = arguments.style.show_findings(&report.findings, report.reached_limit);
+    let Arguments { paths, deny_warnings, fixing, baseline, style } = arguments;
+    let (report, has_diff) = fixing.check(paths, style, || baseline.check(paths, options))?;
+    let mut status = style.show_findings(&report.findings, report.reached_limit);
+    if has_diff || *deny_warnings && !report.findings.is_empty() {
+        status = status.max(Status::BadSource);
+    }
     for fragment in &report.unread {
         console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
     }

@@ -4,19 +4,24 @@ use std::io::{self, IsTerminal, Write};
 
 use codespan_reporting::term::termcolor::{Buffer, BufferWriter, Color, ColorChoice, ColorSpec, WriteColor};
 
-use super::{Failure, Status};
+use super::{Failure, Status, output};
 use crate::diagnostic::Severity;
 use crate::driver::Outcome;
 use crate::report::{self, Finding, Format, printable};
 
 #[derive(Default, clap::Args)]
 pub struct Style {
-    /// How to show diagnostics: with their source lines, or one line each
+    /// How to show diagnostics: with their source lines, one line each, or on standard output for other programs
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 impl Style {
+    /// Whether the diagnostics go to standard output.
+    pub fn takes_stdout(&self) -> bool {
+        self.format.is_data()
+    }
+
     pub fn show(&self, outcome: &Outcome) -> Status {
         let findings: Vec<_> =
             outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)).collect();
@@ -25,13 +30,20 @@ impl Style {
     }
 
     pub fn show_findings(&self, findings: &[Finding], reached_limit: Option<usize>) -> Status {
-        if !findings.is_empty() {
+        if self.takes_stdout() {
+            let mut document = Buffer::no_color();
+            // Writing to memory cannot fail.
+            _ = self.format.write(findings, &mut document);
+            if let Err(failure) = output::print(document.as_slice()) {
+                return fail(failure);
+            }
+        } else if !findings.is_empty() {
             say(|out| self.format.write(findings, out));
         }
         if let Some(limit) = reached_limit {
             note(&format!("stopped at the limit of {limit}; `-ferror-limit=0` shows all errors"));
         }
-        if findings.iter().any(|finding| finding.severity == Severity::Error) {
+        if reached_limit.is_some() || findings.iter().any(|finding| finding.severity == Severity::Error) {
             Status::BadSource
         } else {
             Status::Success

@@ -4,6 +4,7 @@
 //! reading goes through `disk`, all results through `output`, and all else that is said through `console`.
 
 mod arguments;
+mod baseline;
 mod build;
 mod check;
 mod console;
@@ -11,6 +12,8 @@ mod disk;
 mod explain;
 mod features;
 mod init;
+mod fix;
+mod info;
 mod lsp;
 mod output;
 
@@ -54,6 +57,7 @@ fn run() -> Result<Status, Failure> {
         Command::Build(arguments) => build::run(&arguments, &request),
         Command::Lsp(_) => Ok(lsp::run()),
         Command::Init(arguments) => init::run(&arguments, &options),
+        Command::Info(arguments) => info::run(&arguments, &options),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
     }

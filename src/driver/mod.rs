@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::lex::TokenKind;
 use crate::options::Options;
 use crate::preprocess::{Preprocessor, print};
-use crate::source::{FileProvider, Span, Text};
+use crate::source::{FileProvider, Text};
 use crate::{hir, ir};
 
 /// A file of the top level. Several are read as if they were one.
@@ -62,8 +62,9 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether there are more errors than the limit.
     pub is_cut_short: bool,
-    /// The names in comments that have allowed a warning.
-    pub allowances: Vec<Span>,
+    /// The file and offset of each name in a comment that has allowed a warning. Whoever merges several outcomes drops
+    /// the [`UNUSED_SUPPRESSION`]s that stand there.
+    pub allowances: Vec<(Arc<Path>, usize)>,
     pub program: Option<hir::Program>,
     pub module: Option<ir::Module>,
     /// What the goal asks for. There is none after an error.

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::files::{Noting, Reads};
 use super::{Result, Server};
-use crate::base::OrderedMap;
-use crate::driver::{FrontEnd, Outcome, Settings, Source};
+use crate::base::{OrderedMap, OrderedSet};
+use crate::driver::{FrontEnd, Outcome, Settings, Source, UNUSED_SUPPRESSION};
 use crate::ide::Analysis;
 use crate::options::{Device, Request};
-use crate::project::{self, Survey, Unit, Workspace};
-use crate::report::{Finding, resolve};
+use crate::project::{self, Baselines, Survey, Unit, Workspace};
+use crate::report::{Finding, Place, resolve};
 use crate::source::FileProvider;
 
 /// Through how many of its includers a fragment is checked.
@@ -40,6 +41,8 @@ pub struct Progress {
     units_done: usize,
     pub is_done: bool,
     pub findings: Vec<Finding>,
+    /// The places of the names in comments that some unit has used.
+    allowances: OrderedSet<(PathBuf, usize)>,
     /// Why it cannot be checked.
     pub fault: Option<project::Error>,
 }
@@ -115,8 +118,16 @@ impl Server<'_> {
             document.reads = Reads::default();
         }
         let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
-        let (analysis, findings) = check(unit, &files)?;
-        document.progress.findings.extend(findings);
+        let Checked { analysis, mut findings, allowances } = check(unit, &files)?;
+        Baselines::new(&self.checks.workspace, None, &files).filter(&mut findings)?;
+        let progress = &mut document.progress;
+        progress.findings.extend(findings);
+        progress.allowances.extend(allowances.iter().map(|(path, offset)| (self.files.resolve(path), *offset)));
+        let is_used =
+            |place: &Place| progress.allowances.contains(&(self.files.resolve(&place.path), place.start.offset));
+        progress
+            .findings
+            .retain(|found| found.code != UNUSED_SUPPRESSION.code || !found.place.as_ref().is_some_and(is_used));
         document.progress.units_done += 1;
         if let Some(analysis) = analysis.filter(|_| index == 0) {
             self.checks.keep(path, analysis);
@@ -211,17 +222,20 @@ impl Server<'_> {
     /// Reads on past the limit on errors, with `replacements` in place of those files.
     pub(super) fn analyse(&mut self, unit: &Unit, replacements: &[Source]) -> Result<Analysis> {
         let mut unit = unit.clone();
-        std::sync::Arc::make_mut(&mut unit.settings.options).error_limit = 0;
+        Arc::make_mut(&mut unit.settings.options).error_limit = 0;
         let files = self.files.with(replacements);
-        Ok(check(&unit, &files)?.0.expect("there is no limit"))
+        Ok(check(&unit, &files)?.analysis.expect("there is no limit"))
     }
 }
 
-/// The analysis is absent if the limit on errors has cut it short.
-fn check(
-    unit: &Unit,
-    files: &dyn FileProvider,
-) -> std::result::Result<(Option<Analysis>, Vec<Finding>), project::Error> {
+struct Checked {
+    /// Absent if the limit on errors has cut it short.
+    analysis: Option<Analysis>,
+    findings: Vec<Finding>,
+    allowances: Vec<(Arc<Path>, usize)>,
+}
+
+fn check(unit: &Unit, files: &dyn FileProvider) -> std::result::Result<Checked, project::Error> {
     let mut front_end = FrontEnd::new(&unit.settings);
     front_end.preprocessor.keep_record();
     front_end.checker.keep_index();
@@ -229,11 +243,12 @@ fn check(
     while front_end.step(files) {}
     let (index, record) = (front_end.checker.index().cloned(), front_end.preprocessor.record().cloned());
     let (cx, program) = front_end.finish();
-    let mut outcome = Outcome { cx, ..Outcome::default() };
+    let mut outcome = Outcome { cx, program: Some(program), ..Outcome::default() };
     outcome.settle(&unit.settings.options);
-    let Outcome { cx, diagnostics, is_cut_short, .. } = outcome;
+    let Outcome { cx, diagnostics, is_cut_short, allowances, program, .. } = outcome;
     let findings = diagnostics.into_iter().map(|diagnostic| resolve(diagnostic, &cx)).collect();
     let (options, index, record) =
         (unit.settings.options.clone(), index.unwrap_or_default(), record.unwrap_or_default());
-    Ok(((!is_cut_short).then_some(Analysis { options, cx, program, index, record }), findings))
+    let analysis = program.filter(|_| !is_cut_short).map(|program| Analysis { options, cx, program, index, record });
+    Ok(Checked { analysis, findings, allowances })
 }

@@ -116,10 +116,6 @@ pub fn diagnostic(finding: &Finding, locate: &mut impl FnMut(&Path, &Range<usize
             Some(DiagnosticRelatedInformation { location: locate(place)?, message: text.into() })
         })
         .collect();
-    let mut lines = vec![finding.message.clone()];
-    lines.extend(Some(finding.caption.clone()).filter(|caption| !caption.is_empty()));
-    lines.extend(finding.notes.iter().map(|note| format!("note: {note}")));
-    lines.extend(finding.advice().map(|help| format!("help: {help}")));
     let is_unused = finding.flag.is_some_and(|flag| flag.starts_with("unused-") && flag != "unused-value");
     Diagnostic {
         range: finding.place.as_ref().and_then(locate).map(|location| location.range).unwrap_or_default(),
@@ -129,7 +125,7 @@ pub fn diagnostic(finding: &Finding, locate: &mut impl FnMut(&Path, &Range<usize
         }),
         code: Some(finding.code.to_owned().into()),
         source: Some("clspir".into()),
-        message: lines.join("\n").into(),
+        message: finding.paragraph().into(),
         tags: is_unused.then(|| vec![DiagnosticTag::Unnecessary]),
         related_information: Some(related).filter(|related| !related.is_empty()),
         ..Diagnostic::default()

@@ -11,13 +11,15 @@ use super::check::{Job, Reason};
 use super::{Error, Report, Unit};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
-use crate::driver::Outcome;
+use crate::driver::{Outcome, UNUSED_SUPPRESSION};
 use crate::report::{self, Finding};
 use crate::source::FileProvider;
 
 #[derive(Default)]
 pub(super) struct Results {
     findings: OrderedMap<Key, Shared>,
+    /// The places of the names in comments that some unit has used.
+    allowances: OrderedSet<(usize, usize)>,
     /// By job.
     verdicts: OrderedMap<usize, Verdict>,
     failures: Vec<(usize, Error)>,
@@ -87,6 +89,10 @@ impl Results {
                 (shared.finding, shared.first) = (finding, first);
             }
         }
+        for (path, offset) in &outcome.allowances {
+            let file = identify(self, path);
+            self.allowances.insert((file, *offset));
+        }
         let mut functions = outcome.program.iter().flat_map(|program| program.functions.values());
         let seems_partial = outcome.has_errors() && !functions.any(|function| function.is_kernel());
         let reached_limit = outcome.is_cut_short.then_some(unit.settings.options.error_limit);
@@ -137,6 +143,8 @@ impl Results {
             }
         }
 
+        let is_used = |place: Option<_>| place.is_some_and(|place| self.allowances.contains(&place));
+        self.findings.retain(|&(place, code, ..), _| code != UNUSED_SUPPRESSION.code || !is_used(place));
         let mut findings = Vec::new();
         for Shared { mut finding, first, jobs: mut holders } in self.findings.into_values() {
             holders.retain(|&job| !is_struck[job as usize]);

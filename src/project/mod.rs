@@ -8,6 +8,7 @@
 //!
 //! Contents are read only through a [`FileProvider`], so an editor's buffers can stand in for the disk.
 
+mod baseline;
 mod check;
 mod config;
 mod database;
@@ -20,6 +21,7 @@ mod survey;
 mod unit;
 mod workspace;
 
+pub use baseline::Baselines;
 pub use check::Report;
 pub use error::{Error, Location};
 pub use host::HostMacro;
@@ -34,6 +36,7 @@ use std::path::Path;
 use crate::source::FileProvider;
 
 pub const CONFIG: &str = "clspir.toml";
+const BASELINE: &str = "clspir-baseline.json";
 const COMPILE_COMMANDS: &str = "compile_commands.json";
 const COMPILE_FLAGS: &str = "compile_flags.txt";
 

@@ -120,7 +120,7 @@ pub(super) fn walk(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// The way from `base` to `path`, which are both absolute.
-fn relative(path: &Path, base: &Path) -> PathBuf {
+pub(super) fn relative(path: &Path, base: &Path) -> PathBuf {
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.into();

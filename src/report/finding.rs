@@ -133,10 +133,11 @@ fn ends<T>(mut chain: Vec<T>) -> impl Iterator<Item = T> {
 impl Finding {
     /// The message, then a line for the caption, each note and each piece of advice.
     pub fn paragraph(&self) -> String {
-        let notes = Some(&self.caption).filter(|caption| !caption.is_empty()).into_iter().chain(&self.notes);
-        let lines =
-            notes.map(|note| format!("\nnote: {note}")).chain(self.advice().map(|advice| format!("\nhelp: {advice}")));
-        self.message.clone() + &lines.collect::<String>()
+        let mut lines = vec![self.message.clone()];
+        lines.extend(Some(self.caption.clone()).filter(|caption| !caption.is_empty()));
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(self.advice().map(|help| format!("help: {help}")));
+        lines.join("\n")
     }
 
     /// The help and the title of the fix.

@@ -35,6 +35,8 @@ fn finding(finding: &Finding) -> Value {
         "included_from": finding.included_from.iter().map(place).collect::<Value>(),
         "notes": finding.notes,
         "help": finding.help,
+        "variants": finding.variants,
+        "devices": finding.devices,
         "fix": fix,
     })
 }

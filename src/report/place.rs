@@ -51,6 +51,11 @@ impl Place {
         Some(Self { path: file.path.clone(), start, end, presumed: (name.cloned(), number), line, marked })
     }
 
+    /// The line on which it starts, printable, and clipped if it is long.
+    pub(crate) fn line(&self) -> &str {
+        &self.line
+    }
+
     pub(super) fn printable_path(&self) -> String {
         printable(self.presumed.0.as_deref().unwrap_or(&self.path.to_string_lossy()))
     }

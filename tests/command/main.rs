@@ -1,6 +1,8 @@
 //! The command and the library as their users meet them, and the order of the modules.
 
 mod arguments;
+mod ci;
+mod devices;
 mod layers;
 mod library;
 mod output;

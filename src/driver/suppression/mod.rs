@@ -5,8 +5,10 @@
 
 mod comments;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -34,9 +36,9 @@ struct Reader<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// Drops the diagnostics that comments allow, and returns the spans of the names that did so. Warns about the other
-/// names, if their rules are among those that `has_run`.
-pub fn apply(cx: &mut Context, has_run: impl Fn(&Rule) -> bool) -> Vec<Span> {
+/// Drops the diagnostics that comments allow, and returns the file and offset of each name that did so. Warns about the
+/// other names, if their rules are among those that `has_run`.
+pub fn apply(cx: &mut Context, has_run: impl Fn(&Rule) -> bool) -> Vec<(Arc<Path>, usize)> {
     let Context { sources, diagnostics, .. } = cx;
     let Reader { mut allowances, warnings } = Reader::read(sources);
     if !allowances.is_empty() {
@@ -59,7 +61,8 @@ pub fn apply(cx: &mut Context, has_run: impl Fn(&Rule) -> bool) -> Vec<Span> {
         }
     }
     warnings.into_iter().for_each(|warning| _ = diagnostics.push(warning));
-    used.into_iter().map(|allowance| allowance.span).collect()
+    let places = used.into_iter().filter_map(|allowance| sources.locate(allowance.span));
+    places.map(|range| (sources[range.file].path.clone(), range.bytes.start)).collect()
 }
 
 /// Those that hold at the start of `span`: where it is shown, and in each macro that it came through.
@@ -89,14 +92,15 @@ impl<'a> Reader<'a> {
         let mut unread = FxHashMap::default();
         for (_, file) in sources.files() {
             unread.entry(&file.path).or_insert_with(|| comments::find(&file.text)).retain(|comment| {
-                let skipped: &Vec<Span> = skipped.get_or_insert_with(|| {
-                    let mut spans = sources.skipped.clone();
-                    spans.sort_by_key(|span| span.start);
-                    spans
+                let skipped: &BTreeMap<_, _> = skipped.get_or_insert_with(|| {
+                    sources
+                        .skipped
+                        .iter()
+                        .map(|span| (sources.current(span.start), sources.current(span.end)))
+                        .collect()
                 });
                 let pos = span_in(file, comment.words.clone()).start;
-                let before = &skipped[..skipped.partition_point(|span| span.start <= pos)];
-                let is_skipped = before.last().is_some_and(|span| pos < span.end);
+                let is_skipped = skipped.range(..=pos).next_back().is_some_and(|(_, &end)| pos < end);
                 if !is_skipped {
                     reader.comment(comment, file);
                 }

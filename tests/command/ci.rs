@@ -1,0 +1,165 @@
+//! Formats for programs, suppression, baselines and fixing.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, Ran};
+
+/// It draws W0413, whose fix is safe.
+const RED: &str = "float red(float4 c) { return c.r; }\n";
+const GREEN: &str = "float green(float4 c) { return c.g; }\n";
+const BASELINE: &str = "clspir-baseline.json";
+
+fn document(ran: &Ran) -> Value {
+    serde_json::from_slice(&ran.stdout).unwrap()
+}
+
+/// The path and line of each finding.
+fn found(folder: &Folder, words: &str) -> Vec<String> {
+    let place =
+        |place: &Value| format!("{}:{}", place["path"].as_str().unwrap(), place["start"]["line"]).replace('\\', "/");
+    let report = document(&folder.run(&format!("check --format=json {words}")));
+    report["findings"].as_array().unwrap().iter().map(|finding| place(&finding["place"])).collect()
+}
+
+#[test]
+fn warnings_fail_the_run_on_request() {
+    let folder = Folder::new();
+    folder.write("red.cl", RED).run("check red.cl").says(0, "W0413");
+    folder.run("check --deny-warnings red.cl").says(1, "warning[W0413]");
+    folder.run("check --deny-warnings good.cl").bytes();
+}
+
+#[test]
+fn a_clean_run_is_a_document_too() {
+    let folder = Folder::new();
+    assert_eq!(document(&folder.run("check --format=json good.cl")), json!({"version": 1, "findings": []}));
+    assert_eq!(document(&folder.run("check --format=sarif good.cl"))["runs"][0]["results"], json!([]));
+    assert_eq!(folder.run("check --format=github good.cl").text(), "");
+    folder.run("build --format=json good.cl -o -").says(2, "standard output");
+}
+
+#[test]
+#[cfg(unix)]
+fn odd_paths_and_messages_stay_text() {
+    let (folder, name) = (Folder::new(), "a \"b\",%0A\n::error::é.cl");
+    folder.write(name, "#warning 100% {0} [x](1) \x1b ::stop\n");
+    let run = |format| Ran::from(folder.command("check").args([format, name]).output().unwrap());
+
+    let finding = &document(&run("--format=json"))["findings"][0];
+    assert_eq!((&finding["place"]["path"], &finding["severity"]), (&json!(name), &json!("warning")));
+    assert!(finding["message"].as_str().unwrap().ends_with("100% {0} [x](1) \x1b ::stop"));
+
+    let result = &document(&run("--format=sarif"))["runs"][0]["results"][0];
+    let uri = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+    assert_eq!(uri, "a%20%22b%22%2C%250A%0A%3A%3Aerror%3A%3A%C3%A9.cl");
+    assert!(result["message"]["text"].as_str().unwrap().contains(r"{{0}} \[x\](1)"));
+
+    let line = run("--format=github").text();
+    assert!(line.starts_with("::warning file=a \"b\"%2C%250A%0A%3A%3Aerror%3A%3Aé.cl,line=1,"), "{line}");
+    assert!(line.ends_with("100%25 {0} [x](1) ␛ ::stop\n") && line.lines().count() == 1, "{line}");
+}
+
+#[test]
+fn a_comment_that_one_unit_uses_is_not_unused() {
+    let folder = Folder::new();
+    folder.write("a.cl", "float half_of(float x) { return x * 0.5; } // clspir: allow(double-literal)\n");
+    folder.run("check --device=nvidia a.cl").says(0, "W0821");
+    folder.run("check --device=nvidia --device=minimal-1.2 a.cl").bytes();
+
+    folder.write("h.h", "float get(T c) { return c.r; } /* clspir: allow(W0413) */\r\n");
+    folder.write("vector.cl", "#define T float4\n#include \"h.h\"\n");
+    folder.write("in/struct.cl", "typedef struct { float r; } T;\n#include \"../h.h\"\n");
+    folder.run("check in/struct.cl").says(0, "W0821");
+    folder.run("check in/struct.cl vector.cl").bytes();
+}
+
+#[test]
+fn a_baseline_hides_old_findings_wherever_they_move() {
+    let folder = Folder::new();
+    folder.write("src/a.cl", RED).run("check --update-baseline src").says(0, "");
+    let entry = json!({"path": "src/a.cl", "code": "W0413", "source": RED.trim(), "count": 1});
+    assert_eq!(
+        serde_json::from_slice::<Value>(&folder.read(BASELINE)).unwrap(),
+        json!({"version": 1, "findings": [entry]})
+    );
+
+    let moved = format!("\r\n{GREEN}\t{}\r\n", RED.trim().replace("{ ", "{"));
+    let elsewhere = Folder::new();
+    elsewhere.write(BASELINE, folder.read(BASELINE)).write("src/a.cl", moved);
+    assert_eq!(found(&elsewhere, "src"), ["src/a.cl:2"]);
+    assert_eq!(found(&elsewhere, "--no-baseline src"), ["src/a.cl:2", "src/a.cl:3"]);
+
+    let mut from_inside = folder.command("check --deny-warnings a.cl");
+    Ran::from(from_inside.current_dir(folder.path("src")).output().unwrap()).bytes();
+}
+
+#[test]
+fn a_baseline_counts_and_never_hides_new_errors() {
+    let folder = Folder::new();
+    let repeated = |count| format!("void f(float4 c) {{\n{}}}\n", "c.r = 1;\n".repeat(count));
+    folder.write("a.cl", repeated(30)).run("check -Werror --update-baseline a.cl bad.cl").says(1, "unknown name");
+    folder.run("check -Werror a.cl").bytes();
+    assert_eq!(found(folder.write("a.cl", repeated(31)), "-Werror a.cl bad.cl"), ["a.cl:32", "bad.cl:1"]);
+}
+
+#[test]
+fn an_update_keeps_the_entries_of_other_files() {
+    let folder = Folder::new();
+    folder.write("a.cl", RED).write("b.cl", RED).write("c.cl", RED);
+    folder.run("check --baseline=old.json a.cl").says(2, "there is no baseline");
+    folder.run("check --baseline=old.json --update-baseline a.cl b.cl c.cl").says(0, "");
+    std::fs::remove_file(folder.path("c.cl")).unwrap();
+    folder.write("a.cl", "").run("check --baseline=old.json --update-baseline a.cl").says(0, "");
+    folder.write("a.cl", RED).write("c.cl", RED);
+    assert_eq!(found(&folder, "--baseline=old.json a.cl b.cl c.cl"), ["a.cl:1", "c.cl:1"]);
+}
+
+#[test]
+fn an_unusable_baseline_is_refused_and_kept() {
+    let folder = Folder::new();
+    for (text, words) in [(r#"{"version": 2, "files": {}}"#, "it has version 2"), ("<<<<<<< HEAD", "line 1")] {
+        folder.write("a.cl", RED).write(BASELINE, text).run("check a.cl").says(2, words);
+        folder.run("check --update-baseline a.cl").says(2, words);
+        assert_eq!(folder.read(BASELINE), text.as_bytes());
+    }
+}
+
+#[test]
+fn a_fix_changes_nothing_else() {
+    let folder = Folder::new();
+    let text = |lane: &[u8]| {
+        let start =
+            b"\xef\xbb\xbf#define RED(c) \\\r\n\xc2\xa0c.r\r\n// caf\xe9\r\nfloat f(float4 c) { return RED(c) + c.";
+        [start, lane, b" + fabss(1); }"].concat()
+    };
+    folder.write("a.cl", text(b"g"));
+    let diff = folder.run("check --diff a.cl");
+    assert!(diff.status == Some(1) && diff.stdout.starts_with(b"--- a/a.cl\n+++ b/a.cl\n@@ "));
+    assert!(diff.stdout.windows(5).any(|bytes| bytes == b"caf\xe9\r"));
+    assert_eq!(folder.read("a.cl"), text(b"g"));
+
+    folder.run("check --fix a.cl").says(1, "applied 1 fix");
+    assert_eq!(folder.read("a.cl"), text(b"y"));
+    assert_eq!(folder.listing(), "a.cl bad.cl good.cl");
+    assert!(folder.run("check --diff a.cl").stdout.is_empty());
+    folder.run("check --fix -").says(2, "standard input");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_shared_header_is_fixed_once_through_its_link() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    folder.write("real.h", "constant ulong most = 18446744073709551615;\n");
+    folder.write("a.cl", "#include \"link.h\"\n").write("b.cl", "#include \"real.h\"\n");
+    symlink("real.h", folder.path("link.h")).unwrap();
+    fs::set_permissions(folder.path("real.h"), Permissions::from_mode(0o440)).unwrap();
+    folder.run("check --fix a.cl").says(2, "read-only");
+    fs::set_permissions(folder.path("real.h"), Permissions::from_mode(0o640)).unwrap();
+    folder.run("check --fix --deny-warnings --device=pocl --device=nvidia a.cl b.cl").says(0, "applied 1 fix");
+    assert_eq!(folder.read("real.h"), b"constant ulong most = 18446744073709551615U;\n");
+    assert!(folder.path("link.h").is_symlink());
+    assert_eq!(fs::metadata(folder.path("real.h")).unwrap().permissions().mode() & 0o777, 0o640);
+}

@@ -1,0 +1,177 @@
+//! `--device` and `clspir info`.
+
+use clspir::Compiler;
+use clspir::driver::rules;
+use clspir::options::Device;
+use serde_json::{Value, json};
+
+use crate::{BITCODE, Folder, GOOD};
+
+const NAMES: [&str; 8] =
+    ["minimal-1.2", "minimal-3.0", "embedded", "nvidia", "intel-cpu", "pocl", "pocl-3", "oclgrind"];
+
+/// A device as clinfo prints it, with one key for all its versions.
+const GPU: &str = r#"{
+    "CL_DEVICE_NAME": "Small GPU", "CL_DEVICE_VERSION": "OpenCL 3.0 Acme", "CL_DEVICE_PROFILE": "FULL_PROFILE",
+    "CL_DEVICE_OPENCL_C_VERSION": "OpenCL C 1.2", "CL_DEVICE_OPENCL_C_ALL_VERSIONS": {
+        "OpenCL C": {"version": "1.1.0"}, "OpenCL C": {"version": "1.2.0"}, "OpenCL C": {"version": "3.0.0"}},
+    "CL_DEVICE_OPENCL_C_FEATURES": {"__opencl_c_subgroups": {"version": "3.0.0"}},
+    "CL_DEVICE_EXTENSIONS": "cl_khr_fp64  cl_khr_3d_image_writes cl_acme_turbo", "CL_DEVICE_IL_VERSION": "SPIR-V_1.0 SPIR-V_1.2",
+    "CL_DEVICE_ADDRESS_BITS": 32, "CL_DEVICE_IMAGE_SUPPORT": false, "CL_DEVICE_LOCAL_MEM_SIZE": 100,
+    "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 65536, "CL_DEVICE_MAX_CONSTANT_ARGS": 8,
+    "CL_DEVICE_MAX_PARAMETER_SIZE": 1024, "CL_DEVICE_MAX_WORK_GROUP_SIZE": 256
+}"#;
+
+fn report(platforms: &[&str]) -> String {
+    let platforms: Vec<_> = platforms.iter().map(|device| format!(r#"{{"online": [{device}]}}"#)).collect();
+    format!(r#"{{"platforms": [], "devices": [{}]}}"#, platforms.join(","))
+}
+
+fn expand(folder: &Folder, options: &str, text: &str) -> String {
+    folder.pipe(text, &format!("build -E -P {options} -")).text().trim().to_owned()
+}
+
+#[test]
+fn a_device_gives_the_version_width_and_macros() {
+    let folder = Folder::new();
+    let probe = "__OPENCL_C_VERSION__ __OPENCL_VERSION__ __POINTER_WIDTH__ __IMAGE_SUPPORT__ __opencl_c_fp64";
+    for (options, expected) in [
+        ("--device=minimal-1.2", "120 120 64 __IMAGE_SUPPORT__ __opencl_c_fp64"),
+        ("--device=minimal-1.2 -cl-ext=+__opencl_c_images --target=spir", "120 120 32 1 __opencl_c_fp64"),
+        ("--device=minimal-3.0", "300 300 64 __IMAGE_SUPPORT__ __opencl_c_fp64"),
+        ("--device=embedded", "120 300 32 __IMAGE_SUPPORT__ __opencl_c_fp64"),
+        ("--device intel-cpu", "120 310 64 1 __opencl_c_fp64"),
+        ("--device=oclgrind -cl-std=CL3.0", "300 120 64 1 1"),
+    ] {
+        assert_eq!(expand(&folder, options, probe), expected, "{options}");
+    }
+    assert_eq!(expand(&folder, "--device=nvidia", "__NV_CL_C_VERSION cl_nv_pragma_unroll __SPIR__"), "120 1 __SPIR__");
+    assert_eq!(expand(&folder, "--device=embedded", "__EMBEDDED_PROFILE__"), "1");
+}
+
+#[test]
+fn each_device_is_valid_in_each_of_its_versions_and_refuses_real_rules() {
+    for device in NAMES.map(|name| Device::built_in(name).unwrap()) {
+        for version in device.versions.iter() {
+            let compiler = Compiler::new(&format!("--device={} -cl-std=CL{version}", device.name)).unwrap();
+            assert_eq!(compiler.check("a.cl", GOOD).unwrap().findings, []);
+        }
+        assert!(device.refuses.iter().all(|&name| rules().any(|rule| rule.name == name)), "{}", device.name);
+    }
+}
+
+#[test]
+fn a_build_is_what_the_device_loads() {
+    let folder = Folder::new();
+    let build = |options: &str| folder.run(&format!("build good.cl -o - {options}"));
+    assert!(build("--device=intel-cpu").bytes().starts_with(BITCODE));
+    for (device, same) in [
+        ("intel-cpu", "--target=spir64"),
+        ("intel-cpu -cl-std=CL2.0", "--target=spirv64 --spirv-version=1.4 -cl-std=CL2.0"),
+        ("pocl", "--target=spirv64 --spirv-version=1.4"),
+        ("pocl-3", "--dialect=clang"),
+        ("oclgrind", "--dialect=clang"),
+        ("embedded", "--target=spir"),
+    ] {
+        assert_eq!(build(&format!("--device={device}")).bytes(), build(same).bytes(), "{device}");
+    }
+    for (options, words) in [
+        ("--device=pocl --target=spirv32", "`spirv32` has 32-bit addresses, and the device `pocl` has 64-bit ones"),
+        ("--device=pocl --target=spir64", "does not load `spir64`"),
+        ("--device=pocl --spirv-version=1.5", "does not load SPIR-V 1.5"),
+        ("--device=pocl-3 --dialect=khronos", "does not load the `khronos` dialect"),
+        ("--device=nvidia --target=spirv64", "nvptx64-nvidia-nvcl"),
+        ("--device=nvidia -cl-std=CL2.0", "does not have OpenCL C 2.0"),
+        ("--device=pocl --device=oclgrind", "more than once"),
+        ("--device=nvida", "unknown device `nvida`"),
+    ] {
+        build(options).says(2, words);
+    }
+}
+
+#[test]
+fn clinfo_describes_a_device() {
+    let folder = Folder::new();
+    folder.write("gpu.json", format!("\u{feff}{}", report(&[GPU])));
+    let probe = "__opencl_c_fp64 __opencl_c_subgroups cl_acme_turbo cl_khr_3d_image_writes __POINTER_WIDTH__";
+    assert_eq!(expand(&folder, "--device=gpu.json -cl-std=CL3.0", probe), "1 1 1 cl_khr_3d_image_writes 32");
+    assert_eq!(expand(&folder, "--device=gpu.json", "__OPENCL_C_VERSION__"), "120");
+    let built = folder.run("build good.cl -o - --device=gpu.json").bytes();
+    assert_eq!(built, folder.run("build good.cl -o - --target=spirv32 --spirv-version=1.2").bytes());
+
+    let tile = "kernel void k() { local char tile[101]; tile[0] = 0; }";
+    folder.pipe(tile, "check --device=gpu.json -").says(1, "uses 101 bytes of local memory, and the device has 100");
+    assert!(Compiler::for_device("", report(&[GPU])).unwrap().check("a.cl", tile).unwrap().has_errors());
+}
+
+#[test]
+fn one_of_several_devices_is_picked_by_number() {
+    let folder = Folder::new();
+    folder.write("two.json", report(&[GPU, "", &GPU.replace("Small", "Wide").replace(": 32", ": 64")]));
+    folder.run("check good.cl --device=two.json").says(2, "`two.json#0` for Small GPU or `two.json#1` for Wide GPU");
+    folder.run("check good.cl --device=two.json#2").says(2, "none with the number 2");
+    assert_eq!(expand(&folder, "--device=two.json#1", "__POINTER_WIDTH__"), "64");
+}
+
+#[test]
+fn a_faulty_report_is_refused_with_its_cause() {
+    let folder = Folder::new();
+    for (text, words) in [
+        ("Number of platforms 1".to_owned(), "expected value at line 1"),
+        (report(&[]), "it lists none"),
+        (report(&[&GPU.replace("LOCAL_MEM", "")]), "missing field `CL_DEVICE_LOCAL_MEM_SIZE`"),
+        (report(&[&GPU.replace(": 32", ": 16")]), "its addresses have 16 bits"),
+        (report(&[&GPU.replace("OpenCL 3.0", "")]), "is not a version of OpenCL"),
+    ] {
+        folder.write("bad.json", text).run("check good.cl --device=bad.json").says(2, words);
+    }
+    folder.run("check good.cl --device=none.json").says(2, "cannot read the device `none.json`");
+}
+
+#[test]
+fn info_describes_each_kernel() {
+    let source = "constant sampler_t edge = CLK_ADDRESS_CLAMP;\nconstant float taps[3] = {1, 2, 1};\n\
+        float tap(int i) { return taps[i]; }\n\
+        __attribute__((reqd_work_group_size(16, 16, 1))) kernel void blur(image2d_t in, global float *out) {\n\
+        local float tile[256]; tile[0] = tap(0); *out = read_imagef(in, edge, (int2)0).x; }";
+    let folder = Folder::new();
+    let printed = folder.write("blur.cl", source).run("info --format=json blur.cl").text();
+    let kernels = json!([{
+        "name": "blur",
+        "arguments": [
+            {"name": "in", "type": "read_only image2d_t", "address_space": null, "access": "read_only", "size": 8},
+            {"name": "out", "type": "global float *", "address_space": "global", "access": null, "size": 8},
+        ],
+        "parameter_size": 16, "local_memory": 1024, "constant_memory": 12, "samplers": 1,
+        "required_work_group_size": [16, 16, 1], "features": ["__opencl_c_images"],
+    }]);
+    assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["programs"][0]["kernels"], kernels);
+    assert_eq!(json!(Compiler::new("").unwrap().info("blur.cl", source).unwrap().kernels), kernels);
+    let table = folder.run("info --device=nvidia blur.cl").text();
+    assert!(table.contains("local memory     1024 of 49152 bytes"), "{table}");
+    folder.run("info bad.cl").says(1, "unknown name");
+}
+
+#[test]
+fn info_finds_the_features_that_a_kernel_uses() {
+    let header = "typedef double real; struct pair { real a; }; global int total; void set(int *p) { *p = 1; }\n";
+    for (body, expected) in [
+        (
+            "*p = get_global_id(0) * 2; size_t n = 1; printf(\"%f\", 1.5f); float f = 0.5; fract(f, (global float *)p);",
+            "",
+        ),
+        ("int own; set(&own); vload_half(0, (global half *)p);", ""),
+        ("struct pair s;", "cl_khr_fp64"),
+        ("*p = *p * 0.5;", "cl_khr_fp64"),
+        ("long wide;", "__opencl_c_int64"),
+        ("set(p);", "__opencl_c_generic_address_space"),
+        ("total++;", "__opencl_c_program_scope_global_variables"),
+        ("*p = get_sub_group_id();", "__opencl_c_subgroups"),
+        ("*p = work_group_reduce_add(1);", "__opencl_c_work_group_collective_functions"),
+        ("*p = memory_order_seq_cst;", "__opencl_c_atomic_order_seq_cst"),
+    ] {
+        let source = format!("{header}kernel void k(global int *p) {{ {body} }}");
+        let kernels = Compiler::new("-cl-std=CL3.0").unwrap().info("a.cl", source).unwrap().kernels;
+        assert_eq!(kernels[0].features.join(" "), expected, "{body}");
+    }
+}
