@@ -209,7 +209,7 @@ impl View<'_> {
 
     /// The name at `name` with its arguments, if a macro is expanded there.
     fn macro_call(&self, name: &Range<usize>) -> Option<Range<usize>> {
-        let mut calls = self.analysis.cx.sources.all_expansions().rev();
+        let mut calls = self.analysis.cx.sources.all_expansions().iter().rev();
         calls.find_map(|expansion| self.written(expansion.call).filter(|call| call.start == name.start))
     }
 

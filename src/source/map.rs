@@ -153,13 +153,8 @@ impl SourceMap {
     }
 
     /// In the order in which they began.
-<<<<<<< Updated upstream
     pub fn all_expansions(&self) -> &Log<Expansion> {
         &self.expansions
-=======
-    pub fn all_expansions(&self) -> impl DoubleEndedIterator<Item = &Expansion> {
-        self.expansions.iter()
->>>>>>> Stashed changes
     }
 
     /// The expansion that produced the token at `pos`.
