@@ -188,7 +188,7 @@ impl Generator {
         match self.random.usize(..12) {
             0 if ty.is_signed => {
                 let operator = self.pick(&COMPARISONS);
-                format!("({} {operator} {})", self.vector(same_width, depth), self.unfoldable(same_width, depth))
+                format!("({} {operator} {})", self.unfoldable(same_width, depth), self.unfoldable(same_width, depth))
             }
             1 if ty.is_signed => format!("(!{})", self.vector(same_width, depth)),
             0 | 1 => format!("({}{})", self.pick(&["-", "~"]), self.vector(ty, depth)),
