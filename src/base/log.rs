@@ -28,6 +28,7 @@ impl<T> Log<T> {
     #[inline]
     pub fn last_where(&self, holds: impl Fn(&T) -> bool) -> Option<&T> {
         let chunk = match self.open.first() {
+            _ if self.open.last().is_some_and(&holds) => return self.open.last(),
             Some(first) if holds(first) => &self.open[..],
             _ => self.full[..self.full.partition_point(|chunk| holds(&chunk[0]))].last()?,
         };

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use super::{Address, Base, BinaryOp, Body, Conversion, ExprId, ExprKind, Program, UnaryOp, Value, fold};
 use crate::types::{Kind, Scalar, Space, Type};
 
+/// The largest object, in bytes, that is copied into another constant. Copies of copies grow exponentially.
+const LARGEST_COPY: u64 = 4096;
+
 #[derive(Clone, Copy)]
 pub struct Evaluator<'a> {
     pub program: &'a Program,
@@ -26,7 +29,9 @@ impl<'a> Evaluator<'a> {
             ExprKind::Null => Some(Value::Null),
             ExprKind::Local(local) => self.value(self.body.locals[local].constant?),
             ExprKind::Temporary(_, value) => self.value(value),
-            ExprKind::Global(_) | ExprKind::Index(..) | ExprKind::Field(..) => self.read(id).map(Cow::into_owned),
+            ExprKind::Global(_) | ExprKind::Index(..) | ExprKind::Field(..) if types.size(ty) <= LARGEST_COPY => {
+                self.read(id).map(Cow::into_owned)
+            }
             ExprKind::Swizzle(vector, lanes) => {
                 let vector = self.value(vector)?;
                 Value::from_lanes(

@@ -171,11 +171,7 @@ impl Sema<'_> {
                 continue;
             }
             let (part, span) = (self.part(&mut cursor, value), self.ast.exprs[item].span);
-            let is_repeatable = |step: &Step| step.first == step.index || self.is_constant(&part);
-            if !cursor.iter().all(is_repeatable) {
-                self.report(&rules::NOT_SUPPORTED, span, "clspir fills a range only with a constant");
-            }
-            if self.store(&mut tree, &cursor, part) {
+            if self.can_repeat(&cursor, &part, span) && self.store(&mut tree, &cursor, part) {
                 self.report(&warnings::INITIALIZER_OVERRIDES, span, "this replaces an earlier initialiser");
             }
             self.advance(&mut cursor);
@@ -183,10 +179,35 @@ impl Sema<'_> {
         tree
     }
 
-    fn is_constant(&self, tree: &Tree) -> bool {
-        match tree {
-            Tree::Value(value) => self.ty(*value).is_error() || self.evaluator().value(*value).is_some(),
-            Tree::Parts(parts) => parts.values().all(|part| self.is_constant(part)),
+    /// Whether the ranges on the way to the cursor, if there are any, can be filled with `part`. Reports it if not.
+    fn can_repeat(&mut self, cursor: &Cursor, part: &Tree, span: Span) -> bool {
+        let copies =
+            cursor.iter().fold(1u64, |copies, step| copies.saturating_mul(u64::from(step.index - step.first) + 1));
+        if copies == 1 {
+            return true;
+        }
+        let Some(size) = self.constant_size(part) else {
+            self.report(&rules::NOT_SUPPORTED, span, "clspir fills a range only with a constant");
+            return false;
+        };
+        let filled = self.tables.range_elements.saturating_add(copies.saturating_mul(size));
+        if filled > MAX_RANGE_ELEMENTS {
+            self.report(
+                &rules::OVER_LIMIT,
+                span,
+                format!("the ranges in initialisers fill more than {MAX_RANGE_ELEMENTS} elements"),
+            );
+            return false;
+        }
+        self.tables.range_elements = filled;
+        true
+    }
+
+    /// How many nodes a tree has, if all its values are constant.
+    fn constant_size(&self, tree: &Tree) -> Option<u64> {
+        match *tree {
+            Tree::Value(value) => (self.ty(value).is_error() || self.evaluator().value(value).is_some()).then_some(1),
+            Tree::Parts(ref parts) => parts.values().try_fold(1, |size, part| Some(size + self.constant_size(part)?)),
         }
     }
 
@@ -267,7 +288,7 @@ impl Sema<'_> {
     }
 
     fn designate(&mut self, mut ty: Type, designators: List<Designator>) -> Option<Cursor> {
-        let (mut cursor, mut copies) = (Cursor::new(), 1u64);
+        let mut cursor = Cursor::new();
         for &designator in &self.ast.designators[designators] {
             match (designator, self.kind(ty)) {
                 (_, Kind::Error) => return None,
@@ -279,14 +300,6 @@ impl Sema<'_> {
                 (Designator::Index(from, to), Kind::Array(element, _)) => {
                     let first = self.designated_index(ty, from, 0)?;
                     let index = to.map_or(Some(first), |to| self.designated_index(ty, to, first))?;
-                    copies = copies.saturating_mul(u64::from(index - first) + 1);
-                    self.tables.range_elements = self.tables.range_elements.saturating_add(copies - 1);
-                    if copies > 1 && self.tables.range_elements > MAX_RANGE_ELEMENTS {
-                        let message =
-                            format!("the ranges in initialisers fill more than {MAX_RANGE_ELEMENTS} elements");
-                        self.report(&rules::OVER_LIMIT, self.ast.exprs[from].span, message);
-                        return None;
-                    }
                     cursor.push(Step { whole: std::mem::replace(&mut ty, element), index, first });
                 }
                 (Designator::Member(ast::Word { span, .. }), _) => return self.bad_designator(span, "members", ty),

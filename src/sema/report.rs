@@ -121,12 +121,15 @@ impl Sema<'_> {
         format!("`{}`", &self.cx.names[name])
     }
 
+    /// Counts one search for a spelling, unless there have been too many.
+    pub(super) fn spend_suggestion(&mut self) -> Option<()> {
+        self.tables.suggestions += 1;
+        (self.tables.suggestions <= MAX_SUGGESTIONS).then_some(())
+    }
+
     /// The declared or built-in name that is most like `name`, among the types or among the others.
     pub(super) fn similar_name(&mut self, name: Symbol, is_type: bool) -> Option<String> {
-        self.tables.suggestions += 1;
-        if self.tables.suggestions > MAX_SUGGESTIONS {
-            return None;
-        }
+        self.spend_suggestion()?;
         let names = &self.cx.names;
         let declared =
             self.tables.names.iter().filter(|binding| matches!(binding.meaning, super::Entity::Typedef(_)) == is_type);

@@ -71,6 +71,8 @@ pub struct SourceMap {
     pub(super) line_marks: LineMarks,
     /// From the end of each directive that turns the text off to the `#` of the one that turns it on again.
     pub skipped: Vec<Span>,
+    /// For each run of expansions that one use in a file led to: its first position, and that use.
+    uses: Log<(Pos, Span)>,
     next_in_files: u32,
     next_in_expansions: u32,
 }
@@ -85,6 +87,7 @@ impl Default for SourceMap {
             expansions: Log::default(),
             line_marks: LineMarks::new(),
             skipped: Vec::new(),
+            uses: Log::default(),
             next_in_files: 1,
             next_in_expansions: Pos::FIRST_EXPANDED,
         }
@@ -140,7 +143,18 @@ impl SourceMap {
         let start = Pos(self.next_in_expansions);
         self.next_in_expansions = start.0.checked_add(body.end.0 - body.start.0 + 1)?;
         self.expansions.push(Expansion { name, call, body: body.start, start });
+        let used = self.in_file(call);
+        if self.uses.iter().next_back().is_none_or(|&(_, last)| last != used) {
+            self.uses.push((start, used));
+        }
         Some(start)
+    }
+
+    /// `span`, with an end that came from a macro's body moved to the use of the outermost macro.
+    #[inline]
+    fn in_file(&self, span: Span) -> Span {
+        let used = |pos: Pos| Some(pos.is_expanded().then(|| self.uses.last_where(|&(first, _)| first <= pos))??.1);
+        Span { start: used(span.start).unwrap_or(span).start, end: used(span.end).unwrap_or(span).end }
     }
 
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
@@ -174,11 +188,7 @@ impl SourceMap {
 
     /// The bytes that the user sees as `span`: what came from a macro's body stands at the macro's use.
     pub fn locate(&self, span: Span) -> Option<FileRange> {
-        let start = self.expansions(span.start).last().map_or(span.start, |outermost| outermost.call.start);
-        let mut end = span.end;
-        while let Some(expansion) = self.expansion(end) {
-            end = expansion.call.end;
-        }
+        let Span { start, end } = self.in_file(span);
         let (start, end) = (self.current(start), self.current(end));
         let file = *self.by_start[..self.by_start.partition_point(|&file| self[file].start <= start)].last()?;
         let offset = |pos: Pos| pos.0.wrapping_sub(self[file].start.0) as usize;

@@ -5,6 +5,7 @@ mod ci;
 mod devices;
 mod layers;
 mod library;
+mod limits;
 mod output;
 mod project;
 

@@ -20,31 +20,45 @@ impl Sema<'_> {
         value: Option<ast::ExprId>,
     ) {
         let storage = specifiers.storage();
-        let ty = if specifiers.is_inferred { self.inferred_type(name, declared.ty, value) } else { declared.ty };
-        let ty = self.variable_type(name, ty, storage);
+        if specifiers.is_inferred {
+            return self.inferred_variable(name, declared, storage, value);
+        }
+        let ty = self.variable_type(name, declared.ty, storage);
         if ty.is_error() {
             if self.is_fresh(name) {
                 self.bind_invalid(name.symbol, name.span);
             }
             value.inspect(|&value| self.check_loosely(value));
         } else if ty.space() == Some(Space::Private) {
+            let value = value.map(|value| move |sema: &mut Self, ty| sema.initializer(ty, value));
             self.private_variable(name, ty, &declared.attributes, value);
         } else {
             self.lasting_variable(name, ty, storage, &declared.attributes, value);
         }
     }
 
-    fn inferred_type(&mut self, name: Word, qualifiers: Type, value: Option<ast::ExprId>) -> Type {
-        let Some(value) = value.filter(|_| self.types().is_void(qualifiers)) else {
-            return self.reject_type(
+    fn inferred_variable(
+        &mut self,
+        name: Word,
+        declared: &Declared,
+        storage: Option<Modifier>,
+        value: Option<ast::ExprId>,
+    ) {
+        let is_plain = self.types().is_void(declared.ty)
+            && declared.ty.space().is_none()
+            && storage.is_none()
+            && !self.at_program_scope();
+        let Some(value) = value.filter(|_| is_plain) else {
+            self.report(
                 &rules::INVALID_TYPE,
                 name.span,
-                "`__auto_type` needs a plain name and an initialiser",
+                "`__auto_type` needs a plain private variable with an initialiser",
             );
+            return self.bind_invalid(name.symbol, name.span);
         };
-        let value = self.unevaluated(value);
-        let value = self.read(value);
-        self.ty(value).unqualified().qualified_as(qualifiers)
+        let value = self.value(value);
+        let ty = self.variable_type(name, self.ty(value).unqualified().qualified_as(declared.ty), None);
+        self.private_variable(name, ty, &declared.attributes, Some(|_: &mut Self, ty| (value, ty)));
     }
 
     /// The type with its address space, or the error type if no such variable may stand here.
@@ -135,7 +149,14 @@ impl Sema<'_> {
         self.frame.body.locals.push(local)
     }
 
-    fn private_variable(&mut self, name: Word, ty: Type, attributes: &Attributes, value: Option<ast::ExprId>) {
+    /// `value` gives the initial value and the completed type, once the name is in scope.
+    fn private_variable(
+        &mut self,
+        name: Word,
+        ty: Type,
+        attributes: &Attributes,
+        value: Option<impl FnOnce(&mut Self, Type) -> (ExprId, Type)>,
+    ) {
         let is_open = value.is_some() && matches!(self.kind(ty), Kind::Array(_, None));
         let ty = if is_open || self.require_complete(ty, name.span, "a variable") { ty } else { Type::ERROR };
         let local = self.local(Some(name.symbol), name.span, ty, attributes);
@@ -144,7 +165,7 @@ impl Sema<'_> {
             self.bind_local(name, id);
         }
         let value = value.map(|value| {
-            let (value, ty) = self.initializer(local.ty, value);
+            let (value, ty) = value(self, local.ty);
             let constant = self.constant_of(value, ty);
             let local = &mut self.frame.body.locals[id];
             (local.ty, local.constant) = (ty, constant);

@@ -150,9 +150,11 @@ impl Sema<'_> {
         if !self.require_complete(ty, name.span, "what is left of `.` or `->`") || self.may_be_dropped(name.symbol) {
             return;
         }
+        let search = self.spend_suggestion();
         let (record, names) = (&self.types().records[id], &self.cx.names);
         let members = record.fields.iter().filter_map(|field| Some(&names[field.name?]));
-        let (spelling, declared) = (nearest(&names[name.symbol], members).map(str::to_owned), record.span);
+        let (spelling, declared) =
+            (search.and_then(|()| nearest(&names[name.symbol], members)).map(str::to_owned), record.span);
         let message = format!("{} has no member {}", self.show(ty), self.quote(name.symbol));
         suggest_spelling(
             self.report(&rules::UNKNOWN_MEMBER, name.span, message).label(declared, "defined here"),

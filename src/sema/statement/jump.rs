@@ -137,10 +137,11 @@ impl Sema<'_> {
             if label.region.is_some_and(|region| !regions.contains(&region)) {
                 self.report(&rules::MISPLACED_JUMP, span, "`goto` cannot jump into a statement expression");
             } else if !label.is_defined && self.is_newly_unknown(name) {
+                let search = self.spend_suggestion();
                 let defined = self.frame.body.labels.values().iter().filter_map(|label| label.name);
                 let defined =
                     defined.filter(|name| self.frame.labels[name].is_defined).map(|name| &self.cx.names[name]);
-                let spelling = nearest(&self.cx.names[name], defined).map(str::to_owned);
+                let spelling = search.and_then(|()| nearest(&self.cx.names[name], defined)).map(str::to_owned);
                 let message = format!("this function has no label {}", self.quote(name));
                 suggest_spelling(self.report(&rules::UNKNOWN_NAME, span, message), span, spelling);
             }

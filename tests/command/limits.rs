@@ -1,0 +1,72 @@
+//! Generated kernels build, and what is past a limit is refused by name.
+
+use super::{BITCODE, Folder};
+
+fn kernel(body: &str) -> String {
+    format!("kernel void k(global int *v, int n) {{\n{body}\n}}\n")
+}
+
+fn each(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+#[track_caller]
+fn builds(source: &str) {
+    assert!(Folder::new().write("big.cl", source).run("build big.cl -o -").bytes().starts_with(BITCODE));
+}
+
+#[track_caller]
+fn is_refused(source: &str, words: &str) {
+    Folder::new().write("big.cl", source).run("build big.cl -o -").says(1, words);
+}
+
+#[test]
+fn a_large_table_builds() {
+    let entries = each(100_000, |index| format!("{},", index * 7919 % 1_000_003));
+    builds(&format!("constant int table[] = {{{entries}}};\n{}", kernel("v[0] = table[n];")));
+}
+
+#[test]
+fn a_long_sum_builds() {
+    builds(&kernel(&format!("v[0] = n{};", each(20_000, |index| format!(" + v[{index}]")))));
+}
+
+#[test]
+fn many_cases_build() {
+    builds(&kernel(&format!(
+        "switch (n) {{ {} }}",
+        each(10_000, |index| format!("case {index}: v[{index}] = 1; break;\n"))
+    )));
+}
+
+#[test]
+fn many_else_ifs_build() {
+    builds(&kernel(&(each(2_000, |index| format!("if (n == {index}) v[0] = {index}; else ")) + "v[0] = 0;")));
+}
+
+#[test]
+fn zeros_cost_nothing() {
+    builds(&format!("constant int table[1 << 29] = {{[1 << 28] = 1}};\n{}", kernel("v[0] = table[n];")));
+}
+
+#[test]
+fn nested_inferred_types_are_checked_once() {
+    builds(&kernel(
+        &format!("{}n{};", "__auto_type a = ({ ".repeat(60), "; a; })".repeat(60)).replace("({ n; a; })", "n"),
+    ));
+}
+
+#[test]
+fn the_deepest_tree_fits_the_stack() {
+    builds(&kernel(&format!("v[0] = {}n;", "~".repeat(39_990))));
+    builds(&kernel(&format!("{}v[0] = 1;", "if (n) ".repeat(39_990))));
+    is_refused(&kernel(&format!("v[0] = {}n;", "~".repeat(40_001))), "40000 levels");
+}
+
+#[test]
+fn what_would_never_end_is_refused() {
+    is_refused("#include \"big.cl\"\n#include \"big.cl\"\n", "includes nest");
+    is_refused(&kernel(&"(".repeat(100_000)), "brackets nest");
+    is_refused("constant int table[1L << 40] = {1};", "larger than the limit");
+    is_refused("constant int table[2000][2000][200] = {[0 ... 1999] = {[0 ... 1999] = {[0 ... 199] = 1}}};", "ranges");
+}
