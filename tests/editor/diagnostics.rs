@@ -1,0 +1,109 @@
+use super::*;
+
+const VARIANTS: &str = "[variants]\nsingle = \"-DREAL=float\"\nbroken = \"-DREAL=nothing\"\n";
+
+#[test]
+fn an_edited_header_refreshes_what_includes_it() {
+    let mut editor = Editor::new(&[("inc/h.h", "#define N 1")]);
+    editor.set("a.cl", "#include \"inc/../inc/h.h\"\nint f(void) { return N; }");
+    assert_eq!(editor.diagnostics("a.cl"), [] as [Value; 0]);
+    editor.set("inc/h.h", "#define M 1");
+    assert_eq!(start(&editor.next_diagnostics("a.cl")[0]["range"]), "2:22");
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("inc/h.h") } }));
+    assert!(editor.next_diagnostics("a.cl").is_empty());
+    editor.save("inc/h.h", "");
+    assert_eq!(editor.next_diagnostics("a.cl").len(), 1);
+}
+
+#[test]
+fn a_fault_in_a_closed_header_shows_there_until_it_is_gone() {
+    let mut editor = Editor::new(&[("h.h", "\u{feff}int g(void) { return x; }")]);
+    editor.set("a.cl", "#include \"h.h\"");
+    let found = editor.next_diagnostics("h.h");
+    assert_eq!(start(&found[0]["range"]), "1:22");
+    assert_eq!(editor.place(&found[0]["relatedInformation"][0]["location"]), "a.cl:1:10");
+    editor.set("a.cl", "");
+    assert!(editor.next_diagnostics("h.h").is_empty());
+}
+
+#[test]
+fn the_config_is_followed_as_it_changes() {
+    let mut editor = Editor::new(&[]);
+    editor.set("a.cl", "int f(void) { return N; }");
+    assert_eq!(editor.diagnostics("a.cl").len(), 1);
+    editor.save("clspir.toml", "options = \"-DN=1\"");
+    assert!(editor.next_diagnostics("a.cl").is_empty());
+    editor.set("clspir.toml", "\noptoins = 1");
+    assert_eq!(start(&editor.diagnostics("clspir.toml")[0]["range"]), "2:1");
+    assert!(strings(&editor.next_diagnostics("a.cl"), "message")[0].contains("clspir.toml:2"));
+    assert!(editor.ask("int f(int x) { return ‸x; }", "hover").is_object());
+}
+
+#[test]
+fn a_fragment_is_read_in_its_includer_or_concatenation() {
+    let mut editor = Editor::new(&[
+        ("clspir.toml", "concatenations = [[\"first.cl\", \"second.cl\"]]"),
+        ("first.cl", "typedef int word;"),
+        ("second.cl", ""),
+        ("whole.cl", "typedef float real;\n#include \"part.h\"\n"),
+        ("part.h", ""),
+    ]);
+    editor.set("second.cl", "word f(void) { return 1; }");
+    assert!(editor.diagnostics("second.cl").is_empty());
+    editor.set("part.h", "real g(void) { return 1; }");
+    assert!(editor.diagnostics("part.h").is_empty());
+    editor.set("whole.cl", "typedef float real;\n");
+    assert_eq!(editor.next_diagnostics("part.h").len(), 1);
+}
+
+#[test]
+fn the_user_switches_variant_and_device() {
+    let mut editor = Editor::new(&[("clspir.toml", VARIANTS)]);
+    editor.set("a.cl", "REAL f(void) { return 1; }\n#ifndef cl_khr_fp64\n#error no doubles\n#endif\n");
+    assert_eq!(editor.diagnostics("a.cl").len(), 1);
+    let command = |name: &str, arguments| json!({ "command": format!("clspir.select{name}"), "arguments": arguments });
+    assert!(editor.request("workspace/executeCommand", command("Variant", json!(["unheard"]))).is_err());
+    editor.request("workspace/executeCommand", command("Variant", json!(["single"]))).unwrap();
+    assert!(editor.next_diagnostics("a.cl").is_empty());
+
+    editor.write(&frame(
+        &json!({ "id": 0, "method": "workspace/executeCommand", "params": command("Device", json!([])) }).to_string(),
+    ));
+    let question = editor.until(|message| message["method"] == "window/showMessageRequest");
+    assert!(strings(list(&question["params"]["actions"]), "title").contains(&"minimal-1.2"));
+    editor.write(&frame(&json!({ "id": question["id"], "result": { "title": "minimal-1.2" } }).to_string()));
+    assert!(strings(&editor.next_diagnostics("a.cl"), "message")[0].contains("no doubles"));
+    let status = editor.request("clspir/status", json!({ "uri": editor.uri("a.cl") })).unwrap();
+    assert_eq!([&status["variant"], &status["device"]], ["single", "minimal-1.2"]);
+}
+
+#[test]
+fn a_quick_fix_mends_the_text() {
+    let (mut editor, text) = (Editor::new(&[]), "int f(int count) {\n  /* 😀 */ return cuont;\n}");
+    editor.set("a.cl", text);
+    let line = json!({ "line": 1, "character": 0 });
+    let params = json!({
+        "textDocument": { "uri": editor.uri("a.cl") }, "range": { "start": line, "end": line }, "context": { "diagnostics": [] },
+    });
+    let actions = editor.request("textDocument/codeAction", params).unwrap();
+    assert_eq!(apply(text, &actions[0]["edit"]["changes"][editor.uri("a.cl")]), text.replace("cuont", "count"));
+}
+
+#[test]
+fn names_are_classed_and_inactive_branches_dimmed() {
+    let mut editor = Editor::launch(&[]);
+    let started = editor.request("initialize", json!({})).unwrap();
+    let types = &started["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
+    let text = "#define N 2\n#if N > 2\nold text\n#endif\nint f(uint2 v) { return abs(v.x) + N; }";
+    let tokens = editor.ask(&format!("‸{text}"), "semanticTokens/full");
+    let (mut line, mut column) = (0, 0);
+    let describe = |token: &[Value]| {
+        let [down, along, length, kind, _] = std::array::from_fn(|index| token[index].as_u64().unwrap() as usize);
+        (line, column) = (line + down, if down == 0 { column + along } else { along });
+        format!("{} {}", &text.lines().nth(line).unwrap()[column..][..length], types[kind].as_str().unwrap())
+    };
+    assert_eq!(
+        list(&tokens["data"]).chunks(5).map(describe).collect::<Vec<_>>().join(", "),
+        "N macro, N macro, old text comment, f function, uint2 type, v parameter, abs function, v parameter, x property, N macro"
+    );
+}
