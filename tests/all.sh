@@ -1,8 +1,15 @@
 #!/usr/bin/env bash
-# Installs the OpenCL runtimes that the tests need (Debian or Ubuntu), and runs every test.
+# Installs the OpenCL runtimes (Debian or Ubuntu) and the Neovim that the tests need, and runs every test.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools
-cargo test --locked --all-features
+if [[ ! -x target/nvim/bin/nvim ]]; then
+    if ! command -v micromamba >/dev/null; then
+        echo "micromamba is needed, to install a current Neovim from conda-forge" >&2
+        exit 1
+    fi
+    micromamba create -y -q -p "$PWD/target/nvim" -c conda-forge nvim
+fi
+PATH="$PWD/target/nvim/bin:$PATH" cargo test --locked --all-features
 OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo run --locked --all-features --example host

@@ -1,6 +1,7 @@
 //! `clspir lsp`
 
 use super::{Disk, Status};
+use crate::project::Recall;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -9,8 +10,7 @@ pub struct Arguments {
     stdio: bool,
 }
 
-pub fn run() -> Status {
-    let options = std::env::args().skip(2).filter(|word| word != "--stdio").collect();
+pub fn run(options: Vec<String>) -> Status {
     // The protocol asks for status 1 after an exit with no shutdown.
-    if crate::lsp::serve(options, &Disk) { Status::Success } else { Status::BadSource }
+    if crate::lsp::serve(options, &Recall::new(Disk)) { Status::Success } else { Status::BadSource }
 }

@@ -55,9 +55,9 @@ fn run() -> Result<Status, Failure> {
     match command {
         Command::Check(arguments) => check::run(&arguments, &options),
         Command::Build(arguments) => build::run(&arguments, &request),
-        Command::Lsp(_) => Ok(lsp::run()),
         Command::Init(arguments) => init::run(&arguments, &options),
         Command::Info(arguments) => info::run(&arguments, &options),
+        Command::Lsp(_) => Ok(lsp::run(options)),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
     }

@@ -49,6 +49,10 @@ impl FrontEnd {
         self.patience > 0 && !self.parser.has_read_ahead() && self.preprocessor.run_directives(&mut self.cx, files)
     }
 
+    pub fn ignore_error_limit(&mut self) {
+        self.patience = usize::MAX;
+    }
+
     /// Reads and checks one item, and tells whether there was one.
     pub fn step(&mut self, files: &dyn FileProvider) -> bool {
         if self.patience == 0 {

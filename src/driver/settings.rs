@@ -43,6 +43,12 @@ impl Settings {
     }
 }
 
+impl From<Options> for Settings {
+    fn from(options: Options) -> Self {
+        Self { options: Arc::new(options), notices: Vec::new() }
+    }
+}
+
 fn warn_if_unknown(name: &str, change: LevelChange) -> Option<Diagnostic> {
     let names = || rules().flat_map(|rule| [rule.name, rule.code]).chain(Levels::GROUPS).chain(["pedantic"]);
     if names().any(|known| known == name) {

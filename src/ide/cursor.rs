@@ -75,6 +75,7 @@ impl Cursor {
         let open = open_brackets(&code);
         let site = match all.split_last() {
             _ if site != Site::Name => site,
+            None => Site::Nothing,
             Some((last, _)) if !last.is(PLACEHOLDER) || last.start != start => Site::Nothing,
             _ if prefix.starts_with(|first: char| first.is_ascii_digit()) => Site::Nothing,
             Some((Token { directive: Some(hash), .. }, before)) => directive_site(directive(before, *hash)),

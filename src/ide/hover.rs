@@ -9,10 +9,11 @@ use rustc_hash::FxHashSet;
 use super::library::{self, Catalogue};
 use super::target::Target;
 use super::tokens::squeeze;
-use super::{Signature, View};
+use super::{Analysis, Signature, View};
 use crate::builtins::{self, Entry};
 use crate::context::Context;
-use crate::hir::{BuiltinId, Evaluator, ExprKind, Value};
+use crate::driver::{FrontEnd, Settings, Source};
+use crate::hir::{BuiltinId, Evaluator, ExprKind, StmtKind, Value};
 use crate::options::{Feature, Requirement};
 use crate::preprocess::{MacroDefinition, Preprocessor, print};
 use crate::sema::index::{Mention, Referent};
@@ -191,16 +192,30 @@ impl View<'_> {
         if !squeeze(hover.code.as_bytes()).ends_with(&expansion) {
             hover.code += &format!("\n\n// Expands to\n{}", clip(&expansion));
         }
-        // The first node that covers the call is the widest, and the conversions on top of it are not the macro's.
-        let mut covering = self.expressions(call.start).filter(|(.., bytes)| *bytes == call);
-        if let Some((body, id, _)) =
-            covering.find(|(body, id, _)| !matches!(body.exprs[*id].kind, ExprKind::Convert(..)))
-        {
-            let (value, ty) = (Evaluator { program: &analysis.program, body }.value(id), body.exprs[id].ty);
-            let value = value.map(|value| analysis.value(&value, ty)).filter(|value| *value != expansion);
-            hover.facts.extend(value.map(|value| format!("The value is `{value}`.")));
-        }
+        let value = self.evaluate(&expansion).filter(|value| *value != expansion);
+        hover.facts.extend(value.map(|value| format!("The value is `{value}`.")));
         Some(hover)
+    }
+
+    /// The value of a constant expression that needs no declaration.
+    fn evaluate(&self, expression: &str) -> Option<String> {
+        let text = format!("void f(void) {{ ({expression}); }}");
+        let (mut front_end, files) = (FrontEnd::new(&self.bare_settings()), MemoryFiles::default());
+        front_end.add_source(Source { path: Path::new("").into(), text: Arc::new(text.into()) });
+        front_end.step(&files);
+        let (cx, program) = front_end.finish();
+        let body = program.functions.values().first()?.body.as_deref().filter(|_| cx.diagnostics.errors() == 0)?;
+        let StmtKind::Expr(id) = body.stmts.values().last()?.kind else { return None };
+        let value = Evaluator { program: &program, body }.value(id)?;
+        let (ty, (index, record)) = (body.exprs[id].ty, Default::default());
+        Some(Analysis { options: self.analysis.options.clone(), cx, program, index, record }.value(&value, ty))
+    }
+
+    /// The unit's own, less the macros and includes of its options, and with no warning made an error.
+    fn bare_settings(&self) -> Settings {
+        let mut options = (*self.analysis.options).clone();
+        (options.macros, options.forced_includes, options.levels) = Default::default();
+        options.into()
     }
 
     fn source_of(&self, span: Span) -> Option<String> {
@@ -231,9 +246,8 @@ impl View<'_> {
             String::from_utf8_lossy(&self.text[call.clone()])
         );
 
-        let (mut cx, mut options) = (Context::default(), (*analysis.options).clone());
-        (options.macros, options.forced_includes) = Default::default();
-        let mut preprocessor = Preprocessor::new(Arc::new(options), &mut cx);
+        let mut cx = Context::default();
+        let mut preprocessor = Preprocessor::new(self.bare_settings().options, &mut cx);
         preprocessor.add_source(&mut cx, Arc::<Path>::clone(&file.path), Arc::new(text.into_bytes()));
         squeeze(print::text(&mut preprocessor, &mut cx, &MemoryFiles::default(), false).as_bytes())
     }

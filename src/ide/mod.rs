@@ -32,20 +32,48 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::context::Context;
-use crate::driver::Source;
+use crate::driver::{FrontEnd, Goal, Outcome, Settings, Source};
 use crate::hir::{Body, ExprId, Program};
 use crate::options::Options;
 use crate::preprocess::{BUILT_IN, COMMAND_LINE, Record};
 use crate::sema::index::{Index, Mention, Referent};
-use crate::source::{File, FileId, FileRange, Span, without_dots};
+use crate::source::{File, FileId, FileProvider, FileRange, Span, without_dots};
 
 /// All that is known of one unit.
 pub struct Analysis {
-    pub options: Arc<Options>,
-    pub cx: Context,
-    pub program: Program,
-    pub index: Index,
-    pub record: Record,
+    options: Arc<Options>,
+    cx: Context,
+    program: Program,
+    index: Index,
+    record: Record,
+}
+
+/// What a compilation has noted for an editor.
+pub struct Notes {
+    options: Arc<Options>,
+    index: Index,
+    record: Record,
+}
+
+/// A front end that takes [`Notes`].
+pub fn front_end(settings: &Settings) -> FrontEnd {
+    let mut front_end = FrontEnd::new(settings);
+    front_end.preprocessor.keep_record();
+    front_end.checker.keep_index();
+    front_end
+}
+
+impl Notes {
+    /// Checks the rest of what a [`front_end`] has to read.
+    pub fn take(mut front_end: FrontEnd, settings: &Settings, files: &dyn FileProvider) -> (Outcome, Self) {
+        while front_end.step(files) {}
+        let notes = Self {
+            options: settings.options.clone(),
+            index: front_end.checker.index().cloned().unwrap_or_default(),
+            record: front_end.preprocessor.record().cloned().unwrap_or_default(),
+        };
+        (Outcome::conclude(front_end, Goal::Check, settings, files), notes)
+    }
 }
 
 /// Bytes of a file.
@@ -82,6 +110,10 @@ pub struct View<'a> {
 }
 
 impl Analysis {
+    pub fn new(Outcome { cx, program, .. }: Outcome, Notes { options, index, record }: Notes) -> Self {
+        Self { options, cx, program: program.expect("a check leaves a program"), index, record }
+    }
+
     pub fn view<'a>(&'a self, source: &'a Source) -> View<'a> {
         // Includers spell the way to a file as they like, so it is known by its name and text.
         let is_it = |file: &File| file.text == source.text && file.path.file_name() == source.path.file_name();
@@ -135,11 +167,6 @@ impl Analysis {
 }
 
 impl<'a> View<'a> {
-    /// Whether the unit reads the file at all.
-    pub fn is_read(&self) -> bool {
-        !self.inclusions.is_empty()
-    }
-
     fn own(&self, range: Option<FileRange>) -> Option<Range<usize>> {
         range.filter(|range| self.inclusions.contains(&range.file)).map(|range| range.bytes)
     }
@@ -151,9 +178,10 @@ impl<'a> View<'a> {
 
     /// Like [`View::locate`] for what no macro made, and quick to pass over other files.
     fn written(&self, span: Span) -> Option<Range<usize>> {
+        let sources = &self.analysis.cx.sources;
         self.inclusions.iter().find_map(|&file| {
             let [start, end] =
-                [span.start, span.end].map(|pos| pos.0.wrapping_sub(self.analysis.cx.sources[file].start.0));
+                [span.start, span.end].map(|pos| sources.current(pos).0.wrapping_sub(sources[file].start.0));
             (start <= end && end as usize <= self.text.len()).then_some(start as usize..end as usize)
         })
     }

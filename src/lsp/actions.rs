@@ -84,14 +84,10 @@ impl Server<'_> {
     /// With no argument, the user is asked.
     pub(super) fn execute_command(&mut self, params: ExecuteCommandParams) -> Result<()> {
         let command = params.command.as_str();
-        if ![SELECT_VARIANT, SELECT_DEVICE].contains(&command) {
-            return Err(error(ErrorCode::InvalidParams, format!("unknown command `{command}`")));
-        }
-        let paths: Vec<_> = self.documents.keys().rev().cloned().collect();
-        let choices: OrderedSet<_> = paths.iter().flat_map(|path| self.choices(command, path)).collect();
+        let choices = self.all_choices(params.clone())?;
         match params.arguments.unwrap_or_default().first().map(|name| name.as_str().unwrap_or_default()) {
-            Some(name) if !name.is_empty() && !choices.contains(name) => {
-                let list = choices.into_iter().collect::<Vec<_>>().join(", ");
+            Some(name) if !name.is_empty() && !choices.iter().any(|choice| choice == name) => {
+                let list = choices.join(", ");
                 return Err(error(ErrorCode::InvalidParams, format!("`{name}` is none of the choices: {list}")));
             }
             Some(name) => self.choose(command, name),
@@ -106,6 +102,16 @@ impl Server<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The arguments that a command takes.
+    pub(super) fn all_choices(&mut self, ExecuteCommandParams { command, .. }: ExecuteCommandParams) -> Result<Vec<String>> {
+        if ![SELECT_VARIANT, SELECT_DEVICE].contains(&command.as_str()) {
+            return Err(error(ErrorCode::InvalidParams, format!("unknown command `{command}`")));
+        }
+        let paths: Vec<_> = self.documents.keys().rev().cloned().collect();
+        let choices: OrderedSet<_> = paths.iter().flat_map(|path| self.choices(&command, path)).collect();
+        Ok(choices.into_iter().collect())
     }
 
     fn choices(&mut self, command: &str, path: &Path) -> OrderedSet<String> {

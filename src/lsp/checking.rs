@@ -8,20 +8,22 @@ use serde_json::Value;
 
 use super::files::{Noting, Reads};
 use super::{Result, Server};
-use crate::base::{OrderedMap, OrderedSet};
-use crate::driver::{FrontEnd, Outcome, Settings, Source, UNUSED_SUPPRESSION};
-use crate::ide::Analysis;
+use crate::base::OrderedMap;
+use crate::driver::{Preambles, Settings, Source, on_deep_stack};
+use crate::ide::{self, Analysis, Notes};
 use crate::options::{Device, Request};
-use crate::project::{self, Baselines, Survey, Unit, Workspace};
-use crate::report::{Finding, Place, resolve};
-use crate::source::FileProvider;
+use crate::project::{self, Baselines, Merger, Survey, Unit, Workspace};
+use crate::report::Finding;
 
 /// Through how many of its includers a fragment is checked.
 const MOST_INCLUDERS: usize = 3;
 /// For how many documents an analysis is kept.
 const MOST_ANALYSES: usize = 3;
+/// How many bytes of headers stay parsed.
+const SHARED_HEADERS: usize = 12 << 20;
 
-#[derive(Default)]
+pub type Checked<T> = std::result::Result<T, project::Error>;
+
 pub struct Checks {
     /// Those of the command line.
     options: Vec<String>,
@@ -29,6 +31,7 @@ pub struct Checks {
     pub variant: Option<String>,
     pub device: Option<String>,
     workspace: Workspace,
+    preambles: Preambles,
     pub config_reads: Reads,
     surveys: OrderedMap<PathBuf, Rc<Survey>>,
     /// By document, the latest last.
@@ -39,17 +42,20 @@ pub struct Checks {
 #[derive(Default)]
 pub struct Progress {
     units_done: usize,
+    merger: Merger,
+    /// Whether the limit on errors is lifted.
+    is_unlimited: bool,
     pub is_done: bool,
     pub findings: Vec<Finding>,
-    /// The places of the names in comments that some unit has used.
-    allowances: OrderedSet<(PathBuf, usize)>,
     /// Why it cannot be checked.
     pub fault: Option<project::Error>,
 }
 
 impl Checks {
     pub fn new(options: Vec<String>) -> Self {
-        Self { workspace: Workspace::new(&options), options, ..Self::default() }
+        let (variant, device, config_reads, surveys, analyses) = Default::default();
+        let (workspace, preambles) = (Workspace::new(&options), Preambles::new(ide::front_end, SHARED_HEADERS));
+        Self { options, variant, device, workspace, preambles, config_reads, surveys, analyses }
     }
 
     pub fn reset(&mut self) {
@@ -93,7 +99,7 @@ impl Server<'_> {
     }
 
     fn step(&mut self, path: &Path) -> Result<()> {
-        let outcome = crate::driver::on_deep_stack(|| self.check_unit(path)).unwrap_or_else(|crash| Err(crash.into()));
+        let outcome = on_deep_stack(|| self.check_unit(path)).unwrap_or_else(|crash| Err(crash.into()));
         let document = &mut self.documents[path];
         document.progress.is_done = *outcome.as_ref().unwrap_or(&true);
         document.progress.fault = outcome.err();
@@ -109,7 +115,7 @@ impl Server<'_> {
     }
 
     /// Checks the document's next unit, and tells whether that was the last.
-    fn check_unit(&mut self, path: &Path) -> std::result::Result<bool, project::Error> {
+    fn check_unit(&mut self, path: &Path) -> Checked<bool> {
         let units = self.chosen_units(path)?;
         let document = &mut self.documents[path];
         let index = document.progress.units_done;
@@ -117,26 +123,34 @@ impl Server<'_> {
         if index == 0 {
             document.reads = Reads::default();
         }
-        let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
-        let Checked { analysis, mut findings, allowances } = check(unit, &files)?;
-        Baselines::new(&self.checks.workspace, None, &files).filter(&mut findings)?;
-        let progress = &mut document.progress;
-        progress.findings.extend(findings);
-        progress.allowances.extend(allowances.iter().map(|(path, offset)| (self.files.resolve(path), *offset)));
-        let is_used =
-            |place: &Place| progress.allowances.contains(&(self.files.resolve(&place.path), place.start.offset));
-        progress
-            .findings
-            .retain(|found| found.code != UNUSED_SUPPRESSION.code || !found.place.as_ref().is_some_and(is_used));
-        document.progress.units_done += 1;
-        if let Some(analysis) = analysis.filter(|_| index == 0) {
-            self.checks.keep(path, analysis);
+        let (progress, mut unit) = (&mut document.progress, unit.clone());
+        if progress.is_unlimited {
+            Arc::make_mut(&mut unit.settings.options).error_limit = 0;
         }
-        Ok(index + 1 == units.len())
+        let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
+        let front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
+        let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
+        let outcome = progress.merger.add(&unit, outcome, &files);
+        if index == 0 && !outcome.is_cut_short {
+            self.checks.keep(path, Analysis::new(outcome, notes));
+        }
+        progress.units_done += 1;
+        if progress.units_done < units.len() {
+            return Ok(false);
+        }
+        let mut report = std::mem::take(&mut progress.merger).finish(&files);
+        let hidden = Baselines::new(&self.checks.workspace, None, &files).filter(&mut report.findings)?;
+        // Errors that a baseline hides must not use up the limit.
+        if hidden > 0 && report.reached_limit.is_some() {
+            *progress = Progress { is_unlimited: true, ..Progress::default() };
+            return Ok(false);
+        }
+        progress.findings = report.findings;
+        Ok(true)
     }
 
     /// The units that read `path`, in all variants.
-    fn find_units(&mut self, path: &Path) -> std::result::Result<Vec<Unit>, project::Error> {
+    fn find_units(&mut self, path: &Path) -> Checked<Vec<Unit>> {
         if let Some(known) = self.documents.get(path).and_then(|document| document.units.clone()) {
             return known;
         }
@@ -158,7 +172,7 @@ impl Server<'_> {
     }
 
     /// Those of the chosen variant and device, if the file has them.
-    fn chosen_units(&mut self, path: &Path) -> std::result::Result<Vec<Unit>, project::Error> {
+    fn chosen_units(&mut self, path: &Path) -> Checked<Vec<Unit>> {
         let mut units = self.find_units(path)?;
         let mut narrow = |choice: &Option<String>, name: fn(&Unit) -> Option<&str>| {
             if choice.is_some() && units.iter().any(|unit| name(unit) == choice.as_deref()) {
@@ -220,35 +234,11 @@ impl Server<'_> {
     }
 
     /// Reads on past the limit on errors, with `replacements` in place of those files.
-    pub(super) fn analyse(&mut self, unit: &Unit, replacements: &[Source]) -> Result<Analysis> {
-        let mut unit = unit.clone();
-        Arc::make_mut(&mut unit.settings.options).error_limit = 0;
+    pub(super) fn analyse(&self, unit: &Unit, replacements: &[Source]) -> Result<Analysis> {
         let files = self.files.with(replacements);
-        Ok(check(&unit, &files)?.analysis.expect("there is no limit"))
+        let mut front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
+        front_end.ignore_error_limit();
+        let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
+        Ok(Analysis::new(outcome, notes))
     }
-}
-
-struct Checked {
-    /// Absent if the limit on errors has cut it short.
-    analysis: Option<Analysis>,
-    findings: Vec<Finding>,
-    allowances: Vec<(Arc<Path>, usize)>,
-}
-
-fn check(unit: &Unit, files: &dyn FileProvider) -> std::result::Result<Checked, project::Error> {
-    let mut front_end = FrontEnd::new(&unit.settings);
-    front_end.preprocessor.keep_record();
-    front_end.checker.keep_index();
-    unit.read(files)?.into_iter().for_each(|source| front_end.add_source(source));
-    while front_end.step(files) {}
-    let (index, record) = (front_end.checker.index().cloned(), front_end.preprocessor.record().cloned());
-    let (cx, program) = front_end.finish();
-    let mut outcome = Outcome { cx, program: Some(program), ..Outcome::default() };
-    outcome.settle(&unit.settings.options);
-    let Outcome { cx, diagnostics, is_cut_short, allowances, program, .. } = outcome;
-    let findings = diagnostics.into_iter().map(|diagnostic| resolve(diagnostic, &cx)).collect();
-    let (options, index, record) =
-        (unit.settings.options.clone(), index.unwrap_or_default(), record.unwrap_or_default());
-    let analysis = program.filter(|_| !is_cut_short).map(|program| Analysis { options, cx, program, index, record });
-    Ok(Checked { analysis, findings, allowances })
 }

@@ -9,7 +9,7 @@ use gen_lsp_types::{
 };
 use lsp_server::ErrorCode;
 
-use super::checking::Progress;
+use super::checking::{Checked, Progress};
 use super::files::Reads;
 use super::lines::Lines;
 use super::{Result, Server, error, uri};
@@ -25,7 +25,7 @@ pub struct Document {
     pub checked_version: Option<i32>,
     pub lines: Lines,
     /// The units that read it, once they have been looked for, or why there are none.
-    pub units: Option<std::result::Result<Vec<Unit>, project::Error>>,
+    pub units: Option<Checked<Vec<Unit>>>,
     pub progress: Progress,
     /// What checking it has read.
     pub reads: Reads,

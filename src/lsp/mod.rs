@@ -34,6 +34,7 @@ use self::files::Files;
 use self::transport::{Transport, Waited};
 use crate::base::OrderedMap;
 use crate::driver::on_deep_stack;
+use crate::project::{self, is_config};
 use crate::source::FileProvider;
 
 /// How often an idle server looks whether the files that it has read have changed.
@@ -120,6 +121,7 @@ impl Server<'_> {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
+            _ if Self::is_about_config(&params) => Ok(Value::Null),
             (_, "textDocument/codeAction") => self.call(Self::code_actions, params),
             (_, "textDocument/completion") => self.call(Self::completion, params),
             (_, "textDocument/definition") => self.call(Self::definition, params),
@@ -133,9 +135,15 @@ impl Server<'_> {
             (_, "textDocument/signatureHelp") => self.call(Self::signature_help, params),
             (_, "workspace/executeCommand") => self.call(Self::execute_command, params),
             (_, "workspace/symbol") => self.call(Self::workspace_symbols, params),
+            (_, "clspir/choices") => self.call(Self::all_choices, params),
             (_, "clspir/status") => self.call(Self::status, params),
             _ => Err(error(ErrorCode::MethodNotFound, format!("unknown method `{method}`"))),
         }
+    }
+
+    /// A config is open only for its text and its diagnostics.
+    fn is_about_config(params: &Value) -> bool {
+        params["textDocument"]["uri"].as_str().and_then(uri::to_path).is_some_and(|path| is_config(&path))
     }
 
     fn heed(&mut self, Notification { method, params }: Notification) -> Result<()> {
@@ -175,8 +183,8 @@ fn error(code: ErrorCode, message: impl ToString) -> ResponseError {
     ResponseError { code: code as i32, message: message.to_string(), data: None }
 }
 
-impl From<crate::project::Error> for ResponseError {
-    fn from(fault: crate::project::Error) -> Self {
+impl From<project::Error> for ResponseError {
+    fn from(fault: project::Error) -> Self {
         error(ErrorCode::RequestFailed, fault)
     }
 }

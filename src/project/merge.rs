@@ -46,6 +46,28 @@ struct Verdict {
     reached_limit: Option<usize>,
 }
 
+/// Merges the findings of units that the caller runs, as a check would.
+#[derive(Default)]
+pub struct Merger {
+    jobs: Vec<Job>,
+    results: Results,
+}
+
+impl Merger {
+    /// Units with the same files must come together. Gives `outcome` back.
+    pub fn add(&mut self, unit: &Unit, outcome: Outcome, files: &dyn FileProvider) -> Outcome {
+        let outcome = Ok(outcome);
+        self.results.add(self.jobs.len(), unit, &outcome, files);
+        let program = self.jobs.last().map_or(0, |last| last.program + usize::from(last.unit.files != unit.files));
+        self.jobs.push(Job { unit: unit.clone(), reason: Reason::Named, program });
+        outcome.unwrap_or_default()
+    }
+
+    pub fn finish(self, files: &dyn FileProvider) -> Report {
+        self.results.merge(&self.jobs, files)
+    }
+}
+
 impl Results {
     pub fn add(&mut self, job: usize, unit: &Unit, outcome: &Result<Outcome, Error>, files: &dyn FileProvider) {
         self.add_findings(job, unit, outcome, |results, path| results.identify(path, files));

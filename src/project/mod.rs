@@ -25,6 +25,7 @@ pub use baseline::Baselines;
 pub use check::Report;
 pub use error::{Error, Location};
 pub use host::HostMacro;
+pub use merge::Merger;
 pub use recall::Recall;
 pub use survey::Survey;
 pub use unit::{Project, Unit};

@@ -88,7 +88,7 @@ fn checked(files: &[(&str, String)]) -> Vec<String> {
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     let finding = |line: &str| {
         let [file, line, _, rest] = line.splitn(4, ':').collect::<Vec<_>>().try_into().ok()?;
-        Some(format!("{file}:{line} {}", rest.split_once('[')?.1.split_once(']')?.0))
+        Some(format!("{file}:{line} {}", rest.split_once('[')?.1.split_once([']', ','])?.0))
     };
     let mut found: Vec<_> = printed.lines().filter_map(finding).collect();
     found.sort();
