@@ -105,7 +105,10 @@ impl Server<'_> {
     }
 
     /// The arguments that a command takes.
-    pub(super) fn all_choices(&mut self, ExecuteCommandParams { command, .. }: ExecuteCommandParams) -> Result<Vec<String>> {
+    pub(super) fn all_choices(
+        &mut self,
+        ExecuteCommandParams { command, .. }: ExecuteCommandParams,
+    ) -> Result<Vec<String>> {
         if ![SELECT_VARIANT, SELECT_DEVICE].contains(&command.as_str()) {
             return Err(error(ErrorCode::InvalidParams, format!("unknown command `{command}`")));
         }
