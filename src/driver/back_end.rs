@@ -1,6 +1,6 @@
 //! From a checked program to the target's format.
 
-use super::rules::{NO_DEBUG_INFO, NOT_IN_SPIRV, SPIRV_TOO_OLD};
+use super::rules::{IGNORED_DEBUG_INFO, NOT_IN_SPIRV, SPIRV_TOO_OLD};
 use super::{Goal, Outcome};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
@@ -23,7 +23,7 @@ impl Outcome {
         self.output = match options.target.format {
             Format::Bitcode => {
                 if options.flags.contains(Flags::DEBUG_INFO) {
-                    let mut warning = Diagnostic::new(&NO_DEBUG_INFO, Span::NONE, "`-g` does nothing for bitcode");
+                    let mut warning = Diagnostic::new(&IGNORED_DEBUG_INFO, Span::NONE, "`-g` does nothing for bitcode");
                     warning.help("SPIR-V has line information: pass `--target=spirv64`");
                     cx.diagnostics.push(warning);
                 }

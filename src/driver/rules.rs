@@ -41,7 +41,7 @@ rules! {
     /// Bitcode is written without debug information. With `-g`, SPIR-V gets the file, line and column of its code.
     ///
     /// Only `build` reports this.
-    NO_DEBUG_INFO = Warning "W0752" "no-debug-info",
+    IGNORED_DEBUG_INFO = Warning "W0752" "ignored-debug-info",
         bad "// options: -g\nkernel void k() {}\n",
         good "// options: -g --target=spirv64\nkernel void k() {}\n";
 
