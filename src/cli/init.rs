@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::{Disk, Failure, Status, check, output};
+use crate::options::Request;
 use crate::project::{CONFIG, HostMacro, Survey, Workspace};
 use crate::report::printable;
 
@@ -59,10 +60,8 @@ pub fn run(Arguments { folder }: &Arguments, options: &[String]) -> Result<Statu
     if survey.sources().next().is_some() {
         let report = check::check(std::slice::from_ref(folder), &[options, &["-ferror-limit=0".into()]].concat())?;
         macros = survey.host_macros(&report, &Disk);
-        let is_given = |name: &str| {
-            options.iter().any(|word| word.trim_start_matches("-D").split(['=', '(']).next() == Some(name))
-        };
-        macros.retain(|found| !is_given(&found.name));
+        let given = Request::parse(options)?.macros;
+        macros.retain(|found| given.iter().all(|option| option.name() != found.name));
     }
 
     let (mut config, mut said) = (OPENING.to_owned(), format!("Wrote {}.\n", printable(&path.to_string_lossy())));

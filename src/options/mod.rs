@@ -66,6 +66,13 @@ pub enum MacroOption {
     Undefine(String),
 }
 
+impl MacroOption {
+    pub fn name(&self) -> &str {
+        let (Self::Define(text) | Self::Undefine(text)) = self;
+        text.split(['=', '(', ' ']).next().unwrap_or_default()
+    }
+}
+
 bitflags::bitflags! {
     /// The switches. In validated options, each has set those that it implies.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

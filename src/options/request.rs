@@ -149,9 +149,7 @@ impl Request {
     }
 
     fn define(&mut self, definition: &str) -> Result<(), OptionError> {
-        check_name(definition.split(['=', '(', ' ']).next().unwrap_or_default(), "-D")?;
-        self.macros.push(MacroOption::Define(definition.to_owned()));
-        Ok(())
+        check_name(self.macros.push_mut(MacroOption::Define(definition.to_owned())).name(), "-D")
     }
 
     fn undefine(&mut self, name: &str) -> Result<(), OptionError> {

@@ -4,6 +4,7 @@
 //! whatever was checked alone although another source reads it is struck out, so a wrong guess costs only time.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -61,8 +62,8 @@ struct Check<'a> {
     files: &'a (dyn FileProvider + Sync),
     programs: OrderedSet<Arc<[Arc<Path>]>>,
     jobs: Vec<Job>,
-    /// The sources that seem to be fragments.
-    fragments: OrderedSet<PathBuf>,
+    /// The sources that seem to be fragments, each with the survey that found it.
+    fragments: Vec<(PathBuf, Rc<Survey>)>,
     sources: OrderedSet<PathBuf>,
 }
 
@@ -117,7 +118,7 @@ impl Check<'_> {
     }
 
     fn plan_folder(&mut self, folder: &Path) -> Result<(), Error> {
-        let survey = Survey::new(self.workspace, folder, self.files)?;
+        let survey = Rc::new(Survey::new(self.workspace, folder, self.files)?);
         if survey.sources().next().is_none() {
             let help = format!(
                 "sources end in `.cl`, or are listed under `sources` in `{CONFIG}`; ignored files do not count"
@@ -129,7 +130,7 @@ impl Check<'_> {
                 continue;
             }
             if survey.is_mentioned(source) || self.workspace.is_declared_fragment(source, self.files)? {
-                self.fragments.insert(source.into());
+                self.fragments.push((source.into(), survey.clone()));
             } else {
                 let units = self.workspace.units(source, self.files)?;
                 self.add(units, Reason::Found);
@@ -141,7 +142,7 @@ impl Check<'_> {
     /// Adds the likely fragments that nothing has read, and returns those that must not be checked alone.
     fn plan_unread(&mut self, results: &mut Results) -> Result<Vec<PathBuf>, Error> {
         let (mut unread, names_read) = (Vec::new(), results.included_names());
-        for fragment in std::mem::take(&mut self.fragments) {
+        for (fragment, survey) in std::mem::take(&mut self.fragments) {
             if results.is_included(&fragment, self.files) {
                 continue;
             }
@@ -151,7 +152,8 @@ impl Check<'_> {
             }
             let units = self.workspace.units(&fragment, self.files)?;
             let has_namesake = fragment.file_name().is_some_and(|name| names_read.contains(name));
-            self.add(units, if has_namesake { Reason::Found } else { Reason::Unreached });
+            let is_unreached = !has_namesake && survey.likely_hosts(&fragment).next().is_some();
+            self.add(units, if is_unreached { Reason::Unreached } else { Reason::Found });
         }
         Ok(unread)
     }
@@ -169,11 +171,10 @@ impl Check<'_> {
     /// Runs the jobs from `first` on.
     fn run(&self, first: usize, preambles: &Preambles, results: &mut Results, progress: Progress) {
         let (jobs, files) = (&self.jobs, self.files);
-        if let ([only], true) = (&jobs[first..], self.fragments.is_empty() && first == 0) {
-            let Unit { settings, .. } = &only.unit;
+        if let ([Job { unit, .. }], 0, []) = (&jobs[..], first, &self.fragments[..]) {
             let outcome =
-                only.unit.read(files).and_then(|sources| Ok(driver::run(Goal::Check, settings, &sources, files)?));
-            results.add_only(&only.unit, &outcome);
+                unit.read(files).and_then(|sources| Ok(driver::run(Goal::Check, &unit.settings, &sources, files)?));
+            results.add_only(unit, &outcome);
             // The process is about to end, which frees it faster.
             return std::mem::forget(outcome);
         }

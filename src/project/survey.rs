@@ -55,14 +55,15 @@ impl Survey {
         self.paths.iter().map(PathBuf::as_path)
     }
 
-    /// The sources that seem to include `file`, directly or not, nearest first.
-    pub fn likely_includers(&self, file: &Path) -> impl Iterator<Item = &Path> {
+    /// The sources that seem to include `file`, directly or not, and to be no fragments themselves. The nearest come first.
+    pub fn likely_hosts(&self, file: &Path) -> impl Iterator<Item = &Path> {
         let mut found: OrderedSet<usize> = self.mentioners(file).collect();
         for next in 0.. {
             let Some(&index) = found.get_index(next) else { break };
             found.extend(self.mentioners(&self.paths[index]));
         }
-        found.into_iter().filter(|&index| index < self.source_count).map(|index| self.paths[index].as_path())
+        let sources = found.into_iter().filter(|&index| index < self.source_count);
+        sources.map(|index| self.paths[index].as_path()).filter(|source| !self.is_mentioned(source))
     }
 
     /// Whether another file has a directive with the name of `file`.
@@ -86,7 +87,7 @@ impl Survey {
         files: &dyn FileProvider,
     ) -> Result<Vec<Unit>, Error> {
         let (identity, mut hosts) = (files.identity(file), Vec::new());
-        for includer in self.likely_includers(file).filter(|includer| !self.is_mentioned(includer)) {
+        for includer in self.likely_hosts(file) {
             let mut reading = Vec::new();
             for unit in workspace.units(includer, files)? {
                 let included = driver::included_files(&unit.settings, &unit.read(files)?, files)?;

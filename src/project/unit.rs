@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::config::{Choice, Config, Section};
 use super::database::Database;
 use super::{Error, Location, Workspace};
+use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
-use crate::options::Request;
+use crate::options::{MacroOption, Request};
 use crate::source::FileProvider;
 
 /// One compilation.
@@ -50,7 +51,12 @@ impl Unit {
 impl Layer {
     fn apply(&self, request: &mut Request) -> Result<(), Error> {
         let (folders, includes) = (request.include_folders.len(), request.forced_includes.len());
+        let mut earlier = std::mem::take(&mut request.macros);
         request.extend(&self.words).map_err(|error| Error::from(error).at(self.location.clone()))?;
+        // A later layer's value replaces an earlier one's, which is no redefinition to warn of.
+        let replaced: OrderedSet<_> = request.macros.iter().map(MacroOption::name).collect();
+        earlier.retain(|option| !replaced.contains(option.name()));
+        request.macros.splice(..0, earlier);
         for path in request.include_folders[folders..].iter_mut().chain(&mut request.forced_includes[includes..]) {
             *path = self.folder.join(&*path);
         }

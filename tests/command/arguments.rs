@@ -7,7 +7,7 @@ fn exit_status_tells_source_errors_from_usage_errors() {
     folder.run("check --format=short bad.cl").says(1, "bad.cl:1:42: error: ");
     folder.run("check absent.cl").says(2, "cannot read `absent.cl`");
     folder.run("check absent.cl bad.cl good.cl").says(2, "absent.cl").says(2, "bad.cl:1:42");
-    folder.run("check").says(2, "FILE");
+    folder.run("check").says(2, "PATH");
     folder.run("").says(2, "Usage");
     folder.run("chek good.cl").says(2, "'check'");
     folder.run("build good.cl bad.cl").says(2, "bad.cl");
