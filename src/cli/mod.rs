@@ -11,9 +11,9 @@ mod console;
 mod disk;
 mod explain;
 mod features;
-mod init;
 mod fix;
 mod info;
+mod init;
 mod lsp;
 mod output;
 

@@ -93,7 +93,7 @@ fn files_that_include_each_other_are_checked() {
         format!("#ifndef {own}\n#define {own}\n#include \"{other}.cl\"\nint {own}_() {{ return no; }}\n#endif\n")
     };
     let folder = project(&[("a.cl", &file("a", "b")), ("b.cl", &file("b", "a"))]);
-    assert_eq!(folder.places("."), ["a.cl:4", "b.cl:4"]);
+    folder.run("check .").says(1, "a.cl:4").says(1, "b.cl:4").says(1, "checked 2 files: 2 errors");
 }
 
 #[test]
