@@ -42,6 +42,8 @@ pub mod ir;
 #[doc(hidden)]
 pub mod lex;
 #[doc(hidden)]
+pub mod lint;
+#[doc(hidden)]
 pub mod lower;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

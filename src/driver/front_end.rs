@@ -3,6 +3,7 @@
 use super::{Settings, Source};
 use crate::context::Context;
 use crate::lex::{Pragma, Token};
+use crate::lint::Linter;
 use crate::preprocess::Preprocessor;
 use crate::sema::Checker;
 use crate::source::FileProvider;
@@ -17,6 +18,7 @@ pub struct FrontEnd {
     pub preprocessor: Preprocessor,
     pub parser: Parser,
     pub checker: Checker,
+    linter: Linter,
     /// How many more items with errors are worth reading. Items are counted, and not errors, because the
     /// preprocessor reads ahead, and the errors to show are the first in the source.
     patience: usize,
@@ -29,6 +31,7 @@ impl FrontEnd {
             preprocessor: Preprocessor::new(options.clone(), &mut cx),
             parser: Parser::new(options.version, builtins::is_type_name),
             checker: Checker::new(options.clone(), &mut cx),
+            linter: Linter::default(),
             cx,
             patience: if options.error_limit == 0 { usize::MAX } else { options.error_limit.saturating_add(1) },
         }
@@ -62,6 +65,7 @@ impl FrontEnd {
         let errors = self.cx.diagnostics.errors();
         let Some(item) = self.parse_item(files) else { return false };
         self.checker.check_item(&mut self.cx, self.parser.ast(), item);
+        self.linter.check_new(&mut self.cx, self.checker.program());
         self.patience -= usize::from(self.cx.diagnostics.errors() > errors);
         true
     }
@@ -74,6 +78,7 @@ impl FrontEnd {
     /// Makes the checks that need the whole program.
     pub fn finish(mut self) -> (Context, hir::Program) {
         let program = self.checker.finish(&mut self.cx);
+        self.linter.finish(&mut self.cx, &program);
         (self.cx, program)
     }
 }

@@ -11,6 +11,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         crate::syntax::rules::RULES,
         crate::sema::rules::RULES,
         crate::sema::warnings::RULES,
+        crate::lint::rules::RULES,
         crate::lower::rules::RULES,
         crate::options::rules::RULES,
         super::kernels::rules::RULES,

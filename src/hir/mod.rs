@@ -32,6 +32,8 @@ id! {
 pub struct Program {
     pub types: Types,
     pub functions: Arena<FunctionId, Function>,
+    /// The functions and blocks that have a body, in the order in which they got it.
+    pub definitions: Vec<FunctionId>,
     pub globals: Arena<GlobalId, Global>,
     /// The bytes of each distinct string literal, without the final zero.
     pub strings: Arena<StringId, Arc<[u8]>>,

@@ -89,6 +89,7 @@ impl Checker {
         let program = Program {
             types,
             functions: Arena::default(),
+            definitions: Vec::new(),
             globals: Arena::default(),
             strings: Arena::default(),
             builtins: Arena::default(),
@@ -108,6 +109,11 @@ impl Checker {
 
     pub fn index(&self) -> Option<&index::Index> {
         self.tables.indexer.as_deref().map(|indexer| &indexer.index)
+    }
+
+    /// What has been checked so far.
+    pub fn program(&self) -> &Program {
+        &self.program
     }
 
     pub fn finish(mut self, cx: &mut Context) -> Program {

@@ -62,6 +62,7 @@ impl Sema<'_> {
         self.resolve_jumps();
         self.frame.body.has_errors |= self.ast.repaired;
         self.warn_about_body(id);
+        self.program.definitions.push(id);
         self.program.functions[id].body = Some(Arc::new(self.frame.body.clone()));
     }
 

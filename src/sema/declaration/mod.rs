@@ -104,6 +104,7 @@ impl Sema<'_> {
             _ if self.is_fresh(name) => {}
             _ => return,
         }
+        self.warn_about_reserved_name(name);
         let types = &mut self.program.types;
         match types.kind(ty) {
             Kind::Record(id) => _ = types.records[id].name.get_or_insert(name.symbol),

@@ -18,6 +18,9 @@ crate::diagnostic::rules! {
 
     /// OpenCL C reserves `long long` and `long double` for 128-bit types that no version defines. clspir takes them as
     /// `long` and `double`, while other compilers widen or refuse them.
+    ///
+    /// It also reserves `quad`, `complex`, `imaginary`, `bool4`, `float4x4` and their kin, so no typedef may have those
+    /// names.
     RESERVED_TYPE = Warning "W0304" "reserved-type",
         bad "unsigned long long big(void) { return 1; }",
         good "ulong big(void) { return 1; }";

@@ -1,0 +1,129 @@
+//! Who calls whom, and what each function does with all that it calls.
+
+use super::library::{Builtin, Query, Role};
+use crate::base::Id;
+use crate::builtins::Attributes;
+use crate::hir::{FunctionId, Program};
+use crate::types::{Space, Type};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Facts: u16 {
+        /// A bit for each dimension in which it asks for the local id.
+        const LOCAL_IDS = 7;
+        /// It calls something whose result differs between work-items.
+        const VARIES = 1 << 3;
+        /// It calls something that a whole work-group or sub-group must call.
+        const COLLECTIVE = 1 << 4;
+        const LOCAL_VARIABLE = 1 << 5;
+        /// It may write to local memory.
+        const STORES = 1 << 6;
+        const COPIES = 1 << 7;
+        const WAITS = 1 << 8;
+        /// Its body is missing or has errors.
+        const OPAQUE = 1 << 9;
+        /// It was declared before its definition. Callers do not inherit this.
+        const HAS_PROTOTYPE = 1 << 10;
+    }
+}
+
+impl Facts {
+    #[inline]
+    pub fn of_store(place: Type) -> Self {
+        if matches!(place.space(), Some(Space::Local | Space::Generic)) { Self::STORES } else { Self::empty() }
+    }
+
+    pub fn of_call(builtin: Builtin, dimension: Option<u8>) -> Self {
+        let mut facts = match builtin.role {
+            Role::Query(Query::LocalId) => dimension.map_or(Self::LOCAL_IDS, |it| Self::from_bits_retain(1 << it)),
+            Role::Copy { .. } => Self::COPIES | Self::STORES,
+            Role::Wait => Self::WAITS,
+            Role::Atomic | Role::Store(_) => Self::STORES,
+            _ => Self::empty(),
+        };
+        facts.set(Self::VARIES, builtin.attributes.contains(Attributes::VARYING));
+        facts.set(Self::COLLECTIVE, builtin.scope().is_some());
+        facts
+    }
+
+    /// A bit for each dimension in which a kernel's work-groups seem to extend, if it gives any sign.
+    pub fn dimensions(self) -> Option<u8> {
+        Some((self & Self::LOCAL_IDS).bits() as u8).filter(|&dimensions| dimensions != 0)
+    }
+}
+
+pub struct CallGraph {
+    facts: Vec<Facts>,
+    /// The kernels and all that they reach, each function after those that it calls.
+    pub reached: Vec<FunctionId>,
+    /// For each function at which a cycle of calls closes, the last function of one such cycle.
+    pub cycles: Vec<Cycle>,
+}
+
+pub struct Cycle {
+    pub first: FunctionId,
+    pub last: FunctionId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Due,
+    Open,
+    OpenInCycle,
+    Done,
+}
+
+impl CallGraph {
+    /// `facts` tells what each function does by itself.
+    pub fn new(program: &Program, facts: Vec<Facts>) -> Self {
+        let mut graph = Self { facts, reached: Vec::new(), cycles: Vec::new() };
+        let mut visits = vec![Visit::Due; program.functions.len()];
+        for &id in program.definitions.iter().filter(|&&id| program.functions[id].is_kernel()) {
+            graph.search(program, id, &mut visits);
+        }
+        let reached = graph.reached.len();
+        program.definitions.iter().for_each(|&id| graph.search(program, id, &mut visits));
+        graph.reached.truncate(reached);
+        graph
+    }
+
+    /// What a function does, by itself or through others.
+    pub fn facts(&self, id: FunctionId) -> Facts {
+        self.facts[id.index()]
+    }
+
+    /// A depth-first search with a stack of its own, as nothing limits a chain of calls.
+    fn search(&mut self, program: &Program, root: FunctionId, visits: &mut [Visit]) {
+        if visits[root.index()] != Visit::Due {
+            return;
+        }
+        let callees = |id| program.functions[id].body.as_ref().map_or(&[][..], |body| &body.callees);
+        visits[root.index()] = Visit::Open;
+        let mut path = smallvec::SmallVec::<[_; 16]>::from_elem((root, 0), 1);
+        while let Some((id, next)) = path.last_mut() {
+            let id = *id;
+            let Some(&callee) = callees(id).get(*next) else {
+                for callee in callees(id) {
+                    let inherited = self.facts[callee.index()] - Facts::HAS_PROTOTYPE;
+                    self.facts[id.index()] |= inherited;
+                }
+                visits[id.index()] = Visit::Done;
+                self.reached.push(id);
+                path.pop();
+                continue;
+            };
+            *next += 1;
+            match visits[callee.index()] {
+                Visit::Due => {
+                    visits[callee.index()] = Visit::Open;
+                    path.push((callee, 0));
+                }
+                Visit::Open => {
+                    visits[callee.index()] = Visit::OpenInCycle;
+                    self.cycles.push(Cycle { first: callee, last: id });
+                }
+                Visit::OpenInCycle | Visit::Done => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The lints: mistakes in valid programs.
+//!
+//! Each function is linted as soon as it is checked. One scan of its expressions tries the slips, and notes the
+//! [`Facts`] that the rest needs. At the end the [`CallGraph`] adds up those facts, and only the kernels that
+//! synchronise or use local memory get the costly analyses: [`uniformity`] for [`divergence`], and a trial run for
+//! [`race`]. Each has a budget, and says nothing of what lies beyond it.
+
+mod call_graph;
+mod copy;
+mod divergence;
+mod global_write;
+mod library;
+mod portability;
+mod race;
+pub mod rules;
+mod slips;
+mod subject;
+mod uniformity;
+
+use self::call_graph::{CallGraph, Facts};
+use self::library::Library;
+use self::subject::Subject;
+use crate::base::Id;
+use crate::context::Context;
+use crate::hir::{Body, Conversion, ExprKind, FunctionId, Intrinsic, Program};
+use crate::types::Space;
+
+/// What is known between one item and the next.
+#[derive(Clone, Default)]
+pub struct Linter {
+    library: Library,
+    /// For each function that was declared by the end of the last item.
+    facts: Vec<Facts>,
+    /// How many of the program's definitions have been linted.
+    linted: usize,
+}
+
+impl Linter {
+    /// Lints the functions that have been defined since the last call.
+    pub fn check_new(&mut self, cx: &mut Context, program: &Program) {
+        let declared = self.facts.len();
+        self.facts.resize(program.functions.len(), Facts::OPAQUE);
+        if self.linted == program.definitions.len() || !is_wanted(cx) {
+            return;
+        }
+        self.library.extend(program, &cx.names);
+        for &id in &program.definitions[self.linted..] {
+            if let Some(body) = sound_body(program, id) {
+                let mut facts = scan(&mut Subject::new(cx, program, &self.library, body));
+                facts.set(Facts::HAS_PROTOTYPE, id.index() < declared);
+                self.facts[id.index()] = facts;
+            }
+        }
+        self.linted = program.definitions.len();
+    }
+
+    /// Runs the lints that need the whole program.
+    pub fn finish(mut self, cx: &mut Context, program: &Program) {
+        if !is_wanted(cx) {
+            return;
+        }
+        self.check_new(cx, program);
+        let graph = CallGraph::new(program, self.facts);
+        let whole = Whole { program, library: &self.library, graph: &graph };
+        portability::recursion::check(cx, whole);
+        portability::inline::check(cx, whole);
+        copy::check(cx, whole);
+        divergence::check(cx, whole);
+        global_write::check(cx, whole);
+        race::check(cx, whole);
+    }
+}
+
+/// A finished program, with what the scans found out.
+#[derive(Clone, Copy)]
+struct Whole<'a> {
+    program: &'a Program,
+    library: &'a Library,
+    graph: &'a CallGraph,
+}
+
+impl<'a> Whole<'a> {
+    /// The functions that kernels reach and that have no errors, each after those that it calls.
+    fn reached(self) -> impl DoubleEndedIterator<Item = (FunctionId, &'a Body)> {
+        self.graph.reached.iter().filter_map(move |&id| Some((id, sound_body(self.program, id)?)))
+    }
+
+    fn kernels(self) -> impl Iterator<Item = (FunctionId, &'a Body)> {
+        self.reached().filter(move |&(id, _)| self.program.functions[id].is_kernel())
+    }
+}
+
+fn is_wanted(cx: &Context) -> bool {
+    rules::RULES.iter().any(|rule| cx.diagnostics.wants(rule))
+}
+
+fn sound_body(program: &Program, id: FunctionId) -> Option<&Body> {
+    program.functions[id].body.as_deref().filter(|body| !body.has_errors)
+}
+
+/// Runs the lints that need only one function.
+fn scan(subject: &mut Subject) -> Facts {
+    let (body, mut facts) = (subject.body, Facts::empty());
+    let wants_promotion = subject.cx.diagnostics.wants(&rules::DOUBLE_PROMOTION);
+    for (id, expr) in body.exprs.iter() {
+        match expr.kind {
+            ExprKind::Global(_) if expr.ty.space() == Some(Space::Local) => facts |= Facts::LOCAL_VARIABLE,
+            ExprKind::Index(array, index) => slips::bounds::check_index(subject, id, array, index),
+            ExprKind::Lane(vector, index) => portability::subscript::check(subject, id, vector, index),
+            ExprKind::Convert(Conversion::Splat, scalar) => slips::comma::check(subject, id, scalar),
+            ExprKind::Binary(op, left, right) | ExprKind::Update { op, place: left, value: right, .. } => {
+                if op.is_shift() {
+                    slips::shift::check(subject, id, right);
+                } else if op.is_comparison() {
+                    slips::mask::check(subject, id, op, [left, right]);
+                }
+                if wants_promotion {
+                    slips::promotion::check(subject, id, [left, right]);
+                }
+                if matches!(expr.kind, ExprKind::Update { .. }) {
+                    facts |= Facts::of_store(body.exprs[left].ty);
+                }
+            }
+            ExprKind::Assign(place, value) => {
+                facts |= Facts::of_store(body.exprs[place].ty);
+                slips::escape::check_store(subject, place, value);
+            }
+            ExprKind::Builtin(builtin, arguments) => {
+                let (builtin, arguments) = (subject.library[builtin], &body.expr_lists[arguments]);
+                let dimension = slips::bounds::check_dimension(subject, builtin.role, arguments);
+                facts |= Facts::of_call(builtin, dimension);
+            }
+            ExprKind::Intrinsic(Intrinsic::Printf, arguments) => {
+                slips::format::check(subject, &body.expr_lists[arguments]);
+            }
+            ExprKind::Intrinsic(intrinsic, _) => facts |= Facts::of_call(intrinsic.into(), None),
+            _ => {}
+        }
+    }
+    slips::escape::check_returns(subject);
+    slips::uninitialized::check(subject);
+    portability::irreducible::check(subject);
+    facts
+}

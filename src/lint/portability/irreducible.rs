@@ -1,0 +1,70 @@
+//! A jump into a loop, which gives the loop two entries.
+
+use std::ops::Range;
+
+use crate::base::Id;
+use crate::hir::{Body, LabelId, Node, StmtId, StmtKind};
+use crate::lint::rules::IRREDUCIBLE_FLOW;
+use crate::lint::subject::{Subject, truth};
+use crate::source::Span;
+
+pub fn check(subject: &mut Subject) {
+    let body = subject.body;
+    if body.labels.is_empty() || !body.stmts.values().iter().any(|stmt| matches!(stmt.kind, StmtKind::Loop { .. })) {
+        return;
+    }
+    let mut walk = Walk { subject, jumps: Vec::new(), loops: Vec::new(), homes: vec![None; body.labels.len()] };
+    body.stmt_lists[body.statements].iter().for_each(|&id| walk.visit(body, id, None));
+    let Walk { jumps, mut loops, homes, .. } = walk;
+    for (number, (span, label)) in jumps.into_iter().enumerate() {
+        if let Some(home) = homes[label.index()]
+            && loops[home].take_if(|inside| !inside.contains(&number)).is_some()
+        {
+            let keyword = Span { end: span.start, ..span };
+            (subject.cx.diagnostics)
+                .report(&IRREDUCIBLE_FLOW, body.labels[label].span, "this label is a second way into its loop")
+                .label(keyword, "the jump comes from outside the loop")
+                .note("a device need not support irreducible control flow");
+        }
+    }
+}
+
+struct Walk<'a, 'b> {
+    subject: &'a Subject<'b>,
+    jumps: Vec<(Span, LabelId)>,
+    /// The jumps that start in each loop, until the loop is reported.
+    loops: Vec<Option<Range<usize>>>,
+    /// The innermost loop around each label.
+    homes: Vec<Option<usize>>,
+}
+
+impl Walk<'_, '_> {
+    fn visit(&mut self, body: &Body, id: StmtId, mut home: Option<usize>) {
+        let (stmt, first, outer) = (body.stmts[id], self.jumps.len(), home);
+        match stmt.kind {
+            StmtKind::Expr(_) | StmtKind::Let(..) => return,
+            StmtKind::Label(label) => self.homes[label.index()] = home,
+            StmtKind::Goto(label) => self.jumps.push((stmt.span, label)),
+            StmtKind::Switch { switch, .. } => {
+                let switch = &body.switches[switch];
+                let labels = switch.cases.iter().map(|case| case.label).chain(switch.default);
+                self.jumps.extend(labels.map(|label| (stmt.span, label)));
+            }
+            StmtKind::Loop { condition, .. }
+                if condition.is_none_or(|it| truth(self.subject.evaluator(), it) != Some(false)) =>
+            {
+                home = Some(self.loops.len());
+                self.loops.push(None);
+            }
+            _ => {}
+        }
+        body.children(Node::Stmt(id), |child| {
+            if let Node::Stmt(child) = child {
+                self.visit(body, child, home);
+            }
+        });
+        if let Some(opened) = home.filter(|_| home != outer) {
+            self.loops[opened] = Some(first..self.jumps.len());
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The state of a trial run: the variables, the lanes that are running, and the calls.
+
+use std::mem::{replace, take};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::group::{Group, Mask};
+use super::log::{Access, Action, Log, Object, Path};
+use super::statements::Survey;
+use super::value::{Number, Spread, Value};
+use crate::base::Id;
+use crate::hir::{Body, ExprId, FunctionId, LabelId, LocalFlags, LocalId, StmtId};
+use crate::lint::call_graph::Facts;
+use crate::lint::{Whole, sound_body};
+use crate::types::{Space, Type};
+
+/// How many steps a run may take, beyond a few for each expression of the kernel.
+const FUEL: usize = 20_000;
+/// A larger function is entered only if it may synchronise or is given local memory.
+const SMALL: usize = 100;
+
+/// What a kernel's integer arguments are taken to be.
+#[derive(Clone, Copy)]
+pub enum Guesses {
+    /// Each is the size of the group.
+    Equal,
+    /// Each is another multiple of it.
+    Distinct,
+}
+
+pub struct Frame<'a> {
+    pub function: FunctionId,
+    pub body: &'a Body,
+    pub variables: Vec<Value>,
+    /// The variables that have been assigned, in order.
+    pub trail: Vec<LocalId>,
+    /// The lanes that wait after each kind of jump.
+    pub broke: Mask,
+    pub continued: Mask,
+    pub returned: Mask,
+    pub waiting: FxHashMap<LabelId, Mask>,
+    pub result: Value,
+    /// How many jumps have been under an unknown condition, and the widest spread of those.
+    pub blind_jumps: (u32, Spread),
+}
+
+impl<'a> Frame<'a> {
+    fn new(function: FunctionId, body: &'a Body, arguments: impl Iterator<Item = Value>) -> Self {
+        let mut variables = vec![Value::from(Number::Unset); body.locals.len()];
+        body.parameters.iter().zip(arguments).for_each(|(parameter, value)| variables[parameter.index()] = value);
+        let (trail, waiting, result) = (Vec::new(), FxHashMap::default(), Number::Unset.into());
+        let blind_jumps = (0, Spread::Same);
+        Self { function, body, variables, trail, broke: 0, continued: 0, returned: 0, waiting, result, blind_jumps }
+    }
+}
+
+pub struct Machine<'a> {
+    pub whole: Whole<'a>,
+    pub group: &'a Group,
+    pub frame: Frame<'a>,
+    /// The lanes that are running.
+    pub mask: Mask,
+    pub path: Path,
+    /// How many regions and loops have been opened.
+    pub opened: u32,
+    pub log: Log,
+    pub surveys: FxHashMap<(FunctionId, StmtId), Rc<Survey>>,
+    /// Whether the kernel ever waits for a copy. If not, another lint says so.
+    pub waits: bool,
+    fuel: usize,
+}
+
+impl<'a> Machine<'a> {
+    pub fn run(whole: Whole<'a>, kernel: FunctionId, body: &'a Body, group: &'a Group, guesses: Guesses) -> Log {
+        let (types, mut log, mut factors) = (&whole.program.types, Log::default(), (3..).step_by(2));
+        let argument = |&id: &LocalId| match (body.locals[id].ty, guesses) {
+            (ty, _) if types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local)) => {
+                Value::start_of(Object::Parameter(id))
+            }
+            (ty, _) if !types.is_integer(ty) || types.size(ty) == 1 => Value::unknown(Spread::Same),
+            (_, Guesses::Equal) => {
+                log.has_guess = true;
+                Value::guess(group.count())
+            }
+            (_, Guesses::Distinct) => Value::guess(group.count() * factors.next().unwrap_or(1)),
+        };
+        let mut machine = Self {
+            whole,
+            group,
+            frame: Frame::new(kernel, body, body.parameters.iter().map(argument)),
+            mask: group.all,
+            path: Path::default(),
+            opened: 0,
+            log,
+            surveys: FxHashMap::default(),
+            waits: whole.graph.facts(kernel).contains(Facts::WAITS),
+            fuel: FUEL + 4 * body.exprs.len(),
+        };
+        machine.statements(body.statements);
+        machine.log
+    }
+
+    /// Takes `cost` from the budget, and tells whether to go on.
+    #[inline]
+    pub fn spend(&mut self, cost: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(cost);
+        self.fuel > 0
+    }
+
+    #[inline]
+    pub fn ty(&self, id: ExprId) -> Type {
+        self.frame.body.exprs[id].ty
+    }
+
+    pub fn size(&self, ty: Type) -> i64 {
+        self.whole.program.types.size(ty).max(1) as i64
+    }
+
+    pub fn variable(&self, id: LocalId) -> Value {
+        let value = &self.frame.variables[id.index()];
+        if self.frame.body.locals[id].flags.contains(LocalFlags::ADDRESS_TAKEN) {
+            Value::unknown(value.spread().max(Spread::Unsure))
+        } else {
+            value.clone()
+        }
+    }
+
+    pub fn assign(&mut self, id: LocalId, value: Value) {
+        let (frame, mask) = (&mut self.frame, self.mask);
+        let old = &mut frame.variables[id.index()];
+        *old = if mask | frame.returned == self.group.all { value } else { value.blend(mask, old) };
+        frame.trail.push(id);
+    }
+
+    /// Gives up what is known of a variable, which has changed under a condition of this spread.
+    pub fn blur(&mut self, id: LocalId, spread: Spread) {
+        let variable = &mut self.frame.variables[id.index()];
+        *variable = Value::unknown(variable.spread().max(spread));
+    }
+
+    pub fn access(&mut self, id: ExprId, action: Action, address: Value, size: i64, written: Value) {
+        let limit = match address.object {
+            _ if self.fuel == 0 => return,
+            None => return,
+            Some(Object::Variable(variable)) => self.size(self.whole.program.globals[variable].ty),
+            Some(Object::Parameter(_)) => i32::MAX.into(),
+        };
+        let access = Access { span: self.frame.body.exprs[id].span, action, size, path: self.path };
+        let work = self.log.add(self.group, access, address, self.mask, written, limit);
+        self.spend(if self.log.is_out_of_bounds { usize::MAX } else { work });
+    }
+
+    pub fn call(&mut self, callee: FunctionId, arguments: SmallVec<[Value; 4]>) -> Value {
+        let (program, facts) = (self.whole.program, self.whole.graph.facts(callee));
+        let result = program.types.signature(program.functions[callee].signature).result;
+        let matters = facts.intersects(Facts::COLLECTIVE | Facts::OPAQUE | Facts::LOCAL_VARIABLE)
+            || arguments.iter().any(|argument| argument.object.is_some());
+        let gives_index = program.types.is_integer(result) || program.types.pointee(result).is_some();
+        let body = sound_body(program, callee);
+        let Some(body) = body.filter(|body| matters || (gives_index && body.exprs.len() <= SMALL)) else {
+            if body.is_none() {
+                self.log.synchronise();
+            }
+            let least = if facts.contains(Facts::VARIES) { Spread::Unsure } else { Spread::Same };
+            return Value::unknown(arguments.iter().map(Value::spread).fold(least, Spread::max));
+        };
+        self.spend(8 + body.locals.len() / 2);
+        let (mask, is_doubtful) = (self.mask, self.path.is_doubtful);
+        let caller = replace(&mut self.frame, Frame::new(callee, body, arguments.into_iter()));
+        self.frame.returned = self.group.all & !mask;
+        self.statements(body.statements);
+        let Frame { result, blind_jumps: (count, spread), .. } = replace(&mut self.frame, caller);
+        (self.mask, self.path.is_doubtful) = (mask, is_doubtful);
+        if count == 0 { result } else { Value::unknown(result.spread().max(spread)) }
+    }
+
+    /// Runs each arm with the lanes that take it, or with all if the condition is unknown.
+    pub fn fork(&mut self, condition: &Value, mut arm: impl FnMut(&mut Self, bool) -> Value) -> Value {
+        let mask = self.mask;
+        let spread = match condition.truth() {
+            Ok(holds) if mask & !holds == 0 => return arm(self, true),
+            Ok(holds) if mask & holds == 0 => return arm(self, false),
+            Ok(holds) => {
+                self.mask = mask & holds;
+                let then = arm(self, true);
+                let rest = replace(&mut self.mask, mask & !holds);
+                let otherwise = arm(self, false);
+                self.mask |= rest;
+                return then.blend(holds, &otherwise);
+            }
+            Err(spread) => spread,
+        };
+        let (mut rest, mut result) = (0, spread);
+        for holds in [true, false] {
+            self.mask = mask;
+            result = result.max(self.blindly(spread, |machine| arm(machine, holds)).spread());
+            rest |= self.mask;
+        }
+        self.mask = rest;
+        Value::unknown(result)
+    }
+
+    /// Runs code that is under an unknown condition of this spread.
+    pub fn blindly<T>(&mut self, spread: Spread, run: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, mask, start, jumps) = (self.path, self.mask, self.frame.trail.len(), self.frame.blind_jumps.0);
+        self.opened += 1;
+        let region = self.opened;
+        self.path = Path { region, is_doubtful: outer.is_doubtful || spread != Spread::Same, ..outer };
+        self.log.regions.push(region);
+        let result = run(self);
+        self.log.regions.pop();
+        if self.mask != mask {
+            self.frame.blind_jumps = (self.frame.blind_jumps.0 + 1, self.frame.blind_jumps.1.max(spread));
+        }
+        if self.mask == 0 {
+            self.log.forget(region);
+        }
+        // After a jump, the doubt lasts until the jump's end.
+        let is_doubtful = if self.frame.blind_jumps.0 == jumps { outer.is_doubtful } else { self.path.is_doubtful };
+        self.path = Path { is_doubtful, ..outer };
+        let trail = take(&mut self.frame.trail);
+        if self.spend((trail.len() - start) / 2) {
+            trail[start..].iter().for_each(|&id| self.blur(id, spread));
+        }
+        self.frame.trail = trail;
+        result
+    }
+}

@@ -1,0 +1,143 @@
+//! The lints: work-groups (L01), slips (L02), portability (L03), and those that are off by default (L04).
+
+crate::diagnostic::rules! {
+    /// A barrier, an asynchronous copy or a `work_group_` function must be reached by every work-item of the group or
+    /// by none, and as often by each. The same holds for `sub_group_` functions within a sub-group. Otherwise the
+    /// kernel hangs on some devices, and gives wrong results on others.
+    ///
+    /// This call is under a condition, in a loop or after a jump that depends on the work-item. Keep all work-items
+    /// together up to the call, and put only the work around it under the condition.
+    BARRIER_DIVERGENCE = Warning "L0101" "barrier-divergence",
+        bad "kernel void k(global int *v, uint n) {\n  if (get_global_id(0) >= n) return;\n  v[get_global_id(0)]++;\n  \
+             barrier(CLK_GLOBAL_MEM_FENCE);\n}",
+        good "kernel void k(global int *v, uint n) {\n  if (get_global_id(0) < n) v[get_global_id(0)]++;\n  \
+              barrier(CLK_GLOBAL_MEM_FENCE);\n}";
+
+    /// One work-item writes local memory that another reads or writes, with no barrier between the two. Which comes
+    /// first is up to the device. In a loop, a second barrier must keep the next round's writes from this round's
+    /// reads.
+    ///
+    /// The warning names two such work-items, and the size of group that it assumes. If the kernel never runs at that
+    /// size, say so with `reqd_work_group_size`.
+    LOCAL_RACE = Warning "L0102" "local-race",
+        bad "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n  \
+             v[l] = t[l ^ 1];\n}",
+        good "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n  \
+              barrier(CLK_LOCAL_MEM_FENCE);\n  v[l] = t[l ^ 1];\n}";
+
+    /// A barrier orders only the memory that its flags name. Without `CLK_LOCAL_MEM_FENCE`, a work-item may miss what
+    /// another wrote to local memory before the barrier.
+    WRONG_FENCE = Warning "L0103" "wrong-fence",
+        bad "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n  \
+             barrier(CLK_GLOBAL_MEM_FENCE);\n  v[l] = t[l ^ 1];\n}",
+        good "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n  \
+              barrier(CLK_LOCAL_MEM_FENCE);\n  v[l] = t[l ^ 1];\n}";
+
+    /// An asynchronous copy is complete only after `wait_group_events` on its event; a barrier does not end it. Until
+    /// then its destination holds no sure value, its source must not change, and the kernel must not return.
+    COPY_NOT_AWAITED = Warning "L0104" "copy-not-awaited",
+        bad "kernel void k(global int *v, local int *t) {\n  async_work_group_copy(t, v, 64, 0);\n}",
+        good "kernel void k(global int *v, local int *t) {\n  event_t e = async_work_group_copy(t, v, 64, 0);\n  \
+              wait_group_events(1, &e);\n}";
+
+    /// A kernel divides its work-items into runs of 32, and those of one run share local memory with no barrier. That
+    /// is a race, which works only on a device that runs them in step. OpenCL promises no such thing.
+    ///
+    /// As such code is written on purpose, it draws this warning and not `local-race`.
+    LOCK_STEP = All "L0105" "lock-step",
+        bad "kernel void k(local int *t) {\n  size_t l = get_local_id(0);\n  if (l % 32 > 0) t[l] += t[l - 1];\n}",
+        good "kernel void k(local int *t) {\n  size_t l = get_local_id(0);\n  int x = l % 32 > 0 ? t[l - 1] : 0;\n  \
+              barrier(CLK_LOCAL_MEM_FENCE);\n  t[l] += x;\n}";
+
+    /// A vector literal starts with its type. Without it, the parentheses hold a comma expression, whose last value
+    /// goes to every lane.
+    COMMA_FOR_VECTOR = Warning "L0201" "comma-for-vector",
+        bad "int2 at(int x, int y) { return (x, y); }",
+        good "int2 at(int x, int y) { return (int2)(x, y); }";
+
+    /// OpenCL C takes a shift count modulo the width of the left operand. So a 32-bit value shifted by 32 is unchanged,
+    /// whatever type the result is stored in.
+    SHIFT_COUNT = Warning "L0202" "shift-count-overflow",
+        bad "ulong join(uint high, uint low) { return high << 32 | low; }",
+        good "ulong join(uint high, uint low) { return (ulong)high << 32 | low; }";
+
+    /// A comparison of scalars gives 1 for true, but one of vectors gives -1 in each true lane. So do `!`, `&&`, `||`
+    /// and functions such as `isnan`.
+    VECTOR_TRUE = Warning "L0203" "vector-true",
+        bad "int first(float4 v) { return (v > 0.0f).x == 1; }",
+        good "int first(float4 v) { return (v > 0.0f).x != 0; }";
+
+    /// A `printf` format is malformed, or does not fit its arguments, so what is printed is undefined.
+    ///
+    /// A vector takes `v`, its lane count, and the length of its element: `hh` for 8 bits, `h` for 16, `hl` for 32 and
+    /// `l` for 64. A `long` takes `l`. There is no `ll`, `z` or `%n`, and `%s` prints only string literals.
+    FORMAT = Warning "L0204" "format",
+        bad "void show(float4 v) { printf(\"%f\\n\", v); }",
+        good "void show(float4 v) { printf(\"%v4hlf\\n\", v); }";
+
+    /// A constant index is outside its array or vector. Code that a constant condition rules out is not counted.
+    ARRAY_BOUNDS = Warning "L0205" "array-bounds",
+        bad "int last(int x) { int a[2] = {x, x}; return a[2]; }",
+        good "int last(int x) { int a[2] = {x, x}; return a[1]; }";
+
+    /// The dimensions of a range are 0, 1 and 2. In any other, each id is 0 and each size is 1.
+    DIMENSION_RANGE = Warning "L0206" "dimension-out-of-range",
+        bad "size_t depth(void) { return get_global_id(3); }",
+        good "size_t depth(void) { return get_global_id(2); }";
+
+    /// A private variable is read before anything can have set it. Its value is undefined, and an optimiser may drop
+    /// the code that uses it.
+    UNINITIALIZED = Warning "L0207" "uninitialized",
+        bad "int sum(global int *v) {\n  int total;\n  for (int i = 0; i < 4; i++) total += v[i];\n  return total;\n}",
+        good "int sum(global int *v) {\n  int total = 0;\n  for (int i = 0; i < 4; i++) total += v[i];\n  \
+              return total;\n}";
+
+    /// A function returns a pointer to one of its own variables, which ends when the function returns.
+    RETURN_STACK_ADDRESS = Warning "L0208" "return-stack-address",
+        bad "int *one(void) { int x = 1; return &x; }",
+        good "int one(void) { int x = 1; return x; }";
+
+    /// A pointer to a private variable is stored where it outlives the variable, or where other work-items can read
+    /// it. To them it means nothing.
+    PRIVATE_POINTER_ESCAPE = Warning "L0209" "private-pointer-escape",
+        bad "void get(int **out) { int x = 1; *out = &x; }",
+        good "void get(int *out) { int x = 1; *out = x; }";
+
+    /// OpenCL C has no recursion, as many devices have no call stack. Some compilers refuse it, some crash, and some
+    /// take it only when they can turn it into a loop.
+    RECURSION = Warning "L0301" "recursion",
+        bad "uint gcd(uint a, uint b) { return b ? gcd(b, a % b) : a; }",
+        good "uint gcd(uint a, uint b) {\n  while (b) { uint rest = a % b; a = b; b = rest; }\n  return a;\n}";
+
+    /// As in C99, a function that is `inline` and neither `static` nor `extern` has no definition to link with. The
+    /// program builds only if the compiler inlines every call, which it need not do, and under `-cl-opt-disable`
+    /// does not.
+    INLINE_WITHOUT_DEFINITION = Warning "L0302" "inline-without-definition",
+        bad "inline int twice(int x) { return 2 * x; }\nkernel void k(global int *v) { *v = twice(*v); }",
+        good "static inline int twice(int x) { return 2 * x; }\nkernel void k(global int *v) { *v = twice(*v); }";
+
+    /// The lanes of a vector are named with selectors such as `.y` and `.s1`. Compilers built on clang also take `[]`,
+    /// and others do not.
+    VECTOR_SUBSCRIPT = Warning "L0303" "vector-subscript",
+        bad "int second(int4 v) { return v[1]; }",
+        good "int second(int4 v) { return v.s1; }";
+
+    /// A `goto` or a `case` leads into a loop from outside, so the loop has two entries. The specification lets a device
+    /// refuse such control flow.
+    IRREDUCIBLE_FLOW = Warning "L0304" "irreducible-control-flow",
+        bad "void f(global int *v, int n) {\n  if (n & 1) goto odd;\n  while (n > 0) {\n    v[n--] = 0;\n  \
+             odd:\n    v[n--] = 1;\n  }\n}",
+        good "void f(global int *v, int n) {\n  for (; n > 0; n--) v[n] = n & 1;\n}";
+
+    /// Every work-item of a group stores to one global address. If the values differ, any may win; if not, all stores
+    /// but one are wasted. This is off by default, as a kernel may be meant for a single work-item.
+    SAME_ADDRESS_WRITE = Optional "L0401" "same-address-write",
+        bad "kernel void k(global int *total, global int *v) { *total += v[get_global_id(0)]; }",
+        good "kernel void k(global int *total, global int *v) { atomic_add(total, v[get_global_id(0)]); }";
+
+    /// A literal with no suffix is a `double`, so the `float` beside it is widened and the operation is done in double
+    /// precision. Most GPUs are many times slower at that. This is off by default, as the precision may be wanted.
+    DOUBLE_PROMOTION = Optional "L0402" "double-promotion",
+        bad "float tenth(float x) { return x * 0.1; }",
+        good "float tenth(float x) { return x * 0.1f; }";
+}

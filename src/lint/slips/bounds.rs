@@ -1,0 +1,55 @@
+//! A constant index or dimension that is out of range.
+
+use crate::base::Id;
+use crate::hir::{ExprId, ExprKind};
+use crate::lint::library::Role;
+use crate::lint::rules::{ARRAY_BOUNDS, DIMENSION_RANGE};
+use crate::lint::subject::Subject;
+use crate::source::Span;
+use crate::types::Kind;
+
+#[inline]
+pub fn check_index(subject: &mut Subject, id: ExprId, array: ExprId, index: ExprId) {
+    if let Kind::Array(_, Some(length)) = subject.program.types.kind(subject.ty(array))
+        && let Some(value) = subject.integer(index)
+        && !(0..length.into()).contains(&value)
+    {
+        report_index(subject, id, array, value, length);
+    }
+}
+
+#[cold]
+pub fn report_index(subject: &mut Subject, id: ExprId, array: ExprId, value: i128, length: u32) {
+    let (program, body) = (subject.program, subject.body);
+    let next = body.exprs.values().get(id.index() + 1);
+    let is_end = value == length.into() && next.is_some_and(|next| matches!(next.kind, ExprKind::AddressOf(_)));
+    let (declared, is_open_ended) = match subject.kind(array) {
+        ExprKind::Local(local) => (body.locals[local].span, false),
+        ExprKind::Global(global) => (program.globals[global].span, false),
+        ExprKind::Field(whole, index) => program.types.record(subject.ty(whole)).map_or((Span::NONE, false), |it| {
+            (it.fields[index as usize].span, length <= 1 && index as usize + 1 == it.fields.len())
+        }),
+        _ => (Span::NONE, false),
+    };
+    if !is_end && !is_open_ended && subject.is_live(id) {
+        let ty = subject.show(subject.ty(array));
+        let side = if value < 0 { "before the start" } else { "past the end" };
+        let warning = subject.report(&ARRAY_BOUNDS, id, format!("index {value} is {side} of a `{ty}`"));
+        warning.label(declared, "declared here");
+        if let Some(last) = length.checked_sub(1) {
+            warning.note(format!("its indices run from 0 to {last}"));
+        }
+    }
+}
+
+/// Returns the dimension that a work-item function asks about, if it is constant and in range.
+pub fn check_dimension(subject: &mut Subject, role: Role, arguments: &[ExprId]) -> Option<u8> {
+    let (Role::Query(_), &[argument]) = (role, arguments) else { return None };
+    let dimension = subject.integer(argument)?;
+    if dimension > 2 && subject.is_live(argument) {
+        subject
+            .report(&DIMENSION_RANGE, argument, format!("there is no dimension {dimension}"))
+            .note("the dimensions are 0, 1 and 2; in any other, each id is 0 and each size is 1");
+    }
+    (0..3).contains(&dimension).then_some(dimension as u8)
+}

@@ -1,0 +1,48 @@
+//! A lane of a vector comparison that is tested as if true were 1.
+
+use crate::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::lint::library::Role;
+use crate::lint::rules::VECTOR_TRUE;
+use crate::lint::subject::{Subject, unconverted};
+
+/// How many selectors and variables a value is followed through.
+const STEPS: u32 = 8;
+
+pub fn check(subject: &mut Subject, id: ExprId, op: BinaryOp, [left, right]: [ExprId; 2]) {
+    let literal = |id| match subject.kind(unconverted(subject.body, id)) {
+        ExprKind::Int(bits) => Some(bits.get()),
+        _ => None,
+    };
+    let (tested, constant) = match (op, literal(left), literal(right)) {
+        (BinaryOp::Equal | BinaryOp::NotEqual, _, Some(1)) => (left, Some(right)),
+        (BinaryOp::Equal | BinaryOp::NotEqual, Some(1), _) => (right, Some(left)),
+        (BinaryOp::Greater, _, Some(0)) | (BinaryOp::GreaterEqual, _, Some(1)) => (left, None),
+        _ => return,
+    };
+    let is_signed = subject.program.types.lanes(subject.ty(tested)).is_some_and(|(scalar, _)| scalar.is_signed());
+    let Some(source) = comparison(subject, tested, STEPS).filter(|_| is_signed || constant.is_some()) else { return };
+    let (source, constant) = (subject.span(source), constant.map(|id| subject.span(unconverted(subject.body, id))));
+    let message = format!("this is always {}: a true lane of a vector comparison is -1", op == BinaryOp::NotEqual);
+    let warning = subject.report(&VECTOR_TRUE, id, message);
+    warning.label(source, "each lane of this is 0 or -1");
+    match constant {
+        Some(span) => warning.suggest("compare with -1", [(span, "-1".to_owned())]),
+        None => warning.help("test with `!= 0`"),
+    };
+}
+
+/// The vector comparison whose lanes make up a value.
+fn comparison(subject: &Subject, id: ExprId, steps: u32) -> Option<ExprId> {
+    let id = unconverted(subject.body, id);
+    let follow = |inner| comparison(subject, inner, steps.checked_sub(1)?);
+    match subject.kind(id) {
+        ExprKind::Swizzle(vector, _) | ExprKind::Lane(vector, _) => follow(vector),
+        ExprKind::Local(local) => follow(subject.only_value(local)?),
+        _ if !subject.program.types.is_vector(subject.ty(id)) => None,
+        ExprKind::Binary(op, ..) if op.is_comparison() || op.is_logical() => Some(id),
+        ExprKind::Binary(op, left, right) if op.is_bitwise() => follow(left).and(follow(right)).and(Some(id)),
+        ExprKind::Unary(UnaryOp::Not, _) => Some(id),
+        ExprKind::Builtin(builtin, _) if subject.library[builtin].role == Role::Relation => Some(id),
+        _ => None,
+    }
+}

@@ -1,0 +1,33 @@
+//! A constant shift count that the language reduces to another.
+
+use crate::hir::{ExprId, ExprKind};
+use crate::lint::rules::SHIFT_COUNT;
+use crate::lint::subject::{Subject, unconverted};
+
+#[inline]
+pub fn check(subject: &mut Subject, id: ExprId, count: ExprId) {
+    if !matches!(subject.kind(count), ExprKind::Int(bits) if bits.get() < 8)
+        && let Some((scalar, _)) = subject.program.types.lanes(subject.ty(count))
+        && let Some(value) = subject.integer(unconverted(subject.body, count))
+        && !(0..scalar.bits().into()).contains(&value)
+    {
+        report(subject, id, count, value, scalar.bits().into());
+    }
+}
+
+#[cold]
+fn report(subject: &mut Subject, id: ExprId, count: ExprId, value: i128, width: i128) {
+    // A macro that rotates by `n` and `32 - n` counts on the mask when `n` is 0.
+    let is_computed = !matches!(subject.kind(unconverted(subject.body, count)), ExprKind::Int(_));
+    let span = subject.span(count);
+    let is_from_macro = span.start.is_expanded() || span.end.is_expanded();
+    if (value == width && is_computed && is_from_macro) || !subject.is_live(id) {
+        return;
+    }
+    let (ty, masked) = (subject.show(subject.ty(count)), value.rem_euclid(width));
+    let warning = subject.report(&SHIFT_COUNT, count, format!("this shifts by {masked}, not by {value}"));
+    warning.note(format!("a shift of a `{ty}` takes its count modulo {width}"));
+    if (width..64).contains(&value) {
+        warning.help("convert the left operand to a wider type first");
+    }
+}

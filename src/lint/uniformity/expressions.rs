@@ -1,0 +1,214 @@
+//! What expressions depend on.
+
+use smallvec::SmallVec;
+
+use super::{Control, Dependence, Site, Sources, Walk};
+use crate::base::{Id, List};
+use crate::builtins::Attributes;
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, FunctionId};
+use crate::lint::library::{Builtin, Query, Role, Scope};
+use crate::lint::subject::truth;
+use crate::source::Span;
+use crate::types::Space;
+
+type Arguments = SmallVec<[(ExprId, Dependence); 6]>;
+
+impl Walk<'_> {
+    /// A pointer to private memory also stands for what it points to.
+    pub(super) fn value(&mut self, id: ExprId) -> Dependence {
+        let (body, mut all) = (self.body, Dependence::default());
+        if !self.spend(1) {
+            return all;
+        }
+        match body.exprs[id].kind {
+            ExprKind::Local(local) => self.slots[local.index()],
+            ExprKind::Field(whole, index) if is_private(body.exprs[whole].ty.space()) => {
+                let member = self.member(whole, index);
+                self.value(whole) | self.slots[member]
+            }
+            ExprKind::Aggregate(parts) if self.whole.program.types.record(body.exprs[id].ty).is_some() => {
+                for part in &body.parts[parts] {
+                    let (member, value) = (self.member(id, part.index), self.value(part.value));
+                    self.set(member, self.slots[member] | value);
+                }
+                all
+            }
+            ExprKind::Assign(place, value) => {
+                let value = self.value(value);
+                self.store(place, value)
+            }
+            ExprKind::Update { place, value, .. } => {
+                let value = self.value(place) | self.value(value);
+                self.store(place, value)
+            }
+            ExprKind::Conditional(condition, then, otherwise) => match truth(self.evaluator(), condition) {
+                Some(holds) => self.value(if holds { then } else { otherwise }),
+                None => {
+                    let control = self.test(condition);
+                    control.dependence | self.under(control, |walk| walk.value(then) | walk.value(otherwise))
+                }
+            },
+            ExprKind::Binary(op, left, right) if op.is_logical() => {
+                let control = self.test(left);
+                control.dependence | self.under(control, |walk| walk.value(right))
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (left, right) = (self.value(left), self.value(right));
+                arithmetic(op, left, right)
+            }
+            ExprKind::Comma(operands) => body.expr_lists[operands].iter().fold(all, |_, &id| self.value(id)),
+            ExprKind::Statements(list, value) => {
+                self.statements(list);
+                value.map_or(all, |value| self.value(value))
+            }
+            ExprKind::Call(callee, arguments) => self.call(id, callee, arguments),
+            ExprKind::Builtin(builtin, arguments) => self.builtin(id, self.whole.library[builtin], arguments),
+            ExprKind::Intrinsic(intrinsic, arguments) => self.builtin(id, intrinsic.into(), arguments),
+            _ => {
+                body.operands(id, |operand| all = all | self.value(operand));
+                all
+            }
+        }
+    }
+
+    fn member(&mut self, whole: ExprId, index: u32) -> usize {
+        let record = self.whole.program.types.plain(self.body.exprs[whole].ty);
+        *self.members.entry((record, index)).or_insert_with(|| {
+            self.slots.push(Dependence::default());
+            self.slots.len() - 1
+        })
+    }
+
+    fn store(&mut self, place: ExprId, value: Dependence) -> Dependence {
+        let node = self.body.exprs[place];
+        if let ExprKind::Local(local) = node.kind {
+            self.set(local.index(), value);
+            return value;
+        }
+        let address = self.value(place);
+        if is_private(node.ty.space()) {
+            self.add_to(place, value | address);
+        } else if node.ty.space() == Some(Space::Global) {
+            let sources = address.sources | self.control().sources();
+            self.stores.insert(place, !sources.intersects(Sources::VARYING));
+        }
+        value
+    }
+
+    /// Adds to the slot that holds a private place, or what a pointer points to.
+    fn add_to(&mut self, id: ExprId, value: Dependence) {
+        let slot = match self.body.exprs[id].kind {
+            ExprKind::Local(local) => local.index(),
+            ExprKind::Field(whole, index) => self.member(whole, index),
+            ExprKind::Deref(inner)
+            | ExprKind::Index(inner, _)
+            | ExprKind::Swizzle(inner, _)
+            | ExprKind::Lane(inner, _)
+            | ExprKind::AddressOf(inner)
+            | ExprKind::Offset(_, inner, _)
+            | ExprKind::Convert(Conversion::Decay | Conversion::Pointer, inner) => return self.add_to(inner, value),
+            _ => return,
+        };
+        self.set(slot, self.slots[slot] | value);
+    }
+
+    fn arguments(&mut self, list: List<ExprId>) -> (Arguments, Dependence) {
+        let arguments: Arguments = self.body.expr_lists[list].iter().map(|&id| (id, self.value(id))).collect();
+        let all = arguments.iter().fold(Dependence::default(), |all, argument| all | argument.1);
+        (arguments, all)
+    }
+
+    fn call(&mut self, id: ExprId, callee: FunctionId, list: List<ExprId>) -> Dependence {
+        let (arguments, all) = self.arguments(list);
+        let Some(summary) = self.summaries.get(&callee) else { return all };
+        let given = |sources: Sources| {
+            let wanted = move |&(index, _): &(usize, _)| sources.intersects(Sources::parameter(index));
+            arguments.iter().copied().enumerate().filter(wanted).map(|(_, argument)| argument)
+        };
+        let translate =
+            |sources| given(sources).fold(Dependence::new(sources - Sources::PARAMETERS, id), |all, it| all | it.1);
+        for scope in [Scope::WorkGroup, Scope::SubGroup] {
+            if let Some(inner) = summary.collectives[scope as usize] {
+                self.collective(id, scope, inner);
+            }
+            if let Some((deciders, inner)) = summary.deciders[scope as usize] {
+                self.require_alike(id, scope, inner, given(deciders));
+            }
+        }
+        let types = &self.whole.program.types;
+        for (index, (&(argument, _), &output)) in arguments.iter().zip(&summary.outputs).enumerate() {
+            let pointee = types.pointee(self.body.exprs[argument].ty);
+            if output != Sources::parameter(index) && pointee.is_some_and(|it| it.space() == Some(Space::Private)) {
+                self.add_to(argument, translate(output));
+            }
+        }
+        translate(summary.result)
+    }
+
+    fn builtin(&mut self, id: ExprId, builtin: Builtin, list: List<ExprId>) -> Dependence {
+        let (arguments, all) = self.arguments(list);
+        if let Some(scope) = builtin.scope() {
+            self.collective(id, scope, Span::NONE);
+            if matches!(builtin.role, Role::Copy { .. } | Role::Wait) {
+                self.require_alike(id, scope, Span::NONE, arguments.iter().copied());
+            }
+        }
+        let ids = || match arguments.first().and_then(|argument| self.evaluator().integer(argument.0)) {
+            Some(dimension @ 0..3) => Sources::ids(1 << dimension),
+            Some(_) => Sources::empty(),
+            None => Sources::ids(7),
+        };
+        let sources = match builtin.role {
+            Role::Query(Query::GlobalId) => ids() & Sources::GLOBAL_IDS,
+            Role::Query(Query::LocalId) => ids() & Sources::LOCAL_IDS,
+            Role::Query(Query::LocalSize) => Sources::LOCAL_SIZE,
+            Role::SubGroupWide => Sources::SUB_GROUP,
+            Role::Copy { .. } => Sources::empty(),
+            _ if builtin.attributes.contains(Attributes::UNIFORM) => Sources::empty(),
+            _ if builtin.attributes.contains(Attributes::VARYING) => Sources::WORK_ITEM,
+            _ => return all,
+        };
+        Dependence::new(sources, id)
+    }
+
+    fn collective(&mut self, call: ExprId, scope: Scope, inner: Span) {
+        let span = if inner == Span::NONE { self.body.exprs[call].span } else { inner };
+        self.summary.collectives[scope as usize].get_or_insert(span);
+        let control = self.control();
+        self.note(Site { call, scope, control, is_argument: false, inner });
+    }
+
+    fn require_alike(&mut self, call: ExprId, scope: Scope, inner: Span, given: impl Iterator<Item = (ExprId, Dependence)>) {
+        let control = given.fold(Control::default(), |all, (argument, value)| all | Control::new(value, argument));
+        self.note(Site { call, scope, control, is_argument: true, inner });
+    }
+
+    fn note(&mut self, site: Site) {
+        if !site.control.sources().is_empty() {
+            self.sites.insert((site.call, site.is_argument, site.scope as usize), site);
+        }
+    }
+}
+
+fn is_private(space: Option<Space>) -> bool {
+    matches!(space, None | Some(Space::Private))
+}
+
+/// Knows the ways to get from a work-item's id to its group's.
+fn arithmetic(op: BinaryOp, left: Dependence, right: Dependence) -> Dependence {
+    let mut result = left | right;
+    let [left, right] = [left, right].map(|operand| operand.sources - Sources::PARAMETERS);
+    let is_global_id = Sources::GLOBAL_IDS.contains(left);
+    let is_group = match op {
+        BinaryOp::Sub => is_global_id && right.bits() == left.bits() << 3,
+        BinaryOp::Div => is_global_id && right == Sources::LOCAL_SIZE,
+        _ => false,
+    };
+    if is_group {
+        result = Dependence { sources: result.sources - Sources::VARYING, origin: None };
+    } else if matches!(op, BinaryOp::Div | BinaryOp::Shr) && left.intersects(Sources::ids(1)) && right.is_empty() {
+        // Such a quotient may well number the sub-groups.
+        result.sources = (result.sources - Sources::ids(1)) | Sources::SUB_GROUP;
+    }
+    result
+}
