@@ -1,0 +1,80 @@
+// options: -cl-std=CL2.0
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+
+kernel void condition(void) {
+  if (get_local_id(0) < 16) {
+    barrier(CLK_LOCAL_MEM_FENCE); //~ L0101
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+kernel void early_return(uint n) {
+  size_t g = get_global_id(0);
+  if (g >= n) return;
+  barrier(CLK_LOCAL_MEM_FENCE); //~ L0101
+}
+
+kernel void bound(void) {
+  for (int i = get_local_id(0); i < 100; i += 64) SYNC; //~ L0101
+}
+
+kernel void later_break(global int *v) {
+  for (int i = 0; i < 8; i++) {
+    SYNC; //~ L0101
+    if (v[get_global_id(0)] == i) break;
+  }
+}
+
+kernel void skipped(void) {
+  for (int i = 0; i < 8; i++) {
+    if (get_local_id(0) == i) continue;
+    SYNC; //~ L0101
+  }
+}
+
+kernel void jumps(void) {
+  if (get_local_id(0)) goto end;
+  SYNC; //~ L0101
+end:;
+  int i = get_local_id(0);
+again:
+  SYNC; //~ L0101
+  if (i--) goto again;
+}
+
+kernel void expressions(global int *v) {
+  int l = get_local_id(0);
+  v[l] = l ? work_group_reduce_add(l) : 0; //~ L0101
+  v[l] = l && work_group_any(l); //~ L0101
+  switch (l) { case 0: SYNC; } //~ L0101
+}
+
+kernel void through_values(global int *v) {
+  int rounds = 1, next = 0;
+  if (atomic_inc(v) == 0) rounds = 2;
+  while (rounds--) SYNC; //~ L0101
+  for (int i = 0; i < 4; i++) {
+    if (next) SYNC; //~ L0101
+    next = get_local_id(0);
+  }
+}
+
+void sync(void) { SYNC; }
+void sync_if(int wanted) { if (wanted) sync(); }
+int me(void) { return get_local_id(0); }
+void find_me(private int *out) { *out = me(); }
+
+kernel void helpers(void) {
+  if (me()) sync(); //~ L0101
+  sync_if(me()); //~ L0101
+  int found;
+  find_me(&found);
+  if (found) SYNC; //~ L0101
+}
+
+kernel void sub_groups(global int *v, local int *t) {
+  if (get_sub_group_local_id() < 4) *v = sub_group_reduce_add(1); //~ L0101
+  if (get_sub_group_id() == 0) SYNC; //~ L0101
+  event_t e = async_work_group_copy(t, v + get_local_id(0), 1, 0); //~ L0101
+  wait_group_events(1, &e);
+}
