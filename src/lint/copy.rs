@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Whole;
 use super::call_graph::Facts;
 use super::library::Role;
 use super::rules::COPY_NOT_AWAITED;
 use super::subject::Subject;
-use super::Whole;
 use crate::base::Id;
 use crate::context::Context;
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, StmtKind};

@@ -35,7 +35,10 @@ pub fn check(cx: &mut Context, whole: Whole) {
                 // A sub-group usually lies along the first dimension.
                 Scope::SubGroup => here & (Sources::ids(1) | Sources::WORK_ITEM),
             };
-            if site.control.sources().intersects(varying) && calls.insert(site.call) && conditions.insert(site.control.condition) {
+            if site.control.sources().intersects(varying)
+                && calls.insert(site.call)
+                && conditions.insert(site.control.condition)
+            {
                 report(cx, whole.program, body, site);
             }
         }
@@ -61,7 +64,9 @@ fn report(cx: &mut Context, program: &Program, body: &Body, site: &Site) {
     };
     let message = match (is_argument, inner == Span::NONE) {
         (true, true) => format!("the work-items of a {scope} pass different arguments to `{name}`"),
-        (true, false) => format!("an argument of `{name}` keeps some work-items of a {scope} from a call that all must make"),
+        (true, false) => {
+            format!("an argument of `{name}` keeps some work-items of a {scope} from a call that all must make")
+        }
         (false, _) => format!("only some work-items of a {scope} may reach this call of `{name}`"),
     };
     let span = |id: Option<_>| id.map_or(Span::NONE, |id| body.exprs[id].span);

@@ -93,3 +93,14 @@ kernel void either(global int *v, local int *t, float choice) {
   int l = get_local_id(0);
   if (choice > 0) t[l] = 1; else v[l] = t[0];
 }
+
+kernel void columns(global int *v, local int *t) {
+  int y = get_local_id(1);
+  t[y] += v[get_local_id(0)];
+}
+
+kernel void own_element(global int *v, local int *t) {
+  int l = get_local_id(0);
+  t[l] = v[l];
+  if (l == 0 && v[1] > 0) v[0] = t[0];
+}

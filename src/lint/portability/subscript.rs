@@ -15,9 +15,9 @@ pub fn check(subject: &mut Subject, id: ExprId, vector: ExprId, index: ExprId) {
     // A constant that has a name may have another value in another build.
     let brackets = Span { start: subject.span(vector).end, end: subject.span(id).end };
     let is_literal = |text: &str| text.trim().strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let is_plain = matches!(subject.kind(index), ExprKind::Int(_))
-        && subject.cx.sources.snippet(brackets).is_some_and(is_literal);
-    let message = format!("`[]` on a `{}` is not OpenCL C", subject.show(subject.ty(vector)));
+    let is_plain =
+        matches!(subject.kind(index), ExprKind::Int(_)) && subject.cx.sources.snippet(brackets).is_some_and(is_literal);
+    let message = "`[]` on a vector is not OpenCL C";
     let warning = subject.report(&VECTOR_SUBSCRIPT, id, message);
     warning.note("only compilers built on clang take it");
     match lane.map(|lane| format!(".s{lane:x}")) {

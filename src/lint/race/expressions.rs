@@ -58,16 +58,20 @@ impl Machine<'_> {
                     UnaryOp::Plus => value,
                     UnaryOp::Negate => value.map(i64::wrapping_neg).wrapped(scalar),
                     UnaryOp::Complement => value.map(|number| !number).wrapped(scalar),
-                    UnaryOp::Not if value.object.is_some() => number(0),
-                    UnaryOp::Not => value.map(|number| (number == 0).into()),
+                    UnaryOp::Not => value.truth().being(false).number(self.mask).into(),
                 }
             }
             ExprKind::Binary(op, left, right) if op.is_logical() => {
-                let left = self.value(left);
-                self.fork(&left, |machine, holds| match holds == (op == BinaryOp::And) {
-                    true => machine.value(right).map(|number| (number != 0).into()),
-                    false => number(holds.into()),
-                })
+                // `a || b` is `!(!a && !b)`.
+                let (is_and, left) = (op == BinaryOp::And, self.value(left).truth());
+                let mut both = left.being(is_and);
+                self.fork(left, |machine, holds| {
+                    if holds == is_and {
+                        both = both.and(machine.value(right).truth().being(is_and));
+                    }
+                    Value::unknown(Spread::Same)
+                });
+                both.being(is_and).number(self.mask).into()
             }
             ExprKind::Binary(op, left, right) => {
                 let (a, b) = (self.value(left), self.value(right));
@@ -85,14 +89,15 @@ impl Machine<'_> {
             ExprKind::Update { op, is_postfix, place: target, value } => {
                 let (operand, place) = (self.value(value), self.place(target));
                 let old = self.read(target, &place);
-                let new = self.binary(op, if types.pointee(ty).is_some() { ty } else { self.ty(value) }, &old, &operand);
+                let new =
+                    self.binary(op, if types.pointee(ty).is_some() { ty } else { self.ty(value) }, &old, &operand);
                 let new = if let Some(scalar) = self.integer(ty) { new.wrapped(scalar) } else { new };
                 self.write(target, place, new.clone());
                 if is_postfix { old } else { new }
             }
             ExprKind::Conditional(condition, then, otherwise) => {
-                let condition = self.value(condition);
-                self.fork(&condition, |machine, holds| machine.value(if holds { then } else { otherwise }))
+                let truth = self.value(condition).truth();
+                self.fork(truth, |machine, holds| machine.value(if holds { then } else { otherwise }))
             }
             ExprKind::Comma(operands) => self.values(operands).pop().unwrap_or(number(0)),
             ExprKind::Statements(list, value) => {
@@ -135,13 +140,17 @@ impl Machine<'_> {
         let Some(scalar) = self.integer(ty) else {
             return match (op, self.whole.program.types.pointee(ty)) {
                 (Add | Sub, Some(pointee)) => left.moved(right, self.size(pointee) * if op == Add { 1 } else { -1 }),
-                (_, Some(_)) if left.object.is_some() && left.object == right.object => left.binary(op, Scalar::Long, right),
+                (_, Some(_)) if left.object.is_some() && left.object == right.object => {
+                    left.binary(op, Scalar::Long, right)
+                }
                 _ => unknown(),
             };
         };
         match (op, &left.number, &right.number) {
             // A guess says nothing about which of several modes the host picks.
-            (Equal | NotEqual, Number::Same(_), Number::Same(_)) if left.is_guess != right.is_guess => return unknown(),
+            (Equal | NotEqual, Number::Same(_), Number::Same(_)) if left.is_guess != right.is_guess => {
+                return unknown();
+            }
             (Div | Rem, Number::Each(ids), &Number::Same(WARP))
             | (Shr, Number::Each(ids), &Number::Same(5))
             | (BitAnd, Number::Each(ids), &Number::Same(31)) => {
@@ -200,7 +209,10 @@ impl Machine<'_> {
                     return number(constant as i64);
                 }
                 self.access(id, Action::Read, address.clone(), self.size(ty), number(0));
-                Value::unknown(address.spread())
+                match address.number {
+                    Number::Same(offset) if address.object.is_some() => Number::Loaded(offset).into(),
+                    _ => Value::unknown(address.spread()),
+                }
             }
         }
     }
@@ -220,7 +232,8 @@ impl Machine<'_> {
         let (body, arguments) = (self.frame.body, self.values(list));
         let (ids, call) = (&body.expr_lists[list], body.exprs[id].span);
         let spread = arguments.iter().map(Value::spread).fold(Spread::Same, Spread::max);
-        let element = |index: usize| self.whole.program.types.pointee(self.ty(ids[index])).map_or(1, |it| self.size(it));
+        let element =
+            |index: usize| self.whole.program.types.pointee(self.ty(ids[index])).map_or(1, |it| self.size(it));
         let lesser = |scalar, a: &Value, b: &Value, is_min: bool| {
             let flip = if Scalar::is_signed(scalar) { 0 } else { i64::MIN };
             a.zip(b, |a, b| if (a ^ flip < b ^ flip) == is_min { a } else { b })
@@ -229,13 +242,20 @@ impl Machine<'_> {
             (Role::Query(query), [dimension], _) => return self.query(query, dimension),
             (Role::LinearId, ..) => return each(|lane| self.group.linear_id(lane)).into(),
             (Role::Min | Role::Max, [a, b], Some(scalar)) => return lesser(scalar, a, b, builtin.role == Role::Min),
-            (Role::Clamp, [a, low, high], Some(scalar)) => return lesser(scalar, &lesser(scalar, a, low, false), high, true),
+            (Role::Clamp, [a, low, high], Some(scalar)) => {
+                return lesser(scalar, &lesser(scalar, a, low, false), high, true);
+            }
             (Role::Multiply, [a, b, addend @ ..], Some(scalar)) => {
                 let product = a.binary(BinaryOp::Mul, scalar, b);
                 return addend.iter().fold(product, |sum, addend| sum.binary(BinaryOp::Add, scalar, addend));
             }
-            (Role::Barrier, [Value { number: Number::Same(flags), is_guess: false, .. }, ..], _) if flags & LOCAL_FENCE == 0 => {
+            (Role::Barrier, [Value { number: Number::Same(flags), is_guess: false, .. }, ..], _)
+                if flags & LOCAL_FENCE == 0 =>
+            {
                 self.log.fence(Fence { call, flags: Some((body.exprs[ids[0]].span, *flags)) });
+            }
+            (Role::Barrier, [flags @ Value { number: Number::Each(_), .. }, ..], _) => {
+                self.log.settle(flags.map(|flags| flags & LOCAL_FENCE).truth().may);
             }
             (Role::Fence, ..) => self.log.fence(Fence { call, flags: None }),
             (Role::Atomic, [pointer, ..], _) => self.access(id, Action::Atomic, pointer.clone(), element(0), number(0)),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::value::Number;
+use super::value::{Number, Value};
 
 /// A lane is one work-item of the sample.
 pub const LANES: usize = 64;
@@ -21,6 +21,8 @@ pub struct Group {
     pub size: [u32; 3],
     pub all: Mask,
     ids: [Rc<[i64; LANES]>; 3],
+    /// How many work-items the sample has along each dimension.
+    sampled: [u32; 3],
 }
 
 impl Group {
@@ -39,7 +41,7 @@ impl Group {
             }
             Rc::new(ids)
         });
-        Self { size, all: Mask::MAX >> (LANES as u32 - count), ids }
+        Self { size, all: Mask::MAX >> (LANES as u32 - count), ids, sampled }
     }
 
     pub fn count(&self) -> i64 {
@@ -52,6 +54,15 @@ impl Group {
 
     pub fn linear_id(&self, lane: usize) -> i64 {
         (0..3).rev().fold(0, |id, dimension| id * i64::from(self.size[dimension]) + self.ids[dimension][lane])
+    }
+
+    /// A bit for each dimension along which a value changes.
+    pub fn slopes(&self, value: &Value) -> u8 {
+        let changes = |&dimension: &usize| {
+            let stride = self.sampled[..dimension].iter().product::<u32>() as usize;
+            (1..self.sampled[dimension] as usize).any(|step| value.lane(step * stride) != value.lane(0))
+        };
+        (0..3).filter(changes).map(|dimension| 1 << dimension).sum()
     }
 
     fn dimensions(&self) -> usize {

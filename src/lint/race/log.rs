@@ -1,6 +1,6 @@
 //! The accesses to local memory since the last barrier, and the races among them.
 
-use smallvec::SmallVec;
+use std::cell::OnceCell;
 
 use super::group::{Group, Mask, lanes};
 use super::value::{Spread, Value};
@@ -91,7 +91,7 @@ struct Entry {
     /// The first and the last address.
     range: (i64, i64),
     /// Each lane after its address, in order. Made on demand.
-    sorted: std::cell::OnceCell<SmallVec<[(i64, usize); 1]>>,
+    sorted: OnceCell<Vec<(i64, usize)>>,
     written: Value,
     fence: Option<Fence>,
 }
@@ -99,7 +99,7 @@ struct Entry {
 impl Entry {
     fn sorted(&self) -> &[(i64, usize)] {
         self.sorted.get_or_init(|| {
-            let mut pairs = SmallVec::with_capacity(self.mask.count_ones() as usize);
+            let mut pairs = Vec::with_capacity(self.mask.count_ones() as usize);
             pairs.extend(lanes(self.mask).map(|lane| (self.address.lane(lane).unwrap_or(0), lane)));
             pairs.sort_unstable_by_key(|pair: &(i64, usize)| pair.0);
             pairs
@@ -121,6 +121,8 @@ pub struct Log {
     pub is_out_of_bounds: bool,
     /// Whether different work-items' shares of an array overlap, as they do in too large a group.
     pub has_overlap: bool,
+    /// A bit for each dimension along which some address changes.
+    pub slopes: u8,
     pub has_guess: bool,
     pub knows_warps: bool,
 }
@@ -130,6 +132,14 @@ impl Log {
     pub fn synchronise(&mut self) {
         self.barriers += 1;
         self.entries.retain(|entry| entry.access.action.is_copy());
+    }
+
+    /// A barrier at which only some lanes give the flag for local memory.
+    pub fn settle(&mut self, lanes: Mask) {
+        self.barriers += 1;
+        for entry in self.entries.iter_mut().filter(|entry| !entry.access.action.is_copy()) {
+            (entry.mask, entry.sorted) = (entry.mask & !lanes, OnceCell::new());
+        }
     }
 
     pub fn end_copies(&mut self) {
@@ -146,28 +156,42 @@ impl Log {
     }
 
     /// Records that the lanes of `mask` use `address`, in an object of `limit` bytes. Returns the work that it took.
-    pub fn add(&mut self, group: &Group, access: Access, address: Value, mask: Mask, written: Value, limit: i64) -> usize {
+    pub fn add(
+        &mut self,
+        group: &Group,
+        access: Access,
+        address: Value,
+        mask: Mask,
+        written: Value,
+        limit: i64,
+    ) -> usize {
         let Some(object) = address.object.filter(|_| address.lane(0).is_some()) else { return 0 };
         let (mut inside, mut range) = (0, (i64::MAX, 0));
         for lane in lanes(mask) {
             match address.lane(lane).unwrap_or(0) {
                 // An unsigned index below zero has wrapped.
                 ..0 | 0x8000_0000.. => {}
-                offset if offset > limit - access.size => self.is_out_of_bounds |= !address.is_guess && access.path.region == 0 && !access.path.is_doubtful,
+                offset if offset > limit - access.size => {
+                    self.is_out_of_bounds |= !address.is_guess && access.path.region == 0 && !access.path.is_doubtful
+                }
                 offset => (inside, range) = (inside | 1 << lane, (range.0.min(offset), range.1.max(offset))),
             }
         }
         if inside == 0 {
             return 1;
+        } else if range.0 != range.1 {
+            self.slopes |= group.slopes(&address);
         }
-        let new = Entry { access, object, address, mask: inside, range, sorted: Default::default(), written, fence: None };
+        let new = Entry { access, object, address, mask: inside, range, sorted: OnceCell::new(), written, fence: None };
         let mut entries = std::mem::take(&mut self.entries);
         if entries.len() == WINDOW {
             entries.remove(0);
         }
         entries.push(new);
         let (new, mut work) = (&entries[entries.len() - 1], 4 + entries.len() / 8);
-        for old in entries.iter().rev().filter(|old| old.object == object && old.access.action.clashes_with(access.action)) {
+        for old in
+            entries.iter().rev().filter(|old| old.object == object && old.access.action.clashes_with(access.action))
+        {
             work += self.compare(group, old, new);
         }
         self.entries = entries;
@@ -180,7 +204,8 @@ impl Log {
         let are_writes = earlier.action == Action::Write && later.action == Action::Write;
         let doubts = u8::from(earlier.path.is_doubtful) + u8::from(later.path.is_doubtful);
         // Two unknown conditions may exclude each other, unless one is inside the other.
-        let is_related = earlier.path.region >= later.path.region || self.regions.binary_search(&earlier.path.region).is_ok();
+        let is_related =
+            earlier.path.region >= later.path.region || self.regions.binary_search(&earlier.path.region).is_ok();
         if old.range.0 >= new.range.1 + later.size
             || new.range.0 >= old.range.1 + earlier.size
             || !(is_related || earlier.path.region == 0)
@@ -209,7 +234,8 @@ impl Log {
                 }
                 self.has_overlap |= are_writes && old.is_spread() && new.is_spread();
                 if is_harmful(other, lane) {
-                    let is_within_warp = self.knows_warps && group.linear_id(other) / WARP == group.linear_id(lane) / WARP;
+                    let is_within_warp =
+                        self.knows_warps && group.linear_id(other) / WARP == group.linear_id(lane) / WARP;
                     if found.is_none() || !is_within_warp {
                         found = Some(([other, lane], offset.max(other_offset), is_within_warp));
                     }
@@ -220,7 +246,10 @@ impl Log {
             }
         }
         // One missing barrier draws one warning.
-        let is_known = |race: &Race| race.object == new.object && [race.earlier.span, race.later.span].iter().any(|it| [earlier.span, later.span].contains(it));
+        let is_known = |race: &Race| {
+            race.object == new.object
+                && [race.earlier.span, race.later.span].iter().any(|it| [earlier.span, later.span].contains(it))
+        };
         if let Some((lanes, offset, is_within_warp)) = found
             && self.races.len() < MOST_RACES
             && !self.races.iter().any(|race| is_known(race) && (is_within_warp || !race.is_within_warp))
@@ -228,7 +257,17 @@ impl Log {
             let is_next_round = earlier.path.round.0 == later.path.round.0 && earlier.path.round != later.path.round;
             let is_one_statement = earlier.span == later.span && !is_next_round;
             let (object, fence) = (new.object, old.fence);
-            self.races.push(Race { object, earlier, later, lanes, offset, fence, is_one_statement, is_next_round, is_within_warp });
+            self.races.push(Race {
+                object,
+                earlier,
+                later,
+                lanes,
+                offset,
+                fence,
+                is_one_statement,
+                is_next_round,
+                is_within_warp,
+            });
         }
         16 + work / 8
     }

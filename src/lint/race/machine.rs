@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::group::{Group, Mask};
 use super::log::{Access, Action, Log, Object, Path};
 use super::statements::Survey;
-use super::value::{Number, Spread, Value};
+use super::value::{Number, Spread, Truth, Value};
 use crate::base::Id;
 use crate::hir::{Body, ExprId, FunctionId, LabelId, LocalFlags, LocalId, StmtId};
 use crate::lint::call_graph::Facts;
@@ -147,6 +147,10 @@ impl<'a> Machine<'a> {
             Some(Object::Variable(variable)) => self.size(self.whole.program.globals[variable].ty),
             Some(Object::Parameter(_)) => i32::MAX.into(),
         };
+        // To put back what is there changes nothing.
+        if matches!((&written.number, &address.number), (Number::Loaded(from), Number::Same(to)) if from == to) {
+            return;
+        }
         let access = Access { span: self.frame.body.exprs[id].span, action, size, path: self.path };
         let work = self.log.add(self.group, access, address, self.mask, written, limit);
         self.spend(if self.log.is_out_of_bounds { usize::MAX } else { work });
@@ -176,30 +180,24 @@ impl<'a> Machine<'a> {
         if count == 0 { result } else { Value::unknown(result.spread().max(spread)) }
     }
 
-    /// Runs each arm with the lanes that take it, or with all if the condition is unknown.
-    pub fn fork(&mut self, condition: &Value, mut arm: impl FnMut(&mut Self, bool) -> Value) -> Value {
-        let mask = self.mask;
-        let spread = match condition.truth() {
-            Ok(holds) if mask & !holds == 0 => return arm(self, true),
-            Ok(holds) if mask & holds == 0 => return arm(self, false),
-            Ok(holds) => {
-                self.mask = mask & holds;
-                let then = arm(self, true);
-                let rest = replace(&mut self.mask, mask & !holds);
-                let otherwise = arm(self, false);
-                self.mask |= rest;
-                return then.blend(holds, &otherwise);
-            }
-            Err(spread) => spread,
-        };
-        let (mut rest, mut result) = (0, spread);
-        for holds in [true, false] {
-            self.mask = mask;
-            result = result.max(self.blindly(spread, |machine| arm(machine, holds)).spread());
-            rest |= self.mask;
+    /// Runs each arm with the lanes that may take it.
+    pub fn fork(&mut self, truth: Truth, mut arm: impl FnMut(&mut Self, bool) -> Value) -> Value {
+        let (mask, is_known) = (self.mask, truth.is_known_in(self.mask));
+        if is_known && [0, mask].contains(&(mask & truth.may)) {
+            return arm(self, mask & truth.may != 0);
         }
+        let mut rest = 0;
+        let [then, otherwise] = [true, false].map(|holds| {
+            self.mask = mask & truth.being(holds).may;
+            let value = if is_known { arm(self, holds) } else { self.blindly(truth.spread, |it| arm(it, holds)) };
+            rest |= self.mask;
+            value
+        });
         self.mask = rest;
-        Value::unknown(result)
+        if is_known {
+            return then.blend(truth.may, &otherwise);
+        }
+        Value::unknown(Value::from(Number::Partly(truth)).spread().max(then.spread()).max(otherwise.spread()))
     }
 
     /// Runs code that is under an unknown condition of this spread.

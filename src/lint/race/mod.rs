@@ -33,11 +33,11 @@ pub fn check(cx: &mut Context, whole: Whole) {
     for (id, body) in whole.kernels() {
         let facts = whole.graph.facts(id);
         let is_local = |ty| whole.program.types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local));
-        // A kernel that never asks which work-item it is may be meant for just one.
-        let is_parallel = facts.intersects(Facts::VARIES | Facts::COLLECTIVE);
-        let has_local = facts.contains(Facts::LOCAL_VARIABLE) || body.parameters.iter().any(|&it| is_local(body.locals[it].ty));
-        if is_parallel && has_local && facts.contains(Facts::STORES) {
-            for (race, group) in races(whole, id, body) {
+        // A kernel that never asks which work-item it is may be meant for just one, unless the host sizes its memory.
+        let shares = body.parameters.iter().any(|&it| is_local(body.locals[it].ty))
+            || (facts.contains(Facts::LOCAL_VARIABLE) && facts.intersects(Facts::VARIES | Facts::COLLECTIVE));
+        if shares && facts.contains(Facts::STORES) {
+            for (race, group) in races(whole, id, body, facts.dimensions().unwrap_or(1)) {
                 if reported.insert((race.later.span.start.0, race.later.span.end.0)) {
                     report(cx, whole.program, body, &race, group);
                 }
@@ -46,16 +46,21 @@ pub fn check(cx: &mut Context, whole: Whole) {
     }
 }
 
-fn races(whole: Whole, kernel: FunctionId, body: &Body) -> Vec<(Race, [u32; 3])> {
+/// `dimensions` has a bit for each dimension in which the group may extend.
+fn races(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<(Race, [u32; 3])> {
     let run = |size, guesses| Machine::run(whole, kernel, body, &Group::new(size), guesses);
     let mut best: Option<(Log, [u32; 3])> = None;
-    for size in sizes(whole, kernel, body) {
+    for size in sizes(whole, kernel, body, dimensions) {
         if best.is_some() && size.iter().product::<u32>() < 8 {
             break;
         }
         let log = run(size, Guesses::Equal);
         if log.is_out_of_bounds {
             continue;
+        }
+        // The group is flat where its local memory is.
+        if !log.races.is_empty() && ![0, dimensions].contains(&(log.slopes & dimensions)) {
+            return races(whole, kernel, body, log.slopes & dimensions);
         }
         if !log.has_overlap || log.races.is_empty() {
             best = Some((log, size));
@@ -66,19 +71,24 @@ fn races(whole: Whole, kernel: FunctionId, body: &Body) -> Vec<(Race, [u32; 3])>
     let Some((Log { mut races, has_guess, .. }, size)) = best else { return Vec::new() };
     if has_guess && !races.is_empty() {
         let others = run(size, Guesses::Distinct).races;
-        races.retain(|race| others.iter().any(|other| (other.object, other.later.span) == (race.object, race.later.span)));
+        races.retain(|race| {
+            others.iter().any(|other| (other.object, other.later.span) == (race.object, race.later.span))
+        });
     }
     races.into_iter().map(|race| (race, size)).collect()
 }
 
 /// The sizes of group to try, from the largest down.
-fn sizes(whole: Whole, kernel: FunctionId, body: &Body) -> Vec<[u32; 3]> {
+fn sizes(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<[u32; 3]> {
     if let Some(size) = whole.program.functions[kernel].hints.required_size {
         return Vec::from_iter(size.iter().all(|side| (1..=4096).contains(side)).then_some(size));
     }
-    let arrays = body.exprs.values().iter().filter(|it| matches!(it.kind, ExprKind::Global(_)) && it.ty.space() == Some(Space::Local));
+    let arrays = body
+        .exprs
+        .values()
+        .iter()
+        .filter(|it| matches!(it.kind, ExprKind::Global(_)) && it.ty.space() == Some(Space::Local));
     let elements = arrays.map(|array| length(whole.program, array.ty)).filter(|&length| length > 1).max();
-    let dimensions = whole.graph.facts(kernel).dimensions().unwrap_or(1);
     let longest = elements.unwrap_or(0).clamp(64, 1024).ilog2() / dimensions.count_ones();
     (1..=longest).rev().map(|power| [1, 2, 4].map(|bit| if dimensions & bit == 0 { 1 } else { 1 << power })).collect()
 }
@@ -106,8 +116,12 @@ fn report(cx: &mut Context, program: &Program, kernel: &Body, race: &Race, size:
     };
     let (rule, message) = match race.fence {
         _ if earlier.action.is_copy() => (&COPY_NOT_AWAITED, format!("`{name}` is used before its copy has ended")),
-        Some(fence) if fence.flags.is_some() => (&WRONG_FENCE, format!("the barrier before this does not order `{name}`")),
-        _ if race.is_within_warp => (&LOCK_STEP, format!("this use of `{name}` is safe only if 32 work-items run in step")),
+        Some(fence) if fence.flags.is_some() => {
+            (&WRONG_FENCE, format!("the barrier before this does not order `{name}`"))
+        }
+        _ if race.is_within_warp => {
+            (&LOCK_STEP, format!("this use of `{name}` is safe only if 32 work-items run in step"))
+        }
         _ => (&LOCAL_RACE, format!("work-items race on `{name}`")),
     };
     let warning = cx.diagnostics.report(rule, later.span, message);
@@ -127,11 +141,16 @@ fn report(cx: &mut Context, program: &Program, kernel: &Body, race: &Race, size:
     warning.note(format!("this is in a work-group of {group}"));
     match race.fence.map(|fence| (fence.call, fence.flags)) {
         Some((call, Some((flags, value)))) => {
-            let edit = if value == 0 { (flags, "CLK_LOCAL_MEM_FENCE") } else { (flags.before(), "CLK_LOCAL_MEM_FENCE | ") };
-            warning.label(call, "this lacks `CLK_LOCAL_MEM_FENCE`").suggest("add that flag", [(edit.0, edit.1.to_owned())])
+            let edit =
+                if value == 0 { (flags, "CLK_LOCAL_MEM_FENCE") } else { (flags.before(), "CLK_LOCAL_MEM_FENCE | ") };
+            warning
+                .label(call, "this lacks `CLK_LOCAL_MEM_FENCE`")
+                .suggest("add that flag", [(edit.0, edit.1.to_owned())])
         }
         Some((call, None)) => warning.label(call, "a fence waits for no other work-item").help("use `barrier` instead"),
-        None if race.is_one_statement => warning.help("give each work-item its own element, or use an atomic operation"),
+        None if race.is_one_statement => {
+            warning.help("give each work-item its own element, or use an atomic operation")
+        }
         None => warning.help("put `barrier(CLK_LOCAL_MEM_FENCE)` between the two"),
     };
 }

@@ -56,13 +56,15 @@ impl Machine<'_> {
                 self.frame.variables[local.index()] = value.map_or(Number::Unset.into(), |value| self.value(value));
             }
             StmtKind::If { condition, then, otherwise } => {
-                let condition = self.value(condition);
-                self.fork(&condition, |machine, holds| {
+                let truth = self.value(condition).truth();
+                self.fork(truth, |machine, holds| {
                     (if holds { Some(then) } else { otherwise }).into_iter().for_each(|arm| machine.statement(arm));
                     Value::unknown(Spread::Same)
                 });
             }
-            StmtKind::Loop { condition, step, body, tests_first, .. } => self.repeat(id, condition, step, body, tests_first),
+            StmtKind::Loop { condition, step, body, tests_first, .. } => {
+                self.repeat(id, condition, step, body, tests_first)
+            }
             StmtKind::Switch { value, switch, body } => self.switch(value, switch, body),
             StmtKind::Goto(label) => *self.frame.waiting.entry(label).or_default() |= take(&mut self.mask),
             StmtKind::Break => self.frame.broke |= take(&mut self.mask),
@@ -107,14 +109,12 @@ impl Machine<'_> {
         let mut unknown = None;
         for round in 0.. {
             self.path.round = (number, round);
-            match condition.filter(|_| tests_first || round > 0).map_or(Ok(!0), |it| self.value(it).truth()) {
-                Ok(holds) => {
-                    self.frame.broke |= self.mask & !holds;
-                    self.mask &= holds;
-                }
-                Err(spread) => {
-                    (unknown, rounds) = (unknown.max(Some(spread)), rounds.min(2));
-                    self.path.is_doubtful |= spread != Spread::Same;
+            if let Some(truth) = condition.filter(|_| tests_first || round > 0).map(|it| self.value(it).truth()) {
+                self.frame.broke |= self.mask & !truth.may;
+                self.mask &= truth.may;
+                if !truth.is_known_in(self.mask) {
+                    (unknown, rounds) = (unknown.max(Some(truth.spread)), rounds.min(2));
+                    self.path.is_doubtful |= truth.spread != Spread::Same;
                 }
             }
             if self.mask == 0 {
@@ -172,22 +172,32 @@ impl Machine<'_> {
                 },
                 kind => {
                     survey.matters |= match kind {
-                        ExprKind::Call(callee, _) => self.whole.graph.facts(callee).intersects(Facts::COLLECTIVE | Facts::OPAQUE),
-                        ExprKind::Builtin(builtin, _) => program.builtins[builtin].flags.contains(FunctionFlags::CONVERGENT),
-                        _ => matches!(program.types.pointee(expr.ty).unwrap_or(expr.ty).space(), Some(Space::Local | Space::Generic)),
+                        ExprKind::Call(callee, _) => {
+                            self.whole.graph.facts(callee).intersects(Facts::COLLECTIVE | Facts::OPAQUE)
+                        }
+                        ExprKind::Builtin(builtin, _) => {
+                            program.builtins[builtin].flags.contains(FunctionFlags::CONVERGENT)
+                        }
+                        _ => matches!(
+                            program.types.pointee(expr.ty).unwrap_or(expr.ty).space(),
+                            Some(Space::Local | Space::Generic)
+                        ),
                     };
                     continue;
                 }
             };
             if let ExprKind::Local(local) = body.exprs[body.whole(place, program)].kind {
                 survey.assigned.push(local);
-                stepped.extend(matches!(op, Some(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Shl | BinaryOp::Shr)).then_some(local));
+                stepped.extend(
+                    matches!(op, Some(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Shl | BinaryOp::Shr)).then_some(local),
+                );
             }
         }
         // Only a variable that the condition tests decides the number of rounds.
         if let StmtKind::Loop { condition: Some(condition), .. } = body.stmts[id].kind {
             let mut note = |id| {
-                survey.is_geometric |= matches!(body.exprs[unconverted(body, id)].kind, ExprKind::Local(it) if stepped.contains(&it));
+                survey.is_geometric |=
+                    matches!(body.exprs[unconverted(body, id)].kind, ExprKind::Local(it) if stepped.contains(&it));
             };
             note(condition);
             body.operands(condition, note);

@@ -21,7 +21,48 @@ pub enum Number {
     Unset,
     Same(i64),
     Each(Rc<[i64; LANES]>),
+    /// A condition that is known in some lanes only.
+    Partly(Truth),
+    /// What all lanes have read from this offset in local memory.
+    Loaded(i64),
     Unknown(Spread),
+}
+
+/// The lanes in which a condition may hold, and those in which it must.
+#[derive(Clone, Copy)]
+pub struct Truth {
+    pub may: Mask,
+    pub must: Mask,
+    /// Of the lanes in between.
+    pub spread: Spread,
+}
+
+impl Truth {
+    fn known(holds: Mask) -> Self {
+        Self { may: holds, must: holds, spread: Spread::Same }
+    }
+
+    pub fn is_known_in(self, mask: Mask) -> bool {
+        (self.may ^ self.must) & mask == 0
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self { may: self.may & other.may, must: self.must & other.must, spread: self.spread.max(other.spread) }
+    }
+
+    /// Itself if `holds`, and else its opposite.
+    pub fn being(self, holds: bool) -> Self {
+        if holds { self } else { Self { may: !self.must, must: !self.may, ..self } }
+    }
+
+    /// As 1 or 0, for the lanes of `mask`.
+    pub fn number(self, mask: Mask) -> Number {
+        match self.may & mask {
+            _ if !self.is_known_in(mask) => Number::Partly(self),
+            holds if holds == 0 || holds == mask => Number::Same((holds != 0).into()),
+            holds => each(|lane| (holds >> lane & 1) as i64),
+        }
+    }
 }
 
 /// An integer, or a pointer as an offset in bytes. Any other value is unknown.
@@ -55,7 +96,9 @@ impl Value {
 
     pub fn spread(&self) -> Spread {
         match &self.number {
-            Number::Same(_) => Spread::Same,
+            Number::Same(_) | Number::Loaded(_) => Spread::Same,
+            Number::Partly(truth) if (truth.may, truth.must) == (!0, 0) => truth.spread,
+            Number::Partly(truth) => truth.spread.max(Spread::Unsure),
             Number::Each(each) if each.iter().all(|&number| number == each[0]) => Spread::Same,
             Number::Each(_) => Spread::Differs,
             Number::Unset => Spread::Unsure,
@@ -68,17 +111,17 @@ impl Value {
         match &self.number {
             Number::Same(number) => Some(*number),
             Number::Each(each) => Some(each[lane]),
-            Number::Unset | Number::Unknown(_) => None,
+            _ => None,
         }
     }
 
-    /// The lanes in which it is not zero.
-    pub fn truth(&self) -> Result<Mask, Spread> {
+    pub fn truth(&self) -> Truth {
         match &self.number {
-            _ if self.object.is_some() => Ok(Mask::MAX),
-            Number::Same(number) => Ok(if *number == 0 { 0 } else { Mask::MAX }),
-            Number::Each(each) => Ok(each.iter().rev().fold(0, |mask, &number| mask << 1 | Mask::from(number != 0))),
-            _ => Err(self.spread()),
+            _ if self.object.is_some() => Truth::known(!0),
+            Number::Same(number) => Truth::known(if *number == 0 { 0 } else { !0 }),
+            Number::Each(each) => Truth::known(each.iter().rfold(0, |mask, &it| mask << 1 | Mask::from(it != 0))),
+            Number::Partly(truth) => *truth,
+            _ => Truth { may: !0, must: 0, spread: self.spread() },
         }
     }
 
@@ -116,10 +159,14 @@ impl Value {
         let (flip, count) = (if scalar.is_signed() { 0 } else { i64::MIN }, i64::from(scalar.bits() - 1));
         let is_large = scalar == Scalar::ULong;
         let result = match op {
+            BitAnd if self.lane(0).is_none() || other.lane(0).is_none() => {
+                let spread = self.spread().max(other.spread());
+                Number::Partly(Truth { may: self.truth().may & other.truth().may, must: 0, spread }).into()
+            }
             Add => self.zip(other, i64::wrapping_add),
             Sub => self.zip(other, i64::wrapping_sub),
             Mul => self.zip(other, i64::wrapping_mul),
-            Div | Rem if other.truth() == Ok(0) => Self::unknown(Spread::Unsure),
+            Div | Rem if matches!(other.number, Number::Same(0)) => Self::unknown(Spread::Unsure),
             Div if is_large => self.zip(other, |a, b| (a as u64).checked_div(b as u64).unwrap_or(0) as i64),
             Rem if is_large => self.zip(other, |a, b| (a as u64).checked_rem(b as u64).unwrap_or(0) as i64),
             Div => self.zip(other, |a, b| a.checked_div(b).unwrap_or(0)),
@@ -135,7 +182,7 @@ impl Value {
             Greater => return other.binary(Less, scalar, self),
             LessEqual => return other.binary(GreaterEqual, scalar, self),
             Equal | NotEqual => return self.zip(other, |a, b| ((a == b) == (op == Equal)).into()),
-            And | Or => Self::unknown(self.spread().max(other.spread())),
+            And | Or => Self::unknown(Spread::Unsure),
         };
         result.wrapped(scalar)
     }
@@ -151,7 +198,7 @@ impl Value {
             Number::Unset => return self,
             Number::Same(number) => Some([*number; LANES]),
             Number::Each(each) => Some(**each),
-            Number::Unknown(_) => None,
+            _ => None,
         }
         .filter(|_| self.object == other.object && self.lane(0).is_some());
         let Some(numbers) = &mut numbers else {

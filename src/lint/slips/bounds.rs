@@ -34,7 +34,7 @@ pub fn report_index(subject: &mut Subject, id: ExprId, array: ExprId, value: i12
     if !is_end && !is_open_ended && subject.is_live(id) {
         let ty = subject.show(subject.ty(array));
         let side = if value < 0 { "before the start" } else { "past the end" };
-        let warning = subject.report(&ARRAY_BOUNDS, id, format!("index {value} is {side} of a `{ty}`"));
+        let warning = subject.report(&ARRAY_BOUNDS, id, format!("index {value} is {side} of this `{ty}`"));
         warning.label(declared, "declared here");
         if let Some(last) = length.checked_sub(1) {
             warning.note(format!("its indices run from 0 to {last}"));

@@ -17,7 +17,7 @@ pub fn check(subject: &mut Subject, vector: ExprId, scalar: ExprId) {
     let (ty, last) = (subject.show(subject.ty(vector)), subject.span(last));
     let fits = program.types.lanes(subject.ty(vector)).is_some_and(|(_, lanes)| operands.len() == usize::from(lanes));
     let opening = opening_parenthesis(subject, subject.span(comma)).filter(|_| fits);
-    let warning = subject.report(&COMMA_FOR_VECTOR, comma, format!("this is a comma expression, not a `{ty}`"));
+    let warning = subject.report(&COMMA_FOR_VECTOR, comma, "this is a comma expression, not a vector");
     warning.label(last, "every lane gets this value");
     let advice = format!("for a vector, write `({ty})` before the parentheses");
     match opening {

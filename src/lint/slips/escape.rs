@@ -35,7 +35,8 @@ pub fn check_store(subject: &mut Subject, place: ExprId, value: ExprId) {
 
 fn report_store(subject: &mut Subject, place: ExprId, value: ExprId, local: LocalId) {
     let (body, name) = (subject.body, subject.quote(local));
-    let is_parameter = |id| matches!(subject.kind(id), ExprKind::Local(it) if body.parameters.binary_search(&it).is_ok());
+    let is_parameter =
+        |id| matches!(subject.kind(id), ExprKind::Local(it) if body.parameters.binary_search(&it).is_ok());
     let (message, note) = match (subject.ty(place).space(), subject.kind(place)) {
         (Some(space @ (Space::Global | Space::Local)), _) => (
             format!("this stores a pointer to {name} in {space} memory"),

@@ -1,10 +1,10 @@
 //! A `printf` format that is malformed, or does not fit its arguments.
 
 use crate::diagnostic::Diagnostic;
-use crate::source::{Pos, Span};
 use crate::hir::{Address, Base, ExprId, Value};
 use crate::lint::rules::FORMAT;
 use crate::lint::subject::{Subject, unconverted};
+use crate::source::{Pos, Span};
 use crate::types::{Scalar, Space, Type, WIDTHS};
 
 /// One conversion specification: `%[flags][width][.precision][vN][length]letter`.
@@ -145,7 +145,7 @@ fn report_mismatch(subject: &mut Subject, format: ExprId, specification: &Specif
     let promoted = Some(unconverted(subject.body, argument)).filter(|&it| subject.span(it) == subject.span(argument));
     let ty = subject.show(subject.ty(promoted.filter(|_| is_scalar).unwrap_or(argument)));
     let (span, advice) = (subject.span(format), advice(subject, format, specification, argument));
-    let warning = subject.report(&FORMAT, argument, format!("`{}` cannot print a `{ty}`", specification.text));
+    let warning = subject.report(&FORMAT, argument, format!("`{}` cannot print this `{ty}`", specification.text));
     warning.label(span, "in this format");
     if specification.letter == Some('s') {
         warning.note("`%s` prints only string literals");

@@ -24,9 +24,11 @@ fn report(subject: &mut Subject, id: ExprId, count: ExprId, value: i128, width: 
     if (value == width && is_computed && is_from_macro) || !subject.is_live(id) {
         return;
     }
+    // A negative count beside an unsigned operand has been converted.
+    let value = if value >> (width - 1) == 1 && width >= 32 { value - (1 << width) } else { value };
     let (ty, masked) = (subject.show(subject.ty(count)), value.rem_euclid(width));
     let warning = subject.report(&SHIFT_COUNT, count, format!("this shifts by {masked}, not by {value}"));
-    warning.note(format!("a shift of a `{ty}` takes its count modulo {width}"));
+    warning.note(format!("the left operand has type `{ty}`, so the count is taken modulo {width}"));
     if (width..64).contains(&value) {
         warning.help("convert the left operand to a wider type first");
     }

@@ -36,7 +36,8 @@ pub fn check(subject: &mut Subject) {
     body.stmt_lists[body.statements].iter().for_each(|&id| walk.visit(Node::Stmt(id)));
     for (local, state) in body.locals.ids().zip(walk.states) {
         if let State::Suspect { read, .. } | State::Misread(read) = state {
-            let (declared, message) = (body.locals[local], format!("{} is read before it is set", subject.quote(local)));
+            let (declared, message) =
+                (body.locals[local], format!("{} is read before it is set", subject.quote(local)));
             let is_number = subject.program.types.lanes(declared.ty).is_some();
             let warning = subject.report(&UNINITIALIZED, read, message);
             warning.label(declared.span, "declared here with no value");

@@ -178,7 +178,13 @@ impl Walk<'_> {
         self.note(Site { call, scope, control, is_argument: false, inner });
     }
 
-    fn require_alike(&mut self, call: ExprId, scope: Scope, inner: Span, given: impl Iterator<Item = (ExprId, Dependence)>) {
+    fn require_alike(
+        &mut self,
+        call: ExprId,
+        scope: Scope,
+        inner: Span,
+        given: impl Iterator<Item = (ExprId, Dependence)>,
+    ) {
         let control = given.fold(Control::default(), |all, (argument, value)| all | Control::new(value, argument));
         self.note(Site { call, scope, control, is_argument: true, inner });
     }

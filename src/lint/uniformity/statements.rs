@@ -28,7 +28,9 @@ impl Walk<'_> {
                 return self.statements(list);
             }
             StmtKind::If { condition, then, otherwise } => self.branch(condition, [Some(then), otherwise]),
-            StmtKind::Loop { condition, step, body, tests_first, .. } => self.repeat(condition, step, body, tests_first),
+            StmtKind::Loop { condition, step, body, tests_first, .. } => {
+                self.repeat(condition, step, body, tests_first)
+            }
             StmtKind::Switch { value, body, .. } => {
                 let (control, broke) = (self.test(value), self.exits.broke);
                 self.under(control, |walk| walk.statement(body));
@@ -42,7 +44,11 @@ impl Walk<'_> {
             }
             StmtKind::Goto(label) => {
                 let control = self.leave(id);
-                match self.labels.get_mut(&label).filter(|_| self.body.labels[label].span.start < self.body.stmts[id].span.start) {
+                match self
+                    .labels
+                    .get_mut(&label)
+                    .filter(|_| self.body.labels[label].span.start < self.body.stmts[id].span.start)
+                {
                     Some(again) => {
                         *again = *again | control;
                         self.gotos.retain(|goto| goto.0 != label);
@@ -97,7 +103,9 @@ impl Walk<'_> {
             self.under(control, |walk| walk.statement(arm));
             let Exits { mut returned, broke, continued } = replace(&mut self.exits, before);
             // Where all who enter return, it does not matter that some return sooner.
-            if self.has_returned && (broke.sources(), continued.sources()) == (before.broke.sources(), before.continued.sources()) {
+            if self.has_returned
+                && (broke.sources(), continued.sources()) == (before.broke.sources(), before.continued.sources())
+            {
                 returned.dependence.sources &= (self.control() | control).sources();
             }
             after = Exits {
@@ -157,7 +165,8 @@ impl Walk<'_> {
     /// Whether a loop is `for (i = local id; i < N; i += K)`, where K divides N, so that all make as many rounds.
     fn is_even(&self, condition: ExprId, step: Option<ExprId>) -> bool {
         let (body, evaluator) = (self.body, self.evaluator());
-        let variable = |id| if let ExprKind::Local(it) = body.exprs[unconverted(body, id)].kind { Some(it) } else { None };
+        let variable =
+            |id| if let ExprKind::Local(it) = body.exprs[unconverted(body, id)].kind { Some(it) } else { None };
         if let ExprKind::Binary(BinaryOp::Less, counter, end) = body.exprs[condition].kind
             && let Some(ExprKind::Update { op: BinaryOp::Add, place, value, .. }) = step.map(|it| body.exprs[it].kind)
             && let Some(counter) = variable(counter).filter(|&counter| variable(place) == Some(counter))

@@ -24,7 +24,9 @@ impl Sema<'_> {
             "complex" | "imaginary" => shape.is_empty(),
             "quad" | "ulonglong" => shape.is_empty() || is_width(shape),
             "bool" => is_width(shape),
-            "float" | "double" => shape.split_once('x').is_some_and(|(rows, columns)| is_width(rows) && is_width(columns)),
+            "float" | "double" => {
+                shape.split_once('x').is_some_and(|(rows, columns)| is_width(rows) && is_width(columns))
+            }
             _ => false,
         };
         if is_reserved {
