@@ -98,7 +98,7 @@ fn generated() -> Vec<Source> {
         "#define ROTATE(x, n) ((x) << (n) | (x) >> (32 - (n)))\n#define ROUND(k) b += ROTATE(a, 7) + k; a ^= b;\n";
     let sources = [
         ("one small kernel", include_str!("../examples/saxpy.cl").to_owned()),
-        ("64 random programs", random::batch(0..64)),
+        ("a batch of random programs", random::batch(0..random::BATCH as u64)),
         ("10,000 functions", repeat(10_000, |n| format!("float f{n}(float4 v) {{ return dot(v, v.wzyx) + {n}; }}\n"))),
         ("20,000 macro uses", round.to_owned() + &kernel(repeat(20_000, |n| format!("ROUND({n})\n")))),
         ("20,000 terms", kernel(format!("a = b{};", repeat(20_000, |n| format!(" + p[{n}]"))))),
