@@ -250,6 +250,13 @@ fn kernels_are_described() {
 }
 
 #[test]
+fn a_record_without_a_tag_is_named_as_the_dialect_does() {
+    let source = "typedef struct { int a; } S; kernel void k(global S *s) {}";
+    expect("", source, &[r#"!{!"kernel_arg_type", !"S*"}"#, r#"!{!"kernel_arg_base_type", !"struct __S*"}"#]);
+    expect(CLANG, source, &[r#"!{!"S*"}"#, "not __S"]);
+}
+
+#[test]
 fn unroll_hints_reach_the_back_edge() {
     let source = "void f(global int *p, int n) {\n#pragma unroll 4\nwhile (n--) { if (p[n]) continue; p[n] = 1; } }";
     expect("", source, &["br label …!llvm.loop", r#"!{!"llvm.loop.unroll.count", i32 4}"#]);
@@ -272,6 +279,12 @@ fn generic_pointers_are_cast() {
         "@__to_global(i8 addrspace(4)*",
     ];
     expect(CL2, source, &patterns);
+}
+
+#[test]
+fn a_pointer_to_void_gains_no_needless_const() {
+    expect(CL2, "uint f(int *p) { return get_fence(p); }", &["call …@_Z9get_fencePU3AS4v("]);
+    expect(CL2, "uint f(const int *p) { return get_fence(p); }", &["call …@_Z9get_fencePU3AS4Kv("]);
 }
 
 #[test]

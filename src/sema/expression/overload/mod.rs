@@ -43,6 +43,8 @@ enum Rank {
     Qualified(u8),
     Promotion,
     Conversion,
+    /// A pointer becomes one to `void` or stops being one, and gains this many qualifiers.
+    Repointed(u8),
     ToBool,
     Splat,
     /// What only C allows, with a warning or an error.
@@ -234,11 +236,11 @@ impl Sema<'_> {
             }
             (_, Kind::Pointer(_), Kind::Scalar(Scalar::Bool)) => Rank::ToBool,
             (_, Kind::Pointer(from), Kind::Pointer(to)) => match self.pointer_fit(from, to) {
-                PointerFit::Compatible if types.same(from, to) => Rank::Qualified(
-                    (to.qualifiers() - from.qualifiers()).bits().count_ones() as u8
-                        + u8::from(from.space() != to.space()),
-                ),
-                PointerFit::Compatible => Rank::Conversion,
+                PointerFit::Compatible => {
+                    let added = (to.qualifiers() - from.qualifiers()).bits().count_ones() as u8
+                        + u8::from(from.space() != to.space());
+                    if types.same(from, to) { Rank::Qualified(added) } else { Rank::Repointed(added) }
+                }
                 PointerFit::ChangesSpace => Rank::Impossible,
                 _ => Rank::Loose,
             },
