@@ -129,7 +129,7 @@ fn a_fix_changes_nothing_else() {
     let folder = Folder::new();
     let text = |lane: &[u8]| {
         let start =
-            b"\xef\xbb\xbf#define RED(c) \\\r\n\xc2\xa0c.r\r\n// caf\xe9\r\nfloat f(float4 c) { return RED(c) + c.";
+            b"\xef\xbb\xbf#define AS_IS(x) x\r\n#define RED(c) \\\r\n\xc2\xa0c.r\r\n// caf\xe9\r\nfloat f(float4 c) { return RED(c) + AS_IS(c.b) + c.";
         [start, lane, b" + fabss(1); }"].concat()
     };
     folder.write("a.cl", text(b"g"));

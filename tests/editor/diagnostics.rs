@@ -57,6 +57,22 @@ fn a_fragment_is_read_in_its_includer_or_concatenation() {
 }
 
 #[test]
+fn limits_comments_and_the_baseline_hold_as_for_the_command() {
+    let baseline =
+        r#"{"version": 1, "findings": [{"path": "a.cl", "code": "W0415", "source": "*p /= 0;", "count": 1}]}"#;
+    let mut editor =
+        Editor::new(&[("clspir.toml", "devices = [\"embedded\", \"pocl\"]"), ("clspir-baseline.json", baseline)]);
+    let lines = [
+        "kernel void k(global float *f, global int *p) {",
+        "*f *= 0.5; // clspir: allow(double-literal)",
+        "*p /= 0;",
+        "local int tile[512]; tile[0] = 0; }",
+    ];
+    editor.set("a.cl", &lines.join("\n"));
+    assert_eq!(strings(&editor.diagnostics("a.cl"), "code"), ["E0830"]);
+}
+
+#[test]
 fn the_user_switches_variant_and_device() {
     let mut editor = Editor::new(&[("clspir.toml", VARIANTS)]);
     editor.set("a.cl", "REAL f(void) { return 1; }\n#ifndef cl_khr_fp64\n#error no doubles\n#endif\n");

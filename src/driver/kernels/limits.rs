@@ -14,6 +14,7 @@ const MOST_SHOWN: usize = 4;
 
 pub fn check_limits(program: &Program, limits: &Limits, cx: &mut Context) {
     let mut reach = Reach::new(program);
+    reach.prune();
     for kernel in kernels(program) {
         let usage = reach.usage(kernel);
         usage.check_memory(&rules::LOCAL_MEMORY, Space::Local, limits.local_memory, cx);

@@ -64,14 +64,35 @@ impl<'a> Reach<'a> {
         Self { program, named: FxHashMap::default() }
     }
 
+    /// Forgets the parts that lead to no memory and no sampler, so that many kernels do not each go through them.
+    fn prune(&mut self) {
+        let mut users: FxHashMap<Part, Vec<Part>> = FxHashMap::default();
+        let mut kept = self.parts(kernels(self.program));
+        for (&user, named) in &self.named {
+            named.iter().for_each(|&part| users.entry(part).or_default().push(user));
+        }
+        kept.retain(|part| !matches!(part, Part::Function(_)));
+        let mut next = 0;
+        while let Some(part) = kept.get_index(next) {
+            kept.extend(users.remove(part).unwrap_or_default());
+            next += 1;
+        }
+        self.named.values_mut().for_each(|named| named.retain(|part| kept.contains(part)));
+    }
+
     fn usage(&mut self, kernel: FunctionId) -> Usage<'a> {
+        Usage { program: self.program, kernel: &self.program.functions[kernel], parts: self.parts([kernel]) }
+    }
+
+    /// `functions`, and all that they reach.
+    fn parts(&mut self, functions: impl IntoIterator<Item = FunctionId>) -> OrderedSet<Part> {
         let (program, mut next) = (self.program, 0);
-        let mut parts = OrderedSet::from_iter([Part::Function(kernel)]);
+        let mut parts: OrderedSet<_> = functions.into_iter().map(Part::Function).collect();
         while let Some(&part) = parts.get_index(next) {
             parts.extend(self.named.entry(part).or_insert_with(|| part.names(program)).iter().copied());
             next += 1;
         }
-        Usage { program, kernel: &program.functions[kernel], parts }
+        parts
     }
 }
 
