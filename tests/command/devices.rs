@@ -61,6 +61,17 @@ fn each_device_is_valid_in_each_of_its_versions_and_refuses_real_rules() {
 }
 
 #[test]
+fn what_a_device_refuses_is_an_error_there() {
+    let folder = Folder::new();
+    folder.write("a.cl", "int f(int n) { return n ? n * f(n - 1) : 1; }\nkernel void k(global int *p) { *p = f(*p); }");
+    for (device, status) in NAMES.into_iter().zip([1, 1, 1, 0, 1, 1, 0, 0]) {
+        folder.run(&format!("check --device={device} a.cl")).says(status, "L0301");
+    }
+    folder.run("build -w --device=pocl a.cl").says(1, "the device refuses this");
+    folder.run("check --device=pocl -Wno-error=recursion a.cl").says(0, "warning[L0301]");
+}
+
+#[test]
 fn a_build_is_what_the_device_loads() {
     let folder = Folder::new();
     let build = |options: &str| folder.run(&format!("build good.cl -o - {options}"));

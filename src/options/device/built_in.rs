@@ -12,8 +12,17 @@ use crate::options::{Dialect, FeatureSet};
 
 pub static ALL: [Device; 8] = [MINIMAL_1_2, MINIMAL_3_0, EMBEDDED, NVIDIA, INTEL_CPU, POCL, POCL_3, OCLGRIND];
 
-/// The warnings about what the specification forbids and clang lets through.
-const FORBIDDEN: &[&str] = &["opencl-unsupported-rgba", "plain-atomic-read", "reserved-type", "variadic-macros"];
+/// The warnings about what the specification forbids, or lets a device refuse, and clang lets through.
+const FORBIDDEN: &[&str] = &[
+    "inline-without-definition",
+    "irreducible-control-flow",
+    "opencl-unsupported-rgba",
+    "plain-atomic-read",
+    "recursion",
+    "reserved-type",
+    "variadic-macros",
+    "vector-subscript",
+];
 
 /// What every device has since OpenCL 1.1.
 const REQUIRED: FeatureSet = FeatureSet::of(&[
@@ -150,6 +159,7 @@ pub const INTEL_CPU: Device = Device {
          cl_khr_il_program cl_khr_image2d_from_buffer cl_khr_spir cl_khr_spirv_linkonce_odr cl_khr_spirv_queries \
          cl_khr_suggested_local_work_size",
     ),
+    refuses: &["recursion"],
     limits: Limits {
         local_memory: 256 * KB, constant_memory: 128 * KB, constant_arguments: 480, read_images: 480, write_images: 480,
         read_write_images: 480, samplers: 480, parameter_size: 3840, work_group_size: 8192, work_group_sides: [8192; 3],
@@ -175,6 +185,7 @@ pub const POCL: Device = Device {
          cl_khr_il_program cl_khr_spirv_queries cl_pocl_command_buffer_host_buffer cl_pocl_command_buffer_svm \
          cl_pocl_svm_rect",
     ),
+    refuses: &["recursion"],
     loads: Some(Binaries { dialects: &[], spirv_minor: Some(4), native: None }),
     ..POCL_3
 };
