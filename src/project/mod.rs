@@ -51,6 +51,8 @@ fn read_text(path: &Path, files: &dyn FileProvider) -> Result<Option<String>, Er
     let bytes = match files.read(path) {
         Ok(bytes) => bytes,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        // A folder on the way up may be closed to this user.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => return Ok(None),
         Err(error) => return Err(Error::unreadable(path, error)),
     };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
