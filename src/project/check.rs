@@ -86,7 +86,7 @@ impl Workspace {
         let mut results = Results::default();
         check.run(0, &preambles, &mut results, progress);
         let done = check.jobs.len();
-        let mut unread = check.plan_unread(&mut results)?;
+        let mut unread = check.plan_unread(&results)?;
         check.run(done, &preambles, &mut results, progress);
         unread.retain(|fragment| !results.is_included(fragment, files));
 
@@ -140,7 +140,7 @@ impl Check<'_> {
     }
 
     /// Adds the likely fragments that nothing has read, and returns those that must not be checked alone.
-    fn plan_unread(&mut self, results: &mut Results) -> Result<Vec<PathBuf>, Error> {
+    fn plan_unread(&mut self, results: &Results) -> Result<Vec<PathBuf>, Error> {
         let (mut unread, names_read) = (Vec::new(), results.included_names());
         for (fragment, survey) in std::mem::take(&mut self.fragments) {
             if results.is_included(&fragment, self.files) {
@@ -174,7 +174,7 @@ impl Check<'_> {
         if let ([Job { unit, .. }], 0, []) = (&jobs[..], first, &self.fragments[..]) {
             let outcome =
                 unit.read(files).and_then(|sources| Ok(driver::run(Goal::Check, &unit.settings, &sources, files)?));
-            results.add_only(unit, &outcome);
+            results.add_only(unit, outcome.as_ref());
             // The process is about to end, which frees it faster.
             return std::mem::forget(outcome);
         }
@@ -190,7 +190,7 @@ impl Check<'_> {
             let unit = &jobs[index].unit;
             let outcome =
                 unit.read(files).and_then(|sources| Ok(preambles.run(Goal::Check, &unit.settings, &sources, files)?));
-            results.lock().unwrap_or_else(PoisonError::into_inner).add(index, unit, &outcome, files);
+            results.lock().unwrap_or_else(PoisonError::into_inner).add(index, unit, outcome.as_ref(), files);
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
         });
     }

@@ -67,7 +67,6 @@ fn names(line: &str) -> impl Iterator<Item = &str> {
 
 fn is_the_compilers(name: &str) -> bool {
     ["defined", "true", "false"].contains(&name)
-        || name.starts_with("__")
-        || name.starts_with("cl_")
+        || ["__", "cl_", "FP_FAST_FMA"].iter().any(|prefix| name.starts_with(prefix))
         || macro_requirement(name).is_some()
 }

@@ -56,11 +56,10 @@ pub struct Merger {
 impl Merger {
     /// Units with the same files must come together. Gives `outcome` back.
     pub fn add(&mut self, unit: &Unit, outcome: Outcome, files: &dyn FileProvider) -> Outcome {
-        let outcome = Ok(outcome);
-        self.results.add(self.jobs.len(), unit, &outcome, files);
+        self.results.add(self.jobs.len(), unit, Ok(&outcome), files);
         let program = self.jobs.last().map_or(0, |last| last.program + usize::from(last.unit.files != unit.files));
         self.jobs.push(Job { unit: unit.clone(), reason: Reason::Named, program });
-        outcome.unwrap_or_default()
+        outcome
     }
 
     pub fn finish(self, files: &dyn FileProvider) -> Report {
@@ -69,7 +68,7 @@ impl Merger {
 }
 
 impl Results {
-    pub fn add(&mut self, job: usize, unit: &Unit, outcome: &Result<Outcome, Error>, files: &dyn FileProvider) {
+    pub fn add(&mut self, job: usize, unit: &Unit, outcome: Result<&Outcome, &Error>, files: &dyn FileProvider) {
         self.add_findings(job, unit, outcome, |results, path| results.identify(path, files));
         for path in outcome.iter().flat_map(|outcome| outcome.cx.sources.included()) {
             let file = self.identify(path, files);
@@ -80,7 +79,7 @@ impl Results {
     }
 
     /// With one unit there is nothing to compare, so the disk is not asked which paths lead to the same file.
-    pub fn add_only(&mut self, unit: &Unit, outcome: &Result<Outcome, Error>) {
+    pub fn add_only(&mut self, unit: &Unit, outcome: Result<&Outcome, &Error>) {
         let mut paths = OrderedSet::default();
         self.add_findings(0, unit, outcome, |_, path| paths.insert_full(path.clone()).0);
     }
@@ -89,7 +88,7 @@ impl Results {
         &mut self,
         job: usize,
         unit: &Unit,
-        outcome: &Result<Outcome, Error>,
+        outcome: Result<&Outcome, &Error>,
         mut identify: impl FnMut(&mut Self, &Arc<Path>) -> usize,
     ) {
         let outcome = match outcome {

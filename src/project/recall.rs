@@ -14,8 +14,11 @@ const TICK: Duration = Duration::from_secs(2);
 /// Wraps a provider that reads the disk. While a text is in use and its file keeps its size and time, it is given again.
 pub struct Recall<P> {
     disk: P,
-    texts: Mutex<OrderedMap<PathBuf, (SystemTime, Weak<Vec<u8>>)>>,
+    texts: Mutex<OrderedMap<PathBuf, Recalled>>,
 }
+
+/// The time at which a file was last changed, and its text.
+type Recalled = (SystemTime, Weak<Vec<u8>>);
 
 impl<P> Recall<P> {
     pub fn new(disk: P) -> Self {
