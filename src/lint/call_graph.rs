@@ -22,8 +22,9 @@ bitflags::bitflags! {
         const WAITS = 1 << 8;
         /// Its body is missing or has errors.
         const OPAQUE = 1 << 9;
+        const ASKS_ID = 1 << 10;
         /// It was declared before its definition. Callers do not inherit this.
-        const HAS_PROTOTYPE = 1 << 10;
+        const HAS_PROTOTYPE = 1 << 11;
     }
 }
 
@@ -41,6 +42,8 @@ impl Facts {
             Role::Atomic | Role::Store(_) => Self::STORES,
             _ => Self::empty(),
         };
+        facts
+            .set(Self::ASKS_ID, matches!(builtin.role, Role::Query(Query::LocalId | Query::GlobalId) | Role::LinearId));
         facts.set(Self::VARIES, builtin.attributes.contains(Attributes::VARYING));
         facts.set(Self::COLLECTIVE, builtin.scope().is_some());
         facts

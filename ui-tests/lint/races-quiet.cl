@@ -104,3 +104,20 @@ kernel void own_element(global int *v, local int *t) {
   t[l] = v[l];
   if (l == 0 && v[1] > 0) v[0] = t[0];
 }
+
+kernel void own_bins(global int *v, local int *t) {
+  int l = get_local_id(0);
+  for (int i = 0; i < 4; i++) t[4 * l + i] = 0;
+  t[4 * l + (v[l] & 3)]++;
+}
+
+kernel void halo(global int *v, local int *t) {
+  int l = get_local_id(0);
+  t[l + 1] = v[l];
+  if (l == 31) t[33] = 0;
+}
+
+kernel void task(global int *v, local int *t) {
+  *t = 1;
+  *v = atomic_inc(t);
+}

@@ -64,3 +64,16 @@ kernel void warps(local int *t) {
   int l = get_local_id(0);
   if ((l & 31) > 0) t[l] += t[l - 1]; //~ L0105
 }
+
+kernel void table(global uint *v, constant uint *source) {
+  local uint t[256];
+  for (int i = get_local_id(0); i < 256; i += get_local_size(0)) t[i] = source[i];
+  v[get_global_id(0)] = t[v[get_global_id(0)] & 255]; //~ L0102
+}
+
+kernel void transpose(global float *v) {
+  local float tile[16][17];
+  int2 l = (int2)(get_local_id(0), get_local_id(1));
+  tile[l.y][l.x] = v[l.y * 16 + l.x];
+  v[l.y * 16 + l.x] = tile[l.x][l.y]; //~ L0102
+}

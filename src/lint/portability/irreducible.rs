@@ -15,25 +15,23 @@ pub fn check(subject: &mut Subject) {
     }
     let mut walk = Walk { subject, jumps: Vec::new(), loops: Vec::new(), homes: vec![None; body.labels.len()] };
     body.stmt_lists[body.statements].iter().for_each(|&id| walk.visit(body, id, None));
-    let Walk { jumps, mut loops, homes, .. } = walk;
-    for (number, (span, label)) in jumps.into_iter().enumerate() {
-        if let Some(home) = homes[label.index()]
-            && loops[home].take_if(|inside| !inside.contains(&number)).is_some()
-        {
-            let keyword = Span { end: span.start, ..span };
-            (subject.cx.diagnostics)
-                .report(&IRREDUCIBLE_FLOW, body.labels[label].span, "this label is a second way into its loop")
-                .label(keyword, "the jump comes from outside the loop")
-                .note("a device need not support irreducible control flow");
-        }
+    let Walk { jumps, loops, homes, .. } = walk;
+    let enters = |number, label: LabelId| homes[label.index()].is_some_and(|home| !loops[home].contains(&number));
+    // One warning a function is enough: a coroutine has dozens of such labels.
+    if let Some((_, (jump, label))) = jumps.into_iter().enumerate().find(|&(number, (_, label))| enters(number, label))
+    {
+        (subject.cx.diagnostics)
+            .report(&IRREDUCIBLE_FLOW, body.labels[label].span, "this label is a second way into its loop")
+            .label(jump.before(), "the jump comes from outside the loop")
+            .note("a device need not support irreducible control flow");
     }
 }
 
 struct Walk<'a, 'b> {
     subject: &'a Subject<'b>,
     jumps: Vec<(Span, LabelId)>,
-    /// The jumps that start in each loop, until the loop is reported.
-    loops: Vec<Option<Range<usize>>>,
+    /// The jumps that start in each loop.
+    loops: Vec<Range<usize>>,
     /// The innermost loop around each label.
     homes: Vec<Option<usize>>,
 }
@@ -54,7 +52,7 @@ impl Walk<'_, '_> {
                 if condition.is_none_or(|it| truth(self.subject.evaluator(), it) != Some(false)) =>
             {
                 home = Some(self.loops.len());
-                self.loops.push(None);
+                self.loops.push(0..0);
             }
             _ => {}
         }
@@ -64,7 +62,7 @@ impl Walk<'_, '_> {
             }
         });
         if let Some(opened) = home.filter(|_| home != outer) {
-            self.loops[opened] = Some(first..self.jumps.len());
+            self.loops[opened] = first..self.jumps.len();
         }
     }
 }

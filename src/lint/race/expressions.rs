@@ -49,7 +49,7 @@ impl Machine<'_> {
             },
             ExprKind::Convert(conversion, operand) => match (self.value(operand), conversion, self.integer(ty)) {
                 (value, Conversion::Pointer | Conversion::Identity, _) => value,
-                (value, Conversion::Numeric | Conversion::Reinterpret, Some(scalar)) => value.wrapped(scalar),
+                (value, Conversion::Numeric, Some(scalar)) => value.wrapped(scalar),
                 (value, ..) => Value::unknown(value.spread()),
             },
             ExprKind::Unary(op, operand) => {
@@ -98,6 +98,9 @@ impl Machine<'_> {
             ExprKind::Conditional(condition, then, otherwise) => {
                 let truth = self.value(condition).truth();
                 self.fork(truth, |machine, holds| machine.value(if holds { then } else { otherwise }))
+            }
+            ExprKind::Vector(parts) if matches!(types.lanes(ty), Some((scalar, count @ ..=4)) if scalar.is_integer() && parts.len() == usize::from(count)) => {
+                Number::Vector(self.values(parts)[..].into()).into()
             }
             ExprKind::Comma(operands) => self.values(operands).pop().unwrap_or(number(0)),
             ExprKind::Statements(list, value) => {
@@ -201,7 +204,15 @@ impl Machine<'_> {
         let (ty, evaluator) = (self.ty(id), Evaluator { program: self.whole.program, body: self.frame.body });
         match *place {
             Place::Variable(local) => self.variable(local),
-            Place::Part(local, spread) => Value::unknown(self.variable(local).spread().max(spread)),
+            Place::Part(local, spread) => match (self.variable(local), self.frame.body.exprs[id].kind) {
+                (Value { number: Number::Vector(elements), .. }, ExprKind::Swizzle(whole, lanes))
+                    if self.integer(ty).is_some()
+                        && matches!(self.frame.body.exprs[whole].kind, ExprKind::Local(_)) =>
+                {
+                    elements.get(usize::from(lanes.get(0))).cloned().unwrap_or(Value::unknown(Spread::Unsure))
+                }
+                (whole, _) => Value::unknown(whole.spread().max(spread)),
+            },
             Place::Memory(ref address) => {
                 if matches!(self.frame.body.exprs[id].kind, ExprKind::Global(_))
                     && let Some(constant) = self.integer(ty).and_then(|_| evaluator.integer(id))
@@ -209,9 +220,10 @@ impl Machine<'_> {
                     return number(constant as i64);
                 }
                 self.access(id, Action::Read, address.clone(), self.size(ty), number(0));
-                match address.number {
-                    Number::Same(offset) if address.object.is_some() => Number::Loaded(offset).into(),
-                    _ => Value::unknown(address.spread()),
+                let is_shared = matches!(ty.space(), Some(Space::Global | Space::Local));
+                match address.spread() {
+                    Spread::Differs if is_shared && self.integer(ty).is_some() => Number::Data(0).into(),
+                    spread => Value::unknown(spread),
                 }
             }
         }

@@ -59,6 +59,8 @@ pub struct Access {
     /// In bytes.
     pub size: i64,
     pub path: Path,
+    /// Whether its index is data, so that it may meet anything that is spread over the array.
+    pub is_lookup: bool,
 }
 
 /// A call that looks as if it ordered local memory.
@@ -202,6 +204,7 @@ impl Log {
         let (earlier, later, is_same) = (old.access, new.access, std::ptr::eq(old, new));
         let is_copy = earlier.action.is_copy() || later.action.is_copy();
         let are_writes = earlier.action == Action::Write && later.action == Action::Write;
+        let is_spread = old.is_spread() || new.is_spread();
         let doubts = u8::from(earlier.path.is_doubtful) + u8::from(later.path.is_doubtful);
         // Two unknown conditions may exclude each other, unless one is inside the other.
         let is_related =
@@ -210,6 +213,7 @@ impl Log {
             || new.range.0 >= old.range.1 + earlier.size
             || !(is_related || earlier.path.region == 0)
             || doubts > u8::from(!are_writes)
+            || ((earlier.is_lookup || later.is_lookup) && !is_spread)
             || (earlier.action.is_copy() && later.action.is_copy())
         {
             return 0;
@@ -232,7 +236,7 @@ impl Log {
                 if other == lane && !is_copy {
                     continue;
                 }
-                self.has_overlap |= are_writes && old.is_spread() && new.is_spread();
+                self.has_overlap |= are_writes && is_spread;
                 if is_harmful(other, lane) {
                     let is_within_warp =
                         self.knows_warps && group.linear_id(other) / WARP == group.linear_id(lane) / WARP;

@@ -147,11 +147,12 @@ impl<'a> Machine<'a> {
             Some(Object::Variable(variable)) => self.size(self.whole.program.globals[variable].ty),
             Some(Object::Parameter(_)) => i32::MAX.into(),
         };
-        // To put back what is there changes nothing.
-        if matches!((&written.number, &address.number), (Number::Loaded(from), Number::Same(to)) if from == to) {
-            return;
+        let (span, mut address, mut path) = (self.frame.body.exprs[id].span, address, self.path);
+        let is_lookup = matches!(address.number, Number::Data(_)) && !path.is_doubtful;
+        if let (Number::Data(offset), true) = (&address.number, is_lookup) {
+            (address.number, path.is_doubtful) = (Number::Same(*offset), true);
         }
-        let access = Access { span: self.frame.body.exprs[id].span, action, size, path: self.path };
+        let access = Access { span, action, size, path, is_lookup };
         let work = self.log.add(self.group, access, address, self.mask, written, limit);
         self.spend(if self.log.is_out_of_bounds { usize::MAX } else { work });
     }

@@ -33,10 +33,10 @@ pub fn check(cx: &mut Context, whole: Whole) {
     for (id, body) in whole.kernels() {
         let facts = whole.graph.facts(id);
         let is_local = |ty| whole.program.types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local));
-        // A kernel that never asks which work-item it is may be meant for just one, unless the host sizes its memory.
-        let shares = body.parameters.iter().any(|&it| is_local(body.locals[it].ty))
-            || (facts.contains(Facts::LOCAL_VARIABLE) && facts.intersects(Facts::VARIES | Facts::COLLECTIVE));
-        if shares && facts.contains(Facts::STORES) {
+        let has_local =
+            facts.contains(Facts::LOCAL_VARIABLE) || body.parameters.iter().any(|&it| is_local(body.locals[it].ty));
+        // A kernel that shows no sign of its group may be meant for one work-item.
+        if has_local && facts.contains(Facts::STORES) && facts.intersects(Facts::ASKS_ID | Facts::COLLECTIVE) {
             for (race, group) in races(whole, id, body, facts.dimensions().unwrap_or(1)) {
                 if reported.insert((race.later.span.start.0, race.later.span.end.0)) {
                     report(cx, whole.program, body, &race, group);
@@ -110,6 +110,8 @@ fn report(cx: &mut Context, program: &Program, kernel: &Body, race: &Race, size:
     let deed = |access: Access, lane| match access.action {
         Action::CopyTo => format!("this copy writes {slot}"),
         Action::CopyFrom => format!("this copy reads {slot}"),
+        Action::Read if access.is_lookup => format!("another work-item may read {slot}"),
+        Action::Write | Action::Atomic if access.is_lookup => format!("another work-item may change {slot}"),
         Action::Read => format!("work-item {} reads {slot}", group.name(lane)),
         Action::Write => format!("work-item {} writes {slot}", group.name(lane)),
         Action::Atomic => format!("work-item {} changes {slot} atomically", group.name(lane)),

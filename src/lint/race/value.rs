@@ -23,8 +23,10 @@ pub enum Number {
     Each(Rc<[i64; LANES]>),
     /// A condition that is known in some lanes only.
     Partly(Truth),
-    /// What all lanes have read from this offset in local memory.
-    Loaded(i64),
+    /// Made from constants and from what each lane has read from memory. This is its value if they all read 0.
+    Data(i64),
+    /// The elements of a short vector of integers.
+    Vector(Rc<[Value]>),
     Unknown(Spread),
 }
 
@@ -96,11 +98,12 @@ impl Value {
 
     pub fn spread(&self) -> Spread {
         match &self.number {
-            Number::Same(_) | Number::Loaded(_) => Spread::Same,
+            Number::Same(_) => Spread::Same,
+            Number::Vector(elements) => elements.iter().map(Self::spread).fold(Spread::Same, Spread::max),
             Number::Partly(truth) if (truth.may, truth.must) == (!0, 0) => truth.spread,
             Number::Partly(truth) => truth.spread.max(Spread::Unsure),
             Number::Each(each) if each.iter().all(|&number| number == each[0]) => Spread::Same,
-            Number::Each(_) => Spread::Differs,
+            Number::Each(_) | Number::Data(_) => Spread::Differs,
             Number::Unset => Spread::Unsure,
             Number::Unknown(spread) => *spread,
         }
@@ -130,9 +133,10 @@ impl Value {
     }
 
     pub fn zip(&self, other: &Self, apply: impl Fn(i64, i64) -> i64) -> Self {
-        use Number::{Each, Same};
+        use Number::{Data, Each, Same};
         let number = match (&self.number, &other.number) {
             (&Same(a), &Same(b)) => Same(apply(a, b)),
+            (&Data(a), &Same(b) | &Data(b)) | (&Same(a), &Data(b)) => Data(apply(a, b)),
             (Each(a), &Same(b)) => each(|lane| apply(a[lane], b)),
             (&Same(a), Each(b)) => each(|lane| apply(a, b[lane])),
             (Each(a), Each(b)) => each(|lane| apply(a[lane], b[lane])),
@@ -158,8 +162,16 @@ impl Value {
         // With its top bit flipped, an unsigned number compares as a signed one.
         let (flip, count) = (if scalar.is_signed() { 0 } else { i64::MIN }, i64::from(scalar.bits() - 1));
         let is_large = scalar == Scalar::ULong;
+        // `&` may join conditions, of which only one is known.
+        let is_condition = matches!(
+            (&self.number, &other.number),
+            (Number::Partly(_), _)
+                | (_, Number::Partly(_))
+                | (Number::Each(_), Number::Unknown(_) | Number::Data(_))
+                | (Number::Unknown(_) | Number::Data(_), Number::Each(_))
+        );
         let result = match op {
-            BitAnd if self.lane(0).is_none() || other.lane(0).is_none() => {
+            BitAnd if is_condition => {
                 let spread = self.spread().max(other.spread());
                 Number::Partly(Truth { may: self.truth().may & other.truth().may, must: 0, spread }).into()
             }

@@ -22,7 +22,7 @@ use crate::source::Span;
 use crate::types::Type;
 
 /// How often the walk may visit each node of a function, on average.
-const VISITS: usize = 64;
+const VISITS: usize = 32;
 /// A larger function with no collective call in it is not walked: its result depends on all its arguments.
 const SMALL: usize = 300;
 
@@ -185,11 +185,14 @@ impl<'a> Walk<'a> {
     }
 
     /// Ends a stretch of code that ran only under `condition`, and that began when the trail had `start` entries.
+    /// The trail keeps the first entry of each slot.
     fn merge(&mut self, start: usize, condition: Dependence) {
-        if self.spend((self.trail.len() - start) / 4) {
-            for &(slot, before) in &self.trail[start..] {
-                self.slots[slot] = self.slots[slot] | before | condition;
-            }
+        if self.trail.len() > start && self.spend(self.trail.len() - start) {
+            let mut changes = self.trail.split_off(start);
+            changes.iter().for_each(|&(slot, before)| self.slots[slot] = self.slots[slot] | before | condition);
+            changes.sort_by_key(|change| change.0);
+            changes.dedup_by_key(|change| change.0);
+            self.trail.extend(changes);
         }
     }
 }

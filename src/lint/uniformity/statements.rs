@@ -1,6 +1,7 @@
 //! How statements steer work-items apart.
 
 use std::mem::{replace, take};
+use std::ops::Range;
 
 use super::{Control, Dependence, Exits, Sources, Walk};
 use crate::base::{Id, List};
@@ -153,13 +154,9 @@ impl Walk<'_> {
     }
 
     /// Whether the round that began at `start` in the trail has left all slots outside `inner` as they were.
-    fn is_settled(&mut self, start: usize, inner: &std::ops::Range<usize>) -> bool {
-        let mut changes = self.trail.split_off(start);
-        self.spend(changes.len());
-        changes.sort_by_key(|change| change.0);
-        changes.dedup_by_key(|change| change.0);
-        self.trail.extend(&changes);
-        changes.iter().all(|(slot, before)| inner.contains(slot) || self.slots[*slot].sources == before.sources)
+    fn is_settled(&self, start: usize, inner: &Range<usize>) -> bool {
+        let mut changes = self.trail[start..].iter();
+        changes.all(|(slot, before)| inner.contains(slot) || self.slots[*slot].sources == before.sources)
     }
 
     /// Whether a loop is `for (i = local id; i < N; i += K)`, where K divides N, so that all make as many rounds.
