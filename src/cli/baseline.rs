@@ -37,7 +37,7 @@ impl Arguments {
                 return Err(failure.clone().into());
             }
             for (path, text) in baselines().updated(&report.findings, paths)? {
-                output::write(&path, text.as_bytes(), [])?;
+                output::save(&path, text.as_bytes())?;
                 console::line(&format!("wrote `{}`", path.display()));
             }
         }

@@ -87,7 +87,7 @@ fn changes(findings: &[Finding], start: SystemTime) -> Result<Vec<Change<'_>>, F
 impl Change<'_> {
     fn write(&self) -> Result<(), Failure> {
         // A file may be named `-`.
-        output::write(&Path::new(".").join(self.path), &self.new, [])?;
+        output::save(&Path::new(".").join(self.path), &self.new)?;
         let noun = if self.fixes == 1 { "fix" } else { "fixes" };
         console::line(&format!("applied {} {noun} to `{}`", self.fixes, self.path.display()));
         Ok(())

@@ -24,16 +24,36 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     }
 }
 
-/// Writes to `path`, where `-` is standard output, unless it is one of `inputs`.
+/// Writes what can be built again to `path`, where `-` is standard output, unless it is one of `inputs`.
 pub fn write<'a>(path: &Path, bytes: &[u8], inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
+    put(path, bytes, inputs, swap_in)
+}
+
+/// Writes a file that the user keeps, such as a source. A power cut leaves the old text or the new.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    put(path, bytes, [], |draft, target| {
+        draft.as_file().sync_all()?;
+        rename(draft, target)
+    })
+}
+
+/// Moves a finished draft to its place.
+type Commit = fn(NamedTempFile, &Path) -> io::Result<()>;
+
+fn put<'a>(
+    path: &Path,
+    bytes: &[u8],
+    inputs: impl IntoIterator<Item = &'a Path>,
+    commit: Commit,
+) -> Result<(), Failure> {
     if path == "-" {
         return print(bytes);
     }
     let written = match fs::metadata(path) {
         Ok(old) if !old.is_file() => append(path, bytes),
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        Ok(old) => refuse_inputs(path, inputs).and_then(|()| replace(path, bytes, Some(old.permissions()))),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None),
+        Ok(old) => refuse_inputs(path, inputs).and_then(|()| replace(path, bytes, Some(old.permissions()), commit)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None, commit),
         Err(error) => Err(error),
     };
     written.map_err(|error| Failure::io("write", path, &error))
@@ -68,13 +88,30 @@ fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
     File::options().append(true).open(path)?.write_all(bytes)
 }
 
-fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>, commit: Commit) -> io::Result<()> {
     let Some(target) = follow_links(path) else { return append(path, bytes) };
     uninterrupted(|| {
         let draft = draft(&target, bytes)?;
         permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-        Ok(draft.into_temp_path().persist(&target)?)
+        commit(draft, &target)
     })
+}
+
+fn rename(draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    Ok(draft.into_temp_path().persist(target)?)
+}
+
+/// Renaming over a file makes ext4 write the new one out first, which takes longer than building a small kernel.
+/// Exchanging the two does not, and dropping the draft then removes the old file.
+fn swap_in(draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, draft.path(), CWD, target, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    rename(draft, target)
 }
 
 /// The file that `path` leads to, which need not exist. `None` if it names an open descriptor, as `/dev/stdout` does.

@@ -37,8 +37,8 @@ impl ModuleBuilder<'_> {
     /// `value` cut to the integer type `ty`.
     #[inline]
     pub fn int(&mut self, ty: ir::Type, value: u64) -> Constant {
-        if ty == ir::Type::I32 && value < SMALL_INTS {
-            let known = entry(&mut self.small_ints, value as usize);
+        if matches!(ty, ir::Type::I32 | ir::Type::I64) && value < SMALL_INTS {
+            let known = entry(&mut self.small_ints, 2 * value as usize + usize::from(ty == ir::Type::I64));
             return *known.get_or_insert_with(|| self.module.constants.intern(ty, ConstantKind::Int(value)));
         }
         let unused = 64 - self.module.types.bits(ty).unwrap_or(64);

@@ -154,8 +154,11 @@ pub(super) fn suggest_spelling(diagnostic: &mut Diagnostic, span: Span, spelling
     }
 }
 
+/// Two insertions, one on each side of an expression.
+pub(super) type Wrapping = [(Span, String); 2];
+
 /// The edits that put `before` and `after` around `span`.
-pub(super) fn wrap(span: Span, before: impl Into<String>, after: &str) -> [(Span, String); 2] {
+pub(super) fn wrap(span: Span, before: impl Into<String>, after: &str) -> Wrapping {
     [(span.before(), before.into()), (span.after(), after.to_owned())]
 }
 

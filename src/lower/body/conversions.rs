@@ -71,7 +71,11 @@ impl BodyBuilder<'_, '_> {
     /// An integer of type `ty`, made as wide as a pointer.
     #[inline]
     pub fn as_index(&mut self, value: Value, ty: Type) -> Value {
-        self.convert_number(value, self.numeric(ty).0, (self.unit.size_scalar(), 1))
+        let from = self.numeric(ty).0;
+        match self.known_int(value) {
+            Some(bits) => self.unit.size_constant(from.wrap(bits)).into(),
+            None => self.convert_number(value, from, (self.unit.size_scalar(), 1)),
+        }
     }
 
     pub fn pointer_to_int(&mut self, pointer: Value, to: Scalar) -> Value {

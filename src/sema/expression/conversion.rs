@@ -2,7 +2,7 @@
 
 use crate::base::Symbol;
 use crate::hir::{Bits, Conversion, ExprId, ExprKind, Value, fold};
-use crate::sema::report::wrap;
+use crate::sema::report::{Wrapping, wrap};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::types::{Kind, Opaque, Scalar, Type};
@@ -195,12 +195,7 @@ impl Sema<'_> {
     }
 
     /// What makes a `to` of the vector `id`, written at `span`, and the edits if they are certain.
-    pub(super) fn conversion_hint(
-        &self,
-        id: ExprId,
-        to: Type,
-        span: Span,
-    ) -> Option<(String, Option<[(Span, String); 2]>)> {
+    pub(super) fn conversion_hint(&self, id: ExprId, to: Type, span: Span) -> Option<(String, Option<Wrapping>)> {
         let ((_, lanes), (scalar, wanted)) = (self.types().lanes(self.ty(id))?, self.types().lanes(to)?);
         Some(match lanes.cmp(&wanted) {
             std::cmp::Ordering::Equal => {
