@@ -72,6 +72,8 @@ bitflags::bitflags! {
         const MAY_BE_UNUSED = 1 << 3;
         /// `__attribute__((nosvm))`
         const NO_SVM = 1 << 4;
+        /// A pointer parameter that is declared with `[]`.
+        const WRITTEN_AS_ARRAY = 1 << 5;
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
     Device, Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Request, Requirement, Version, rules,
 };
 use crate::base::{OrderedSet, nearest};
-use crate::diagnostic::{Diagnostic, Levels};
+use crate::diagnostic::{Diagnostic, LevelChange, Levels};
 use crate::source::{FileProvider, MemoryFiles, Span};
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -58,6 +58,12 @@ impl Request {
         if device.is_some() && !switched_on.contains(Feature::Images) {
             offered = offered.without(Requirement::IMAGES);
         }
+        let mut levels =
+            Levels { refused: device.as_ref().map_or(&[], |device| device.refuses), ..self.levels.clone() };
+        // The runtimes that take this dialect are built on versions of clang in which this is a warning.
+        if self.dialect == Some(Dialect::Clang) && target.format == Format::Bitcode && !levels.warnings_are_errors {
+            levels.changes.insert(0, ("incompatible-pointer-types".to_owned(), LevelChange::MakeWarning));
+        }
         Options {
             version,
             target,
@@ -70,7 +76,7 @@ impl Request {
             macros: self.macros.clone(),
             include_folders: self.include_folders.clone(),
             forced_includes: self.forced_includes.clone(),
-            levels: Levels { refused: device.as_ref().map_or(&[], |device| device.refuses), ..self.levels.clone() },
+            levels,
             flags: with_implied(self.flags),
             compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),

@@ -19,6 +19,8 @@ pub(super) struct Frame {
     pub scope_depth: u32,
     /// The statements of all open blocks, innermost last.
     pub pending: Vec<StmtId>,
+    /// The variables that are assigned or stepped as a whole in the statement at hand.
+    pub written: Vec<LocalId>,
     pub loops: u32,
     pub switches: Vec<OpenSwitch>,
     pub labels: FxHashMap<Symbol, NamedLabel>,
@@ -61,13 +63,19 @@ impl Frame {
     pub fn clear(&mut self) {
         let Body { mut locals, mut exprs, mut stmts, mut expr_lists, mut stmt_lists, .. } =
             std::mem::take(&mut self.body);
+        self.written.clear();
         locals.clear();
         exprs.clear();
         stmts.clear();
         expr_lists.clear();
         stmt_lists.clear();
         let body = Body { locals, exprs, stmts, expr_lists, stmt_lists, ..Body::default() };
-        *self = Self { body, pending: std::mem::take(&mut self.pending), ..Self::default() };
+        *self = Self {
+            body,
+            pending: std::mem::take(&mut self.pending),
+            written: std::mem::take(&mut self.written),
+            ..Self::default()
+        };
     }
 
     pub fn calls(&mut self, function: FunctionId) {

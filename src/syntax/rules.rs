@@ -9,7 +9,7 @@ crate::diagnostic::rules! {
 
     /// This token cannot stand here. Remove it, or look for a slip just before it.
     UNEXPECTED_TOKEN = Error "E0202" "unexpected-token",
-        bad "kernel void k(global int *p) {\n    p[0] = = 1;\n}\n",
+        bad "kernel void k(global int *p) {\n    p[0] = 1 else;\n}\n",
         good "kernel void k(global int *p) {\n    p[0] = 1;\n}\n";
 
     /// Each `(`, `[` and `{` needs its partner. A missing brace often shows only much later, so the message also

@@ -2,7 +2,7 @@
 
 use super::{Attributes, Specifiers};
 use crate::base::List;
-use crate::hir::Local;
+use crate::hir::{Local, LocalFlags, LocalId};
 use crate::options::Requirement;
 use crate::sema::{Entity, MAX_OBJECT_SIZE, Sema, rules};
 use crate::source::Span;
@@ -271,7 +271,8 @@ impl Sema<'_> {
             _ => ty,
         };
         let name = declared.name.filter(|&name| self.is_fresh(name));
-        let local = self.local(name.map(|name| name.symbol), span, ty, &declared.attributes);
+        let mut local = self.local(name.map(|name| name.symbol), span, ty, &declared.attributes);
+        local.flags.set(LocalFlags::WRITTEN_AS_ARRAY, matches!(self.kind(declared.ty), Kind::Array(..)));
         if let Some(name) = name {
             let id = self.frame.body.locals.push(local);
             self.bind_local(name, id);
@@ -279,7 +280,7 @@ impl Sema<'_> {
         Some(local)
     }
 
-    pub(super) fn bind_local(&mut self, name: Word, id: crate::hir::LocalId) {
+    pub(super) fn bind_local(&mut self, name: Word, id: LocalId) {
         self.bind(name.symbol, Entity::Local(id, self.outer.len() as u32), name.span);
     }
 }

@@ -166,6 +166,7 @@ impl Sema<'_> {
         }
         let value = value.map(|value| {
             let (value, ty) = value(self, local.ty);
+            self.warn_about_sequence(value);
             let constant = self.constant_of(value, ty);
             let local = &mut self.frame.body.locals[id];
             (local.ty, local.constant) = (ty, constant);

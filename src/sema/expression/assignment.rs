@@ -95,6 +95,7 @@ impl Sema<'_> {
             _ => {
                 if let ExprKind::Local(id) = whole.kind {
                     self.frame.body.locals[id].flags |= LocalFlags::ASSIGNED;
+                    self.frame.written.extend(matches!(node.kind, ExprKind::Local(_)).then_some(id));
                 }
                 return true;
             }

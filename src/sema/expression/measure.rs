@@ -13,6 +13,9 @@ impl Sema<'_> {
             TypeOrExpr::Type(name) => (self.type_name(name), None),
             TypeOrExpr::Expr(operand) => {
                 let operand = self.unevaluated(operand);
+                if measure == Measure::Size {
+                    self.warn_about_size_of(operand);
+                }
                 (self.ty(operand), self.declared_alignment(operand))
             }
         };

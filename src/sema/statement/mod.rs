@@ -95,6 +95,7 @@ impl Sema<'_> {
     fn discarded(&mut self, id: ast::ExprId) -> ExprId {
         let value = self.value(id);
         self.warn_about_discarded(id, value);
+        self.warn_about_sequence(value);
         value
     }
 
@@ -154,6 +155,7 @@ impl Sema<'_> {
 
     fn return_statement(&mut self, value: Option<ast::ExprId>, span: Span) {
         let value = value.map(|value| self.value(value));
+        value.inspect(|&value| self.warn_about_sequence(value));
         let given = value.map_or(Type::VOID, |value| self.ty(value).unqualified());
         let wanted = *self.frame.result.get_or_insert(given);
         let value = match value {

@@ -1,13 +1,16 @@
 //! Warnings about expressions that are valid, but probably not what was meant.
 
 use super::*;
-use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp, Value, fold};
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, LocalFlags, UnaryOp, Value, fold};
 use crate::sema::Sema;
 use crate::sema::report::wrap;
 use crate::sema::rules::CHAINED_COMPARISON;
 use crate::source::{Pos, Span};
 use crate::syntax::ast::{self, ExprKind as Syntax};
 use crate::types::{Scalar, Type};
+
+/// How long a product of literals is followed, as in `4 * 1024 * 1024 * 1024`.
+const MOST_FACTORS: u32 = 8;
 
 impl Sema<'_> {
     pub(in crate::sema) fn warn_about_reserved_type(&mut self, name: &str, taken_as: Type, span: Span) {
@@ -114,6 +117,9 @@ impl Sema<'_> {
         operands: [ExprId; 2],
     ) {
         self.warn_about_divisor(op, at, operands[1]);
+        if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) {
+            return self.warn_about_overflow(op, at, operands);
+        }
         if op.is_ordering() && matches!(self.ast.exprs[written[0]].kind, Syntax::Binary { op, .. } if op.is_ordering())
         {
             let message = format!("this compares the 0 or 1 of another comparison, so `{op}` tests no range");
@@ -121,16 +127,85 @@ impl Sema<'_> {
             error.help("join two comparisons with `&&`");
             return;
         }
-        if at.is_expanded()
-            || matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem)
-        {
+        if at.is_expanded() || matches!(op, BinaryOp::Div | BinaryOp::Rem) {
             return;
         }
         for (side, operand) in written.into_iter().enumerate() {
             self.warn_about_precedence(op, self.ast.exprs[operand], side == 0, operands[1 - side]);
         }
-        if op.is_comparison() {
+        if op.is_logical() {
+            self.warn_about_constant_operand(op, at.spanning(2), written[1], operands);
+        } else if op.is_comparison() {
             self.warn_about_comparison(op, at.spanning(op.spelling().len()), operands);
+        }
+    }
+
+    /// `flags && 4`
+    fn warn_about_constant_operand(
+        &mut self,
+        op: BinaryOp,
+        at: Span,
+        written: ast::ExprId,
+        [left, right]: [ExprId; 2],
+    ) {
+        let is_mask = matches!(self.node(right).kind, ExprKind::Int(bits) if bits.get() > 1)
+            && !self.ast.exprs[written].span.start.is_expanded();
+        if is_mask && self.types().is_integer(self.ty(left)) && !self.is_truth_value(left) {
+            let bitwise = &op.spelling()[1..];
+            let warning = self.report(
+                &CONSTANT_LOGICAL_OPERAND,
+                at,
+                format!("the right operand of `{op}` is a constant, which counts only as true"),
+            );
+            warning.suggest(format!("for its bits, write `{bitwise}`"), [(at, bitwise.to_owned())]);
+        }
+    }
+
+    /// `sizeof` of a parameter that is written as an array.
+    pub(in crate::sema) fn warn_about_size_of(&mut self, operand: ExprId) {
+        let ExprKind::Local(id) = self.node(operand).kind else { return };
+        let local = self.frame.body.locals[id];
+        if local.flags.contains(LocalFlags::WRITTEN_AS_ARRAY) {
+            let warning = self.report(
+                &SIZEOF_ARRAY_ARGUMENT,
+                self.span(operand),
+                "this is the size of a pointer, not of an array",
+            );
+            warning.label(local.span, "an array parameter is a pointer");
+        }
+    }
+
+    /// Arithmetic on two signed literals whose result does not fit.
+    fn warn_about_overflow(&mut self, op: BinaryOp, at: Pos, operands: [ExprId; 2]) {
+        let is_constant = |id| matches!(self.node(id).kind, ExprKind::Int(_) | ExprKind::Binary(BinaryOp::Mul, ..));
+        if !operands.into_iter().all(is_constant) || self.unevaluated > 0 {
+            return;
+        }
+        let [a, b] = operands.map(|id| self.types().scalar(self.ty(id)).zip(self.literal_product(id, MOST_FACTORS)));
+        let (Some((a, x)), Some((b, y))) = (a, b) else { return };
+        let exact = match op {
+            BinaryOp::Add => x + y,
+            BinaryOp::Sub => x - y,
+            _ => x.saturating_mul(y),
+        };
+        let scalar = a.common(b);
+        if scalar.is_signed() && !scalar.range().contains(&exact) {
+            let message = format!("the result, {exact}, does not fit in `{scalar}`");
+            self.report(&INTEGER_OVERFLOW, at.spanning(1), message)
+                .help("give the first number a wider type, as with the suffix `L` or `UL`");
+        }
+    }
+
+    /// The value of an integer literal, or of a product of a few that has not overflowed.
+    fn literal_product(&self, id: ExprId, factors: u32) -> Option<i128> {
+        let scalar = self.types().scalar(self.ty(id))?;
+        match self.node(id).kind {
+            ExprKind::Int(bits) => Some(scalar.widen(bits.get())),
+            ExprKind::Binary(BinaryOp::Mul, left, right) if factors > 1 => {
+                let product = self.literal_product(right, 1)?.checked_mul(self.literal_product(left, factors - 1)?)?;
+                scalar.range().contains(&product).then_some(product)
+            }
+            _ => None,
         }
     }
 

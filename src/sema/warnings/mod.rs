@@ -2,6 +2,7 @@
 
 mod expression;
 mod rules;
+mod sequence;
 mod statement;
 mod unused;
 

@@ -197,6 +197,27 @@ crate::diagnostic::rules! {
         bad "// options: -Wall\nint get(int a, int b) { a = a; return a + b; }",
         good "// options: -Wall\nint get(int a, int b) { a = b; return a + b; }";
 
+    /// One expression changes a variable and also reads or changes it elsewhere, with no sequence point between. The
+    /// result differs between compilers.
+    UNSEQUENCED = Warning "W0427" "unsequenced",
+        bad "void fill(int *v, int i) { v[i] = i++; }",
+        good "void fill(int *v, int i) { v[i] = i; i++; }";
+
+    /// `&&` or `||` has a constant other than 0 or 1 on its right. The bitwise operator was probably meant.
+    CONSTANT_LOGICAL_OPERAND = Warning "W0428" "constant-logical-operand",
+        bad "int has_third(int flags) { return flags && 4; }",
+        good "int has_third(int flags) { return flags & 4; }";
+
+    /// A parameter that is written as an array is a pointer, so `sizeof` does not give the array's size.
+    SIZEOF_ARRAY_ARGUMENT = Warning "W0429" "sizeof-array-argument",
+        bad "size_t bytes(uint w[16]) { return sizeof(w); }",
+        good "size_t bytes(uint w[16]) { return 16 * sizeof(w[0]); }";
+
+    /// Arithmetic on literals is done in their own type, even where the result goes into a wider one.
+    INTEGER_OVERFLOW = Warning "W0430" "integer-overflow",
+        bad "constant long bytes = 4 * 1024 * 1024 * 1024;",
+        good "constant long bytes = 4L * 1024 * 1024 * 1024;";
+
     /// A function that returns a value can reach its closing brace. The caller then gets an undefined value.
     RETURN_TYPE = Warning "W0501" "return-type",
         bad "int sign_of(int a) {\n  if (a < 0) return -1;\n}",

@@ -1,0 +1,5 @@
+// options: --dialect=clang
+kernel void k(global float *v) {
+  global float2 *pairs = v; //~ E0403
+  pairs[0] = 0;
+}
