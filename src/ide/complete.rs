@@ -15,7 +15,7 @@ use crate::syntax::keywords;
 use crate::types::{Field, Kind, RecordId, Scalar, Type, WIDTHS};
 
 /// More names than anyone scrolls through. Typing on narrows the list.
-const MOST: usize = 300;
+const MOST: usize = 100;
 const LONGEST_DETAIL: usize = 120;
 
 #[derive(Clone, Debug)]
@@ -41,6 +41,7 @@ enum Candidate<'a> {
     Declared(&'a Mention),
     Macro(&'a MacroDefinition),
     BuiltIn,
+    Predefined,
     Ready(Role, Option<String>, Option<&'static str>),
 }
 
@@ -91,7 +92,7 @@ pub fn completions(probe: &View, cursor: &Cursor) -> Completions {
     let ranked = candidates.into_iter().enumerate().filter_map(|(index, (name, candidate))| {
         // The program's own names stay in their order, and of the many built-ins the short ones come first.
         let order = if matches!(candidate, Candidate::BuiltIn) { (1, name.len()) } else { (0, index) };
-        let is_predefined = matches!(candidate, Candidate::Ready(Role::Macro, ..)) && cursor.site == Site::Name;
+        let is_predefined = matches!(candidate, Candidate::Predefined);
         Some(((fit(&cursor.prefix, &name)?, is_predefined, order), name, candidate))
     });
     let mut ranked: Vec<_> = ranked.collect();
@@ -120,6 +121,10 @@ fn describe(analysis: &Analysis, catalogue: &mut Catalogue, name: String, candid
             let detail = catalogue.signatures(&name).into_iter().next().map(|signature| signature.label);
             (library::role(&name)?, detail, library::summary(&name))
         }
+        Candidate::Predefined => {
+            let detail = analysis.options.predefined_macro(&name).map(|body| format!("#define {name}{body}"));
+            (Role::Macro, detail, None)
+        }
         Candidate::Ready(role, detail, summary) => (role, detail, summary),
     };
     Some(Completion { name, role, detail, summary })
@@ -132,10 +137,7 @@ fn macros(analysis: &Analysis) -> impl Iterator<Item = Named<'_>> {
 }
 
 fn predefined(analysis: &Analysis) -> impl Iterator<Item = Named<'_>> {
-    analysis.options.predefined_macro_names().map(|name| {
-        let detail = analysis.options.predefined_macro(name).map(|body| format!("#define {name}{body}"));
-        (name.into(), Candidate::Ready(Role::Macro, detail, None))
-    })
+    analysis.options.predefined_macro_names().map(|name| (name.into(), Candidate::Predefined))
 }
 
 /// All that an `#ifdef` may ask about, whether or not this device has it.

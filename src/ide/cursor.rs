@@ -15,7 +15,8 @@ use crate::sema::index::{Mention, Referent};
 use crate::source::Text;
 use crate::syntax::keywords;
 
-const PLACEHOLDER: &str = "__clspir_cursor";
+/// So long that the checker compares it with no other name in search of a misspelling.
+const PLACEHOLDER: &str = "__clspir_placeholder_for_the_name_that_is_being_typed_at_the_cursor_in_an_editor";
 
 /// What may be written at a cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]

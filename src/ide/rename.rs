@@ -46,7 +46,7 @@ impl Subject {
         match self.nature {
             Nature::BuiltIn => refuse(format!("`{}` is not declared in the source", self.name), None),
             Nature::Macro if definitions.any(|definition| is_unwritten(definition.name_span)) => {
-                refuse(format!("`{}` is defined by the options, not in the source", self.name), None)
+                refuse(format!("`{}` is predefined or comes from the options", self.name), None)
             }
             _ => Ok(()),
         }

@@ -209,8 +209,9 @@ impl Server<'_> {
             .clone()
     }
 
-    /// The sources below `folder`, and the files that they include.
+    /// The sources that are below `folder` now, and the files that they include.
     pub(super) fn files_in(&mut self, folder: &Path) -> Vec<PathBuf> {
+        self.checks.surveys.swap_remove(folder);
         self.survey(folder).files().map(Path::to_owned).collect()
     }
 

@@ -96,7 +96,7 @@ fn rename(editor: &mut Editor, text: &str, name: &str) -> Result<Value, Value> {
 
 #[test]
 fn a_rename_changes_all_that_means_the_same() {
-    let mut editor = Editor::new(&[("h.h", HEADER), ("b.cl", LIBRARY)]);
+    let mut editor = Editor::new(&[("h.h", HEADER)]);
     for (text, renamed) in [
         ("int f(int ‸x) { { int x = 1; } return x; }", "int f(int y) { { int x = 1; } return y; }"),
         ("#define X(x) (x + v)\nint f(int ‸v) { return X(v); }", "#define X(x) (x + y)\nint f(int y) { return X(y); }"),
@@ -109,6 +109,7 @@ fn a_rename_changes_all_that_means_the_same() {
         let edit = rename(&mut editor, text, "y").unwrap();
         assert_eq!(apply(&text.replace(CURSOR, ""), &edit["changes"][editor.uri("a.cl")]), renamed);
     }
+    editor.save("b.cl", LIBRARY);
     let edit =
         rename(&mut editor, "#include \"h.h\"\nint f(int x) { Point p = { .‸x = x }; return norm(p); }", "y").unwrap();
     assert_eq!(apply(HEADER, &edit["changes"][editor.uri("h.h")]), HEADER.replace('x', "y"));
@@ -150,5 +151,17 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
     ] {
         let refusal = rename(&mut editor, text, name).expect_err(text);
         assert!(refusal["message"].as_str().unwrap().contains(reason), "{text}: {refusal}");
+    }
+}
+
+#[test]
+fn places_move_when_a_comment_is_typed_above_the_includes() {
+    let mut editor = Editor::new(&[("h.h", HEADER)]);
+    for (above, line) in [("", 1), ("// One.\n", 2), ("/* One,\n two. */\n", 3)] {
+        let text = format!("{above}#define N 1\n#include \"h.h\"\nint f(Point p) {{ return p.x + N; }}");
+        let found = editor.ask(&text.replace("+ N", "+ ‸N"), "definition");
+        assert_eq!(editor.place(&found), format!("a.cl:{line}:9"));
+        let found = editor.ask(&text.replace("h.h", "‸h.h"), "definition");
+        assert_eq!(editor.place(&found), "h.h:1:1");
     }
 }

@@ -100,6 +100,8 @@ fn published(editor: &mut Editor, names: [&str; 2]) -> Vec<String> {
     for name in names {
         found.extend(editor.diagnostics(name).iter().map(|it| summary(name, &it["range"], it["severity"] == 1, it)));
     }
+    // The server names files in full.
+    found.iter_mut().for_each(|summary| *summary = summary.replace(editor.path("").to_str().unwrap(), ""));
     found.sort();
     found
 }
