@@ -21,7 +21,7 @@ rules! {
         good "constant float a = 1.0f;";
 
     /// Source files are UTF-8, with or without a byte order mark. Comments and strings may hold any bytes. Some
-    /// editors call UTF-16 "Unicode": save the file again as UTF-8.
+    /// editors call UTF-16 "Unicode": save the file again as UTF-8. In the example, `␀` stands for a zero byte.
     UNSUPPORTED_ENCODING = Error "E0104" "unsupported-encoding",
         bad "/\0/\0\n\0",
         good "//\n";
@@ -55,6 +55,7 @@ rules! {
         good "constant int a = 1;";
 
     /// A zero byte is read as a space here, but a host that passes the source as a C string cuts it off there.
+    /// In the example, `␀` stands for it.
     NULL_CHARACTER = Warning "W0106" "null-character",
         bad "constant int a = 1;\0",
         good "constant int a = 1;";

@@ -1,5 +1,6 @@
 //! A rule's page in the manual.
 
+use super::printable_lines;
 use crate::diagnostic::{Class, Rule};
 
 /// The rule's title, when it speaks, its explanation and its examples, as Markdown.
@@ -13,6 +14,6 @@ pub fn explain(rule: &Rule) -> String {
         Class::Optional => format!("A warning under `-W{name}`."),
     };
     let prose: String = explanation.lines().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect();
-    let [bad, good] = [bad, good].map(|source| format!("```c\n{}\n```", source.trim_matches('\n')));
+    let [bad, good] = [bad, good].map(|source| format!("```c\n{}```", printable_lines(source.trim_matches('\n'))));
     format!("{code}: {name}\n\n{status}\n\n{prose}\nBad:\n\n{bad}\n\nGood:\n\n{good}\n")
 }
