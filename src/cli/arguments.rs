@@ -8,70 +8,48 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Failure, build, check, explain, init};
+use super::{Failure, build, check, completions, explain, help, info, init, lsp, output};
 use crate::options::{OptionError, Request};
-
-const EXAMPLES: &str = "\
-Examples:
-  clspir check blur.cl                               Report errors and warnings
-  clspir check -cl-std=CL3.0 -cl-ext=-all blur.cl    The same, with no optional feature
-  clspir build blur.cl -o blur.bc                    Write SPIR
-  clspir build -S -D RADIUS=3 blur.cl -o -           Print it as text
-  clspir -dM -E blur.cl                              Print the macros
-  clspir explain W0801                               Read about a diagnostic
-
-Without a command, the arguments are taken as clang takes them:
-  clspir -cc1 -emit-llvm-bc -triple spir-unknown-unknown blur.cl -o blur.bc
-
-Exit status: 0 no errors, 1 errors in the source, 2 bad options or a file that cannot be read or written.";
-
-const COMPILER_OPTIONS: &str = "\
-Compiler options:
-  -D NAME[=VALUE], -U NAME   Define or undefine a macro
-  -I FOLDER                  Search FOLDER for includes
-  -include FILE              Read FILE before the source
-  -cl-std=VERSION            CL1.0, CL1.1, CL1.2 (the default), CL2.0, CL3.0 or CL3.1
-  -cl-ext=+NAME,-NAME        Turn features and extensions on and off; NAME may be `all`
-  -cl-fast-relaxed-math ...  Every other option of clBuildProgram
-  --device=NAME|FILE         minimal-1.2, minimal-3.0, embedded, nvidia, intel-cpu, pocl, pocl-3, oclgrind,
-                             or a file with the output of `clinfo --json`
-  --target=TARGET            spir64 (the default), spir, spirv64 or spirv32
-  --dialect=DIALECT          khronos (the default), or clang for PoCL and Oclgrind
-  --spirv-version=VERSION    1.0 to 1.6 [default: the lowest that the module needs]
-  -w, -Werror, -Wall         No warnings, warnings as errors, more warnings
-  -WNAME, -Wno-NAME          Turn one warning on or off; also -Werror=NAME and -Wno-error=NAME
-  -ferror-limit=COUNT        Stop after COUNT errors [default: 20; 0 for no limit]";
+use crate::report::printable;
 
 /// Options with one dash that are not the compiler's.
 const ACTIONS: [&str; 11] =
     ["-cc1", "-c", "-dM", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-E", "-P", "-S", "-h", "-V"];
 
 #[derive(Parser)]
-#[command(name = "clspir", version, about, after_help = EXAMPLES, defer = true)]
+#[command(name = "clspir", version, about, after_help = help::CLSPIR, defer = true)]
 pub enum Command {
     /// Report the errors and warnings in files and folders
-    #[command(after_help = COMPILER_OPTIONS)]
+    #[command(after_help = help::CHECK)]
     Check(check::Arguments),
     /// Compile a source file for an OpenCL runtime
-    #[command(after_help = COMPILER_OPTIONS)]
+    #[command(after_help = help::BUILD)]
     Build(build::Arguments),
     /// Print each kernel's arguments, memory use and features
-    #[command(after_help = COMPILER_OPTIONS)]
-    Info(super::info::Arguments),
+    #[command(after_help = help::INFO)]
+    Info(info::Arguments),
     /// Serve an editor over standard input and output
-    #[command(after_help = COMPILER_OPTIONS)]
-    Lsp(super::lsp::Arguments),
+    #[command(after_help = help::LSP)]
+    Lsp(lsp::Arguments),
     /// Write a starting clspir.toml, and list the macros that the host seems to supply
-    #[command(after_help = COMPILER_OPTIONS)]
+    #[command(after_help = help::INIT)]
     Init(init::Arguments),
     /// List the features and extensions that the options turn on and off, and why
-    #[command(after_help = COMPILER_OPTIONS)]
+    #[command(after_help = help::FEATURES)]
     Features,
     /// Explain a diagnostic, or list them all
+    #[command(after_help = help::EXPLAIN)]
     Explain(explain::Arguments),
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions(completions::Arguments),
+    /// Print the man page
+    #[command(after_help = help::MAN)]
+    Man,
 }
 
-/// Gives the compiler options both as read and as written. Exits after `--help`, `--version` and the mistakes that clap describes.
+/// Gives the compiler options both as read and as written. Exits after `--help`, `--version` and the
+/// mistakes that clap describes.
 pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request, Vec<String>), Failure> {
     let mut words = words.peekable();
     let looks_like_clang = words.peek().is_some_and(|first| first.to_string_lossy().contains(['-', '.']));
@@ -80,12 +58,24 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request,
         sifted.take(word, &mut words)?;
     }
     sifted.choose_command(looks_like_clang);
-    match Command::try_parse_from(std::iter::once("clspir".into()).chain(sifted.rest)) {
+    sifted.rest.insert(0, "clspir".into());
+    match Command::try_parse_from(&sifted.rest) {
         Ok(command) => Ok((command, sifted.request, sifted.options)),
         Err(error) => match error.get(ContextKind::InvalidArg).map(ToString::to_string) {
             Some(word) if error.kind() == ErrorKind::UnknownArgument && is_unknown(&word) => Err(unknown(&word)),
-            _ => error.exit(),
+            _ => Err(answer(&sifted.rest, error)),
         },
+    }
+}
+
+/// Lets clap speak and exit, this time with the whole help, and with words that are safe to quote on a terminal.
+/// Returns only if the help cannot be written.
+fn answer(words: &[OsString], error: clap::Error) -> Failure {
+    let words = words.iter().map(|word| printable(&word.to_string_lossy()));
+    let error = help::described().try_get_matches_from(words).err().unwrap_or(error);
+    match output::printed(error.print()) {
+        Err(failure) if !error.use_stderr() => failure,
+        _ => std::process::exit(error.exit_code()),
     }
 }
 

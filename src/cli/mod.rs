@@ -7,14 +7,18 @@ mod arguments;
 mod baseline;
 mod build;
 mod check;
+mod completions;
 mod console;
 mod disk;
 mod explain;
 mod features;
 mod fix;
+mod help;
 mod info;
 mod init;
+mod interrupt;
 mod lsp;
+mod man;
 mod output;
 
 pub use disk::Disk;
@@ -60,6 +64,8 @@ fn run() -> Result<Status, Failure> {
         Command::Lsp(_) => Ok(lsp::run(options)),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments),
+        Command::Man => man::run(),
     }
 }
 

@@ -4,7 +4,7 @@
 //! is written to directly.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -12,16 +12,35 @@ use tempfile::NamedTempFile;
 
 use super::Failure;
 use super::disk::STDIN;
+use super::interrupt::uninterrupted;
+use crate::report::printable_lines;
 
-/// Writes to standard output. A reader that has seen enough and left is no failure.
+/// Writes to standard output.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::io("write", "<stdout>".as_ref(), &error))
-        }
+    printed(stream(io::stdout().lock(), bytes.as_ref()))
+}
+
+/// What a write to standard output came to.
+pub fn printed(written: io::Result<()>) -> Result<(), Failure> {
+    conclude("<stdout>".as_ref(), written)
+}
+
+/// A reader that has seen enough and left is no failure.
+fn conclude(path: &Path, written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io("write", path, &error)),
         _ => Ok(()),
     }
+}
+
+/// Results quote the source, so a terminal gets stand-ins for what would steer it. Anything else gets the bytes.
+fn stream(mut out: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
+    if out.is_terminal() {
+        out.write_all(printable_lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
+    } else {
+        out.write_all(bytes)?;
+    }
+    out.flush()
 }
 
 /// Writes what can be built again to `path`, where `-` is standard output, unless it is one of `inputs`.
@@ -56,13 +75,13 @@ fn put<'a>(
         Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None, commit),
         Err(error) => Err(error),
     };
-    written.map_err(|error| Failure::io("write", path, &error))
+    conclude(path, written)
 }
 
 /// Writes a file that must not exist yet.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let written = uninterrupted(|| Ok(draft(path, bytes)?.into_temp_path().persist_noclobber(path)?));
-    written.map_err(|error| Failure::io("write", path, &error))
+    conclude(path, written)
 }
 
 fn draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
@@ -85,7 +104,7 @@ fn refuse_inputs<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) ->
 }
 
 fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    File::options().append(true).open(path)?.write_all(bytes)
+    stream(File::options().append(true).open(path)?, bytes)
 }
 
 fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>, commit: Commit) -> io::Result<()> {
@@ -123,37 +142,4 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
         target.push(next);
     }
     None
-}
-
-/// Holds back Ctrl-C and its like during `work`, so that no draft is left behind.
-#[cfg(unix)]
-fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-    // SAFETY: Each pointer is to a live signal set, for which all zeros are valid.
-    let set_mask = |mask: &libc::sigset_t| unsafe {
-        let mut before = std::mem::zeroed();
-        libc::pthread_sigmask(libc::SIG_SETMASK, mask, &raw mut before);
-        before
-    };
-    // SAFETY: As above.
-    let before = set_mask(&unsafe {
-        let mut all = std::mem::zeroed();
-        libc::sigfillset(&raw mut all);
-        all
-    });
-    let result = work();
-    set_mask(&before);
-    result
-}
-
-/// Ignores Ctrl-C during `work`, so that no draft is left behind.
-#[cfg(windows)]
-fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn SetConsoleCtrlHandler(handler: Option<extern "system" fn(u32) -> i32>, add: i32) -> i32;
-    }
-    SetConsoleCtrlHandler(None, 1);
-    let result = work();
-    SetConsoleCtrlHandler(None, 0);
-    result
 }

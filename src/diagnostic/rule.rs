@@ -33,6 +33,11 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// What follows `-W` in the options that control it; `None` for an error that nothing relaxes.
+    pub fn flag(&self) -> Option<&'static str> {
+        (self.class != Class::Error).then_some(self.name)
+    }
+
     pub fn default_level(&self) -> Level {
         match self.class {
             Class::Error | Class::Strict => Level::Error,

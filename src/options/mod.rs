@@ -18,7 +18,7 @@ mod version;
 pub use device::{Device, Limits};
 pub use feature::{FeatureSet, Row};
 pub use macros::macro_requirement;
-pub use request::{OptionError, Request, split_words};
+pub use request::{OptionError, Request, SPIRV_VERSIONS, SWITCHES, split_words};
 pub use requirement::{Lack, Requirement};
 pub use survey::{FeatureState, Reason};
 pub use table::Feature;

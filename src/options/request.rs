@@ -38,7 +38,9 @@ pub struct OptionError {
     pub help: Option<String>,
 }
 
-pub(super) const SWITCHES: [(&str, Flags); 13] = [
+pub const SPIRV_VERSIONS: [&str; 7] = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
+
+pub const SWITCHES: [(&str, Flags); 13] = [
     ("-cl-single-precision-constant", Flags::SINGLE_PRECISION_CONSTANT),
     ("-cl-denorms-are-zero", Flags::DENORMS_ARE_ZERO),
     ("-cl-fp32-correctly-rounded-divide-sqrt", Flags::FP32_CORRECTLY_ROUNDED_DIVIDE_SQRT),
@@ -109,7 +111,7 @@ impl Request {
                         let value = rest.next().ok_or_else(|| OptionError::new(format!("`{word}` needs a value")))?;
                         set(self, value.as_ref())?;
                     }
-                    Some(value) if spelling.len() == 2 => set(self, value)?,
+                    Some(value) if spelling.len() == 2 => set(self, value.trim_start())?,
                     Some(value) if value.starts_with('=') => set(self, &value[1..])?,
                     _ => continue,
                 }
@@ -205,9 +207,9 @@ impl Request {
     }
 
     fn set_spirv_version(&mut self, name: &str) -> Result<(), OptionError> {
-        const NAMES: [&str; 7] = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
-        let minor = NAMES.iter().position(|&known| known == name);
-        self.spirv_minor = Some(minor.ok_or_else(|| OptionError::not_among("SPIR-V version", name, NAMES))? as u8);
+        let minor = SPIRV_VERSIONS.iter().position(|&known| known == name);
+        self.spirv_minor =
+            Some(minor.ok_or_else(|| OptionError::not_among("SPIR-V version", name, SPIRV_VERSIONS))? as u8);
         Ok(())
     }
 

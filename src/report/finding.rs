@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use super::Place;
 use crate::context::Context;
-use crate::diagnostic::{Class, Diagnostic, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{SourceMap, Span};
 
 /// Of a longer chain of macros or includes, only this many links at each end are shown.
@@ -82,7 +82,7 @@ pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
     let expansions = ends(macro_bodies(span, cx));
     Finding {
         code: rule.code,
-        flag: flag(rule),
+        flag: rule.flag(),
         severity,
         message,
         place: place(span),
@@ -99,10 +99,6 @@ pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
             Some(Fix { title: fix.title, edits, keeps_meaning: fix.keeps_meaning })
         }),
     }
-}
-
-fn flag(rule: &Rule) -> Option<&'static str> {
-    (rule.class != Class::Error).then_some(rule.name)
 }
 
 /// For each macro that `span` starts in, the part of its definition that leads there, and its name.

@@ -39,6 +39,14 @@ fn options_reach_the_preprocessor_in_any_position() {
 }
 
 #[test]
+fn an_option_and_its_value_may_be_one_word() {
+    let folder = Folder::new();
+    folder.write("inc/a.h", "N\n").write("a.cl", "#include <a.h>\n");
+    let ran = Ran::from(folder.command("-E -P a.cl").args(["-D N=4", "-I inc"]).output().unwrap());
+    assert_eq!(ran.text().trim(), "4");
+}
+
+#[test]
 fn a_dash_is_standard_input_or_output() {
     let folder = Folder::new();
     folder.pipe(BAD, "check --format=short -").says(1, "<stdin>:1:42: error");
@@ -103,7 +111,8 @@ fn nothing_that_steers_a_terminal_is_printed() {
     folder.write("a.cl", b"#error \x1b[2J \xe9\n");
     folder.run("check a.cl").says(1, "␛[2J é");
     let unread = Ran::from(folder.command("check").arg("\x1b[2J.cl").output().unwrap());
-    for ran in [folder.run("check a.cl"), folder.run("check --format=short a.cl"), unread] {
+    let named = folder.run("check --format=\x1b[2J a.cl");
+    for ran in [folder.run("check a.cl"), folder.run("check --format=short a.cl"), unread, named] {
         assert!(ran.stderr.contains('␛') && !ran.stderr.contains('\x1b'), "{ran:?}");
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod ci;
 mod devices;
+mod help;
 mod layers;
 mod library;
 mod limits;

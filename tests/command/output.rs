@@ -52,6 +52,7 @@ fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
     let closed = || writer.try_clone().unwrap();
     super::Ran::from(folder.command("build -S good.cl -o -").stdout(closed()).output().unwrap()).bytes();
+    super::Ran::from(folder.command("--help").stdout(closed()).output().unwrap()).bytes();
     assert_eq!(folder.command("check bad.cl").stderr(closed()).output().unwrap().status.code(), Some(1));
 }
 
@@ -101,6 +102,38 @@ mod unix {
         Ran::from(folder.command("-E -P good.cl -o /dev/fd/1").stdout(log).output().unwrap()).bytes();
         let log = String::from_utf8(folder.read("log")).unwrap();
         assert!(log.starts_with("earlier\n") && log.contains("kernel void mt"), "{log}");
+    }
+
+    #[test]
+    fn a_terminal_gets_no_control_character() {
+        use std::io::BufRead;
+        use std::os::fd::FromRawFd;
+        use std::ptr::null_mut;
+
+        let folder = Folder::new();
+        folder.write("a.cl", "\"\x1b[2J\"\n");
+        assert!(folder.run("-E -P a.cl").text().contains('\x1b'));
+        for words in ["-E -P a.cl", "-E -P a.cl -o /dev/stdout"] {
+            let (mut screen, mut terminal) = (0, 0);
+            // SAFETY: `openpty` takes null for what is not wanted, and gives two descriptors that nothing else owns.
+            let [screen, terminal] = unsafe {
+                assert_eq!(libc::openpty(&raw mut screen, &raw mut terminal, null_mut(), null_mut(), null_mut()), 0);
+                [screen, terminal].map(|descriptor| File::from_raw_fd(descriptor))
+            };
+            Ran::from(folder.command(words).stdout(terminal.try_clone().unwrap()).output().unwrap()).bytes();
+            let shown = std::io::BufReader::new(screen).lines().map(Result::unwrap).find(|line| !line.is_empty());
+            assert_eq!(shown.unwrap(), "\"␛[2J\"");
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_disk_is_an_error() {
+        let folder = Folder::new();
+        for words in ["-E good.cl", "check --format=json good.cl", "explain", "man", "--help"] {
+            let full = File::create("/dev/full").unwrap();
+            Ran::from(folder.command(words).stdout(full).output().unwrap()).says(2, "cannot write `<stdout>`");
+        }
     }
 
     /// A limit on the size of files stands in for a full disk. Unless its signal is ignored, it also stands in for

@@ -84,7 +84,7 @@ impl Device {
         match files.read(path.as_ref()) {
             Ok(text) => clinfo::read(path, &text, number),
             Err(error) if error.kind() == ErrorKind::NotFound && !Self::is_file(value) => {
-                let names = built_in::ALL.iter().map(|device| format!("`{}`", device.name));
+                let names = Self::built_in_names().map(|name| format!("`{name}`"));
                 let choices = list(names.chain(["a file with the output of `clinfo --json`".into()]), "or");
                 Err(OptionError::new(format!("unknown device `{value}`")).with_help(format!("use {choices}")))
             }

@@ -236,7 +236,7 @@ fn overloads_follow_the_options() {
         ("", "sin", 18, "half3 (half3)"),
         (minimal, "sin", 6, "float16 (float16)"),
         ("", "frexp", 54, "double2 (double2, local int2 *)"),
-        ("-cl-std=CL2.0", "frexp", 18, "double2 (double2, int2 *)"),
+        ("-cl-std=CL2.0", "frexp", 18, "double2 (double2, generic int2 *)"),
         (minimal, "vload_half4", 4, "float4 (size_t, constant const half *)"),
         ("", "shuffle", 176, "float2 (float8, uint2)"),
         ("", "convert_uchar4_sat_rte", 11, "uchar4 (double4)"),
@@ -287,6 +287,6 @@ fn the_manual_has_the_current_table() {
     if env::var_os("BLESS").is_some() {
         fs::write(path, [&page[..start], &table, &page[end..]].concat()).unwrap();
     } else {
-        assert!(page[start..end] == table, "run `BLESS=1 cargo test --test features`");
+        assert!(page[start..end] == table, "run `BLESS=1 cargo test --test stages`");
     }
 }

@@ -2,13 +2,14 @@
 
 use clspir::Compiler;
 
+const TARGET: &str = "--target=spirv64 -cl-std=CL3.0";
+
 fn compiler(options: &str) -> Compiler {
-    Compiler::new(&format!("--target=spirv64 -cl-std=CL3.0 {options}")).unwrap()
+    Compiler::new(&format!("{TARGET} {options}")).unwrap()
 }
 
 fn text(options: &str, source: &str) -> String {
-    let built = compiler(options).build_text("k.cl", source).unwrap();
-    String::from_utf8(built.output.unwrap_or_else(|| panic!("{:?}", built.findings))).unwrap()
+    crate::text(&format!("{TARGET} {options}"), source)
 }
 
 /// What follows `op` on each line that has it.

@@ -1,12 +1,7 @@
 //! What the IR of small sources must hold. In a pattern `*` stands for itself and `…` for any text within one line;
 //! a pattern that starts with `not ` must match no line.
 
-use clspir::Compiler;
-
-fn text(options: &str, source: &str) -> String {
-    let compilation = Compiler::new(options).unwrap().build_text("test.cl", source).unwrap();
-    String::from_utf8(compilation.output.unwrap_or_else(|| panic!("{:#?}", compilation.findings))).unwrap()
-}
+use crate::text;
 
 fn matches(line: &str, pattern: &str) -> bool {
     pattern.split('…').try_fold(line, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()

@@ -1,6 +1,6 @@
 //! LLVM and SPIRV-Tools accept what clspir writes, and read the same module from the text as from the binary.
 //!
-//!     cargo test --features opencl --test emit_tools
+//!     cargo test --features opencl --test stages tools
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,8 +15,11 @@ const EXTENSIONS: &str = "-cl-ext=+cl_khr_work_group_uniform_arithmetic";
 
 /// Each kernel file of the tests, with the option for its version.
 fn sources() -> impl Iterator<Item = (PathBuf, &'static str)> {
-    let folders =
-        [("tests/runtimes/kernels", "CL1.2"), ("tests/runtimes/kernels-3.0", "CL3.0"), ("tests/emit", "CL3.0")];
+    let folders = [
+        ("tests/runtimes/kernels", "CL1.2"),
+        ("tests/runtimes/kernels-3.0", "CL3.0"),
+        ("tests/stages/kernels", "CL3.0"),
+    ];
     folders
         .into_iter()
         .flat_map(|(folder, version)| fs::read_dir(folder).unwrap().map(move |it| (it.unwrap().path(), version)))
