@@ -49,6 +49,7 @@ impl Machine<'_> {
             },
             ExprKind::Convert(conversion, operand) => match (self.value(operand), conversion, self.integer(ty)) {
                 (value, Conversion::Pointer | Conversion::Identity, _) => value,
+                (value, Conversion::Numeric, Some(Scalar::Int)) if self.size(self.ty(operand)) == 8 => value,
                 (value, Conversion::Numeric, Some(scalar)) => value.wrapped(scalar),
                 (value, ..) => Value::unknown(value.spread()),
             },
@@ -91,7 +92,8 @@ impl Machine<'_> {
                 let old = self.read(target, &place);
                 let new =
                     self.binary(op, if types.pointee(ty).is_some() { ty } else { self.ty(value) }, &old, &operand);
-                let new = if let Some(scalar) = self.integer(ty) { new.wrapped(scalar) } else { new };
+                let narrower = self.integer(ty).filter(|_| !types.same(ty, self.ty(value)));
+                let new = if let Some(scalar) = narrower { new.wrapped(scalar) } else { new };
                 self.write(target, place, new.clone());
                 if is_postfix { old } else { new }
             }

@@ -144,6 +144,11 @@ impl Log {
         }
     }
 
+    /// Whether there is no race so far, and no read could add one.
+    pub fn is_idle(&self) -> bool {
+        self.races.is_empty() && self.entries.iter().all(|entry| entry.access.action == Action::Read)
+    }
+
     pub fn end_copies(&mut self) {
         self.entries.retain(|entry| !entry.access.action.is_copy());
     }

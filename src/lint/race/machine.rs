@@ -11,7 +11,7 @@ use super::log::{Access, Action, Log, Object, Path};
 use super::statements::Survey;
 use super::value::{Number, Spread, Truth, Value};
 use crate::base::Id;
-use crate::hir::{Body, ExprId, FunctionId, LabelId, LocalFlags, LocalId, StmtId};
+use crate::hir::{Body, ExprId, ExprKind, FunctionId, LabelId, LocalFlags, LocalId, Node, StmtId};
 use crate::lint::call_graph::Facts;
 use crate::lint::{Whole, sound_body};
 use crate::types::{Space, Type};
@@ -98,7 +98,14 @@ impl<'a> Machine<'a> {
             waits: whole.graph.facts(kernel).contains(Facts::WAITS),
             fuel: FUEL + 4 * body.exprs.len(),
         };
-        machine.statements(body.statements);
+        // What follows the last write matters only until the next barrier.
+        let last_write = body.exprs.ids().rfind(|&id| may_write(whole, body, id));
+        for &id in &body.stmt_lists[body.statements] {
+            if machine.log.is_idle() && first_expression(body, Node::Stmt(id)) > last_write {
+                break;
+            }
+            machine.statement(id);
+        }
         machine.log
     }
 
@@ -226,4 +233,25 @@ impl<'a> Machine<'a> {
         self.frame.trail = trail;
         result
     }
+}
+
+fn may_write(whole: Whole, body: &Body, id: ExprId) -> bool {
+    let facts = match body.exprs[id].kind {
+        ExprKind::Assign(place, _) | ExprKind::Update { place, .. } => Facts::of_store(body.exprs[place].ty),
+        ExprKind::Call(callee, _) => whole.graph.facts(callee),
+        ExprKind::Builtin(builtin, _) => Facts::of_call(whole.library[builtin], None),
+        _ => return false,
+    };
+    facts.contains(Facts::STORES)
+}
+
+/// The first expression in a node. Ids rise in source order, so those of later statements are greater.
+fn first_expression(body: &Body, node: Node) -> Option<ExprId> {
+    let (mut first, mut is_found) = (if let Node::Expr(id) = node { Some(id) } else { None }, false);
+    body.children(node, |child| {
+        if !is_found && let Some(id) = first_expression(body, child) {
+            (first, is_found) = (Some(id), true);
+        }
+    });
+    first
 }

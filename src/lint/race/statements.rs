@@ -46,7 +46,7 @@ impl Machine<'_> {
         }
     }
 
-    fn statement(&mut self, id: StmtId) {
+    pub(super) fn statement(&mut self, id: StmtId) {
         match self.frame.body.stmts[id].kind {
             StmtKind::Label(label) => self.mask |= self.frame.waiting.remove(&label).unwrap_or(0),
             StmtKind::Block(list) => self.statements(list),

@@ -148,12 +148,13 @@ impl Value {
     /// As a value of the integer type `scalar`.
     pub fn wrapped(self, scalar: Scalar) -> Self {
         let bits = match &self.number {
+            _ if scalar.size() == 8 => 0,
             Number::Same(number) => *number,
             Number::Each(each) => each.iter().fold(0, |bits, number| bits | number),
             _ => 0,
         };
         let fits = bits >= 0 && scalar.wrap(bits as u64) == bits as u64;
-        if fits || scalar.size() == 8 { self } else { self.map(|number| scalar.wrap(number as u64) as i64) }
+        if fits { self } else { self.map(|number| scalar.wrap(number as u64) as i64) }
     }
 
     /// An operation on two values of the integer type `scalar`.
@@ -196,7 +197,8 @@ impl Value {
             Equal | NotEqual => return self.zip(other, |a, b| ((a == b) == (op == Equal)).into()),
             And | Or => Self::unknown(Spread::Unsure),
         };
-        result.wrapped(scalar)
+        // Signed arithmetic may not overflow.
+        if scalar.is_signed() { result } else { result.wrapped(scalar) }
     }
 
     /// A pointer, moved by `count` elements of `size` bytes.
