@@ -1,0 +1,14 @@
+//! The preprocessor answers any text.
+
+#![no_main]
+
+use clspir::driver::{Goal, run};
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    let (settings, source, files) = clspir_fuzz::input(text);
+    run(Goal::Preprocessed { has_line_markers: true }, &settings, &[source], &files).unwrap();
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    clspir_fuzz::mutate(data, size, most, seed)
+});
