@@ -4,6 +4,7 @@
 //! a first pass hands those to a [`Request`] and translates clang's ways of choosing an action. clap reads the rest.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -11,6 +12,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::{Failure, build, check, completions, explain, help, info, init, lsp, output};
 use crate::options::{OptionError, Request};
 use crate::report::printable;
+use crate::source::{lookalike, lookalike_advice};
 
 /// Options with one dash that are not the compiler's.
 const ACTIONS: [&str; 11] =
@@ -99,6 +101,8 @@ impl Sifted {
             self.rest.extend([word].into_iter().chain(later));
         } else if text == "-o" {
             self.rest.extend([word].into_iter().chain(later.next()));
+        } else if text.chars().next().and_then(lookalike).is_some() && !Path::new(&word).exists() {
+            return Err(Failure::new(format!("`{text}` is neither an option nor a file"), lookalike_advice(&text)));
         } else if text == "-" || text.starts_with("-o") || !text.starts_with('-') {
             self.rest.push(word);
         } else {

@@ -5,7 +5,7 @@ use super::scan::{self, Class, Scanned};
 use super::{Token, TokenFlags, TokenKind, rules, skip};
 use crate::base::Interner;
 use crate::context::Context;
-use crate::source::{Pos, Span, Text};
+use crate::source::{Pos, Span, Text, is_wide, without_bom};
 
 #[derive(Clone, Debug, Default)]
 pub struct Lexer {
@@ -84,19 +84,13 @@ impl Place {
 impl Lexer {
     /// Starts after any byte order mark. Refuses UTF-16 and UTF-32.
     pub fn new(text: Text, start: Pos, cx: &mut Context) -> Self {
-        let at = match text[..] {
-            [0xef, 0xbb, 0xbf, ..] => 3,
-            [0xff, 0xfe, ..]
-            | [0xfe, 0xff, ..]
-            | [0, 0, 0xfe, 0xff, ..]
-            | [1..=255, 0, 1..=255, 0, ..]
-            | [0, 1..=255, 0, 1..=255, ..] => {
-                cx.diagnostics
-                    .stop(&rules::UNSUPPORTED_ENCODING, start.spanning(0), "this file is saved as UTF-16 or UTF-32")
-                    .help("save it as UTF-8");
-                text.len()
-            }
-            _ => 0,
+        let at = if is_wide(&text) {
+            cx.diagnostics
+                .stop(&rules::UNSUPPORTED_ENCODING, start.spanning(0), "this file is saved as UTF-16 or UTF-32")
+                .help("save it as UTF-8");
+            text.len()
+        } else {
+            text.len() - without_bom(&text).len()
         };
         Self { text, start, place: Place { at, spacing: TokenFlags::STARTS_LINE }, has_met_null: false }
     }

@@ -2,6 +2,7 @@
 
 use super::{Token, rules};
 use crate::context::Context;
+use crate::source::lookalike;
 
 /// Reports a [`Stray`](super::TokenKind::Stray) token.
 #[cold]
@@ -14,17 +15,6 @@ pub fn report_stray(token: Token, cx: &mut Context) {
             cx.diagnostics.report(&rules::UNTERMINATED, token.span, format!("this {literal} has no closing `{first}`"));
             return;
         }
-        '\u{201c}'..='\u{201f}' | '«' | '»' | '\u{2033}' => ("typographic quote", Some('"'.into())),
-        '\u{2018}'..='\u{201b}' | '´' | '\u{2032}' => ("typographic quote", Some('\''.into())),
-        '\u{2010}'..='\u{2015}' | '\u{2212}' => ("typographic dash", Some('-'.into())),
-        '×' | '\u{2217}' => ("multiplication sign", Some('*'.into())),
-        '\u{ff01}'..='\u{ff5e}' => {
-            ("full-width character", char::from_u32(u32::from(first) - 0xfee0).map(String::from))
-        }
-        '\u{feff}' => ("byte order mark", Some(String::new())),
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => {
-            ("invisible character", Some(String::new()))
-        }
         char::REPLACEMENT_CHARACTER => {
             cx.diagnostics
                 .report(&rules::STRAY_CHARACTER, token.span, "this byte is not UTF-8")
@@ -32,7 +22,7 @@ pub fn report_stray(token: Token, cx: &mut Context) {
             return;
         }
         _ if first.is_control() => ("control character", Some(String::new())),
-        _ => ("character", None),
+        _ => lookalike(first).map_or(("character", None), |(name, plain)| (name, Some(plain.into_iter().collect()))),
     };
     let shown = match first {
         _ if plain.as_ref().is_some_and(String::is_empty) => format!("U+{:04X}", u32::from(first)),

@@ -14,10 +14,10 @@ use super::patterns::Patterns;
 use super::unit::Layer;
 use super::{Error, Location};
 use crate::base::nearest;
-use crate::diagnostic::{Class, Levels};
+use crate::diagnostic::Levels;
 use crate::driver::rules;
 use crate::options::{Request, split_words};
-use crate::source::without_dots;
+use crate::source::{lookalike_advice, without_dots};
 
 /// In options, this stands for the absolute path of the config's folder.
 const ROOT: &str = "${root}";
@@ -143,6 +143,13 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     pub fn read(&self) -> Result<Config, Error> {
+        self.parse().map_err(|error| {
+            let line = error.location.as_ref().and_then(|location| self.text.lines().nth(location.line - 1));
+            Error { help: error.help.or_else(|| lookalike_advice(line?)), ..error }
+        })
+    }
+
+    fn parse(&self) -> Result<Config, Error> {
         let document: Document = toml::from_str(self.text).map_err(|error| {
             let message =
                 error.message().replace("unknown field", "unknown key").replace("missing field", "missing key");
@@ -195,17 +202,13 @@ impl Reader<'_> {
             Strings::List(words) => words.clone(),
         };
         let words: Vec<_> = words.iter().map(|word| word.replace(ROOT, &self.root.to_string_lossy())).collect();
-        if let Some(word) = words.iter().find(|word| word.starts_with("-I ")) {
-            let error = Error::new(format!("`{word}` names a folder that starts with a space"));
-            return Err(error.with_help("in a list, each word is a string of its own").at(self.at(options.span())));
-        }
         Request::parse(&words).map_err(refuse)?;
         Ok(self.layer(words, options.span()))
     }
 
     fn level(&self, key: &Spanned<String>, level: Level) -> Result<Layer, Error> {
         let name = key.get_ref();
-        let adjustable = || rules().filter(|rule| rule.class != Class::Error);
+        let adjustable = || rules().filter(|rule| rule.flag().is_some());
         let names = || adjustable().flat_map(|rule| [rule.name, rule.code]).chain(Levels::GROUPS);
         if !names().any(|known| known == name) {
             let help = nearest(name, names()).map(|likely| format!("did you mean `{likely}`?"));

@@ -34,7 +34,7 @@ pub use workspace::Workspace;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::source::FileProvider;
+use crate::source::{FileProvider, is_wide, without_bom};
 
 pub const CONFIG: &str = "clspir.toml";
 const BASELINE: &str = "clspir-baseline.json";
@@ -55,10 +55,20 @@ fn read_text(path: &Path, files: &dyn FileProvider) -> Result<Option<String>, Er
         Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => return Ok(None),
         Err(error) => return Err(Error::unreadable(path, error)),
     };
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let text = str::from_utf8(bytes).map_err(|error| {
-        let place = Location::new(path, bytes, error.valid_up_to());
-        Error::new("this file is not UTF-8").with_help("save it as UTF-8").at(place)
-    })?;
-    Ok(Some(text.to_owned()))
+    let bytes = without_bom(&bytes);
+    let refusal =
+        |cause, offset| Error::new(cause).with_help("save it as UTF-8").at(Location::new(path, bytes, offset));
+    let text = String::from_utf8_lossy(bytes);
+    match str::from_utf8(bytes) {
+        _ if is_wide(bytes) => Err(refusal("this file is saved as UTF-16 or UTF-32", 0)),
+        Err(error) if !(path.ends_with(CONFIG) && lost_only_comments(&text)) => {
+            Err(refusal("this file is not UTF-8", error.valid_up_to()))
+        }
+        _ => Ok(Some(text.into_owned())),
+    }
+}
+
+/// Whether a config that was not UTF-8 still has all of its keys and values.
+fn lost_only_comments(config: &str) -> bool {
+    config.parse::<toml::Table>().is_ok_and(|table| !table.to_string().contains(char::REPLACEMENT_CHARACTER))
 }

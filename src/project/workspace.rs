@@ -109,8 +109,11 @@ pub(super) fn walk(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     for entry in walk.build() {
         let entry = match entry {
             Ok(entry) => entry,
-            Err(error) if error.is_io() => return Err(Error::unreadable(folder, error)),
-            Err(_) => continue,
+            Err(error) => {
+                let Some(cause) = error.io_error() else { continue };
+                let path = if let ignore::Error::WithPath { path, .. } = &error { path } else { folder };
+                return Err(Error::unreadable(&without_dots(path), cause.kind()));
+            }
         };
         if entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file()) {
             paths.push(entry.path().components().filter(|&part| part != Component::CurDir).collect());

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::{Edit, Fix};
+use crate::source::without_bom;
 
 /// `text` with as many of `fixes` applied as do not touch an earlier one, and their number. All must be for this file.
 pub fn apply_fixes<'a>(text: &[u8], fixes: impl IntoIterator<Item = &'a Fix>) -> (Vec<u8>, usize) {
@@ -50,7 +51,7 @@ fn definitions(text: &[u8]) -> BTreeMap<usize, usize> {
     let last_of_ending = *line_ending(text).as_bytes().last().unwrap_or(&b'\n');
     let (mut found, mut open, mut at) = (BTreeMap::new(), None, 0);
     for line in text.split(|&byte| byte == last_of_ending) {
-        let words = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        let words = without_bom(line).trim_ascii();
         let is_start = words.strip_prefix(b"#").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"define"));
         if let Some(start) = open.or(is_start.then_some(at)) {
             found.insert(start, at + line.len());

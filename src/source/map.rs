@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
-use super::{Pos, Span, Text};
+use super::{Pos, Span, Text, without_bom};
 use crate::base::{Arena, Log, Symbol, id};
 
 id! {
@@ -30,7 +30,7 @@ impl File {
         self.line_starts.get_or_init(|| {
             let text = self.text.as_slice();
             let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
-            let first = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            let first = (text.len() - without_bom(text).len()) as u32;
             std::iter::once(first).chain(ends.map(|at| at as u32 + 1)).collect()
         })
     }

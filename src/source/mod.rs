@@ -4,10 +4,12 @@
 //! macro expansion takes a range of the upper half as long as the macro's body, so a token from a body remembers
 //! both where it was spelt and where the macro was used. A token from a macro argument keeps its own position.
 
+mod encoding;
 mod files;
 mod lines;
 mod map;
 
+pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
 pub use files::{FileProvider, MemoryFiles, Text, without_dots};
 pub use map::{Expansion, File, FileId, FileRange, SourceMap};
 

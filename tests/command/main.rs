@@ -9,6 +9,7 @@ mod library;
 mod limits;
 mod output;
 mod project;
+mod saved;
 
 use std::fs;
 use std::io::Write;

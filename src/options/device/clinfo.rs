@@ -12,6 +12,7 @@ use strum::VariantArray;
 
 use super::{Binaries, Device, Limits, built_in};
 use crate::options::{Dialect, Feature, FeatureSet, OptionError, Version};
+use crate::source::{is_wide, without_bom};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with the list `devices`")]
@@ -93,12 +94,11 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
 pub fn read(path: &str, text: &[u8], number: Option<usize>) -> Result<Device, OptionError> {
     let refusal = |cause: &dyn fmt::Display| OptionError::new(format!("cannot use `{path}` as a device: {cause}"));
     let malformed = |cause: &dyn fmt::Display| refusal(cause).with_help("it must hold the output of `clinfo --json`");
-    if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
-        return Err(refusal(&"it is in UTF-16").with_help("save it as UTF-8"));
+    if is_wide(text) {
+        return Err(refusal(&"it is in UTF-16 or UTF-32").with_help("save it as UTF-8"));
     }
-    let text = String::from_utf8_lossy(text);
-    let report: Report =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| malformed(&error))?;
+    let text = String::from_utf8_lossy(without_bom(text));
+    let report: Report = serde_json::from_str(&text).map_err(|error| malformed(&error))?;
     let devices: Vec<_> = report.devices.iter().flat_map(|platform| &platform.online).collect();
     let cause = match (number.or((devices.len() == 1).then_some(0)), devices.len()) {
         (_, 0) => return Err(refusal(&"it lists none")),

@@ -1,0 +1,62 @@
+//! Files as people save them, and words as they paste them.
+
+use super::{Folder, Ran};
+
+const SOURCE: &str = "// café\nkernel void k(global int *p) {\n    *p = /* ü */ N + missing;\n}\n";
+const CONFIG: &str = "# café\noptions = [\n    '-D N=4', # ü\n]\n";
+
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|character| character as u8).collect()
+}
+
+#[test]
+fn each_form_gives_the_clean_files_result() {
+    let forms: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace(" *p", "\t*p").replace("    ", "\t").trim_end().into(),
+        latin1,
+    ];
+    for (index, form) in forms.into_iter().enumerate() {
+        let folder = Folder::new();
+        folder.write("é t/a ü.cl", form(&SOURCE.replace("    *p", " *p"))).write("é t/clspir.toml", form(CONFIG));
+        let ran = Ran::from(folder.command("check --format=short").arg("é t/a ü.cl").output().unwrap());
+        assert_eq!(
+            ran.says(1, "é t/a ü.cl:3:19: error: unknown name `missing`").stderr.matches("error").count(),
+            1,
+            "{index}"
+        );
+    }
+}
+
+#[test]
+fn another_encoding_is_named() {
+    let folder = Folder::new();
+    for mark in ["", "\u{feff}"] {
+        folder.write("a.cl", utf16(&format!("{mark}{SOURCE}"))).run("check a.cl").says(1, "UTF-16");
+        folder.write("a.json", utf16(&format!("{mark}{{}}"))).run("features --device=a.json").says(2, "UTF-16");
+        folder.write("sub/a.cl", SOURCE).write("sub/clspir.toml", utf16(&format!("{mark}{CONFIG}")));
+        folder.run("check sub").says(2, "UTF-16");
+    }
+    folder
+        .write("clspir.toml", latin1("\noptions = '-I #é'"))
+        .run("check good.cl")
+        .says(2, ":2: this file is not UTF-8");
+}
+
+#[test]
+fn a_pasted_character_is_named() {
+    let folder = Folder::new();
+    folder.run("check –DN=4 good.cl").says(2, "write `-` for the typographic dash (U+2013)");
+    folder.write("–.cl", "").run("check –.cl").bytes();
+    let configs =
+        [("options = “-DN”", "quote"), ("options =\u{a0}'-DN'", "no-break space"), ("options = '–w'", "dash")];
+    for (config, cause) in configs {
+        folder.write("clspir.toml", config).run("check good.cl").says(2, cause);
+    }
+}
