@@ -7,6 +7,8 @@ use codespan_reporting::term::termcolor::{Buffer, BufferWriter, Color, ColorChoi
 use super::{Failure, Status, output};
 use crate::diagnostic::Severity;
 use crate::driver::Outcome;
+use crate::preprocess::COMMAND_LINE;
+use crate::preprocess::rules::MISSING_INCLUDE;
 use crate::report::{self, Finding, Format, printable};
 
 #[derive(Default, clap::Args)]
@@ -43,7 +45,11 @@ impl Style {
         if let Some(limit) = reached_limit {
             note(&format!("stopped at the limit of {limit}; `-ferror-limit=0` shows all errors"));
         }
-        if reached_limit.is_some() || findings.iter().any(|finding| finding.severity == Severity::Error) {
+        let is_in_options =
+            |finding: &Finding| finding.place.as_ref().is_some_and(|place| *place.path == *COMMAND_LINE);
+        if findings.iter().any(|finding| finding.code == MISSING_INCLUDE.code && is_in_options(finding)) {
+            Status::Unusable
+        } else if reached_limit.is_some() || findings.iter().any(|finding| finding.severity == Severity::Error) {
             Status::BadSource
         } else {
             Status::Success

@@ -19,6 +19,9 @@ pub struct Disk;
 
 impl FileProvider for Disk {
     fn read(&self, path: &Path) -> io::Result<Text> {
+        if path.extension().is_some_and(|extension| extension == "clcpp") {
+            return Err(io::Error::other("it is C++ for OpenCL, which is not supported"));
+        }
         let file = File::open(path)?;
         let size = file.metadata()?.len();
         read_limited(file, size)

@@ -139,6 +139,7 @@ fn scan(subject: &mut Subject) -> Facts {
     }
     slips::escape::check_returns(subject);
     slips::uninitialized::check(subject);
+    slips::sometimes_uninitialized::check(subject);
     portability::irreducible::check(subject);
     facts
 }

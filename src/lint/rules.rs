@@ -92,6 +92,11 @@ crate::diagnostic::rules! {
         good "int sum(global int *v) {\n  int total = 0;\n  for (int i = 0; i < 4; i++) total += v[i];\n  \
               return total;\n}";
 
+    /// An `if` sets a variable on only some of its paths, and the variable is then read on all of them.
+    SOMETIMES_UNINITIALIZED = All "L0210" "sometimes-uninitialized",
+        bad "// options: -Wall\nint sign_of(int a) {\n  int sign;\n  if (a < 0) sign = -1;\n  return sign;\n}",
+        good "// options: -Wall\nint sign_of(int a) {\n  int sign = 1;\n  if (a < 0) sign = -1;\n  return sign;\n}";
+
     /// A function returns a pointer to one of its own variables, which ends when the function returns.
     RETURN_STACK_ADDRESS = Warning "L0208" "return-stack-address",
         bad "int *one(void) { int x = 1; return &x; }",

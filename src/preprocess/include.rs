@@ -71,6 +71,8 @@ pub struct HeaderName {
     span: Span,
 }
 
+const C_HEADERS: &str = "assert float limits math stdbool stddef stdint stdio stdlib string";
+
 impl HeaderName {
     fn new(delimited: &str, span: Span) -> Self {
         Self { name: delimited[1..delimited.len() - 1].into(), is_quoted: delimited.starts_with('"'), span }
@@ -266,6 +268,8 @@ impl Run<'_> {
         let diagnostic = self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, span, format!("cannot find `{name}`"));
         if is_beside {
             diagnostic.suggest("it is beside this file, where only quotes look", [(span, format!("\"{name}\""))]).into()
+        } else if C_HEADERS.split(' ').any(|stem| name.strip_suffix(".h") == Some(stem)) {
+            diagnostic.help("OpenCL C has no C library, and its built-ins need no header").into()
         } else {
             diagnostic.help("name the folder that holds it with `-I`").into()
         }

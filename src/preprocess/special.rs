@@ -45,7 +45,7 @@ impl Special {
         match self {
             Self::HasBuiltin => &["__builtin_astype __builtin_convertvector __builtin_memcpy __builtin_memset \
                 __builtin_offsetof __builtin_trap __builtin_types_compatible_p __builtin_unreachable \
-                __builtin_expect __builtin_assume __builtin_constant_p __builtin_choose_expr __builtin_clz \
+                __builtin_expect __builtin_assume __builtin_constant_p __builtin_choose_expr __builtin_clz __builtin_bswap32 \
                 __builtin_popcount __builtin_inff __builtin_nanf __builtin_fabsf __builtin_sqrtf __builtin_fmaf"],
             Self::HasAttribute => &["aligned always_inline const deprecated ext_vector_type noinline nosvm \
                 opencl_unroll_hint overloadable packed pure reqd_work_group_size unused vec_type_hint vector_size \

@@ -171,7 +171,16 @@ impl Sema<'_> {
                 continue;
             }
             let (part, span) = (self.part(&mut cursor, value), self.ast.exprs[item].span);
-            if self.can_repeat(&cursor, &part, span) && self.store(&mut tree, &cursor, part) {
+            if changes_a_value(&tree, &cursor) {
+                let error = self.report(
+                    &rules::NOT_SUPPORTED,
+                    span,
+                    "clspir cannot change a part of what an earlier expression initialises",
+                );
+                error
+                    .note("compilers differ on whether the other parts keep their values")
+                    .help("assign the part afterwards");
+            } else if self.can_repeat(&cursor, &part, span) && self.store(&mut tree, &cursor, part) {
                 self.report(&warnings::INITIALIZER_OVERRIDES, span, "this replaces an earlier initialiser");
             }
             self.advance(&mut cursor);
@@ -271,10 +280,7 @@ impl Sema<'_> {
         let [step, rest @ ..] = path else {
             return !matches!(std::mem::replace(tree, part), Tree::Parts(parts) if parts.is_empty());
         };
-        let Tree::Parts(parts) = tree else {
-            *tree = Tree::Parts(BTreeMap::new());
-            return self.store(tree, path, part) | true;
-        };
+        let Tree::Parts(parts) = tree else { return true };
         let mut replaces = !parts.is_empty() && !parts.contains_key(&step.index) && self.is_union(step.whole);
         if replaces {
             parts.clear();
@@ -339,5 +345,16 @@ impl Sema<'_> {
         let parts: SmallVec<[Part; 16]> = parts.into_iter().map(part).collect();
         let parts = self.frame.body.parts.add(parts);
         self.push(ExprKind::Aggregate(parts), ty.unqualified(), span)
+    }
+}
+
+/// Whether `path` leads into a struct or union that one expression gives as a whole.
+fn changes_a_value(tree: &Tree, path: &[Step]) -> bool {
+    match (tree, path) {
+        (_, []) => false,
+        (Tree::Value(_), _) => true,
+        (Tree::Parts(parts), [step, rest @ ..]) => {
+            !rest.is_empty() && parts.range(step.first..=step.index).any(|(_, part)| changes_a_value(part, rest))
+        }
     }
 }

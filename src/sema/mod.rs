@@ -8,6 +8,7 @@ mod expression;
 mod frame;
 pub mod index;
 mod initializer;
+mod pragmas;
 mod report;
 pub mod rules;
 mod scope;
@@ -21,18 +22,19 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use self::declaration::Attributes;
 use self::expression::Builtins;
 use self::frame::Frame;
+use self::pragmas::Pragmas;
 use self::scope::{Entity, Scopes};
 use crate::base::{Arena, Symbol};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, Program, StringId};
-use crate::lex::Pragma;
 use crate::options::{Options, Requirement};
-use crate::source::Span;
+use crate::source::{Pos, Span};
 use crate::syntax::ast::{Ast, Item};
-use crate::types::{Kind, RecordId, Space, Type, Types};
+use crate::types::{EnumId, Kind, RecordId, Space, Type, Types};
 
 /// How deep expressions and statements may nest. Each term of a sum, and each `else if`, is one level.
 pub const MAX_DEPTH: u32 = 40_000;
@@ -57,6 +59,9 @@ struct Tables {
     variables: FxHashMap<Symbol, GlobalId>,
     /// The index of each member, or of the anonymous member that holds it.
     members: FxHashMap<(RecordId, Symbol), u32>,
+    enumerators: FxHashMap<EnumId, Arc<[(Symbol, i128)]>>,
+    /// The attributes that tags were given before their definitions.
+    declared_tags: FxHashMap<Type, Attributes>,
     /// The structs and unions with a `const` member somewhere inside.
     read_only_records: FxHashSet<RecordId>,
     builtins: Builtins,
@@ -71,13 +76,6 @@ struct Tables {
     range_elements: u64,
     pragmas: Pragmas,
     indexer: Option<Box<index::Indexer>>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Pragmas {
-    half_enabled: bool,
-    contraction_off: bool,
-    pack: Option<u32>,
 }
 
 impl Checker {
@@ -135,6 +133,7 @@ impl Checker {
             unevaluated: 0,
             open_tags: Vec::new(),
             unknown: FxHashSet::default(),
+            inner_pragmas: Vec::new(),
             reports: 0,
             muted: None,
         }
@@ -157,6 +156,8 @@ struct Sema<'a> {
     unevaluated: u32,
     /// The structs, unions and enums that are being defined.
     open_tags: Vec<Type>,
+    /// What holds after each pragma that stands inside this item.
+    inner_pragmas: Vec<(Pos, Pragmas)>,
     /// How many diagnostics this item has drawn, shown or not.
     reports: u32,
     /// The undeclared names that this item has reported.
@@ -170,14 +171,7 @@ impl Sema<'_> {
         if !matches!(item, Item::Function { .. }) {
             self.tables.dropped.extend(&self.ast.dropped_names);
         }
-        // A pragma inside a function holds for all of it if that is the safe reading, and else only after it.
-        for placed in &self.ast.pragmas {
-            let is_safe = matches!(placed.pragma, Pragma::Extension { enable: true, .. } | Pragma::FpContract(false));
-            if !placed.is_inside || is_safe {
-                self.apply(&placed.pragma);
-            }
-        }
-        let mut contraction_off = self.tables.pragmas.contraction_off;
+        self.enter_pragmas();
         match item {
             Item::Declaration(declaration) => self.declaration(declaration),
             Item::Function { specifiers, declarator, attributes, body } => {
@@ -186,25 +180,7 @@ impl Sema<'_> {
             Item::Empty => {}
         }
         self.frame.clear();
-        for placed in &self.ast.pragmas {
-            self.apply(&placed.pragma);
-            if let (Pragma::FpContract(on), false) = (&placed.pragma, placed.is_inside) {
-                contraction_off = !on;
-            }
-        }
-        self.tables.pragmas.contraction_off = contraction_off;
-    }
-
-    fn apply(&mut self, pragma: &Pragma) {
-        let pragmas = &mut self.tables.pragmas;
-        match *pragma {
-            Pragma::Extension { name, enable } if matches!(&self.cx.names[name], "cl_khr_fp16" | "all") => {
-                pragmas.half_enabled = enable;
-            }
-            Pragma::FpContract(on) => pragmas.contraction_off = !on,
-            Pragma::Pack(align) => pragmas.pack = align,
-            _ => {}
-        }
+        self.leave_pragmas();
     }
 
     /// Counts one level of nesting, or refuses it. The caller takes `depth` down again.

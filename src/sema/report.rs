@@ -80,7 +80,7 @@ impl Sema<'_> {
 
     /// Whether `half` values may be used here. If not, says what `what` needs.
     pub(super) fn require_half(&mut self, span: Span, what: &str) -> bool {
-        if self.tables.pragmas.half_enabled && self.options.meets(Requirement::HALF) {
+        if self.pragmas_at(span).half_enabled && self.options.meets(Requirement::HALF) {
             return true;
         }
         let help = if self.options.meets(Requirement::HALF) {

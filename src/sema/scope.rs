@@ -68,6 +68,13 @@ impl<T: Copy> Scopes<T> {
         self.bindings.push(Binding { name, meaning, span, depth: self.depth, hidden });
     }
 
+    /// Changes what the innermost binding of `name` means.
+    pub fn amend(&mut self, name: Symbol, meaning: T) {
+        if let Some(id) = self.innermost.get(name) {
+            self.bindings[id].meaning = meaning;
+        }
+    }
+
     #[inline]
     pub fn find(&self, name: Symbol) -> Option<&Binding<T>> {
         self.innermost.get(name).map(|id| &self.bindings[id])

@@ -47,8 +47,8 @@ pub struct Ast {
 #[derive(Clone, Debug)]
 pub struct PlacedPragma {
     pub pragma: Pragma,
-    /// Whether it stands after the item's first token.
-    pub is_inside: bool,
+    /// Where it stands, if that is after the item's first token.
+    pub inside: Option<Pos>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

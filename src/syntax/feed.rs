@@ -11,7 +11,7 @@ use crate::base::{Symbol, SymbolMap};
 use crate::context::Context;
 use crate::lex::{Pragma, Token, TokenKind};
 use crate::options::Version;
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 const MAX_NESTING: i32 = 1024;
 
@@ -50,7 +50,7 @@ pub struct Feed {
     /// How many lexemes have been read in all.
     pub count: usize,
     /// Each with the index of the lexeme after it.
-    pragmas: VecDeque<(usize, Pragma)>,
+    pragmas: VecDeque<(usize, (Pragma, Pos))>,
     tokens: Vec<Token>,
     words: SymbolMap<Word>,
     /// A contextual keyword that waits for the next token.
@@ -179,7 +179,7 @@ impl Feed {
         let (enable, count) = match pragma {
             Some(Pragma::Unroll(count)) => (true, count),
             Some(Pragma::NoUnroll) => (false, Vec::new()),
-            other => return self.pragmas.extend(other.map(|pragma| (self.lexemes.len(), pragma))),
+            other => return self.pragmas.extend(other.map(|pragma| (self.lexemes.len(), (pragma, span.start)))),
         };
         self.lexemes.push(Lexeme { terminal: Terminal::Unroll(enable), span });
         for &token in &count {
@@ -201,8 +201,8 @@ impl Feed {
 
     /// Ends the current item before `end`, and hands over the pragmas up to there.
     pub fn end_item(&mut self, end: usize, pragmas: &mut Vec<PlacedPragma>) {
-        while let Some((index, pragma)) = self.pragmas.pop_front_if(|(index, _)| *index < end) {
-            pragmas.push(PlacedPragma { pragma, is_inside: index > self.start });
+        while let Some((index, (pragma, at))) = self.pragmas.pop_front_if(|(index, _)| *index < end) {
+            pragmas.push(PlacedPragma { pragma, inside: (index > self.start).then_some(at) });
         }
         self.start = end;
         // Waiting until half is spent keeps the moves linear.

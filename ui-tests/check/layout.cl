@@ -32,3 +32,18 @@ void f(uchar a, uint b, long c, float4 v, double2 w, uchar4 u) {
   SAME(4294967295, long);
   SAME(0xffffffff, uint);
 }
+
+enum wide_values { HIGH = 0x80000000, LOW = 1 };
+struct __attribute__((packed)) early;
+struct early { char a; int b; };
+HOLDS(LOW - 2 > 0 && sizeof(LARGE) == 8 && sizeof(struct early) == 5);
+HOLDS(__builtin_clz(8) == 28 && __builtin_ctz(8) == 3 && __builtin_bswap32(0x01020304) == 0x04030201);
+
+void packed_inside(void) {
+  struct before { char a; int b; };
+#pragma pack(push, 1)
+  struct within { char a; int b; };
+#pragma pack(pop)
+  struct after { char a; int b; };
+  HOLDS(sizeof(struct before) == 8 && sizeof(struct within) == 5 && sizeof(struct after) == 8);
+}

@@ -7,4 +7,5 @@ pub mod format;
 pub mod mask;
 pub mod promotion;
 pub mod shift;
+pub mod sometimes_uninitialized;
 pub mod uninitialized;

@@ -48,7 +48,7 @@ pub fn check(subject: &mut Subject) {
     }
 }
 
-fn is_watched(subject: &Subject, local: LocalId) -> bool {
+pub(super) fn is_watched(subject: &Subject, local: LocalId) -> bool {
     let local = subject.body.locals[local];
     !local.flags.contains(LocalFlags::ADDRESS_TAKEN)
         && !local.ty.is_volatile()

@@ -43,7 +43,7 @@ impl Sema<'_> {
     pub(in crate::sema) fn function_body(&mut self, id: FunctionId, parameters: Vec<Local>, body: ast::StmtId) {
         self.frame.function = Some(id);
         self.frame.body.span = self.ast.stmts[body].span;
-        self.frame.body.contracts = !self.tables.pragmas.contraction_off;
+        self.frame.body.contracts = self.contracts();
         self.program.contracts_everywhere &= self.frame.body.contracts;
         self.in_scope(|sema| {
             sema.frame.scope_depth = sema.tables.names.depth();

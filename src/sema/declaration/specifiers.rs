@@ -45,7 +45,8 @@ impl Words {
             Basic::Signed | Basic::Unsigned => return self.sign.replace(word).is_none_or(|old| old == word),
             Basic::Short => self.shorts = 1,
             Basic::Long => self.longs = (self.longs + 1).min(3),
-            _ => return self.base.replace(word).is_none(),
+            _ if self.base == Some(Basic::Complex) => {}
+            _ => return self.base.replace(word).is_none() || word == Basic::Complex,
         }
         true
     }

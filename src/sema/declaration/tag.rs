@@ -16,17 +16,27 @@ impl Sema<'_> {
     /// A definition takes the attributes that follow it off `rest`.
     pub(super) fn tag(&mut self, id: TagId, span: Span, rest: &mut &[Specifier], stands_alone: bool) -> Type {
         let tag = self.ast.tags[id];
-        let mut attributes = Attributes::default();
-        self.attributes(tag.attributes, &mut attributes);
         let ty = self.tagged_type(tag, span, stands_alone);
-        let Some(body) = tag.body else { return ty };
+        let mut attributes = self.tables.declared_tags.get(&ty).copied().unwrap_or_default();
+        self.attributes(tag.attributes, &mut attributes);
+        let Some(body) = tag.body else {
+            if !tag.attributes.is_empty() {
+                self.tables.declared_tags.insert(ty, attributes);
+            }
+            return ty;
+        };
         while let [next @ Specifier { kind: SpecifierKind::Attribute { .. }, .. }, after @ ..] = *rest {
             self.attribute(*next, &mut attributes);
             *rest = after;
         }
         match (body, self.kind(ty)) {
-            (TagBody::Members(members), Kind::Record(id)) => self.define_record(id, members, &attributes),
-            (TagBody::Enumerators(list), Kind::Enum(id)) => self.define_enum(id, ty, list, attributes.is_packed),
+            (TagBody::Members(members), Kind::Record(id)) => self.define_record(id, members, &attributes, span),
+            (TagBody::Enumerators(list), Kind::Enum(id)) => {
+                if attributes.aligned.is_some() {
+                    self.report(&rules::NOT_SUPPORTED, span, "clspir does not support `aligned` on an enum");
+                }
+                self.define_enum(id, ty, list, attributes.is_packed);
+            }
             _ => {}
         }
         ty
@@ -80,7 +90,7 @@ impl Sema<'_> {
         ty
     }
 
-    fn define_record(&mut self, id: RecordId, members: List<DeclarationId>, attributes: &Attributes) {
+    fn define_record(&mut self, id: RecordId, members: List<DeclarationId>, attributes: &Attributes, written: Span) {
         let ty = self.program.types.intern(Kind::Record(id));
         self.open_tags.push(ty);
         let mut fields = Vec::new();
@@ -89,6 +99,8 @@ impl Sema<'_> {
         }
         self.open_tags.pop();
         let Record { is_union, span, .. } = self.types().records[id];
+        let most = self.pragmas_at(written).pack.unwrap_or(u32::MAX);
+        fields.iter_mut().for_each(|field| field.align = field.align.min(most));
         let last = fields.len().saturating_sub(1);
         for field in fields[..last].iter_mut().filter(|_| !is_union) {
             if matches!(self.kind(field.ty), Kind::Array(_, None)) {
@@ -188,13 +200,13 @@ impl Sema<'_> {
             _ => Type::ERROR,
         };
         let natural = if is_packed || attributes.is_packed { 1 } else { self.types().align(ty) };
-        let align = natural.max(attributes.aligned.unwrap_or(1)).min(self.tables.pragmas.pack.unwrap_or(u32::MAX));
+        let align = natural.max(attributes.aligned.unwrap_or(1));
         Field { name, ty, offset: 0, align, span }
     }
 
     fn define_enum(&mut self, id: EnumId, ty: Type, enumerators: List<ast::Enumerator>, is_packed: bool) {
         self.open_tags.push(ty);
-        let (mut next, mut least, mut most) = (0, 0, 0);
+        let (mut next, mut least, mut most, mut values) = (0, 0, 0, Vec::new());
         for enumerator in &self.ast.enumerators[enumerators] {
             let value = enumerator
                 .value
@@ -206,6 +218,7 @@ impl Sema<'_> {
             let Word { symbol, span } = enumerator.name;
             if self.is_fresh(enumerator.name) {
                 self.bind(symbol, Entity::Enumerator(Type::scalar(scalar), Bits::new(value as u64)), span);
+                values.push((symbol, value));
             }
         }
         self.open_tags.pop();
@@ -216,6 +229,14 @@ impl Sema<'_> {
             [Scalar::Char, Scalar::Short, Scalar::Int, Scalar::Long].into_iter().skip(if is_packed { 0 } else { 2 });
         let mut candidates = sizes.map(|signed| if least < 0 { signed } else { signed.unsigned() });
         let scalar = candidates.find(|scalar| scalar.range().contains(&least) && scalar.range().contains(&most));
-        self.program.types.enums[id].scalar = Some(scalar.unwrap_or(Scalar::Long));
+        let scalar = scalar.unwrap_or(Scalar::Long);
+        self.program.types.enums[id].scalar = Some(scalar);
+        // Enumerators are of type `int`, unless one of them does not fit.
+        if ![least, most].iter().all(|value| Scalar::Int.range().contains(value)) {
+            for &(name, value) in &values {
+                self.tables.names.amend(name, Entity::Enumerator(Type::scalar(scalar), Bits::new(value as u64)));
+            }
+        }
+        self.tables.enumerators.insert(id, values.into());
     }
 }

@@ -14,6 +14,8 @@ use crate::types::{Scalar, Type};
 pub(super) enum CompilerBuiltin {
     /// A floating-point constant, and how many arguments it ignores.
     Constant(Scalar, f64, usize),
+    /// Reverses the bytes of this type.
+    Swap(Scalar),
     Expect,
     Assume,
     IsConstant,
@@ -38,6 +40,9 @@ impl CompilerBuiltin {
             _ => (name, Scalar::Double),
         };
         match (name, stem, real) {
+            ("bswap16", ..) => Some(Self::Swap(Scalar::UShort)),
+            ("bswap32", ..) => Some(Self::Swap(Scalar::UInt)),
+            ("bswap64", ..) => Some(Self::Swap(Scalar::ULong)),
             ("expect", ..) => Some(Self::Expect),
             ("assume", ..) => Some(Self::Assume),
             ("constant_p", ..) => Some(Self::IsConstant),
@@ -81,14 +86,28 @@ impl Sema<'_> {
                 return self.forward(function, arguments, result, call);
             }
             CompilerBuiltin::Constant(.., ignored) => ignored,
-            CompilerBuiltin::Assume | CompilerBuiltin::IsConstant => 1,
+            CompilerBuiltin::Swap(_) | CompilerBuiltin::Assume | CompilerBuiltin::IsConstant => 1,
             CompilerBuiltin::Expect => 2,
             CompilerBuiltin::Choose => 3,
         };
         if !self.require_arguments(&call, wanted, false, Span::NONE) {
             return self.invalid(span);
         }
+        let is_empty_string = |&id: &ExprId| matches!(self.node(id).kind, ExprKind::Convert(_, string) if self.types().size(self.ty(string)) == 1);
         match builtin {
+            CompilerBuiltin::Constant(..) if !call.arguments.iter().all(is_empty_string) => self.reject(
+                &rules::NOT_SUPPORTED,
+                span,
+                "clspir takes only `\"\"` here; `nan` gives a NaN with a payload",
+            ),
+            CompilerBuiltin::Swap(scalar) => {
+                let (ty, size) = (Type::scalar(scalar), scalar.size() as u8);
+                let bytes = self.program.types.numeric(Scalar::UChar, size);
+                let value = self.coerce(call.arguments[0], ty, Purpose::Argument(name.symbol, 0));
+                let value = self.reinterpret(value, bytes, span);
+                let reversed = self.push(ExprKind::Swizzle(value, (0..size).rev().collect()), self.ty(value), span);
+                self.reinterpret(reversed, ty, span)
+            }
             CompilerBuiltin::Constant(scalar, value, _) => {
                 self.push(ExprKind::Float(Bits::new(value.to_bits())), Type::scalar(scalar), span)
             }
@@ -107,6 +126,18 @@ impl Sema<'_> {
         }
     }
 
+    /// `clz`, `ctz` or `popcount` of a constant.
+    fn count_bits(&self, name: &str, scalar: Scalar, call: &Call) -> Option<u32> {
+        let [argument] = call.arguments[..] else { return None };
+        let bits = scalar.unsigned().wrap(self.evaluator().integer(argument)? as u64);
+        match name {
+            "clz" => Some(bits.leading_zeros() - (64 - scalar.bits())),
+            "ctz" => Some(bits.trailing_zeros().min(scalar.bits())),
+            "popcount" => Some(bits.count_ones()),
+            _ => None,
+        }
+    }
+
     fn forward(
         &mut self,
         function: builtins::Function,
@@ -114,6 +145,9 @@ impl Sema<'_> {
         result: Option<Scalar>,
         mut call: Call,
     ) -> ExprId {
+        if let Some(count) = arguments.and_then(|scalar| self.count_bits(function.name(), scalar, &call)) {
+            return self.integer(count.into(), Type::INT, call.span);
+        }
         if !self.is_offered(function) {
             let message =
                 format!("clspir has {} only where `{}` exists", self.quote(call.name.symbol), function.name());

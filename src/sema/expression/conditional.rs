@@ -3,7 +3,7 @@
 use super::operator::{Mismatch, Operation};
 use crate::hir::{Conversion, ExprId, ExprKind};
 use crate::sema::report::wrap;
-use crate::sema::{Sema, rules};
+use crate::sema::{Sema, rules, warnings};
 use crate::source::{Pos, Span};
 use crate::syntax::ast;
 use crate::types::{Kind, Scalar, Type};
@@ -83,7 +83,13 @@ impl Sema<'_> {
             Err(_) if self.types().is_void(a) || self.types().is_void(b) => {
                 return Ok(arms.map(|arm| self.converted(Conversion::ToVoid, arm, Type::VOID)));
             }
-            Err(_) if self.types().same(a, b) && !self.is_handle(a) => return Ok(arms),
+            Err(_) if self.types().same(a, b) && !matches!(self.kind(a), Kind::Block(_)) => {
+                if self.is_handle(a) {
+                    let message = format!("not every device can choose a {} at run time", self.show_type_of(then));
+                    self.report(&warnings::CHOSEN_HANDLE, operation.span(), message);
+                }
+                return Ok(arms);
+            }
             Err(mismatch) => mismatch,
         };
         self.unify_pointers(operation, then, otherwise)

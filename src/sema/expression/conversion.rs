@@ -2,10 +2,11 @@
 
 use crate::base::Symbol;
 use crate::hir::{Bits, Conversion, ExprId, ExprKind, Value, fold};
+use crate::options::Requirement;
 use crate::sema::report::{Wrapping, wrap};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
-use crate::types::{Kind, Opaque, Scalar, Type};
+use crate::types::{Kind, Opaque, Scalar, Space, Type};
 
 /// Why a value is converted as if by assignment.
 #[derive(Clone, Copy, PartialEq)]
@@ -222,7 +223,13 @@ impl Sema<'_> {
             effect => format!("converting {} to {} {effect}", self.show_type_of(id), self.show(to.unqualified())),
         };
         let spaces = [from, to].map(|ty| self.types().pointee(ty).and_then(Type::space));
+        let would_fit_generic = matches!(spaces, [Some(Space::Global | Space::Local), Some(Space::Private)]);
+        let generic = (would_fit_generic && !self.options.meets(Requirement::GENERIC_SPACE))
+            .then(|| self.options.lack(Requirement::GENERIC_SPACE));
         let error = self.report(rule, span, message);
+        if let Some(lack) = generic {
+            error.help(format!("name the address space; a pointer to any of them needs {}", lack.needs));
+        }
         if let (PointerFit::ChangesSpace, [Some(from), Some(to)]) = (fit, spaces) {
             error.note(match from == to {
                 true => "the address spaces behind the second pointer differ".to_owned(),

@@ -93,6 +93,21 @@ impl Sema<'_> {
         (ExprKind::Float(Bits::new(value.to_bits())), scalar)
     }
 
+    /// The edit that makes a `float` of `id`, if it is a `double` literal that is written out.
+    pub(super) fn float_suffix(&self, id: ExprId) -> Option<(Span, String)> {
+        let node = self.node(id);
+        let text = self
+            .cx
+            .sources
+            .snippet(node.span)
+            .filter(|_| matches!(node.kind, ExprKind::Float(_)) && node.ty == Type::DOUBLE)?;
+        text.trim_start_matches('-')
+            .parse::<f64>()
+            .is_ok()
+            .then(|| (node.span.after(), "f".to_owned()))
+            .filter(|_| text.contains(['.', 'e', 'E']))
+    }
+
     pub(super) fn character(&mut self, text: Symbol, span: Span) -> ExprId {
         match literal::character(&self.cx.names[text]) {
             Ok(value) => self.integer(Scalar::Int.wrap(value as u64), Type::INT, span),

@@ -24,7 +24,7 @@ impl Sema<'_> {
         }
         let value = match (measure, self.types().lanes(ty)) {
             (Measure::VecStep, Some((_, lanes))) => {
-                return self.integer(lanes.next_power_of_two().into(), Type::INT, span);
+                return self.integer(if lanes == 3 { 4 } else { lanes.into() }, Type::INT, span);
             }
             (Measure::VecStep, None) if self.types().is_void(ty) => return self.integer(1, Type::INT, span),
             (Measure::VecStep, None) => {

@@ -82,12 +82,18 @@ impl Sema<'_> {
         let requirement = macro_requirement(&self.cx.names[name]);
         let is_explained = requirement.is_some_and(|needed| !self.require(needed, span, |sema| sema.quote(name)));
         if !is_explained && self.is_newly_unknown(name) {
-            let (spelling, message) = (self.similar_name(name, false), format!("unknown {what} {}", self.quote(name)));
-            let looks_like_macro = !self.cx.names[name].contains(char::is_lowercase);
+            let help = foreign_name_help(&self.cx.names[name]);
+            let spelling = if help.is_some() { None } else { self.similar_name(name, false) };
+            let usual = match what {
+                _ if !self.cx.names[name].contains(char::is_lowercase) => {
+                    Some("if the host defines it, give it with `-D`")
+                }
+                "function" => Some("a function must be declared or defined before its first call"),
+                _ => None,
+            };
+            let message = format!("unknown {what} {}", self.quote(name));
             let error = self.report(&rules::UNKNOWN_NAME, span, message);
-            if looks_like_macro && spelling.is_none() {
-                error.help("if the host defines it, give it with `-D`");
-            }
+            error.help = help.or(usual.filter(|_| spelling.is_none()).map(str::to_owned));
             suggest_spelling(error, span, spelling);
         }
         self.invalid(span)
@@ -147,4 +153,21 @@ impl Sema<'_> {
     pub(in crate::sema) fn is_unknown(&mut self, name: Symbol) -> bool {
         self.tables.names.find(name).is_none() && self.predefined(name).is_none()
     }
+}
+
+/// Help for a name that is no misspelling, but a habit from elsewhere.
+fn foreign_name_help(name: &str) -> Option<String> {
+    if let Some(ty) = name.strip_prefix("make_").filter(|ty| builtins::is_type_name(ty)) {
+        return Some(format!("write a vector literal: `({ty})(...)`"));
+    }
+    let help = match name {
+        _ if name.starts_with("__builtin_") || name.starts_with("__opencl_atomic_") => {
+            "clspir has only the common built-ins of other compilers"
+        }
+        _ if name.contains("_sat") && builtins::find(&name.replace("_sat", "")).is_some() => {
+            "`_sat` applies only to conversions to integers"
+        }
+        _ => return None,
+    };
+    Some(help.to_owned())
 }

@@ -289,7 +289,9 @@ impl Sema<'_> {
             Mismatch::Kinds => error.help = self.kinds_help(operation, left, right),
             Mismatch::Vectors => {
                 error.note("vectors are never converted implicitly");
-                if let Some((title, Some(edits))) = self.conversion_hint(right, a, spans[1]) {
+                let is_left_lesser = self.types().lanes(a) < self.types().lanes(b);
+                let (lesser, to, span) = if is_left_lesser { (left, b, spans[0]) } else { (right, a, spans[1]) };
+                if let Some((title, Some(edits))) = self.conversion_hint(lesser, to, span) {
                     error.suggest(title, edits);
                 }
             }
@@ -298,14 +300,11 @@ impl Sema<'_> {
                     if self.types().is_vector(a) { (a, right, spans[1]) } else { (b, left, spans[0]) };
                 let lane = self.types().lanes(vector).map_or(Scalar::Int, |(lane, _)| lane);
                 error.note(format!("a scalar operand may not outrank the vector's lanes, which are `{lane}`"));
-                let is_suffixable = lane == Scalar::Float && matches!(self.node(scalar).kind, ExprKind::Float(_));
-                match self.cx.sources.snippet(span) {
-                    Some(text)
-                        if is_suffixable && text.ends_with(|last: char| last.is_ascii_digit() || last == '.') =>
-                    {
-                        error.suggest("make it a `float` literal", [(span.after(), "f".to_owned())])
+                match self.float_suffix(scalar).filter(|_| lane == Scalar::Float) {
+                    Some(edit) => error.suggest("make it a `float` literal", [edit]),
+                    None => {
+                        error.suggest(format!("cast the scalar to `{lane}`"), wrap(span, format!("({lane})("), ")"))
                     }
-                    _ => error.suggest(format!("cast the scalar to `{lane}`"), wrap(span, format!("({lane})("), ")")),
                 };
             }
         }

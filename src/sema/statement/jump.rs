@@ -32,6 +32,7 @@ impl Sema<'_> {
             let message = format!("`switch` takes an integer, not {}", self.show_type_of(value));
             value = self.reject(&rules::INVALID_CONDITION, self.span(value), message);
         }
+        let written = self.ty(value);
         let value = self.promoted(value);
         let (id, ty) = (self.frame.body.switches.push(Switch::default()), self.ty(value));
         self.frame.switches.push(OpenSwitch { id, ty, region: self.frame.regions.last().copied() });
@@ -47,6 +48,7 @@ impl Sema<'_> {
             self.report(&rules::INVALID_CASE, second, message).label(first, "the first is here");
         }
         self.frame.body.switches[id].cases = cases;
+        self.warn_about_missing_cases(id, written, self.span(value));
         self.emit(StmtKind::Switch { value, switch: id, body }, span);
     }
 

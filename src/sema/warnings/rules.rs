@@ -218,10 +218,21 @@ crate::diagnostic::rules! {
         bad "constant long bytes = 4 * 1024 * 1024 * 1024;",
         good "constant long bytes = 4L * 1024 * 1024 * 1024;";
 
+    /// The specification lets no operator take an image, a pipe or a sampler, and a device may need to know at compile
+    /// time which one a built-in gets. Choose with `if`, and call the built-in in each branch.
+    CHOSEN_HANDLE = Warning "W0431" "conditional-handle",
+        bad "int get(image2d_t a, image2d_t b, int c) { return get_image_width(c ? a : b); }",
+        good "int get(image2d_t a, image2d_t b, int c) { return c ? get_image_width(a) : get_image_width(b); }";
+
     /// A function that returns a value can reach its closing brace. The caller then gets an undefined value.
     RETURN_TYPE = Warning "W0501" "return-type",
         bad "int sign_of(int a) {\n  if (a < 0) return -1;\n}",
         good "int sign_of(int a) {\n  if (a < 0) return -1;\n  return 1;\n}";
+
+    /// A `switch` on an enum has no `default`, and no case for one of the enumerators.
+    SWITCH = Warning "W0505" "switch",
+        bad "enum axis { X, Y };\nvoid step_along(enum axis a, int *p) { switch (a) { case X: p[0]++; } }",
+        good "enum axis { X, Y };\nvoid step_along(enum axis a, int *p) { switch (a) { case X: p[0]++; default:; } }";
 
     /// A `;` right after the condition is the whole body of an `if`, so what follows always runs.
     EMPTY_BODY = Warning "W0502" "empty-body",

@@ -1,10 +1,11 @@
 //! Warnings about the shape of statements and functions.
 
 use super::*;
-use crate::hir::{Body, Evaluator, ExprKind, FunctionFlags, FunctionId, Intrinsic, StmtId, StmtKind};
+use crate::hir::{Body, Evaluator, ExprKind, FunctionFlags, FunctionId, Intrinsic, StmtId, StmtKind, SwitchId};
 use crate::sema::Sema;
 use crate::source::{Pos, Span};
 use crate::syntax::ast::{self, StmtKind as Syntax};
+use crate::types::{Kind, Type};
 
 impl Sema<'_> {
     /// The line and column of a token that is written out in a file.
@@ -67,6 +68,25 @@ impl Sema<'_> {
                 );
                 warning.label(body.span, "the body ends here").help("add braces, or indent it less");
             }
+        }
+    }
+
+    /// A `switch` on a value of type `ty` that has no `default`.
+    pub(in crate::sema) fn warn_about_missing_cases(&mut self, id: SwitchId, ty: Type, span: Span) {
+        let switch = &self.frame.body.switches[id];
+        let (Kind::Enum(id), Some(scalar), None) = (self.kind(ty), self.types().scalar(ty), switch.default) else {
+            return;
+        };
+        let has_case = |value: i128| {
+            let before = switch.cases.partition_point(|case| scalar.promoted().widen(case.first) <= value);
+            switch.cases[..before].last().is_some_and(|case| value <= scalar.promoted().widen(case.last))
+        };
+        let mut enumerators = self.tables.enumerators.get(&id).into_iter().flat_map(|all| all.iter());
+        if let Some(&(name, _)) =
+            enumerators.find(|&&(_, value)| !has_case(value)).filter(|_| !self.frame.body.has_errors)
+        {
+            self.report(&SWITCH, span, format!("this `switch` has no case for {}", self.quote(name)))
+                .help("add one, or a `default`");
         }
     }
 
@@ -146,7 +166,7 @@ impl Flow<'_> {
                 let ends = self.past(body, false, &mut inner);
                 exits.continues |= inner.continues;
                 // The cases of an enum are taken to be all of its values.
-                let is_of_enum = matches!(self.body.exprs[value].kind, ExprKind::Convert(_, from) if matches!(self.evaluator.program.types.kind(self.body.exprs[from].ty), crate::types::Kind::Enum(_)));
+                let is_of_enum = matches!(self.body.exprs[value].kind, ExprKind::Convert(_, from) if matches!(self.evaluator.program.types.kind(self.body.exprs[from].ty), Kind::Enum(_)));
                 ends || inner.breaks || (is_reached && self.body.switches[switch].default.is_none() && !is_of_enum)
             }
         }

@@ -97,7 +97,9 @@ fn pragmas_go_to_the_item_that_they_precede_or_stand_in() {
     let pragma = "\n#pragma OPENCL FP_CONTRACT OFF\n";
     let mut found = Vec::new();
     let source = format!("int a;{pragma}void f() {{{pragma}}}{pragma}int b;");
-    parse(&source, |_, ast, _| found.push(ast.pragmas.iter().map(|pragma| pragma.is_inside).collect::<Vec<_>>()));
+    parse(&source, |_, ast, _| {
+        found.push(ast.pragmas.iter().map(|pragma| pragma.inside.is_some()).collect::<Vec<_>>())
+    });
     assert_eq!(found, [vec![], vec![false, true], vec![false]]);
 }
 

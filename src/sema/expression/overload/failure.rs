@@ -8,7 +8,7 @@ use crate::sema::expression::call::Call;
 use crate::sema::report::wrap;
 use crate::sema::{Sema, rules};
 use crate::syntax::ast;
-use crate::types::{Scalar, Type};
+use crate::types::{Kind, Scalar, Type};
 
 const MOST_SIGNATURES: usize = 3;
 
@@ -22,13 +22,23 @@ impl Sema<'_> {
         let given = self.type_list(call.arguments.iter().map(|&id| self.ty(id).unqualified()));
         let (mut offered, mut switched_off): (Vec<_>, Vec<_>) =
             candidates.iter().partition(|candidate| self.options.meets(candidate.overload.requirement));
-        offered.sort_by_cached_key(|candidate| self.distance(candidate, arguments));
+        // A `double` literal among `float`s is taken for a slip.
+        let has_float =
+            arguments.iter().any(|argument| matches!(self.types().lanes(argument.ty), Some((Scalar::Float, _))));
+        let meant = |(&argument, &id): (&Argument, &ExprId)| match self.float_suffix(id) {
+            Some(_) if has_float => Argument { ty: Type::FLOAT, ..argument },
+            _ => argument,
+        };
+        let meant: Vec<_> = arguments.iter().zip(&call.arguments).map(meant).collect();
+        offered.sort_by_cached_key(|candidate| {
+            self.distance(&self.candidate(candidate.overload, candidate.origin, &meant), &meant)
+        });
         switched_off.sort_by_cached_key(|candidate| self.distance(candidate, arguments));
         let is_ambiguous =
             offered.first().is_some_and(|nearest| nearest.is_viable() && !nearest.ranks.contains(&Rank::Loose));
-        if let Some(wanted) =
-            switched_off.first().filter(|wanted| offered.is_empty() || (wanted.is_viable() && !is_ambiguous))
-        {
+        if let Some(wanted) = switched_off.first().filter(|wanted| {
+            offered.is_empty() || (wanted.ranks.iter().all(|&rank| rank < Rank::Splat) && !is_ambiguous)
+        }) {
             let what = if offered.is_empty() { name } else { format!("{name} of `({given})`") };
             self.require(wanted.overload.requirement, call.name.span, |_| what);
             return self.invalid(call.span);
@@ -79,7 +89,21 @@ impl Sema<'_> {
         let arity = parameters.len().abs_diff(arguments.len());
         let reshaped = lanes().filter(|(from, to)| from.1 != to.1).count();
         let narrowed = lanes().filter(|(from, to)| to.0 < from.0 || to.0 == Scalar::Half).count();
-        (arity, count(Rank::Impossible), count(Rank::Loose), reshaped, narrowed, count(Rank::Promotion))
+        let reclassed = lanes().filter(|(from, to)| from.0.is_float() != to.0.is_float()).count();
+        let kinds = arguments.iter().zip(parameters).map(|(argument, &ty)| (self.kind(argument.ty), self.kind(ty)));
+        let other_images = kinds
+            .filter(|pair| matches!(pair, (Kind::Image(given, _), Kind::Image(taken, _)) if given != taken))
+            .count();
+        (
+            other_images,
+            arity,
+            count(Rank::Impossible),
+            count(Rank::Loose),
+            reshaped,
+            reclassed,
+            narrowed,
+            count(Rank::Promotion),
+        )
     }
 
     /// The integer or floating-point twin of the function, if it takes these arguments as they are.
@@ -103,7 +127,15 @@ impl Sema<'_> {
         {
             let (ast::Expr { kind, span }, to) = (self.ast.exprs[written[index]], parameters[index]);
             let name = self.types().display(to, &self.cx.names);
+            if let (Kind::Image(_, given), Kind::Image(_, access)) =
+                (self.kind(self.ty(call.arguments[index])), self.kind(to))
+                && given != access
+            {
+                error.help(format!("declare the image `{access}`"));
+            }
+            let suffix = self.float_suffix(call.arguments[index]).filter(|_| to == Type::FLOAT);
             match (self.types().lanes(self.ty(call.arguments[index])), self.types().lanes(to)) {
+                _ if suffix.is_some() => edits.extend(suffix),
                 (Some((_, 1)), Some((_, 1))) if matches!(kind, ast::ExprKind::Name(_) | ast::ExprKind::Number(_)) => {
                     edits.push((span.before(), format!("({name})")));
                 }
