@@ -7,6 +7,7 @@ mod help;
 mod layers;
 mod library;
 mod limits;
+mod mutations;
 mod output;
 mod project;
 mod saved;

@@ -1,0 +1,41 @@
+//! Whatever the checker accepts can be lowered, verified and written, and nothing that it refuses makes it panic.
+//!
+//! Each source is changed step by step, and a change is kept if the result still builds, so that the programs drift
+//! far from what anyone would write. `MUTATIONS` gives the number of steps, `SEED` the seed, and `SOURCES` a folder.
+
+mod mutate;
+
+use std::{env, fs};
+
+use clspir::Compiler;
+use mutate::{OPTIONS, mutate};
+
+#[test]
+fn changed_programs_get_a_verdict() {
+    let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(number("SEED", 1));
+    let folders = env::var("SOURCES")
+        .map_or(vec!["tests/runtimes".to_owned(), "ui-tests/lint".to_owned()], |folder| vec![folder]);
+    let walks = folders.iter().flat_map(|folder| ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build());
+    let paths = walks
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "cl"));
+    let (mut built, mut crashes) = (0, Vec::new());
+    for path in paths {
+        let (mut text, options) = (fs::read(path).unwrap(), random.choice(OPTIONS).unwrap());
+        let compiler = Compiler::new(options).unwrap();
+        for _ in 0..number("MUTATIONS", 12) {
+            let Some(changed) = mutate(&text, &mut random) else { continue };
+            match compiler.build("changed.cl", changed.clone()) {
+                Ok(compilation) if compilation.output.is_some() => (text, built) = (changed, built + 1),
+                Ok(compilation) => assert!(compilation.has_errors()),
+                Err(error) => {
+                    crashes.push(format!("// {error}\n// options: {options}\n{}", String::from_utf8_lossy(&changed)));
+                    break;
+                }
+            }
+        }
+    }
+    assert!(crashes.is_empty(), "{}", crashes.join("\n"));
+    assert!(built >= 20, "only {built} changed programs were valid");
+}
