@@ -69,7 +69,6 @@ pub enum Linkage {
     Internal,
     Private,
     Weak,
-    LinkonceOdr,
 }
 
 /// An alignment, which is a power of two.

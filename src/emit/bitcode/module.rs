@@ -215,6 +215,5 @@ fn linkage(linkage: Linkage) -> u64 {
         Linkage::Weak => 1,
         Linkage::Internal => 3,
         Linkage::Private => 9,
-        Linkage::LinkonceOdr => 11,
     }
 }
