@@ -70,7 +70,7 @@ impl fmt::Display for Place {
 fn position(file: &File, offset: usize) -> Position {
     let index = file.line_index(offset);
     let before = &file.text[offset.min(file.line_starts()[index] as usize)..offset];
-    let characters = if before.is_ascii() { before.len() } else { decode(before).chars().count() };
+    let characters = if file.is_ascii() || before.is_ascii() { before.len() } else { decode(before).chars().count() };
     Position { offset, line: index + 1, column: characters + 1 }
 }
 

@@ -22,6 +22,7 @@ pub struct File {
     /// The directive that included it, unless it is a file of the top level.
     pub included_at: Option<Span>,
     line_starts: Arc<OnceLock<Vec<u32>>>,
+    is_ascii: OnceLock<bool>,
 }
 
 impl File {
@@ -33,6 +34,11 @@ impl File {
             let first = (text.len() - without_bom(text).len()) as u32;
             std::iter::once(first).chain(ends.map(|at| at as u32 + 1)).collect()
         })
+    }
+
+    /// Whether each byte is a character.
+    pub fn is_ascii(&self) -> bool {
+        *self.is_ascii.get_or_init(|| self.text.is_ascii())
     }
 
     /// The line that holds `offset`, counted from zero.
@@ -127,7 +133,7 @@ impl SourceMap {
         let start = Pos(self.next_in_files);
         let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
         self.next_in_files = end.filter(|&end| end < Pos::FIRST_EXPANDED)?;
-        Some(File { path, text, start, included_at, line_starts: Arc::default() })
+        Some(File { path, text, start, included_at, line_starts: Arc::default(), is_ascii: OnceLock::new() })
     }
 
     /// `pos`, unless it dates from before its file was replaced. Only what this gives is an offset from [`File::start`].

@@ -14,6 +14,7 @@ pub static ALL: [Device; 8] = [MINIMAL_1_2, MINIMAL_3_0, EMBEDDED, NVIDIA, INTEL
 
 /// The warnings about what the specification forbids, or lets a device refuse, and clang lets through.
 const FORBIDDEN: &[&str] = &[
+    "conditional-handle",
     "inline-without-definition",
     "irreducible-control-flow",
     "opencl-unsupported-rgba",
