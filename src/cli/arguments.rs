@@ -15,8 +15,14 @@ use crate::report::printable;
 use crate::source::{lookalike, lookalike_advice};
 
 /// Options with one dash that are not the compiler's.
-const ACTIONS: [&str; 11] =
-    ["-cc1", "-c", "-dM", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-E", "-P", "-S", "-h", "-V"];
+#[rustfmt::skip]
+const ACTIONS: [&str; 14] = [
+    "-cc1", "-c", "-dM", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-E", "-P", "-S", "-h", "-V",
+    "-MD", "-MMD", "-MP",
+];
+
+/// Those with a value, which is the next word or follows directly, and clap's names for them.
+const WITH_VALUE: [(&str, &str); 2] = [("-MF", "--depfile="), ("-MT", "--depfile-target=")];
 
 #[derive(Parser)]
 #[command(name = "clspir", version, about, after_help = help::CLSPIR, defer = true)]
@@ -99,6 +105,11 @@ impl Sifted {
             self.actions.push(action);
         } else if text == "--" {
             self.rest.extend([word].into_iter().chain(later));
+        } else if let Some((short, long)) = WITH_VALUE.iter().find(|(short, _)| text.starts_with(short)) {
+            let value =
+                if text == *short { later.next() } else { word.to_str().map(|word| word[short.len()..].into()) };
+            let value = value.ok_or_else(|| Failure::new(format!("`{short}` needs a value"), None))?;
+            self.rest.push(OsString::from_iter([OsString::from(long), value]));
         } else if text == "-o" {
             self.rest.extend([word].into_iter().chain(later.next()));
         } else if text.chars().next().and_then(lookalike).is_some() && !Path::new(&word).exists() {
@@ -137,6 +148,8 @@ impl Sifted {
         let translated = self.actions.iter().filter_map(|&action| match action {
             "-emit-llvm" if has("-cc1") => Some("-S"),
             "-dM" => Some("--macros"),
+            "-MD" | "-MMD" => Some("--dependencies"),
+            "-MP" => Some("--phony-headers"),
             "-cc1" | "-c" | "-emit-llvm" | "-emit-llvm-bc" | "-fsyntax-only" => None,
             _ => Some(action),
         });

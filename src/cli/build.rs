@@ -1,13 +1,20 @@
 //! `clspir build`
+//!
+//! Every target is compiled before anything is written, so that a failure leaves the earlier outputs.
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::disk::{Disk, read_source};
-use super::{Failure, Status, console, output};
-use crate::driver::{self, Goal, Settings};
-use crate::options::{Format, Request};
+use super::{Failure, Status, console, depfile, output};
+use crate::base::OrderedSet;
+use crate::diagnostic::Severity;
+use crate::driver::{self, Goal, Settings, Source};
+use crate::emit::bundle;
+use crate::options::{Device, Format, Options, Request};
+use crate::report::{self, Finding};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -29,32 +36,88 @@ pub struct Arguments {
     /// With -E, print the macros instead; also spelt -dM
     #[arg(long, requires = "preprocess")]
     macros: bool,
+    /// Write the targets of --offload as one clang offload bundle
+    #[arg(long, conflicts_with_all = ["text", "preprocess"])]
+    bundle: bool,
+    #[command(flatten)]
+    depfile: depfile::Arguments,
     #[command(flatten)]
     style: console::Style,
 }
 
+/// What compiling for all the targets leaves.
+#[derive(Default)]
+struct Built {
+    /// One for each target that has no errors.
+    outputs: Vec<Vec<u8>>,
+    /// What several targets find is listed once.
+    findings: OrderedSet<Finding>,
+    reached_limit: Option<usize>,
+    headers: OrderedSet<Arc<Path>>,
+    failed: Vec<String>,
+}
+
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> {
-    let (settings, goal) = (Settings::with_files(request, &Disk)?, arguments.goal());
-    if matches!(goal, Goal::Text | Goal::Binary) {
-        settings.options.check_loadable()?;
+    let goal = arguments.goal();
+    let mut targets = Vec::new();
+    for request in request.for_each_target()? {
+        let settings = targets.push_mut(Settings::with_files(&request, &Disk)?);
+        if matches!(goal, Goal::Text | Goal::Binary) {
+            settings.options.check_loadable()?;
+        }
     }
-    let default = || default_destination(&arguments.file, goal, settings.options.target.format);
-    let destination = arguments.output.clone().unwrap_or_else(default);
-    if goal == Goal::Binary && destination == Path::new("-") && io::stdout().is_terminal() {
-        let help = "name a file with `-o`, or ask for text with `-S`";
-        return Err(Failure::new("a binary would garble the terminal", Some(help.into())));
+    let named = arguments.output.clone().unwrap_or_else(|| arguments.default_output(&targets[0].options));
+    let destinations = match request.offloads.is_some() && !arguments.bundle {
+        true => targets.iter().map(|target| arguments.offload_output(&named, &target.options)).collect(),
+        false => Ok(vec![named.clone()]),
+    }?;
+    let depfile = arguments.depfile.path(&named)?;
+    arguments.check_destinations(&destinations, depfile.as_deref())?;
+
+    let source = read_source(&arguments.file)?;
+    let Built { mut outputs, findings, reached_limit, headers, failed } = compile(goal, &targets, &source)?;
+    let status = arguments.style.show_findings(&Vec::from_iter(findings), reached_limit);
+    if !failed.is_empty() {
+        if targets.len() > 1 {
+            console::note(&format!("nothing is written, as the build fails for {}", failed.join(", ")));
+        }
+        return Ok(status);
     }
-    if destination == Path::new("-") && arguments.style.takes_stdout() {
-        let help = "name a file with `-o`";
-        return Err(Failure::new("this `--format` and the result would both go to standard output", Some(help.into())));
+    if arguments.bundle {
+        let ids = targets.iter().map(|target| target.options.as_offload().bundle_id());
+        outputs = vec![bundle::write(&Vec::from_iter(ids.zip(outputs.iter().map(Vec::as_slice))))];
     }
-    // The process is about to end, which frees it faster.
-    let outcome = ManuallyDrop::new(driver::run(goal, &settings, &[read_source(&arguments.file)?], &Disk)?);
-    let status = arguments.style.show(&outcome);
-    if let Some(bytes) = &outcome.output {
-        output::write(&destination, bytes, outcome.cx.sources.files().map(|(_, file)| &*file.path))?;
-    }
+
+    let devices = request.devices.iter().filter(|value| Device::built_in(value).is_none());
+    let devices = devices.map(|value| Path::new(Device::split_number(value).0));
+    let inputs: Vec<_> = [&source.path].into_iter().chain(&headers).map(|path| &**path).chain(devices).collect();
+    let destinations: Vec<_> = destinations.iter().map(PathBuf::as_path).collect();
+    let on_disk = (arguments.file != Path::new("-")).then_some(inputs[0]);
+    let rule = depfile.as_ref().map(|_| arguments.depfile.text(&destinations, on_disk, &inputs[1..])).transpose()?;
+    let results = destinations.iter().copied().zip(outputs.iter().map(Vec::as_slice));
+    output::write(&Vec::from_iter(depfile.as_deref().zip(rule.as_deref()).into_iter().chain(results)), &inputs)?;
     Ok(status)
+}
+
+fn compile(goal: Goal, targets: &[Settings], source: &Source) -> Result<Built, Failure> {
+    let mut built = Built::default();
+    for (position, settings) in targets.iter().enumerate() {
+        let mut outcome = ManuallyDrop::new(driver::run(goal, settings, std::slice::from_ref(source), &Disk)?);
+        built.findings.extend(outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)));
+        if outcome.is_cut_short {
+            built.reached_limit = Some(outcome.diagnostics.iter().filter(|it| it.severity == Severity::Error).count());
+        }
+        built.headers.extend(outcome.cx.sources.included().cloned());
+        match outcome.output.take() {
+            Some(bytes) => built.outputs.push(bytes),
+            None => built.failed.push(format!("`{}`", settings.options.as_offload())),
+        }
+        // After the last the process is about to end, which frees it faster.
+        if position + 1 < targets.len() {
+            drop(ManuallyDrop::into_inner(outcome));
+        }
+    }
+    Ok(built)
 }
 
 impl Arguments {
@@ -66,13 +129,49 @@ impl Arguments {
             _ => Goal::Binary,
         }
     }
-}
 
-fn default_destination(source: &Path, goal: Goal, format: Format) -> PathBuf {
-    let (binary, text) = if format == Format::SpirV { ("spv", "spvasm") } else { ("bc", "ll") };
-    match (source.file_name().filter(|_| source != "-"), goal) {
-        (Some(name), Goal::Binary) => Path::new(name).with_extension(binary),
-        (Some(name), Goal::Text) => Path::new(name).with_extension(text),
-        _ => "-".into(),
+    fn extension(&self, options: &Options) -> &'static str {
+        match (options.target.format, self.text) {
+            _ if self.preprocess => "i",
+            _ if self.bundle => "bundle",
+            (Format::Bitcode, false) => "bc",
+            (Format::Bitcode, true) => "ll",
+            (Format::SpirV, false) => "spv",
+            (Format::SpirV, true) => "spvasm",
+        }
+    }
+
+    fn default_output(&self, options: &Options) -> PathBuf {
+        match self.file.file_name() {
+            Some(name) if name != "-" && !self.preprocess => Path::new(name).with_extension(self.extension(options)),
+            _ => "-".into(),
+        }
+    }
+
+    /// `blur.bc` becomes `blur-gfx1030.bc`, or `blur-spirv64.spv`.
+    fn offload_output(&self, named: &Path, options: &Options) -> Result<PathBuf, Failure> {
+        let is_folder = named.is_dir() || named.to_string_lossy().ends_with(std::path::is_separator);
+        let Some(stem) = named.file_stem().filter(|_| named != "-" && !is_folder) else {
+            let help = "start their names with `-o FOLDER/NAME`, or write one file with `--bundle`";
+            return Err(Failure::new("`--offload` writes one file for each target", Some(help.into())));
+        };
+        let mut name = stem.to_owned();
+        name.push(format!("-{}.{}", options.as_offload(), self.extension(options)));
+        Ok(named.with_file_name(name))
+    }
+
+    fn check_destinations(&self, outputs: &[PathBuf], depfile: Option<&Path>) -> Result<(), Failure> {
+        let prints = outputs.iter().any(|output| output == "-");
+        let absolute = |path: &Path| std::path::absolute(path).ok();
+        let (message, help) = if prints && self.goal() == Goal::Binary && io::stdout().is_terminal() {
+            ("a binary would garble the terminal", "name a file with `-o`, or ask for text with `-S`")
+        } else if (prints || depfile.is_some_and(|path| path == "-")) && self.style.takes_stdout() {
+            ("this `--format` and the result would both go to standard output", "name a file with `-o`")
+        } else if depfile.is_some_and(|path| outputs.iter().any(|output| absolute(output) == absolute(path))) {
+            ("the depfile and the result would be the same file", "name another depfile with `-MF`")
+        } else {
+            return Ok(());
+        };
+        Err(Failure::new(message, Some(help.into())))
     }
 }

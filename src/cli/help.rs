@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::arguments::Command;
 use crate::driver::rules;
-use crate::options::{Device, Dialect, SPIRV_VERSIONS, SWITCHES, Target, Version};
+use crate::options::{Device, Dialect, Processor, Runtime, SPIRV_VERSIONS, SWITCHES, Target, Version};
 
 pub const CLSPIR: &str = "\
 Examples:
@@ -35,6 +35,8 @@ Examples:
   clspir build blur.cl -o blur.bc             Write SPIR
   clspir build --target=spirv64 blur.cl       Write SPIR-V to blur.spv
   clspir build --device=pocl blur.cl          Write what that device loads
+  clspir build -mcpu=gfx1030 -MD blur.cl      Write bitcode for an AMD GPU, and blur.d
+  clspir build --offload=spirv64,sm_90 a.cl   Write a-spirv64.spv and a-sm_90.bc
   clspir build -S -D RADIUS=3 blur.cl -o -    Print SPIR as text
   clspir build -dM -E blur.cl                 Print the macros";
 
@@ -104,6 +106,8 @@ pub fn compiler_options() -> Vec<CompilerOption> {
     let versions = names(Version::VARIANTS.iter().map(|version| format!("CL{version}")));
     let devices = names(Device::built_in_names());
     let targets = names(Target::ALL.iter().map(|target| target.name));
+    let processors = names(Processor::all().map(|(name, _)| name));
+    let offloads = [&targets[..], &processors].concat();
     let warnings = rules().filter_map(|rule| rule.flag()).flat_map(|name| [name.to_owned(), format!("no-{name}")]);
     let levels = names(["all", "error"]).into_iter().chain(warnings).collect();
     vec![
@@ -122,6 +126,12 @@ pub fn compiler_options() -> Vec<CompilerOption> {
             names(Dialect::VARIANTS),
         ),
         one_of("--spirv-version=", "VERSION", "{} [default: the lowest that will do]", names(SPIRV_VERSIONS)),
+        one_of("-mcpu=", "PROCESSOR", "The GPU, such as gfx1030, cypress or sm_90", processors),
+        one_of("--offload=", "A,B", "With build: several targets or processors, one file each", offloads.clone()),
+        one_of("--no-offload=", "A", "Take one away from that list", offloads),
+        one_of("--runtime=", "RUNTIME", "opencl (the default), or hip for printf on amdgcn", names(Runtime::VARIANTS)),
+        one_of("-mcode-object-version=", "N", "{} [default: 6], for amdgcn", names(4..=6)),
+        plain("-ffile-prefix-map=", "A=B", "Record a path that starts with A as starting with B"),
         plain("-g", "", "Keep source lines in SPIR-V"),
         plain("-w", "", "No warnings"),
         one_of(

@@ -9,6 +9,7 @@ mod build;
 mod check;
 mod completions;
 mod console;
+mod depfile;
 mod disk;
 mod explain;
 mod features;

@@ -43,14 +43,15 @@ fn stream(mut out: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-/// Writes what can be built again to `path`, where `-` is standard output, unless it is one of `inputs`.
-pub fn write<'a>(path: &Path, bytes: &[u8], inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
-    put(path, bytes, inputs, swap_in)
+/// Writes what can be built again, where `-` is standard output. If one of the files is among `inputs` or cannot be
+/// written, none is replaced.
+pub fn write(files: &[(&Path, &[u8])], inputs: &[&Path]) -> Result<(), Failure> {
+    put(files, inputs, swap_in)
 }
 
 /// Writes a file that the user keeps, such as a source. A power cut leaves the old text or the new.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    put(path, bytes, [], |draft, target| {
+    put(&[(path, bytes)], &[], |draft, target| {
         draft.as_file().sync_all()?;
         rename(draft, target)
     })
@@ -59,23 +60,52 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 /// Moves a finished draft to its place.
 type Commit = fn(NamedTempFile, &Path) -> io::Result<()>;
 
-fn put<'a>(
-    path: &Path,
-    bytes: &[u8],
-    inputs: impl IntoIterator<Item = &'a Path>,
-    commit: Commit,
-) -> Result<(), Failure> {
-    if path == "-" {
-        return print(bytes);
+fn put(files: &[(&Path, &[u8])], inputs: &[&Path], commit: Commit) -> Result<(), Failure> {
+    let failure = |path, error| Failure::io("write", path, &error);
+    let places = files.iter().map(|&(path, _)| place(path, inputs).map_err(|error| failure(path, error)));
+    let mut replacements = Vec::new();
+    for (&(path, bytes), place) in files.iter().zip(places.collect::<Result<Vec<_>, _>>()?) {
+        match place {
+            Some(place) => replacements.push((path, bytes, place)),
+            None if path == "-" => print(bytes)?,
+            None => conclude(path, append(path, bytes))?,
+        }
     }
-    let written = match fs::metadata(path) {
-        Ok(old) if !old.is_file() => append(path, bytes),
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        Ok(old) => refuse_inputs(path, inputs).and_then(|()| replace(path, bytes, Some(old.permissions()), commit)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None, commit),
-        Err(error) => Err(error),
+    uninterrupted(|| {
+        let drafts =
+            replacements.iter().map(|(path, bytes, place)| place.draft(bytes).map_err(|error| failure(path, error)));
+        let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&replacements);
+        drafts
+            .try_for_each(|(draft, (path, _, place))| commit(draft, &place.file).map_err(|error| failure(path, error)))
+    })
+}
+
+/// A file to create or replace.
+struct Place {
+    file: PathBuf,
+    /// Those of the old file.
+    permissions: Option<Permissions>,
+}
+
+/// Where `path` leads, or `None` for what is written to directly.
+fn place(path: &Path, inputs: &[&Path]) -> io::Result<Option<Place>> {
+    let permissions = match fs::metadata(path) {
+        _ if path == "-" => return Ok(None),
+        Ok(old) if !old.is_file() => return Ok(None),
+        Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        Ok(old) => refuse_inputs(path, inputs).map(|()| Some(old.permissions()))?,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
     };
-    conclude(path, written)
+    Ok(follow_links(path).map(|file| Place { file, permissions }))
+}
+
+impl Place {
+    fn draft(&self, bytes: &[u8]) -> io::Result<NamedTempFile> {
+        let draft = draft(&self.file, bytes)?;
+        self.permissions.clone().map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+        Ok(draft)
+    }
 }
 
 /// Writes a file that must not exist yet.
@@ -91,13 +121,13 @@ fn draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn refuse_inputs<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
+fn refuse_inputs(path: &Path, inputs: &[&Path]) -> io::Result<()> {
     let output = Handle::from_path(path)?;
     // Opening a named pipe again would wait for another writer.
     let open = |input: &Path| {
         if input == STDIN { Some(Handle::stdin()) } else { input.is_file().then(|| Handle::from_path(input)) }
     };
-    match inputs.into_iter().find(|input| open(input).and_then(Result::ok).is_some_and(|input| input == output)) {
+    match inputs.iter().find(|input| open(input).and_then(Result::ok).is_some_and(|input| input == output)) {
         Some(input) => Err(io::Error::other(format!("it is the input `{}`", input.display()))),
         None => Ok(()),
     }
@@ -105,15 +135,6 @@ fn refuse_inputs<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) ->
 
 fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
     stream(File::options().append(true).open(path)?, bytes)
-}
-
-fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>, commit: Commit) -> io::Result<()> {
-    let Some(target) = follow_links(path) else { return append(path, bytes) };
-    uninterrupted(|| {
-        let draft = draft(&target, bytes)?;
-        permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-        commit(draft, &target)
-    })
 }
 
 fn rename(draft: NamedTempFile, target: &Path) -> io::Result<()> {

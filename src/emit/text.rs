@@ -6,8 +6,8 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use crate::base::Id;
 use crate::ir::{
-    Attributes, BlockId, Body, Constant, ConstantKind, Convention, Fields, Function, Global, Inst, Linkage, Metadata,
-    MetadataId, Module, Op, Parameter, ParameterAttributes, Type, TypeKind, Value, ValueKind,
+    Asm, Attributes, BlockId, Body, Constant, ConstantKind, Convention, Fields, Function, Global, Inst, Linkage,
+    Metadata, MetadataId, Module, Op, Parameter, ParameterAttributes, Type, TypeKind, Value, ValueKind,
 };
 
 pub fn write(module: &Module) -> String {
@@ -175,7 +175,7 @@ impl<'m> Printer<'m> {
     /// The attributes of a parameter or a result, each after a space.
     fn attributes(self, parameter: Parameter) -> impl Display {
         from_fn(move |f| {
-            let typed = ParameterAttributes::BYVAL | ParameterAttributes::SRET;
+            let typed = ParameterAttributes::BYVAL | ParameterAttributes::SRET | ParameterAttributes::BYREF;
             keywords(parameter.attributes - typed).fmt(f)?;
             for attribute in parameter.attributes & typed {
                 write!(f, "{}({})", keywords(attribute), self.pointee(parameter.ty))?;
@@ -306,7 +306,8 @@ impl<'m> Printer<'m> {
                 let asm = &module.asms[asm];
                 let texts = list([&asm.template, &asm.constraints].map(|text| quoted(text.as_bytes())));
                 let arguments = list(body.operands[arguments].iter().map(|&value| typed(value)));
-                write!(f, "call {ty} asm{} {texts}({arguments})", word(asm.has_side_effects, " sideeffect"))
+                let effects = word(asm.has_side_effects, " sideeffect");
+                write!(f, "call {ty} asm{effects} {texts}({arguments}){}", keywords(Asm::ATTRIBUTES))
             }
             Op::Jump(target) => write!(f, "br {}", label(target)),
             Op::Branch(condition, a, b) => write!(f, "br {}, {}, {}", typed(condition), label(a), label(b)),

@@ -6,6 +6,7 @@
 mod body;
 mod evaluate;
 pub mod fold;
+pub mod format;
 mod value;
 mod walk;
 

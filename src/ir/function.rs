@@ -69,6 +69,8 @@ bitflags::bitflags! {
         const NOALIAS = 1 << 2;
         const BYVAL = 1 << 3;
         const SRET = 1 << 4;
+        /// Only on targets that are not bound to LLVM 3.2.
+        const BYREF = 1 << 5;
     }
 }
 

@@ -124,6 +124,11 @@ pub struct Asm {
     pub has_side_effects: bool,
 }
 
+impl Asm {
+    /// Those of each call. The instructions may hold a barrier.
+    pub const ATTRIBUTES: Attributes = Attributes::NOUNWIND.union(Attributes::CONVERGENT);
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Metadata {
     String(Box<str>),

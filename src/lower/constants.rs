@@ -3,14 +3,17 @@
 //! The constant for an aggregate has the aggregate's size, but not always its type: a union set through another
 //! member, or an array with long runs of zeros, becomes a packed struct of pieces.
 
-use super::types::{scalar_type, space_of};
+use super::types::{scalar_type, space_of, zeroed_members};
 use super::{ModuleBuilder, entry};
 use crate::hir::{Address, Base, Value, fold};
 use crate::ir::{self, CastOp, Constant, ConstantKind, TypeKind};
+use crate::source::Span;
 use crate::types::{Kind, RecordId, Scalar, Space, Type};
 
 /// How many zero elements in a row are spelt out.
 const LONGEST_GAP: u32 = 32;
+/// In bytes. Each null pointer that is not zero must be spelt out.
+const LARGEST_WITH_NULLS: u64 = 16 << 20;
 const SMALL_INTS: u64 = 256;
 
 /// A constant with its offset and size.
@@ -30,8 +33,58 @@ impl ModuleBuilder<'_> {
         match self.module.types[ty] {
             TypeKind::Int(_) => self.int(ty, 0),
             TypeKind::Half | TypeKind::Float | TypeKind::Double => self.intern(ty, ConstantKind::Float(0)),
+            // The back end knows the value of such a null pointer as that of a generic one, converted.
+            TypeKind::Pointer(pointee, space) if self.is_null_nonzero(space) => {
+                let generic = self.pointer_type(pointee, Space::Generic);
+                let null = self.intern(generic, ConstantKind::Zero);
+                self.intern(ty, ConstantKind::Cast(CastOp::AddrSpaceCast, null))
+            }
             _ => self.intern(ty, ConstantKind::Zero),
         }
+    }
+
+    fn is_null_nonzero(&self, space: ir::AddressSpace) -> bool {
+        self.options.target.nonzero_nulls.contains(&space.into())
+    }
+
+    /// Whether `value` is what [`Self::zero`] gives for a pointer.
+    #[inline]
+    pub fn is_null(&self, value: ir::Value) -> bool {
+        value.constant().is_some_and(|constant| match self.module.constants[constant] {
+            ConstantKind::Cast(CastOp::AddrSpaceCast, generic) => self.is_null(generic.into()),
+            ref kind => *kind == ConstantKind::Zero,
+        })
+    }
+
+    /// Whether an object of type `ty` with an empty initialiser has bits that are not zero.
+    pub fn has_nonzero_null(&mut self, ty: Type) -> bool {
+        match self.types.kind(self.types.innermost(ty)) {
+            _ if self.options.target.nonzero_nulls.is_empty() => false,
+            Kind::Pointer(pointee) => self.is_null_nonzero(self.space_number(space_of(pointee))),
+            Kind::Record(id) => self.record_shape(id).has_nonzero_null,
+            _ => false,
+        }
+    }
+
+    /// An aggregate's `value` with a part for each element or member that is left out and still not zero.
+    #[cold]
+    fn with_nulls(&mut self, value: &Value, ty: Type) -> Value {
+        let given = if let Value::Aggregate(parts) = value { &parts[..] } else { &[] };
+        let mut parts: std::collections::BTreeMap<_, _> = given.iter().cloned().collect();
+        let omitted: Vec<u32> = match (self.types.kind(ty), self.types.record(ty)) {
+            _ if self.types.size(ty) > LARGEST_WITH_NULLS => {
+                self.refuse(Span::NONE, "a zeroed object of more than 16 MiB with `local` or `private` pointers");
+                Vec::new()
+            }
+            (Kind::Array(_, length), _) => (0..length.unwrap_or(0)).collect(),
+            (_, Some(record)) if !record.is_union || given.is_empty() => {
+                let members = zeroed_members(record).iter().zip(0..);
+                members.filter(|(member, _)| self.has_nonzero_null(member.ty)).map(|(_, index)| index).collect()
+            }
+            _ => Vec::new(),
+        };
+        omitted.into_iter().for_each(|index| _ = parts.entry(index).or_insert(Value::Null));
+        Value::Aggregate(parts.into_iter().collect())
     }
 
     /// `value` cut to the integer type `ty`.
@@ -87,6 +140,8 @@ impl ModuleBuilder<'_> {
     /// `value`, which is of type `ty`, as it lies in memory.
     pub fn constant(&mut self, value: &Value, ty: Type) -> Constant {
         let lowered = self.memory_type(ty);
+        let completed = (self.has_nonzero_null(ty) && self.types.is_aggregate(ty)).then(|| self.with_nulls(value, ty));
+        let value = completed.as_ref().unwrap_or(value);
         match (value, self.lanes(ty), self.types.kind(ty)) {
             (Value::Address(_), ..) if self.is_sketching => self.undef(lowered),
             (&Value::Address(address), ..) => self.address_constant(address, self.types.pointee(ty), lowered),

@@ -1,11 +1,12 @@
 //! Declares functions: the program's own, built-ins, and LLVM's intrinsics.
 //!
-//! A struct or union is passed as a `byval` pointer, and returned through an `sret` pointer before the parameters.
-//! A block has the address of its literal before the parameters.
+//! Unless the target has another way (see [`super::abi`]), a struct or union is passed as a `byval` pointer, and
+//! returned through an `sret` pointer before the parameters. A block has the address of its literal before them.
 
 use std::fmt::Write;
 
 use super::ModuleBuilder;
+use super::abi::Passing;
 use super::body::BodyBuilder;
 use super::ssa::{Draft, Groups};
 use super::symbols::Owner;
@@ -15,6 +16,7 @@ use crate::hir::{self, FunctionFlags};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
 };
+use crate::options::Abi;
 use crate::source::Span;
 use crate::types::{Kind, Qualifiers, Scalar, SignatureId, Space, Type};
 
@@ -39,7 +41,9 @@ pub struct Declaration {
     pub parameters: Vec<Parameter>,
     pub is_variadic: bool,
     pub linkage: Linkage,
-    pub convention: Convention,
+    pub is_kernel: bool,
+    /// As [`ModuleBuilder::plan`] gives them.
+    pub passings: Vec<Passing>,
     pub attributes: Attributes,
     pub role: Role,
 }
@@ -50,8 +54,8 @@ pub fn plain(ty: ir::Type) -> Parameter {
 
 impl Declaration {
     fn new(name: String, result: Parameter, parameters: Vec<Parameter>) -> Self {
-        let (linkage, convention, attributes) = (Linkage::External, Convention::SpirFunc, Attributes::NOUNWIND);
-        Self { name, result, parameters, is_variadic: false, linkage, convention, attributes, role: Role::Plain }
+        let (linkage, passings, attributes, role) = (Linkage::External, Vec::new(), Attributes::NOUNWIND, Role::Plain);
+        Self { name, result, parameters, is_variadic: false, linkage, is_kernel: false, passings, attributes, role }
     }
 
     /// A function of the runtime that goes by a plain name.
@@ -66,7 +70,8 @@ impl Declaration {
 impl ModuleBuilder<'_> {
     /// The external function with this symbol and type, which is added if it is new.
     pub fn declare(&mut self, declaration: Declaration, span: Span) -> ir::FunctionId {
-        let Declaration { name, result, parameters, is_variadic, linkage, convention, attributes, role } = declaration;
+        let Declaration { name, result, parameters, is_variadic, linkage, is_kernel, passings, attributes, role } =
+            declaration;
         let types = parameters.iter().map(|parameter| parameter.ty).collect();
         let signature = ir::Signature { result: result.ty, parameters: types, is_variadic };
         let ty = self.module.types.intern(TypeKind::Function(signature));
@@ -75,6 +80,10 @@ impl ModuleBuilder<'_> {
             return same;
         }
         let (id, pointer) = (self.module.functions.next_id(), self.module.types.pointer(ty, 0));
+        let convention = if matches!(role, Role::Intrinsic(_)) { Convention::C } else { self.convention(is_kernel) };
+        if passings.iter().any(|&passing| passing != Passing::Usual) {
+            self.passings.insert(id, passings);
+        }
         let function = ir::Function {
             name: self.claim(name, linkage, Owner::Function(id), span),
             ty,
@@ -105,18 +114,44 @@ impl ModuleBuilder<'_> {
         Parameter { attributes, ..plain(self.value_type(ty)) }
     }
 
-    fn declaration(&mut self, name: String, signature: SignatureId, flags: FunctionFlags) -> Declaration {
-        let signature = self.types.signature(signature);
+    fn declaration(
+        &mut self,
+        name: String,
+        signature: SignatureId,
+        flags: FunctionFlags,
+        body: Option<&hir::Body>,
+        is_kernel: bool,
+    ) -> Declaration {
+        let (signature, is_block) = (self.types.signature(signature), flags.contains(FunctionFlags::BLOCK));
+        let passings = self.plan(signature, is_block, is_kernel);
+        let passing = |slot| passings.get(slot).copied().unwrap_or(Passing::Usual);
         let (mut result, mut parameters) = (self.parameter(signature.result), Vec::new());
-        if self.types.is_aggregate(signature.result) {
-            parameters
-                .push(Parameter { attributes: ParameterAttributes::SRET | ParameterAttributes::NOALIAS, ..result });
+        if let Passing::Whole(carrier) = passing(0) {
+            result = plain(carrier);
+        } else if self.types.is_aggregate(signature.result) {
+            let attributes = ParameterAttributes::SRET | ParameterAttributes::NOALIAS;
+            parameters.extend((passing(0) == Passing::Usual).then_some(Parameter { attributes, ..result }));
             result = plain(ir::Type::VOID);
         }
-        if flags.contains(FunctionFlags::BLOCK) {
+        if is_block {
             parameters.push(plain(self.pointer_type(ir::Type::I8, Space::Generic)));
         }
-        parameters.extend(signature.parameters.iter().map(|&ty| self.parameter(ty)));
+        for (position, &ty) in signature.parameters.iter().enumerate() {
+            self.passed_as(ty, passing(position + 1 + usize::from(is_block)), &mut parameters);
+            let declared = body.and_then(|body| Some(body.locals[*body.parameters.get(position)?].ty)).unwrap_or(ty);
+            let Some(last) = parameters.last_mut().filter(|_| !self.types.is_aggregate(ty)) else { continue };
+            if declared.qualifiers().contains(Qualifiers::RESTRICT) && self.types.pointee(ty).is_some() {
+                last.attributes |= ParameterAttributes::NOALIAS;
+            }
+            // NVIDIA's driver aligns a `local` argument only as far as this says.
+            if is_kernel && self.options.target.abi != Abi::Spir {
+                last.align = self.types.pointee(ty).map(|pointee| ir::Align::new(self.types.align(pointee)));
+            }
+            // AMD's kernels read their arguments from memory, each at its own size.
+            if is_kernel && self.options.target.abi == Abi::Amd {
+                last.attributes -= ParameterAttributes::SIGNEXT | ParameterAttributes::ZEROEXT;
+            }
+        }
         let passes_memory = parameters.iter().any(|parameter| parameter.align.is_some());
         let has = |flag| flags.contains(flag);
         let mut attributes = Attributes::NOUNWIND;
@@ -127,7 +162,8 @@ impl ModuleBuilder<'_> {
         attributes.set(Attributes::ALWAYSINLINE, has(FunctionFlags::ALWAYS_INLINE) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::INLINEHINT, has(FunctionFlags::INLINE_HINT) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::CONVERGENT, has(FunctionFlags::CONVERGENT));
-        Declaration { is_variadic: signature.is_variadic, attributes, ..Declaration::new(name, result, parameters) }
+        let is_variadic = signature.is_variadic;
+        Declaration { is_variadic, is_kernel, passings, attributes, ..Declaration::new(name, result, parameters) }
     }
 
     pub fn function(&mut self, id: hir::FunctionId, entry: Entry) -> ir::FunctionId {
@@ -135,33 +171,21 @@ impl ModuleBuilder<'_> {
             return known;
         }
         let source = &self.program.functions[id];
-        let mut declaration = self.declaration(self.symbol(id, entry), source.signature, source.flags);
+        let body = source.body.as_deref();
+        // SPIR calls the kernel of another module as it is.
+        let is_foreign_kernel = source.is_kernel() && body.is_none() && self.options.target.abi == Abi::Spir;
+        let is_kernel = entry == Entry::Launch || is_foreign_kernel;
+        let mut declaration = self.declaration(self.symbol(id, entry), source.signature, source.flags, body, is_kernel);
         match (&source.body, entry) {
-            (None, _) => {
-                // Another module defines it, so it may do anything.
-                declaration.attributes |= Attributes::CONVERGENT;
-                if source.is_kernel() {
-                    declaration.convention = Convention::SpirKernel;
-                }
-            }
-            (Some(body), Entry::Launch) => {
-                declaration.convention = Convention::SpirKernel;
-                declaration.role = Role::Kernel(Box::new(self.kernel(source, body)));
-            }
+            // Another module defines it, so it may do anything.
+            (None, _) => declaration.attributes |= Attributes::CONVERGENT,
+            (Some(body), Entry::Launch) => declaration.role = Role::Kernel(Box::new(self.kernel(source, body))),
             // A plain `inline` function gets a body too, which is internal so as not to clash with an external one.
             _ if source.linkage != hir::Linkage::External || source.is_kernel() => {
                 declaration.linkage = Linkage::Internal
             }
             _ if source.flags.contains(FunctionFlags::WEAK) => declaration.linkage = Linkage::Weak,
             _ => {}
-        }
-        if let Some(body) = &source.body {
-            for (parameter, &local) in declaration.parameters.iter_mut().rev().zip(body.parameters.iter().rev()) {
-                let ty = body.locals[local].ty;
-                if ty.qualifiers().contains(Qualifiers::RESTRICT) && self.types.pointee(ty).is_some() {
-                    parameter.attributes |= ParameterAttributes::NOALIAS;
-                }
-            }
         }
         let function = self.declare(declaration, source.span);
         self.jobs.extend(source.body.as_ref().map(|_| Job { source: id, function }));
@@ -175,6 +199,9 @@ impl ModuleBuilder<'_> {
             format!("__{name}_block_invoke_{}{}", id.index(), if entry == Entry::Launch { "_kernel" } else { "" })
         } else if source.is_kernel() && source.body.is_some() && entry == Entry::Call {
             format!("__{name}_as_function")
+        } else if source.is_kernel() && entry == Entry::Call && self.options.target.abi != Abi::Spir {
+            // A GPU cannot call a kernel, so clang exports a twin of each.
+            format!("__clang_ocl_kern_imp_{name}")
         } else if source.flags.contains(FunctionFlags::OVERLOADABLE) && source.label.is_none() {
             self.mangle(name, source.signature, source.linkage == hir::Linkage::Internal)
         } else {
@@ -196,6 +223,7 @@ impl ModuleBuilder<'_> {
         self.uncontracted.extend((!body.contracts).then_some(job.function));
         BodyBuilder::build(self, draft, source, body, job.function);
         self.module.functions[job.function].body = Some(draft.finish(self));
+        self.module.functions[job.function].properties = self.properties(&self.module.functions[job.function].role);
     }
 
     pub fn builtin(&mut self, id: hir::BuiltinId, span: Span) -> ir::FunctionId {
@@ -206,7 +234,7 @@ impl ModuleBuilder<'_> {
         let (name, signature) = (&self.cx.names[source.name], self.types.signature(source.signature));
         let linked = self.linked_name(name, signature.parameters.first());
         let symbol = self.mangle(&linked, source.signature, false);
-        let mut declaration = self.declaration(symbol, source.signature, source.flags);
+        let mut declaration = self.declaration(symbol, source.signature, source.flags, None, false);
         let result = self.types.is_aggregate(signature.result).then_some(Sign::None);
         let parameters = result.into_iter().chain(signature.parameters.iter().map(|&ty| self.sign(ty))).collect();
         let builtin = ir::Builtin { name: name.to_owned(), result: self.sign(signature.result), parameters };
@@ -260,7 +288,7 @@ impl ModuleBuilder<'_> {
             self.write_overload(ty, &mut name);
         }
         let mut declaration = Declaration::new(name, plain(result), parameters.into_iter().map(plain).collect());
-        (declaration.convention, declaration.role) = (Convention::C, Role::Intrinsic(intrinsic));
+        declaration.role = Role::Intrinsic(intrinsic);
         declaration.attributes |= attributes;
         let function = self.declare(declaration, Span::NONE);
         *self.intrinsics.entry((intrinsic, operands)).or_insert(function)

@@ -59,7 +59,7 @@ impl ModuleBuilder<'_> {
         source.is_defined.then(|| match &source.initializer {
             Some(value) => self.constant(value, ty),
             None if source.ty.space() == Some(Space::Local) => self.undef(lowered),
-            None => self.zero(lowered),
+            None => self.constant(&Value::Null, ty),
         })
     }
 
@@ -98,11 +98,16 @@ impl ModuleBuilder<'_> {
         if let Some(known) = self.strings[id.index()] {
             return known;
         }
-        let bytes: Box<[u8]> = self.program.strings[id].iter().copied().chain([0]).collect();
+        let address = self.text_address(&self.program.strings[id]);
+        *self.strings[id.index()].insert(address)
+    }
+
+    /// The address of `text` with a final zero, as a pointer to an array.
+    pub fn text_address(&mut self, text: &[u8]) -> Constant {
+        let bytes: Box<[u8]> = text.iter().copied().chain([0]).collect();
         let ty = self.array_type(ir::Type::I8, bytes.len() as u64);
         let contents = self.intern(ty, ConstantKind::Data(bytes));
-        let address = self.literal(".str", contents, Align::new(1), Space::Constant);
-        *self.strings[id.index()].insert(address)
+        self.literal(".str", contents, Align::new(1), Space::Constant)
     }
 
     /// The value of every block that captures nothing: the header alone, with its size and alignment.

@@ -9,7 +9,7 @@ use super::ModuleBuilder;
 use super::types::{image_of, space_of};
 use crate::base::{Id, OrderedSet};
 use crate::ir;
-use crate::types::{Kind, Opaque, Qualifiers, Scalar, SignatureId, Type};
+use crate::types::{Kind, Opaque, Qualifiers, Scalar, SignatureId, Space, Type};
 
 impl ModuleBuilder<'_> {
     pub fn mangle(&self, name: &str, signature: SignatureId, is_static: bool) -> String {
@@ -77,7 +77,9 @@ impl Mangler<'_> {
             let letters = [(Qualifiers::RESTRICT, 'r'), (Qualifiers::VOLATILE, 'V'), (Qualifiers::CONST, 'K')];
             let held = letters.into_iter().filter(|&(qualifier, _)| ty.qualifiers().contains(qualifier));
             let letters: String = held.map(|(_, letter)| letter).collect();
-            let space = if space == 0 { String::new() } else { format!("U3AS{space}") };
+            // Space 0 is spelt only where it is not the private one, as in AMD's device libraries.
+            let is_implied = space == 0 && builder.space_number(Space::Private) == 0;
+            let space = if is_implied { String::new() } else { format!("U3AS{space}") };
             this.symbol.extend(if builder.is_khronos() { [letters, space] } else { [space, letters] });
             this.plain(ty);
         });

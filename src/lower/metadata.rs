@@ -1,11 +1,11 @@
 //! The metadata of SPIR: versions, what the module uses, and the description of each kernel.
 //!
 //! The `khronos` dialect lists the kernels in `opencl.kernels`, each with named lists. The `clang` dialect attaches the
-//! same lists to the function.
+//! same lists to the function. A GPU target has those too, and of the rest only the language's version.
 
 use super::ModuleBuilder;
 use crate::ir::{self, Argument, Metadata, MetadataId, Role};
-use crate::options::Flags;
+use crate::options::{AMDGCN, Abi, Flags};
 
 impl ModuleBuilder<'_> {
     fn text(&mut self, text: &str) -> MetadataId {
@@ -62,14 +62,34 @@ impl ModuleBuilder<'_> {
                     lists.into_iter().map(|(name, list)| (name, self.node(list))).collect();
             }
         }
+        self.module.named_metadata =
+            if self.options.target.abi == Abi::Spir { self.spir_metadata(kernels) } else { self.gpu_metadata() };
+        self.module.files = std::mem::take(&mut self.files).into_iter().collect();
+    }
+
+    fn version_entry(&mut self, name: &'static str, version: u32) -> (&'static str, Vec<MetadataId>) {
+        let version = self.numbers([version / 100, version / 10 % 10]);
+        (name, vec![self.node(version)])
+    }
+
+    fn gpu_metadata(&mut self) -> Vec<(&'static str, Vec<MetadataId>)> {
+        const MUST_AGREE: u32 = 1;
+        let mut named = vec![self.version_entry("opencl.ocl.version", self.module.language_version)];
+        if *self.options.target == AMDGCN {
+            let mut flag = self.numbers([MUST_AGREE, self.options.code_object_version * 100]);
+            flag.insert(1, self.text("amdhsa_code_object_version"));
+            named.push(("llvm.module.flags", vec![self.node(flag)]));
+        }
+        named
+    }
+
+    fn spir_metadata(&mut self, kernels: Vec<MetadataId>) -> Vec<(&'static str, Vec<MetadataId>)> {
         let mut named = Vec::new();
         named.extend(self.is_khronos().then_some(("opencl.kernels", kernels)));
         named.extend(self.program.contracts_everywhere.then_some(("opencl.enable.FP_CONTRACT", Vec::new())));
         let language = self.module.language_version;
-        for (name, version) in [("opencl.spir.version", language.clamp(120, 200)), ("opencl.ocl.version", language)] {
-            let version = self.numbers([version / 100, version / 10 % 10]);
-            named.push((name, vec![self.node(version)]));
-        }
+        named.push(self.version_entry("opencl.spir.version", language.clamp(120, 200)));
+        named.push(self.version_entry("opencl.ocl.version", language));
         if self.type_cache.has_half && self.computes_with_half() {
             self.used.insert("cl_khr_fp16");
         }
@@ -77,8 +97,7 @@ impl ModuleBuilder<'_> {
         named.push(("opencl.used.extensions", vec![self.text_node(extensions)]));
         named.push(("opencl.used.optional.core.features", vec![self.text_node(features)]));
         named.push(("opencl.compiler.options", vec![self.text_node(self.options.compile_options.split_whitespace())]));
-        self.module.named_metadata = named;
-        self.module.files = std::mem::take(&mut self.files).into_iter().collect();
+        named
     }
 
     /// Pointers to `half` need no extension.

@@ -6,6 +6,7 @@
 //!
 //! [`ModuleBuilder`] holds what functions share, and [`body::BodyBuilder`] walks one of them.
 
+mod abi;
 mod body;
 mod constants;
 mod functions;
@@ -28,6 +29,7 @@ use crate::diagnostic::Diagnostic;
 use crate::hir::{self, FunctionFlags, Linkage, Program};
 use crate::ir;
 use crate::options::{Dialect, Options};
+use crate::source::Span;
 use crate::types::Types;
 use functions::{Entry, Job};
 
@@ -61,6 +63,8 @@ struct ModuleBuilder<'a> {
     /// By function and [`Entry`].
     functions: Vec<[Option<ir::FunctionId>; 2]>,
     builtins: Vec<Option<ir::FunctionId>>,
+    /// For each function whose target has a plan for its result and parameters.
+    passings: FxHashMap<ir::FunctionId, Vec<abi::Passing>>,
     intrinsics: FxHashMap<(ir::Intrinsic, [ir::Type; 2]), ir::FunctionId>,
     globals: Vec<Option<ir::Constant>>,
     strings: Vec<Option<ir::Constant>>,
@@ -102,6 +106,7 @@ impl<'a> ModuleBuilder<'a> {
             small_ints: Vec::new(),
             functions: vec![[None; 2]; program.functions.len()],
             builtins: vec![None; program.builtins.len()],
+            passings: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
             globals: vec![None; program.globals.len()],
             strings: vec![None; program.strings.len()],
@@ -118,6 +123,13 @@ impl<'a> ModuleBuilder<'a> {
 
     fn is_khronos(&self) -> bool {
         self.options.dialect == Dialect::Khronos
+    }
+
+    /// Reports valid source that this target cannot take.
+    #[cold]
+    fn refuse(&mut self, span: Span, what: &str) {
+        let message = format!("{what} cannot be built for `{}`", self.options.target.name);
+        self.errors.push(Diagnostic::new(&rules::NOT_FOR_GPU, span, message));
     }
 
     fn declare_roots(&mut self) {

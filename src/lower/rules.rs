@@ -28,4 +28,24 @@ rules! {
     VARIADIC_RECORD = Error "E0703" "variadic-record",
         bad "struct S { int x; };\nkernel void k(struct S s) {\n    printf(\"%d\", s);\n}\n",
         good "struct S { int x; };\nkernel void k(struct S s) {\n    printf(\"%d\", s.x);\n}\n";
+
+    /// On a GPU target, each `%0` or `%[name]` in inline assembly must name an operand, and each operand must be a
+    /// scalar, a vector or a pointer with a constraint that the target has. Operands in memory (`m`) are not supported:
+    /// pass the address in a register.
+    ///
+    /// Only `build` reports this.
+    ASM_OPERAND = Error "E0704" "asm-operand",
+        bad "// options: --target=nvptx64\nkernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p));\n}\n",
+        good "// options: --target=nvptx64\nkernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*p));\n}\n";
+
+    /// A few things are not built for `amdgcn`, `r600` and `nvptx64`: a block that is launched as a kernel; under
+    /// `--runtime=hip`, a `printf` whose format is not known; and a zeroed object of more than 16 MiB that holds
+    /// pointers whose null is not zero.
+    ///
+    /// Only `build` reports this.
+    NOT_FOR_GPU = Error "E0705" "not-for-gpu",
+        bad "// options: --target=amdgcn -cl-std=CL2.0\nkernel void k(global int *p) {\n    \
+             enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; });\n}\n",
+        good "// options: --target=spirv64 -cl-std=CL2.0\nkernel void k(global int *p) {\n    \
+              enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; });\n}\n";
 }

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{ModuleBuilder, entry};
 use crate::base::Id;
 use crate::ir::{self, AddressSpace, Dimension, TypeKind};
-use crate::types::{Access, Field, Image, Kind, Layout, Opaque, RecordId, Scalar, Space, Type};
+use crate::options::Abi;
+use crate::types::{Access, Field, Image, Kind, Layout, Opaque, Record, RecordId, Scalar, Space, Type};
 
 #[derive(Default)]
 pub struct Cache {
@@ -32,6 +33,10 @@ pub struct Shape {
     pub indices: Vec<u32>,
     /// The alignment that LLVM gives it.
     align: u32,
+    /// Whether a value of it may lack bytes that matter: see [`ModuleBuilder::may_lose_bytes`].
+    pub hides_bytes: bool,
+    /// See [`ModuleBuilder::has_nonzero_null`].
+    pub has_nonzero_null: bool,
 }
 
 /// As a value.
@@ -51,6 +56,11 @@ pub fn scalar_type(scalar: Scalar) -> ir::Type {
 /// A place with no address space is private.
 pub fn space_of(ty: Type) -> Space {
     ty.space().unwrap_or(Space::Private)
+}
+
+/// The members that an empty initialiser sets.
+pub fn zeroed_members(record: &Record) -> &[Field] {
+    &record.fields[..record.fields.len().min(if record.is_union { 1 } else { usize::MAX })]
 }
 
 pub fn access_of(access: Access) -> ir::Access {
@@ -94,6 +104,13 @@ impl ModuleBuilder<'_> {
     #[inline]
     pub fn size_scalar(&self) -> Scalar {
         if self.types.address_size == 8 { Scalar::ULong } else { Scalar::UInt }
+    }
+
+    /// The integer that is as wide as an IR pointer type.
+    pub fn pointer_bits(&self, pointer: ir::Type) -> ir::Type {
+        let space = self.module.types.pointee(pointer).map(|(_, space)| space);
+        let is_near = [Space::Private, Space::Local].iter().any(|&near| Some(self.space_number(near)) == space);
+        if is_near && self.types.near_address_size == 4 { ir::Type::I32 } else { scalar_type(self.size_scalar()) }
     }
 
     pub fn is_sampler(&self, ty: Type) -> bool {
@@ -149,6 +166,10 @@ impl ModuleBuilder<'_> {
     }
 
     fn new_memory_type(&mut self, ty: Type) -> ir::Type {
+        let (images, handles) = match self.options.target.abi {
+            Abi::Amd => (Space::Constant, Space::Global),
+            Abi::Spir | Abi::Nvidia => (Space::Global, Space::Private),
+        };
         match self.types.kind(ty) {
             Kind::Error | Kind::Void | Kind::Function(_) | Kind::Scalar(Scalar::Bool) => ir::Type::I8,
             Kind::Scalar(scalar) => {
@@ -179,16 +200,16 @@ impl ModuleBuilder<'_> {
                 self.used.extend(image.is_multisampled.then_some("cl_khr_gl_msaa_sharing"));
                 let writes_volume = image.dimension == Dimension::D3 && access != Access::ReadOnly;
                 self.used.extend(writes_volume.then_some("cl_khr_3d_image_writes"));
-                self.object_type(ir::Opaque::Image(image, self.spelt_access(access)), Space::Global)
+                self.object_type(ir::Opaque::Image(image, self.spelt_access(access)), images)
             }
             Kind::Pipe(_, access) => self.object_type(ir::Opaque::Pipe(self.spelt_access(access)), Space::Global),
             Kind::Opaque(Opaque::Sampler) if self.is_khronos() => ir::Type::I32,
             Kind::Opaque(Opaque::Sampler) => self.object_type(ir::Opaque::Sampler, Space::Constant),
             Kind::Opaque(Opaque::Event) => self.object_type(ir::Opaque::Event, Space::Private),
-            Kind::Opaque(Opaque::DeviceEvent) => self.object_type(ir::Opaque::DeviceEvent, Space::Private),
-            Kind::Opaque(Opaque::Queue) => self.object_type(ir::Opaque::Queue, Space::Private),
-            Kind::Opaque(Opaque::ReserveId) => self.object_type(ir::Opaque::ReserveId, Space::Private),
-            Kind::Opaque(vendors) => self.object_type(ir::Opaque::Vendor(vendors.into()), Space::Private),
+            Kind::Opaque(Opaque::DeviceEvent) => self.object_type(ir::Opaque::DeviceEvent, handles),
+            Kind::Opaque(Opaque::Queue) => self.object_type(ir::Opaque::Queue, handles),
+            Kind::Opaque(Opaque::ReserveId) => self.object_type(ir::Opaque::ReserveId, handles),
+            Kind::Opaque(vendors) => self.object_type(ir::Opaque::Vendor(vendors.into()), handles),
         }
     }
 
@@ -231,7 +252,15 @@ impl ModuleBuilder<'_> {
                 let weight = |member: &&Field| (self.natural_align(member.ty), self.types.size(member.ty));
                 members = members.iter().rev().max_by_key(weight).map_or(&[], std::slice::from_ref);
             }
-            self.shape(members, record.layout.unwrap_or(Layout { size: 0, align: 1 }))
+            let mut shape = self.shape(members, record.layout.unwrap_or(Layout { size: 0, align: 1 }));
+            if self.options.target.abi != Abi::Spir {
+                let may_have_padding = |ty| self.types.record(ty).is_some() || matches!(self.lanes(ty), Some((_, 3)));
+                shape.hides_bytes = record.is_union
+                    && members.iter().any(|it| may_have_padding(self.types.innermost(it.ty)))
+                    || members.iter().any(|member| self.may_lose_bytes(member.ty));
+                shape.has_nonzero_null = zeroed_members(record).iter().any(|member| self.has_nonzero_null(member.ty));
+            }
+            shape
         });
         self.type_cache.shapes[id.index()].insert(shape)
     }
@@ -265,7 +294,13 @@ impl ModuleBuilder<'_> {
             end = member.offset + self.types.size(member.ty);
         }
         types.extend(padding(self, end, align, layout.size));
-        Shape { fields: ir::Fields { types: types.into(), is_packed }, indices, align }
+        Shape {
+            fields: ir::Fields { types: types.into(), is_packed },
+            indices,
+            align,
+            hides_bytes: false,
+            has_nonzero_null: false,
+        }
     }
 }
 

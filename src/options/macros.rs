@@ -36,7 +36,9 @@ impl Options {
     pub fn predefined_macro(&self, name: &str) -> Option<Cow<'static, str>> {
         let Some(index) = NAMES.find(name) else {
             let vendor = || self.device.as_ref()?.macro_value(name, self).map(|value| format!(" {value}").into());
-            return self.defines_as_one(name).then_some(ONE).or_else(vendor);
+            let of_processor = self.processor_macros.iter().find(|(known, _)| known == name);
+            let of_processor = of_processor.map(|(_, value)| format!(" {value}").into());
+            return self.defines_as_one(name).then_some(ONE).or(of_processor).or_else(vendor);
         };
         let Macro { requirement, body } = MACROS[index];
         match BODIES.get(body.into()) {
@@ -55,7 +57,8 @@ impl Options {
             .chain(self.target_macros().iter().copied())
             .chain(vendor)
             .filter(|name| self.predefined_macro(name).is_some());
-        fixed.map(|name| -> &str { name }).chain(self.vendor_extensions.iter().map(String::as_str))
+        let owned = self.processor_macros.iter().map(|(name, _)| name).chain(&self.vendor_extensions);
+        fixed.map(|name| -> &str { name }).chain(owned.map(String::as_str))
     }
 
     fn target_macros(&self) -> &'static [&'static str] {

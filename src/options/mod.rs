@@ -6,6 +6,8 @@
 mod device;
 mod feature;
 mod macros;
+mod offload;
+mod processor;
 mod request;
 mod requirement;
 pub mod rules;
@@ -18,13 +20,18 @@ mod version;
 pub use device::{Device, Limits};
 pub use feature::{FeatureSet, Row};
 pub use macros::macro_requirement;
+pub use offload::Offload;
+pub use processor::Processor;
 pub use request::{OptionError, Request, SPIRV_VERSIONS, SWITCHES, split_words};
 pub use requirement::{Lack, Requirement};
 pub use survey::{FeatureState, Reason};
 pub use table::Feature;
-pub use target::{AddressSpaces, Dialect, Format, SPIR, SPIR64, SPIRV32, SPIRV64, Target};
+pub use target::{
+    AMDGCN, Abi, AddressSpaces, Dialect, Format, NVPTX64, R600, Runtime, SPIR, SPIR64, SPIRV32, SPIRV64, Target,
+};
 pub use version::Version;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -35,8 +42,14 @@ use crate::diagnostic::Levels;
 pub struct Options {
     pub version: Version,
     pub target: &'static Target,
+    pub processor: Option<Processor>,
+    /// The name and value of each of the processor's macros.
+    processor_macros: Vec<(String, String)>,
+    pub runtime: Runtime,
+    /// That of AMD's code objects: 4, 5 or 6.
+    pub code_object_version: u32,
     pub device: Option<Arc<Device>>,
-    /// Always `Clang` for SPIR-V, whose images and samplers are that dialect's.
+    /// Always `Clang` for SPIR-V and GPUs, whose images and samplers are that dialect's.
     pub dialect: Dialect,
     /// The `N` of SPIR-V 1.N. Without it a module gets the lowest version that it needs.
     pub spirv_minor: Option<u8>,
@@ -51,6 +64,8 @@ pub struct Options {
     pub macros: Vec<MacroOption>,
     pub include_folders: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
+    /// Each start of a path, with what stands for it in the output.
+    pub prefix_maps: Vec<(String, String)>,
     pub levels: Levels,
     pub flags: Flags,
     /// The text for the `opencl.compiler.options` metadata.
@@ -121,6 +136,17 @@ impl Options {
     #[inline]
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(feature)
+    }
+
+    /// What `-cl-ext` may turn on, and the name of the processor or target that sets this bound.
+    pub fn supported(&self) -> (FeatureSet, &'static str) {
+        self.processor.map_or((self.target.supported, self.target.name), |it| (it.supported(), it.name))
+    }
+
+    /// `path` as the output records it. Of several maps that fit, the last counts.
+    pub fn recorded_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        let mapped = self.prefix_maps.iter().rev().find_map(|(old, new)| Some(new.clone() + path.strip_prefix(old)?));
+        mapped.map_or(path.into(), Cow::Owned)
     }
 
     pub fn extension_status(&self, name: &str) -> ExtensionStatus {

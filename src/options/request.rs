@@ -7,7 +7,7 @@ use std::str::FromStr;
 use strum::VariantArray;
 
 use super::requirement::list;
-use super::{Dialect, Flags, MacroOption, SPIR64, Target, Version};
+use super::{Dialect, Flags, MacroOption, Offload, Processor, Runtime, SPIR64, Target, Version};
 use crate::base::nearest;
 use crate::diagnostic::{LevelChange, Levels};
 
@@ -16,6 +16,11 @@ use crate::diagnostic::{LevelChange, Levels};
 pub struct Request {
     pub version: Option<Version>,
     pub target: Option<&'static Target>,
+    pub processor: Option<Processor>,
+    /// The list of `--offload`, which [`Request::for_each_target`] takes apart.
+    pub offloads: Option<Vec<Offload>>,
+    pub runtime: Option<Runtime>,
+    pub code_object_version: Option<u32>,
     /// The values of `--device`, of which one compilation takes one.
     pub devices: Vec<String>,
     pub dialect: Option<Dialect>,
@@ -25,6 +30,7 @@ pub struct Request {
     pub macros: Vec<MacroOption>,
     pub include_folders: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
+    pub prefix_maps: Vec<(String, String)>,
     pub levels: Levels,
     pub flags: Flags,
     pub compile_options: Option<String>,
@@ -75,6 +81,12 @@ const WITH_VALUE: &[(&[&str], Setter)] = &[
     (&["-cl-std", "-std", "--std"], Request::set_version),
     (&["-cl-ext"], Request::add_extensions),
     (&["--target", "-target", "-triple"], Request::set_target),
+    (&["-mcpu", "-target-cpu"], Request::set_processor),
+    (&["--offload", "--offload-arch"], Request::add_offloads),
+    (&["--no-offload", "--no-offload-arch"], Request::remove_offloads),
+    (&["--runtime"], Request::set_runtime),
+    (&["-mcode-object-version"], Request::set_code_object_version),
+    (&["-ffile-prefix-map"], Request::add_prefix_map),
     (&["--device"], Request::add_device),
     (&["--dialect"], Request::set_dialect),
     (&["--spirv-version"], Request::set_spirv_version),
@@ -136,7 +148,12 @@ impl Request {
     }
 
     pub(super) fn target(&self) -> &'static Target {
-        self.target.unwrap_or(&SPIR64)
+        self.chosen_target().unwrap_or(&SPIR64)
+    }
+
+    /// A processor implies its target.
+    pub(super) fn chosen_target(&self) -> Option<&'static Target> {
+        self.target.or(self.processor.map(|processor| processor.target))
     }
 
     fn change_level(&mut self, text: &str) {
@@ -191,8 +208,39 @@ impl Request {
     }
 
     fn set_target(&mut self, name: &str) -> Result<(), OptionError> {
-        let choices = Target::ALL.iter().map(|target| target.name);
-        self.target = Some(Target::find(name).ok_or_else(|| OptionError::not_among("target", name, choices))?);
+        self.target = Some(Target::find(name).ok_or_else(|| OptionError::not_among("target", name, target_names()))?);
+        Ok(())
+    }
+
+    fn set_processor(&mut self, name: &str) -> Result<(), OptionError> {
+        let unknown = || {
+            let help = match nearest(name, Processor::all().map(|(name, _)| name)) {
+                Some(likely) => format!("did you mean `{likely}`?"),
+                None => "name it as LLVM does, such as `gfx1030`, `cypress` or `sm_90`".to_owned(),
+            };
+            OptionError::new(format!("unknown processor `{name}`")).with_help(help)
+        };
+        self.processor = Some(Processor::find(name).ok_or_else(unknown)?);
+        Ok(())
+    }
+
+    fn set_runtime(&mut self, name: &str) -> Result<(), OptionError> {
+        self.runtime = Some(name.parse().map_err(|_| OptionError::not_among("runtime", name, Runtime::VARIANTS))?);
+        Ok(())
+    }
+
+    fn set_code_object_version(&mut self, name: &str) -> Result<(), OptionError> {
+        const VERSIONS: [u32; 3] = [4, 5, 6];
+        let version = name.parse().ok().filter(|version| VERSIONS.contains(version));
+        self.code_object_version =
+            Some(version.ok_or_else(|| OptionError::not_among("code object version", name, VERSIONS))?);
+        Ok(())
+    }
+
+    fn add_prefix_map(&mut self, pair: &str) -> Result<(), OptionError> {
+        let refusal = || OptionError::new(format!("`-ffile-prefix-map` takes `OLD=NEW`, not `{pair}`"));
+        let (old, new) = pair.rsplit_once('=').ok_or_else(refusal)?;
+        self.prefix_maps.push((old.to_owned(), new.to_owned()));
         Ok(())
     }
 
@@ -247,6 +295,10 @@ pub fn split_words(line: &str) -> Result<Vec<String>, OptionError> {
     });
     let words = words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect();
     if is_quoted { Err(OptionError::new("the options have a `\"` that is never closed")) } else { Ok(words) }
+}
+
+pub(super) fn target_names() -> impl Iterator<Item = &'static str> {
+    Target::ALL.iter().map(|target| target.name)
 }
 
 fn check_name(name: &str, option: &str) -> Result<(), OptionError> {

@@ -174,8 +174,9 @@ impl Options {
 
     /// Tells how to have `version` with `wanted` on.
     fn way_to(&self, version: Version, wanted: FeatureSet) -> String {
-        if wanted.union(FeatureSet::core_in(version)).without(self.target.supported) != FeatureSet::EMPTY {
-            return format!("choose another target: `{}` cannot support it", self.target.name);
+        let (supported, target) = self.supported();
+        if wanted.union(FeatureSet::core_in(version)).without(supported) != FeatureSet::EMPTY {
+            return format!("choose another target: `{target}` cannot support it");
         }
         let bases = wanted.iter().flat_map(|feature| feature.row().lapses_without).copied().collect();
         // A later version may have stricter rules for what is on already.

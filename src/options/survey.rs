@@ -61,7 +61,7 @@ impl Request {
     }
 
     fn reason(&self, feature: Feature, options: &Options) -> Reason {
-        let (row, target) = (feature.row(), options.target);
+        let (row, (supported, target)) = (feature.row(), options.supported());
         let decides = |(name, is_on): &&(String, bool)| {
             let is_covered = name == "all" && FeatureSet::USUAL.contains(feature);
             (is_covered || name == row.name) && *is_on == options.has(feature)
@@ -75,12 +75,12 @@ impl Request {
             }
             _ if row.is_core(options.version) => Reason::Core(options.version),
             _ if options.version < row.since => Reason::TooEarly(row.since),
-            _ if !target.supported.contains(feature) => Reason::Unsupported(target.name),
+            _ if !supported.contains(feature) => Reason::Unsupported(target),
             _ if let Some(needed) = feature.lapse(options.switched_on) => Reason::Lapsed(needed),
             Some((name, is_on)) => Reason::Switch(format!("{}{name}", if *is_on { '+' } else { '-' })),
             None if let Some(device) = &options.device => Reason::Device(device.name.to_string()),
             None if row.by_name && !options.has(feature) => Reason::NotNamed,
-            None => Reason::Default(target.name),
+            None => Reason::Default(target),
         }
     }
 }

@@ -11,13 +11,15 @@ use strum::VariantArray;
 use super::request::SWITCHES;
 use super::requirement::{list, switches, switches_on, with_dependencies};
 use super::{
-    Device, Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Request, Requirement, Version, rules,
+    AMDGCN, Abi, Device, Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Processor, Request,
+    Requirement, Runtime, Version, rules,
 };
 use crate::base::{OrderedSet, nearest};
 use crate::diagnostic::{Diagnostic, LevelChange, Levels};
 use crate::source::{FileProvider, MemoryFiles, Span};
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
+const NEWEST_CODE_OBJECT: u32 = 6;
 
 /// Real extensions differ from each other in as few as three letters, so only nearer names count as slips.
 const MOST_SLIPS: usize = 2;
@@ -34,6 +36,7 @@ impl Request {
             Some(device) => self.completed_for(&device)?.resolve(Some(device)),
             None => self.resolve(None),
         };
+        self.check_gpu_options(&options)?;
         options.check_target()?;
         if options.version >= Version::V3_0 {
             options.features.iter().try_for_each(|feature| options.check_dependencies(feature))?;
@@ -67,7 +70,11 @@ impl Request {
         Options {
             version,
             target,
-            dialect: if target.format == Format::SpirV { Dialect::Clang } else { self.dialect.unwrap_or_default() },
+            processor: self.processor,
+            processor_macros: self.processor.map(Processor::macros).unwrap_or_default(),
+            runtime: self.runtime.unwrap_or_default(),
+            code_object_version: self.code_object_version.unwrap_or(NEWEST_CODE_OBJECT),
+            dialect: if target.is_spir() { self.dialect.unwrap_or_default() } else { Dialect::Clang },
             spirv_minor: self.spirv_minor,
             features,
             switched_on,
@@ -76,6 +83,7 @@ impl Request {
             macros: self.macros.clone(),
             include_folders: self.include_folders.clone(),
             forced_includes: self.forced_includes.clone(),
+            prefix_maps: self.prefix_maps.clone(),
             levels,
             flags: with_implied(self.flags),
             compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
@@ -86,11 +94,15 @@ impl Request {
 
     fn apply_extensions(&self, device: Option<&Device>) -> (FeatureSet, Vec<String>) {
         let target = self.target();
-        let mut features = device.map_or(target.default_features, Device::features);
+        let supported = self.processor.map_or(target.supported, Processor::supported);
+        let additions = self.processor.map_or(FeatureSet::EMPTY, Processor::additions);
+        let core = FeatureSet::core_in(self.version.unwrap_or_default());
+        let defaults = target.default_features.union(additions).union(core).intersection(supported);
+        let mut features = device.map_or(defaults, Device::features);
         let mut vendors: OrderedSet<_> = device.into_iter().flat_map(Device::other_extensions).collect();
         for (name, is_on) in &self.extensions {
             match (name.as_str(), name.parse(), *is_on) {
-                ("all", _, true) => features = features.union(target.supported.intersection(FeatureSet::USUAL)),
+                ("all", _, true) => features = features.union(supported.intersection(FeatureSet::USUAL)),
                 ("all", _, false) => {
                     features = features.intersection(FeatureSet::of(&[Feature::Int64]));
                     vendors.clear();
@@ -101,6 +113,32 @@ impl Request {
             }
         }
         (features, vendors.into_iter().map(str::to_owned).collect())
+    }
+
+    /// Refuses an option that the target has no use for.
+    fn check_gpu_options(&self, options: &Options) -> Result<(), OptionError> {
+        let (target, name) = (options.target, options.target.name);
+        let (message, help) = match self.processor {
+            _ if self.offloads.is_some() => {
+                ("only `clspir build` takes `--offload`".to_owned(), "choose one with `--target` or `-mcpu`".to_owned())
+            }
+            Some(Processor { name: processor, target: own, .. }) if own != target => {
+                (format!("`{processor}` is no processor of `{name}`"), format!("pass `--target={}`", own.name))
+            }
+            Some(processor) if processor.is_generic() && options.code_object_version < NEWEST_CODE_OBJECT => (
+                format!("`{}` needs code object version {NEWEST_CODE_OBJECT}", processor.name),
+                "leave `-mcode-object-version` out".to_owned(),
+            ),
+            _ if *target != AMDGCN && (options.runtime == Runtime::Hip || self.code_object_version.is_some()) => {
+                let option = if options.runtime == Runtime::Hip { "--runtime=hip" } else { "-mcode-object-version" };
+                (format!("`{option}` is for `amdgcn`, not for `{name}`"), "pass `--target=amdgcn`".to_owned())
+            }
+            _ if target.abi != Abi::Spir && self.dialect == Some(Dialect::Khronos) && options.device.is_none() => {
+                (format!("`{name}` has no `khronos` dialect"), "leave `--dialect` out".to_owned())
+            }
+            _ => return Ok(()),
+        };
+        Err(OptionError::new(message).with_help(help))
     }
 
     fn warn_if_int64_stays(&self, options: &Options) -> Option<Diagnostic> {
@@ -116,17 +154,17 @@ impl Request {
 
 impl Options {
     fn check_target(&self) -> Result<(), OptionError> {
-        let (target, version) = (self.target.name, self.version);
+        let ((supported, target), version) = (self.supported(), self.version);
         if self.spirv_minor.is_some() && self.target.format != Format::SpirV {
             let refusal = OptionError::new(format!("`--spirv-version` is for SPIR-V, and `{target}` is bitcode"));
             return Err(refusal.with_help("pass `--target=spirv64` or `--target=spirv32`"));
         }
-        let lacking = FeatureSet::core_in(version).without(self.target.supported);
+        let lacking = FeatureSet::core_in(version).without(supported);
         if lacking != FeatureSet::EMPTY {
             let message = format!("OpenCL C {version} needs {}, which `{target}` cannot support", lacking.list("and"));
             return Err(OptionError::new(message).with_help("pass `-cl-std=CL1.2` or `-cl-std=CL3.0`"));
         }
-        let unsupported = self.features.without(self.target.supported);
+        let unsupported = self.features.without(supported);
         match self.switches_off(unsupported) {
             Some(option) => Err(OptionError::new(format!("`{target}` cannot support {}", unsupported.list("and")))
                 .with_help(format!("pass `{option}`"))),

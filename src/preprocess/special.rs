@@ -69,13 +69,17 @@ impl Run<'_> {
             special == Special::BaseFile || tells_place && self.pp.input.is_in_last_source();
         let (kind, text) = match special {
             Special::Line => number(self.presumed(token.span).0),
-            Special::File => string(&self.presumed(token.span).1),
+            Special::File => {
+                let (_, path) = self.presumed(token.span);
+                string(&self.pp.options.recorded_path(&path))
+            }
             Special::FileName => {
                 string(&Path::new(&self.presumed(token.span).1).file_name().unwrap_or_default().to_string_lossy())
             }
-            Special::BaseFile => string(
-                &self.pp.input.base_file().map(|file| self.cx.sources[file].path.to_string_lossy()).unwrap_or_default(),
-            ),
+            Special::BaseFile => {
+                let path = self.pp.input.base_file().map(|file| self.cx.sources[file].path.to_string_lossy());
+                string(&self.pp.options.recorded_path(&path.unwrap_or_default()))
+            }
             Special::IncludeLevel => number(self.pp.input.depth()),
             Special::Counter => {
                 self.pp.expansion.counter += 1;

@@ -1,6 +1,6 @@
-//! Sizes and alignments. Of the target they depend only on the address size.
+//! Sizes and alignments. Of the target they depend only on the sizes of addresses.
 
-use super::{Field, Kind, Type, Types};
+use super::{Field, Kind, Opaque, Space, Type, Types};
 
 /// In bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,10 @@ impl Types {
             }
             Kind::Record(id) => self.records[id].layout?,
             Kind::Atomic(value) => self.layout(value)?,
+            Kind::Pointer(pointee) if matches!(pointee.space(), None | Some(Space::Private | Space::Local)) => {
+                Layout::natural(self.near_address_size)
+            }
+            Kind::Opaque(Opaque::Event) => Layout::natural(self.near_address_size),
             Kind::Pointer(_) | Kind::Block(_) | Kind::Image(..) | Kind::Pipe(..) | Kind::Opaque(_) => {
                 Layout::natural(self.address_size)
             }

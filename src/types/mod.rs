@@ -171,6 +171,8 @@ pub struct Types {
     pub enums: Arena<EnumId, Enum>,
     /// The size of a pointer and of `size_t`, in bytes.
     pub address_size: u32,
+    /// That of a `private` or `local` pointer.
+    pub near_address_size: u32,
     /// The address space of a pointee that names none.
     pub default_space: Space,
 }
@@ -192,6 +194,7 @@ impl Types {
             records: Arena::default(),
             enums: Arena::default(),
             address_size: address_bits / 8,
+            near_address_size: address_bits / 8,
             default_space: Space::Private,
         };
         let size = if address_bits == 64 { Scalar::ULong } else { Scalar::UInt };

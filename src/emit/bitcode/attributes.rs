@@ -3,9 +3,10 @@
 //! LLVM 3.2 has one mask for each slot of a function. That cannot hold `convergent` or a `"key"="value"` pair, so
 //! targets other than SPIR get the attribute groups of later versions.
 
+use super::numbering::Numbering;
 use super::records::{Block, Records, attribute, characters};
 use crate::base::{Arena, OrderedSet};
-use crate::ir::{Attributes, Function, FunctionId, Module, Parameter, ParameterAttributes};
+use crate::ir::{Asm, Attributes, Function, FunctionId, Module, Parameter, ParameterAttributes};
 
 /// Slot 0 is the result, and parameters follow from 1.
 const FUNCTION_SLOT: u64 = u32::MAX as u64;
@@ -29,18 +30,26 @@ const OF_PARAMETERS: [(ParameterAttributes, u64, u64); 5] = [
     (ParameterAttributes::SRET, 1 << 4, 29),
 ];
 
-/// Writes the table, and returns each function's position in it, counted from 1, or 0 if it has no attribute.
-pub fn write(records: &mut Records, module: &Module) -> Arena<FunctionId, u64> {
+/// Positions in the table, counted from 1, or 0 where there is no attribute.
+#[derive(Default)]
+pub struct Positions {
+    pub functions: Arena<FunctionId, u64>,
+    pub asm: u64,
+}
+
+pub fn write(records: &mut Records, module: &Module, numbers: &Numbering) -> Positions {
     let has_groups = !module.is_spir();
     let (mut groups, mut lists) = (OrderedSet::default(), OrderedSet::default());
-    let positions = module.functions.values().iter().map(|function| {
-        let list = match has_groups {
-            true => groups_of(function).map(|group| groups.insert_full(group).0 as u64 + 1).collect(),
-            false => masks_of(function),
-        };
-        if list.is_empty() { 0 } else { lists.insert_full(list).0 as u64 + 1 }
+    let mut group_id = |group| groups.insert_full(group).0 as u64 + 1;
+    let mut position = |list: Vec<u64>| if list.is_empty() { 0 } else { lists.insert_full(list).0 as u64 + 1 };
+    let functions = module.functions.values().iter().map(|function| match has_groups {
+        true => position(groups_of(function, module, numbers).map(&mut group_id).collect()),
+        false => position(masks_of(function)),
     });
-    let positions = positions.collect();
+    let mut positions = Positions { functions: functions.collect(), asm: 0 };
+    if !module.asms.is_empty() {
+        positions.asm = position(vec![group_id(function_group(Asm::ATTRIBUTES, &[]))]);
+    }
     if !groups.is_empty() {
         let block = records.enter(Block::AttributeGroups);
         for (id, group) in (1..).zip(groups) {
@@ -77,22 +86,36 @@ fn masks_of(function: &Function) -> Vec<u64> {
     parameters.chain([own]).filter(|&[_, mask]| mask != 0).flatten().collect()
 }
 
-fn groups_of(function: &Function) -> impl Iterator<Item = Vec<u64>> {
-    const FLAG: u64 = 0;
-    const NUMBER: u64 = 1;
-    const PAIR: u64 = 4;
+/// The kinds of entry in a group.
+const FLAG: u64 = 0;
+const NUMBER: u64 = 1;
+const PAIR: u64 = 4;
+const TYPED: u64 = 6;
+
+fn groups_of(function: &Function, module: &Module, numbers: &Numbering) -> impl Iterator<Item = Vec<u64>> {
     const ALIGN: u64 = 1;
+    const BYREF: u64 = 69;
     let parameters = slots(function).map(|(slot, parameter)| {
         let mut group = vec![slot];
         group.extend(codes(parameter.attributes, &OF_PARAMETERS).flat_map(|(_, number)| [FLAG, number]));
         group.extend(parameter.align.into_iter().flat_map(|align| [NUMBER, ALIGN, align.bytes().into()]));
+        // Unlike `byval` and `sret`, it came too late for readers to take its type from the pointer.
+        if parameter.attributes.contains(ParameterAttributes::BYREF)
+            && let Some((pointee, _)) = module.types.pointee(parameter.ty)
+        {
+            group.extend([TYPED, BYREF, numbers.ty(pointee)]);
+        }
         group
     });
-    let mut own = vec![FUNCTION_SLOT];
-    own.extend(codes(function.attributes, &OF_FUNCTIONS).flat_map(|(_, number)| [FLAG, number]));
-    for (key, value) in &function.properties {
-        own.push(PAIR);
-        own.extend([key, value.as_str()].into_iter().flat_map(|text| characters(text).chain([0])));
+    parameters.chain([function_group(function.attributes, &function.properties)]).filter(|group| group.len() > 1)
+}
+
+fn function_group(attributes: Attributes, properties: &[(&str, String)]) -> Vec<u64> {
+    let mut group = vec![FUNCTION_SLOT];
+    group.extend(codes(attributes, &OF_FUNCTIONS).flat_map(|(_, number)| [FLAG, number]));
+    for (key, value) in properties {
+        group.push(PAIR);
+        group.extend([key, value.as_str()].into_iter().flat_map(|text| characters(text).chain([0])));
     }
-    parameters.chain([own]).filter(|group| group.len() > 1)
+    group
 }

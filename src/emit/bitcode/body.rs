@@ -75,11 +75,14 @@ impl Writer<'_> {
             }
             Op::Call(callee, arguments) => {
                 let convention = (module.functions[callee].convention as u64) << 1;
-                let head = [attributes[callee], convention, here - numbers.function(callee)];
+                let head = [attributes.functions[callee], convention, here - numbers.function(callee)];
                 records.short(&inst::CALL, head.into_iter().chain(list(arguments)));
             }
             Op::Asm(asm, arguments) => {
-                records.short(&inst::CALL, [0, 0, here - numbers.asm(asm)].into_iter().chain(list(arguments)));
+                records.short(
+                    &inst::CALL,
+                    [attributes.asm, 0, here - numbers.asm(asm)].into_iter().chain(list(arguments)),
+                );
             }
             Op::Jump(target) => stream.record(inst::BRANCH, &[label(target)]),
             Op::Branch(condition, then, otherwise) => {

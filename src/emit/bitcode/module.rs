@@ -2,11 +2,11 @@
 
 use std::iter::once;
 
-use super::attributes;
+use super::attributes::{self, Positions};
 use super::numbering::{Numbering, half_data};
 use super::records::{self, Block, Records, alignment, characters, constant, metadata, signed, ty};
-use crate::base::{Arena, OrderedSet};
-use crate::ir::{Constant, ConstantKind, FunctionId, Linkage, Metadata, Module, Type, TypeKind};
+use crate::base::OrderedSet;
+use crate::ir::{Constant, ConstantKind, Linkage, Metadata, Module, Type, TypeKind};
 
 pub(super) const LOOP_KIND: &str = "llvm.loop";
 
@@ -14,7 +14,7 @@ pub(super) struct Writer<'m> {
     pub module: &'m Module,
     pub records: Records,
     pub numbers: Numbering<'m>,
-    pub attributes: Arena<FunctionId, u64>,
+    pub attributes: Positions,
     /// The names under which metadata is attached.
     pub kinds: OrderedSet<&'static str>,
     /// The number of each instruction of the current body.
@@ -27,14 +27,20 @@ pub fn write(module: &Module) -> Vec<u8> {
     let block = records.enter(Block::Module);
     records.plain(records::module::VERSION, [RELATIVE_OPERANDS]);
     records.block_info();
-    let attributes = attributes::write(&mut records, module);
     let kinds = module.functions.values().iter().flat_map(|function| {
         let has_loops = function.body.as_ref().is_some_and(|body| !body.loops.is_empty());
         function.metadata.iter().map(|&(kind, _)| kind).chain(has_loops.then_some(LOOP_KIND))
     });
-    let numbers = Numbering::new(module);
+    let (numbers, attributes) = (Numbering::new(module), Positions::default());
     let mut writer = Writer { module, records, numbers, attributes, kinds: kinds.collect(), locals: Vec::new() };
-    writer.types();
+    // LLVM 3.2 has the attributes first, but later ones can name types.
+    if module.is_spir() {
+        writer.attributes();
+        writer.types();
+    } else {
+        writer.types();
+        writer.attributes();
+    }
     writer.declarations();
     writer.constants();
     writer.metadata();
@@ -47,6 +53,10 @@ pub fn write(module: &Module) -> Vec<u8> {
 }
 
 impl Writer<'_> {
+    fn attributes(&mut self) {
+        self.attributes = attributes::write(&mut self.records, self.module, &self.numbers);
+    }
+
     fn types(&mut self) {
         let Self { module, records, numbers, .. } = self;
         let block = records.enter(Block::Types);
@@ -106,7 +116,7 @@ impl Writer<'_> {
             let ty = numbers.ty(module.constants.type_of(function.address));
             let head = [ty, function.convention as u64, function.body.is_none().into(), linkage(function.linkage)];
             let (align, is_mergeable) = (0, 0);
-            let tail = [attributes[id], align, section, visibility, collector, is_mergeable];
+            let tail = [attributes.functions[id], align, section, visibility, collector, is_mergeable];
             records.plain(records::module::FUNCTION, head.into_iter().chain(tail));
         }
     }

@@ -1,47 +1,14 @@
 //! A `printf` format that is malformed, or does not fit its arguments.
 
 use crate::diagnostic::Diagnostic;
+use crate::hir::format::Specification;
 use crate::hir::{Address, Base, ExprId, Value};
 use crate::lint::rules::FORMAT;
 use crate::lint::subject::{Subject, unconverted};
 use crate::source::{Pos, Span};
-use crate::types::{Scalar, Space, Type, WIDTHS};
+use crate::types::{Scalar, Space, Type};
 
-/// One conversion specification: `%[flags][width][.precision][vN][length]letter`.
-struct Specification<'a> {
-    text: &'a str,
-    /// The `%`, flags, width and precision.
-    layout: &'a str,
-    /// What follows `v`.
-    lanes: Option<&'a str>,
-    length: &'a str,
-    letter: Option<char>,
-}
-
-impl<'a> Specification<'a> {
-    /// `text` starts with `%`.
-    fn parse(text: &'a str) -> Self {
-        let split = |text: &'a str, set: &str| text.split_at(text.find(|c| !set.contains(c)).unwrap_or(text.len()));
-        let (layout, rest) = text.split_at(1 + split(&text[1..], "-+ #0123456789.*").0.len());
-        let vector = rest.strip_prefix('v').map(|rest| split(rest, "0123456789"));
-        let (length, rest) = split(vector.map_or(rest, |(_, rest)| rest), "hlLjzt");
-        let letter = rest.chars().next();
-        let text = &text[..text.len() - rest.len() + letter.map_or(0, char::len_utf8)];
-        Self { text, layout, lanes: vector.map(|(lanes, _)| lanes), length, letter }
-    }
-
-    fn is_float(&self) -> bool {
-        self.letter.is_some_and(|letter| "aAeEfFgG".contains(letter))
-    }
-
-    fn is_integer(&self) -> bool {
-        self.letter.is_some_and(|letter| "diouxX".contains(letter))
-    }
-
-    fn lane_count(&self) -> Option<u8> {
-        self.lanes.map_or(Some(1), |lanes| lanes.parse().ok().filter(|lanes| WIDTHS[1..].contains(lanes)))
-    }
-
+impl Specification<'_> {
     /// Why OpenCL C has no such specification, if it has none.
     fn fault(&self) -> Option<&'static str> {
         let (is_number, is_vector) = (self.is_float() || self.is_integer(), self.lanes.is_some());

@@ -11,6 +11,7 @@ use crate::hir::{self, ExprId, Intrinsic};
 use crate::ir::{self, Align, TypeKind, Value};
 use crate::lower::functions::Entry;
 use crate::lower::types::scalar_type;
+use crate::options::Abi;
 use crate::source::Span;
 use crate::types::{Field, Kind, Layout, Space, Type};
 
@@ -79,6 +80,9 @@ impl BodyBuilder<'_, '_> {
     fn kernel_arguments<'e>(&mut self, arguments: &'e [ExprId]) -> (Vec<Value>, &'e [ExprId]) {
         let is_block = |&id: &ExprId| matches!(self.types.kind(self.ty(id)), Kind::Block(_));
         let position = arguments.iter().position(is_block).expect("one argument is a block");
+        if self.unit.options.target.abi != Abi::Spir {
+            self.unit.refuse(self.body.exprs[arguments[position]].span, "a block that runs as a kernel");
+        }
         let function = self.unit.program.block_function(self.body, arguments[position]).expect("every block is known");
         let mut values: Vec<_> = arguments[..position].iter().map(|&argument| self.argument(argument)).collect();
         let (kernel, bytes) =

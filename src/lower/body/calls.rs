@@ -8,6 +8,7 @@ use crate::base::Id;
 use crate::diagnostic::Diagnostic;
 use crate::hir::{ExprId, ExprKind};
 use crate::ir::{self, Align, Attributes, Op, Value};
+use crate::lower::abi::Passing;
 use crate::lower::functions::{Declaration, Entry, plain};
 use crate::lower::rules;
 use crate::source::Span;
@@ -24,23 +25,31 @@ impl BodyBuilder<'_, '_> {
             ExprKind::Builtin(builtin, list) => (self.unit.builtin(builtin, expr.span), list),
             _ => unreachable!("the expression is a call"),
         };
-        self.call_with(function, result, &self.body.expr_lists[list])
+        let value = self.call_with(function, result, &self.body.expr_lists[list]);
+        if let Some(result) = result.filter(|_| matches!(self.unit.passing(function, 0), Passing::Whole(_))) {
+            let returned = self.unpack(value, expr.ty);
+            self.copy(result, returned, self.types.size(expr.ty), false);
+        }
+        value
     }
 
     pub fn call_with(&mut self, function: ir::FunctionId, result: Option<Address>, arguments: &[ExprId]) -> Value {
-        let mut values: SmallVec<[Value; 8]> = result.iter().map(|result| result.pointer).collect();
-        for &argument in arguments {
+        let in_memory = result.filter(|_| self.unit.passing(function, 0) == Passing::Usual);
+        let mut values: SmallVec<[Value; 8]> = in_memory.iter().map(|result| result.pointer).collect();
+        for (&argument, slot) in arguments.iter().zip(1..) {
+            let passing = self.unit.passing(function, slot);
             let is_extra = values.len() >= self.unit.module.functions[function].parameters.len();
-            if is_extra && self.types.is_aggregate(self.ty(argument)) {
+            if is_extra && passing == Passing::Usual && self.types.is_aggregate(self.ty(argument)) {
                 self.refuse_record(self.body.exprs[argument].span);
             }
-            values.push(self.argument(argument));
+            let value = self.argument(argument);
+            self.send(value, self.ty(argument), passing, &mut values);
         }
         self.emit_call(function, &values)
     }
 
     #[cold]
-    fn refuse_record(&mut self, span: Span) {
+    pub fn refuse_record(&mut self, span: Span) {
         let message = "a struct or union cannot be passed to `printf`";
         self.unit.errors.push_mut(Diagnostic::new(&rules::VARIADIC_RECORD, span, message)).help("pass its members");
     }

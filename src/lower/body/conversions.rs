@@ -3,7 +3,7 @@
 use super::BodyBuilder;
 use super::arithmetic::Numeric;
 use crate::hir::{self, Conversion, ExprId, ExprKind, fold};
-use crate::ir::{self, CastOp, ConstantKind, Op, Value};
+use crate::ir::{self, CastOp, Op, Value};
 use crate::lower::types::{scalar_type, space_of};
 use crate::types::{Opaque, Scalar, Type};
 
@@ -86,7 +86,7 @@ impl BodyBuilder<'_, '_> {
 
     /// A pointer as one to another type, in another space, or both.
     pub fn cast_pointer(&mut self, mut pointer: Value, to: ir::Type) -> Value {
-        if pointer.constant().is_some_and(|constant| self.unit.module.constants[constant] == ConstantKind::Zero) {
+        if self.unit.is_null(pointer) {
             return self.unit.zero(to).into();
         }
         for (op, ty) in self.unit.pointer_casts(self.type_of(pointer), to) {
@@ -98,11 +98,10 @@ impl BodyBuilder<'_, '_> {
     /// The bits of `value` as the type `to`.
     fn reinterpret(&mut self, value: Value, to: ir::Type) -> Value {
         let (from, types) = (self.type_of(value), &self.unit.module.types);
-        let size = scalar_type(self.unit.size_scalar());
         let (op, operand) = match (types.lanes(from), types.lanes(to)) {
             _ if from == to => return value,
             _ if types.pointee(from).is_some() => {
-                let integer = self.draft.push(Op::Cast(CastOp::PtrToInt, value), size);
+                let integer = self.draft.push(Op::Cast(CastOp::PtrToInt, value), self.unit.pointer_bits(from));
                 return self.reinterpret(integer, to);
             }
             ((ir::Type::I1, _), _) => {
@@ -118,7 +117,7 @@ impl BodyBuilder<'_, '_> {
                 let padded = self.reinterpret(value, padded);
                 return self.resize(padded, 3);
             }
-            _ if types.pointee(to).is_some() => (CastOp::IntToPtr, self.reinterpret(value, size)),
+            _ if types.pointee(to).is_some() => (CastOp::IntToPtr, self.reinterpret(value, self.unit.pointer_bits(to))),
             (_, (ir::Type::I1, _)) => (CastOp::Trunc, self.reinterpret(value, ir::Type::I8)),
             _ => (CastOp::BitCast, value),
         };

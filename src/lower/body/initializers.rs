@@ -3,7 +3,7 @@
 use super::BodyBuilder;
 use super::memory::Address;
 use super::places::Root;
-use crate::hir::{Evaluator, ExprId, ExprKind, LocalId};
+use crate::hir::{self, Evaluator, ExprId, ExprKind, LocalId};
 use crate::ir::{Align, ConstantKind, Value};
 use crate::types::{Kind, Space, Type};
 
@@ -61,6 +61,11 @@ impl BodyBuilder<'_, '_> {
         {
             let contents = self.unit.constant(&value, ty);
             return self.copy_constant(to, contents, size, ty.is_volatile());
+        }
+        if coverage.has_gaps && self.unit.has_nonzero_null(ty) {
+            let empty = self.unit.constant(&hir::Value::Null, ty);
+            self.copy_constant(to, empty, size, ty.is_volatile());
+            return self.set(to, ty, id, false);
         }
         if coverage.has_gaps {
             self.clear(to, size, ty.is_volatile());

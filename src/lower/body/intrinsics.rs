@@ -7,6 +7,7 @@ use crate::hir::{ExprId, Intrinsic};
 use crate::ir::{self, Align, Attributes, Op, Value};
 use crate::lower::functions::{Declaration, plain};
 use crate::lower::types::{access_of, space_of};
+use crate::options::Runtime;
 use crate::types::{Kind, Space, Type};
 
 impl BodyBuilder<'_, '_> {
@@ -14,6 +15,7 @@ impl BodyBuilder<'_, '_> {
         use Intrinsic::*;
         let (arguments, result) = (&self.body.expr_lists[list], self.unit.value_type(self.ty(call)));
         match intrinsic {
+            Printf if self.unit.options.runtime == Runtime::Hip => self.hostcall_printf(arguments[0], &arguments[1..]),
             Printf => {
                 let format = plain(self.unit.value_type(self.ty(arguments[0])));
                 let declaration =

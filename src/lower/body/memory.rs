@@ -2,7 +2,7 @@
 
 use super::BodyBuilder;
 use crate::hir::BinaryOp;
-use crate::ir::{self, Align, ConstantKind, Intrinsic, Op, Value};
+use crate::ir::{self, Align, Intrinsic, Op, Value};
 use crate::types::{Kind, Scalar, Space, Type};
 
 /// Without `llvm.memset`, up to this many bytes are cleared by a copy from constant zeros, which optimisers see
@@ -51,9 +51,9 @@ impl BodyBuilder<'_, '_> {
     }
 
     #[inline]
-    fn gep(&mut self, pointer: Value, indices: &[Value], ty: ir::Type) -> Value {
+    pub fn gep(&mut self, pointer: Value, indices: &[Value], ty: ir::Type) -> Value {
         // Programs compute offsets from a null pointer, which points into no object.
-        let is_null = pointer.constant().is_some_and(|base| self.unit.module.constants[base] == ConstantKind::Zero);
+        let is_null = self.unit.is_null(pointer);
         let follows_null = matches!(self.origin(pointer), Some(Op::Gep { is_inbounds: false, .. }));
         let indices = self.draft.operands.add(indices.iter().copied());
         self.draft.push(Op::Gep { pointer, indices, is_inbounds: !is_null && !follows_null }, ty)

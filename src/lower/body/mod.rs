@@ -6,25 +6,29 @@
 //! condition cuts off is skipped.
 
 mod arithmetic;
+mod asm;
 mod blocks;
 mod calls;
 mod conversions;
 mod expressions;
+mod hostcall;
 mod initializers;
 mod intrinsics;
 mod memory;
+mod passing;
 mod places;
 mod statements;
 mod vectors;
 
 use super::ModuleBuilder;
+use super::abi::Passing;
 use super::ssa::Draft;
 use crate::base::Id;
 use crate::hir::{self, ExprId, FunctionFlags, LocalFlags, LocalId};
 use crate::ir::{self, BlockId, Op, Value, ValueKind};
 use crate::options::Flags;
 use crate::source::Span;
-use crate::types::{Space, Type, Types};
+use crate::types::{Type, Types};
 use memory::Address;
 use places::Root;
 
@@ -93,21 +97,29 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
             Value::parameter(count - 1)
         };
         if self.types.is_aggregate(self.result_type) {
-            self.result = Some(self.address(next(), self.result_type, Space::Private));
+            self.result = Some(match self.unit.passing(self.function, 0) {
+                Passing::Whole(carrier) => {
+                    let slot = self.carrier_slot(carrier, self.result_type);
+                    self.retyped(slot, self.result_type)
+                }
+                passing => self.receive(self.result_type, passing, &mut next),
+            });
         }
         if is_block {
             self.receive_captures(next());
         }
-        for &local in &self.body.parameters {
+        for (&local, slot) in self.body.parameters.iter().zip(1 + usize::from(is_block)..) {
             let ty = self.body.locals[local].ty;
             if self.types.is_aggregate(ty) {
                 // The copy that the caller made is the variable, unless an attribute asks for more alignment.
                 // PoCL gives a kernel one copy for all its work-items, so there it must not change.
-                let copy = self.address(next(), self.types.plain(ty), Space::Private);
+                let passing = self.unit.passing(self.function, slot);
+                let copy = self.receive(self.types.plain(ty), passing, &mut next);
                 let hir::Local { align, flags, .. } = self.body.locals[local];
                 let is_shared = matches!(self.unit.module.functions[self.function].role, ir::Role::Kernel(_));
                 let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
-                if copy.align.bytes() >= align && !(is_shared && may_change) {
+                if copy.align.bytes() >= align && !(is_shared && may_change || matches!(passing, Passing::Reference(_)))
+                {
                     self.locals[local.index()] = Some(Root::Memory(copy));
                 } else {
                     self.bind_copy(local, copy);
@@ -209,7 +221,11 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
             let file = &sources[range.file];
             let line = file.line_index(range.bytes.start);
             let column = (range.bytes.start as u32 + 1).saturating_sub(file.line_starts()[line]);
-            let file = self.unit.files.insert_full(file.path.to_string_lossy().into_owned()).0 as u32;
+            let file = self
+                .unit
+                .files
+                .insert_full(self.unit.options.recorded_path(&file.path.to_string_lossy()).into_owned())
+                .0 as u32;
             self.draft.set_line(ir::Line { file, line: line as u32 + 1, column });
         }
     }

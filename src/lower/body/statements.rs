@@ -3,11 +3,8 @@
 use super::BodyBuilder;
 use super::places::Root;
 use crate::base::{Id, List};
-use crate::diagnostic::Diagnostic;
 use crate::hir::{BinaryOp, Case, ExprId, ExprKind, LocalId, StmtId, StmtKind, SwitchId, UnaryOp, Unroll};
 use crate::ir::{self, BlockId, Op, Value};
-use crate::lower::rules;
-use crate::source::Span;
 use crate::types::Scalar;
 
 /// A case range with more values than this is tested by comparison.
@@ -43,15 +40,8 @@ impl BodyBuilder<'_, '_> {
             StmtKind::Break => self.break_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Continue => self.continue_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Return(value) => self.leave(value),
-            StmtKind::Asm(_) => self.refuse_asm(stmt.span),
+            StmtKind::Asm(asm) => self.asm(&self.body.asms[asm], stmt.span),
         }
-    }
-
-    #[cold]
-    fn refuse_asm(&mut self, span: Span) {
-        let message = format!("inline assembly cannot be built for `{}`", self.unit.options.target.name);
-        let error = self.unit.errors.push_mut(Diagnostic::new(&rules::INLINE_ASM, span, message));
-        error.help("write it in OpenCL C, or leave it out under `#ifdef __SPIR__`");
     }
 
     fn declare(&mut self, id: LocalId, initializer: Option<ExprId>) {
@@ -79,7 +69,7 @@ impl BodyBuilder<'_, '_> {
         let result = match (value, self.result) {
             (Some(expr), Some(destination)) => {
                 self.initialize(destination, self.result_type, expr);
-                None
+                (ty != ir::Type::VOID).then(|| self.load_carrier(destination, ty))
             }
             _ if ty == ir::Type::VOID => {
                 value.into_iter().for_each(|expr| self.discard(expr));

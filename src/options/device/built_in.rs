@@ -26,13 +26,7 @@ const FORBIDDEN: &[&str] = &[
 ];
 
 /// What every device has since OpenCL 1.1.
-const REQUIRED: FeatureSet = FeatureSet::of(&[
-    KhrByteAddressableStore,
-    KhrGlobalInt32BaseAtomics,
-    KhrGlobalInt32ExtendedAtomics,
-    KhrLocalInt32BaseAtomics,
-    KhrLocalInt32ExtendedAtomics,
-]);
+const REQUIRED: FeatureSet = crate::options::target::INT32_ATOMICS;
 
 /// What all the real ones here have.
 const COMMON: FeatureSet = REQUIRED.union(FeatureSet::of(&[

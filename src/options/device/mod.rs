@@ -79,8 +79,7 @@ impl Device {
         if let Some(device) = Self::built_in(value) {
             return Ok(device.clone());
         }
-        let numbered = value.rsplit_once('#').and_then(|(path, number)| Some((path, Some(number.parse().ok()?))));
-        let (path, number) = numbered.unwrap_or((value, None));
+        let (path, number) = Self::split_number(value);
         match files.read(path.as_ref()) {
             Ok(text) => clinfo::read(path, &text, number),
             Err(error) if error.kind() == ErrorKind::NotFound && !Self::is_file(value) => {
@@ -90,6 +89,12 @@ impl Device {
             }
             Err(error) => Err(OptionError::new(format!("cannot read the device `{path}`: {error}"))),
         }
+    }
+
+    /// The path in `FILE` or `FILE#N`, and the number.
+    pub fn split_number(value: &str) -> (&str, Option<usize>) {
+        let numbered = value.rsplit_once('#').and_then(|(path, number)| Some((path, Some(number.parse().ok()?))));
+        numbered.unwrap_or((value, None))
     }
 
     pub fn built_in(name: &str) -> Option<&'static Self> {
@@ -175,7 +180,7 @@ impl Request {
             let refusal = OptionError::new(format!("the device `{name}` does not have OpenCL C {version}"));
             return Err(refusal.with_help(format!("give `-cl-std` {choices}")));
         }
-        let target = self.target.unwrap_or_else(|| device.target(version));
+        let target = self.chosen_target().unwrap_or_else(|| device.target(version));
         if let Some(bits) = device.address_bits.filter(|&bits| bits != target.address_bits) {
             let (target, width) = (target.name, target.address_bits);
             let message = format!("`{target}` has {width}-bit addresses, and the device `{name}` has {bits}-bit ones");

@@ -1,0 +1,40 @@
+//! The formats of `printf`.
+
+use crate::types::WIDTHS;
+
+/// One conversion specification: `%[flags][width][.precision][vN][length]letter`.
+#[derive(Clone, Copy)]
+pub struct Specification<'a> {
+    pub text: &'a str,
+    /// The `%`, flags, width and precision.
+    pub layout: &'a str,
+    /// What follows `v`.
+    pub lanes: Option<&'a str>,
+    pub length: &'a str,
+    pub letter: Option<char>,
+}
+
+impl<'a> Specification<'a> {
+    /// `text` starts with `%`.
+    pub fn parse(text: &'a str) -> Self {
+        let split = |text: &'a str, set: &str| text.split_at(text.find(|c| !set.contains(c)).unwrap_or(text.len()));
+        let (layout, rest) = text.split_at(1 + split(&text[1..], "-+ #0123456789.*").0.len());
+        let vector = rest.strip_prefix('v').map(|rest| split(rest, "0123456789"));
+        let (length, rest) = split(vector.map_or(rest, |(_, rest)| rest), "hlLjzt");
+        let letter = rest.chars().next();
+        let text = &text[..text.len() - rest.len() + letter.map_or(0, char::len_utf8)];
+        Self { text, layout, lanes: vector.map(|(lanes, _)| lanes), length, letter }
+    }
+
+    pub fn is_float(&self) -> bool {
+        self.letter.is_some_and(|letter| "aAeEfFgG".contains(letter))
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.letter.is_some_and(|letter| "diouxX".contains(letter))
+    }
+
+    pub fn lane_count(&self) -> Option<u8> {
+        self.lanes.map_or(Some(1), |lanes| lanes.parse().ok().filter(|lanes| WIDTHS[1..].contains(lanes)))
+    }
+}

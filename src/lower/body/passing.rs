@@ -1,0 +1,70 @@
+//! Moves structs and unions into and out of the values that a target passes them as. See [`crate::lower::abi`].
+
+use smallvec::SmallVec;
+
+use super::BodyBuilder;
+use super::memory::Address;
+use crate::ir::{self, Align, Op, Value};
+use crate::lower::abi::Passing;
+use crate::types::{Space, Type};
+
+impl BodyBuilder<'_, '_> {
+    /// A stack slot for a `carrier`, which is at least as large as the aggregate of type `ty` that it carries.
+    pub fn carrier_slot(&mut self, carrier: ir::Type, ty: Type) -> Address {
+        let align = Align::new(self.types.align(ty).max(self.types.align(self.types.plain(ty))));
+        let pointer = self.unit.pointer_type(carrier, Space::Private);
+        Address { pointer: self.draft.slot(pointer, align), space: Space::Private, align }
+    }
+
+    pub fn load_carrier(&mut self, address: Address, carrier: ir::Type) -> Value {
+        let pointer = self.unit.pointer_type(carrier, address.space);
+        let pointer = self.cast_pointer(address.pointer, pointer);
+        self.draft.push(Op::Load { pointer, align: address.align, is_volatile: false }, carrier)
+    }
+
+    /// The aggregate of type `ty` whose bytes `value` carries.
+    pub fn unpack(&mut self, value: Value, ty: Type) -> Address {
+        let slot = self.carrier_slot(self.type_of(value), ty);
+        self.draft
+            .push(Op::Store { value, pointer: slot.pointer, align: slot.align, is_volatile: false }, ir::Type::VOID);
+        self.retyped(slot, ty)
+    }
+
+    /// Adds the values for `argument`, which for an aggregate is its address in private memory.
+    pub fn send(&mut self, argument: Value, ty: Type, passing: Passing, values: &mut SmallVec<[Value; 8]>) {
+        match passing {
+            Passing::Usual | Passing::Reference(_) => values.push(argument),
+            Passing::Nothing => {}
+            Passing::Whole(carrier) => {
+                let slot = self.carrier_slot(carrier, ty);
+                self.copy(slot, self.address(argument, ty, Space::Private), self.types.size(ty), false);
+                values.push(self.load_carrier(slot, carrier));
+            }
+            Passing::Split(id) => {
+                let whole = self.load(self.address(argument, ty, Space::Private), ty);
+                let fields = &self.unit.record_shape(id).fields.types;
+                values.extend(fields.iter().zip(0..).map(|(&ty, at)| self.draft.push(Op::ExtractValue(whole, at), ty)));
+            }
+        }
+    }
+
+    /// The aggregate of type `ty` that arrives in the parameters that `next` gives.
+    pub fn receive(&mut self, ty: Type, passing: Passing, mut next: impl FnMut() -> Value) -> Address {
+        match passing {
+            Passing::Usual => self.address(next(), ty, Space::Private),
+            Passing::Reference(space) => self.address(next(), ty, space),
+            Passing::Nothing => self.temporary(ty),
+            Passing::Whole(_) => self.unpack(next(), ty),
+            Passing::Split(id) => {
+                let whole = self.temporary(ty);
+                for (field, index) in self.unit.record_shape(id).fields.types.clone().into_iter().zip(0..) {
+                    let (indices, ty) =
+                        ([self.int32(0), self.int32(index)], self.unit.pointer_type(field, whole.space));
+                    let (pointer, align) = (self.gep(whole.pointer, &indices, ty), Align::new(1));
+                    self.draft.push(Op::Store { value: next(), pointer, align, is_volatile: false }, ir::Type::VOID);
+                }
+                whole
+            }
+        }
+    }
+}
