@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools
+tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools \
+    clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build rocm-device-libs
 if [[ ! -x target/nvim/bin/nvim ]]; then
     if ! command -v micromamba >/dev/null; then
         echo "micromamba is needed, to install a current Neovim from conda-forge" >&2

@@ -8,9 +8,12 @@ mod layers;
 mod library;
 mod limits;
 mod mutations;
+mod offload;
 mod output;
 mod project;
 mod saved;
+#[cfg(feature = "opencl")]
+mod tools;
 
 use std::fs;
 use std::io::Write;

@@ -328,3 +328,68 @@ fn the_ir_grows_linearly() {
     };
     assert!(lines(2000) < 3 * lines(1000));
 }
+const AMD: &str = "-mcpu=gfx1030";
+const NVIDIA: &str = "-mcpu=sm_90";
+
+#[test]
+fn gpus_have_their_own_spaces_and_conventions() {
+    let source = "void wait() { barrier(0); } int pure(int x) { return x; }
+                  kernel void k(local long *l, constant int *c, image2d_t i) { int a[2]; a[*c] = 1; wait(); *l = a[0]; }";
+    let common = ["define void @wait() nounwind convergent \"target-cpu\"", "not @pure(…convergent", "not spir"];
+    let amd = [
+        "amdgpu_kernel void @k(i64 addrspace(3)* align 8 %p0, i32 addrspace(4)* align 4 %p1, …_ro_t addrspace(4)* %p2",
+        "alloca [2 x i32], align 4, addrspace(5)",
+    ];
+    expect(AMD, source, &[&common[..], &amd, &["implicitarg-num-bytes\"=\"256\"", "_version\", i32 600"]].concat());
+    expect("-mcpu=cypress", source, &[&common[..], &amd, &["not implicitarg"]].concat());
+    expect("--target=amdgcn -mcode-object-version=4", source, &["implicitarg-num-bytes\"=\"56\""]);
+    expect(NVIDIA, source, &[&common[..], &["ptx_kernel void @k(i64 addrspace(3)* align 8 %p0"]].concat());
+}
+
+#[test]
+fn gpus_pass_records_as_clang_does() {
+    let source = "typedef struct { float f; } One; typedef struct { char c[7]; } Seven;
+                  typedef struct { int i; long l; } Pair; typedef struct { int i[17]; } Large;
+                  Seven f(One a, Seven b, Pair c, Large d) { return b; } Large g(Large l) { return l; }
+                  kernel void k(One a, Pair b) {}";
+    let amd = [
+        "[2 x i32] @f(float %p0, [2 x i32] %p1, i32 %p2, i64 %p3, %struct.Large addrspace(5)* byref(",
+        "void @g(%struct.Large addrspace(5)* noalias sret(",
+        "@k(float %p0, %struct.Pair addrspace(4)* byref(%struct.Pair) align 8 %p1)",
+    ];
+    expect(AMD, source, &amd);
+    expect(NVIDIA, source, &["%struct.Seven @f(%struct.One* byval(", "%struct.Large @g(", "@k(%struct.One* byval("]);
+}
+
+#[test]
+fn null_pointers_have_the_value_and_size_of_the_target() {
+    let null = "addrspacecast (i32* null to i32 addrspace(3)*)";
+    expect(AMD, "bool f(local int *p) { return p; }", &[&format!("icmp ne …{null}")]);
+    expect(AMD, "bool f(global int *p) { return p; }", &["icmp ne …, null"]);
+    expect(AMD, "struct S { int n; local int *p[2]; }; constant struct S s = {1};", &[&format!("@s = …{null}…{null}")]);
+    expect(AMD, "int f() { return sizeof(local int *) * 10 + sizeof(global int *); }", &["ret i32 48"]);
+    expect(AMD, "int f(local int *p) { return as_int(p); }", &["ptrtoint … to i32"]);
+}
+
+#[test]
+fn assembly_takes_llvms_notation() {
+    let source = r#"int f(int a, float b) { int c; asm("op %0, %[c], %2, %n3; // $ %%x" : "+r"(a), [c] "=&r"(c) : "f"(b), "n"(2 + 2) : "memory"); return a + c; }"#;
+    let call = r#"call { i32, i32 } asm "op ${0}, ${1}, ${2}, ${3:n}; // $$ %x", "=r,=&r,f,n,0,~{memory}"(float %p1, i32 4, i32 %p0)"#;
+    expect(NVIDIA, source, &[call, "define …convergent"]);
+    expect(NVIDIA, r#"void f() { asm("mov.u32 %r1, 0;"); }"#, &[r#"asm sideeffect "mov.u32 %r1, 0;", """#]);
+}
+
+#[test]
+fn printf_suits_the_runtime() {
+    let source = r#"void f(float x, short2 v) { printf("%f%% %s %v2hd", x, "ab", v); }"#;
+    expect(AMD, source, &["call i32 (i8 addrspace(4)*, ...) @printf("]);
+    let hip = [
+        r#"c"%f%% %s %hd,%hd\00""#,
+        "call i64 @__ockl_printf_begin(i64 0)",
+        "call i64 @__ockl_printf_append_string_n(…, i64 16, i32 0)",
+        "bitcast double … to i64",
+        "call i64 @__ockl_printf_append_string_n(…, i64 3, i32 0)",
+        "call i64 @__ockl_printf_append_args(i64 %v…, i32 2, …, i64 0, i32 1)",
+    ];
+    expect("--target=amdgcn --runtime=hip", source, &hip);
+}

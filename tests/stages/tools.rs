@@ -6,10 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use clspir::driver::{self, Goal, Settings, Source};
-use clspir::emit::{bitcode, text};
-use clspir::source::MemoryFiles;
-use clspir::{Compiler, ir};
+use clspir::Compiler;
 
 const EXTENSIONS: &str = "-cl-ext=+cl_khr_work_group_uniform_arithmetic";
 
@@ -58,37 +55,6 @@ fn llvm_reads_one_module_from_bitcode_and_text() {
                 similar::TextDiff::from_lines(&binary, &text).unified_diff()
             );
         }
-    }
-}
-
-#[test]
-fn other_targets_get_attribute_groups_and_assembly() {
-    let code = "struct S { int x; }; char wait(struct S s) { barrier(0); return s.x; }";
-    let source = Source { path: Path::new("k.cl").into(), text: Vec::from(code).into() };
-    let settings = Settings::new(&Default::default()).unwrap();
-    let mut module = driver::run(Goal::Binary, &settings, &[source], &MemoryFiles::default()).unwrap().module.unwrap();
-    module.triple = "nvptx64-nvidia-nvcl".into();
-    let [wait, barrier] = module.functions.ids().collect::<Vec<_>>()[..] else { panic!("there are two functions") };
-    let (ty, template, constraints) = (module.functions[barrier].ty, "bar.sync $0;".into(), "r".into());
-    let asm = module.asms.push(ir::Asm { ty, template, constraints, has_side_effects: true });
-    module.functions[wait].properties.push(("target-cpu", "sm_90".into()));
-    let insts = &mut module.functions[wait].body.as_mut().unwrap().insts;
-    for id in insts.ids() {
-        if let ir::Op::Call(_, arguments) = insts[id].op {
-            insts[id].op = ir::Op::Asm(asm, arguments);
-        }
-    }
-    for bytes in [bitcode::write(&module), text::write(&module).into_bytes()] {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, bytes).unwrap();
-        let read = String::from_utf8(run("opt", &["-S", "-passes=verify"], file.path())).unwrap();
-        let expected = [
-            "signext i8 @wait(",
-            "byval(%struct.S) align 4",
-            "{ convergent nounwind \"target-cpu\"=\"sm_90\" }",
-            "asm sideeffect \"bar.sync $0;\", \"r\"(i32 0)",
-        ];
-        assert!(expected.iter().all(|part| read.contains(part)), "{read}");
     }
 }
 

@@ -1,0 +1,176 @@
+//! What other programs make of the output: LLVM with the vendors' libraries, the offload bundler, and build systems.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::SystemTime;
+
+use super::Folder;
+
+const CLSPIR: &str = env!("CARGO_BIN_EXE_clspir");
+const ROCM: &str = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
+const LIBCLC: &str = "/usr/lib/clc/nvptx64--nvidiacl.bc";
+
+/// Each kernel file that the runtimes run.
+fn kernels() -> impl Iterator<Item = String> {
+    fs::read_dir("tests/runtimes/kernels").unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap())
+}
+
+#[track_caller]
+fn succeed(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let said = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes)).concat();
+    assert!(output.status.success(), "{command:?}: {said}");
+    output.stdout
+}
+
+impl Folder {
+    #[track_caller]
+    fn tool(&self, line: &str) -> String {
+        let words: Vec<_> = line.split_whitespace().collect();
+        String::from_utf8(succeed(Command::new(words[0]).args(&words[1..]).current_dir(&self.0))).unwrap()
+    }
+
+    /// A copy of the examples, in a folder whose name needs escaping.
+    fn with_examples() -> Self {
+        let folder = Self::new();
+        let files =
+            "cmake/CMakeLists.txt embed/Cargo.toml embed/build.rs embed/src/main.rs kernels/scale.cl kernels/factor.h";
+        for file in files.split(' ').map(|file| format!("examples/{file}")).chain(["cmake/Clspir.cmake".into()]) {
+            folder.write(&format!("a b/{file}"), fs::read(file).unwrap());
+        }
+        folder
+    }
+
+    /// `build` must bring `output` up to date after a change of the header, and otherwise leave it alone.
+    fn expect_rebuilds(&self, build: impl Fn(), output: impl Fn() -> std::path::PathBuf) {
+        let stamp = || fs::metadata(output()).unwrap().modified().unwrap();
+        let by_hand = || succeed(self.command("build --target=spirv64 -o -").arg("a b/examples/kernels/scale.cl"));
+        build();
+        let (first, built) = (fs::read(output()).unwrap(), stamp());
+        build();
+        assert!(first == by_hand() && stamp() == built);
+        let header = "a b/examples/kernels/factor.h";
+        self.write(header, "#define FACTOR 3\n");
+        // The file system's own clock is too coarse to tell this write from the build.
+        File::options().write(true).open(self.path(header)).unwrap().set_modified(SystemTime::now()).unwrap();
+        build();
+        assert!(fs::read(output()).unwrap() == by_hand() && first != by_hand());
+    }
+}
+
+#[test]
+fn llvm_reads_one_module_from_bitcode_and_text() {
+    let folder = Folder::new();
+    let assembly = "kernel void a(global int *p) { asm(\"\" : \"+r\"(p[0]), \"=r\"(p[1]) : \"n\"(1) : \"memory\"); }";
+    for source in kernels().chain([assembly.into()]) {
+        for form in ["", "-S"] {
+            let options = "-w -cl-ext=+cl_khr_fp64 --offload=gfx1030,cypress,sm_90";
+            folder.write("k.cl", &source).run(&format!("build k.cl {options} {form}")).bytes();
+        }
+        for processor in ["gfx1030", "cypress", "sm_90"] {
+            let [binary, text] = ["bc", "ll"].map(|form| {
+                let read = folder.tool(&format!("opt-22 -S -passes=verify,strip k-{processor}.{form}"));
+                read[read.find("target datalayout").unwrap()..].to_owned()
+            });
+            assert!(binary == text, "{}", similar::TextDiff::from_lines(&binary, &text).unified_diff());
+        }
+    }
+}
+
+#[test]
+fn amdgcn_becomes_a_code_object() {
+    let folder = Folder::new();
+    let libraries = "opencl ocml ockl oclc_isa_version_1030 oclc_abi_version_500 oclc_wavefrontsize64_off \
+                     oclc_correctly_rounded_sqrt_off oclc_daz_opt_off oclc_finite_only_off oclc_unsafe_math_off";
+    let libraries: String = libraries.split(' ').map(|name| format!(" {ROCM}/{name}.bc")).collect();
+    folder.write(
+        "k.cl",
+        "struct S { float x; int n[5]; };
+         kernel void k(global float *p, struct S s, local float *shared) {
+             shared[get_local_id(0)] = sin(s.x);
+             barrier(CLK_LOCAL_MEM_FENCE);
+             asm(\"v_mul_f32 %0, %0, %1\" : \"+v\"(*p) : \"v\"(shared[s.n[4]]));
+             printf(\"%f %s %v2hld\\n\", *p, s.n[0] ? \"yes\" : \"no\", (int2)(1, s.n[1]));
+         }",
+    );
+    for (runtime, argument) in [("opencl", "hidden_printf_buffer"), ("hip", "hidden_hostcall_buffer")] {
+        folder.run(&format!("build k.cl -mcpu=gfx1030 -mcode-object-version=5 --runtime={runtime}")).bytes();
+        folder.tool("opt-22 -passes=amdgpu-printf-runtime-binding k.bc -o bound.bc");
+        folder.tool(&format!("llvm-link-22 --only-needed --internalize bound.bc {libraries} -o linked.bc"));
+        folder.tool("opt-22 -O2 -mcpu=gfx1030 linked.bc -o optimised.bc");
+        folder.tool("llc-22 -mcpu=gfx1030 -filetype=obj optimised.bc -o k.o");
+        folder.tool("ld.lld-22 -shared --no-undefined k.o -o k.hsaco");
+        let notes = folder.tool("llvm-readelf-22 --notes k.hsaco");
+        assert!([argument, "by_value", "k.kd"].iter().all(|word| notes.contains(word)), "{notes}");
+    }
+}
+
+#[test]
+fn nvptx_becomes_ptx() {
+    let folder = Folder::new();
+    folder
+        .write("k.cl", fs::read("tests/runtimes/kernels/groups.cl").unwrap())
+        .run("build -w k.cl -mcpu=sm_90")
+        .bytes();
+    folder.tool(&format!("llvm-link-22 --only-needed --internalize k.bc {LIBCLC} -o linked.bc"));
+    let ptx = folder.tool("llc-22 -mcpu=sm_90 -mattr=+ptx80 linked.bc -o -");
+    assert!(ptx.contains(".ptr .shared .align 8 reduction_param_2") && !ptx.contains(".extern"), "{ptx}");
+}
+
+#[test]
+fn the_bundler_lists_and_unbundles() {
+    let folder = Folder::new();
+    let entries = [
+        ("--target=spirv64", "hip-spirv64----generic"),
+        ("--target=spir", "hip-spir----generic"),
+        ("-mcpu=gfx1030", "hip-amdgcn-amd-amdhsa--gfx1030"),
+        ("-mcpu=cypress", "hip-r600----cypress"),
+        ("-mcpu=sm_90", "hip-nvptx64-nvidia-nvcl--sm_90"),
+    ];
+    folder.run("build good.cl --bundle --offload=spirv64,spir,gfx1030,cypress,sm_90").bytes();
+    let bundler = |action: &str| folder.tool(&format!("clang-offload-bundler-22 -type=bc -input=good.bundle {action}"));
+    let listing = bundler("-list");
+    assert_eq!(listing.lines().count(), entries.len());
+    for (options, id) in entries {
+        assert!(listing.lines().any(|line| line == id), "{listing}");
+        bundler(&format!("-unbundle -targets={id} -output=part"));
+        assert!(folder.read("part") == folder.run(&format!("build good.cl -o - {options}")).bytes(), "{id}");
+    }
+}
+
+#[test]
+fn cmake_rebuilds_after_a_header_changes() {
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let folder = Folder::with_examples();
+        let mut configure = Command::new("cmake");
+        configure.args(["-G", generator, "-S", "a b/examples/cmake", "-B", "out", &format!("-DCLSPIR={CLSPIR}")]);
+        succeed(configure.current_dir(&folder.0));
+        folder.expect_rebuilds(|| _ = folder.tool("cmake --build out"), || folder.path("out/scale.spv"));
+        assert!(folder.read("out/gpus/scale.bundle").starts_with(b"__CLANG_OFFLOAD_BUNDLE__"));
+    }
+}
+
+#[test]
+fn cargo_rebuilds_after_a_header_changes() {
+    let folder = Folder::with_examples();
+    let embedded = folder.path("embedded.spv");
+    let program = folder.path("out/debug/embed").with_extension(std::env::consts::EXE_EXTENSION);
+    let build = || {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--offline", "--target-dir"]).arg(folder.path("out")).env("CLSPIR", CLSPIR);
+        succeed(cargo.current_dir(folder.path("a b/examples/embed")));
+        fs::write(&embedded, succeed(&mut Command::new(&program))).unwrap();
+        copy_stamp(&program, &embedded);
+    };
+    folder.expect_rebuilds(build, || embedded.clone());
+}
+
+fn copy_stamp(from: &Path, to: &Path) {
+    File::options()
+        .write(true)
+        .open(to)
+        .unwrap()
+        .set_modified(fs::metadata(from).unwrap().modified().unwrap())
+        .unwrap();
+}
