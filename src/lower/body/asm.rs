@@ -165,7 +165,8 @@ impl BodyBuilder<'_, '_> {
             };
             let reference = &after[..length];
             let Some(number) = self.operand_number(asm.outputs.iter().chain(&asm.inputs), reference) else {
-                let shown = reference.escape_debug();
+                let word = after.split(|next: char| !next.is_ascii_alphanumeric()).next().unwrap_or_default();
+                let shown = if reference.is_empty() { word } else { reference }.escape_debug();
                 return Err(format!("`%{modifier}{shown}` names no operand; write `%%` for a percent sign"));
             };
             _ = write!(template, "${{{number}{}{modifier}}}", if modifier.is_empty() { "" } else { ":" });
