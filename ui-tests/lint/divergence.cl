@@ -78,3 +78,9 @@ kernel void sub_groups(global int *v, local int *t) {
   event_t e = async_work_group_copy(t, v + get_local_id(0), 1, 0); //~ L0101
   wait_group_events(1, &e);
 }
+
+kernel void result_through_a_pointer(global float *v) {
+  int exponent;
+  frexp(v[get_global_id(0)], &exponent);
+  if (exponent > 0) SYNC; //~ L0101
+}

@@ -121,3 +121,9 @@ kernel void task(global int *v, local int *t) {
   *t = 1;
   *v = atomic_inc(t);
 }
+
+kernel void counts_of_one_work_item(global uchar *v, local int *own, local int *common) {
+  int l = get_local_id(0), bin = v[l];
+  own[l * 256 + bin]++;
+  if (l == 0) common[bin]++;
+}

@@ -77,3 +77,31 @@ kernel void transpose(global float *v) {
   tile[l.y][l.x] = v[l.y * 16 + l.x];
   v[l.y * 16 + l.x] = tile[l.x][l.y]; //~ L0102
 }
+
+kernel void halves(global int *v) {
+  local int t[256];
+  int l = get_local_id(0);
+  t[l] = v[l];
+  if (l < 128) v[l] = t[l + 128]; //~ L0102
+}
+
+kernel void tile_by_tile(global float *v, local float *t, int n) {
+  int l = get_local_id(0), size = get_local_size(0);
+  for (int j = 0; j < n; j += size) {
+    t[l] = v[j + l]; //~ L0102
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = 0; i < size; i++) v[l] += t[i];
+  }
+}
+
+kernel void until_settled(global int *v) {
+  local int changed;
+  do {
+    if (get_local_id(0) == 0) changed = v[0]; //~ L0102
+    barrier(CLK_LOCAL_MEM_FENCE);
+  } while (changed);
+}
+
+kernel void plain_histogram(global uchar *v, local int *bins) {
+  bins[v[get_global_id(0)]]++; //~ L0102
+}

@@ -90,6 +90,9 @@ impl Machine<'_> {
             ExprKind::Update { op, is_postfix, place: target, value } => {
                 let (operand, place) = (self.value(value), self.place(target));
                 let old = self.read(target, &place);
+                if let (Place::Memory(address), BinaryOp::Add, Number::Same(1)) = (&place, op, &operand.number) {
+                    self.count(target, address);
+                }
                 let new =
                     self.binary(op, if types.pointee(ty).is_some() { ty } else { self.ty(value) }, &old, &operand);
                 let narrower = self.integer(ty).filter(|_| !types.same(ty, self.ty(value)));

@@ -16,7 +16,8 @@ pub fn lanes(mask: Mask) -> impl Iterator<Item = usize> {
     rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
-/// Along each dimension the sample has the first work-items, and a few of the last.
+/// Along each dimension the sample has the first work-items and a few of the last. Where it is long, it also has
+/// the start of the second half, which the first round of a reduction reads.
 pub struct Group {
     pub size: [u32; 3],
     pub all: Mask,
@@ -35,9 +36,14 @@ impl Group {
         let ids = [0, 1, 2].map(|dimension| {
             let (side, stride) = (sampled[dimension], sampled[..dimension].iter().product::<u32>());
             let (mut ids, first) = ([0; LANES], side - side.div_ceil(4));
+            let (middle, skipped) = (first + side / 32 * 4, size[dimension] - side);
             for (lane, id) in (0..).zip(&mut ids).filter(|_| size[dimension] > 1) {
                 let place = lane / stride % side;
-                *id = (if place < first { place } else { place + size[dimension] - side }).into();
+                *id = i64::from(match place {
+                    _ if place < first => place,
+                    _ if place < middle => place + (size[dimension] / 2).saturating_sub(first).min(skipped),
+                    _ => place + skipped,
+                });
             }
             Rc::new(ids)
         });

@@ -205,6 +205,23 @@ impl Log {
         work
     }
 
+    /// Records that `access` races with itself wherever two work-items have equal data.
+    pub fn collide(&mut self, object: Object, access: Access, offset: i64) {
+        if self.races.len() < MOST_RACES && !self.races.iter().any(|race| race.later.span == access.span) {
+            self.races.push(Race {
+                object,
+                earlier: access,
+                later: access,
+                lanes: [0, 1],
+                offset,
+                fence: None,
+                is_one_statement: true,
+                is_next_round: false,
+                is_within_warp: false,
+            });
+        }
+    }
+
     fn compare(&mut self, group: &Group, old: &Entry, new: &Entry) -> usize {
         let (earlier, later, is_same) = (old.access, new.access, std::ptr::eq(old, new));
         let is_copy = earlier.action.is_copy() || later.action.is_copy();

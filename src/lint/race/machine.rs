@@ -11,7 +11,7 @@ use super::log::{Access, Action, Log, Object, Path};
 use super::statements::Survey;
 use super::value::{Number, Spread, Truth, Value};
 use crate::base::Id;
-use crate::hir::{Body, ExprId, ExprKind, FunctionId, LabelId, LocalFlags, LocalId, Node, StmtId};
+use crate::hir::{Body, ExprId, ExprKind, FunctionId, LabelId, LocalFlags, LocalId, Node, StmtId, StmtKind};
 use crate::lint::call_graph::Facts;
 use crate::lint::{Whole, sound_body};
 use crate::types::{Space, Type};
@@ -22,7 +22,7 @@ const FUEL: usize = 20_000;
 const SMALL: usize = 100;
 
 /// What a kernel's integer arguments are taken to be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guesses {
     /// Each is the size of the group.
     Equal,
@@ -59,6 +59,7 @@ impl<'a> Frame<'a> {
 pub struct Machine<'a> {
     pub whole: Whole<'a>,
     pub group: &'a Group,
+    pub guesses: Guesses,
     pub frame: Frame<'a>,
     /// The lanes that are running.
     pub mask: Mask,
@@ -89,6 +90,7 @@ impl<'a> Machine<'a> {
         let mut machine = Self {
             whole,
             group,
+            guesses,
             frame: Frame::new(kernel, body, body.parameters.iter().map(argument)),
             mask: group.all,
             path: Path::default(),
@@ -162,6 +164,18 @@ impl<'a> Machine<'a> {
         let access = Access { span, action, size, path, is_lookup };
         let work = self.log.add(self.group, access, address, self.mask, written, limit);
         self.spend(if self.log.is_out_of_bounds { usize::MAX } else { work });
+    }
+
+    /// Notes a step of a counter that data picks, as in a histogram.
+    pub fn count(&mut self, id: ExprId, address: &Value) {
+        if let (Some(object), &Number::Data(offset)) = (address.object, &address.number)
+            && self.mask.count_ones() > 1
+            && !self.path.is_doubtful
+        {
+            let (span, size) = (self.frame.body.exprs[id].span, self.size(self.ty(id)));
+            let access = Access { span, action: Action::Write, size, path: self.path, is_lookup: true };
+            self.log.collide(object, access, offset);
+        }
     }
 
     pub fn call(&mut self, callee: FunctionId, arguments: SmallVec<[Value; 4]>) -> Value {
@@ -247,6 +261,11 @@ fn may_write(whole: Whole, body: &Body, id: ExprId) -> bool {
 
 /// The first expression in a node. Ids rise in source order, so those of later statements are greater.
 fn first_expression(body: &Body, node: Node) -> Option<ExprId> {
+    if let Node::Stmt(id) = node
+        && let StmtKind::Loop { tests_first: false, body: inner, .. } = body.stmts[id].kind
+    {
+        return first_expression(body, Node::Stmt(inner));
+    }
     let (mut first, mut is_found) = (if let Node::Expr(id) = node { Some(id) } else { None }, false);
     body.children(node, |child| {
         if !is_found && let Some(id) = first_expression(body, child) {

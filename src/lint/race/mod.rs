@@ -128,7 +128,9 @@ fn report(cx: &mut Context, program: &Program, kernel: &Body, race: &Race, size:
     };
     let warning = cx.diagnostics.report(rule, later.span, message);
     let [first, second] = [deed(earlier, race.lanes[0]), deed(later, race.lanes[1])];
-    if earlier.span == later.span {
+    if earlier.is_lookup && later.is_lookup {
+        warning.caption("work-items with equal data change one element, and counts get lost");
+    } else if earlier.span == later.span {
         warning.caption(format!("{first}, and {second}"));
     } else {
         warning.caption(second).label(earlier.span, first);

@@ -4,7 +4,7 @@ use std::mem::{replace, take};
 use std::rc::Rc;
 
 use super::group::lanes;
-use super::machine::Machine;
+use super::machine::{Guesses, Machine};
 use super::value::{Number, Spread, Value};
 use crate::base::{Id, List};
 use crate::hir::{BinaryOp, ExprId, ExprKind, FunctionFlags, LocalId, Node, StmtId, StmtKind, SwitchId};
@@ -18,6 +18,8 @@ pub struct Survey {
     assigned: Vec<LocalId>,
     /// Whether it may use local memory or synchronise.
     matters: bool,
+    /// Whether it has a collective call.
+    synchronises: bool,
     /// Whether it doubles or halves its counter, as the loops of reductions and scans do.
     is_geometric: bool,
     /// Whether it has a `return` or a `goto`.
@@ -109,7 +111,16 @@ impl Machine<'_> {
         let mut unknown = None;
         for round in 0.. {
             self.path.round = (number, round);
-            if let Some(truth) = condition.filter(|_| tests_first || round > 0).map(|it| self.value(it).truth()) {
+            if let Some(value) = condition.filter(|_| tests_first || round > 0).map(|it| self.value(it)) {
+                // A loop over tiles needs a second round to show its races, and the guessed bound may allow too few.
+                let is_too_short = round < 2 && survey.synchronises && !survey.is_geometric && value.is_guess;
+                let truth = match value.number {
+                    Number::Same(0) if is_too_short && self.guesses == Guesses::Equal => {
+                        self.log.has_guess = true;
+                        Value::guess(1).truth()
+                    }
+                    _ => value.truth(),
+                };
                 self.frame.broke |= self.mask & !truth.may;
                 self.mask &= truth.may;
                 if !truth.is_known_in(self.mask) {
@@ -171,18 +182,19 @@ impl Machine<'_> {
                     _ => (place, None),
                 },
                 kind => {
-                    survey.matters |= match kind {
+                    survey.synchronises |= match kind {
                         ExprKind::Call(callee, _) => {
                             self.whole.graph.facts(callee).intersects(Facts::COLLECTIVE | Facts::OPAQUE)
                         }
                         ExprKind::Builtin(builtin, _) => {
                             program.builtins[builtin].flags.contains(FunctionFlags::CONVERGENT)
                         }
-                        _ => matches!(
-                            program.types.pointee(expr.ty).unwrap_or(expr.ty).space(),
-                            Some(Space::Local | Space::Generic)
-                        ),
+                        _ => false,
                     };
+                    let space = program.types.pointee(expr.ty).unwrap_or(expr.ty).space();
+                    let is_call = matches!(kind, ExprKind::Call(..) | ExprKind::Builtin(..));
+                    survey.matters |=
+                        survey.synchronises || (!is_call && matches!(space, Some(Space::Local | Space::Generic)));
                     continue;
                 }
             };

@@ -166,9 +166,26 @@ impl Walk<'_> {
             Role::Copy { .. } => Sources::empty(),
             _ if builtin.attributes.contains(Attributes::UNIFORM) => Sources::empty(),
             _ if builtin.attributes.contains(Attributes::VARYING) => Sources::WORK_ITEM,
-            _ => return all,
+            _ => {
+                self.write_outputs(&arguments, all);
+                return all;
+            }
         };
         Dependence::new(sources, id)
+    }
+
+    /// A built-in such as `frexp` or `vstore4` leaves a result where its last argument points.
+    fn write_outputs(&mut self, arguments: &Arguments, value: Dependence) {
+        let Some(&(last, _)) = arguments.last() else { return };
+        let pointee = |id: ExprId| self.whole.program.types.pointee(self.body.exprs[id].ty);
+        // The parameter may be a generic pointer.
+        let given =
+            if let ExprKind::Convert(Conversion::Pointer, inner) = self.body.exprs[last].kind { inner } else { last };
+        if pointee(last).is_some_and(|it| !it.is_const())
+            && pointee(given).is_some_and(|it| it.space() == Some(Space::Private))
+        {
+            self.add_to(last, value);
+        }
     }
 
     fn collective(&mut self, call: ExprId, scope: Scope, inner: Span) {
