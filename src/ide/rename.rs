@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::references::{Nature, Occurrence, Subject};
 use super::tokens::{Token, directive};
-use super::{Analysis, Location};
+use super::{Analysis, Location, library};
 use crate::base::{Interner, OrderedSet};
 use crate::lex::{TokenKind, single_token};
 use crate::sema::index::{Mention, Referent};
@@ -144,6 +144,10 @@ impl Renaming {
             );
         } else if before.options.predefined_macro(new).is_some() {
             return refuse(format!("`{new}` is a predefined macro"), None);
+        }
+        let declares = |it: &Mention| matches!(it.referent, Referent::Function(_)) && after.cx.names[it.name] == **new;
+        if library::names().any(|name| name == new) && after.index.mentions.iter().any(declares) {
+            return refuse(format!("`{new}` is a built-in"), None);
         }
         let (old_bindings, new_bindings) = (bindings(before), bindings(after));
         if old_bindings != new_bindings {

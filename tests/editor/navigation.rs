@@ -136,6 +136,7 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         ("#define ‸N 1\nint f(int y) { return N; }", "y", "clash"),
         ("#define Y 1\nint f(int ‸x);", "Y", "is a macro"),
         ("int f(int ‸x);", "M_PI", "predefined macro"),
+        ("int ‸f(int x);", "sin", "is a built-in"),
         ("#define X x\nint f(int ‸x) { return X; }\nint g(int x) { return X; }", "y", "a macro's `x`"),
         ("#define V(n) v##n\nint f(int ‸v1) { return V(1); }", "y", "puts `v1` together"),
         ("#define SHOW(v) printf(#v \"%d\", v)\nvoid f(int ‸x) { SHOW(x); }", "y", "string"),
