@@ -95,7 +95,9 @@ impl Change<'_> {
 
     /// Prints a unified diff in the file's own bytes, for `git apply` or `patch -p1`.
     fn print(&self) -> Result<(), Failure> {
-        let path = self.path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        // Those programs take no absolute path.
+        let path = self.path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(self.path);
+        let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         let name = |side| {
             let plain = format!("{side}/{path}");
             let escaped = plain.as_bytes().iter().map(|&byte| match byte {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::workspace::relative;
 use super::{BASELINE, Error, Workspace, read_text};
 use crate::base::OrderedMap;
+use crate::diagnostic::Severity;
 use crate::report::Finding;
 use crate::source::FileProvider;
 
@@ -94,7 +95,7 @@ impl<'a> Baselines<'a> {
     }
 
     /// The path and new text of each baseline, after a check of `checked` has found `findings`. The entries of other
-    /// files stay, as long as those files exist.
+    /// files stay, as long as those files exist. So do all entries while an error may be hiding findings.
     pub fn updated(mut self, findings: &[Finding], checked: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, Error> {
         let checked: Vec<_> = checked.iter().map(|path| self.workspace.absolute(path)).collect();
         let mut fresh: OrderedMap<PathBuf, Entries> = OrderedMap::default();
@@ -106,11 +107,13 @@ impl<'a> Baselines<'a> {
                 entry.add_to(fresh.entry(baseline).or_default());
             }
         }
+        let is_complete = findings.iter().all(|finding| finding.severity != Severity::Error || finding.flag.is_some());
         let mut texts = Vec::new();
         for (baseline, mut entries) in fresh {
             for (key, old) in self.load(&baseline)?.map(std::mem::take).unwrap_or_default() {
                 let file = self.workspace.absolute(&baseline.with_file_name(&old.path));
-                if !checked.iter().any(|path| file.starts_with(path)) && file.exists() {
+                let is_replaced = is_complete && checked.iter().any(|path| file.starts_with(path));
+                if !is_replaced && file.exists() {
                     entries.entry(key).and_modify(|new| new.count = new.count.max(old.count)).or_insert(old);
                 }
             }

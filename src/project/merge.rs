@@ -27,6 +27,8 @@ pub(super) struct Results {
     spellings: OrderedMap<Arc<Path>, usize>,
     /// For each file's identity, the jobs that include it.
     includers: OrderedMap<PathBuf, Vec<u32>>,
+    /// For an index of `includers`, the jobs that have the file at their top level.
+    owners: OrderedMap<usize, Vec<u32>>,
 }
 
 /// What makes two findings the same. The place is an index of `includers` and an offset.
@@ -70,6 +72,10 @@ impl Merger {
 impl Results {
     pub fn add(&mut self, job: usize, unit: &Unit, outcome: Result<&Outcome, &Error>, files: &dyn FileProvider) {
         self.add_findings(job, unit, outcome, |results, path| results.identify(path, files));
+        for path in unit.files.iter() {
+            let file = self.identify(path, files);
+            self.owners.entry(file).or_default().push(job as u32);
+        }
         for path in outcome.iter().flat_map(|outcome| outcome.cx.sources.included()) {
             let file = self.identify(path, files);
             if self.includers[file].last() != Some(&(job as u32)) {
@@ -134,6 +140,11 @@ impl Results {
         known.flatten().map_or(&[], Vec::as_slice)
     }
 
+    /// The jobs that read the file at this index of `includers`.
+    fn readers(&self, file: usize) -> impl Iterator<Item = &u32> {
+        self.includers.get_index(file).map(|(_, jobs)| jobs).into_iter().chain(self.owners.get(&file)).flatten()
+    }
+
     pub fn is_included(&self, path: &Path, files: &dyn FileProvider) -> bool {
         !self.includers(path, files).is_empty()
     }
@@ -167,11 +178,16 @@ impl Results {
         let is_used = |place: Option<_>| place.is_some_and(|place| self.allowances.contains(&place));
         self.findings.retain(|&(place, code, ..), _| code != UNUSED_SUPPRESSION.code || !is_used(place));
         let mut findings = Vec::new();
-        for Shared { mut finding, first, jobs: mut holders } in self.findings.into_values() {
+        for ((place, ..), Shared { mut finding, first, jobs: mut holders }) in std::mem::take(&mut self.findings) {
             holders.retain(|&job| !is_struck[job as usize]);
             holders.sort_unstable();
             let Some(job) = holders.first().map(|&job| &jobs[job as usize]) else { continue };
             name_choices(&mut finding, &holders, jobs);
+            // To a unit that reads the file without this finding, the same text may mean something else.
+            if let (Some(fix), Some((file, _))) = (&mut finding.fix, place) {
+                let agrees = |job: &u32| is_struck[*job as usize] || holders.binary_search(job).is_ok();
+                fix.keeps_meaning &= self.readers(file).all(agrees);
+            }
             // One unit's findings are in order already.
             let place = if jobs.len() > 1 { reading_order(&finding, &job.unit) } else { Default::default() };
             findings.push(((job.program, place, first), finding));

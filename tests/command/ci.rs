@@ -163,3 +163,33 @@ fn a_shared_header_is_fixed_once_through_its_link() {
     assert!(folder.path("link.h").is_symlink());
     assert_eq!(fs::metadata(folder.path("real.h")).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_fix_waits_until_all_readers_of_its_file_agree() {
+    let folder = Folder::new();
+    let text = "typedef struct { float r, x; } Polar;\nfloat f(T p) { return p.r; }\n";
+    folder.write("a.cl", text).write("clspir.toml", "[variants]\npolar = '-DT=Polar'\nvector = '-DT=float4'");
+    folder.run("check --fix a.cl").says(0, "W0413");
+    assert_eq!(folder.read("a.cl"), text.as_bytes());
+
+    let (header, user) = ("inline int f(void) { return 1; }\n", "#include \"h.h\"\nkernel void k() { f(); }\n");
+    folder.write("h.h", header).write("b.cl", user).write("c.cl", format!("int f(void);\n{user}"));
+    folder.run("check --fix b.cl c.cl").says(0, "L0302");
+    assert_eq!(folder.read("h.h"), header.as_bytes());
+}
+
+#[test]
+fn a_patch_starts_at_the_current_folder() {
+    let folder = Folder::new();
+    let path = folder.write("a.cl", RED).path("a.cl");
+    let path = if cfg!(unix) { path.canonicalize().unwrap() } else { path };
+    assert!(folder.run(&format!("check --diff {}", path.display())).stdout.starts_with(b"--- a/a.cl\n"));
+}
+
+#[test]
+fn an_update_drops_nothing_that_an_error_may_hide() {
+    let folder = Folder::new();
+    folder.write("a.cl", RED).run("check --update-baseline a.cl").says(0, "");
+    folder.write("a.cl", format!("#include \"gone.h\"\n{RED}")).run("check --update-baseline a.cl").says(1, "gone.h");
+    folder.write("a.cl", RED).run("check --deny-warnings a.cl").says(0, "");
+}
