@@ -84,3 +84,24 @@ kernel void result_through_a_pointer(global float *v) {
   frexp(v[get_global_id(0)], &exponent);
   if (exponent > 0) SYNC; //~ L0101
 }
+
+typedef struct { int lane, rounds; } Share;
+void take_share(Share *share, int rounds) { share->lane = get_local_id(0); share->rounds = rounds; }
+Share make_share(void) { Share share = { get_local_id(0), 4 }; return share; }
+void fill(int *slots) { slots[get_local_id(0)] = get_local_id(0); }
+
+kernel void filled_by_helpers(local int *t, int rounds) {
+  Share share;
+  take_share(&share, rounds);
+  if (share.rounds) SYNC;
+  if (share.lane) SYNC; //~ L0101
+  fill(t);
+  SYNC;
+  if (t[0]) SYNC;
+}
+
+kernel void returned_by_a_helper(void) {
+  Share share = make_share();
+  if (share.rounds) SYNC;
+  if (share.lane) SYNC; //~ L0101
+}

@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{Control, Dependence, Site, Sources, Walk};
+use super::{Control, Dependence, Site, Sources, Summary, Walk};
 use crate::base::{Id, List};
 use crate::builtins::Attributes;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, FunctionId};
 use crate::lint::library::{Builtin, Query, Role, Scope};
 use crate::lint::subject::truth;
 use crate::source::Span;
-use crate::types::Space;
+use crate::types::{Space, Type};
 
 type Arguments = SmallVec<[(ExprId, Dependence); 6]>;
 
@@ -72,7 +72,10 @@ impl Walk<'_> {
     }
 
     fn member(&mut self, whole: ExprId, index: u32) -> usize {
-        let record = self.whole.program.types.plain(self.body.exprs[whole].ty);
+        self.member_of(self.whole.program.types.plain(self.body.exprs[whole].ty), index)
+    }
+
+    fn member_of(&mut self, record: Type, index: u32) -> usize {
         *self.members.entry((record, index)).or_insert_with(|| {
             self.slots.push(Dependence::default());
             self.slots.len() - 1
@@ -88,6 +91,11 @@ impl Walk<'_> {
         let address = self.value(place);
         if is_private(node.ty.space()) {
             self.add_to(place, value | address);
+        } else if node.ty.space() == Some(Space::Generic) {
+            let sources = (value | address).sources | self.control().sources();
+            if let Some(slot) = self.slot(place) {
+                *self.generic_stores.entry(slot).or_default() |= sources;
+            }
         } else if node.ty.space() == Some(Space::Global) {
             let sources = address.sources | self.control().sources();
             self.stores.insert(place, !sources.intersects(Sources::VARYING));
@@ -95,21 +103,46 @@ impl Walk<'_> {
         value
     }
 
-    /// Adds to the slot that holds a private place, or what a pointer points to.
     fn add_to(&mut self, id: ExprId, value: Dependence) {
-        let slot = match self.body.exprs[id].kind {
-            ExprKind::Local(local) => local.index(),
-            ExprKind::Field(whole, index) => self.member(whole, index),
+        if let Some(slot) = self.slot(id) {
+            self.set(slot, self.slots[slot] | value);
+        }
+    }
+
+    /// The slot that holds a private place, or what a pointer points to.
+    fn slot(&mut self, id: ExprId) -> Option<usize> {
+        match self.body.exprs[id].kind {
+            ExprKind::Local(local) => Some(local.index()),
+            ExprKind::Field(whole, index) => Some(self.member(whole, index)),
             ExprKind::Deref(inner)
             | ExprKind::Index(inner, _)
             | ExprKind::Swizzle(inner, _)
             | ExprKind::Lane(inner, _)
             | ExprKind::AddressOf(inner)
             | ExprKind::Offset(_, inner, _)
-            | ExprKind::Convert(Conversion::Decay | Conversion::Pointer, inner) => return self.add_to(inner, value),
-            _ => return,
-        };
-        self.set(slot, self.slots[slot] | value);
+            | ExprKind::Convert(Conversion::Decay | Conversion::Pointer, inner) => self.slot(inner),
+            _ => None,
+        }
+    }
+
+    /// The private memory that an argument points to, even if it is passed as a generic pointer.
+    fn private_pointee(&self, id: ExprId) -> Option<Type> {
+        match self.body.exprs[id].kind {
+            ExprKind::Convert(Conversion::Pointer, inner) => self.private_pointee(inner),
+            _ => {
+                self.whole.program.types.pointee(self.body.exprs[id].ty).filter(|it| it.space() == Some(Space::Private))
+            }
+        }
+    }
+
+    /// Adds what a callee stores in the members of `ty`, which it returns or is given a pointer to.
+    fn take_members(&mut self, ty: Type, summary: &Summary, translate: impl Fn(Sources) -> Dependence) {
+        let ty = self.whole.program.types.plain(ty);
+        self.spend(summary.members.len() / 8);
+        for &((_, index), sources) in summary.members.iter().filter(|((record, _), _)| *record == ty) {
+            let slot = self.member_of(ty, index);
+            self.set(slot, self.slots[slot] | translate(sources));
+        }
     }
 
     fn arguments(&mut self, list: List<ExprId>) -> (Arguments, Dependence) {
@@ -135,10 +168,11 @@ impl Walk<'_> {
                 self.require_alike(id, scope, inner, given(deciders));
             }
         }
-        let types = &self.whole.program.types;
+        self.take_members(self.body.exprs[id].ty, summary, translate);
         for (index, (&(argument, _), &output)) in arguments.iter().zip(&summary.outputs).enumerate() {
-            let pointee = types.pointee(self.body.exprs[argument].ty);
-            if output != Sources::parameter(index) && pointee.is_some_and(|it| it.space() == Some(Space::Private)) {
+            let Some(pointee) = self.private_pointee(argument) else { continue };
+            self.take_members(pointee, summary, translate);
+            if output != Sources::parameter(index) {
                 self.add_to(argument, translate(output));
             }
         }
@@ -177,13 +211,8 @@ impl Walk<'_> {
     /// A built-in such as `frexp` or `vstore4` leaves a result where its last argument points.
     fn write_outputs(&mut self, arguments: &Arguments, value: Dependence) {
         let Some(&(last, _)) = arguments.last() else { return };
-        let pointee = |id: ExprId| self.whole.program.types.pointee(self.body.exprs[id].ty);
-        // The parameter may be a generic pointer.
-        let given =
-            if let ExprKind::Convert(Conversion::Pointer, inner) = self.body.exprs[last].kind { inner } else { last };
-        if pointee(last).is_some_and(|it| !it.is_const())
-            && pointee(given).is_some_and(|it| it.space() == Some(Space::Private))
-        {
+        let pointee = self.whole.program.types.pointee(self.body.exprs[last].ty);
+        if pointee.is_some_and(|it| !it.is_const()) && self.private_pointee(last).is_some() {
             self.add_to(last, value);
         }
     }

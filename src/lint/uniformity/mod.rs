@@ -31,6 +31,8 @@ pub struct Summary {
     result: Sources,
     /// For each parameter that points to private memory, what the function leaves there.
     outputs: Vec<Sources>,
+    /// What it stores in the members of structs.
+    members: Vec<((Type, u32), Sources)>,
     /// For each [`Scope`], a collective call that it makes, by itself or through others.
     collectives: [Option<Span>; 2],
     /// For each [`Scope`], the parameters that decide whether such a call is made, and that call.
@@ -94,6 +96,8 @@ struct Walk<'a> {
     /// One for each variable, then one for each member of a private struct, whichever variable holds it.
     slots: Vec<Dependence>,
     members: FxHashMap<(Type, u32), usize>,
+    /// By slot, what is stored through generic pointers. Only a caller knows whether that memory is private.
+    generic_stores: FxHashMap<usize, Sources>,
     /// The slots that have been assigned, each with what it held before.
     trail: Vec<(usize, Dependence)>,
     /// The number of variables that have been declared so far.
@@ -125,6 +129,7 @@ impl<'a> Walk<'a> {
             summaries,
             slots,
             members: FxHashMap::default(),
+            generic_stores: FxHashMap::default(),
             trail: Vec::new(),
             declared: body.parameters.len(),
             conditions: Control::default(),
@@ -146,6 +151,9 @@ impl<'a> Walk<'a> {
             self.statements(self.body.statements);
         }
         let mut summary = self.summary;
+        self.generic_stores.into_iter().for_each(|(slot, sources)| self.slots[slot].sources |= sources);
+        let members = self.members.into_iter().map(|(member, slot)| (member, self.slots[slot].sources));
+        summary.members = members.filter(|(_, sources)| !sources.is_empty()).collect();
         summary.outputs = self.body.parameters.iter().map(|local| self.slots[local.index()].sources).collect();
         if self.fuel > 0 {
             summary.common_stores = self.stores.into_iter().filter(|store| store.1).map(|store| store.0).collect();
