@@ -4,7 +4,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools \
-    clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build rocm-device-libs
+    clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build python3-venv rocm-device-libs
+# Debian has no runtime that takes SPIR-V, and Intel's runs only on x86-64.
+if [[ $(uname -m) == x86_64 ]]; then
+    export SPIRV_VENDOR=$PWD/target/intel/lib/libintelocl.so
+    if [[ ! -e $SPIRV_VENDOR ]]; then
+        python3 -m venv target/intel
+        target/intel/bin/pip install -q intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1
+    fi
+fi
 if [[ ! -x target/nvim/bin/nvim ]]; then
     if ! command -v micromamba >/dev/null; then
         echo "micromamba is needed, to install a current Neovim from conda-forge" >&2

@@ -16,7 +16,7 @@ use crate::hir::{self, FunctionFlags};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
 };
-use crate::options::Abi;
+use crate::options::{Abi, Format};
 use crate::source::Span;
 use crate::types::{Kind, Qualifiers, Scalar, SignatureId, Space, Type};
 
@@ -158,7 +158,10 @@ impl ModuleBuilder<'_> {
         attributes.set(Attributes::READNONE, has(FunctionFlags::CONST) && !passes_memory);
         attributes.set(Attributes::READONLY, has(FunctionFlags::PURE) && !has(FunctionFlags::CONST) && !passes_memory);
         attributes.set(Attributes::NORETURN, has(FunctionFlags::NO_RETURN));
-        attributes.set(Attributes::NOINLINE, has(FunctionFlags::NO_INLINE));
+        // PoCL 3.1 cannot link a function that asks for an id and stays out of line, and this is only a hint.
+        let is_for_pocl =
+            !self.is_khronos() && self.options.target.abi == Abi::Spir && self.options.target.format == Format::Bitcode;
+        attributes.set(Attributes::NOINLINE, has(FunctionFlags::NO_INLINE) && !is_for_pocl);
         attributes.set(Attributes::ALWAYSINLINE, has(FunctionFlags::ALWAYS_INLINE) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::INLINEHINT, has(FunctionFlags::INLINE_HINT) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::CONVERGENT, has(FunctionFlags::CONVERGENT));

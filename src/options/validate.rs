@@ -15,7 +15,7 @@ use super::{
     Requirement, Runtime, Version, rules,
 };
 use crate::base::{OrderedSet, nearest};
-use crate::diagnostic::{Diagnostic, LevelChange, Levels};
+use crate::diagnostic::{Diagnostic, Levels};
 use crate::source::{FileProvider, MemoryFiles, Span};
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -61,12 +61,6 @@ impl Request {
         if device.is_some() && !switched_on.contains(Feature::Images) {
             offered = offered.without(Requirement::IMAGES);
         }
-        let mut levels =
-            Levels { refused: device.as_ref().map_or(&[], |device| device.refuses), ..self.levels.clone() };
-        // The runtimes that take this dialect are built on versions of clang in which this is a warning.
-        if self.dialect == Some(Dialect::Clang) && target.format == Format::Bitcode && !levels.warnings_are_errors {
-            levels.changes.insert(0, ("incompatible-pointer-types".to_owned(), LevelChange::MakeWarning));
-        }
         Options {
             version,
             target,
@@ -84,7 +78,7 @@ impl Request {
             include_folders: self.include_folders.clone(),
             forced_includes: self.forced_includes.clone(),
             prefix_maps: self.prefix_maps.clone(),
-            levels,
+            levels: Levels { refused: device.as_ref().map_or(&[], |device| device.refuses), ..self.levels.clone() },
             flags: with_implied(self.flags),
             compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),

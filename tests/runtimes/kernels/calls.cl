@@ -35,3 +35,11 @@ kernel void printf_promotes(global ulong *out, global const ulong *in) {
         printf("%.2f %.3f %v4hld %.1v2hlf\n", 1.5f, 2.25, (int4)(1, -2, 3, -4), (float2)(0.5f, 8));
     }
 }
+
+__attribute__((noinline)) static ulong row_out_of_line(void) {
+    return get_global_id(0) * 64;
+}
+
+kernel void ids_in_a_noinline_function(global ulong *out, global const ulong *in) {
+    out[row_out_of_line()] = in[row_out_of_line()];
+}
