@@ -112,3 +112,11 @@ fn a_table_too_long_for_one_instruction_is_cut_into_rows() {
     let lengths: Vec<_> = operands(&text, "OpConstantComposite").iter().map(|it| it.split(' ').count() - 1).collect();
     assert_eq!(lengths, [35_001, 35_001, 2]);
 }
+
+#[test]
+fn a_sum_of_products_is_left_for_the_runtime_to_fuse() {
+    let source = "kernel void k(global float *v) { v[0] = v[1] * v[2] + v[3]; }";
+    let built = clspir::Compiler::new("--target=spirv64").unwrap().build_text("k.cl", source).unwrap();
+    let text = String::from_utf8(built.output.unwrap()).unwrap();
+    assert!(text.contains("OpFMul") && text.contains("OpFAdd") && !text.contains("OpExtInst "), "{text}");
+}

@@ -10,7 +10,7 @@ use crate::ir::{self, Align, Intrinsic, Type};
 impl Writer<'_> {
     pub(super) fn intrinsic(&mut self, call: &Call<'_>, intrinsic: Intrinsic) -> Option<Value> {
         match intrinsic {
-            Intrinsic::Fmuladd => return Some(self.standard(OpenclStd100Op::mad, call.result, call.rest(0))),
+            Intrinsic::Fmuladd => return Some(self.standard(OpenclStd100Op::fma, call.result, call.rest(0))),
             Intrinsic::Trap => self.refuse("`__builtin_trap`"),
             Intrinsic::Memcpy => {
                 let align = self.known(call.operands[3]).unwrap_or(1).max(1);
