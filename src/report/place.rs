@@ -52,6 +52,7 @@ impl Place {
     }
 
     /// The line on which it starts, printable, and clipped if it is long.
+    #[cfg(feature = "cli")]
     pub(crate) fn line(&self) -> &str {
         &self.line
     }

@@ -15,3 +15,5 @@ kernel void k(read_only pipe int in, write_only pipe int out, global atomic_int 
   *count += 1; //~ E0406
   int seen = *count; //~ W0414
 }
+
+void reversed(int pipe in); //~ E0310

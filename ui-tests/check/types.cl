@@ -19,6 +19,8 @@ typedef int odd __attribute__((aligned(3))); //~ E0318
 constant int huge[1L << 40] = {1}; //~ E0308
 _Static_assert(sizeof(float3) == 12, "three floats"); //~ E0327
 
+kernel void unshared(__attribute__((nosvm)) global int *v); //~ E0305
+
 void f(int n) {
   register int r; //~ E0311
   int negative[2 - 3]; //~ E0316

@@ -3,6 +3,7 @@
 use super::Declared;
 use crate::base::{List, Symbol, nearest};
 use crate::hir::{FunctionFlags, KernelHints, LocalFlags, Unroll};
+use crate::options::{Requirement, Version};
 use crate::sema::report::{count, suggest_spelling};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
@@ -44,7 +45,7 @@ const REFUSED: &str =
     "address_space blocks mode cleanup alias transparent_union matrix_type enable_if constructor destructor";
 
 #[derive(Clone, Copy, Default)]
-pub(in crate::sema) struct Attributes {
+pub struct Attributes {
     pub aligned: Option<u32>,
     pub is_packed: bool,
     pub flags: FunctionFlags,
@@ -58,7 +59,7 @@ pub(in crate::sema) struct Attributes {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::sema) enum VectorSize {
+pub enum VectorSize {
     Lanes(u32),
     Bytes(u32),
 }
@@ -82,7 +83,7 @@ pub(super) fn space_of(attribute: &str) -> Option<Modifier> {
 
 impl Sema<'_> {
     /// Adds the attributes among `list` to `found`.
-    pub(in crate::sema) fn attributes(&mut self, list: List<Specifier>, found: &mut Attributes) {
+    pub fn attributes(&mut self, list: List<Specifier>, found: &mut Attributes) {
         for &specifier in &self.ast.specifiers[list] {
             self.attribute(specifier, found);
         }
@@ -110,12 +111,7 @@ impl Sema<'_> {
                 found.flags |= FunctionFlags::USED;
                 found.local_flags |= LocalFlags::MAY_BE_UNUSED;
             }
-            ("nosvm", []) => {
-                self.require(crate::options::Requirement::since(crate::options::Version::V2_0), span, |_| {
-                    "`nosvm`".to_owned()
-                });
-                found.local_flags |= LocalFlags::NO_SVM;
-            }
+            ("nosvm", []) => found.local_flags |= LocalFlags::NO_SVM,
             ("asm", &[label]) => {
                 let label = self.string_text(label);
                 found.label = Some(self.cx.names.intern(&label));
@@ -179,7 +175,7 @@ impl Sema<'_> {
         Some(value as u32)
     }
 
-    pub(in crate::sema) fn positive(&mut self, argument: ast::ExprId, attribute: &str) -> Option<u32> {
+    pub fn positive(&mut self, argument: ast::ExprId, attribute: &str) -> Option<u32> {
         let value = self.integer_constant(argument, &format!("the argument of `{attribute}`"))?;
         let fitting = u32::try_from(value).ok().filter(|&value| value > 0);
         if fitting.is_none() {
@@ -204,8 +200,14 @@ impl Sema<'_> {
         Some(ty.unqualified())
     }
 
-    /// Makes the declared type a vector if an attribute asks for it.
+    /// Checks `nosvm`, and makes the declared type a vector if an attribute asks for it.
     pub(super) fn apply_type_attributes(&mut self, declared: &mut Declared) {
+        let is_pointer = self.types().pointee(declared.ty).is_some();
+        if let Some(name) =
+            declared.name.filter(|_| is_pointer && declared.attributes.local_flags.contains(LocalFlags::NO_SVM))
+        {
+            self.require(Requirement::since(Version::V2_0), name.span, |_| "`nosvm`".to_owned());
+        }
         let Some((size, span)) = declared.attributes.vector.filter(|_| !declared.ty.is_error()) else { return };
         let Some(scalar) = self.types().scalar(declared.ty).filter(|&scalar| scalar != Scalar::Bool) else {
             let message = format!("there are no vectors of {}", self.show(declared.ty));
@@ -230,7 +232,7 @@ impl Sema<'_> {
     }
 
     /// The unroll hint among the attributes of a statement.
-    pub(in crate::sema) fn statement_attributes(&mut self, list: List<Specifier>) -> Option<(Unroll, Span)> {
+    pub fn statement_attributes(&mut self, list: List<Specifier>) -> Option<(Unroll, Span)> {
         let mut found = Attributes::default();
         self.attributes(list, &mut found);
         self.refuse_kernel_attributes(&found);

@@ -12,7 +12,7 @@ use crate::types::{Kind, Opaque, Qualifiers, Scalar, Signature, Space, Type};
 /// How many pointer, array and function steps one type may have.
 const MAX_DERIVATIONS: usize = 256;
 
-pub(in crate::sema) struct Declared {
+pub struct Declared {
     pub ty: Type,
     pub name: Option<Word>,
     pub attributes: Attributes,
@@ -23,7 +23,7 @@ pub(in crate::sema) struct Declared {
 }
 
 impl Sema<'_> {
-    pub(in crate::sema) fn type_name(&mut self, id: TypeNameId) -> Type {
+    pub fn type_name(&mut self, id: TypeNameId) -> Type {
         let (specifiers, declared) = self.declared(self.ast.type_names[id]);
         if let Some((class, span)) = specifiers.storage {
             self.report(&rules::INVALID_SPECIFIER, span, format!("`{class}` cannot be part of a type"));
@@ -40,7 +40,7 @@ impl Sema<'_> {
     }
 
     /// The result type, if one is written, and the parameters of a block literal.
-    pub(in crate::sema) fn block_head(&mut self, id: TypeNameId) -> (Option<Type>, Vec<Local>) {
+    pub fn block_head(&mut self, id: TypeNameId) -> (Option<Type>, Vec<Local>) {
         let written = self.ast.type_names[id];
         let is_inferred = self.ast.specifiers[written.specifiers]
             .iter()
@@ -123,7 +123,7 @@ impl Sema<'_> {
     }
 
     /// Whether values of this type exist only as whole variables and parameters.
-    pub(in crate::sema) fn is_handle(&self, ty: Type) -> bool {
+    pub fn is_handle(&self, ty: Type) -> bool {
         matches!(self.kind(ty), Kind::Image(..) | Kind::Pipe(..) | Kind::Block(_) | Kind::Opaque(Opaque::Sampler))
     }
 
@@ -181,14 +181,14 @@ impl Sema<'_> {
         self.sized_array(element, length, span)
     }
 
-    pub(in crate::sema) fn sized_array(&mut self, element: Type, length: Option<u64>, span: Span) -> Type {
+    pub fn sized_array(&mut self, element: Type, length: Option<u64>, span: Span) -> Type {
         if length.is_some_and(|length| self.types().size(element).max(1).saturating_mul(length) > MAX_OBJECT_SIZE) {
             return self.too_large(span);
         }
         self.program.types.array(element, length.map(|length| length as u32))
     }
 
-    pub(in crate::sema) fn too_large(&mut self, span: Span) -> Type {
+    pub fn too_large(&mut self, span: Span) -> Type {
         self.reject_type(&rules::OVER_LIMIT, span, format!("this is larger than the limit of {MAX_OBJECT_SIZE} bytes"))
     }
 
@@ -202,7 +202,7 @@ impl Sema<'_> {
     }
 
     /// Whether the size of `ty` is known. If not, says that `what` needs it.
-    pub(in crate::sema) fn require_complete(&mut self, ty: Type, span: Span, what: &str) -> bool {
+    pub fn require_complete(&mut self, ty: Type, span: Span, what: &str) -> bool {
         let is_complete =
             matches!(self.kind(ty), Kind::Scalar(_) | Kind::Vector(..)) || self.types().layout(ty).is_some();
         if !is_complete {

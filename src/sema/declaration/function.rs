@@ -11,7 +11,7 @@ use crate::syntax::ast::{self, DeclaratorId, Modifier, Specifier, Word};
 use crate::types::{Kind, SignatureId, Type};
 
 impl Sema<'_> {
-    pub(in crate::sema) fn function_definition(
+    pub fn function_definition(
         &mut self,
         specifiers: List<Specifier>,
         declarator: DeclaratorId,
@@ -40,7 +40,7 @@ impl Sema<'_> {
     }
 
     /// Checks a body in the current frame and gives it to its function.
-    pub(in crate::sema) fn function_body(&mut self, id: FunctionId, parameters: Vec<Local>, body: ast::StmtId) {
+    pub fn function_body(&mut self, id: FunctionId, parameters: Vec<Local>, body: ast::StmtId) {
         self.frame.function = Some(id);
         self.frame.body.span = self.ast.stmts[body].span;
         self.frame.body.contracts = self.contracts();
@@ -174,7 +174,7 @@ impl Sema<'_> {
         false
     }
 
-    pub(in crate::sema) fn same_parameters(&self, a: SignatureId, b: SignatureId) -> bool {
+    pub fn same_parameters(&self, a: SignatureId, b: SignatureId) -> bool {
         let (a, b) = (self.types().signature(a), self.types().signature(b));
         a.is_variadic == b.is_variadic
             && a.parameters.len() == b.parameters.len()

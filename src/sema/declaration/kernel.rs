@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::hir::{FunctionId, Linkage};
+use crate::hir::{FunctionId, Linkage, Local};
 use crate::options::Version;
 use crate::sema::{Sema, rules};
 use crate::syntax::ast::Word;
@@ -17,7 +17,7 @@ struct Fault {
 }
 
 impl Sema<'_> {
-    pub(super) fn kernel(&mut self, name: Word, id: FunctionId, parameters: Option<&[crate::hir::Local]>) {
+    pub(super) fn kernel(&mut self, name: Word, id: FunctionId, parameters: Option<&[Local]>) {
         let function = &self.program.functions[id];
         let (linkage, signature) = (function.linkage, self.types().signature(function.signature).clone());
         if linkage == Linkage::Internal {

@@ -8,7 +8,7 @@ mod specifiers;
 mod tag;
 mod variable;
 
-pub(super) use self::attributes::Attributes;
+pub use self::attributes::Attributes;
 use self::declarator::Declared;
 use self::specifiers::Specifiers;
 use super::{Entity, Sema, rules, warnings};

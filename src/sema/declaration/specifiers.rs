@@ -2,6 +2,7 @@
 
 use super::Attributes;
 use crate::base::{List, Symbol};
+use crate::hir::FunctionFlags;
 use crate::options::{Requirement, Version};
 use crate::sema::report::suggest_spelling;
 use crate::sema::{Entity, Sema, rules, warnings};
@@ -10,7 +11,7 @@ use crate::syntax::ast::{Basic, Modifier, Specifier, SpecifierKind, TypeOrExpr};
 use crate::types::{Access, Image, Kind, Qualifiers, Scalar, Space, Type};
 
 #[derive(Clone, Copy)]
-pub(in crate::sema) struct Specifiers {
+pub struct Specifiers {
     pub ty: Type,
     pub storage: Option<(Modifier, Span)>,
     pub inline: Option<Span>,
@@ -98,6 +99,9 @@ impl Sema<'_> {
                     "OpenCL C has no `_Atomic`; use `atomic_int` or its kin",
                 ),
                 SpecifierKind::Modifier(modifier) => {
+                    if modifier == Modifier::Pipe && had_type {
+                        self.report(&rules::INVALID_TYPE, span, "`pipe` stands before the type of its packets");
+                    }
                     is_qualified |= !self.declaration_modifier(modifier, span, &mut found);
                     continue;
                 }
@@ -134,7 +138,7 @@ impl Sema<'_> {
         match modifier {
             Modifier::Inline => found.inline = Some(span),
             Modifier::Kernel => found.kernel = Some(span),
-            Modifier::NoReturn => found.attributes.flags |= crate::hir::FunctionFlags::NO_RETURN,
+            Modifier::NoReturn => found.attributes.flags |= FunctionFlags::NO_RETURN,
             Modifier::Auto | Modifier::Register => {
                 let error =
                     self.report(&rules::INVALID_SPECIFIER, span, format!("OpenCL C has no `{modifier}` storage class"));
@@ -206,7 +210,7 @@ impl Sema<'_> {
     }
 
     /// The type of a variable loses its implicit `private`, so that `typeof` can declare one elsewhere.
-    pub(in crate::sema) fn type_of(&mut self, operand: TypeOrExpr) -> Type {
+    pub fn type_of(&mut self, operand: TypeOrExpr) -> Type {
         match operand {
             TypeOrExpr::Type(name) => self.type_name(name),
             TypeOrExpr::Expr(operand) => {

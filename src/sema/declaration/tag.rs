@@ -127,7 +127,7 @@ impl Sema<'_> {
     }
 
     /// Makes the members of a complete record known by name, and reports those that share one.
-    pub(in crate::sema) fn index_members(&mut self, id: RecordId) {
+    pub fn index_members(&mut self, id: RecordId) {
         let fields = self.types().records[id].fields.clone();
         for (index, field) in (0..).zip(fields.iter()) {
             let mut pending = vec![*field];

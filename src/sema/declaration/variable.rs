@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Attributes, Declared, Specifiers};
-use crate::base::Symbol;
+use crate::base::{List, Symbol};
 use crate::hir::{ExprId, ExprKind, FunctionFlags, Global, GlobalId, Linkage, Local, LocalId, StmtKind, Value};
 use crate::options::{Requirement, Version};
 use crate::sema::{Entity, Sema, rules, warnings};
@@ -139,12 +139,12 @@ impl Sema<'_> {
         Type::ERROR
     }
 
-    pub(in crate::sema) fn local(&self, name: Option<Symbol>, span: Span, ty: Type, attributes: &Attributes) -> Local {
+    pub fn local(&self, name: Option<Symbol>, span: Span, ty: Type, attributes: &Attributes) -> Local {
         let align = self.types().align(ty).max(attributes.aligned.unwrap_or(1));
         Local { name, span, ty: ty.in_space(Space::Private), align, flags: attributes.local_flags, constant: None }
     }
 
-    pub(in crate::sema) fn temporary(&mut self, ty: Type, span: Span) -> LocalId {
+    pub fn temporary(&mut self, ty: Type, span: Span) -> LocalId {
         let local = self.local(None, span, ty, &Attributes::default());
         self.frame.body.locals.push(local)
     }
@@ -198,7 +198,7 @@ impl Sema<'_> {
                         "a block variable must start as a block literal or as another one",
                     );
                 }
-                ExprKind::Block(function?, crate::base::List::EMPTY)
+                ExprKind::Block(function?, List::EMPTY)
             }
             Kind::Scalar(_) | Kind::Enum(_) if ty.is_const() && !ty.is_volatile() => {
                 self.evaluator().value(value)?.literal()?
@@ -300,7 +300,7 @@ impl Sema<'_> {
         None
     }
 
-    pub(in crate::sema) fn initialize_global(&mut self, id: GlobalId, value: ast::ExprId) {
+    pub fn initialize_global(&mut self, id: GlobalId, value: ast::ExprId) {
         let (value, ty) = self.initializer(self.program.globals[id].ty, value);
         let is_copied_sampler = self.kind(ty) == Kind::Opaque(Opaque::Sampler) && self.node(value).is_place();
         let constant = self.evaluator().value(value).filter(|_| !is_copied_sampler);

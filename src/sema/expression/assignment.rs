@@ -78,7 +78,7 @@ impl Sema<'_> {
     }
 
     /// Notes a write to `place` by the operator at `at`, or reports why there can be none.
-    pub(in crate::sema) fn write_to(&mut self, place: ExprId, at: Span) -> bool {
+    pub fn write_to(&mut self, place: ExprId, at: Span) -> bool {
         let (node, whole) = (self.node(place), self.node(self.frame.body.whole(place, self.program)));
         let problem = match self.kind(node.ty) {
             _ if !node.is_place() => "it is a value, not a variable or other object",

@@ -10,7 +10,7 @@ use crate::types::{Kind, Opaque, Scalar, Space, Type};
 
 /// Why a value is converted as if by assignment.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::sema) enum Purpose {
+pub enum Purpose {
     Assignment,
     Initializer,
     /// The function, and the argument's number from zero.
@@ -35,7 +35,7 @@ impl Sema<'_> {
 
     /// The value of a literal node.
     #[inline]
-    pub(in crate::sema) fn literal_value(&self, id: ExprId) -> Option<Value> {
+    pub fn literal_value(&self, id: ExprId) -> Option<Value> {
         match self.node(id).kind {
             ExprKind::Int(bits) => Some(Value::Int(bits.get())),
             ExprKind::Float(bits) => Some(Value::Float(bits.float())),
@@ -76,7 +76,7 @@ impl Sema<'_> {
     }
 
     /// After the integer promotions.
-    pub(in crate::sema) fn promoted(&mut self, id: ExprId) -> ExprId {
+    pub fn promoted(&mut self, id: ExprId) -> ExprId {
         match self.types().scalar(self.ty(id)) {
             Some(scalar) => self.numeric(id, Type::scalar(scalar.promoted())),
             None => id,
@@ -116,7 +116,7 @@ impl Sema<'_> {
 
     /// Converts a value as if by assignment to an object of type `to`.
     #[inline]
-    pub(in crate::sema) fn coerce(&mut self, id: ExprId, to: Type, purpose: Purpose) -> ExprId {
+    pub fn coerce(&mut self, id: ExprId, to: Type, purpose: Purpose) -> ExprId {
         if self.types().same(self.ty(id), to) { id } else { self.coerce_other(id, to, purpose) }
     }
 
@@ -264,7 +264,7 @@ impl Sema<'_> {
     }
 
     /// Whether two types, with their qualifiers, may describe one object. The error type fits all.
-    pub(in crate::sema) fn compatible(&self, a: Type, b: Type) -> bool {
+    pub fn compatible(&self, a: Type, b: Type) -> bool {
         let types = self.types();
         if types.canonical(a) == types.canonical(b) || a.is_error() || b.is_error() {
             return true;

@@ -144,7 +144,7 @@ impl Sema<'_> {
     }
 
     /// The text of a string that the compiler itself reads.
-    pub(in crate::sema) fn string_text(&mut self, id: ast::ExprId) -> String {
+    pub fn string_text(&mut self, id: ast::ExprId) -> String {
         let ast::ExprKind::String(pieces) = self.ast.exprs[id].kind else { return String::new() };
         String::from_utf8_lossy(&self.string_bytes(pieces).unwrap_or_default()).into_owned()
     }

@@ -24,6 +24,7 @@ pub use intrinsic::requirement as intrinsic_requirement;
 use smallvec::SmallVec;
 
 use super::{Sema, rules};
+use crate::base::List;
 use crate::hir::{Bits, Conversion, ExprId, ExprKind, LocalFlags};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
@@ -160,7 +161,7 @@ impl Sema<'_> {
         matches!(self.kind(ty), Kind::Scalar(_) | Kind::Enum(_) | Kind::Pointer(_) | Kind::Error)
     }
 
-    fn comma(&mut self, operands: crate::base::List<ast::ExprId>, span: Span) -> ExprId {
+    fn comma(&mut self, operands: List<ast::ExprId>, span: Span) -> ExprId {
         let Some((&last, rest)) = self.ast.expr_lists[operands].split_last() else { return self.invalid(span) };
         let mut checked: Operands = rest.iter().map(|&operand| self.value(operand)).collect();
         let last = self.value(last);

@@ -24,7 +24,7 @@ pub(super) enum Predefined {
 }
 
 #[derive(Clone, Default)]
-pub(in crate::sema) struct Builtins {
+pub struct Builtins {
     pub(super) library: Library,
     pub(super) resolutions: Resolutions,
     found: FxHashMap<Symbol, Option<Predefined>>,
@@ -119,7 +119,7 @@ impl Sema<'_> {
     }
 
     /// The built-in type of this name, if there is one. Reports it if it is switched off.
-    pub(in crate::sema) fn builtin_type(&mut self, name: Symbol, span: Span) -> Option<Type> {
+    pub fn builtin_type(&mut self, name: Symbol, span: Span) -> Option<Type> {
         let Predefined::Library(Entry::Type(builtin)) = self.predefined(name)? else { return None };
         let is_on = self.require(builtin.requirement(), span, |sema| sema.quote(name));
         Some(if is_on { self.library_type(builtin) } else { Type::ERROR })
@@ -134,13 +134,13 @@ impl Sema<'_> {
     }
 
     /// The built-in type of this name, if there is one and it is switched on.
-    pub(in crate::sema) fn offered_type(&mut self, name: Symbol) -> Option<Type> {
+    pub fn offered_type(&mut self, name: Symbol) -> Option<Type> {
         let Entry::Type(ty) = builtins::find(&self.cx.names[name])? else { return None };
         self.options.meets(ty.requirement()).then(|| self.library_type(ty))
     }
 
     /// Whether `name` is that of a built-in that is switched on. The `as_` functions are macros elsewhere, and do not count.
-    pub(in crate::sema) fn is_offered_name(&mut self, name: Symbol) -> bool {
+    pub fn is_offered_name(&mut self, name: Symbol) -> bool {
         match builtins::find(&self.cx.names[name]) {
             Some(Entry::Type(ty)) => self.options.meets(ty.requirement()),
             Some(Entry::Constant(constant)) => self.options.meets(constant.requirement()),
@@ -150,7 +150,7 @@ impl Sema<'_> {
     }
 
     /// Whether nothing declares `name`, and no built-in has it.
-    pub(in crate::sema) fn is_unknown(&mut self, name: Symbol) -> bool {
+    pub fn is_unknown(&mut self, name: Symbol) -> bool {
         self.tables.names.find(name).is_none() && self.predefined(name).is_none()
     }
 }

@@ -1,5 +1,6 @@
 //! Unary and binary operators.
 
+use crate::diagnostic::Diagnostic;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp, fold};
 use crate::options::Version;
 use crate::sema::report::wrap;
@@ -284,7 +285,7 @@ impl Sema<'_> {
         }
         let shown = [self.show_type_of(left), self.show_type_of(right)];
         let message = format!("`{}` cannot be applied to {} and {}", operation.spelling(), shown[0], shown[1]);
-        let mut error = crate::diagnostic::Diagnostic::new(&rules::INVALID_OPERAND, operation.span(), message);
+        let mut error = Diagnostic::new(&rules::INVALID_OPERAND, operation.span(), message);
         match mismatch {
             Mismatch::Kinds => error.help = self.kinds_help(operation, left, right),
             Mismatch::Vectors => {

@@ -1,5 +1,7 @@
 //! Places: `*`, `&`, `[]`, `.` and `->`.
 
+use smallvec::SmallVec;
+
 use crate::base::{Symbol, nearest};
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags};
 use crate::sema::report::suggest_spelling;
@@ -125,13 +127,9 @@ impl Sema<'_> {
     }
 
     /// The index and type of each member on the way to `name`, through anonymous members. Reports it if there is none.
-    pub(in crate::sema) fn member_path(
-        &mut self,
-        mut id: RecordId,
-        name: Word,
-    ) -> Option<smallvec::SmallVec<[(u32, Type); 2]>> {
+    pub fn member_path(&mut self, mut id: RecordId, name: Word) -> Option<SmallVec<[(u32, Type); 2]>> {
         self.note_member(id, name);
-        let mut path = smallvec::SmallVec::new();
+        let mut path = SmallVec::new();
         while let Some(&index) = self.tables.members.get(&(id, name.symbol)) {
             let field = self.types().records[id].fields[index as usize];
             path.push((index, field.ty));

@@ -27,7 +27,7 @@ impl Sema<'_> {
     }
 
     /// A vector from the scalars and vectors in a literal or in braces.
-    pub(in crate::sema) fn vector_from(&mut self, ty: Type, parts: &[ast::ExprId], span: Span) -> ExprId {
+    pub fn vector_from(&mut self, ty: Type, parts: &[ast::ExprId], span: Span) -> ExprId {
         let (scalar, wanted) = self.types().lanes(ty).unwrap_or((Scalar::Int, 1));
         let (mut checked, mut given) = (Operands::new(), 0);
         for &part in parts {

@@ -133,7 +133,7 @@ impl Sema<'_> {
     }
 
     /// Checks the `goto`s and labels of a finished body.
-    pub(in crate::sema) fn resolve_jumps(&mut self) {
+    pub fn resolve_jumps(&mut self) {
         for Jump { label: name, span, regions } in std::mem::take(&mut self.frame.jumps) {
             let label = self.frame.labels[&name];
             if label.region.is_some_and(|region| !regions.contains(&region)) {

@@ -1,7 +1,7 @@
 //! Warnings about expressions that are valid, but probably not what was meant.
 
 use super::*;
-use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, LocalFlags, UnaryOp, Value, fold};
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, FunctionFlags, LocalFlags, UnaryOp, Value, fold};
 use crate::sema::Sema;
 use crate::sema::report::wrap;
 use crate::sema::rules::CHAINED_COMPARISON;
@@ -13,13 +13,13 @@ use crate::types::{Scalar, Type};
 const MOST_FACTORS: u32 = 8;
 
 impl Sema<'_> {
-    pub(in crate::sema) fn warn_about_reserved_type(&mut self, name: &str, taken_as: Type, span: Span) {
+    pub fn warn_about_reserved_type(&mut self, name: &str, taken_as: Type, span: Span) {
         let message = format!("`{name}` is reserved in OpenCL C, and clspir takes it as {}", self.show(taken_as));
         self.report(&RESERVED_TYPE, span, message).note("other compilers give it 128 bits, or refuse it");
     }
 
     /// A typedef with a name that the specification keeps for a type of its own.
-    pub(in crate::sema) fn warn_about_reserved_name(&mut self, name: ast::Word) {
+    pub fn warn_about_reserved_name(&mut self, name: ast::Word) {
         let spelling = &self.cx.names[name.symbol];
         let (stem, shape) = spelling.split_at(spelling.find(|c: char| c.is_ascii_digit()).unwrap_or(spelling.len()));
         let is_width = |digits| matches!(digits, "2" | "3" | "4" | "8" | "16");
@@ -38,12 +38,12 @@ impl Sema<'_> {
         }
     }
 
-    pub(in crate::sema) fn warn_about_plain_atomic_read(&mut self, span: Span) {
+    pub fn warn_about_plain_atomic_read(&mut self, span: Span) {
         self.report(&PLAIN_ATOMIC_READ, span, "this reads an atomic object without an atomic operation")
             .help("use `atomic_load`");
     }
 
-    pub(in crate::sema) fn warn_about_condition(&mut self, written: ast::ExprId) {
+    pub fn warn_about_condition(&mut self, written: ast::ExprId) {
         if let ast::Expr { kind: Syntax::Assign { op: None, at, .. }, span } = self.ast.exprs[written] {
             let warning = self.report(&PARENTHESES, at.spanning(1), "this condition assigns; it does not compare");
             warning
@@ -53,7 +53,7 @@ impl Sema<'_> {
     }
 
     /// A literal that changes when it is converted to `to` without a cast.
-    pub(in crate::sema) fn warn_about_changed_constant(&mut self, id: ExprId, to: Type) {
+    pub fn warn_about_changed_constant(&mut self, id: ExprId, to: Type) {
         let (Some(from), Some((scalar, _))) = (self.types().scalar(self.ty(id)), self.types().lanes(to)) else {
             return;
         };
@@ -85,7 +85,7 @@ impl Sema<'_> {
     }
 
     #[inline]
-    pub(in crate::sema) fn warn_about_divisor(&mut self, op: BinaryOp, at: Pos, divisor: ExprId) {
+    pub fn warn_about_divisor(&mut self, op: BinaryOp, at: Pos, divisor: ExprId) {
         if matches!(op, BinaryOp::Div | BinaryOp::Rem)
             && self.unevaluated == 0
             && self.evaluator().integer(divisor) == Some(0)
@@ -96,7 +96,7 @@ impl Sema<'_> {
     }
 
     #[inline]
-    pub(in crate::sema) fn warn_about_self_assignment(&mut self, place: ExprId, value: ExprId, at: Pos) {
+    pub fn warn_about_self_assignment(&mut self, place: ExprId, value: ExprId, at: Pos) {
         if self.is_same_variable(place, value) && !at.is_expanded() {
             self.report(&SELF_ASSIGN, at.spanning(1), "this assigns a variable to itself");
         }
@@ -109,13 +109,7 @@ impl Sema<'_> {
 
     /// The operands are not yet converted. A macro's own operators are left alone, as it may serve many uses.
     #[inline]
-    pub(in crate::sema) fn warn_about_operation(
-        &mut self,
-        op: BinaryOp,
-        at: Pos,
-        written: [ast::ExprId; 2],
-        operands: [ExprId; 2],
-    ) {
+    pub fn warn_about_operation(&mut self, op: BinaryOp, at: Pos, written: [ast::ExprId; 2], operands: [ExprId; 2]) {
         self.warn_about_divisor(op, at, operands[1]);
         if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) {
             return self.warn_about_overflow(op, at, operands);
@@ -162,7 +156,7 @@ impl Sema<'_> {
     }
 
     /// `sizeof` of a parameter that is written as an array.
-    pub(in crate::sema) fn warn_about_size_of(&mut self, operand: ExprId) {
+    pub fn warn_about_size_of(&mut self, operand: ExprId) {
         let ExprKind::Local(id) = self.node(operand).kind else { return };
         let local = self.frame.body.locals[id];
         if local.flags.contains(LocalFlags::WRITTEN_AS_ARRAY) {
@@ -295,11 +289,11 @@ impl Sema<'_> {
 
     /// An expression statement that does nothing.
     #[inline]
-    pub(in crate::sema) fn warn_about_discarded(&mut self, written: ast::ExprId, value: ExprId) {
+    pub fn warn_about_discarded(&mut self, written: ast::ExprId, value: ExprId) {
         let (node, span) = (self.node(value), self.ast.exprs[written].span);
         let is_idle = match node.kind {
             ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(..) => false,
-            ExprKind::Builtin(id, _) => self.program.builtins[id].flags.contains(crate::hir::FunctionFlags::CONST),
+            ExprKind::Builtin(id, _) => self.program.builtins[id].flags.contains(FunctionFlags::CONST),
             ExprKind::Binary(op, ..) => !op.is_logical(),
             ExprKind::Convert(conversion, _) => conversion != Conversion::ToVoid,
             ExprKind::Comma(operands) => {

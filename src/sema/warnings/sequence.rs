@@ -10,7 +10,7 @@ const MOST_VARIABLES: usize = 8;
 impl Sema<'_> {
     /// For a whole expression. Only one with a write inside it needs a look.
     #[inline]
-    pub(in crate::sema) fn warn_about_sequence(&mut self, root: ExprId) {
+    pub fn warn_about_sequence(&mut self, root: ExprId) {
         let at_root = usize::from(target(&self.frame.body, root).is_some());
         if self.frame.written.len() > at_root && self.frame.written.len() <= MOST_VARIABLES {
             self.find_unsequenced(root);

@@ -16,12 +16,7 @@ impl Sema<'_> {
         Some((line, range.bytes.start - file.line_starts()[line] as usize))
     }
 
-    pub(in crate::sema) fn warn_about_branches(
-        &mut self,
-        condition: ast::ExprId,
-        then: ast::StmtId,
-        otherwise: Option<ast::StmtId>,
-    ) {
+    pub fn warn_about_branches(&mut self, condition: ast::ExprId, then: ast::StmtId, otherwise: Option<ast::StmtId>) {
         let ast::Stmt { kind, span } = self.ast.stmts[then];
         let gap = Span { start: self.ast.exprs[condition].span.end, end: span.start };
         match (kind, otherwise) {
@@ -40,7 +35,7 @@ impl Sema<'_> {
     }
 
     /// A statement that is indented as if the `if` or loop before it governed it.
-    pub(in crate::sema) fn warn_about_indentation(&mut self, items: &[ast::StmtId]) {
+    pub fn warn_about_indentation(&mut self, items: &[ast::StmtId]) {
         if !self.cx.diagnostics.wants(&MISLEADING_INDENTATION) {
             return;
         }
@@ -72,7 +67,7 @@ impl Sema<'_> {
     }
 
     /// A `switch` on a value of type `ty` that has no `default`.
-    pub(in crate::sema) fn warn_about_missing_cases(&mut self, id: SwitchId, ty: Type, span: Span) {
+    pub fn warn_about_missing_cases(&mut self, id: SwitchId, ty: Type, span: Span) {
         let switch = &self.frame.body.switches[id];
         let (Kind::Enum(id), Some(scalar), None) = (self.kind(ty), self.types().scalar(ty), switch.default) else {
             return;
@@ -90,7 +85,7 @@ impl Sema<'_> {
         }
     }
 
-    pub(in crate::sema) fn warn_about_body(&mut self, id: FunctionId) {
+    pub fn warn_about_body(&mut self, id: FunctionId) {
         let (body, name) = (&self.frame.body, self.program.functions[id].name);
         let Some(result) =
             self.frame.result.filter(|&result| !self.types().is_void(result) && !result.is_error() && !body.has_errors)

@@ -8,14 +8,14 @@ use crate::source::Span;
 
 impl Sema<'_> {
     /// A header serves many files, so what it declares may well be unused in this one.
-    pub(in crate::sema) fn should_warn_unused(&self, rule: &Rule, span: Span) -> bool {
+    pub fn should_warn_unused(&self, rule: &Rule, span: Span) -> bool {
         let is_in_header =
             || self.cx.sources.locate(span).is_none_or(|range| self.cx.sources[range.file].included_at.is_some());
         self.cx.diagnostics.wants(rule) && self.cx.diagnostics.errors() == 0 && !is_in_header()
     }
 
     /// For the variables of the scope that is about to close.
-    pub(in crate::sema) fn warn_about_unused_locals(&mut self) {
+    pub fn warn_about_unused_locals(&mut self) {
         let (body, used) = (&self.frame.body, LocalFlags::READ | LocalFlags::MAY_BE_UNUSED);
         let unused = self.tables.names.iter_here().filter_map(|binding| match binding.meaning {
             Entity::Local(id, _) if !body.locals[id].flags.intersects(used) && !body.has_errors => {
@@ -39,7 +39,7 @@ impl Sema<'_> {
     }
 
     /// For a function that only this program can define or call.
-    pub(in crate::sema) fn warn_about_private_function(&mut self, id: FunctionId) {
+    pub fn warn_about_private_function(&mut self, id: FunctionId) {
         let function = &self.program.functions[id];
         let (name, span, is_used) = (function.name, function.span, function.flags.contains(FunctionFlags::USED));
         if is_used && function.body.is_none() && self.cx.diagnostics.errors() == 0 {
