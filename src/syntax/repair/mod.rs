@@ -117,7 +117,9 @@ impl Parser {
             Terminal::End => !self.builder.ast.repaired && cx.diagnostics.errors() > self.recovery.errors,
             _ => false,
         };
-        if !(is_stuck || is_reported || cx.diagnostics.is_stopped()) {
+        // The edit that failed has been reported, unless it only read a name as a type.
+        let is_known = is_stuck && self.builder.ast.repaired;
+        if !(is_known || is_reported || cx.diagnostics.is_stopped()) {
             self.report(cx, error, &edit, is_guess);
         }
         self.apply(cx, error, &edit);

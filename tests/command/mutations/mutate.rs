@@ -1,7 +1,7 @@
 //! Small changes to source text. The fuzz targets use them too.
 
 /// Options that between them take each path through the compiler.
-pub const OPTIONS: [&str; 8] = [
+pub const OPTIONS: [&str; 11] = [
     "-Wall",
     "-cl-std=CL2.0 --dialect=clang",
     "-cl-std=CL3.0 --target=spir -Weverything",
@@ -9,6 +9,9 @@ pub const OPTIONS: [&str; 8] = [
     "-cl-std=CL2.0 --target=spirv32 -g",
     "-cl-std=CL3.0 -cl-ext=-all -cl-fast-relaxed-math",
     "--device=minimal-3.0",
+    "-cl-std=CL2.0 --target=amdgcn-amd-amdhsa -mcpu=gfx1030 --runtime=hip",
+    "--target=nvptx64-nvidia-nvcl -mcpu=sm_90",
+    "--target=r600 -mcpu=cypress",
     "--dialect=clang -Wno-int-conversion -Wno-return-mismatch -cl-kernel-arg-info",
 ];
 
