@@ -9,7 +9,7 @@ use similar::TextDiff;
 use super::disk::Disk;
 use super::{Failure, console, output};
 use crate::base::OrderedMap;
-use crate::project::Report;
+use crate::project::{Report, Workspace};
 use crate::report::{Finding, Fix, apply_fixes};
 use crate::source::{FileProvider, Text};
 
@@ -41,7 +41,10 @@ impl Arguments {
         if self.diff && style.takes_stdout() {
             return Err(Failure::new("this `--format` and `--diff` would both go to standard output", None));
         }
-        let (start, report) = (SystemTime::now(), check()?);
+        let (start, mut report) = (SystemTime::now(), check()?);
+        for (file, reason) in Workspace::new(&[]).doubt_fixes(&mut report, paths, &Disk) {
+            console::note(&format!("`{}` is not fixed: {reason}", file.display()));
+        }
         let changes = changes(&report.findings, start)?;
         let has_changes = !changes.is_empty();
         changes.iter().try_for_each(if self.diff { Change::print } else { Change::write })?;

@@ -10,9 +10,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use super::certainty::Readers;
 use super::merge::Results;
 use super::{CONFIG, Error, Survey, Unit, Workspace};
-use crate::base::OrderedSet;
+use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::{self, FrontEnd, Goal, Preambles};
 use crate::report::Finding;
 use crate::source::FileProvider;
@@ -34,6 +35,8 @@ pub struct Report {
     pub unread: Vec<PathBuf>,
     /// The limit on errors, if a unit stopped at it.
     pub reached_limit: Option<usize>,
+    /// By each file's identity. Empty unless a fix seems certain.
+    pub(super) readers: OrderedMap<PathBuf, Readers>,
 }
 
 /// A unit, and why it is run.
@@ -174,7 +177,7 @@ impl Check<'_> {
         if let ([Job { unit, .. }], 0, []) = (&jobs[..], first, &self.fragments[..]) {
             let outcome =
                 unit.read(files).and_then(|sources| Ok(driver::run(Goal::Check, &unit.settings, &sources, files)?));
-            results.add_only(unit, outcome.as_ref());
+            results.add_only(unit, outcome.as_ref(), files);
             // The process is about to end, which frees it faster.
             return std::mem::forget(outcome);
         }

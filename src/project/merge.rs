@@ -7,12 +7,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::certainty::Readers;
 use super::check::{Job, Reason};
 use super::{Error, Report, Unit};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
 use crate::driver::{Outcome, UNUSED_SUPPRESSION};
-use crate::report::{self, Finding};
+use crate::report::{self, Finding, Fix};
 use crate::source::FileProvider;
 
 #[derive(Default)]
@@ -40,6 +41,8 @@ struct Shared {
     /// The index of that job, and of the finding among its own.
     first: (usize, usize),
     jobs: Vec<u32>,
+    /// Whether each of them has the same certain fix, for each time that it reads the file.
+    is_fix_certain: bool,
 }
 
 struct Verdict {
@@ -84,8 +87,11 @@ impl Results {
         }
     }
 
-    /// With one unit there is nothing to compare, so the disk is not asked which paths lead to the same file.
-    pub fn add_only(&mut self, unit: &Unit, outcome: Result<&Outcome, &Error>) {
+    /// With one unit, only a fix is a reason to ask the disk which paths lead to the same file.
+    pub fn add_only(&mut self, unit: &Unit, outcome: Result<&Outcome, &Error>, files: &dyn FileProvider) {
+        if outcome.is_ok_and(has_certain_fix) {
+            return self.add(0, unit, outcome, files);
+        }
         let mut paths = OrderedSet::default();
         self.add_findings(0, unit, outcome, |_, path| paths.insert_full(path.clone()).0);
     }
@@ -101,21 +107,37 @@ impl Results {
             Ok(outcome) => outcome,
             Err(failure) => return self.failures.push((job, failure.clone())),
         };
+        let mut readings = OrderedMap::<usize, usize>::default();
+        if has_certain_fix(outcome) {
+            for (_, file) in outcome.cx.sources.files() {
+                *readings.entry(identify(self, &file.path)).or_default() += 1;
+            }
+        }
+        // For each finding, the readings of its file that have not drawn it.
+        let mut silent = OrderedMap::default();
         for (index, diagnostic) in outcome.diagnostics.iter().enumerate() {
             let finding = report::resolve(diagnostic.clone(), &outcome.cx);
             let place = finding.place.as_ref().map(|place| (identify(self, &place.path), place.start.offset));
             let key = (place, finding.code, finding.severity, finding.message.clone());
             let first = (job, index);
-            let shared = self.findings.entry(key).or_insert_with(|| Shared {
+            let entry = self.findings.entry(key);
+            if let Some(&count) = place.and_then(|(file, _)| readings.get(&file)) {
+                let left = silent.entry(entry.index()).or_insert(count);
+                *left = left.saturating_sub(1);
+            }
+            let shared = entry.or_insert_with(|| Shared {
                 finding: finding.clone(),
                 first,
                 jobs: Vec::new(),
+                is_fix_certain: true,
             });
+            shared.is_fix_certain &= are_certain_and_alike(shared.finding.fix.as_ref(), finding.fix.as_ref());
             shared.jobs.push(job as u32);
             if first < shared.first {
                 (shared.finding, shared.first) = (finding, first);
             }
         }
+        silent.into_iter().for_each(|(finding, left)| self.findings[finding].is_fix_certain &= left == 0);
         for (path, offset) in &outcome.allowances {
             let file = identify(self, path);
             self.allowances.insert((file, *offset));
@@ -178,7 +200,9 @@ impl Results {
         let is_used = |place: Option<_>| place.is_some_and(|place| self.allowances.contains(&place));
         self.findings.retain(|&(place, code, ..), _| code != UNUSED_SUPPRESSION.code || !is_used(place));
         let mut findings = Vec::new();
-        for ((place, ..), Shared { mut finding, first, jobs: mut holders }) in std::mem::take(&mut self.findings) {
+        for ((place, ..), Shared { mut finding, first, jobs: mut holders, is_fix_certain }) in
+            std::mem::take(&mut self.findings)
+        {
             holders.retain(|&job| !is_struck[job as usize]);
             holders.sort_unstable();
             let Some(job) = holders.first().map(|&job| &jobs[job as usize]) else { continue };
@@ -186,7 +210,7 @@ impl Results {
             // To a unit that reads the file without this finding, the same text may mean something else.
             if let (Some(fix), Some((file, _))) = (&mut finding.fix, place) {
                 let agrees = |job: &u32| is_struck[*job as usize] || holders.binary_search(job).is_ok();
-                fix.keeps_meaning &= self.readers(file).all(agrees);
+                fix.keeps_meaning &= is_fix_certain && self.readers(file).all(agrees);
             }
             // One unit's findings are in order already.
             let place = if jobs.len() > 1 { reading_order(&finding, &job.unit) } else { Default::default() };
@@ -195,6 +219,14 @@ impl Results {
         findings.sort_by(|(a, _), (b, _)| a.cmp(b));
         report.findings = findings.into_iter().map(|(_, finding)| finding).collect();
 
+        if report.findings.iter().any(|finding| finding.fix.as_ref().is_some_and(|fix| fix.keeps_meaning)) {
+            for (file, (identity, includers)) in self.includers.iter().enumerate() {
+                let readers =
+                    Readers { jobs: self.readers(file).copied().collect(), is_included: !includers.is_empty() };
+                report.readers.insert(identity.clone(), readers);
+            }
+        }
+
         self.failures.sort_by_key(|&(job, _)| job);
         report.failures = self.failures.into_iter().map(|(_, failure)| failure).collect();
         report.failures.dedup();
@@ -202,6 +234,17 @@ impl Results {
         report.reached_limit = kept.filter_map(|(_, verdict)| verdict.reached_limit).min();
         report
     }
+}
+
+fn has_certain_fix(outcome: &Outcome) -> bool {
+    outcome.diagnostics.iter().any(|diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.keeps_meaning))
+}
+
+fn are_certain_and_alike(a: Option<&Fix>, b: Option<&Fix>) -> bool {
+    fn edits(fix: &Fix) -> impl Iterator<Item = (usize, usize, &str)> {
+        fix.edits.iter().map(|edit| (edit.place.start.offset, edit.place.end.offset, edit.text.as_str()))
+    }
+    a.zip(b).is_some_and(|(a, b)| a.keeps_meaning && b.keeps_meaning && edits(a).eq(edits(b)))
 }
 
 /// Which file of the top level leads to the finding, and the offsets on the way there.

@@ -9,6 +9,7 @@
 //! Contents are read only through a [`FileProvider`], so an editor's buffers can stand in for the disk.
 
 mod baseline;
+mod certainty;
 mod check;
 mod config;
 mod database;

@@ -6,7 +6,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::workspace::walk;
+use super::workspace::{is_cl, walk};
 use super::{Error, Unit, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::driver;
@@ -25,11 +25,27 @@ pub struct Survey {
 impl Survey {
     pub fn new(workspace: &mut Workspace, folder: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
         let all = walk(folder)?;
+        Ok(Self::of(workspace.select(&all, files)?, &all, files))
+    }
+
+    /// Counts the `.cl` files that a config excludes as sources too.
+    pub(super) fn with_excluded(
+        workspace: &mut Workspace,
+        folder: &Path,
+        files: &dyn FileProvider,
+    ) -> Result<Self, Error> {
+        let all = walk(folder)?;
+        let mut sources = workspace.select(&all, files)?;
+        sources.extend(all.iter().filter(|path| is_cl(path)).cloned());
+        Ok(Self::of(sources, &all, files))
+    }
+
+    fn of(sources: Vec<PathBuf>, all: &[PathBuf], files: &dyn FileProvider) -> Self {
         let mut by_name = OrderedMap::<_, Vec<_>>::default();
-        for path in &all {
+        for path in all {
             by_name.entry(path.file_name().unwrap_or_default()).or_default().push(path);
         }
-        let mut paths: OrderedSet<_> = workspace.select(&all, files)?.into_iter().collect();
+        let mut paths: OrderedSet<_> = sources.into_iter().collect();
         let (source_count, mut mentions) = (paths.len(), OrderedMap::<_, Vec<_>>::default());
         for index in 0.. {
             let Some(path) = paths.get_index(index) else { break };
@@ -43,7 +59,7 @@ impl Survey {
                 }
             }
         }
-        Ok(Self { paths, source_count, mentions })
+        Self { paths, source_count, mentions }
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {

@@ -80,7 +80,7 @@ impl Workspace {
         for path in paths {
             let project = self.project(path, files)?;
             let (config, inner) = (&project.config, self.within(&project, path).unwrap_or_default());
-            let is_source = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cl"))
+            let is_source = is_cl(path)
                 || config.sources.matches(&inner, false)
                 || config.concatenations.iter().any(|concatenation| concatenation.holds(&inner));
             if is_source && !config.exclude.matches(&inner, false) {
@@ -98,6 +98,10 @@ impl Workspace {
     pub(super) fn within(&self, project: &Project, file: &Path) -> Option<PathBuf> {
         project.root.as_ref().map(|root| relative(&self.absolute(file), &self.absolute(root)))
     }
+}
+
+pub(super) fn is_cl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cl"))
 }
 
 /// The files below `folder` that are neither hidden nor ignored. Like git, it follows no link to a folder.

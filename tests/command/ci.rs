@@ -154,11 +154,12 @@ fn a_shared_header_is_fixed_once_through_its_link() {
     let folder = Folder::new();
     folder.write("real.h", "constant ulong most = 18446744073709551615;\n");
     folder.write("a.cl", "#include \"link.h\"\n").write("b.cl", "#include \"real.h\"\n");
+    folder.write("bad.cl", "");
     symlink("real.h", folder.path("link.h")).unwrap();
     fs::set_permissions(folder.path("real.h"), Permissions::from_mode(0o440)).unwrap();
-    folder.run("check --fix a.cl").says(2, "read-only");
+    folder.run("check --fix .").says(2, "read-only");
     fs::set_permissions(folder.path("real.h"), Permissions::from_mode(0o640)).unwrap();
-    folder.run("check --fix --deny-warnings --device=pocl --device=nvidia a.cl b.cl").says(0, "applied 1 fix");
+    folder.run("check --fix --deny-warnings --device=pocl --device=nvidia .").says(0, "applied 1 fix");
     assert_eq!(folder.read("real.h"), b"constant ulong most = 18446744073709551615U;\n");
     assert!(folder.path("link.h").is_symlink());
     assert_eq!(fs::metadata(folder.path("real.h")).unwrap().permissions().mode() & 0o777, 0o640);
@@ -176,6 +177,35 @@ fn a_fix_waits_until_all_readers_of_its_file_agree() {
     folder.write("h.h", header).write("b.cl", user).write("c.cl", format!("int f(void);\n{user}"));
     folder.run("check --fix b.cl c.cl").says(0, "L0302");
     assert_eq!(folder.read("h.h"), header.as_bytes());
+}
+
+const COLOURED: &str = "float F(T p) { return p.r; }\n";
+const AS_POLAR: &str = "typedef struct { float r, x; } Polar;\n#define T Polar\n#define F f\n#include \"h.h\"\n";
+const AS_VECTOR: &str = "#undef T\n#undef F\n#define T float4\n#define F g\n#include \"./h.h\"\n";
+
+#[test]
+fn a_fix_waits_until_each_inclusion_agrees() {
+    let folder = Folder::new();
+    folder.write("h.h", COLOURED).write("a.cl", format!("{AS_POLAR}{AS_VECTOR}"));
+    for paths in ["a.cl", "."] {
+        assert!(folder.run(&format!("check --fix {paths}")).stderr.contains("W0413"));
+        assert_eq!(folder.read("h.h"), COLOURED.as_bytes());
+    }
+    assert_eq!(document(&folder.run("check --format=json a.cl"))["findings"][0]["fix"]["keeps_meaning"], false);
+    folder.write("a.cl", format!("{}{AS_VECTOR}", AS_POLAR.replace("T Polar", "T float2")));
+    folder.run("check --fix .").says(1, "applied 1 fix");
+}
+
+#[test]
+fn a_fix_waits_for_the_includers_that_are_not_in_the_run() {
+    let folder = Folder::new();
+    folder.write("s/h.h", COLOURED).write("s/a.cl", AS_VECTOR).write("b.cl", AS_POLAR.replace("h.h", "s/h.h"));
+    for paths in ["s/a.cl", "s", "-DT=float4 s/h.h"] {
+        folder.run(&format!("check --fix {paths}")).says(0, "is not fixed: `b.cl` may include it").says(0, "W0413");
+    }
+    folder.write("clspir.toml", "exclude = 'b.cl'").run("check --fix .").says(1, "`b.cl` may include it");
+    assert_eq!(folder.read("s/h.h"), COLOURED.as_bytes());
+    folder.write("b.cl", "").run("check --fix .").says(1, "applied 1 fix");
 }
 
 #[test]
