@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::disk::{Disk, STDIN, read_source};
 use super::{Failure, Status, baseline, console, fix};
 use crate::diagnostic::Severity;
-use crate::project::{Recall, Report, Workspace};
+use crate::project::{CONFIG, Recall, Report, Workspace};
 use crate::source::{FileProvider, Text};
 
 /// A check that ends sooner shows no progress.
@@ -37,15 +37,27 @@ pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure>
     let Arguments { paths, deny_warnings, fixing, baseline, style } = arguments;
     let (report, has_diff) = fixing.check(paths, style, || baseline.check(paths, options))?;
     let mut status = style.show_findings(&report.findings, report.reached_limit);
-    if has_diff || *deny_warnings && !report.findings.is_empty() {
+    if has_diff || *deny_warnings && !(report.findings.is_empty() && report.unchecked.is_empty()) {
         status = status.max(Status::BadSource);
     }
     for fragment in &report.unread {
         console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
     }
+    for source in &report.unchecked {
+        let message = format!(
+            "`{}` is not checked: no source reads it under these options, and alone it has errors and no kernel",
+            source.display()
+        );
+        let help = format!("add a variant that includes it, or list it under `fragments` or `exclude` in `{CONFIG}`");
+        if *deny_warnings {
+            console::fail(Failure::new(message, Some(help)));
+        } else {
+            console::note(&format!("{message}; {help}"));
+        }
+    }
     let status = report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max);
     if report.has_folder {
-        console::line(&summary(&report));
+        console::line(&summary(&report, *deny_warnings));
     }
     Ok(status)
 }
@@ -74,10 +86,11 @@ fn progress_bar() -> ProgressBar {
     }
 }
 
-fn summary(report: &Report) -> String {
+fn summary(report: &Report, deny_warnings: bool) -> String {
     let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
-    let errors = counted(count(Severity::Error) + report.failures.len(), "error");
+    let denied = if deny_warnings { report.unchecked.len() } else { 0 };
+    let errors = counted(count(Severity::Error) + report.failures.len() + denied, "error");
     format!("checked {}: {errors}, {}", counted(report.sources, "file"), counted(count(Severity::Warning), "warning"))
 }
 

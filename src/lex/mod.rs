@@ -17,5 +17,6 @@ mod token;
 
 pub use lexer::Lexer;
 pub use scan::{single_token, would_join};
+pub use skip::directives;
 pub use stray::report_stray;
 pub use token::{Pragma, Token, TokenFlags, TokenKind};

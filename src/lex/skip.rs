@@ -6,6 +6,7 @@
 use memchr::{memchr2, memrchr2};
 
 use super::characters::{self, is_blank, is_newline};
+use crate::source::without_bom;
 
 /// Bounds each search, so that the text is passed over a fixed number of times.
 const WINDOW: usize = 2048;
@@ -22,6 +23,32 @@ pub fn to_directive(text: &[u8], mut at: usize) -> Result<Option<(usize, usize)>
         at = line(text, first)?;
     }
     Ok(None)
+}
+
+/// The offset of each directive of a file, active or not, and what follows its `#`, with a space for each comment.
+pub fn directives(text: &[u8]) -> impl Iterator<Item = (usize, Vec<u8>)> {
+    let after = |at| to_directive(text, line(text, at).ok()?).ok()?;
+    let first = space(text, text.len() - without_bom(text).len()).ok();
+    let first = first.and_then(|at| hash(text, at).map(|end| (at, end)).or_else(|| after(at)));
+    std::iter::successors(first, move |&(_, end)| after(end)).map(|(start, end)| (start, without_comments(text, end)))
+}
+
+/// The rest of the logical line.
+fn without_comments(text: &[u8], mut at: usize) -> Vec<u8> {
+    let mut kept = Vec::new();
+    while let Some((byte, end)) = characters::byte(text, at).filter(|&(byte, _)| !is_newline(byte)) {
+        let (bytes, next): (&[u8], _) = match byte {
+            b'/' if let Some(end) = comment(text, end).unwrap_or(Some(text.len())) => (b" ", end),
+            b'"' | b'\'' => {
+                let end = characters::quoted_end(text, end, byte, drop).unwrap_or_else(|end| end);
+                (&text[at..end], end)
+            }
+            _ => (&[byte], end),
+        };
+        kept.extend(bytes);
+        at = next;
+    }
+    kept
 }
 
 /// The end of the logical line, which a comment may prolong.

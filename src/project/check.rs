@@ -31,8 +31,10 @@ pub struct Report {
     /// How many sources were checked, alone or through others.
     pub sources: usize,
     pub has_folder: bool,
-    /// The fragments that no source reads under these options.
+    /// The config's fragments that no source reads under these options.
     pub unread: Vec<PathBuf>,
+    /// The other sources that nothing reads, and that seem to be no whole programs.
+    pub unchecked: Vec<PathBuf>,
     /// The limit on errors, if a unit stopped at it.
     pub reached_limit: Option<usize>,
     /// By each file's identity. Empty unless a fix seems certain.
@@ -97,7 +99,7 @@ impl Workspace {
         report.unread.extend(unread);
         report.unread.sort();
         report.has_folder = !folders.is_empty();
-        report.sources = check.sources.len() - report.unread.len();
+        report.sources = check.sources.len() - report.unread.len() - report.unchecked.len();
         if report.sources == 0 {
             return Err(
                 Error::new("all the sources here are fragments").with_help("check the folder of their includers")

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::survey::directives;
 use super::{Report, Survey};
 use crate::base::{OrderedMap, OrderedSet};
+use crate::lex::directives;
 use crate::options::macro_requirement;
 use crate::sema::rules::{UNKNOWN_NAME, UNKNOWN_TYPE};
 use crate::source::FileProvider;
@@ -41,7 +41,7 @@ impl Survey {
             let (text, mut counted, mut line) = (files.read(path).unwrap_or_default(), 0, 1);
             for (offset, directive) in directives(&text) {
                 line += memchr::memchr_iter(b'\n', &text[std::mem::replace(&mut counted, offset)..offset]).count();
-                let directive = String::from_utf8_lossy(directive);
+                let directive = String::from_utf8_lossy(&directive);
                 let mut words = names(&directive);
                 match words.next() {
                     Some("define") => defined.extend(words.next().map(String::from)),
@@ -58,9 +58,9 @@ impl Survey {
     }
 }
 
-/// The identifiers of a line, up to a comment or a query such as `__has_include`, whose operand is no macro.
+/// The identifiers of a line, up to a character constant or a query such as `__has_include`, whose operand is no macro.
 fn names(line: &str) -> impl Iterator<Item = &str> {
-    let end = ["//", "/*", "__has_", "'"].iter().filter_map(|stop| line.find(stop)).min().unwrap_or(line.len());
+    let end = ["__has_", "'"].iter().filter_map(|stop| line.find(stop)).min().unwrap_or(line.len());
     let words = line[..end].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     words.filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
 }

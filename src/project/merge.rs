@@ -193,7 +193,7 @@ impl Results {
                 is_struck[own].fill(true);
             } else if program[0].reason == Reason::Unreached && own.clone().all(seems_partial) {
                 is_struck[own].fill(true);
-                report.unread.push(file.to_path_buf());
+                report.unchecked.push(file.to_path_buf());
             }
         }
 

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use super::workspace::{is_cl, walk};
 use super::{Error, Unit, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
-use crate::driver;
 use crate::source::FileProvider;
+use crate::{driver, lex};
 
 /// The sources of a folder, and the files that their directives name.
 #[derive(Debug, Default)]
@@ -51,7 +51,8 @@ impl Survey {
             let Some(path) = paths.get_index(index) else { break };
             // A file that cannot be read is reported when it is checked.
             let text = files.read(path).unwrap_or_default();
-            for name in mentioned_names(&text) {
+            let directives: Vec<_> = lex::directives(&text).collect();
+            for name in directives.iter().flat_map(|(_, directive)| mentioned_names(directive)) {
                 paths.extend(by_name.swap_remove(OsStr::new(name)).into_iter().flatten().cloned());
                 let mentioners = mentions.entry(name.to_owned()).or_default();
                 if mentioners.last() != Some(&index) {
@@ -120,21 +121,11 @@ impl Survey {
     }
 }
 
-/// The offset of each line that starts with `#`, and the rest of that line.
-pub(super) fn directives(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    memchr::memchr_iter(b'#', text).filter_map(|hash| {
-        let before = text[..hash].iter().rfind(|byte| !b" \t".contains(byte));
-        // The last of these ends a byte order mark.
-        let rest = before.is_none_or(|byte| b"\n\r\xbf".contains(byte)).then(|| &text[hash + 1..])?;
-        Some((hash, rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())].trim_ascii_start()))
-    })
-}
-
-/// The words of `#include` and `#define` lines that look like the names of files.
-fn mentioned_names(text: &[u8]) -> impl Iterator<Item = &str> {
-    let directives =
-        directives(text).filter_map(|(_, line)| line.strip_prefix(b"include").or(line.strip_prefix(b"define")));
-    let parts = directives.flat_map(|line| line.split(|byte| b"\"<>()/\\,".contains(byte)));
+/// The words of an `#include` or a `#define` that look like the names of files.
+fn mentioned_names(directive: &[u8]) -> impl Iterator<Item = &str> {
+    let directive = directive.trim_ascii_start();
+    let operands = directive.strip_prefix(b"include").or(directive.strip_prefix(b"define"));
+    let parts = operands.into_iter().flat_map(|line| line.split(|byte| b"\"<>()/\\,".contains(byte)));
     // A name in quotes may hold spaces, and a bare one may follow a macro's name.
     let words = parts.filter(|part| part.contains(&b'.')).filter_map(|part| str::from_utf8(part.trim_ascii()).ok());
     let words = words.flat_map(|part| [part].into_iter().chain(part.rsplit_once([' ', '\t']).map(|(_, last)| last)));

@@ -80,11 +80,34 @@ fn fragments_are_checked_through_their_includers() {
         ("other/plain.cl", "int f() { return missing; }\n"),
     ]);
     assert_eq!(folder.places("."), ["computed.cl:2", "other/plain.cl:1", "whole.cl:1"]);
-    folder.run("check .").says(1, "`off.cl` is a fragment that no source reads").says(1, "checked 6 files");
+    folder.run("check .").says(1, "`off.cl` is not checked").says(1, "checked 6 files");
 
     folder.run("check plain.cl").says(1, "unknown type `real`");
     folder.write("clspir.toml", "fragments = ['/plain.cl']");
     assert_eq!(folder.places("plain.cl"), ["computed.cl:2"]);
+}
+
+#[test]
+fn an_include_in_a_comment_does_not_count() {
+    for comment in [
+        "/*\n#include \"f.cl\"\n*/",
+        "// \\\n#include \"f.cl\"",
+        "#define A 1 // #include \"f.cl\"",
+        "#define A /* \"f.cl\" */ 1",
+    ] {
+        let folder = project(&[("a.cl", &format!("{comment}\n{GOOD}")), ("f.cl", "int f( {")]);
+        folder.run("check .").says(1, "f.cl:1").says(1, "checked 2 files");
+    }
+}
+
+#[test]
+fn an_unchecked_source_fails_a_strict_run_unless_the_config_lists_it() {
+    let folder = project(&[("a.cl", "#if 0\n#include \"f.cl\"\n#endif\n"), ("f.cl", "int f( {")]);
+    folder.run("check .").says(0, "note: `f.cl` is not checked");
+    folder.run("check --deny-warnings .").says(1, "error: `f.cl` is not checked").says(1, "1 file: 1 error");
+    for config in ["fragments = 'f.cl'", "exclude = 'f.cl'"] {
+        folder.write("clspir.toml", config).run("check --deny-warnings .").says(0, "1 file: 0 errors");
+    }
 }
 
 #[test]
