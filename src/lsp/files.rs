@@ -91,10 +91,12 @@ impl Reads {
 
 impl FileProvider for Noting<'_> {
     fn read(&self, path: &Path) -> io::Result<Text> {
+        let note = || _ = self.reads.0.borrow_mut().entry(path.into()).or_insert_with(|| stamp(path));
         if (self.is_of_interest)(path) {
-            self.reads.0.borrow_mut().entry(path.into()).or_insert_with(|| stamp(path));
+            note();
         }
-        self.files.read(path)
+        // A file that is missing may yet appear.
+        self.files.read(path).inspect_err(|_| note())
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

@@ -130,6 +130,7 @@ impl Check<'_> {
             );
             return Err(Error::new(format!("no source file in `{}`", folder.display())).with_help(help));
         }
+        self.workspace.check_patterns(folder, &survey.sources().collect::<Vec<_>>())?;
         for source in survey.sources() {
             if !self.sources.insert(source.into()) {
                 continue;

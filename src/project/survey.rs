@@ -25,7 +25,7 @@ pub struct Survey {
 impl Survey {
     pub fn new(workspace: &mut Workspace, folder: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
         let all = walk(folder)?;
-        Ok(Self::of(workspace.select(&all, files)?, &all, files))
+        Ok(Self::of(workspace.select(folder, &all, files)?, &all, files))
     }
 
     /// Counts the `.cl` files that a config excludes as sources too.
@@ -35,7 +35,7 @@ impl Survey {
         files: &dyn FileProvider,
     ) -> Result<Self, Error> {
         let all = walk(folder)?;
-        let mut sources = workspace.select(&all, files)?;
+        let mut sources = workspace.select(folder, &all, files)?;
         sources.extend(all.iter().filter(|path| is_cl(path)).cloned());
         Ok(Self::of(sources, &all, files))
     }

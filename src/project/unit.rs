@@ -96,7 +96,6 @@ impl Workspace {
         for concatenation in &project.config.concatenations {
             let is_named = concatenation.files.contains(&inner);
             let named: Vec<Arc<Path>> = concatenation.files.iter().map(|name| root.join(name).into()).collect();
-            let before = programs.len();
             match &concatenation.pattern {
                 Some((index, pattern)) => {
                     for source in if is_named { self.sources(root, files)? } else { vec![file.into()] } {
@@ -108,9 +107,6 @@ impl Workspace {
                     }
                 }
                 None => programs.extend(is_named.then(|| named.as_slice().into())),
-            }
-            for path in named.iter().filter(|_| programs.len() > before) {
-                files.read(path).map_err(|error| Error::unreadable(path, error).at(concatenation.location.clone()))?;
             }
         }
         Ok(programs)

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Choice, Reader};
+use super::config::{Choice, Concatenation, Reader};
 use super::database::Database;
 use super::unit::Layer;
 use super::{COMPILE_COMMANDS, COMPILE_FLAGS, CONFIG, Error, Project, read_text};
@@ -56,8 +56,13 @@ impl Workspace {
         let [config, commands, flags] = [CONFIG, COMPILE_COMMANDS, COMPILE_FLAGS].map(|name| named.join(name));
         let mut project = match (read_text(&config, files)?, folder.parent()) {
             (Some(text), _) => {
-                let config = Reader { path: &config, text: &text, root: folder }.read()?.into();
-                Project { root: Some(named), config, database: None }
+                let config = Reader { path: &config, text: &text, root: folder }.read()?;
+                for Concatenation { files: members, location, .. } in &config.concatenations {
+                    for path in members.iter().map(|member| named.join(member)) {
+                        files.read(&path).map_err(|error| Error::unreadable(&path, error).at(location.clone()))?;
+                    }
+                }
+                Project { root: Some(named), config: config.into(), database: None }
             }
             (None, Some(parent)) => self.search(parent, is_relative, files)?,
             (None, None) => Project::default(),
@@ -72,22 +77,58 @@ impl Workspace {
 
     /// The sources below `folder`, sorted: its `.cl` files and what their configs add, less what those exclude.
     pub fn sources(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Vec<PathBuf>, Error> {
-        self.select(&walk(folder)?, files)
+        self.select(folder, &walk(folder)?, files)
     }
 
-    pub(super) fn select(&mut self, paths: &[PathBuf], files: &dyn FileProvider) -> Result<Vec<PathBuf>, Error> {
+    pub(super) fn select(
+        &mut self,
+        folder: &Path,
+        paths: &[PathBuf],
+        files: &dyn FileProvider,
+    ) -> Result<Vec<PathBuf>, Error> {
         let mut sources = Vec::new();
         for path in paths {
+            if self.is_excluded(folder, path, files)? {
+                continue;
+            }
             let project = self.project(path, files)?;
             let (config, inner) = (&project.config, self.within(&project, path).unwrap_or_default());
             let is_source = is_cl(path)
                 || config.sources.matches(&inner, false)
                 || config.concatenations.iter().any(|concatenation| concatenation.holds(&inner));
-            if is_source && !config.exclude.matches(&inner, false) {
+            if is_source {
                 sources.push(path.clone());
             }
         }
         Ok(sources)
+    }
+
+    /// Whether a config on the way down from `folder` excludes `file`. Those below that one are not read.
+    fn is_excluded(&mut self, folder: &Path, file: &Path, files: &dyn FileProvider) -> Result<bool, Error> {
+        let (top, absolute) = (self.absolute(folder), self.absolute(file));
+        let way: Vec<_> = absolute.ancestors().skip(1).take_while(|inner| inner.starts_with(&top)).collect();
+        for inner in way.into_iter().rev() {
+            let project = self.search(inner, file.is_relative(), files)?;
+            if self.within(&project, file).is_some_and(|path| project.config.exclude.matches(&path, false)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Refuses a concatenation, in a config at or below `folder`, whose pattern fits none of that folder's `sources`.
+    pub(super) fn check_patterns(&self, folder: &Path, sources: &[&Path]) -> Result<(), Error> {
+        let top = self.absolute(folder);
+        for (root, project) in self.projects.iter().filter(|(root, _)| root.starts_with(&top)) {
+            let is_its_own = project.root.as_ref().is_some_and(|own| self.absolute(own) == *root);
+            for Concatenation { pattern, location, .. } in project.config.concatenations.iter().filter(|_| is_its_own) {
+                let Some((_, pattern)) = pattern else { continue };
+                if !sources.iter().any(|source| pattern.matches(&relative(&self.absolute(source), root), false)) {
+                    return Err(Error::new("the pattern of this concatenation fits no source").at(location.clone()));
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn absolute(&self, path: &Path) -> PathBuf {

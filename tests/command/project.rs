@@ -172,6 +172,24 @@ fn concatenations_are_checked_whole() {
 }
 
 #[test]
+fn a_concatenation_of_missing_files_is_refused() {
+    let folder = project(&[("a.cl", GOOD), ("clspir.toml", "concatenations = [\n['x.cl', 'y.cl']]")]);
+    for path in [".", "a.cl"] {
+        folder.run(&format!("check {path}")).says(2, "clspir.toml:2: cannot read `x.cl`");
+    }
+    folder.write("clspir.toml", "concatenations = [\n['a.cl', 'k/*.cl']]");
+    folder.run("check .").says(2, "clspir.toml:2: the pattern of this concatenation fits no source");
+}
+
+#[test]
+fn an_exclusion_covers_the_configs_below_it() {
+    let folder = project(&[("a.cl", GOOD), ("clspir.toml", "exclude = ['s']"), ("s/b.cl", BAD), ("s/clspir.toml", "")]);
+    folder.run("check .").says(0, "checked 1 file");
+    assert_eq!(folder.places("s"), ["s/b.cl:1"]);
+    folder.write("s/clspir.toml", "broken").run("check .").says(0, "checked 1 file");
+}
+
+#[test]
 fn lint_levels_apply() {
     let unused = "kernel void k() { int x; }\n";
     let config = "[lints]\nunused-variable = 'error'\n[[files]]\nmatch = 'b.cl'\nlints = { unused-variable = 'warning' }\n\
