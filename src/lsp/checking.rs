@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::files::{Noting, Reads};
+use super::sweep::Sweep;
 use super::{Result, Server};
 use crate::base::OrderedMap;
 use crate::driver::{Preambles, Settings, Source, on_deep_stack};
@@ -15,7 +16,7 @@ use crate::options::{Device, Request};
 use crate::project::{self, Baselines, Merger, Survey, Unit, Workspace};
 use crate::report::Finding;
 
-/// Through how many of its includers a fragment is checked.
+/// Through how many of its includers a fragment is checked for the first answer.
 const MOST_INCLUDERS: usize = 3;
 /// For how many documents an analysis is kept.
 const MOST_ANALYSES: usize = 3;
@@ -30,8 +31,9 @@ pub struct Checks {
     /// The user's choices.
     pub variant: Option<String>,
     pub device: Option<String>,
-    workspace: Workspace,
+    pub workspace: Workspace,
     preambles: Preambles,
+    pub sweep_preambles: Option<Preambles>,
     pub config_reads: Reads,
     surveys: OrderedMap<PathBuf, Rc<Survey>>,
     /// By document, the latest last.
@@ -49,13 +51,14 @@ pub struct Progress {
     pub findings: Vec<Finding>,
     /// Why it cannot be checked.
     pub fault: Option<project::Error>,
+    pub sweep: Sweep,
 }
 
 impl Checks {
     pub fn new(options: Vec<String>) -> Self {
-        let (variant, device, config_reads, surveys, analyses) = Default::default();
+        let (variant, device, sweep_preambles, config_reads, surveys, analyses) = Default::default();
         let (workspace, preambles) = (Workspace::new(&options), Preambles::new(ide::front_end, SHARED_HEADERS));
-        Self { options, variant, device, workspace, preambles, config_reads, surveys, analyses }
+        Self { options, variant, device, workspace, preambles, sweep_preambles, config_reads, surveys, analyses }
     }
 
     pub fn reset(&mut self) {
@@ -68,6 +71,17 @@ impl Checks {
 
     pub fn forget_surveys(&mut self) {
         self.surveys.clear();
+    }
+
+    /// Keeps the units of the chosen variant and device, if there are any.
+    pub fn narrow(&self, units: &mut Vec<Unit>) {
+        let mut narrow = |choice: &Option<String>, name: fn(&Unit) -> Option<&str>| {
+            if choice.is_some() && units.iter().any(|unit| name(unit) == choice.as_deref()) {
+                units.retain(|unit| name(unit) == choice.as_deref());
+            }
+        };
+        narrow(&self.variant, |unit| unit.variant.as_deref());
+        narrow(&self.device, |unit| unit.device.as_deref());
     }
 
     fn keep(&mut self, path: &Path, analysis: Analysis) -> Rc<Analysis> {
@@ -106,7 +120,7 @@ impl Server<'_> {
         if document.progress.is_done {
             // An editor asks again by itself after an edit, but not after a change elsewhere.
             let is_unedited = document.checked_version.replace(document.version) == Some(document.version);
-            self.publish(path);
+            self.publish(Some(path));
             if is_unedited && self.client.has("/workspace/semanticTokens/refreshSupport") {
                 self.transport.ask("refresh", "workspace/semanticTokens/refresh", Value::Null);
             }
@@ -163,7 +177,12 @@ impl Server<'_> {
         } else {
             survey.units(workspace, path, MOST_INCLUDERS, &files)
         };
-        self.documents.get_mut(path).into_iter().for_each(|document| document.units = Some(units.clone()));
+        if let Some(document) = self.documents.get_mut(path) {
+            let includers: Vec<_> = survey.likely_hosts(path).map(Path::to_owned).collect();
+            let needs_sweep = includers.len() > MOST_INCLUDERS && units.as_ref().is_ok_and(|units| !units.is_empty());
+            document.includers = if needs_sweep { includers } else { Vec::new() };
+            document.units = Some(units.clone());
+        }
         units
     }
 
@@ -174,13 +193,7 @@ impl Server<'_> {
     /// Those of the chosen variant and device, if the file has them.
     fn chosen_units(&mut self, path: &Path) -> Checked<Vec<Unit>> {
         let mut units = self.find_units(path)?;
-        let mut narrow = |choice: &Option<String>, name: fn(&Unit) -> Option<&str>| {
-            if choice.is_some() && units.iter().any(|unit| name(unit) == choice.as_deref()) {
-                units.retain(|unit| name(unit) == choice.as_deref());
-            }
-        };
-        narrow(&self.checks.variant, |unit| unit.variant.as_deref());
-        narrow(&self.checks.device, |unit| unit.device.as_deref());
+        self.checks.narrow(&mut units);
         Ok(units)
     }
 

@@ -24,10 +24,12 @@ pub fn bytes(place: &Place) -> Range<usize> {
 }
 
 impl Server<'_> {
-    /// Publishes for `path`, and for the other files whose diagnostics have changed.
-    pub(super) fn publish(&mut self, path: &Path) {
+    /// Publishes for `path`, and for all files whose diagnostics have changed.
+    pub(super) fn publish(&mut self, path: Option<&Path>) {
         let mut all = self.diagnostics();
-        all.entry(path.into()).or_default();
+        if let Some(path) = path {
+            all.entry(path.into()).or_default();
+        }
         // While a document waits for its check, what it found in files that are not open stays.
         let is_settled = !self.documents.values().any(|document| document.is_stale());
         for shown in self.published.keys().filter(|&shown| is_settled || self.documents.contains_key(shown)) {
@@ -36,7 +38,7 @@ impl Server<'_> {
         for (file, diagnostics) in all {
             let document = self.documents.get(&file);
             let is_same = self.published.get(&file).map_or(&[][..], Vec::as_slice) == diagnostics;
-            if document.is_some_and(|document| document.is_stale()) || is_same && file != path {
+            if document.is_some_and(|document| document.is_stale()) || is_same && Some(&*file) != path {
                 continue;
             }
             let (uri, version) = (self.uri_of(&file), document.map(|document| document.version));
@@ -51,7 +53,7 @@ impl Server<'_> {
         if uri != self.uri_of(path) {
             self.send_diagnostics(uri, None, Vec::new());
         }
-        self.publish(path);
+        self.publish(Some(path));
     }
 
     fn send_diagnostics(&self, uri: Uri, version: Option<i32>, diagnostics: Vec<Diagnostic>) {

@@ -26,6 +26,8 @@ pub struct Document {
     pub lines: Lines,
     /// The units that read it, once they have been looked for, or why there are none.
     pub units: Option<Checked<Vec<Unit>>>,
+    /// Its likely includers, if they are more than those units cover.
+    pub includers: Vec<PathBuf>,
     pub progress: Progress,
     /// What checking it has read.
     pub reads: Reads,
@@ -53,6 +55,7 @@ impl Server<'_> {
                 checked_version: None,
                 lines,
                 units: None,
+                includers: Vec::new(),
                 progress,
                 reads,
             },

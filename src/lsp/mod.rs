@@ -5,6 +5,7 @@
 //! can be checked are checked once, and a cancellation is seen before the request that it cancels.
 //!
 //! `checking` keeps the units and analyses of the open documents, whose buffers `files` lays over the disk.
+//! `sweep` reads a fragment through the rest of its includers when there is nothing else to do.
 //! `diagnostics` publishes what is found, and `requests`, `navigation` and `actions` put questions to `ide`.
 
 mod actions;
@@ -16,11 +17,12 @@ mod files;
 mod lines;
 mod navigation;
 mod requests;
+mod sweep;
 mod transport;
 mod uri;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
 use serde::Serialize;
@@ -74,14 +76,23 @@ pub fn serve(options: Vec<String>, disk: &dyn FileProvider) -> bool {
         published: Default::default(),
         outlines: Default::default(),
     };
+    let mut last_look = Instant::now();
     loop {
         let has_work = server.phase == Phase::Running && server.documents.values().any(Document::is_stale);
-        let outcome = match server.transport.wait(if has_work { Duration::ZERO } else { POLL }) {
+        let unswept = server.unswept().filter(|_| server.phase == Phase::Running);
+        let outcome = match server.transport.wait(if has_work || unswept.is_some() { Duration::ZERO } else { POLL }) {
             Waited::Closed => break,
             Waited::Message(Message::Notification(notification)) if notification.method == "exit" => break,
             Waited::Message(message) => server.guarded(|server| server.take(message)),
             Waited::Nothing if has_work => server.guarded(Server::check_next),
-            Waited::Nothing => server.guarded(Server::look_at_disk),
+            Waited::Nothing => match unswept.filter(|_| last_look.elapsed() < POLL) {
+                Some(path) => server.guarded(|server| server.sweep(&path)),
+                None => {
+                    let outcome = server.guarded(Server::look_at_disk);
+                    last_look = Instant::now();
+                    outcome
+                }
+            },
         };
         if let Err(error) = outcome {
             server.log(error.message);

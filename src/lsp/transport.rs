@@ -54,6 +54,11 @@ impl Transport {
         }
     }
 
+    pub fn has_message(&mut self) -> bool {
+        self.inbox.extend(self.incoming.try_iter());
+        !self.inbox.is_empty()
+    }
+
     pub fn begin(&mut self, id: RequestId) -> Result<()> {
         self.current = Some(id);
         self.go_on()
@@ -61,7 +66,9 @@ impl Transport {
 
     /// Fails if the client has cancelled the current request.
     pub fn go_on(&mut self) -> Result<()> {
-        self.inbox.extend(self.incoming.try_iter());
+        if !self.has_message() {
+            return Ok(());
+        }
         let id = json!(self.current);
         let cancels = |message: &Message| matches!(message, Message::Notification(it) if it.method == "$/cancelRequest" && it.params["id"] == id);
         if self.inbox.iter().any(cancels) { Err(error(ErrorCode::RequestCanceled, "cancelled")) } else { Ok(()) }

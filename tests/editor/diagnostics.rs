@@ -57,6 +57,24 @@ fn a_fragment_is_read_in_its_includer_or_concatenation() {
 }
 
 #[test]
+fn a_fragment_is_read_through_all_its_includers_in_the_end() {
+    let mut editor = Editor::new(&[("part.h", "")]);
+    for number in 0..9 {
+        editor.save(&format!("k{number}.cl"), "#define N 1\n#include \"part.h\"\n");
+    }
+    editor.save("z.cl", "#include \"part.h\"\n");
+    editor.set("part.h", "int f(void) { return N; }\nint g(void) { return M; }");
+    assert_eq!(editor.diagnostics("part.h").len(), 1);
+    let all = editor.next_diagnostics("part.h");
+    assert_eq!(all.iter().map(|found| start(&found["range"])).collect::<Vec<_>>(), ["2:22", "1:22"]);
+    assert_eq!(editor.published[&editor.uri("part.h")]["version"], 1);
+
+    // A change to a late includer is noticed.
+    editor.save("z.cl", "#define N 1\n#define M 1\n#include \"part.h\"\n");
+    assert_eq!(editor.next_diagnostics("part.h").len(), 1);
+}
+
+#[test]
 fn limits_comments_and_the_baseline_hold_as_for_the_command() {
     let baseline =
         r#"{"version": 1, "findings": [{"path": "a.cl", "code": "W0415", "source": "*p /= 0;", "count": 1}]}"#;
