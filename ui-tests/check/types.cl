@@ -29,3 +29,5 @@ void f(int n) {
   void nothing; //~ E0315
   enum { FIRST = n }; //~ E0326
 }
+
+typedef void defined(void) {} //~ E0311

@@ -23,7 +23,10 @@ impl Sema<'_> {
         let mut declared = self.declarator(&specifiers, Some(declarator));
         self.attributes(attributes, &mut declared.attributes);
         let Some(name) = declared.name else { return };
-        if declared.parameters.is_none() || specifiers.storage() == Some(Modifier::Typedef) {
+        if let Some((Modifier::Typedef, span)) = specifiers.storage {
+            self.report(&rules::INVALID_SPECIFIER, span, "a function with a body cannot be a `typedef`");
+        }
+        if declared.parameters.is_none() {
             if !declared.ty.is_error() {
                 let message = format!("{} is not a function, so it cannot have a body", self.quote(name.symbol));
                 self.report(&rules::INVALID_FUNCTION, name.span, message);
