@@ -206,13 +206,20 @@ fn half_is_listed_only_if_it_is_computed_with() {
 fn contraction_stays_within_an_expression() {
     let source = "float f(float a, float b, float c) { return c - a * b; }";
     expect("", source, &["fmul contract", "fsub contract", "opencl.enable.FP_CONTRACT"]);
-    expect(CLANG, source, &["call float @llvm.fmuladd.f32", "not fmul float"]);
-    expect(CLANG, "float f(float a, float b) { float p = a * b; return p + b; }", &["not fmuladd", "not contract"]);
-    expect(
-        CLANG,
-        &format!("#pragma OPENCL FP_CONTRACT OFF\n{source}"),
-        &["not fmuladd", "not contract", "not FP_CONTRACT"],
-    );
+    let gpu = "--target=nvptx64-nvidia-nvcl -mcpu=sm_90";
+    expect(gpu, source, &["call float @llvm.fmuladd.f32", "not fmul float"]);
+    for options in [CLANG, gpu] {
+        expect(
+            options,
+            "float f(float a, float b) { float p = a * b; return p + b; }",
+            &["not fmuladd", "not contract"],
+        );
+        expect(
+            options,
+            &format!("#pragma OPENCL FP_CONTRACT OFF\n{source}"),
+            &["not fmuladd", "not contract", "not FP_CONTRACT"],
+        );
+    }
 }
 
 #[test]

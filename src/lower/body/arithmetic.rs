@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::BodyBuilder;
 use crate::hir::{self, BinaryOp, UnaryOp, fold};
 use crate::ir::{self, CastOp, Constant, ConstantKind, Flags, Intrinsic, Op, Predicate, Value};
-use crate::options::Format;
+use crate::options::Abi;
 use crate::types::{Scalar, Type};
 
 /// An element type and a lane count.
@@ -116,11 +116,8 @@ impl BodyBuilder<'_, '_> {
         product_is_left: bool,
     ) -> Value {
         let ty = self.type_of(a);
-        // SPIR 1.2 and SPIR-V have no `llvm.fmuladd`, and only the intrinsic would lose the flags of fast math.
-        if self.unit.is_khronos()
-            || self.unit.options.target.format == Format::SpirV
-            || self.float_flags.contains(Flags::CONTRACT)
-        {
+        // SPIR and SPIR-V leave fusing to the runtime, and only the intrinsic would lose the flags of fast math.
+        if self.unit.options.target.abi == Abi::Spir || self.float_flags.contains(Flags::CONTRACT) {
             let flags = self.float_flags | Flags::CONTRACT;
             let product = self.draft.push(Op::Binary(ir::BinaryOp::FMul, flags, a, b), ty);
             let (left, right) = if product_is_left { (product, c) } else { (c, product) };
