@@ -159,7 +159,11 @@ impl<'a> Evaluator<'a> {
             (Conversion::Reinterpret, Value::Int(_)) if to.is_none() => Some(value),
             (Conversion::Reinterpret, _) => reinterpret(&value, from, to?),
             (Conversion::PointerToBool, _) => fold::convert(from, Scalar::Bool, &value),
-            (Conversion::PointerToInt, Value::Null) => Some(Value::Int(0)),
+            (Conversion::PointerToInt, Value::Null) => {
+                let types = &self.program.types;
+                let is_near = matches!(types.pointee(self.ty(operand))?.space()?, Space::Private | Space::Local);
+                (!(is_near && types.has_nonzero_nulls)).then_some(Value::Int(0))
+            }
             (Conversion::PointerToInt, _) => fold::convert(from, to?.0, &value),
             (Conversion::ToVoid, _) => None,
             _ => Some(value),

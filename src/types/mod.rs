@@ -173,6 +173,8 @@ pub struct Types {
     pub address_size: u32,
     /// That of a `private` or `local` pointer.
     pub near_address_size: u32,
+    /// Whether a null `private` or `local` pointer may be other than zero.
+    pub has_nonzero_nulls: bool,
     /// The address space of a pointee that names none.
     pub default_space: Space,
 }
@@ -195,6 +197,7 @@ impl Types {
             enums: Arena::default(),
             address_size: address_bits / 8,
             near_address_size: address_bits / 8,
+            has_nonzero_nulls: false,
             default_space: Space::Private,
         };
         let size = if address_bits == 64 { Scalar::ULong } else { Scalar::UInt };

@@ -376,6 +376,11 @@ fn null_pointers_have_the_value_and_size_of_the_target() {
     expect(AMD, "struct S { int n; local int *p[2]; }; constant struct S s = {1};", &[&format!("@s = …{null}…{null}")]);
     expect(AMD, "int f() { return sizeof(local int *) * 10 + sizeof(global int *); }", &["ret i32 48"]);
     expect(AMD, "int f(local int *p) { return as_int(p); }", &["ptrtoint … to i32"]);
+    expect(
+        AMD,
+        "int f() { const int n = (int)(local int *)0; int a[] = {n, n}; return a[1]; }",
+        &[&format!("ptrtoint …{null}")],
+    );
 }
 
 #[test]
