@@ -1,5 +1,7 @@
 //! The arithmetic types.
 
+use half::f16;
+
 /// In order of conversion rank. Displays as its OpenCL C name.
 #[derive(
     Clone,
@@ -98,7 +100,7 @@ impl Scalar {
     /// `value` rounded to this floating type.
     pub fn round(self, value: f64) -> f64 {
         match self {
-            Self::Half => half::f16::from_f64(value).to_f64(),
+            Self::Half => round_to_half(value),
             Self::Float => f64::from(value as f32),
             _ => value,
         }
@@ -108,4 +110,14 @@ impl Scalar {
     pub fn widen(self, value: u64) -> i128 {
         if self.is_signed() { i128::from(value as i64) } else { i128::from(value) }
     }
+}
+
+/// `f16::from_f64` drops the low bits before it rounds, and how many depends on the host, so it gets an exact value.
+fn round_to_half(value: f64) -> f64 {
+    if !value.is_finite() {
+        return f16::from_f64(value).to_f64();
+    }
+    let power_of_two = f64::from_bits(value.to_bits() & f64::INFINITY.to_bits());
+    let step = power_of_two.max(f16::MIN_POSITIVE.to_f64()) * f16::EPSILON.to_f64();
+    f16::from_f64((value / step).round_ties_even() * step).to_f64()
 }

@@ -148,6 +148,22 @@ fn a_constant_table_is_copied() {
 }
 
 #[test]
+fn half_constants_are_rounded_once() {
+    for (value, bits) in [
+        ("1.0004883h", "3C01"),
+        ("1.00048828125h", "3C00"),
+        ("-1.000488281250001", "BC01"),
+        ("65519.999", "7BFF"),
+        ("65520", "7C00"),
+        ("2.98023224e-8", "0001"),
+        ("-1e-300", "8000"),
+    ] {
+        let source = format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nconstant half h = {value};");
+        expect("", &source, &[&format!("half 0xH{bits}")]);
+    }
+}
+
+#[test]
 fn initialisers_hold_addresses() {
     let source = "struct L { constant struct L *next; constant int *p; constant char *s; }; constant int a[4] = {1};
         constant struct L ring = { &ring, &a[2], \"x\" };";
