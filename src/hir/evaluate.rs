@@ -1,4 +1,5 @@
-//! Constant evaluation. Like clang, it folds whatever has no side effect and reads only constant objects.
+//! Constant evaluation. It folds more than C asks for: what has no side effect, and reads only constant objects by
+//! their names.
 
 use std::borrow::Cow;
 
@@ -38,8 +39,11 @@ impl<'a> Evaluator<'a> {
                     lanes.first(types.lanes(ty)?.1).map(|lane| vector.lanes().get(usize::from(lane)).cloned()),
                 )
             }
-            ExprKind::AddressOf(place) => self.address(place),
-            ExprKind::Convert(conversion, operand) => self.convert(conversion, operand, ty),
+            ExprKind::Lane(vector, index) => {
+                self.value(vector)?.lanes().get(usize::try_from(self.integer(index)?).ok()?).cloned()
+            }
+            ExprKind::AddressOf(place) => Some(self.wrapped(self.address(place)?, ty)),
+            ExprKind::Convert(conversion, operand) => Some(self.wrapped(self.convert(conversion, operand, ty)?, ty)),
             ExprKind::Unary(op, operand) => {
                 let (scalar, value) = (self.element(operand), self.value(operand)?);
                 let is_mask = op == UnaryOp::Not && types.is_vector(ty);
@@ -48,12 +52,13 @@ impl<'a> Evaluator<'a> {
             ExprKind::Binary(op, left, right) => self.binary(op, left, right, types.is_vector(ty)),
             ExprKind::Offset(op, pointer, count) => {
                 let count = if op == BinaryOp::Sub { -self.integer(count)? } else { self.integer(count)? };
-                self.moved(self.value(pointer)?, count, types.pointee(ty)?)
+                Some(self.wrapped(self.moved(self.value(pointer)?, count, types.pointee(ty)?)?, ty))
             }
             ExprKind::Distance(left, right) => {
                 let ((base, to), (other, from)) = (split(&self.value(left)?)?, split(&self.value(right)?)?);
                 let size = types.size(types.pointee(self.ty(left))?).max(1) as i64;
-                (base == other).then(|| Value::Int((to.wrapping_sub(from) / size) as u64))
+                let bytes = types.scalar(ty)?.wrap(to.wrapping_sub(from) as u64) as i64;
+                (base == other).then_some(Value::Int((bytes / size) as u64))
             }
             ExprKind::Conditional(condition, then, otherwise) => self.choose(condition, then, otherwise),
             ExprKind::Comma(operands) => {
@@ -82,6 +87,17 @@ impl<'a> Evaluator<'a> {
     /// The type in which an operand's lanes are computed. Pointers count as unsigned.
     fn element(self, id: ExprId) -> Scalar {
         self.program.types.lanes(self.ty(id)).map_or(Scalar::ULong, |(scalar, _)| scalar)
+    }
+
+    /// Cuts a pointer that is made from an integer to the size of its type, `ty`.
+    fn wrapped(self, value: Value, ty: Type) -> Value {
+        let types = &self.program.types;
+        match value {
+            Value::Int(bits) if types.pointee(ty).is_some() && types.size(ty) == 4 => {
+                Value::Int(Scalar::UInt.wrap(bits))
+            }
+            _ => value,
+        }
     }
 
     /// The value of a constant object or of a part of one, without copying the rest of a table.
@@ -185,7 +201,7 @@ impl<'a> Evaluator<'a> {
         let mask = self.value(condition)?;
         let Value::Vector(mask) = mask else { return self.value(if mask.is_true() { then } else { otherwise }) };
         let (arms, scalar) = ([self.value(otherwise)?, self.value(then)?], self.element(condition));
-        let top_bit = |lane: &Value| Some(fold::to_bits(scalar, lane)? as usize >> (scalar.bits() - 1));
+        let top_bit = |lane: &Value| Some((fold::to_bits(scalar, lane)? >> (scalar.bits() - 1)) as usize);
         Value::from_lanes(mask.iter().enumerate().map(|(index, lane)| arms[top_bit(lane)?].lanes().get(index).cloned()))
     }
 }

@@ -164,6 +164,19 @@ fn half_constants_are_rounded_once() {
 }
 
 #[test]
+fn constant_addresses_wrap_at_the_size_of_a_pointer() {
+    for (value, wanted) in [
+        ("(ulong)(global char *)-1", "4294967295"),
+        ("(ulong)((global char *)0 - 1)", "4294967295"),
+        ("(ulong)&((global char *)0)[-1]", "4294967295"),
+        ("(global char *)0x80000000u - (global char *)0", "-2147483648"),
+        ("__builtin_offsetof(struct { int a[4]; }, a[-1])", "4294967292"),
+    ] {
+        expect("--target=spir", &format!("constant long a = {value};"), &[&format!("constant i64 {wanted},")]);
+    }
+}
+
+#[test]
 fn initialisers_hold_addresses() {
     let source = "struct L { constant struct L *next; constant int *p; constant char *s; }; constant int a[4] = {1};
         constant struct L ring = { &ring, &a[2], \"x\" };";

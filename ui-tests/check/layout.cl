@@ -47,3 +47,6 @@ void packed_inside(void) {
   struct after { char a; int b; };
   HOLDS(sizeof(struct before) == 8 && sizeof(struct within) == 5 && sizeof(struct after) == 8);
 }
+
+constant int4 lanes = (int4)(1, 2, 3, 4);
+HOLDS(lanes[2] == 3);

@@ -55,8 +55,8 @@ impl Sema<'_> {
         let end = self.ast.designators[path]
             .iter()
             .try_fold((ty, 0), |place, &designator| self.descend_offset(place, designator, span));
-        match end {
-            Some((_, offset)) => self.integer(offset, Type::SIZE, span),
+        match end.zip(self.types().scalar(Type::SIZE)) {
+            Some(((_, offset), size)) => self.integer(size.wrap(offset), Type::SIZE, span),
             None => self.invalid(span),
         }
     }
