@@ -83,7 +83,7 @@ crate::diagnostic::rules! {
         bad "struct point;\nkernel void k(void) { struct point p; }",
         good "struct point { int x, y; };\nkernel void k(void) { struct point p; }";
 
-    /// The length of an array cannot be negative.
+    /// The length of an array cannot be negative, and the size of its element must be a multiple of its alignment.
     INVALID_ARRAY = Error "E0316" "invalid-array",
         bad "kernel void k(global int *v) {\n  int a[2 - 3];\n}",
         good "kernel void k(global int *v) {\n  int a[3 - 2];\n}";

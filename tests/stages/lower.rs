@@ -177,6 +177,11 @@ fn constant_addresses_wrap_at_the_size_of_a_pointer() {
 }
 
 #[test]
+fn a_variable_is_aligned_for_a_struct_that_is_defined_later() {
+    expect(CL2, "global struct s a; struct s { long4 x; };", &["@a = …, align 32"]);
+}
+
+#[test]
 fn initialisers_hold_addresses() {
     let source = "struct L { constant struct L *next; constant int *p; constant char *s; }; constant int a[4] = {1};
         constant struct L ring = { &ring, &a[2], \"x\" };";

@@ -31,3 +31,6 @@ void f(int n) {
 }
 
 typedef void defined(void) {} //~ E0311
+
+typedef struct { int a; } spaced __attribute__((aligned(16)));
+constant spaced neighbours[2] = {{1}, {2}}; //~ E0316

@@ -93,7 +93,7 @@ impl Sema<'_> {
         let (symbol, arguments) = match kind {
             SpecifierKind::Attribute { name, arguments } => (name, &self.ast.expr_lists[arguments]),
             SpecifierKind::AlignAs(TypeOrExpr::Expr(value)) => {
-                return found.aligned = found.aligned.max(self.alignment(value));
+                return found.aligned = found.aligned.max(self.alignment(value, true));
             }
             SpecifierKind::AlignAs(TypeOrExpr::Type(name)) => {
                 let ty = self.type_name(name);
@@ -105,7 +105,7 @@ impl Sema<'_> {
         let hints = found.hints;
         match (name.as_str(), arguments) {
             ("aligned", []) => found.aligned = found.aligned.max(Some(DEFAULT_ALIGNMENT)),
-            ("aligned", &[value]) => found.aligned = found.aligned.max(self.alignment(value)),
+            ("aligned", &[value]) => found.aligned = found.aligned.max(self.alignment(value, false)),
             ("packed", []) => found.is_packed = true,
             ("unused", []) => {
                 found.flags |= FunctionFlags::USED;
@@ -165,8 +165,9 @@ impl Sema<'_> {
         }
     }
 
-    fn alignment(&mut self, argument: ast::ExprId) -> Option<u32> {
-        let value = self.integer_constant(argument, "an alignment")?;
+    /// To `_Alignas`, which `takes_zero`, zero means no alignment.
+    fn alignment(&mut self, argument: ast::ExprId, takes_zero: bool) -> Option<u32> {
+        let value = self.integer_constant(argument, "an alignment").filter(|&value| !(takes_zero && value == 0))?;
         if !(1..=MAX_ALIGNMENT).contains(&value) || value.count_ones() != 1 {
             let message = format!("an alignment must be a power of two up to {MAX_ALIGNMENT}, not {value}");
             self.report(&rules::INVALID_ATTRIBUTE, self.ast.exprs[argument].span, message);

@@ -178,6 +178,14 @@ impl Sema<'_> {
         if !self.require_complete(element, span, "an array's element") {
             return Type::ERROR;
         }
+        let (size, align) = (self.types().size(element), self.types().align(element));
+        if size % u64::from(align) != 0 {
+            let element = self.show(element.unqualified());
+            let message = format!("there are no arrays of {element}, which has {size} bytes but is aligned to {align}");
+            self.report(&rules::INVALID_ARRAY, span, message)
+                .help("put `aligned` on a struct, which pads it, and not on the typedef");
+            return Type::ERROR;
+        }
         self.sized_array(element, length, span)
     }
 

@@ -157,6 +157,9 @@ impl Sema<'_> {
     /// The checks that need the whole program.
     pub(super) fn end_of_program(&mut self) {
         for id in self.program.globals.ids() {
+            // Its struct may have been defined after it.
+            let global = &mut self.program.globals[id];
+            global.align = global.align.max(self.program.types.align(global.ty));
             let global = &self.program.globals[id];
             if global.is_defined && !global.ty.is_error() && self.types().layout(global.ty).is_none() {
                 let (span, message) = (global.span, format!("the size of {} is never given", self.quote(global.name)));

@@ -206,15 +206,15 @@ impl Sema<'_> {
 
     fn define_enum(&mut self, id: EnumId, ty: Type, enumerators: List<ast::Enumerator>, is_packed: bool) {
         self.open_tags.push(ty);
-        let (mut next, mut least, mut most, mut values) = (0, 0, 0, Vec::new());
+        let (mut next, mut least, mut most, mut values) = ((0, Scalar::Int), 0, 0, Vec::new());
         for enumerator in &self.ast.enumerators[enumerators] {
-            let value = enumerator
-                .value
-                .and_then(|value| self.integer_constant(value, "an enumerator's value"))
-                .unwrap_or(next);
-            (next, least, most) = (value + 1, value.min(least), value.max(most));
-            let candidates = [Scalar::Int, Scalar::UInt, Scalar::Long];
-            let scalar = candidates.into_iter().find(|scalar| scalar.range().contains(&value)).unwrap_or(Scalar::ULong);
+            // Until the closing brace, one that no `int` holds has the type of its expression.
+            let given = enumerator.value.and_then(|value| self.typed_integer_constant(value, "an enumerator's value"));
+            let (value, scalar) = match given {
+                Some((value, _)) if Scalar::Int.range().contains(&value) => (value, Scalar::Int),
+                _ => given.unwrap_or(next),
+            };
+            (next, least, most) = (successor(value, scalar), value.min(least), value.max(most));
             let Word { symbol, span } = enumerator.name;
             if self.is_fresh(enumerator.name) {
                 self.bind(symbol, Entity::Enumerator(Type::scalar(scalar), Bits::new(value as u64)), span);
@@ -239,4 +239,14 @@ impl Sema<'_> {
         }
         self.tables.enumerators.insert(id, values.into());
     }
+}
+
+/// The value and type of an enumerator that follows `value` and gives no value of its own.
+fn successor(value: i128, scalar: Scalar) -> (i128, Scalar) {
+    let scalar = match scalar {
+        _ if value < *scalar.range().end() => scalar,
+        Scalar::Int => Scalar::Long,
+        _ => Scalar::ULong,
+    };
+    (scalar.widen((value + 1) as u64), scalar)
 }

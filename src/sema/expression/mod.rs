@@ -184,6 +184,10 @@ impl Sema<'_> {
 
     /// Checks an expression that must be an integer known at compile time.
     pub(super) fn integer_constant(&mut self, id: ast::ExprId, what: &str) -> Option<i128> {
+        self.typed_integer_constant(id, what).map(|(value, _)| value)
+    }
+
+    pub(super) fn typed_integer_constant(&mut self, id: ast::ExprId, what: &str) -> Option<(i128, Scalar)> {
         let value = self.value(id);
         let ty = self.ty(value);
         if !self.types().is_integer(ty) {
@@ -197,7 +201,7 @@ impl Sema<'_> {
         if constant.is_none() {
             self.report_not_constant(value, what);
         }
-        constant
+        constant.zip(self.types().scalar(ty))
     }
 
     /// Points at the first part of `value` that keeps it from being constant, unless an error does.
