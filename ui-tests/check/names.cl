@@ -37,3 +37,11 @@ int g(int scale) {
 int h(int scale) {
   return SCALED(2);
 }
+
+// What a parameter list declares lasts to the end of the body.
+int is_on(enum state { OFF, ON } given, struct hidden *p) {
+  enum state wanted = ON;
+  struct hidden *q = p;
+  return given == wanted && q;
+}
+int is_off(int given) { return given == OFF; } //~ E0301

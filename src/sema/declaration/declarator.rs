@@ -1,9 +1,12 @@
 //! Declarators: pointers, arrays and functions built on the type of the specifiers.
 
+use std::sync::Arc;
+
 use super::{Attributes, Specifiers};
 use crate::base::List;
 use crate::hir::{Local, LocalFlags, LocalId};
 use crate::options::Requirement;
+use crate::sema::scope::Binding;
 use crate::sema::{Entity, MAX_OBJECT_SIZE, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, DeclaratorKind, Modifier, SpecifierKind, TypeName, TypeNameId, Word};
@@ -17,9 +20,23 @@ pub struct Declared {
     pub name: Option<Word>,
     pub attributes: Attributes,
     /// Those of the function declarator next to the name, if there is one.
-    pub parameters: Option<Vec<Local>>,
+    pub parameters: Option<Parameters>,
     /// The qualifiers inside the brackets next to the name, as in the parameter `a[const 4]`.
     bracketed: List<ast::Specifier>,
+}
+
+/// All that a parameter list declares, which a body sees again.
+#[derive(Default)]
+pub struct Parameters {
+    pub locals: Vec<Local>,
+    pub(super) tags: Vec<Binding<Type>>,
+    pub(super) enumerators: Vec<Binding<Entity>>,
+}
+
+impl Parameters {
+    pub fn types(&self) -> Arc<[Type]> {
+        self.locals.iter().map(|parameter| parameter.ty.unqualified()).collect()
+    }
 }
 
 impl Sema<'_> {
@@ -40,7 +57,7 @@ impl Sema<'_> {
     }
 
     /// The result type, if one is written, and the parameters of a block literal.
-    pub fn block_head(&mut self, id: TypeNameId) -> (Option<Type>, Vec<Local>) {
+    pub fn block_head(&mut self, id: TypeNameId) -> (Option<Type>, Parameters) {
         let written = self.ast.type_names[id];
         let is_inferred = self.ast.specifiers[written.specifiers]
             .iter()
@@ -89,7 +106,7 @@ impl Sema<'_> {
                 }
                 DeclaratorKind::Function { parameters, is_variadic } => {
                     let parameters = self.parameters(parameters);
-                    let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
+                    let types = parameters.types();
                     declared.parameters = Some(parameters);
                     let at = inner.map_or(span, |inner| self.ast.declarators[inner].span);
                     let signature =
@@ -240,10 +257,14 @@ impl Sema<'_> {
         ty.unqualified()
     }
 
-    fn parameters(&mut self, list: List<TypeName>) -> Vec<Local> {
+    fn parameters(&mut self, list: List<TypeName>) -> Parameters {
         let (list, first) = (&self.ast.parameters[list], self.frame.body.locals.len());
-        let parameters =
-            self.in_scope(|sema| list.iter().filter_map(|&written| sema.parameter(written, list.len())).collect());
+        let is_enumerator = |binding: &Binding<Entity>| matches!(binding.meaning, Entity::Enumerator(..));
+        let parameters = self.in_scope(|sema| Parameters {
+            locals: list.iter().filter_map(|&written| sema.parameter(written, list.len())).collect(),
+            tags: sema.tables.tags.iter_here().copied().collect(),
+            enumerators: sema.tables.names.iter_here().copied().filter(is_enumerator).collect(),
+        });
         if self.frame.function.is_none() {
             self.frame.body.locals.truncate(first);
         }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Declared, Specifiers};
+use super::{Declared, Parameters, Specifiers};
 use crate::base::List;
-use crate::hir::{Function, FunctionFlags, FunctionId, KernelHints, Linkage, Local};
+use crate::hir::{Function, FunctionFlags, FunctionId, KernelHints, Linkage};
 use crate::sema::{Entity, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, Modifier, Specifier, Word};
@@ -43,14 +43,20 @@ impl Sema<'_> {
     }
 
     /// Checks a body in the current frame and gives it to its function.
-    pub fn function_body(&mut self, id: FunctionId, parameters: Vec<Local>, body: ast::StmtId) {
+    pub fn function_body(&mut self, id: FunctionId, parameters: Parameters, body: ast::StmtId) {
         self.frame.function = Some(id);
         self.frame.body.span = self.ast.stmts[body].span;
         self.frame.body.contracts = self.contracts();
         self.program.contracts_everywhere &= self.frame.body.contracts;
         self.in_scope(|sema| {
             sema.frame.scope_depth = sema.tables.names.depth();
-            for mut parameter in parameters {
+            for tag in parameters.tags {
+                sema.tables.tags.bind(tag.name, tag.meaning, tag.span);
+            }
+            for enumerator in parameters.enumerators {
+                sema.bind(enumerator.name, enumerator.meaning, enumerator.span);
+            }
+            for mut parameter in parameters.locals {
                 if !sema.require_complete(parameter.ty, parameter.span, "a parameter") {
                     parameter.ty = Type::ERROR;
                 }
@@ -101,7 +107,7 @@ impl Sema<'_> {
         }
         let id = self.link_function(name, function, defines);
         if self.program.functions[id].is_kernel() {
-            self.kernel(name, id, declared.parameters.as_deref());
+            self.kernel(name, id, declared.parameters.as_ref().map(|parameters| &parameters.locals[..]));
         } else {
             self.refuse_kernel_attributes(&declared.attributes);
         }

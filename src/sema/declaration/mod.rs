@@ -9,7 +9,7 @@ mod tag;
 mod variable;
 
 pub use self::attributes::Attributes;
-use self::declarator::Declared;
+use self::declarator::{Declared, Parameters};
 use self::specifiers::Specifiers;
 use super::{Entity, Sema, rules, warnings};
 use crate::base::Symbol;

@@ -20,8 +20,7 @@ impl Sema<'_> {
             .unwrap_or_else(|| self.cx.names.intern("block"));
         self.outer.push(std::mem::take(self.frame));
         let (result, parameters) = self.block_head(head);
-        let types = parameters.iter().map(|parameter| parameter.ty.unqualified()).collect();
-        let mut signature = Signature { result: Type::VOID, parameters: types, is_variadic: false };
+        let mut signature = Signature { result: Type::VOID, parameters: parameters.types(), is_variadic: false };
         let id = self.program.functions.push(Function {
             name,
             span: span.start.spanning(1),
