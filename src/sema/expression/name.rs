@@ -121,8 +121,12 @@ impl Sema<'_> {
     /// The built-in type of this name, if there is one. Reports it if it is switched off.
     pub fn builtin_type(&mut self, name: Symbol, span: Span) -> Option<Type> {
         let Predefined::Library(Entry::Type(builtin)) = self.predefined(name)? else { return None };
-        let is_on = self.require(builtin.requirement(), span, |sema| sema.quote(name));
-        Some(if is_on { self.library_type(builtin) } else { Type::ERROR })
+        if !self.require(builtin.requirement(), span, |sema| sema.quote(name)) {
+            return Some(Type::ERROR);
+        }
+        let ty = self.library_type(builtin);
+        self.warn_about_newer_type(name, ty, span);
+        Some(ty)
     }
 
     pub(super) fn library_type(&mut self, builtin: builtins::BuiltinType) -> Type {

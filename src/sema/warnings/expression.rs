@@ -13,31 +13,6 @@ use crate::types::{Scalar, Type};
 const MOST_FACTORS: u32 = 8;
 
 impl Sema<'_> {
-    pub fn warn_about_reserved_type(&mut self, name: &str, taken_as: Type, span: Span) {
-        let message = format!("`{name}` is reserved in OpenCL C, and clspir takes it as {}", self.show(taken_as));
-        self.report(&RESERVED_TYPE, span, message).note("other compilers give it 128 bits, or refuse it");
-    }
-
-    /// A typedef with a name that the specification keeps for a type of its own.
-    pub fn warn_about_reserved_name(&mut self, name: ast::Word) {
-        let spelling = &self.cx.names[name.symbol];
-        let (stem, shape) = spelling.split_at(spelling.find(|c: char| c.is_ascii_digit()).unwrap_or(spelling.len()));
-        let is_width = |digits| matches!(digits, "2" | "3" | "4" | "8" | "16");
-        let is_reserved = match stem {
-            "complex" | "imaginary" => shape.is_empty(),
-            "quad" | "ulonglong" => shape.is_empty() || is_width(shape),
-            "bool" => is_width(shape),
-            "float" | "double" => {
-                shape.split_once('x').is_some_and(|(rows, columns)| is_width(rows) && is_width(columns))
-            }
-            _ => false,
-        };
-        if is_reserved {
-            let message = format!("`{spelling}` is reserved in OpenCL C, and must not name a type of yours");
-            self.report(&RESERVED_TYPE, name.span, message).note("some compilers take it as a keyword");
-        }
-    }
-
     pub fn warn_about_plain_atomic_read(&mut self, span: Span) {
         self.report(&PLAIN_ATOMIC_READ, span, "this reads an atomic object without an atomic operation")
             .help("use `atomic_load`");

@@ -40,6 +40,12 @@ crate::diagnostic::rules! {
         bad "static int get(void);\nkernel void k(global int *v) {\n  v[0] = get();\n}",
         good "static int get(void) { return 1; }\nkernel void k(global int *v) {\n  v[0] = get();\n}";
 
+    /// Vectors of three lanes came with OpenCL C 1.1, and the images other than `image2d_t` and `image3d_t` with 1.2.
+    /// clang has them in every version, but a compiler for the older one need not.
+    NEWER_TYPE = Warning "W0308" "newer-type",
+        bad "// options: -cl-std=CL1.1\nkernel void k(image1d_t line) {}",
+        good "// options: -cl-std=CL1.2\nkernel void k(image1d_t line) {}";
+
     /// A variable is never used.
     UNUSED_VARIABLE = All "W0310" "unused-variable",
         bad "// options: -Wall\nkernel void k(global int *v) {\n  int a = 1;\n}",
