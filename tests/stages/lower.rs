@@ -219,6 +219,11 @@ fn overloads_are_mangled_with_substitutions() {
 }
 
 #[test]
+fn a_compiler_builtin_passes_over_a_function_with_the_name_of_its_own() {
+    expect("", "float fabs(float x) { return __builtin_fabsf(x); }", &["call …@_Z4fabsf(", "not call …@fabs("]);
+}
+
+#[test]
 fn printf_promotes_its_arguments() {
     let source = "void f(char c, float x, float2 v) { printf(\"%d %f %v2hlf\", c, x, v); }";
     expect(

@@ -38,7 +38,9 @@ impl Sema<'_> {
         let call = self.arguments(name, written, span);
         match (entity, predefined) {
             (Some(Entity::Function(id)), _) => self.call_declared(id, call),
-            (_, Some(Predefined::Library(Entry::Function(function)))) => self.call_overloaded(Some(function), call),
+            (_, Some(Predefined::Library(Entry::Function(function)))) => {
+                self.call_overloaded(Some(function), false, call)
+            }
             (_, Some(Predefined::Library(Entry::Reinterpret(ty)))) => {
                 let is_valid = self.require(ty.requirement(), at, |sema| sema.quote(symbol))
                     && self.require_arguments(&call, 1, false, Span::NONE);
@@ -65,7 +67,7 @@ impl Sema<'_> {
                 Some(Predefined::Library(Entry::Function(function))) => Some(function),
                 _ => None,
             };
-            return self.call_overloaded(library, call);
+            return self.call_overloaded(library, true, call);
         }
         if self.types().signature(function.signature).is_variadic && &self.cx.names[call.name.symbol] == "printf" {
             return self.intrinsic(Intrinsic::Printf, call);

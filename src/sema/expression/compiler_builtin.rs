@@ -161,7 +161,7 @@ impl Sema<'_> {
             );
         }
         call.name.symbol = self.cx.names.intern(function.name());
-        let value = self.call_overloaded(Some(function), call);
+        let value = self.call_overloaded(Some(function), false, call);
         result.map_or(value, |result| self.numeric(value, Type::scalar(result)))
     }
 }

@@ -7,7 +7,7 @@ use crate::sema::report::suggest_spelling;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, StmtKind as Syntax, Word};
-use crate::types::{Scalar, Type};
+use crate::types::Scalar;
 
 impl Sema<'_> {
     /// Emits the labels of a statement, and returns the statement under them.
@@ -66,7 +66,7 @@ impl Sema<'_> {
         let switch = self.enclosing_switch("case", whole.to(span))?;
         let first = self.integer_constant(from, "a case")?;
         let last = to.map_or(Some(first), |to| self.integer_constant(to, "a case"))?;
-        let scalar = self.types().scalar(switch.ty).filter(|_| switch.ty != Type::ERROR)?;
+        let scalar = self.types().scalar(switch.ty)?;
         let (first, last) = (scalar.wrap(first as u64), scalar.wrap(last as u64));
         let label = self.frame.body.labels.push(Label { name: None, span });
         if scalar.widen(first) <= scalar.widen(last) {

@@ -91,8 +91,13 @@ fn best<'a, 'b>(candidates: impl Iterator<Item = &'b Candidate<'a>> + Clone) -> 
 }
 
 impl Sema<'_> {
-    /// Chooses among the overloads of `library` and the declared functions of the name.
-    pub(super) fn call_overloaded(&mut self, library: Option<builtins::Function>, call: Call) -> ExprId {
+    /// Chooses among the overloads of `library` and, if `is_declared`, the declared functions of the name.
+    pub(super) fn call_overloaded(
+        &mut self,
+        library: Option<builtins::Function>,
+        is_declared: bool,
+        call: Call,
+    ) -> ExprId {
         let is_literal = |id| matches!(self.node(id).kind, ExprKind::Int(_) | ExprKind::Null);
         let describe = |&id: &ExprId| Argument {
             ty: self.types().plain(self.ty(id)),
@@ -102,7 +107,6 @@ impl Sema<'_> {
         if key.1.iter().any(|argument| argument.ty.is_error()) {
             return self.invalid(call.span);
         }
-        let is_declared = self.tables.names.find(call.name.symbol).is_some();
         if let Some(&known) = self.tables.builtins.resolutions.answers.get(&key).filter(|_| !is_declared) {
             return self.call_builtin(known, call);
         }
