@@ -65,7 +65,7 @@ struct Tables {
     /// The structs and unions with a `const` member somewhere inside.
     read_only_records: FxHashSet<RecordId>,
     builtins: Builtins,
-    /// The kind and type of each number that has been read without a diagnostic.
+    /// The kind and type of numbers that have been read without a diagnostic.
     numbers: FxHashMap<Symbol, (ExprKind, Type)>,
     strings: FxHashMap<Arc<[u8]>, StringId>,
     /// Names that a syntax error may have kept from being declared at file scope.

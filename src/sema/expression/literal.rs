@@ -12,6 +12,9 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Word};
 use crate::types::{Scalar, Space, Type};
 
+/// How many spellings of numbers are remembered at once. Those of a large table never come again.
+const MOST_NUMBERS: usize = 1 << 16;
+
 impl Sema<'_> {
     #[inline]
     pub(super) fn number(&mut self, text: Symbol, span: Span) -> ExprId {
@@ -32,6 +35,9 @@ impl Sema<'_> {
         };
         // Whether a `half` is allowed depends on the place.
         if self.reports == reports && scalar != Scalar::Half {
+            if self.tables.numbers.len() == MOST_NUMBERS {
+                self.tables.numbers.clear();
+            }
             self.tables.numbers.insert(text, (kind, Type::scalar(scalar)));
         }
         self.push(kind, Type::scalar(scalar), span)

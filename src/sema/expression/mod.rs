@@ -170,7 +170,7 @@ impl Sema<'_> {
         self.push(ExprKind::Comma(operands), self.ty(last).unqualified(), span)
     }
 
-    fn integer(&mut self, value: u64, ty: Type, span: Span) -> ExprId {
+    pub(super) fn integer(&mut self, value: u64, ty: Type, span: Span) -> ExprId {
         self.push(ExprKind::Int(Bits::new(value)), ty, span)
     }
 

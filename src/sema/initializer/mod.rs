@@ -4,26 +4,21 @@
 //! that does not fit an aggregate part steps into it. The values collect in a sparse tree, so that later ones can
 //! replace earlier ones and the zeros cost nothing.
 
-use std::collections::BTreeMap;
+mod tree;
 
 use smallvec::SmallVec;
 
+use self::tree::Tree;
 use super::expression::Purpose;
 use super::{MAX_OBJECT_SIZE, Sema, rules, warnings};
 use crate::base::List;
-use crate::hir::{Bits, ExprId, ExprKind, Part, StringId};
+use crate::hir::{ExprId, ExprKind, Part, StringId};
 use crate::source::Span;
 use crate::syntax::ast::{self, Designator};
 use crate::types::{Kind, Scalar, Type};
 
 /// How many elements the ranges of one program may fill, as in `[0 ... 99] = 1`.
 const MAX_RANGE_ELEMENTS: u64 = 1 << 22;
-
-#[derive(Clone)]
-enum Tree {
-    Value(ExprId),
-    Parts(BTreeMap<u32, Tree>),
-}
 
 /// A part of an aggregate.
 #[derive(Clone, Copy)]
@@ -54,14 +49,11 @@ impl Sema<'_> {
             }
         };
         let ty = match (self.kind(ty), &tree) {
-            (Kind::Array(element, None), Tree::Parts(parts)) => {
-                let length = parts.last_key_value().map_or(0, |(&last, _)| u64::from(last) + 1);
-                self.sized_array(element.qualified_as(ty), Some(length), span)
-            }
             (Kind::Array(_, None), Tree::Value(_)) => Type::ERROR,
+            (Kind::Array(element, None), _) => self.sized_array(element.qualified_as(ty), Some(tree.length()), span),
             _ => ty,
         };
-        (self.flatten(tree, ty, span), ty)
+        (self.flatten(&tree, ty, span), ty)
     }
 
     /// Checks an initialiser whose object is in error.
@@ -103,10 +95,11 @@ impl Sema<'_> {
         }
         let element = self.part_type(Step::new(ty, 0)).unqualified();
         let scalar = self.types().scalar(element).unwrap_or(Scalar::Char);
-        let character = |(index, &byte): (u64, &u8)| {
-            (index as u32, Tree::Value(self.push(ExprKind::Int(Bits::new(scalar.wrap(byte.into()))), element, span)))
-        };
-        Tree::Parts((0..room).zip(bytes.iter().chain(&[0])).map(character).collect())
+        let mut tree = Tree::Zero;
+        for (index, &byte) in (0..room).zip(bytes.iter().chain(&[0])) {
+            *tree.part_mut(index as u32) = Tree::Value(self.integer(scalar.wrap(byte.into()), element, span));
+        }
+        tree
     }
 
     fn braces(&mut self, ty: Type, items: List<ast::ExprId>, span: Span) -> Tree {
@@ -115,7 +108,7 @@ impl Sema<'_> {
             items.iter().for_each(|&item| self.check_loosely(item));
             return Tree::Value(self.invalid(span));
         }
-        let is_string = |&item: &ast::ExprId| matches!(self.ast.exprs[item].kind, ast::ExprKind::String(_));
+        let is_string = |&item: &ast::ExprId| matches!(self.bare(item).kind, ast::ExprKind::String(_));
         let holds_characters = self
             .types()
             .element(ty)
@@ -140,7 +133,7 @@ impl Sema<'_> {
     }
 
     fn zero(&mut self, ty: Type, span: Span) -> ExprId {
-        let zero = self.push(ExprKind::Int(Bits::new(0)), Type::INT, span);
+        let zero = self.integer(0, Type::INT, span);
         self.coerce(zero, ty, Purpose::Initializer)
     }
 
@@ -153,14 +146,14 @@ impl Sema<'_> {
     }
 
     fn aggregate(&mut self, ty: Type, items: &[ast::ExprId]) -> Tree {
-        let mut tree = Tree::Parts(BTreeMap::new());
+        let mut tree = Tree::Zero;
         let mut cursor = Cursor::from_iter((self.part_count(ty) > 0).then_some(Step::new(ty, 0)));
-        let mut has_overflowed = false;
+        let (mut has_overflowed, mut designated) = (false, 0);
         for &item in items {
             let mut value = item;
             if let ast::ExprKind::Designated(designators, inner) = self.ast.exprs[item].kind {
                 (cursor, value) = (self.designate(ty, designators).unwrap_or_default(), inner);
-                has_overflowed = cursor.is_empty();
+                (has_overflowed, designated) = (cursor.is_empty(), cursor.len());
             }
             if cursor.is_empty() {
                 if std::mem::replace(&mut has_overflowed, true) {
@@ -184,6 +177,11 @@ impl Sema<'_> {
                 self.report(&warnings::INITIALIZER_OVERRIDES, span, "this replaces an earlier initialiser");
             }
             self.advance(&mut cursor);
+            // A range takes all the values of the part that it designates, even if their braces are left out.
+            if cursor.len() <= designated {
+                cursor.iter_mut().for_each(|step| step.first = step.index);
+                designated = 0;
+            }
         }
         tree
     }
@@ -216,21 +214,14 @@ impl Sema<'_> {
     fn constant_size(&self, tree: &Tree) -> Option<u64> {
         match *tree {
             Tree::Value(value) => (self.ty(value).is_error() || self.evaluator().value(value).is_some()).then_some(1),
-            Tree::Parts(ref parts) => parts.values().try_fold(1, |size, part| Some(size + self.constant_size(part)?)),
+            _ => tree.parts().try_fold(1, |size, (_, part)| Some(size + self.constant_size(part)?)),
         }
     }
 
     /// The part at the cursor, which steps into aggregates until `value` fits.
     fn part(&mut self, cursor: &mut Cursor, value: ast::ExprId) -> Tree {
-        let mut ty = cursor.last().map_or(Type::ERROR, |&step| self.part_type(step));
         let ast::Expr { kind, span } = self.ast.exprs[value];
-        if matches!(self.kind(ty), Kind::Array(_, None)) {
-            ty = self.reject_type(
-                &rules::INVALID_INITIALIZER,
-                span,
-                "an array member of open length cannot be initialised",
-            );
-        }
+        let mut ty = cursor.last().map_or(Type::ERROR, |&step| self.enter(self.part_type(step), span));
         if let ast::ExprKind::Braces(items) = kind {
             return self.braces(ty, items, span);
         }
@@ -241,9 +232,17 @@ impl Sema<'_> {
         };
         while self.types().is_aggregate(ty) && !fits(self, ty) && self.part_count(ty) > 0 {
             cursor.push(Step::new(ty, 0));
-            ty = self.part_type(Step::new(ty, 0));
+            ty = self.enter(self.part_type(Step::new(ty, 0)), span);
         }
         self.single(ty, value)
+    }
+
+    /// The type of a part that is about to get a value, or the error type if it has no room for any.
+    fn enter(&mut self, part: Type, span: Span) -> Type {
+        if !matches!(self.kind(part), Kind::Array(_, None)) {
+            return part;
+        }
+        self.reject_type(&rules::INVALID_INITIALIZER, span, "an array member of open length cannot be initialised")
     }
 
     fn part_count(&self, whole: Type) -> u64 {
@@ -267,7 +266,6 @@ impl Sema<'_> {
     }
 
     fn advance(&self, cursor: &mut Cursor) {
-        cursor.iter_mut().for_each(|step| step.first = step.index);
         while let Some(Step { whole, index, .. }) = cursor.pop() {
             if u64::from(index) + 1 < self.part_count(whole) && !self.is_union(whole) {
                 return cursor.push(Step::new(whole, index + 1));
@@ -277,17 +275,12 @@ impl Sema<'_> {
 
     /// Puts `part` at `path`. Returns whether it replaces something.
     fn store(&self, tree: &mut Tree, path: &[Step], part: Tree) -> bool {
-        let [step, rest @ ..] = path else {
-            return !matches!(std::mem::replace(tree, part), Tree::Parts(parts) if parts.is_empty());
-        };
-        let Tree::Parts(parts) = tree else { return true };
-        let mut replaces = !parts.is_empty() && !parts.contains_key(&step.index) && self.is_union(step.whole);
+        let [step, rest @ ..] = path else { return !matches!(std::mem::replace(tree, part), Tree::Zero) };
+        let mut replaces = self.is_union(step.whole) && tree.parts().any(|(index, _)| index != step.index);
         if replaces {
-            parts.clear();
+            *tree = Tree::Zero;
         }
-        let mut put = |index, part| {
-            replaces |= self.store(parts.entry(index).or_insert(Tree::Parts(BTreeMap::new())), rest, part)
-        };
+        let mut put = |index, part| replaces |= self.store(tree.part_mut(index), rest, part);
         (step.first..step.index).for_each(|index| put(index, part.clone()));
         put(step.index, part);
         replaces
@@ -302,6 +295,7 @@ impl Sema<'_> {
                     for (index, inner) in self.member_path(id, name)? {
                         cursor.push(Step::new(std::mem::replace(&mut ty, inner), index));
                     }
+                    ty = self.enter(ty, name.span);
                 }
                 (Designator::Index(from, to), Kind::Array(element, _)) => {
                     let first = self.designated_index(ty, from, 0)?;
@@ -314,7 +308,7 @@ impl Sema<'_> {
                 }
             }
         }
-        Some(cursor)
+        (!ty.is_error()).then_some(cursor)
     }
 
     fn bad_designator(&mut self, span: Span, parts: &str, ty: Type) -> Option<Cursor> {
@@ -334,15 +328,15 @@ impl Sema<'_> {
         Some(value as u32)
     }
 
-    fn flatten(&mut self, tree: Tree, ty: Type, span: Span) -> ExprId {
-        let parts = match tree {
+    fn flatten(&mut self, tree: &Tree, ty: Type, span: Span) -> ExprId {
+        match *tree {
             Tree::Value(value) => return value,
-            Tree::Parts(_) if ty.is_error() => return self.invalid(span),
-            Tree::Parts(parts) => parts,
-        };
+            _ if ty.is_error() => return self.invalid(span),
+            _ => {}
+        }
         let part =
             |(index, tree)| Part { index, value: self.flatten(tree, self.part_type(Step::new(ty, index)), span) };
-        let parts: SmallVec<[Part; 16]> = parts.into_iter().map(part).collect();
+        let parts: SmallVec<[Part; 16]> = tree.parts().map(part).collect();
         let parts = self.frame.body.parts.add(parts);
         self.push(ExprKind::Aggregate(parts), ty.unqualified(), span)
     }
@@ -353,8 +347,8 @@ fn changes_a_value(tree: &Tree, path: &[Step]) -> bool {
     match (tree, path) {
         (_, []) => false,
         (Tree::Value(_), _) => true,
-        (Tree::Parts(parts), [step, rest @ ..]) => {
-            !rest.is_empty() && parts.range(step.first..=step.index).any(|(_, part)| changes_a_value(part, rest))
+        (_, [step, rest @ ..]) => {
+            !rest.is_empty() && tree.parts_in(step.first..=step.index).any(|part| changes_a_value(part, rest))
         }
     }
 }
