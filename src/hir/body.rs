@@ -91,7 +91,8 @@ pub struct Switch {
     pub default: Option<LabelId>,
 }
 
-/// The values from `first` to `last`, wrapped to the promoted type of the switch. Cases are never empty, never overlap, and rise.
+/// The values from `first` to `last`, wrapped to the promoted type of the switch. Cases are never empty, never
+/// overlap, and rise.
 #[derive(Clone, Copy, Debug)]
 pub struct Case {
     pub first: u64,

@@ -224,6 +224,11 @@ fn a_compiler_builtin_passes_over_a_function_with_the_name_of_its_own() {
 }
 
 #[test]
+fn an_expected_value_keeps_its_side_effects() {
+    expect("", "int g(void); long f(long a) { return __builtin_expect(a, g()); }", &["call …@g()", "ret i64 %p0"]);
+}
+
+#[test]
 fn printf_promotes_its_arguments() {
     let source = "void f(char c, float x, float2 v) { printf(\"%d %f %v2hlf\", c, x, v); }";
     expect(

@@ -45,3 +45,7 @@ int is_on(enum state { OFF, ON } given, struct hidden *p) {
   return given == wanted && q;
 }
 int is_off(int given) { return given == OFF; } //~ E0301
+
+// A function and a variable share one symbol, whichever scopes declare them.
+void declares(void) { int inner(void); }
+constant int inner = 1; //~ E0303

@@ -35,3 +35,5 @@ void f(float4 a, int4 b, uchar4 c, float2 d, float x, global float4 *p) {
   b = (b << c) + !a;
   a.hi.x = (float8)(1).s7 + p->w;
 }
+
+void part_of_twice(global int4 *p) { p->xx[0] = 1; } //~ E0408

@@ -234,9 +234,14 @@ impl Sema<'_> {
             is_used: attributes.flags.contains(FunctionFlags::USED),
             initializer: None,
         };
-        let id = match self.tables.variables.get(&name.symbol).copied().filter(|_| has_linkage) {
-            Some(old) => self.redeclare_variable(name, old, global, is_extern, value.is_some()),
-            None => self.is_fresh(name).then(|| self.program.globals.push(global)),
+        let function = self.tables.functions.get(&name.symbol).and_then(|namesakes| namesakes.first());
+        let id = match (self.tables.variables.get(&name.symbol), function) {
+            (Some(&old), _) if has_linkage => self.redeclare_variable(name, old, global, is_extern, value.is_some()),
+            (_, Some(&function)) if has_linkage => {
+                self.redefinition(name, self.program.functions[function].span);
+                None
+            }
+            _ => self.is_fresh(name).then(|| self.program.globals.push(global)),
         };
         let Some(id) = id else { return value.into_iter().for_each(|value| self.check_loosely(value)) };
         if has_linkage {

@@ -114,7 +114,12 @@ impl Sema<'_> {
             CompilerBuiltin::Expect => {
                 let long = Type::scalar(Scalar::Long);
                 let value = self.coerce(call.arguments[0], long, Purpose::Argument(name.symbol, 0));
-                self.converted(Conversion::Identity, value, self.ty(value))
+                let (hint, ty) = (call.arguments[1], self.ty(value).unqualified());
+                if self.evaluator().value(hint).is_some() {
+                    return self.converted(Conversion::Identity, value, ty);
+                }
+                let operands = self.frame.body.expr_lists.add([hint, value]);
+                self.push(ExprKind::Comma(operands), ty, span)
             }
             CompilerBuiltin::IsConstant => {
                 self.integer(self.evaluator().value(call.arguments[0]).is_some().into(), Type::INT, span)

@@ -81,7 +81,11 @@ impl Sema<'_> {
 
     /// Whether a place is a swizzle, or a part of one, that names some lane twice.
     pub(super) fn repeats_lanes(&self, place: ExprId) -> bool {
-        let ExprKind::Swizzle(vector, lanes) = self.node(place).kind else { return false };
+        let (vector, lanes) = match self.node(place).kind {
+            ExprKind::Swizzle(vector, lanes) => (vector, lanes),
+            ExprKind::Lane(vector, _) => return self.repeats_lanes(vector),
+            _ => return false,
+        };
         let count = self.types().lanes(self.ty(place)).map_or(0, |(_, count)| count);
         lanes.first(count).fold(0u32, |seen, lane| seen | 1 << lane).count_ones() != u32::from(count)
             || self.repeats_lanes(vector)
