@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
 functions() {
-    for source in examples/saxpy.cl tests/runtimes/kernels/{builtins,groups,images}.cl; do
+    for source in examples/saxpy.cl examples/kernels/scale.cl tests/runtimes/kernels/{builtins,calls,groups,images}.cl; do
         valgrind -q --tool=callgrind --demangle=no --compress-strings=no --callgrind-out-file="$scratch/calls" \
             target/release/clspir "$@" --target=spir64 -cl-std=CL1.2 -I . "$source" 2>/dev/null
         sed -n "s/^fn=\(_[ZR][^']*\).*/\1/p" "$scratch/calls"

@@ -19,7 +19,7 @@ pub fn request() {
     // Sanitizers need a dynamic program, and whoever has asked for a static one needs no help.
     let is_plain = !variable("CARGO_ENCODED_RUSTFLAGS").contains("sanitizer")
         && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
-    if !is_native_glibc || !is_plain || env::var_os("CARGO_FEATURE_CLI").is_none() || !has_static_glibc(&out) {
+    if !is_native_glibc || !is_plain || env::var_os("CARGO_FEATURE_CLI").is_none() {
         return;
     }
     let folder = out.join("static");
@@ -28,12 +28,14 @@ pub fn request() {
     for name in SHARED_LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), &script).unwrap();
     }
-    let mut arguments = vec!["-static".to_owned(), "-no-pie".to_owned(), format!("-L{}", folder.display())];
+    let mut wishes = vec![vec!["-static".to_owned(), "-no-pie".to_owned(), format!("-L{}", folder.display())]];
     if variable("PROFILE") == "release" {
         fs::write(folder.join("order.ld"), ordering_script()).unwrap();
-        arguments.push(format!("-T{}", folder.join("order.ld").display()));
+        wishes.push(vec![format!("-T{}", folder.join("order.ld").display())]);
+        // A file that is written in one piece lies in the page cache in large pieces, which are quicker to map.
+        wishes.push(vec!["-Wl,--no-mmap-output-file".to_owned()]);
     }
-    for argument in arguments {
+    for argument in wishes.iter().filter(|arguments| links(arguments, &folder)).flatten() {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
 }
@@ -41,17 +43,23 @@ pub fn request() {
 /// Puts the functions that a small file needs side by side, and their tables too, which halves the page faults.
 fn ordering_script() -> String {
     let gather = |section: &str| {
-        let patterns = include_str!("startup-functions.txt").lines().map(|name| format!("*({section}.{name})\n"));
+        let patterns = include_str!("startup-functions.txt")
+            .lines()
+            .map(|name| format!("*({section}.{name} {section}.unlikely.{name})\n"));
         format!("SECTIONS {{ {section}.startup : {{\n{}}} }} INSERT BEFORE {section};\n", patterns.collect::<String>())
     };
     gather(".text") + &gather(".rodata")
 }
 
-/// Some distributions leave the archives out, and before glibc 2.34 threads needed archives of their own.
-fn has_static_glibc(out: &Path) -> bool {
-    let source = out.join("probe.c");
-    let mut link = Command::new("cc");
-    link.arg("-static").arg(&source).arg("-lm").arg("-o").arg(out.join("probe"));
-    fs::write(&source, "int pthread_join();\nint main(void) { return !(void *volatile){pthread_join}; }\n").is_ok()
-        && link.output().is_ok_and(|linked| linked.status.success())
+/// Whether a small program links with these arguments. Linkers differ, some distributions leave the archives out, and
+/// before glibc 2.34 threads needed archives of their own.
+fn links(arguments: &[String], folder: &Path) -> bool {
+    let source = folder.join("probe.rs");
+    fs::write(&source, "fn main() { _ = std::thread::spawn(|| ()).join(); }\n").unwrap();
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap());
+    rustc.arg(source).arg("--out-dir").arg(folder);
+    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS").unwrap().split_terminator('\x1f'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    rustc.output().is_ok_and(|linked| linked.status.success())
 }

@@ -3,6 +3,7 @@
 mod arena;
 mod interner;
 mod log;
+pub mod search;
 mod spelling;
 mod static_names;
 

@@ -7,7 +7,7 @@ use super::disk::Disk;
 use super::{Failure, console, output};
 use crate::project::{Baselines, Report, Workspace};
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// Hide the findings that FILE lists [default: the nearest clspir-baseline.json]

@@ -10,13 +10,12 @@ use std::sync::Arc;
 use super::disk::{Disk, read_source};
 use super::{Failure, Status, console, depfile, output};
 use crate::base::OrderedSet;
-use crate::diagnostic::Severity;
 use crate::driver::{self, Goal, Settings, Source};
 use crate::emit::bundle;
 use crate::options::{Device, Format, Options, Request};
 use crate::report::{self, Finding};
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(args_override_self = true)]
 pub struct Arguments {
     /// The source; `-` is standard input
@@ -104,9 +103,7 @@ fn compile(goal: Goal, targets: &[Settings], source: &Source) -> Result<Built, F
     for (position, settings) in targets.iter().enumerate() {
         let mut outcome = ManuallyDrop::new(driver::run(goal, settings, std::slice::from_ref(source), &Disk)?);
         built.findings.extend(outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)));
-        if outcome.is_cut_short {
-            built.reached_limit = Some(outcome.diagnostics.iter().filter(|it| it.severity == Severity::Error).count());
-        }
+        built.reached_limit = built.reached_limit.or(outcome.reached_limit);
         built.headers.extend(outcome.cx.sources.included().cloned());
         match outcome.output.take() {
             Some(bytes) => built.outputs.push(bytes),
@@ -121,6 +118,10 @@ fn compile(goal: Goal, targets: &[Settings], source: &Source) -> Result<Built, F
 }
 
 impl Arguments {
+    pub fn plain(file: PathBuf, output: Option<PathBuf>) -> Self {
+        Self { file, output, ..Self::default() }
+    }
+
     fn goal(&self) -> Goal {
         match self {
             Self { macros: true, .. } => Goal::Macros,

@@ -16,7 +16,7 @@ use crate::source::{FileProvider, Text};
 /// A check that ends sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 pub struct Arguments {
     /// Sources, and folders to search for them; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
@@ -30,6 +30,12 @@ pub struct Arguments {
     baseline: baseline::Arguments,
     #[command(flatten)]
     style: console::Style,
+}
+
+impl Arguments {
+    pub fn plain(paths: Vec<PathBuf>) -> Self {
+        Self { paths, ..Self::default() }
+    }
 }
 
 /// `options` are the compiler options, as they were written.
@@ -79,6 +85,7 @@ pub fn check(paths: &[PathBuf], options: &[String]) -> Result<Report, Failure> {
     Ok(report?)
 }
 
+#[cold]
 fn progress_bar() -> ProgressBar {
     match ProgressStyle::with_template("checking {bar:30} {pos}/{len}") {
         Ok(style) if io::stderr().is_terminal() => ProgressBar::no_length().with_style(style),
@@ -86,6 +93,7 @@ fn progress_bar() -> ProgressBar {
     }
 }
 
+#[cold]
 fn summary(report: &Report, deny_warnings: bool) -> String {
     let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();

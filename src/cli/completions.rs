@@ -18,6 +18,7 @@ pub struct Arguments {
     shell: Shell,
 }
 
+#[cold]
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let switches =
         help::switches().map(|spelling| named(spelling).help("As for clBuildProgram").action(ArgAction::Count));

@@ -11,7 +11,7 @@ use crate::preprocess::COMMAND_LINE;
 use crate::preprocess::rules::MISSING_INCLUDE;
 use crate::report::{self, Finding, Format, printable};
 
-#[derive(Default, clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 pub struct Style {
     /// How to show diagnostics: with their source lines, one line each, or on standard output for other programs
     #[arg(long, value_enum, default_value_t)]
@@ -27,8 +27,7 @@ impl Style {
     pub fn show(&self, outcome: &Outcome) -> Status {
         let findings: Vec<_> =
             outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)).collect();
-        let errors = findings.iter().filter(|found| found.severity == Severity::Error);
-        self.show_findings(&findings, outcome.is_cut_short.then(|| errors.count()))
+        self.show_findings(&findings, outcome.reached_limit)
     }
 
     pub fn show_findings(&self, findings: &[Finding], reached_limit: Option<usize>) -> Status {

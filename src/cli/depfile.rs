@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Failure;
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "depfiles")]
 pub struct Arguments {
     /// Write a depfile, named as the output with .d; also spelt -MD

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Failure;
+use super::{Failure, heap};
 use crate::driver::Source;
 use crate::source::{FileProvider, Text};
 
@@ -42,6 +42,7 @@ pub fn read_source(path: &Path) -> Result<Source, Failure> {
 /// Devices and pipes tell no size, and may never end.
 fn read_limited(source: impl Read, known_size: u64) -> io::Result<Text> {
     if known_size <= LARGEST_FILE {
+        heap::expect(known_size as usize);
         let mut text = Vec::with_capacity(known_size as usize);
         if source.take(LARGEST_FILE + 1).read_to_end(&mut text)? as u64 <= LARGEST_FILE {
             return Ok(Arc::new(text));

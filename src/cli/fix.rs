@@ -13,7 +13,7 @@ use crate::project::{Report, Workspace};
 use crate::report::{Finding, Fix, apply_fixes};
 use crate::source::{FileProvider, Text};
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// Apply the fixes that keep the meaning, and report what is left
@@ -32,9 +32,16 @@ impl Arguments {
         style: &console::Style,
         check: impl Fn() -> Result<Report, Failure>,
     ) -> Result<(Report, bool), Failure> {
-        if !self.fix && !self.diff {
-            return Ok((check()?, false));
-        }
+        if self.fix || self.diff { self.check_and_fix(paths, style, &check) } else { Ok((check()?, false)) }
+    }
+
+    #[cold]
+    fn check_and_fix(
+        &self,
+        paths: &[PathBuf],
+        style: &console::Style,
+        check: &dyn Fn() -> Result<Report, Failure>,
+    ) -> Result<(Report, bool), Failure> {
         if paths.iter().any(|path| path == "-") {
             return Err(Failure::new("standard input cannot be fixed", Some("name a file".into())));
         }

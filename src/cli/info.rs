@@ -27,6 +27,7 @@ enum Format {
 }
 
 /// `options` are the compiler options, as they were written. The file's project adds its own, as for `check`.
+#[cold]
 pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure> {
     let stdin = (arguments.file == *"-").then(|| read_source(&arguments.file)).transpose()?;
     let path = if stdin.is_some() { STDIN.as_ref() } else { arguments.file.as_path() };

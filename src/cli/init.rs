@@ -41,6 +41,7 @@ pub struct Arguments {
 }
 
 /// `options` are the compiler options, which become the config's.
+#[cold]
 pub fn run(Arguments { folder }: &Arguments, options: &[String]) -> Result<Status, Failure> {
     let path = folder.join(CONFIG);
     if path.symlink_metadata().is_ok() {

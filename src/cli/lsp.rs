@@ -10,6 +10,7 @@ pub struct Arguments {
     stdio: bool,
 }
 
+#[cold]
 pub fn run(options: Vec<String>) -> Status {
     // The protocol asks for status 1 after an exit with no shutdown.
     if crate::lsp::serve(options, &Recall::new(Disk)) { Status::Success } else { Status::BadSource }

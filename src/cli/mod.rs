@@ -2,6 +2,9 @@
 //!
 //! `arguments` reads the command line, and each subcommand has a module with its `Arguments` and its `run`. All
 //! reading goes through `disk`, all results through `output`, and all else that is said through `console`.
+//!
+//! What a plain `check` or `build` never runs is marked `#[cold]`, here and in `project`. Inlined, it would spread the
+//! rest over more pages, and mapping those is much of the time for a small file.
 
 mod arguments;
 mod baseline;
@@ -14,6 +17,7 @@ mod disk;
 mod explain;
 mod features;
 mod fix;
+mod heap;
 mod help;
 mod info;
 mod init;

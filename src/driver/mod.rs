@@ -60,8 +60,8 @@ pub struct Outcome {
     pub cx: Context,
     /// In reading order, up to the limit on errors.
     pub diagnostics: Vec<Diagnostic>,
-    /// Whether there are more errors than the limit.
-    pub is_cut_short: bool,
+    /// The limit on errors, if there are more.
+    pub reached_limit: Option<usize>,
     /// The file and offset of each name in a comment that has allowed a warning. Whoever merges several outcomes drops
     /// the [`UNUSED_SUPPRESSION`]s that stand there.
     pub allowances: Vec<(Arc<Path>, usize)>,
@@ -148,7 +148,7 @@ impl Outcome {
         let mut errors = self.diagnostics.iter().enumerate().filter(|(_, found)| found.severity == Severity::Error);
         if let Some((first_over, _)) = errors.nth(options.error_limit).filter(|_| options.error_limit != 0) {
             self.diagnostics.truncate(first_over);
-            self.is_cut_short = true;
+            self.reached_limit = Some(options.error_limit);
         }
         if self.has_errors() {
             self.output = None;

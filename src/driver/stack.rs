@@ -1,6 +1,7 @@
 //! Room for the stages to recurse, and a net under them.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -9,14 +10,23 @@ use corosensei::stack::DefaultStack;
 /// Enough for the deepest tree that the parser and checker accept. Only the pages that are touched take memory.
 const STACK_SIZE: usize = 256 << 20;
 
+thread_local! {
+    /// The stack of this thread's last compilation. A new one would cost a small file a tenth of its time.
+    static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+}
+
 /// A compilation ended without a verdict, through a bug in clspir or for want of address space.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Crash(String);
 
 /// Runs `work` on a stack that is deep enough for every stage, in this thread.
 pub fn on_deep_stack<T>(work: impl FnOnce() -> T) -> Result<T, Crash> {
-    let stack = DefaultStack::new(STACK_SIZE).map_err(|error| Crash(format!("cannot reserve a stack: {error}")))?;
-    corosensei::on_stack(stack, || catch_unwind(AssertUnwindSafe(work))).map_err(|panic| Crash::from_panic(&*panic))
+    let spare = SPARE.try_with(Cell::take).unwrap_or_default();
+    let stack = spare.map_or_else(|| DefaultStack::new(STACK_SIZE), Ok);
+    let mut stack = stack.map_err(|error| Crash(format!("cannot reserve a stack: {error}")))?;
+    let result = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(work)));
+    _ = SPARE.try_with(|spare| spare.set(Some(stack)));
+    result.map_err(|panic| Crash::from_panic(&*panic))
 }
 
 impl Crash {

@@ -3,7 +3,7 @@
 use super::characters::{self, is_blank, is_newline};
 use super::scan::{self, Class, Scanned};
 use super::{Token, TokenFlags, TokenKind, rules, skip};
-use crate::base::Interner;
+use crate::base::{Interner, search};
 use crate::context::Context;
 use crate::source::{Pos, Span, Text, is_wide, without_bom};
 
@@ -207,7 +207,7 @@ impl Lexer {
     #[cold]
     fn intricate_token(&self, cx: &mut Context) -> Scanned {
         let token = scan::intricate(&self.text[self.place.at..], &mut cx.names);
-        for at in memchr::memchr2_iter(b'?', b'\\', &self.text[self.place.at..][..token.len]) {
+        for at in search::memchr2_iter(b'?', b'\\', &self.text[self.place.at..][..token.len]) {
             self.check_translation(self.place.at + at, cx);
         }
         token
@@ -276,7 +276,7 @@ impl Lexer {
 
     fn line_comment(&self, body: usize, cx: &mut Context) -> usize {
         let end = characters::line_end(&self.text, body);
-        if let Some(line_break) = memchr::memchr2(b'\n', b'\r', &self.text[body..end]).map(|found| body + found)
+        if let Some(line_break) = search::memchr2(b'\n', b'\r', &self.text[body..end]).map(|found| body + found)
             && !matches!(self.text[line_break..end].trim_ascii_start(), [] | [b'/', b'/', ..])
             && let Some(backslash) = characters::splice_start(&self.text, line_break + 1)
         {

@@ -6,7 +6,7 @@
 //! logical character at a time. Text under a false `#if` is not split at all: `skip` searches it for the next
 //! directive.
 
-mod characters;
+pub mod characters;
 mod lexer;
 pub mod literal;
 pub mod rules;

@@ -3,9 +3,8 @@
 //! Only a line with a `#` can be a directive, and only one with a `/` can hide later lines in a comment. The search
 //! leaps to the next such line and reads just that one with care. Each error is the offset of an unclosed comment.
 
-use memchr::{memchr2, memrchr2};
-
 use super::characters::{self, is_blank, is_newline};
+use crate::base::search::{memchr2, memrchr2};
 use crate::source::without_bom;
 
 /// Bounds each search, so that the text is passed over a fixed number of times.

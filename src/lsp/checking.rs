@@ -145,7 +145,7 @@ impl Server<'_> {
         let front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
         let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
         let outcome = progress.merger.add(&unit, outcome, &files);
-        if index == 0 && !outcome.is_cut_short {
+        if index == 0 && outcome.reached_limit.is_none() {
             self.checks.keep(path, Analysis::new(outcome, notes));
         }
         progress.units_done += 1;

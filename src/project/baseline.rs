@@ -96,6 +96,7 @@ impl<'a> Baselines<'a> {
 
     /// The path and new text of each baseline, after a check of `checked` has found `findings`. The entries of other
     /// files stay, as long as those files exist. So do all entries while an error may be hiding findings.
+    #[cold]
     pub fn updated(mut self, findings: &[Finding], checked: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, Error> {
         let checked: Vec<_> = checked.iter().map(|path| self.workspace.absolute(path)).collect();
         let mut fresh: OrderedMap<PathBuf, Entries> = OrderedMap::default();

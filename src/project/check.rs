@@ -122,6 +122,7 @@ impl Check<'_> {
         Ok(())
     }
 
+    #[cold]
     fn plan_folder(&mut self, folder: &Path) -> Result<(), Error> {
         let survey = Rc::new(Survey::new(self.workspace, folder, self.files)?);
         if survey.sources().next().is_none() {
@@ -184,9 +185,14 @@ impl Check<'_> {
             // The process is about to end, which frees it faster.
             return std::mem::forget(outcome);
         }
-        if jobs.len() == first {
-            return;
+        if jobs.len() > first {
+            self.run_in_parallel(first, preambles, results, progress);
         }
+    }
+
+    #[cold]
+    fn run_in_parallel(&self, first: usize, preambles: &Preambles, results: &mut Results, progress: Progress) {
+        let (jobs, files) = (&self.jobs, self.files);
         // Units with the same options share their headers, so they run together.
         let mut order: Vec<_> = (first..jobs.len()).collect();
         let mut options = OrderedSet::default();

@@ -142,6 +142,7 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    #[cold]
     pub fn read(&self) -> Result<Config, Error> {
         self.parse().map_err(|error| {
             let line = error.location.as_ref().and_then(|location| self.text.lines().nth(location.line - 1));

@@ -31,6 +31,7 @@ pub struct Command {
 }
 
 impl Database {
+    #[cold]
     pub fn flags(path: &Path, text: &str) -> Self {
         let words = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from);
         let location = Some(Location { path: path.into(), line: 1 });
@@ -38,6 +39,7 @@ impl Database {
     }
 
     /// `folder` is the absolute path of the folder of `path`.
+    #[cold]
     pub fn commands(path: &Path, text: &str, folder: &Path) -> Result<Self, Error> {
         let commands: Vec<Command> = serde_json::from_str(text)
             .map_err(|error| Error::new(error.to_string()).at(Location { path: path.into(), line: error.line() }))?;
@@ -50,6 +52,7 @@ impl Database {
     }
 
     /// The options for the source at an absolute path.
+    #[cold]
     pub fn options(&self, source: &Path) -> Result<Option<Layer>, Error> {
         let (path, entry) = match self {
             Self::Flags(layer) => return Ok(Some(layer.clone())),

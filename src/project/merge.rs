@@ -74,7 +74,7 @@ impl Merger {
 
 impl Results {
     pub fn add(&mut self, job: usize, unit: &Unit, outcome: Result<&Outcome, &Error>, files: &dyn FileProvider) {
-        self.add_findings(job, unit, outcome, |results, path| results.identify(path, files));
+        self.add_findings(job, outcome, |results, path| results.identify(path, files));
         for path in unit.files.iter() {
             let file = self.identify(path, files);
             self.owners.entry(file).or_default().push(job as u32);
@@ -93,13 +93,12 @@ impl Results {
             return self.add(0, unit, outcome, files);
         }
         let mut paths = OrderedSet::default();
-        self.add_findings(0, unit, outcome, |_, path| paths.insert_full(path.clone()).0);
+        self.add_findings(0, outcome, |_, path| paths.insert_full(path.clone()).0);
     }
 
     fn add_findings(
         &mut self,
         job: usize,
-        unit: &Unit,
         outcome: Result<&Outcome, &Error>,
         mut identify: impl FnMut(&mut Self, &Arc<Path>) -> usize,
     ) {
@@ -144,8 +143,7 @@ impl Results {
         }
         let mut functions = outcome.program.iter().flat_map(|program| program.functions.values());
         let seems_partial = outcome.has_errors() && !functions.any(|function| function.is_kernel());
-        let reached_limit = outcome.is_cut_short.then_some(unit.settings.options.error_limit);
-        self.verdicts.insert(job, Verdict { seems_partial, reached_limit });
+        self.verdicts.insert(job, Verdict { seems_partial, reached_limit: outcome.reached_limit });
     }
 
     fn identify(&mut self, path: &Arc<Path>, files: &dyn FileProvider) -> usize {

@@ -26,8 +26,8 @@ impl Patterns {
     }
 
     /// Whether `path`, which starts at the config's folder, or a folder above it is in the set.
-    pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
+    pub fn matches(&self, path: &Path) -> bool {
         let is_inside = !path.has_root() && !path.starts_with("..");
-        is_inside && self.0.as_ref().is_some_and(|set| set.matched_path_or_any_parents(path, is_folder).is_ignore())
+        is_inside && self.0.as_ref().is_some_and(|set| set.matched_path_or_any_parents(path, false).is_ignore())
     }
 }

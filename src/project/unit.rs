@@ -82,7 +82,7 @@ impl Workspace {
     /// Whether the config says that `file` is checked only through its includers.
     pub fn is_declared_fragment(&mut self, file: &Path, files: &dyn FileProvider) -> Result<bool, Error> {
         let project = self.project(file, files)?;
-        Ok(self.within(&project, file).is_some_and(|inner| project.config.fragments.matches(&inner, false)))
+        Ok(self.within(&project, file).is_some_and(|inner| project.config.fragments.matches(&inner)))
     }
 
     fn concatenations(
@@ -100,7 +100,7 @@ impl Workspace {
                 Some((index, pattern)) => {
                     for source in if is_named { self.sources(root, files)? } else { vec![file.into()] } {
                         let inner = self.within(project, &source).unwrap_or_default();
-                        if pattern.matches(&inner, false) && !concatenation.files.contains(&inner) {
+                        if pattern.matches(&inner) && !concatenation.files.contains(&inner) {
                             programs
                                 .push([&named[..*index], &[root.join(inner).into()], &named[*index..]].concat().into());
                         }
@@ -121,7 +121,7 @@ impl Workspace {
     ) -> Result<(), Error> {
         let inner: Vec<_> = program.iter().filter_map(|file| self.within(project, file)).collect();
         let applies = |section: &&Section| {
-            section.files.as_ref().is_none_or(|files| inner.iter().any(|file| files.matches(file, false)))
+            section.files.as_ref().is_none_or(|files| inner.iter().any(|file| files.matches(file)))
         };
         let sections: Vec<_> = project.config.sections.iter().filter(applies).collect();
         let built = project.database.as_ref().zip(program.last());

@@ -94,7 +94,7 @@ impl Workspace {
             let project = self.project(path, files)?;
             let (config, inner) = (&project.config, self.within(&project, path).unwrap_or_default());
             let is_source = is_cl(path)
-                || config.sources.matches(&inner, false)
+                || config.sources.matches(&inner)
                 || config.concatenations.iter().any(|concatenation| concatenation.holds(&inner));
             if is_source {
                 sources.push(path.clone());
@@ -109,7 +109,7 @@ impl Workspace {
         let way: Vec<_> = absolute.ancestors().skip(1).take_while(|inner| inner.starts_with(&top)).collect();
         for inner in way.into_iter().rev() {
             let project = self.search(inner, file.is_relative(), files)?;
-            if self.within(&project, file).is_some_and(|path| project.config.exclude.matches(&path, false)) {
+            if self.within(&project, file).is_some_and(|path| project.config.exclude.matches(&path)) {
                 return Ok(true);
             }
         }
@@ -123,7 +123,7 @@ impl Workspace {
             let is_its_own = project.root.as_ref().is_some_and(|own| self.absolute(own) == *root);
             for Concatenation { pattern, location, .. } in project.config.concatenations.iter().filter(|_| is_its_own) {
                 let Some((_, pattern)) = pattern else { continue };
-                if !sources.iter().any(|source| pattern.matches(&relative(&self.absolute(source), root), false)) {
+                if !sources.iter().any(|source| pattern.matches(&relative(&self.absolute(source), root))) {
                     return Err(Error::new("the pattern of this concatenation fits no source").at(location.clone()));
                 }
             }

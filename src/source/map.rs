@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
 use super::{Pos, Span, Text, without_bom};
-use crate::base::{Arena, Log, Symbol, id};
+use crate::base::{Arena, Log, Symbol, id, search};
 
 id! {
     /// One inclusion of a file.
@@ -30,7 +30,7 @@ impl File {
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let text = self.text.as_slice();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+            let ends = search::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
             let first = (text.len() - without_bom(text).len()) as u32;
             std::iter::once(first).chain(ends.map(|at| at as u32 + 1)).collect()
         })

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
+use crate::base::search::memchr_iter;
+use crate::lex::characters::{comment_end, line_end, quoted_end};
 
 const MARK: &[u8] = b"clspir:";
 
@@ -23,17 +24,15 @@ impl Comment {
 
 pub fn find(text: &[u8]) -> Vec<Comment> {
     let mut found: Vec<Comment> = Vec::new();
-    if memmem::find(text, MARK).is_none() {
+    if !memchr_iter(b':', text).any(|colon| text[..=colon].ends_with(MARK)) {
         return found;
     }
     // The comments from `waiting` on have no code yet.
     let (mut at, mut code_on_line, mut waiting) = (0, None, 0);
     while at < text.len() {
         let (inner_end, next) = match &text[at..] {
-            [b'/', b'/', ..] => [line_end(text, at, None); 2].into(),
-            [b'/', b'*', rest @ ..] => {
-                memmem::find(rest, b"*/").map_or((text.len(), text.len()), |end| (at + 2 + end, at + 4 + end))
-            }
+            [b'/', b'/', ..] => [line_end(text, at); 2].into(),
+            [b'/', b'*', ..] => comment_end(text, at + 2, drop).map_or([text.len(); 2].into(), |end| (end - 2, end)),
             &[byte, ..] => {
                 let is_mark_of_encoding = at < 3 && text.starts_with("\u{feff}".as_bytes());
                 if byte == b'\n' || byte == b'\r' {
@@ -43,7 +42,10 @@ pub fn find(text: &[u8]) -> Vec<Comment> {
                     found[waiting..].iter_mut().for_each(|comment| comment.code = code_on_line);
                     waiting = found.len();
                 }
-                at = if byte == b'"' || byte == b'\'' { line_end(text, at + 1, Some(byte)) } else { at + 1 };
+                at = match byte {
+                    b'"' | b'\'' => quoted_end(text, at + 1, byte, drop).unwrap_or_else(|end| end),
+                    _ => at + 1,
+                };
                 continue;
             }
             [] => break,
@@ -61,18 +63,4 @@ pub fn find(text: &[u8]) -> Vec<Comment> {
         at = next;
     }
     found
-}
-
-/// The offset of the end of the line with its continuations, or of what follows the first unescaped `quote`.
-fn line_end(text: &[u8], mut at: usize, quote: Option<u8>) -> usize {
-    loop {
-        at += match text[at..] {
-            [] | [b'\n' | b'\r', ..] => return at,
-            [b'\\', b'\r', b'\n', ..] => 3,
-            [b'\\', b'\n' | b'\r', ..] => 2,
-            [b'\\', _, ..] if quote.is_some() => 2,
-            [byte, ..] if Some(byte) == quote => return at + 1,
-            _ => 1,
-        };
-    }
 }

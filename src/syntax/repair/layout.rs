@@ -2,6 +2,7 @@
 
 use super::Edit;
 use super::search::Candidate;
+use crate::base::search;
 use crate::context::Context;
 use crate::source::Span;
 use crate::syntax::terminal::Terminal;
@@ -26,7 +27,7 @@ pub(super) struct Place<'a> {
 pub(super) fn place(cx: &Context, span: Span) -> Option<Place<'_>> {
     let range = cx.sources.locate(span.before())?;
     let before = &cx.sources[range.file].text[range.bytes.start.saturating_sub(LONGEST_LINE)..range.bytes.start];
-    let line = &before[memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
+    let line = &before[search::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
     let blanks = &line[..line.len() - line.trim_ascii_start().len()];
     let indent = blanks.iter().fold(0, |width, &blank| match blank {
         b'\t' => (width + 1usize).next_multiple_of(TAB_WIDTH),
