@@ -171,18 +171,25 @@ pub fn single_token(spelling: &str, span: Span, names: &mut Interner) -> Option<
 }
 
 /// Whether two tokens could read as something else if nothing stood between them.
+#[inline]
 pub fn would_join(left: Token, right: Token, names: &Interner) -> bool {
     use TokenKind::*;
     match (left.kind, right.kind) {
-        (OpenParen | CloseParen | Comma | Semicolon | Char | String, _)
+        (OpenParen | CloseParen | OpenBracket | CloseBracket | Comma | Semicolon | Char | String, _)
         | (_, OpenParen | CloseParen | Comma | Semicolon) => false,
         (Name | Number, Name | Number) | (Stray, _) | (_, Stray) => true,
         (Slash, Slash | SlashEqual | Star | StarEqual) | (Dot, Dot | Ellipsis) | (Question, Question) => true,
-        _ => {
-            let left = left.spelling(names).bytes().map(|byte| if byte.is_ascii() { byte } else { b'_' });
-            let len = left.len();
-            let both: SmallVec<[u8; 64]> = left.chain(right.spelling(names).bytes().take(LOOKAHEAD)).collect();
-            recognize(&both).len != len
-        }
+        (Name, Char | String) => reads_on(left, right, names),
+        (Name, _) | (_, Name) | (Number, OpenBracket | CloseBracket) => false,
+        _ => reads_on(left, right, names),
     }
+}
+
+/// Whether the token that starts as `left` goes on into `right`.
+#[inline(never)]
+fn reads_on(left: Token, right: Token, names: &Interner) -> bool {
+    let left = left.spelling(names).bytes().map(|byte| if byte.is_ascii() { byte } else { b'_' });
+    let len = left.len();
+    let both: SmallVec<[u8; 64]> = left.chain(right.spelling(names).bytes().take(LOOKAHEAD)).collect();
+    recognize(&both).len != len
 }

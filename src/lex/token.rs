@@ -44,17 +44,26 @@ impl Token {
         self.flags.intersects(TokenFlags::SPACING)
     }
 
+    #[inline]
     pub fn spelling(self, names: &Interner) -> &str {
-        match (self.text, self.flags.contains(TokenFlags::DIGRAPH), self.kind) {
-            (Some(text), ..) => &names[text],
-            (_, true, TokenKind::OpenBracket) => "<:",
-            (_, true, TokenKind::CloseBracket) => ":>",
-            (_, true, TokenKind::OpenBrace) => "<%",
-            (_, true, TokenKind::CloseBrace) => "%>",
-            (_, true, TokenKind::Hash) => "%:",
-            (_, true, TokenKind::HashHash) => "%:%:",
-            (.., kind) => kind.into(),
+        match self.text {
+            Some(text) => &names[text],
+            None if self.flags.contains(TokenFlags::DIGRAPH) => digraph_spelling(self.kind),
+            None => self.kind.into(),
         }
+    }
+}
+
+#[cold]
+fn digraph_spelling(kind: TokenKind) -> &'static str {
+    match kind {
+        TokenKind::OpenBracket => "<:",
+        TokenKind::CloseBracket => ":>",
+        TokenKind::OpenBrace => "<%",
+        TokenKind::CloseBrace => "%>",
+        TokenKind::Hash => "%:",
+        TokenKind::HashHash => "%:%:",
+        _ => kind.into(),
     }
 }
 

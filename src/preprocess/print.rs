@@ -22,12 +22,12 @@ pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, h
     let mut tokens = Vec::new();
     loop {
         pp.fill(cx, files, &mut tokens);
-        for token in tokens.drain(..) {
-            if token.kind == TokenKind::End {
-                printer.end_line();
-                return printer.text;
-            }
-            printer.print(token, cx);
+        let is_last = tokens.pop_if(|token| token.kind == TokenKind::End).is_some();
+        printer.print(&tokens, cx);
+        tokens.clear();
+        if is_last {
+            printer.end_line();
+            return printer.text;
         }
     }
 }
@@ -69,26 +69,36 @@ struct Printer {
     /// The file that the present line is from, the name that `#line` gave to it, and the line's number.
     file: Option<(FileId, Option<Arc<str>>)>,
     line: usize,
+    /// The index of that line in its file.
+    line_index: usize,
 }
 
 impl Printer {
-    fn print(&mut self, token: Token, cx: &Context) {
-        let is_pragma = token.kind == TokenKind::Pragma;
-        match self.previous {
-            Some(previous) if !is_pragma && !token.flags.contains(TokenFlags::STARTS_LINE) => {
-                if token.is_spaced() || lex::would_join(previous, token, &cx.names) {
-                    self.text.push(' ');
+    fn print(&mut self, tokens: &[Token], cx: &Context) {
+        for &token in tokens {
+            let (is_pragma, spelling) = (token.kind == TokenKind::Pragma, token.spelling(&cx.names));
+            match self.previous {
+                Some(previous) if !is_pragma && !token.flags.contains(TokenFlags::STARTS_LINE) => {
+                    if token.is_spaced() || lex::would_join(previous, token, &cx.names) {
+                        self.text.push(' ');
+                    }
                 }
+                _ => self.start_line(token, cx),
             }
-            _ => self.start_line(token, cx),
+            self.previous = Some(token);
+            match *spelling.as_bytes() {
+                _ if is_pragma => self.pragma(spelling),
+                // Most tokens are one byte, for which a call of `memcpy` is too much.
+                [only @ 0..0x80] => self.text.push(only.into()),
+                _ => self.text.push_str(spelling),
+            }
         }
-        self.previous = Some(token);
-        if is_pragma {
-            _ = write!(self.text, "#pragma {}", token.spelling(&cx.names));
-            self.end_line();
-        } else {
-            self.text.push_str(token.spelling(&cx.names));
-        }
+    }
+
+    #[cold]
+    fn pragma(&mut self, text: &str) {
+        _ = write!(self.text, "#pragma {text}");
+        self.end_line();
     }
 
     fn end_line(&mut self) {
@@ -99,12 +109,14 @@ impl Printer {
     }
 
     /// Moves to the line and column of `token`.
+    #[inline(never)]
     fn start_line(&mut self, token: Token, cx: &Context) {
         self.end_line();
         let Some(place) = cx.sources.locate(token.span.before()) else { return };
         let file = &cx.sources[place.file];
         if self.has_line_markers {
-            let (line, name) = cx.sources.presume(place.file, place.bytes.start);
+            self.line_index = file.line_index_after(self.line_index, place.bytes.start);
+            let (line, name) = cx.sources.presume_line(place.file, self.line_index);
             let here = Some((place.file, name.cloned()));
             if here == self.file && (self.line..=self.line + MOST_BLANK_LINES).contains(&line) {
                 self.text.extend(std::iter::repeat_n('\n', line - self.line));

@@ -17,7 +17,12 @@ impl SourceMap {
 
     /// The number of the line that holds `offset`, and the name that `#line` gave to its file.
     pub fn presume(&self, file: FileId, offset: usize) -> (usize, Option<&Arc<str>>) {
-        let index = self[file].line_index(offset);
+        self.presume_line(file, self[file].line_index(offset))
+    }
+
+    /// The same for the line at `index`.
+    #[inline]
+    pub fn presume_line(&self, file: FileId, index: usize) -> (usize, Option<&Arc<str>>) {
         match self.line_marks.range((file, 0)..=(file, index)).next_back() {
             Some(((_, marked), (number, name))) => (number + (index - marked), name.as_ref()),
             None => (index + 1, None),

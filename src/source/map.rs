@@ -45,6 +45,16 @@ impl File {
     pub fn line_index(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start as usize <= offset).saturating_sub(1)
     }
+
+    /// The same, and quicker if that is one of the two lines after `previous`.
+    #[inline]
+    pub fn line_index_after(&self, previous: usize, offset: usize) -> usize {
+        match self.line_starts().get(previous + 1..) {
+            Some(&[start, end, ..]) if (start as usize..end as usize).contains(&offset) => previous + 1,
+            Some(&[_, start, end, ..]) if (start as usize..end as usize).contains(&offset) => previous + 2,
+            _ => self.line_index(offset),
+        }
+    }
 }
 
 /// One use of a macro.
@@ -158,7 +168,7 @@ impl SourceMap {
 
     /// `span`, with an end that came from a macro's body moved to the use of the outermost macro.
     #[inline]
-    fn in_file(&self, span: Span) -> Span {
+    pub fn in_file(&self, span: Span) -> Span {
         let used = |pos: Pos| Some(pos.is_expanded().then(|| self.uses.last_where(|&(first, _)| first <= pos))??.1);
         Span { start: used(span.start).unwrap_or(span).start, end: used(span.end).unwrap_or(span).end }
     }

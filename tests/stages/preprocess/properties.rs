@@ -62,7 +62,8 @@ fn skipping_finds_the_directives_that_lexing_finds() {
 #[test]
 fn printed_text_gives_the_same_tokens() {
     each_seed(|random| {
-        let tokens = soup(random, "a L e 1 1e . ... + - ++ < << > = & % : * / <: %> 'c' \"s\" é", &[")I("], 30);
+        let tokens =
+            soup(random, "a L e 1 1e . ... + - ++ < << > = & % : * / <: :> %> [ ] 'c' L'c' \"s\" é", &[")I("], 30);
         let mut case = Case::new(format!("#define I(x) x\nI({tokens})"));
         let Case { mut pp, mut cx, files } = case.clone();
         let printed = print::text(&mut pp, &mut cx, &files, true);
