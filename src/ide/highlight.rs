@@ -56,7 +56,7 @@ impl View<'_> {
     /// The branches that every inclusion of the file skips, in rising order.
     pub fn inactive(&self) -> Vec<Range<usize>> {
         let sources = &self.analysis.cx.sources;
-        let skipped: Vec<_> = self.analysis.record.skipped.iter().filter_map(|&span| sources.locate(span)).collect();
+        let skipped: Vec<_> = sources.skipped.iter().filter_map(|&span| sources.locate(span)).collect();
         let in_file = |file| skipped.iter().filter(move |range| range.file == file).map(|range| range.bytes.clone());
         let Some((&first, others)) = self.inclusions.split_first() else { return Vec::new() };
         let is_always = |bytes: &Range<usize>| {

@@ -164,7 +164,7 @@ impl Renaming {
         if before.program.strings.values() != after.program.strings.values() {
             return refuse(format!("`{old}` is made into a string, which would change"), None);
         }
-        let expansions = |analysis: &Analysis| (analysis.record.uses.iter().count(), analysis.record.skipped.len());
+        let expansions = |analysis: &Analysis| (analysis.record.uses.iter().count(), analysis.cx.sources.skipped.len());
         if expansions(before) != expansions(after) {
             return refuse(format!("macros would expand differently with `{new}` for `{old}`"), None);
         }

@@ -58,9 +58,6 @@ impl Run<'_> {
             self.pp.input.lexer.skip_line(self.cx);
         };
         self.cx.sources.skipped.push(Span { start, end });
-        if let Some(record) = &mut self.pp.record {
-            record.skipped.push(Span { start, end });
-        }
     }
 
     /// Reads one directive to the end of its line, and tells whether the text after it is compiled.

@@ -9,8 +9,6 @@ use crate::source::Span;
 /// Kept only after [`keep_record`](super::Preprocessor::keep_record). Each list is in reading order.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// From the end of the directive that turns the text off to the `#` of the one that turns it on again.
-    pub skipped: Vec<Span>,
     /// Predefined macros are here from their first mention.
     pub definitions: Log<MacroDefinition>,
     pub uses: Log<MacroUse>,

@@ -118,7 +118,7 @@ fn the_record_holds_what_the_parser_never_sees() {
     case.pp.keep_record();
     case.tokens();
     let (record, text) = (case.pp.record().unwrap(), |span| case.cx.sources.snippet(span).unwrap());
-    assert_eq!(Vec::from_iter(record.skipped.iter().map(|&span| text(span))), ["\nno\n"]);
+    assert_eq!(Vec::from_iter(case.cx.sources.skipped.iter().map(|&span| text(span))), ["\nno\n"]);
     assert_eq!(Vec::from_iter(record.definitions.iter().map(|it| text(it.span))), ["F(x) x + 1"]);
     let uses = Vec::from_iter(record.uses.iter().map(|it| (text(it.span), it.definition)));
     assert_eq!(uses, [("F", record.definitions.iter().next().unwrap().name_span); 2]);
