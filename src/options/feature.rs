@@ -15,8 +15,6 @@ pub struct Row {
     pub core: Option<(Version, Version)>,
     /// Whether `#pragma OPENCL EXTENSION` knows it.
     pub has_pragma: bool,
-    /// The version from which its pragma does nothing.
-    pub promoted: Option<Version>,
     /// From 3.0 on, it must be on exactly when this one is.
     pub equivalent: Option<Feature>,
     /// From 3.0 on, it can be on only if these are.
@@ -35,7 +33,6 @@ pub(super) const fn since(since: Version) -> Row {
         since,
         core: None,
         has_pragma: false,
-        promoted: None,
         equivalent: None,
         prerequisites: &[],
         lapses_without: &[],
@@ -50,10 +47,6 @@ impl Row {
 
     pub(super) const fn pragma(self) -> Self {
         Self { has_pragma: true, ..self }
-    }
-
-    pub(super) const fn promoted(self, version: Version) -> Self {
-        Self { promoted: Some(version), ..self.pragma() }
     }
 
     pub(super) const fn equals(self, other: Feature) -> Self {

@@ -113,14 +113,12 @@ bitflags::bitflags! {
 /// What `#pragma OPENCL EXTENSION` makes of a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExtensionStatus {
-    /// The pragma takes effect.
+    /// It is on, and the pragma is accepted.
     Supported,
-    /// It is on and part of this version, so the pragma does nothing. Only a pedantic warning says so.
-    Core,
     /// It is off. The pragma is ignored with a warning.
-    Unsupported(Feature),
+    Unsupported,
     /// It has no pragma, whether it is on or off. The pragma is ignored with a warning.
-    NeedsNoPragma(Feature),
+    NeedsNoPragma,
     /// The pragma is ignored with a warning.
     Unknown,
 }
@@ -151,9 +149,8 @@ impl Options {
 
     pub fn extension_status(&self, name: &str) -> ExtensionStatus {
         match name.parse::<Feature>() {
-            Ok(feature) if !feature.row().has_pragma => ExtensionStatus::NeedsNoPragma(feature),
-            Ok(feature) if !self.has(feature) => ExtensionStatus::Unsupported(feature),
-            Ok(feature) if feature.row().promoted.is_some_and(|since| since <= self.version) => ExtensionStatus::Core,
+            Ok(feature) if !feature.row().has_pragma => ExtensionStatus::NeedsNoPragma,
+            Ok(feature) if !self.has(feature) => ExtensionStatus::Unsupported,
             Ok(_) => ExtensionStatus::Supported,
             Err(_) if self.has_vendor_extension(name) => ExtensionStatus::Supported,
             Err(_) => ExtensionStatus::Unknown,

@@ -103,21 +103,21 @@ features! {
     // Khronos and multi-vendor extensions.
 
     /// `double` and its vectors.
-    KhrFp64 "cl_khr_fp64" since(V1_0).promoted(V1_2).equals(Fp64),
+    KhrFp64 "cl_khr_fp64" since(V1_0).pragma().equals(Fp64),
     /// Arithmetic on `half` and its vectors.
     KhrFp16 "cl_khr_fp16" since(V1_0).pragma(),
     /// 64-bit integers in the embedded profile.
     KhrEmbeddedInt64 "cles_khr_int64" since(V1_1).pragma(),
     /// Stores of fewer than 32 bits.
-    KhrByteAddressableStore "cl_khr_byte_addressable_store" since(V1_0).promoted(V1_1),
+    KhrByteAddressableStore "cl_khr_byte_addressable_store" since(V1_0).pragma(),
     /// `atom_add` and its kin on a `global int`.
-    KhrGlobalInt32BaseAtomics "cl_khr_global_int32_base_atomics" since(V1_0).promoted(V1_1),
+    KhrGlobalInt32BaseAtomics "cl_khr_global_int32_base_atomics" since(V1_0).pragma(),
     /// `atom_min` and its kin on a `global int`.
-    KhrGlobalInt32ExtendedAtomics "cl_khr_global_int32_extended_atomics" since(V1_0).promoted(V1_1),
+    KhrGlobalInt32ExtendedAtomics "cl_khr_global_int32_extended_atomics" since(V1_0).pragma(),
     /// `atom_add` and its kin on a `local int`.
-    KhrLocalInt32BaseAtomics "cl_khr_local_int32_base_atomics" since(V1_0).promoted(V1_1),
+    KhrLocalInt32BaseAtomics "cl_khr_local_int32_base_atomics" since(V1_0).pragma(),
     /// `atom_min` and its kin on a `local int`.
-    KhrLocalInt32ExtendedAtomics "cl_khr_local_int32_extended_atomics" since(V1_0).promoted(V1_1),
+    KhrLocalInt32ExtendedAtomics "cl_khr_local_int32_extended_atomics" since(V1_0).pragma(),
     /// `atom_add` and its kin on a `long`.
     KhrInt64BaseAtomics "cl_khr_int64_base_atomics" since(V1_0).pragma(),
     /// `atom_min` and its kin on a `long`.
@@ -125,7 +125,7 @@ features! {
     /// Atomic arithmetic on floating-point values.
     ExtFloatAtomics "cl_ext_float_atomics" since(V2_0),
     /// Writing to 3D images.
-    Khr3dImageWrites "cl_khr_3d_image_writes" since(V1_0).promoted(V2_0).core(V2_0, V2_0).equals(Image3dWrites),
+    Khr3dImageWrites "cl_khr_3d_image_writes" since(V1_0).pragma().core(V2_0, V2_0).equals(Image3dWrites),
     /// Depth images.
     KhrDepthImages "cl_khr_depth_images" since(V1_2).pragma().core(V2_0, V2_0),
     /// Multi-sample images.

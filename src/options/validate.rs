@@ -1,8 +1,7 @@
 //! From a request to options that are free of contradictions.
 //!
-//! The entries of `-cl-ext` are applied in order to the defaults of the device, or else of the target.
-//! Nothing is then changed silently to make
-//! the result valid: a contradiction is refused, with both ways out.
+//! The entries of `-cl-ext` are applied in order to the defaults of the device, or else of the target. Nothing is then
+//! changed silently to make the result valid: a contradiction is refused, with both ways out.
 
 use std::sync::Arc;
 

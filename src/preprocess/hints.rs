@@ -67,12 +67,10 @@ impl Run<'_> {
         self.end_of_pragma()?;
         let spelling = &self.cx.names[name];
         let (message, meant) = match self.pp.options.extension_status(spelling) {
-            ExtensionStatus::Unsupported(_) => {
+            ExtensionStatus::Unsupported => {
                 (format!("`{spelling}` is not supported here, so this pragma is ignored"), None)
             }
-            ExtensionStatus::NeedsNoPragma(_) => {
-                (format!("`{spelling}` needs no pragma, so this one is ignored"), None)
-            }
+            ExtensionStatus::NeedsNoPragma => (format!("`{spelling}` needs no pragma, so this one is ignored"), None),
             ExtensionStatus::Unknown if !is_all => {
                 (format!("unknown extension `{spelling}`"), Feature::nearest(spelling))
             }

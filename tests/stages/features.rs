@@ -182,9 +182,9 @@ fn pragmas_know_each_extension() {
     for (name, status) in [
         ("cl_khr_fp16", ExtensionStatus::Supported),
         ("cl_acme_a", ExtensionStatus::Supported),
-        ("cl_khr_fp64", ExtensionStatus::Core),
-        ("cl_khr_subgroups", ExtensionStatus::Unsupported(Feature::KhrSubgroups)),
-        ("cl_khr_kernel_clock", ExtensionStatus::NeedsNoPragma(Feature::KhrKernelClock)),
+        ("cl_khr_fp64", ExtensionStatus::Supported),
+        ("cl_khr_subgroups", ExtensionStatus::Unsupported),
+        ("cl_khr_kernel_clock", ExtensionStatus::NeedsNoPragma),
         ("cl_acme_b", ExtensionStatus::Unknown),
     ] {
         assert_eq!(options.extension_status(name), status);
