@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use lalrpop_util::state_machine::SimulatedReduce;
+use smallvec::SmallVec;
 
 use self::generated::__parse__Item as tables;
 use super::builder::Builder;
@@ -82,7 +83,7 @@ impl Machine {
     }
 
     pub fn probe(&self) -> Probe<'_> {
-        Probe { base: &self.states, top: Vec::new(), work: 0 }
+        Probe { base: &self.states, top: SmallVec::new(), work: 0 }
     }
 
     /// Makes the reductions that `lexeme` calls for, and shifts it.
@@ -123,7 +124,7 @@ impl Machine {
 #[derive(Clone)]
 pub struct Probe<'a> {
     base: &'a [State],
-    top: Vec<State>,
+    top: SmallVec<[State; 32]>,
     /// How many table entries it has read.
     pub work: usize,
 }

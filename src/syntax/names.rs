@@ -13,7 +13,11 @@ pub enum Meaning {
     Undeclared,
     /// Declared as something else than a type, in a scope that may since have ended.
     Value,
+    /// Declared as something else than a type, which hides the type of that name.
+    HiddenType,
     Type,
+    /// The name that repair makes up, which no declaration binds.
+    Invented,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +55,17 @@ impl Names {
         self.meanings.set(name, Meaning::Type);
     }
 
+    pub fn add_invented_name(&mut self, name: Symbol) {
+        self.meanings.set(name, Meaning::Invented);
+    }
+
     pub fn bind(&mut self, name: Symbol, is_type: bool) {
-        let new = if is_type { Meaning::Type } else { Meaning::Value };
+        let new = match self.meaning(name) {
+            Meaning::Invented => return,
+            _ if is_type => Meaning::Type,
+            Meaning::Type | Meaning::HiddenType => Meaning::HiddenType,
+            Meaning::Undeclared | Meaning::Value => Meaning::Value,
+        };
         let old = self.meanings.set(name, new);
         if is_type != (old == Meaning::Type) {
             self.scope = self.bindings.push(self.scope, Binding { name, old, new });

@@ -18,8 +18,8 @@ crate::diagnostic::rules! {
         bad "kernel void k(global int *p) {\n    if (p[0]) {\n        p[1] = 1;\n}\n",
         good "kernel void k(global int *p) {\n    if (p[0]) {\n        p[1] = 1;\n    }\n}\n";
 
-    /// The parser has reached a limit and reads no further. Brackets may nest 1,024 deep, and a file may hold some
-    /// thousands of syntax errors. Split a deep expression with variables, and check that the file is OpenCL C.
+    /// The parser has reached a limit and reads no further. Brackets may nest 1,024 deep, and the work on syntax errors
+    /// is bounded by the file's length. Split a deep expression with variables, and check that the file is OpenCL C.
     LIMIT = Error "E0204" "parser-limit",
         bad "#define A(x) ((((((((x))))))))\n#define B(x) A(A(A(A(A(A(A(A(x))))))))\n\
              #define C(x) B(B(B(B(B(B(B(B(x))))))))\nconstant int n = C(C(C(1)));\n",

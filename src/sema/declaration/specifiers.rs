@@ -191,7 +191,9 @@ impl Sema<'_> {
             Some((Entity::Invalid, _)) => Type::ERROR,
             Some((_, declared)) => {
                 let message = format!("{} is not a type", self.quote(name));
-                self.report(&rules::UNKNOWN_TYPE, span, message).label(declared, "it is declared here");
+                let hides = crate::builtins::is_type_name(&self.cx.names[name]);
+                let label = if hides { "this hides the built-in type" } else { "it is declared here" };
+                self.report(&rules::UNKNOWN_TYPE, span, message).label(declared, label);
                 Type::ERROR
             }
             None => self.builtin_type(name, span).unwrap_or_else(|| self.unknown_type(name, span)),

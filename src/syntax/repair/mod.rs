@@ -30,8 +30,12 @@ use crate::source::{Pos, Span};
 const HORIZON: usize = 100;
 /// How many lexemes before an error still count as its statement.
 const WINDOW: usize = 64;
-const BASE_ALLOWANCE: usize = 20_000_000;
+/// The steps that repair may take for each lexeme read, and for each of the first ones besides.
 const ALLOWANCE_PER_LEXEME: usize = 64;
+const ALLOWANCE_PER_EARLY_LEXEME: usize = 4000;
+const EARLY_LEXEMES: usize = 5000;
+/// The steps for each lexeme that may go into seeking braces, which passes over the whole item each time.
+const BRACE_ALLOWANCE_PER_LEXEME: usize = 128;
 
 /// Replaces the lexemes in `range`.
 struct Edit {
@@ -69,7 +73,7 @@ struct Checkpoint {
 #[derive(Clone, Default)]
 pub struct Recovery {
     checkpoints: Vec<Checkpoint>,
-    /// The lexeme that the item's latest repair made fit.
+    /// The furthest lexeme that a repair in this item was to make fit.
     mended: Option<usize>,
     /// Where repair first made up a name in this item.
     invented_name: Option<usize>,
@@ -79,6 +83,8 @@ pub struct Recovery {
     in_macros: OrderedSet<[Option<Pos>; 2]>,
     /// Steps spent on all items.
     work: usize,
+    /// Those of them that were spent on seeking braces.
+    work_on_braces: usize,
 }
 
 impl Recovery {
@@ -98,6 +104,7 @@ impl Parser {
             return;
         }
         self.feed.reach(error + HORIZON, cx, &mut self.builder.names, tokens);
+        self.builder.names.add_invented_name(cx.names.intern(""));
         // A probe does not see declarations, so an edit can fail after all. Skipping always gets on.
         let is_stuck = self.recovery.mended.is_some_and(|mended| error <= mended);
         let found = if is_stuck { None } else { self.search(cx, error) };
@@ -140,7 +147,12 @@ impl Parser {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.recovery.work > BASE_ALLOWANCE + ALLOWANCE_PER_LEXEME * self.feed.count
+        let count = self.feed.count;
+        self.recovery.work > ALLOWANCE_PER_LEXEME * count + ALLOWANCE_PER_EARLY_LEXEME * count.min(EARLY_LEXEMES)
+    }
+
+    fn may_seek_braces(&self) -> bool {
+        self.recovery.work_on_braces <= BRACE_ALLOWANCE_PER_LEXEME * self.feed.count
     }
 
     fn terminal(&self, index: usize) -> Terminal {
@@ -208,7 +220,8 @@ impl Parser {
         let new: SmallVec<[_; 2]> = edit.new.iter().map(|&terminal| Lexeme { terminal, span }).collect();
         self.recovery.work += (self.feed.lexemes.len() - end) / 16;
         self.feed.splice(start..end, &new);
-        self.recovery.mended = Some(error.max(end) - edit.range.len() + new.len());
+        let furthest = error.max(end).max(self.recovery.mended.unwrap_or(0));
+        self.recovery.mended = Some(furthest - edit.range.len() + new.len());
     }
 
     /// Whether a name at `index` would be declared there, as opposed to being a member or a label.

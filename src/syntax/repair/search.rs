@@ -32,12 +32,16 @@ impl Parser {
         if matches!(self.terminal(error.wrapping_sub(1)), Dot | Arrow) && self.starts_line(cx, error) {
             return None;
         }
-        let small = self.small_edits(cx, error);
+        let mut small = self.small_edits(cx, error);
+        let first = self.first_with_known_names(error);
+        small.retain(|(edit, _)| edit.range.start >= first);
         let mut best = self.best(small, error, None);
         let falls_short = best.as_ref().is_none_or(|best| best.score.0 < self.horizon(error));
-        if falls_short || matches!(self.terminal(error), OpenBrace | CloseBrace | Else | End) {
-            let braces = self.missing_braces(cx, error);
+        let suggests_brace = falls_short || matches!(self.terminal(error), OpenBrace | CloseBrace | Else | End);
+        if suggests_brace && self.may_seek_braces() {
+            let (work, braces) = (self.recovery.work, self.missing_braces(cx, error));
             best = self.best(braces, error, best);
+            self.recovery.work_on_braces += self.recovery.work - work;
         }
         let Best { edit, score: (reach, Reverse(cost)) } = best?;
         let ends_statement = (error..reach).any(|index| self.terminal(index).ends_statement());
@@ -55,22 +59,42 @@ impl Parser {
         (error + HORIZON).min(self.feed.lexemes.len())
     }
 
+    /// The first place at which a small edit is tried.
+    fn first_to_edit(&self, error: usize) -> usize {
+        self.statement_start(error).saturating_sub(1).max(self.feed.start)
+    }
+
+    /// The first such place from which a probe meets the error too. A probe binds no names, so before a declaration
+    /// that leads to the error it would take any harmless edit for a cure.
+    fn first_with_known_names(&mut self, error: usize) -> usize {
+        let first = self.first_to_edit(error);
+        self.rewind(first);
+        let meets_error = |&at: &usize| {
+            self.run(at);
+            let mut probe = self.machine.probe();
+            let reach = self.reach(&mut probe, at..error + 1, error);
+            self.recovery.work += probe.work;
+            reach <= error
+        };
+        (first..error).find(meets_error).unwrap_or(error)
+    }
+
     fn small_edits(&self, cx: &mut Context, error: usize) -> Vec<Candidate> {
         use Terminal::*;
         let unnamed = cx.names.intern("");
         let operator = Sign(BinaryOp::Add);
         let start = self.statement_start(error);
         let mut edits = Vec::new();
-        for at in start.saturating_sub(1).max(self.feed.start)..=error {
+        for at in self.first_to_edit(error)..=error {
             let mut add = |edit, cost: usize| edits.push((edit, cost + (error - at)));
             let here = self.terminal(at);
             if let Name(name) = here
                 && self.terminal(at + 1) != Semicolon
             {
                 match self.builder.names.meaning(name) {
-                    Meaning::Undeclared => add(Edit::new(at..at + 1, [TypeName(name)]), 0),
+                    Meaning::Undeclared | Meaning::HiddenType => add(Edit::new(at..at + 1, [TypeName(name)]), 0),
                     Meaning::Value => add(Edit::new(at..at + 1, [TypeName(name)]), 12),
-                    Meaning::Type => {}
+                    Meaning::Type | Meaning::Invented => {}
                 }
             }
             // What is unfinished at the end of the file is kept as it was typed.

@@ -54,7 +54,8 @@ impl Parser {
                 let (length, least) = if is_new { (3, closers.len()) } else { (WINDOW, 0) };
                 let (count, work) = self.closers_before(index..index + length, &closers, least);
                 self.recovery.work += work;
-                if let Some(count) = count {
+                // To change nothing is no repair, whatever the probe says.
+                if let Some(count) = count.filter(|&count| count > 0 || index > error) {
                     closers.truncate(count);
                     break;
                 }

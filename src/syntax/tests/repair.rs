@@ -118,6 +118,28 @@ fn token_soup_is_survived() {
 }
 
 #[test]
+fn a_slip_after_a_declaration_of_its_name_is_repaired_once() {
+    assert_eq!(errors("typedef int T, a[T];").len(), 1);
+    assert_eq!(errors("typedef int *;\nvoid f(int a) { a.; }").len(), 2);
+    // The checker reports these.
+    assert_eq!(tree("int uint = (global uint *)v;"), ("<int>uint=(<global uint>* v);".to_owned(), vec![]));
+    assert_eq!(tree("void f(uint uint, uint a, uint b);").0, "<void>(<uint>uint <uint>a <uint>b)f;");
+}
+
+#[test]
+fn soup_that_declares_and_hides_types_is_survived() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let words = "typedef typedef int int uint uint T T a enum struct for if ( ( ) ) { } [ ] , , ; ; = * ^ 1 \n";
+    let words: Vec<_> = words.split(' ').collect();
+    for _ in 0..2000 {
+        let start = ["", "void f() {", "void f() { for (int uint;;)"][random.usize(..3)];
+        let soup =
+            (0..random.usize(..30)).fold(start.to_owned(), |soup, _| soup + " " + random.choice(&words).unwrap());
+        assert!(errors(&soup).iter().all(|error| !error.contains("too many")), "{soup}");
+    }
+}
+
+#[test]
 fn each_error_in_a_huge_function_is_reported() {
     let source = format!("void f(int a) {{\n{}}}", format!("  a = 1\n{}", "  a += g(a, 2);\n".repeat(30)).repeat(300));
     assert_eq!(errors(&source).len(), 300);
