@@ -59,4 +59,15 @@ rules! {
     NULL_CHARACTER = Warning "W0106" "null-character",
         bad "constant int a = 1;\0",
         good "constant int a = 1;";
+
+    /// A constant with several characters is an `int` whose value each compiler chooses. Here the last character is
+    /// its lowest byte. Exactly four characters, the usual way to spell a magic number, draw no warning.
+    MULTIPLE_CHARACTERS = Warning "W0107" "multichar",
+        bad "constant int a = 'ab';",
+        good "constant int a = 'a' << 8 | 'b';";
+
+    /// A backslash that starts none of C's escape sequences is dropped, and the character after it stands for itself.
+    UNKNOWN_ESCAPE = Warning "W0108" "unknown-escape-sequence",
+        bad "constant char a[] = \"C:\\data\";",
+        good "constant char a[] = \"C:\\\\data\";";
 }

@@ -93,10 +93,11 @@ impl Run<'_> {
                 }
                 Err(error) => return Err(self.invalid_literal(token, &error)),
             },
-            TokenKind::Char => Value::new(
-                literal::character(self.spelling(token)).map_err(|error| self.invalid_literal(token, &error))?,
-                false,
-            ),
+            TokenKind::Char => {
+                literal::warn_if_doubtful(token, self.cx);
+                let value = literal::character(self.spelling(token));
+                Value::new(value.map_err(|error| self.invalid_literal(token, &error))?, false)
+            }
             TokenKind::Name => match self.spelling(token) {
                 "defined" => self.defined(token)?,
                 "true" => Value::truth(true),

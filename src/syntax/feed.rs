@@ -9,7 +9,7 @@ use super::rules;
 use super::terminal::Terminal;
 use crate::base::{Symbol, SymbolMap};
 use crate::context::Context;
-use crate::lex::{Pragma, Token, TokenKind};
+use crate::lex::{Pragma, Token, TokenKind, literal};
 use crate::options::Version;
 use crate::source::{Pos, Span};
 
@@ -112,7 +112,7 @@ impl Feed {
                 Word::Unseen | Word::Ignored => return,
             },
             (TokenKind::Number, Some(text)) => Terminal::Number(text),
-            (kind, Some(text)) => rare_literal(kind, text),
+            (_, Some(text)) => quoted_or_stray(token, text, cx),
             (kind, None) => {
                 let terminal = Terminal::of_punctuation(kind);
                 self.depth = (self.depth + terminal.nesting()).max(0);
@@ -215,12 +215,14 @@ impl Feed {
 }
 
 #[cold]
-fn rare_literal(kind: TokenKind, text: Symbol) -> Terminal {
-    match kind {
+fn quoted_or_stray(token: Token, text: Symbol, cx: &mut Context) -> Terminal {
+    let terminal = match token.kind {
         TokenKind::Char => Terminal::Char(text),
         TokenKind::String => Terminal::String(text),
-        _ => Terminal::Stray,
-    }
+        _ => return Terminal::Stray,
+    };
+    literal::warn_if_doubtful(token, cx);
+    terminal
 }
 
 #[cold]

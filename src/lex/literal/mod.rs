@@ -2,11 +2,13 @@
 
 mod number;
 mod text;
+mod warnings;
 
 use std::fmt;
 
 pub use number::{FloatSuffix, Number, number, single};
 pub use text::{character, string};
+pub use warnings::warn_if_doubtful;
 
 /// Why a literal has no value. It is reported under [`INVALID_LITERAL`](super::rules::INVALID_LITERAL).
 #[derive(Clone, Debug, PartialEq, Eq)]

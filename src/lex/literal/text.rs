@@ -7,6 +7,8 @@ enum Unit {
     Character(char),
     /// An octal or hexadecimal escape.
     Code(u32),
+    /// A backslash and this character, which together mean nothing. The character stands for itself.
+    UnknownEscape(char),
 }
 
 /// The value of a character constant, given with its quotes. `char` is signed.
@@ -16,10 +18,12 @@ pub fn character(text: &str) -> Result<i64, LiteralError> {
     for unit in units(text) {
         value = match unit? {
             _ if is_wide && count > 0 => return Err(LiteralError::SeveralWideCharacters),
-            Unit::Character(character) if is_wide => character.into(),
+            Unit::Character(character) | Unit::UnknownEscape(character) if is_wide => character.into(),
             Unit::Code(code) if is_wide => code,
-            Unit::Character(character) if character.is_ascii() => value << 8 | u32::from(character),
-            Unit::Character(_) => return Err(LiteralError::CharacterTooLarge),
+            Unit::Character(character) | Unit::UnknownEscape(character) if character.is_ascii() => {
+                value << 8 | u32::from(character)
+            }
+            Unit::Character(_) | Unit::UnknownEscape(_) => return Err(LiteralError::CharacterTooLarge),
             Unit::Code(code) => value << 8 | u32::from(byte(code)?),
         };
         count += 1;
@@ -35,11 +39,26 @@ pub fn character(text: &str) -> Result<i64, LiteralError> {
 pub fn string(text: &str, out: &mut Vec<u8>) -> Result<(), LiteralError> {
     for unit in units(text) {
         match unit? {
-            Unit::Character(character) => out.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+            Unit::Character(character) | Unit::UnknownEscape(character) => {
+                out.extend(character.encode_utf8(&mut [0; 4]).bytes())
+            }
             Unit::Code(code) => out.push(byte(code)?),
         }
     }
     Ok(())
+}
+
+/// How many characters and escape sequences stand between the quotes.
+pub fn length(text: &str) -> usize {
+    units(text).count()
+}
+
+/// The character after the backslash of the first escape sequence that means nothing.
+pub fn unknown_escape(text: &str) -> Option<char> {
+    units(text).find_map(|unit| match unit {
+        Ok(Unit::UnknownEscape(character)) => Some(character),
+        _ => None,
+    })
 }
 
 fn byte(code: u32) -> Result<u8, LiteralError> {
@@ -96,7 +115,9 @@ fn escape(rest: &mut &str) -> Option<Result<Unit, LiteralError>> {
         'r' => '\r',
         't' => '\t',
         'v' => '\x0b',
-        other => other,
+        // GNU C adds the brackets and the percent sign, to keep editors from reading them.
+        itself @ ('\\' | '\'' | '"' | '?' | '(' | '[' | '{' | '%') => itself,
+        other => return Some(Ok(Unit::UnknownEscape(other))),
     };
     Some(Ok(Unit::Character(character)))
 }
