@@ -28,7 +28,7 @@ pub struct Levels {
     pub silent: bool,
     /// `-Werror`
     pub warnings_are_errors: bool,
-    /// The names of the warnings that are errors on the device.
+    /// The names or codes of the warnings that are errors on the device.
     pub refused: &'static [&'static str],
     /// Rule names, codes or groups with their changes, in order.
     pub changes: Vec<(String, LevelChange)>,
@@ -38,11 +38,16 @@ impl Levels {
     /// The names that stand for several rules.
     pub const GROUPS: [&str; 5] = ["all", "most", "extra", "unused", "everything"];
 
+    /// Whether the device refuses what `rule` warns of.
+    pub(super) fn is_refused(&self, rule: &Rule) -> bool {
+        self.refused.iter().any(|name| covers(name, rule))
+    }
+
     pub fn level(&self, rule: &Rule) -> Level {
         if rule.class == Class::Error {
             return Level::Error;
         }
-        let is_strict = rule.class == Class::Strict || self.refused.contains(&rule.name);
+        let is_strict = rule.class == Class::Strict || self.is_refused(rule);
         let mut enabled = is_strict || rule.default_level() != Level::Off;
         let mut is_error = is_strict || self.warnings_are_errors;
         for (_, change) in self.changes.iter().filter(|(name, _)| covers(name, rule)) {

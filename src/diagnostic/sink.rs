@@ -80,7 +80,11 @@ impl Diagnostics {
 
     /// The diagnostics to show, in reading order, each at the severity that holds in its place.
     pub fn finish(self, sources: &SourceMap) -> Vec<Diagnostic> {
-        let starts: Vec<_> = self.regions.iter().map(|&(pos, _)| sources.reading_order(pos)).collect();
+        // Pragmas from macros can stand out of order. No region starts before the one that it follows.
+        let mut starts: Vec<Vec<u32>> = Vec::new();
+        for &(pos, _) in &self.regions {
+            starts.push(sources.reading_order(pos).max(starts.last().cloned().unwrap_or_default()));
+        }
         let mut shown = Vec::new();
         for mut diagnostic in self.found {
             let order = sources.reading_order(diagnostic.span.start);
@@ -90,7 +94,7 @@ impl Diagnostics {
                 Level::Warning => Severity::Warning,
                 Level::Error => Severity::Error,
             };
-            if self.levels.refused.contains(&diagnostic.rule.name) {
+            if self.levels.is_refused(diagnostic.rule) {
                 diagnostic.note("the device refuses this");
             }
             shown.push((order, diagnostic));

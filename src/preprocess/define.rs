@@ -52,8 +52,13 @@ impl Run<'_> {
         if let Some(ellipsis) = ellipsis
             && self.pp.options.version < Version::V3_0
         {
-            self.report(&rules::VARIADIC_MACRO, ellipsis, "variadic macros are not part of OpenCL C before 3.0")
-                .note("most compilers accept them, but NVIDIA's driver does not");
+            let message = "variadic macros are not part of OpenCL C before 3.0";
+            if self.pp.macros.draft.parameters.last().is_some_and(|&last| &self.cx.names[last] == VARIADIC) {
+                self.report(&rules::VARIADIC_MACRO, ellipsis, message)
+                    .note("most compilers accept them, but NVIDIA's driver does not");
+            } else {
+                self.report(&rules::NAMED_VARIADIC_MACRO, ellipsis, message);
+            }
         }
         match self.meaning(name) {
             old if self.pp.macros.pushed.get(&name).is_some_and(|stack| stack.last() == Some(&old)) => {}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::substitute::spell;
+use super::substitute::{escaped, spell};
 use super::{Result, Run, limits, rules};
 use crate::diagnostic::{LevelChange, Levels, Rule};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
@@ -43,7 +43,7 @@ impl Run<'_> {
 
     /// Carries out the pending pragma, and returns the token that stands for it if later stages need one.
     pub(super) fn pragma(&mut self, start: Span) -> Option<Token> {
-        let written = self.pp.is_printing.then(|| spell(self.pp.expansion.pending.rest(), &self.cx.names));
+        let mut written = self.pp.is_printing.then(|| spell(self.pp.expansion.pending.rest(), &self.cx.names));
         let mut word = self.unexpanded();
         let mut name = self.spelling(word).to_owned();
         if matches!(name.as_str(), "OPENCL" | "STDC" | "GCC" | "clang") {
@@ -59,8 +59,12 @@ impl Run<'_> {
             }
             "push_macro" | "pop_macro" => return self.save_macro(name == "push_macro").map(|()| None).ok()?,
             "GCC diagnostic" | "clang diagnostic" => self.diagnostic_pragma(span),
-            "message" | "GCC warning" => self.message(&rules::PRAGMA_MESSAGE, span),
-            "GCC error" => self.message(&rules::USER_ERROR, span),
+            "message" | "GCC warning" | "GCC error" => {
+                let rule = if name == "GCC error" { &rules::USER_ERROR } else { &rules::PRAGMA_MESSAGE };
+                let text = self.message(rule, span).ok()?;
+                written = written.map(|_| format!("{name}(\"{}\")", escaped(&text)));
+                Ok(())
+            }
             _ if self.pp.is_printing => Ok(()),
             _ => {
                 let pragma = self.hint(&name, word).ok()??;
@@ -112,7 +116,8 @@ impl Run<'_> {
                 let Some(pushed) = self.pp.pragmas.levels.pop() else {
                     return Err(self.report(&rules::IGNORED_PRAGMA, action.span, "this `pop` has no `push`").into());
                 };
-                self.cx.diagnostics.set_levels_from(span.start, pushed);
+                // All that a macro expands to stands at its use, so a `pop` in it waits for the end of that use.
+                self.cx.diagnostics.set_levels_from(self.cx.sources.in_file(span.before()).end, pushed);
                 return Ok(());
             }
             "ignored" => &[LevelChange::Disable],
@@ -139,8 +144,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Reports the strings that follow, which may stand in parentheses, under `rule`.
-    fn message(&mut self, rule: &'static Rule, span: Span) -> Result {
+    /// Reports the strings that follow, which may stand in parentheses, under `rule`, and returns their value.
+    fn message(&mut self, rule: &'static Rule, span: Span) -> Result<String> {
         let tokens = self.rest_expanded();
         let strings = match &tokens[..] {
             [open, inside @ .., close] if (open.kind, close.kind) == (TokenKind::OpenParen, TokenKind::CloseParen) => {
@@ -149,8 +154,8 @@ impl Run<'_> {
             all => all,
         };
         let text = self.concatenate(strings, span)?;
-        self.report(rule, span, text);
-        Ok(())
+        self.report(rule, span, &text);
+        Ok(text)
     }
 
     /// The value of one or more string literals in the pragma at `span`.

@@ -157,4 +157,10 @@ rules! {
     LATER_DIRECTIVE = Warning "W0125" "c23-extensions",
         bad "#ifdef A\n#elifdef B\n#endif",
         good "#ifdef A\n#elif defined(B)\n#endif";
+
+    /// The specification allows variadic macros only from OpenCL C 3.0 on. This form, in which the variadic parameter
+    /// has a name, is an extension of GNU C. NVIDIA's driver accepts it in every version.
+    NAMED_VARIADIC_MACRO = Warning "W0126" "variadic-macros",
+        bad "#define LOG(arguments...) printf(arguments)",
+        good "#define LOG(format, value) printf(format, value)";
 }

@@ -111,7 +111,8 @@ pub const NVIDIA: Device = Device {
          cl_nv_kernel_attribute cl_nv_pragma_unroll",
     ),
     macros: &[("__NV_CL_C_VERSION", MacroValue::LanguageVersion), ("__NVPTX__", MacroValue::One)],
-    refuses: &["variadic-macros"],
+    // Of the variadic macros, only those whose `...` has no name.
+    refuses: &["W0117"],
     limits: Limits {
         local_memory: 48 * KB,
         constant_arguments: 9,

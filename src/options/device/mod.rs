@@ -32,7 +32,7 @@ pub struct Device {
     other_extensions: Cow<'static, str>,
     /// The names and values of its driver's own macros.
     macros: &'static [(&'static str, MacroValue)],
-    /// The names of the warnings about what its compiler refuses.
+    /// The names or codes of the warnings about what its compiler refuses.
     pub refuses: &'static [&'static str],
     pub limits: Limits,
     /// Absent if it stands for many drivers.

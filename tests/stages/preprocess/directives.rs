@@ -92,6 +92,21 @@ fn diagnostic_pragmas_hold_until_popped() {
 }
 
 #[test]
+fn diagnostic_pragmas_in_a_macro_hold_for_its_use() {
+    let source = r#"#define P(x) _Pragma(#x)
+        #define QUIET(x) P(GCC diagnostic push) P(GCC diagnostic ignored "-WW0113") x P(GCC diagnostic pop)
+        QUIET(P(message("a"))) QUIET(P(message("b")))
+        P(message("c"))"#;
+    assert_eq!(Case::new(source).faults(), "4:W0113");
+}
+
+#[test]
+fn a_printed_message_needs_no_macro() {
+    let Case { mut pp, mut cx, files } = Case::new("#define N \"4\\\"\"\n#pragma message \"n is \" N");
+    assert_eq!(print::text(&mut pp, &mut cx, &files, false), "#pragma message(\"n is 4\\\"\")\n");
+}
+
+#[test]
 fn printed_text_keeps_lines_and_pragmas() {
     let source = "#define N 4\n#define NEG -\n#include \"a.h\"\n  NEG-N;\n\n#pragma unroll N\nb _Pragma(\"x y\") c @";
     let printed = |has_line_markers| {
