@@ -117,10 +117,21 @@ pub fn truth(evaluator: Evaluator, condition: ExprId) -> Option<bool> {
     evaluator.value(condition).filter(|value| !matches!(value, Value::Vector(_))).map(|value| value.is_true())
 }
 
-/// Visits the children of `node` that no constant condition rules out.
+/// Whether a constant among the last `links` operands of a chain of `op` decides its value.
+fn is_decided(evaluator: Evaluator, op: BinaryOp, id: ExprId, links: u32) -> bool {
+    match evaluator.body.exprs[id].kind {
+        ExprKind::Binary(inner, left, right) if inner.is_logical() => {
+            inner == op && links > 0 && [right, left].into_iter().any(|id| is_decided(evaluator, op, id, links - 1))
+        }
+        _ => truth(evaluator, id) == Some(op == BinaryOp::Or),
+    }
+}
+
+/// Visits the children of `node` that no constant condition rules out, in the order in which they first run.
 pub fn live_children(evaluator: Evaluator, node: Node, mut visit: impl FnMut(Node)) {
+    /// To look along the whole chain from each link would take quadratic time.
+    const LINKS: u32 = 4;
     let body = evaluator.body;
-    let is_link = |id: ExprId| matches!(body.exprs[id].kind, ExprKind::Binary(op, ..) if op.is_logical());
     let dead = match node {
         Node::Stmt(id) => match body.stmts[id].kind {
             StmtKind::If { condition, then, otherwise } => {
@@ -128,6 +139,9 @@ pub fn live_children(evaluator: Evaluator, node: Node, mut visit: impl FnMut(Nod
             }
             StmtKind::Loop { condition: Some(condition), body, tests_first: true, .. } => {
                 (truth(evaluator, condition) == Some(false)).then_some(body)
+            }
+            StmtKind::Loop { condition: Some(condition), body, tests_first: false, .. } => {
+                return [Node::Stmt(body), Node::Expr(condition)].into_iter().for_each(visit);
             }
             // Only one case runs, and it is not worth finding.
             StmtKind::Switch { value, body, .. } => evaluator.value(value).map(|_| body),
@@ -138,9 +152,8 @@ pub fn live_children(evaluator: Evaluator, node: Node, mut visit: impl FnMut(Nod
             ExprKind::Conditional(condition, then, otherwise) => {
                 truth(evaluator, condition).map(|holds| if holds { otherwise } else { then })
             }
-            // To evaluate each link of a chain would take quadratic time.
-            ExprKind::Binary(op, left, right) if op.is_logical() && !is_link(left) => {
-                (truth(evaluator, left) == Some(op == BinaryOp::Or)).then_some(right)
+            ExprKind::Binary(op, left, right) if op.is_logical() => {
+                is_decided(evaluator, op, left, LINKS).then_some(right)
             }
             _ => None,
         }

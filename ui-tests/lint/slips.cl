@@ -54,3 +54,14 @@ int *escapes(int **out, int *global *shared, int *given) {
   if (*given) return &given[1];
   return inside; //~ L0208
 }
+
+int quiet(float4 v, int **out, int n) {
+  bool truth = (v > 0.0f).x;
+  uchar byte = (v > 0.0f).y;
+  int rows[4][2] = {{0}}, *end = &rows[4][0], *own, previous, next;
+  out = &own;
+  *out = &n;
+  do next = n--; while (next > 1);
+  for (int i = 0; i < n; i++) previous = i ? previous + 1 : 0;
+  return truth == true || byte > 0 || end[-1] || (sizeof n == 8 && n && n << 40);
+}

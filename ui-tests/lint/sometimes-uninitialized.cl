@@ -23,3 +23,10 @@ int leaves(int a) {
   if (a <= 1) return 0;
   return early + late;
 }
+
+int never_otherwise(int a) {
+  int x;
+  if (a) x = 1;
+  else __builtin_unreachable();
+  return x;
+}

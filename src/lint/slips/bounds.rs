@@ -1,7 +1,7 @@
 //! A constant index or dimension that is out of range.
 
 use crate::base::Id;
-use crate::hir::{ExprId, ExprKind};
+use crate::hir::{Body, ExprId, ExprKind};
 use crate::lint::library::Role;
 use crate::lint::rules::{ARRAY_BOUNDS, DIMENSION_RANGE};
 use crate::lint::subject::Subject;
@@ -21,8 +21,7 @@ pub fn check_index(subject: &mut Subject, id: ExprId, array: ExprId, index: Expr
 #[cold]
 pub fn report_index(subject: &mut Subject, id: ExprId, array: ExprId, value: i128, length: u32) {
     let (program, body) = (subject.program, subject.body);
-    let next = body.exprs.values().get(id.index() + 1);
-    let is_end = value == length.into() && next.is_some_and(|next| matches!(next.kind, ExprKind::AddressOf(_)));
+    let is_end = value == length.into() && is_only_addressed(body, id);
     let (declared, is_open_ended) = match subject.kind(array) {
         ExprKind::Local(local) => (body.locals[local].span, false),
         ExprKind::Global(global) => (program.globals[global].span, false),
@@ -40,6 +39,18 @@ pub fn report_index(subject: &mut Subject, id: ExprId, array: ExprId, value: i12
             warning.note(format!("its indices run from 0 to {last}"));
         }
     }
+}
+
+/// Whether a place stands in `&place`, `&place[0]`, `&place[0][0]` and so on.
+fn is_only_addressed(body: &Body, mut place: ExprId) -> bool {
+    for (id, expr) in body.exprs.iter().skip(place.index() + 1) {
+        match expr.kind {
+            ExprKind::Int(bits) if bits.get() == 0 => {}
+            ExprKind::Index(array, _) if array == place => place = id,
+            kind => return matches!(kind, ExprKind::AddressOf(operand) if operand == place),
+        }
+    }
+    false
 }
 
 /// Returns the dimension that a work-item function asks about, if it is constant and in range.

@@ -35,14 +35,15 @@ pub fn check_store(subject: &mut Subject, place: ExprId, value: ExprId) {
 
 fn report_store(subject: &mut Subject, place: ExprId, value: ExprId, local: LocalId) {
     let (body, name) = (subject.body, subject.quote(local));
-    let is_parameter =
-        |id| matches!(subject.kind(id), ExprKind::Local(it) if body.parameters.binary_search(&it).is_ok());
+    let is_as_given = |local: LocalId| {
+        body.parameters.binary_search(&local).is_ok() && !body.locals[local].flags.contains(LocalFlags::ASSIGNED)
+    };
     let (message, note) = match (subject.ty(place).space(), subject.kind(place)) {
         (Some(space @ (Space::Global | Space::Local)), _) => (
             format!("this stores a pointer to {name} in {space} memory"),
             "a private variable belongs to one work-item, and ends with its function",
         ),
-        (_, ExprKind::Deref(pointer)) if is_parameter(pointer) => {
+        (_, ExprKind::Deref(pointer)) if matches!(subject.kind(pointer), ExprKind::Local(it) if is_as_given(it)) => {
             (format!("this hands the caller a pointer to {name}"), "a private variable ends with its function")
         }
         _ => return,

@@ -1,11 +1,11 @@
 //! A lane of a vector comparison that is tested as if true were 1.
 
-use crate::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp};
 use crate::lint::library::Role;
 use crate::lint::rules::VECTOR_TRUE;
 use crate::lint::subject::{Subject, unconverted};
 
-/// How many selectors and variables a value is followed through.
+/// How many conversions, selectors and variables a value is followed through.
 const STEPS: u32 = 8;
 
 pub fn check(subject: &mut Subject, id: ExprId, op: BinaryOp, [left, right]: [ExprId; 2]) {
@@ -19,8 +19,7 @@ pub fn check(subject: &mut Subject, id: ExprId, op: BinaryOp, [left, right]: [Ex
         (BinaryOp::Greater, _, Some(0)) | (BinaryOp::GreaterEqual, _, Some(1)) => (left, None),
         _ => return,
     };
-    let is_signed = subject.program.types.lanes(subject.ty(tested)).is_some_and(|(scalar, _)| scalar.is_signed());
-    let Some(source) = comparison(subject, tested, STEPS).filter(|_| is_signed || constant.is_some()) else { return };
+    let Some(source) = comparison(subject, tested, STEPS) else { return };
     let (source, constant) = (subject.span(source), constant.map(|id| subject.span(unconverted(subject.body, id))));
     let message = format!("this is always {}: a true lane of a vector comparison is -1", op == BinaryOp::NotEqual);
     let warning = subject.report(&VECTOR_TRUE, id, message);
@@ -33,9 +32,11 @@ pub fn check(subject: &mut Subject, id: ExprId, op: BinaryOp, [left, right]: [Ex
 
 /// The vector comparison whose lanes make up a value.
 fn comparison(subject: &Subject, id: ExprId, steps: u32) -> Option<ExprId> {
-    let id = unconverted(subject.body, id);
     let follow = |inner| comparison(subject, inner, steps.checked_sub(1)?);
+    // In a `bool` or an unsigned type, true is no longer -1.
+    subject.program.types.lanes(subject.ty(id)).filter(|(scalar, _)| scalar.is_signed())?;
     match subject.kind(id) {
+        ExprKind::Convert(Conversion::Numeric | Conversion::Identity | Conversion::Splat, inner) => follow(inner),
         ExprKind::Swizzle(vector, _) | ExprKind::Lane(vector, _) => follow(vector),
         ExprKind::Local(local) => follow(subject.only_value(local)?),
         _ if !subject.program.types.is_vector(subject.ty(id)) => None,

@@ -5,7 +5,7 @@
 
 use super::uninitialized::is_watched;
 use crate::base::{OrderedMap, OrderedSet};
-use crate::hir::{ExprId, ExprKind, LocalId, Node, StmtId, StmtKind};
+use crate::hir::{ExprId, ExprKind, Intrinsic, LocalId, Node, StmtId, StmtKind};
 use crate::lint::rules::SOMETIMES_UNINITIALIZED;
 use crate::lint::subject::{Subject, truth};
 
@@ -105,6 +105,8 @@ impl Effects {
                     )
                 }
                 Node::Expr(id) => {
+                    effects.jumps |=
+                        matches!(subject.kind(id), ExprKind::Intrinsic(Intrinsic::Unreachable | Intrinsic::Trap, _));
                     if let ExprKind::Assign(place, _) = subject.kind(id)
                         && let ExprKind::Local(local) = subject.kind(body.whole(place, subject.program))
                     {
