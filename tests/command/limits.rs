@@ -64,6 +64,13 @@ fn the_deepest_tree_fits_the_stack() {
 }
 
 #[test]
+fn the_race_lint_does_not_follow_recursion_off_the_stack() {
+    let helper = format!("int deep(local int *t) {{ return {}deep(t); }}", "~".repeat(100));
+    let body = format!("local int t[64]; t[get_local_id(0)] = deep(t);{}", "n = n + n + n + n;".repeat(40_000));
+    Folder::new().write("big.cl", format!("{helper}\n{}", kernel(&body))).run("check big.cl").says(0, "calls itself");
+}
+
+#[test]
 fn what_would_never_end_is_refused() {
     is_refused("#include \"big.cl\"\n#include \"big.cl\"\n", "includes nest");
     is_refused(&kernel(&"(".repeat(100_000)), "brackets nest");

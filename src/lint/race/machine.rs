@@ -18,6 +18,8 @@ use crate::types::{Space, Type};
 
 /// How many steps a run may take, beyond a few for each expression of the kernel.
 const FUEL: usize = 20_000;
+/// How many nodes the functions that are running may have together, which bounds the run's own recursion.
+const MOST_OPEN_NODES: usize = 40_000;
 /// A larger function is entered only if it may synchronise or is given local memory.
 const SMALL: usize = 100;
 
@@ -71,6 +73,8 @@ pub struct Machine<'a> {
     /// Whether the kernel ever waits for a copy. If not, another lint says so.
     pub waits: bool,
     fuel: usize,
+    /// The nodes of the functions that are running, other than the kernel.
+    open_nodes: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -99,6 +103,7 @@ impl<'a> Machine<'a> {
             surveys: FxHashMap::default(),
             waits: whole.graph.facts(kernel).contains(Facts::WAITS),
             fuel: FUEL + 4 * body.exprs.len(),
+            open_nodes: 0,
         };
         // What follows the last write matters only until the next barrier.
         let last_write = body.exprs.ids().rfind(|&id| may_write(whole, body, id));
@@ -184,6 +189,7 @@ impl<'a> Machine<'a> {
         let matters = facts.intersects(Facts::COLLECTIVE | Facts::OPAQUE | Facts::LOCAL_VARIABLE)
             || arguments.iter().any(|argument| argument.object.is_some());
         let gives_index = program.types.is_integer(result) || program.types.pointee(result).is_some();
+        let nodes = |body: &Body| body.exprs.len() + body.stmts.len();
         let body = sound_body(program, callee);
         let Some(body) = body.filter(|body| matters || (gives_index && body.exprs.len() <= SMALL)) else {
             if body.is_none() {
@@ -192,11 +198,17 @@ impl<'a> Machine<'a> {
             let least = if facts.contains(Facts::VARIES) { Spread::Unsure } else { Spread::Same };
             return Value::unknown(arguments.iter().map(Value::spread).fold(least, Spread::max));
         };
+        if self.open_nodes + nodes(body) > MOST_OPEN_NODES {
+            self.log.synchronise();
+            return Value::unknown(Spread::Unsure);
+        }
         self.spend(8 + body.locals.len() / 2);
         let (mask, is_doubtful) = (self.mask, self.path.is_doubtful);
         let caller = replace(&mut self.frame, Frame::new(callee, body, arguments.into_iter()));
         self.frame.returned = self.group.all & !mask;
+        self.open_nodes += nodes(body);
         self.statements(body.statements);
+        self.open_nodes -= nodes(body);
         let Frame { result, blind_jumps: (count, spread), .. } = replace(&mut self.frame, caller);
         (self.mask, self.path.is_doubtful) = (mask, is_doubtful);
         if count == 0 { result } else { Value::unknown(result.spread().max(spread)) }
