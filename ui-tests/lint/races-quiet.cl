@@ -127,3 +127,13 @@ kernel void counts_of_one_work_item(global uchar *v, local int *own, local int *
   own[l * 256 + bin]++;
   if (l == 0) common[bin]++;
 }
+
+constant uint primes[64] = {2, 3, 5};
+
+kernel void table_and_own_state(global uint *v, local uint *table, local uint *state) {
+  uint l = get_local_id(0), size = get_local_size(0);
+  for (uint i = l; i < 64; i += size) table[i] = primes[i];
+  SYNC;
+  for (uint i = 0; i < 4; i++) state[i * size + l] = primes[(l + i) & 63];
+  v[l] = table[state[(v[l] & 3) * size + l] & 63];
+}

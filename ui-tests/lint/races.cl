@@ -105,3 +105,14 @@ kernel void until_settled(global int *v) {
 kernel void plain_histogram(global uchar *v, local int *bins) {
   bins[v[get_global_id(0)]]++; //~ L0102
 }
+
+constant uint squares[64] = {0, 1, 4};
+uint look_up(local uint *table, uint *key) { return table[*key & 63]; } //~ L0102
+
+kernel void copied_table(global uint *v, global uint *count) {
+  local uint table[64];
+  for (uint i = get_local_id(0); i < 64; i += get_local_size(0)) table[i] = squares[i];
+  if (get_global_id(0) >= *count) return;
+  uint key = v[get_global_id(0)];
+  v[get_global_id(0)] = look_up(table, &key);
+}

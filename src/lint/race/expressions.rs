@@ -9,6 +9,7 @@ use crate::base::{Id, List};
 use crate::builtins::Attributes;
 use crate::hir::{self, BinaryOp, Conversion, Evaluator, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::lint::library::{Builtin, LOCAL_FENCE, Query, Role};
+use crate::lint::subject::unconverted;
 use crate::types::{Scalar, Space, Type};
 
 enum Place {
@@ -82,8 +83,13 @@ impl Machine<'_> {
                 let (pointer, count) = (self.value(pointer), self.value(count));
                 self.binary(op, ty, &pointer, &count)
             }
-            ExprKind::Assign(target, value) => {
-                let (value, place) = (self.value(value), self.place(target));
+            ExprKind::Assign(target, source) => {
+                let (value, place) = (self.value(source), self.place(target));
+                if let Place::Memory(Value { object: Some(object), .. }) = place
+                    && self.copies_table(target, source)
+                {
+                    self.tables.insert(object);
+                }
                 self.write(target, place, value.clone());
                 value
             }
@@ -132,6 +138,16 @@ impl Machine<'_> {
 
     fn values(&mut self, list: List<ExprId>) -> SmallVec<[Value; 4]> {
         self.frame.body.expr_lists[list].iter().map(|&id| self.value(id)).collect()
+    }
+
+    /// Whether an assignment is `copy[i] = table[i]`, with a table that the program holds in constant memory.
+    fn copies_table(&self, target: ExprId, source: ExprId) -> bool {
+        let body = self.frame.body;
+        let (kind, source) = (|id| body.exprs[unconverted(body, id)].kind, unconverted(body, source));
+        let (ExprKind::Index(_, to), ExprKind::Index(_, from)) = (kind(target), kind(source)) else { return false };
+        matches!((kind(to), kind(from)), (ExprKind::Local(to), ExprKind::Local(from)) if to == from)
+            && self.ty(source).space() == Some(Space::Constant)
+            && matches!(kind(body.whole(source, self.whole.program)), ExprKind::Global(_))
     }
 
     fn integer(&self, ty: Type) -> Option<Scalar> {

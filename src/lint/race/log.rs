@@ -14,7 +14,7 @@ const MOST_RACES: usize = 16;
 /// How many work-items run in step on the devices for which people count on that.
 pub const WARP: i64 = 32;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Object {
     Variable(GlobalId),
     /// What a kernel's parameter points to.

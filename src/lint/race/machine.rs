@@ -3,7 +3,7 @@
 use std::mem::{replace, take};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::group::{Group, Mask};
@@ -70,6 +70,8 @@ pub struct Machine<'a> {
     pub opened: u32,
     pub log: Log,
     pub surveys: FxHashMap<(FunctionId, StmtId), Rc<Survey>>,
+    /// The copies of constant tables. They are there to be shared, so any unknown index in one is a look-up.
+    pub tables: FxHashSet<Object>,
     /// Whether the kernel ever waits for a copy. If not, another lint says so.
     pub waits: bool,
     fuel: usize,
@@ -101,6 +103,7 @@ impl<'a> Machine<'a> {
             opened: 0,
             log,
             surveys: FxHashMap::default(),
+            tables: FxHashSet::default(),
             waits: whole.graph.facts(kernel).contains(Facts::WAITS),
             fuel: FUEL + 4 * body.exprs.len(),
             open_nodes: 0,
@@ -155,18 +158,21 @@ impl<'a> Machine<'a> {
     }
 
     pub fn access(&mut self, id: ExprId, action: Action, address: Value, size: i64, written: Value) {
-        let limit = match address.object {
-            _ if self.fuel == 0 => return,
-            None => return,
-            Some(Object::Variable(variable)) => self.size(self.whole.program.globals[variable].ty),
-            Some(Object::Parameter(_)) => i32::MAX.into(),
+        let Some(object) = address.object.filter(|_| self.fuel > 0) else { return };
+        let limit = match object {
+            Object::Variable(variable) => self.size(self.whole.program.globals[variable].ty),
+            Object::Parameter(_) => i32::MAX.into(),
         };
         let (span, mut address, mut path) = (self.frame.body.exprs[id].span, address, self.path);
-        let is_lookup = matches!(address.number, Number::Data(_)) && !path.is_doubtful;
-        if let (Number::Data(offset), true) = (&address.number, is_lookup) {
-            (address.number, path.is_doubtful) = (Number::Same(*offset), true);
+        let looked_up = match address.number {
+            Number::Data(offset) if !path.is_doubtful => Some(offset),
+            Number::Same(_) | Number::Each(_) => None,
+            _ => (action == Action::Read && self.tables.contains(&object)).then_some(0),
+        };
+        if let Some(offset) = looked_up {
+            (address.number, path.is_doubtful) = (Number::Same(offset), true);
         }
-        let access = Access { span, action, size, path, is_lookup };
+        let access = Access { span, action, size, path, is_lookup: looked_up.is_some() };
         let work = self.log.add(self.group, access, address, self.mask, written, limit);
         self.spend(if self.log.is_out_of_bounds { usize::MAX } else { work });
     }

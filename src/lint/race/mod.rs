@@ -2,7 +2,8 @@
 //!
 //! A sample of one work-group runs the kernel in step. Integers and pointers are computed, and all that is read from
 //! memory is unknown. Each access to local memory goes into a [`Log`], which compares it with the others since the
-//! last barrier. So a race comes with two work-items and an address, and an index that is not understood is ignored.
+//! last barrier. So a race comes with two work-items and an address, and an index that is not understood is ignored
+//! unless it is a look-up in a table.
 //!
 //! The host's choices must be guessed. The group gets the largest size at which the kernel stays inside its arrays
 //! and its writes do not overlap. Integer arguments get that size, and a race must show again with other values.
