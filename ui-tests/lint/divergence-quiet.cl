@@ -50,3 +50,19 @@ kernel void sub_groups(global int *v) {
 
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void alone(void) { if (get_global_id(0)) SYNC; }
+
+kernel void lanes(int n) {
+  int2 c = (int2)(get_local_id(0), get_group_id(0)), d;
+  if (c.y > n) return;
+  d = c.yx * 2;
+  d += (int2)(1, get_local_id(0));
+  if (d.x > n) return;
+  c.x = n;
+  if (any(c > n)) return;
+  SYNC;
+}
+
+kernel void other_arm(int mode, int n) {
+  if (mode) n = get_local_id(0);
+  else if (n) SYNC;
+}

@@ -105,3 +105,16 @@ kernel void returned_by_a_helper(void) {
   if (share.rounds) SYNC;
   if (share.lane) SYNC; //~ L0101
 }
+
+kernel void lanes(int n) {
+  int4 c = (int4)(n, (int2)(0, get_local_id(0)), 0);
+  if (c.hi.x) SYNC; //~ L0101
+  for (int i = 0; i < n; i++) c = c.yzwx;
+  if (c.x) SYNC; //~ L0101
+}
+
+kernel void after_both_arms(int mode, int n) {
+  if (mode) n = get_local_id(0);
+  else n = 0;
+  if (n) SYNC; //~ L0101
+}

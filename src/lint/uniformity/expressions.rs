@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Control, Dependence, Site, Sources, Summary, Walk};
-use crate::base::{Id, List};
+use super::lanes::MOST_LANES;
+use super::{Control, Dependence, Site, Sources, Summary, Walk, slot_of};
+use crate::base::List;
 use crate::builtins::Attributes;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, FunctionId};
 use crate::lint::library::{Builtin, Query, Role, Scope};
@@ -21,7 +22,9 @@ impl Walk<'_> {
             return all;
         }
         match body.exprs[id].kind {
-            ExprKind::Local(local) => self.slots[local.index()],
+            ExprKind::Local(_) if self.is_short_vector(body.exprs[id].ty) => self.any_lane(id),
+            ExprKind::Local(local) => self.slots[slot_of(local)],
+            ExprKind::Swizzle(..) if self.width(body.exprs[id].ty) <= MOST_LANES => self.any_lane(id),
             ExprKind::Field(whole, index) if is_private(body.exprs[whole].ty.space()) => {
                 let member = self.member(whole, index);
                 self.value(whole) | self.slots[member]
@@ -32,6 +35,11 @@ impl Walk<'_> {
                     self.set(member, self.slots[member] | value);
                 }
                 all
+            }
+            kind @ (ExprKind::Assign(place, value) | ExprKind::Update { place, value, .. })
+                if let Some(slots) = self.lane_slots(place) =>
+            {
+                self.store_lanes(place, &slots, value, matches!(kind, ExprKind::Update { .. }))
             }
             ExprKind::Assign(place, value) => {
                 let value = self.value(value);
@@ -85,7 +93,7 @@ impl Walk<'_> {
     fn store(&mut self, place: ExprId, value: Dependence) -> Dependence {
         let node = self.body.exprs[place];
         if let ExprKind::Local(local) = node.kind {
-            self.set(local.index(), value);
+            self.set(slot_of(local), value);
             return value;
         }
         let address = self.value(place);
@@ -112,7 +120,7 @@ impl Walk<'_> {
     /// The slot that holds a private place, or what a pointer points to.
     fn slot(&mut self, id: ExprId) -> Option<usize> {
         match self.body.exprs[id].kind {
-            ExprKind::Local(local) => Some(local.index()),
+            ExprKind::Local(local) => Some(slot_of(local)),
             ExprKind::Field(whole, index) => Some(self.member(whole, index)),
             ExprKind::Deref(inner)
             | ExprKind::Index(inner, _)
@@ -247,7 +255,7 @@ fn is_private(space: Option<Space>) -> bool {
 }
 
 /// Knows the ways to get from a work-item's id to its group's.
-fn arithmetic(op: BinaryOp, left: Dependence, right: Dependence) -> Dependence {
+pub(super) fn arithmetic(op: BinaryOp, left: Dependence, right: Dependence) -> Dependence {
     let mut result = left | right;
     let [left, right] = [left, right].map(|operand| operand.sources - Sources::PARAMETERS);
     let is_global_id = Sources::GLOBAL_IDS.contains(left);

@@ -3,10 +3,12 @@
 //! A walk of each function gives every value a [`Dependence`]: the ids and the parameters that it is made from.
 //! Assignments replace a variable's dependence, and the end of a branch or loop adds what it had before and what the
 //! condition depends on. Loops are walked until nothing changes. Callees come first, and leave a [`Summary`] in
-//! terms of their parameters. Shared memory is taken to hold one value at one address.
+//! terms of their parameters. The members of structs and the [`lanes`] of short vectors are told apart, and the
+//! elements of arrays are not. Shared memory is taken to hold one value at one address.
 
 mod dependence;
 mod expressions;
+mod lanes;
 mod statements;
 
 pub use dependence::{Control, Dependence, Sources};
@@ -17,7 +19,7 @@ use super::Whole;
 use super::call_graph::Facts;
 use super::library::Scope;
 use crate::base::{Id, OrderedMap};
-use crate::hir::{Body, Evaluator, ExprId, FunctionId, LabelId};
+use crate::hir::{Body, Evaluator, ExprId, FunctionId, LabelId, LocalId};
 use crate::source::Span;
 use crate::types::Type;
 
@@ -25,6 +27,13 @@ use crate::types::Type;
 const VISITS: usize = 32;
 /// A larger function with no collective call in it is not walked: its result depends on all its arguments.
 const SMALL: usize = 300;
+
+/// A variable has a slot for the whole of it, and then one for each lane if it is a short vector.
+const VARIABLE_SLOTS: usize = 1 + lanes::MOST_LANES;
+
+fn slot_of(local: LocalId) -> usize {
+    local.index() * VARIABLE_SLOTS
+}
 
 #[derive(Default)]
 pub struct Summary {
@@ -93,7 +102,7 @@ struct Walk<'a> {
     whole: Whole<'a>,
     body: &'a Body,
     summaries: &'a FxHashMap<FunctionId, Summary>,
-    /// One for each variable, then one for each member of a private struct, whichever variable holds it.
+    /// [`VARIABLE_SLOTS`] for each variable, then one for each member of a private struct, whichever variable holds it.
     slots: Vec<Dependence>,
     members: FxHashMap<(Type, u32), usize>,
     /// By slot, what is stored through generic pointers. Only a caller knows whether that memory is private.
@@ -119,9 +128,9 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(whole: Whole<'a>, body: &'a Body, summaries: &'a FxHashMap<FunctionId, Summary>) -> Self {
-        let mut slots = vec![Dependence::default(); body.locals.len()];
-        for (index, parameter) in body.parameters.iter().enumerate() {
-            slots[parameter.index()].sources = Sources::parameter(index);
+        let mut slots = vec![Dependence::default(); body.locals.len() * VARIABLE_SLOTS];
+        for (index, &parameter) in body.parameters.iter().enumerate() {
+            slots[slot_of(parameter)].sources = Sources::parameter(index);
         }
         Self {
             whole,
@@ -154,7 +163,7 @@ impl<'a> Walk<'a> {
         self.generic_stores.into_iter().for_each(|(slot, sources)| self.slots[slot].sources |= sources);
         let members = self.members.into_iter().map(|(member, slot)| (member, self.slots[slot].sources));
         summary.members = members.filter(|(_, sources)| !sources.is_empty()).collect();
-        summary.outputs = self.body.parameters.iter().map(|local| self.slots[local.index()].sources).collect();
+        summary.outputs = self.body.parameters.iter().map(|&local| self.slots[slot_of(local)].sources).collect();
         if self.fuel > 0 {
             summary.common_stores = self.stores.into_iter().filter(|store| store.1).map(|store| store.0).collect();
         }

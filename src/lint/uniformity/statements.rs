@@ -3,7 +3,7 @@
 use std::mem::{replace, take};
 use std::ops::Range;
 
-use super::{Control, Dependence, Exits, Sources, Walk};
+use super::{Control, Dependence, Exits, Sources, VARIABLE_SLOTS, Walk, slot_of};
 use crate::base::{Id, List};
 use crate::hir::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind};
 use crate::lint::subject::{truth, unconverted};
@@ -22,7 +22,11 @@ impl Walk<'_> {
             StmtKind::Expr(value) => _ = self.value(value),
             StmtKind::Let(local, value) => {
                 self.declared = local.index() + 1;
-                self.slots[local.index()] = value.map(|value| self.value(value)).unwrap_or_default();
+                if self.is_short_vector(self.body.locals[local].ty) {
+                    self.declare_lanes(local, value);
+                } else {
+                    self.slots[slot_of(local)] = value.map(|value| self.value(value)).unwrap_or_default();
+                }
             }
             StmtKind::Block(list) => {
                 self.has_returned = false;
@@ -99,8 +103,11 @@ impl Walk<'_> {
             return arms[usize::from(!holds)].into_iter().for_each(|arm| self.statement(arm));
         }
         let (control, before) = (self.test(condition), self.exits);
-        let mut after = before;
+        let (mut after, start, mut set_aside) = (before, self.trail.len(), Vec::new());
         for arm in arms.into_iter().flatten() {
+            // The second arm does not see what the first has assigned.
+            set_aside
+                .extend(self.trail[start..].iter().map(|&(slot, old)| (slot, replace(&mut self.slots[slot], old))));
             self.under(control, |walk| walk.statement(arm));
             let Exits { mut returned, broke, continued } = replace(&mut self.exits, before);
             // Where all who enter return, it does not matter that some return sooner.
@@ -115,6 +122,7 @@ impl Walk<'_> {
                 continued: after.continued | continued,
             };
         }
+        set_aside.into_iter().for_each(|(slot, value)| self.slots[slot] = self.slots[slot] | value);
         self.exits = after;
     }
 
@@ -125,7 +133,7 @@ impl Walk<'_> {
             return;
         }
         let condition = condition.filter(|&condition| !self.is_even(condition, step));
-        let inner = self.declared..self.body.locals.len();
+        let inner = self.declared * VARIABLE_SLOTS..self.body.locals.len() * VARIABLE_SLOTS;
         let test = |walk: &mut Self| {
             let control = condition.map(|condition| walk.test(condition)).unwrap_or_default();
             walk.conditions = walk.conditions | control;
@@ -169,7 +177,7 @@ impl Walk<'_> {
             && let Some(counter) = variable(counter).filter(|&counter| variable(place) == Some(counter))
             && let (Some(end), Some(stride @ 2..)) = (evaluator.integer(end), evaluator.integer(value))
         {
-            end % stride == 0 && Sources::LOCAL_IDS.contains(self.slots[counter.index()].sources)
+            end % stride == 0 && Sources::LOCAL_IDS.contains(self.slots[slot_of(counter)].sources)
         } else {
             false
         }
