@@ -6,7 +6,7 @@ use super::Whole;
 use super::call_graph::Facts;
 use super::library::Scope;
 use super::rules::BARRIER_DIVERGENCE;
-use super::uniformity::{self, Site, Sources};
+use super::uniformity::{self, Interest, Site, Sources};
 use crate::base::Id;
 use crate::context::Context;
 use crate::hir::{Body, ExprKind, FunctionId, Program, StmtKind};
@@ -16,7 +16,8 @@ pub fn check(cx: &mut Context, whole: Whole) {
     if !cx.diagnostics.wants(&BARRIER_DIVERGENCE) {
         return;
     }
-    let summaries = uniformity::analyse(whole, |id| whole.graph.facts(id).contains(Facts::COLLECTIVE | Facts::VARIES));
+    let may_diverge = |id| whole.graph.facts(id).contains(Facts::COLLECTIVE | Facts::VARIES);
+    let summaries = uniformity::analyse(whole, Interest::Sites, may_diverge);
     if summaries.is_empty() {
         return;
     }

@@ -1,7 +1,8 @@
 //! A store to global memory that every work-item makes to the same address.
 
+use super::Whole;
 use super::rules::SAME_ADDRESS_WRITE;
-use super::{Whole, uniformity};
+use super::uniformity::{self, Interest};
 use crate::context::Context;
 
 pub fn check(cx: &mut Context, whole: Whole) {
@@ -9,7 +10,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
         return;
     }
     let is_parallel = |id| whole.program.functions[id].hints.required_size != Some([1; 3]);
-    let summaries = uniformity::analyse(whole, is_parallel);
+    let summaries = uniformity::analyse(whole, Interest::CommonStores, is_parallel);
     for (id, body) in whole.kernels().filter(|&(id, _)| is_parallel(id)) {
         for &place in summaries.get(&id).into_iter().flat_map(|summary| &summary.common_stores) {
             cx.diagnostics

@@ -19,10 +19,10 @@ mod uniformity;
 
 use self::call_graph::{CallGraph, Facts};
 use self::library::Library;
-use self::subject::Subject;
+use self::subject::{Subject, first_expression, has_gotos};
 use crate::base::Id;
 use crate::context::Context;
-use crate::hir::{Body, Conversion, ExprKind, FunctionId, Intrinsic, Program};
+use crate::hir::{Body, Conversion, ExprId, ExprKind, FunctionId, Intrinsic, Node, Program, StmtId};
 use crate::types::Space;
 
 /// What is known between one item and the next.
@@ -87,6 +87,21 @@ impl<'a> Whole<'a> {
 
     fn kernels(self) -> impl Iterator<Item = (FunctionId, &'a Body)> {
         self.reached().filter(move |&(id, _)| self.program.functions[id].is_kernel())
+    }
+
+    /// A body's own statements, without those at its end that do nothing of `facts`.
+    fn statements_through_last(self, body: &'a Body, facts: Facts) -> &'a [StmtId] {
+        let facts_of = |id: ExprId| match body.exprs[id].kind {
+            ExprKind::Assign(place, _) | ExprKind::Update { place, .. } => Facts::of_store(body.exprs[place].ty),
+            ExprKind::Call(callee, _) => self.graph.facts(callee),
+            ExprKind::Builtin(builtin, _) => Facts::of_call(self.library[builtin], None),
+            ExprKind::Intrinsic(intrinsic, _) => Facts::of_call(intrinsic.into(), None),
+            _ => Facts::empty(),
+        };
+        let (all, last) =
+            (&body.stmt_lists[body.statements], body.exprs.ids().rfind(|&id| facts_of(id).intersects(facts)));
+        let end = all.iter().position(|&id| first_expression(body, Node::Stmt(id)) > last);
+        &all[..end.filter(|_| !has_gotos(body)).unwrap_or(all.len())]
     }
 }
 

@@ -112,6 +112,23 @@ pub fn unconverted(body: &Body, mut id: ExprId) -> ExprId {
     id
 }
 
+/// Whether a body has a label that a `goto` can name.
+pub fn has_gotos(body: &Body) -> bool {
+    body.labels.values().iter().any(|label| label.name.is_some())
+}
+
+/// The first expression in a node. Ids rise in source order, so those of later statements are greater.
+pub fn first_expression(body: &Body, node: Node) -> Option<ExprId> {
+    if let Node::Stmt(id) = node
+        && let StmtKind::Loop { tests_first: false, body: inner, .. } = body.stmts[id].kind
+    {
+        return first_expression(body, Node::Stmt(inner));
+    }
+    let mut first = None;
+    body.children(node, |child| first = first.or_else(|| first_expression(body, child)));
+    first.or(if let Node::Expr(id) = node { Some(id) } else { None })
+}
+
 /// The truth of a constant scalar condition.
 pub fn truth(evaluator: Evaluator, condition: ExprId) -> Option<bool> {
     evaluator.value(condition).filter(|value| !matches!(value, Value::Vector(_))).map(|value| value.is_true())

@@ -11,7 +11,7 @@ use super::log::{Access, Action, Log, Object, Path};
 use super::statements::Survey;
 use super::value::{Number, Spread, Truth, Value};
 use crate::base::Id;
-use crate::hir::{Body, ExprId, ExprKind, FunctionId, LabelId, LocalFlags, LocalId, Node, StmtId, StmtKind};
+use crate::hir::{Body, ExprId, FunctionId, LabelId, LocalFlags, LocalId, StmtId};
 use crate::lint::call_graph::Facts;
 use crate::lint::{Whole, sound_body};
 use crate::types::{Space, Type};
@@ -109,9 +109,9 @@ impl<'a> Machine<'a> {
             open_nodes: 0,
         };
         // What follows the last write matters only until the next barrier.
-        let last_write = body.exprs.ids().rfind(|&id| may_write(whole, body, id));
-        for &id in &body.stmt_lists[body.statements] {
-            if machine.log.is_idle() && first_expression(body, Node::Stmt(id)) > last_write {
+        let writing = whole.statements_through_last(body, Facts::STORES).len();
+        for (index, &id) in body.stmt_lists[body.statements].iter().enumerate() {
+            if index >= writing && machine.log.is_idle() {
                 break;
             }
             machine.statement(id);
@@ -265,30 +265,4 @@ impl<'a> Machine<'a> {
         self.frame.trail = trail;
         result
     }
-}
-
-fn may_write(whole: Whole, body: &Body, id: ExprId) -> bool {
-    let facts = match body.exprs[id].kind {
-        ExprKind::Assign(place, _) | ExprKind::Update { place, .. } => Facts::of_store(body.exprs[place].ty),
-        ExprKind::Call(callee, _) => whole.graph.facts(callee),
-        ExprKind::Builtin(builtin, _) => Facts::of_call(whole.library[builtin], None),
-        _ => return false,
-    };
-    facts.contains(Facts::STORES)
-}
-
-/// The first expression in a node. Ids rise in source order, so those of later statements are greater.
-fn first_expression(body: &Body, node: Node) -> Option<ExprId> {
-    if let Node::Stmt(id) = node
-        && let StmtKind::Loop { tests_first: false, body: inner, .. } = body.stmts[id].kind
-    {
-        return first_expression(body, Node::Stmt(inner));
-    }
-    let (mut first, mut is_found) = (if let Node::Expr(id) = node { Some(id) } else { None }, false);
-    body.children(node, |child| {
-        if !is_found && let Some(id) = first_expression(body, child) {
-            (first, is_found) = (Some(id), true);
-        }
-    });
-    first
 }

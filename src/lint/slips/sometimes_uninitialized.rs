@@ -7,12 +7,11 @@ use super::uninitialized::is_watched;
 use crate::base::{OrderedMap, OrderedSet};
 use crate::hir::{ExprId, ExprKind, Intrinsic, LocalId, Node, StmtId, StmtKind};
 use crate::lint::rules::SOMETIMES_UNINITIALIZED;
-use crate::lint::subject::{Subject, truth};
+use crate::lint::subject::{Subject, has_gotos, truth};
 
 pub fn check(subject: &mut Subject) {
     let body = subject.body;
-    let has_gotos = || body.labels.values().iter().any(|label| label.name.is_some());
-    if !subject.cx.diagnostics.wants(&SOMETIMES_UNINITIALIZED) || !body.asms.is_empty() || has_gotos() {
+    if !subject.cx.diagnostics.wants(&SOMETIMES_UNINITIALIZED) || !body.asms.is_empty() || has_gotos(body) {
         return;
     }
     let inner = body

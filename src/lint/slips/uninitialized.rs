@@ -7,7 +7,7 @@
 use crate::base::Id;
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, Node, StmtKind};
 use crate::lint::rules::UNINITIALIZED;
-use crate::lint::subject::{Subject, live_children};
+use crate::lint::subject::{Subject, has_gotos, live_children};
 use crate::types::Kind;
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ enum State {
 
 pub fn check(subject: &mut Subject) {
     let body = subject.body;
-    if !body.asms.is_empty() || !has_suspect(subject) || body.labels.values().iter().any(|it| it.name.is_some()) {
+    if !body.asms.is_empty() || !has_suspect(subject) || has_gotos(body) {
         return;
     }
     let states = vec![State::Set; body.locals.len()];

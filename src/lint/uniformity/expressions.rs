@@ -66,7 +66,7 @@ impl Walk<'_> {
             }
             ExprKind::Comma(operands) => body.expr_lists[operands].iter().fold(all, |_, &id| self.value(id)),
             ExprKind::Statements(list, value) => {
-                self.statements(list);
+                self.statements(&body.stmt_lists[list]);
                 value.map_or(all, |value| self.value(value))
             }
             ExprKind::Call(callee, arguments) => self.call(id, callee, arguments),

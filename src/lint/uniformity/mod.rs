@@ -19,7 +19,7 @@ use super::Whole;
 use super::call_graph::Facts;
 use super::library::Scope;
 use crate::base::{Id, OrderedMap};
-use crate::hir::{Body, Evaluator, ExprId, FunctionId, LabelId, LocalId};
+use crate::hir::{Body, Evaluator, ExprId, FunctionId, LabelId, LocalId, StmtId};
 use crate::source::Span;
 use crate::types::Type;
 
@@ -62,8 +62,19 @@ pub struct Site {
     pub inner: Span,
 }
 
+/// What the summaries are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interest {
+    Sites,
+    CommonStores,
+}
+
 /// Summarises the kernels that `is_root` picks, and the functions that matter to them.
-pub fn analyse(whole: Whole, is_root: impl Fn(FunctionId) -> bool) -> FxHashMap<FunctionId, Summary> {
+pub fn analyse(
+    whole: Whole,
+    interest: Interest,
+    is_root: impl Fn(FunctionId) -> bool,
+) -> FxHashMap<FunctionId, Summary> {
     let mut summaries = FxHashMap::default();
     let mut is_needed = Vec::new();
     for (id, _) in whole.kernels().filter(|&(id, _)| is_root(id)) {
@@ -84,7 +95,13 @@ pub fn analyse(whole: Whole, is_root: impl Fn(FunctionId) -> bool) -> FxHashMap<
         }
     }
     for (id, body) in needed.into_iter().rev() {
-        let summary = Walk::new(whole, body, &summaries).run();
+        // A kernel hands nothing back, so what follows its last collective call decides none.
+        let statements = if interest == Interest::Sites && whole.program.functions[id].is_kernel() {
+            whole.statements_through_last(body, Facts::COLLECTIVE)
+        } else {
+            &body.stmt_lists[body.statements]
+        };
+        let summary = Walk::new(whole, body, &summaries).run(statements);
         summaries.insert(id, summary);
     }
     summaries
@@ -153,11 +170,11 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn run(mut self) -> Summary {
-        self.statements(self.body.statements);
+    fn run(mut self, statements: &[StmtId]) -> Summary {
+        self.statements(statements);
         if self.labels.values().any(|control| !control.sources().is_empty()) {
             self.exits = Exits::default();
-            self.statements(self.body.statements);
+            self.statements(statements);
         }
         let mut summary = self.summary;
         self.generic_stores.into_iter().for_each(|(slot, sources)| self.slots[slot].sources |= sources);

@@ -4,13 +4,13 @@ use std::mem::{replace, take};
 use std::ops::Range;
 
 use super::{Control, Dependence, Exits, Sources, VARIABLE_SLOTS, Walk, slot_of};
-use crate::base::{Id, List};
+use crate::base::Id;
 use crate::hir::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind};
 use crate::lint::subject::{truth, unconverted};
 
 impl Walk<'_> {
-    pub(super) fn statements(&mut self, list: List<StmtId>) {
-        self.body.stmt_lists[list].iter().for_each(|&id| self.statement(id));
+    pub(super) fn statements(&mut self, list: &[StmtId]) {
+        list.iter().for_each(|&id| self.statement(id));
     }
 
     fn statement(&mut self, id: StmtId) {
@@ -30,7 +30,7 @@ impl Walk<'_> {
             }
             StmtKind::Block(list) => {
                 self.has_returned = false;
-                return self.statements(list);
+                return self.statements(&self.body.stmt_lists[list]);
             }
             StmtKind::If { condition, then, otherwise } => self.branch(condition, [Some(then), otherwise]),
             StmtKind::Loop { condition, step, body, tests_first, .. } => {
