@@ -26,6 +26,7 @@ pub use outline::{Item, outline};
 pub use references::{Occurrence, Subject};
 pub use rename::{Refusal, Renaming};
 pub use signature::{Signature, signatures};
+pub use tokens::spells;
 
 use std::ops::Range;
 use std::path::PathBuf;

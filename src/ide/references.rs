@@ -3,11 +3,10 @@
 //! Units share no ids, so a [`Subject`] is known by where it is declared. A macro is known by its name alone, and is
 //! searched for in the text, which finds it in inactive branches and in the bodies of other macros too.
 
-use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::target::Target;
-use super::tokens::{Token, tokens};
+use super::tokens::{Token, spells, tokens};
 use super::{Analysis, Location, View};
 use crate::hir::GlobalId;
 use crate::sema::index::{Mention, Referent};
@@ -128,7 +127,7 @@ impl Subject {
         let mut seen = FxHashSet::default();
         for File { path, text, .. } in analysis.files() {
             let path = without_dots(path);
-            if seen.insert(path.clone()) && memmem::find(text, self.name.as_bytes()).is_some() {
+            if seen.insert(path.clone()) && spells(text, &self.name) {
                 let tokens = tokens(text);
                 for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is(&self.name)) {
                     visit(Location { path: path.clone(), bytes: token.bytes() }, &tokens, index);

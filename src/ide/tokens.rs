@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::context::Context;
 use crate::lex::{Lexer, TokenFlags, TokenKind};
 use crate::source::{Pos, Text};
@@ -92,7 +94,7 @@ pub fn code<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     code
 }
 
-pub fn is_name_byte(byte: u8) -> bool {
+fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
@@ -100,6 +102,12 @@ pub fn is_name_byte(byte: u8) -> bool {
 pub fn word_at(text: &[u8], offset: usize) -> Range<usize> {
     let before = text[..offset].iter().rev().take_while(|&&byte| is_name_byte(byte)).count();
     offset - before..offset + text[offset..].iter().take_while(|&&byte| is_name_byte(byte)).count()
+}
+
+/// Whether `name` stands in `text` as a whole word.
+pub fn spells(text: &[u8], name: &str) -> bool {
+    let is_break = |byte: Option<&u8>| byte.is_none_or(|&byte| !byte.is_ascii() || !is_name_byte(byte));
+    memmem::find_iter(text, name).any(|at| is_break(text[..at].last()) && is_break(text.get(at + name.len())))
 }
 
 /// `text` on one line, with single spaces.

@@ -8,7 +8,6 @@ use gen_lsp_types::{
     SymbolInformation, SymbolKind, TextDocumentPositionParams, WorkspaceEdit, WorkspaceSymbolParams,
 };
 use lsp_server::{ErrorCode, ResponseError};
-use memchr::memmem;
 
 use super::files::{Stamp, stamp};
 use super::lines::Lines;
@@ -17,7 +16,7 @@ use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::Source;
 use crate::ide::{self, Analysis, Item, Refusal, Renaming, Role, Subject};
 use crate::project::Unit;
-use crate::source::{FileProvider, without_dots};
+use crate::source::{FileProvider, Text, without_dots};
 
 const MOST_SYMBOLS: usize = 200;
 
@@ -51,7 +50,7 @@ impl Server<'_> {
             return Ok(Vec::new());
         };
         let mut found = OrderedSet::default();
-        self.search(&source, &subject.clone(), |_, analysis| {
+        self.search(&source, &subject.clone(), None, |_, _, analysis| {
             let occurrences = subject.occurrences(analysis);
             let is_any = !occurrences.is_empty();
             let wanted = occurrences.into_iter().filter(|it| params.context.include_declaration || !it.is_declaration);
@@ -63,13 +62,14 @@ impl Server<'_> {
         Ok(found.iter().map(|it| locate(&it.path, &it.bytes)).collect())
     }
 
-    /// Visits the units of `source`, and then enough others to cover each file that spells the subject's name.
-    /// `visit` tells whether the unit knows the subject.
+    /// Visits the units of `source`, and then enough others to cover each file that spells the subject's name, or the
+    /// `new_name` with which it might clash. `visit` tells whether the unit knows the subject.
     fn search(
         &mut self,
         source: &Source,
         subject: &Subject,
-        mut visit: impl FnMut(&Unit, &Analysis) -> Result<bool>,
+        new_name: Option<&str>,
+        mut visit: impl FnMut(&Self, &Unit, &Analysis) -> Result<bool>,
     ) -> Result<()> {
         let mut paths = vec![source.path.to_path_buf()];
         if subject.is_shared() {
@@ -78,7 +78,8 @@ impl Server<'_> {
         }
         let (mut covered, mut visited) = (OrderedSet::default(), OrderedSet::default());
         for path in paths {
-            let spells_it = |text: crate::source::Text| memmem::find(&text, subject.name.as_bytes()).is_some();
+            let spells_it =
+                |text: Text| new_name.into_iter().chain([&*subject.name]).any(|name| ide::spells(&text, name));
             if covered.contains(&path) || !self.files.read(&path).is_ok_and(spells_it) {
                 continue;
             }
@@ -86,7 +87,7 @@ impl Server<'_> {
                 self.transport.go_on()?;
                 if visited.insert((unit.files.clone(), unit.variant.clone(), unit.device.clone())) {
                     let analysis = self.analyse(&unit, &[])?;
-                    if visit(&unit, &analysis)? {
+                    if visit(self, &unit, &analysis)? {
                         covered.extend(analysis.files().map(|file| without_dots(&file.path)));
                     }
                 }
@@ -108,33 +109,20 @@ impl Server<'_> {
         if subject.name == params.new_name {
             return Ok(WorkspaceEdit::default());
         }
-        let renaming = self.try_renaming(&source, subject, params.new_name)?.map_err(|refusal| self.refuse(refusal))?;
+        let renaming = self.try_renaming(&source, subject, params.new_name)?;
         let edits = renaming.paths().flat_map(|path| renaming.places(path).into_iter().map(move |bytes| (path, bytes)));
         Ok(self.workspace_edit(edits.map(|(path, bytes)| (path, bytes, renaming.new_name.as_str()))))
     }
 
-    fn try_renaming(
-        &mut self,
-        source: &Source,
-        subject: Subject,
-        name: String,
-    ) -> Result<std::result::Result<Renaming, Refusal>> {
-        let (mut renaming, mut units) = (Renaming::new(subject.clone(), name), Vec::new());
-        self.search(source, &subject, |unit, analysis| match renaming.as_mut().map(|it| it.gather(analysis)) {
-            Ok(Ok(is_known)) => {
-                units.extend(is_known.then(|| unit.clone()));
-                Ok(is_known)
-            }
-            Ok(Err(refusal)) => {
-                renaming = Err(refusal);
-                Ok(true)
-            }
-            Err(_) => Ok(true),
+    fn try_renaming(&mut self, source: &Source, subject: Subject, name: String) -> Result<Renaming> {
+        let mut renaming = Renaming::new(subject.clone(), name.clone()).map_err(|refusal| self.refuse(refusal))?;
+        let mut units = Vec::new();
+        self.search(source, &subject, Some(&name), |server, unit, analysis| {
+            let is_known = renaming.gather(analysis).map_err(|refusal| server.refuse(refusal))?;
+            units.extend(is_known.then(|| unit.clone()));
+            Ok(is_known)
         })?;
-        let renaming = match renaming.and_then(|renaming| renaming.check_complete().map(|()| renaming)) {
-            Ok(renaming) => renaming,
-            refusal => return Ok(refusal),
-        };
+        renaming.check_complete().map_err(|refusal| self.refuse(refusal))?;
         let renamed = |path: &Path| {
             let text = self.files.read(path).map_err(|fault| error(ErrorCode::RequestFailed, fault))?;
             Ok(Source { path: path.into(), text: renaming.apply(path, &text).into() })
@@ -142,11 +130,10 @@ impl Server<'_> {
         let renamed = renaming.paths().map(renamed).collect::<Result<Vec<_>>>()?;
         for unit in &units {
             self.transport.go_on()?;
-            if let Err(refusal) = renaming.check_same(&self.analyse(unit, &[])?, &self.analyse(unit, &renamed)?) {
-                return Ok(Err(refusal));
-            }
+            let (before, after) = (self.analyse(unit, &[])?, self.analyse(unit, &renamed)?);
+            renaming.check_same(&before, &after).map_err(|refusal| self.refuse(refusal))?;
         }
-        Ok(Ok(renaming))
+        Ok(renaming)
     }
 
     fn refuse(&self, Refusal { reason, location }: Refusal) -> ResponseError {

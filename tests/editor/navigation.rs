@@ -156,6 +156,16 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
 }
 
 #[test]
+fn a_rename_is_refused_for_a_clash_in_a_source_that_never_spells_the_old_name() {
+    let other = "#include \"h.h\"\nstatic int size(void) { return 1; }\n";
+    let mut editor = Editor::new(&[("h.h", HEADER), ("b.cl", other), ("c.cl", "constant int extent = 1;")]);
+    let text = "#include \"h.h\"\nint f(Point p) { return ‸norm(p); }";
+    let refusal = rename(&mut editor, text, "size").unwrap_err();
+    assert!(refusal["message"].as_str().unwrap().contains("clash with another name (b.cl:2)"), "{refusal}");
+    assert_eq!(rename(&mut editor, text, "extent").unwrap()["changes"].as_object().unwrap().len(), 2);
+}
+
+#[test]
 fn places_move_when_a_comment_is_typed_above_the_includes() {
     let mut editor = Editor::new(&[("h.h", HEADER)]);
     for (above, line) in [("", 1), ("// One.\n", 2), ("/* One,\n two. */\n", 3)] {
