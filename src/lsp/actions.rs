@@ -129,13 +129,12 @@ impl Server<'_> {
     }
 
     /// Takes the user's answer to [`Server::execute_command`].
-    pub(super) fn take_choice(&mut self, response: Response) -> Result<()> {
+    pub(super) fn take_choice(&mut self, response: Response) {
         let (id, answer) = (json!(response.id), response.response_result.unwrap_or_default());
         if let Some(((command, _), name)) = id.as_str().and_then(|id| id.split_once(' ')).zip(answer["title"].as_str())
         {
             self.choose(command, name);
         }
-        Ok(())
     }
 
     pub(super) fn configure(&mut self, settings: &Value) {

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::files::{Noting, Reads};
 use super::sweep::Sweep;
+use super::tally::Tally;
 use super::{Result, Server};
 use crate::base::OrderedMap;
 use crate::driver::{Preambles, Settings, Source, on_deep_stack};
 use crate::ide::{self, Analysis, Notes};
 use crate::options::{Device, Request};
-use crate::project::{self, Baselines, Merger, Survey, Unit, Workspace};
+use crate::project::{self, Survey, Unit, Workspace};
 use crate::report::Finding;
 
 /// Through how many of its includers a fragment is checked for the first answer.
@@ -44,9 +44,7 @@ pub struct Checks {
 #[derive(Default)]
 pub struct Progress {
     units_done: usize,
-    merger: Merger,
-    /// Whether the limit on errors is lifted.
-    is_unlimited: bool,
+    tally: Tally,
     pub is_done: bool,
     pub findings: Vec<Finding>,
     /// Why it cannot be checked.
@@ -130,21 +128,19 @@ impl Server<'_> {
 
     /// Checks the document's next unit, and tells whether that was the last.
     fn check_unit(&mut self, path: &Path) -> Checked<bool> {
-        let units = self.chosen_units(path)?;
+        let units = self.chosen_units(path);
         let document = &mut self.documents[path];
         let index = document.progress.units_done;
-        let Some(unit) = units.get(index) else { return Ok(true) };
+        // Even if there is nothing to check: an old stamp that stayed would start the work afresh at each poll.
         if index == 0 {
             document.reads = Reads::default();
         }
-        let (progress, mut unit) = (&mut document.progress, unit.clone());
-        if progress.is_unlimited {
-            Arc::make_mut(&mut unit.settings.options).error_limit = 0;
-        }
+        let (units, progress) = (units?, &mut document.progress);
+        let Some(unit) = units.get(index).map(|unit| progress.tally.adapt(unit)) else { return Ok(true) };
         let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
         let front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
         let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
-        let outcome = progress.merger.add(&unit, outcome, &files);
+        let outcome = progress.tally.merger.add(&unit, outcome, &files);
         if index == 0 && outcome.reached_limit.is_none() {
             self.checks.keep(path, Analysis::new(outcome, notes));
         }
@@ -152,14 +148,11 @@ impl Server<'_> {
         if progress.units_done < units.len() {
             return Ok(false);
         }
-        let mut report = std::mem::take(&mut progress.merger).finish(&files);
-        let hidden = Baselines::new(&self.checks.workspace, None, &files).filter(&mut report.findings)?;
-        // Errors that a baseline hides must not use up the limit.
-        if hidden > 0 && report.reached_limit.is_some() {
-            *progress = Progress { is_unlimited: true, ..Progress::default() };
+        let Some(findings) = progress.tally.finish(&self.checks.workspace, &files)? else {
+            progress.units_done = 0;
             return Ok(false);
-        }
-        progress.findings = report.findings;
+        };
+        progress.findings = findings;
         Ok(true)
     }
 

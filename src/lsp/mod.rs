@@ -18,6 +18,7 @@ mod lines;
 mod navigation;
 mod requests;
 mod sweep;
+mod tally;
 mod transport;
 mod uri;
 
@@ -117,7 +118,10 @@ impl Server<'_> {
             }
             Message::Notification(notification) if self.phase == Phase::Running => self.heed(notification),
             Message::Notification(_) => Ok(()),
-            Message::Response(response) => self.take_choice(response),
+            Message::Response(response) => {
+                self.take_choice(response);
+                Ok(())
+            }
         }
     }
 

@@ -51,7 +51,7 @@ impl Server<'_> {
         let found = match &cursor.site {
             Site::Nothing => Completions::default(),
             Site::Name | Site::Macro if is_triggered => Completions::default(),
-            Site::Include { folder, is_quoted } => self.headers(&source, folder, *is_quoted, &cursor.prefix)?,
+            Site::Include { folder, is_quoted } => self.headers(&source, folder, *is_quoted, &cursor.prefix),
             _ => {
                 let probe = Source { text: cursor.probe.clone(), ..source.clone() };
                 ide::completions(&self.probe(&probe)?.view(&probe), &cursor)
@@ -73,7 +73,7 @@ impl Server<'_> {
     }
 
     /// The files and folders in `folder`, wherever an `#include` would look for it.
-    fn headers(&mut self, source: &Source, folder: &str, is_quoted: bool, typed: &str) -> Result<Completions> {
+    fn headers(&mut self, source: &Source, folder: &str, is_quoted: bool, typed: &str) -> Completions {
         let unit = self.main_unit(&source.path);
         let own = source.path.parent().filter(|_| is_quoted);
         let bases = own.into_iter().chain(unit.settings.options.include_folders.iter().map(AsRef::as_ref));
@@ -88,7 +88,7 @@ impl Server<'_> {
         let mut items: Vec<_> = entries.filter_map(|entry| header(entry.path())).collect();
         items.sort_by(|a, b| a.name.cmp(&b.name));
         items.dedup_by(|a, b| a.name == b.name);
-        Ok(Completions { items, is_partial: false })
+        Completions { items, is_partial: false }
     }
 
     pub(super) fn signature_help(&mut self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {

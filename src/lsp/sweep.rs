@@ -4,14 +4,14 @@
 //! again. Only the findings in the fragment are kept, and in the end they replace those of the first answer.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::checking::Checked;
 use super::files::Noting;
+use super::tally::Tally;
 use super::{Result, Server};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{FrontEnd, Goal, Outcome, Preambles, on_deep_stack};
-use crate::project::{self, Baselines, Merger};
+use crate::project;
 use crate::report::Finding;
 
 /// How many bytes of headers stay parsed during a sweep. They are kept apart from those that the next edit needs.
@@ -23,11 +23,9 @@ pub struct Sweep {
     includers_done: usize,
     /// Of the current includer.
     units_done: usize,
-    merger: Merger,
+    tally: Tally,
     /// Whether an includer has turned out to read the document.
     is_read: bool,
-    /// Whether the limit on errors is lifted.
-    is_unlimited: bool,
 }
 
 impl Server<'_> {
@@ -60,10 +58,7 @@ impl Server<'_> {
         let files = Noting { files: &self.files, reads: &checks.config_reads, is_of_interest: project::is_config };
         let mut units = checks.workspace.units(&document.includers[sweep.includers_done], &files)?;
         checks.narrow(&mut units);
-        let Some(mut unit) = units.get(sweep.units_done).cloned() else { return Ok(true) };
-        if sweep.is_unlimited {
-            Arc::make_mut(&mut unit.settings.options).error_limit = 0;
-        }
+        let Some(unit) = units.get(sweep.units_done).map(|unit| sweep.tally.adapt(unit)) else { return Ok(true) };
         let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
         let preambles = checks.sweep_preambles.get_or_insert_with(|| Preambles::new(FrontEnd::new, SHARED_HEADERS));
         let mut front_end = preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
@@ -78,7 +73,7 @@ impl Server<'_> {
             let is_in_it =
                 |found: &Diagnostic| sources.locate(found.span).is_some_and(|at| is_it(&sources[at.file].path));
             outcome.diagnostics.retain(is_in_it);
-            sweep.merger.add(&unit, outcome, &files);
+            sweep.tally.merger.add(&unit, outcome, &files);
             sweep.is_read = true;
         }
         sweep.units_done += 1;
@@ -89,15 +84,15 @@ impl Server<'_> {
         let document = &mut self.documents[path];
         let (progress, reads) = (&mut document.progress, &document.reads);
         let files = Noting { files: &self.files, reads, is_of_interest: |_| true };
-        let mut report = std::mem::take(&mut progress.sweep.merger).finish(&files);
-        let hidden = Baselines::new(&self.checks.workspace, None, &files).filter(&mut report.findings)?;
-        if hidden > 0 && report.reached_limit.is_some() && !progress.sweep.is_unlimited {
-            progress.sweep = Sweep { is_unlimited: true, ..Sweep::default() };
-        } else if progress.sweep.is_read {
+        let Some(findings) = progress.sweep.tally.finish(&self.checks.workspace, &files)? else {
+            progress.sweep.includers_done = 0;
+            return Ok(());
+        };
+        if progress.sweep.is_read {
             let is_in_it =
                 |found: &Finding| found.place.as_ref().is_some_and(|at| self.files.resolve(&at.path) == path);
             progress.findings.retain(|found| !is_in_it(found));
-            progress.findings.extend(report.findings);
+            progress.findings.extend(findings);
             self.publish(None);
         }
         Ok(())

@@ -91,6 +91,17 @@ fn limits_comments_and_the_baseline_hold_as_for_the_command() {
 }
 
 #[test]
+fn errors_that_the_baseline_hides_do_not_use_up_the_limit() {
+    let old: Vec<_> = (0..30).map(|index| format!("int f{index}(void) {{ return 1 / 0; }}")).collect();
+    let entry = |source| json!({ "path": "a.cl", "code": "W0415", "source": source, "count": 1 });
+    let baseline = json!({ "version": 1, "findings": old.iter().map(entry).collect::<Value>() }).to_string();
+    let mut editor = Editor::new(&[("clspir.toml", "options = \"-Werror\""), ("clspir-baseline.json", &baseline)]);
+    editor.set("a.cl", &format!("{}\nint g(void) {{ return unheard; }}", old.join("\n")));
+    let found = editor.diagnostics("a.cl");
+    assert_eq!(found.iter().map(|found| start(&found["range"])).collect::<Vec<_>>(), ["31:22"]);
+}
+
+#[test]
 fn the_user_switches_variant_and_device() {
     let mut editor = Editor::new(&[("clspir.toml", VARIANTS)]);
     editor.set("a.cl", "REAL f(void) { return 1; }\n#ifndef cl_khr_fp64\n#error no doubles\n#endif\n");
