@@ -56,7 +56,11 @@ fn each_device_is_valid_in_each_of_its_versions_and_refuses_real_rules() {
             let compiler = Compiler::new(&format!("--device={} -cl-std=CL{version}", device.name)).unwrap();
             assert_eq!(compiler.check("a.cl", GOOD).unwrap().findings, []);
         }
-        assert!(device.refuses.iter().all(|&name| rules().any(|rule| rule.name == name)), "{}", device.name);
+        assert!(
+            device.refuses.iter().all(|&name| rules().any(|rule| [rule.name, rule.code].contains(&name))),
+            "{}",
+            device.name
+        );
     }
 }
 
