@@ -449,3 +449,9 @@ fn printf_suits_the_runtime() {
     ];
     expect("--target=amdgcn --runtime=hip", source, &hip);
 }
+
+#[test]
+fn a_block_keeps_what_its_head_captures() {
+    let source = "int f(private int *p) { int n = 7; return ^(int v[sizeof n], int w) { return n * w; }(p, 3); }";
+    expect(CL2, source, &["mul nsw i32", "not undef"]);
+}

@@ -265,7 +265,8 @@ impl Sema<'_> {
             tags: sema.tables.tags.iter_here().copied().collect(),
             enumerators: sema.tables.names.iter_here().copied().filter(is_enumerator).collect(),
         });
-        if self.frame.function.is_none() {
+        // In a block's head, a bound may have captured a variable.
+        if self.frame.function.is_none() && self.frame.captured.is_empty() {
             self.frame.body.locals.truncate(first);
         }
         parameters
