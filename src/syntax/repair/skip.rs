@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Edit, WINDOW};
 use crate::base::Symbol;
 use crate::context::Context;
+use crate::syntax::ast::Modifier;
 use crate::syntax::machine::Probe;
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, TokenSource};
@@ -15,7 +16,11 @@ fn closer(probe: &mut Probe, previous: Terminal, unnamed: Symbol) -> Option<Term
     let [first, second] = if previous.ends_statement() { [CloseBrace, Semicolon] } else { [Semicolon, CloseBrace] };
     let closers = [CloseParen, CloseBracket, EndOfPragma, first, second, Colon, Comma];
     let fillers = [Missing, Name(unnamed), Equal, While, String(unnamed), OpenBrace, OpenParen, TypeName(unnamed)];
-    closers.into_iter().chain(fillers).find(|&terminal| probe.accepts(terminal))
+    // Strings join, so one more always fits and leads nowhere.
+    let is_progress = |terminal: &Terminal| !matches!((previous, terminal), (String(_), String(_)));
+    // Only attributes within an array's brackets need this one.
+    let qualifier = Qualifier(Modifier::Const, unnamed);
+    closers.into_iter().chain(fillers).chain([qualifier]).filter(is_progress).find(|&terminal| probe.accepts(terminal))
 }
 
 /// Feeds `probe` closers up to the end of the item, or only of the statement, and appends them.
@@ -87,5 +92,53 @@ impl Parser {
             }
         }
         (None, probe.work)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::lex::TokenKind;
+    use crate::syntax::keywords;
+    use crate::syntax::machine::Machine;
+
+    #[test]
+    fn closers_end_any_item_that_the_grammar_can_begin() {
+        use Terminal::*;
+        let unnamed = Context::default().names.intern("");
+        let mut terminals = vec![Name(unnamed), TypeName(unnamed), String(unnamed), Missing, Unroll(true), EndOfPragma];
+        terminals.extend([
+            LocalLabel,
+            Asm(unnamed),
+            AsType,
+            ConvertVector,
+            OffsetOf,
+            TypesCompatible,
+            Typeof,
+            Attribute,
+        ]);
+        terminals.extend(keywords().iter().filter_map(|word| Terminal::of_keyword(word, unnamed)));
+        terminals.extend(TokenKind::VARIANTS.iter().map(|&kind| Terminal::of_punctuation(kind)));
+        terminals.retain(|terminal| !matches!(terminal, Stray | End));
+        terminals.sort_by_cached_key(|terminal| format!("{terminal:?}"));
+        terminals.dedup_by_key(|terminal| std::mem::discriminant(terminal));
+
+        let (machine, mut random) = (Machine::default(), fastrand::Rng::with_seed(1));
+        for _ in 0..3000 {
+            let mut probe = machine.probe();
+            let mut walk = random.choice([vec![], vec![Name(unnamed), OpenParen, CloseParen, OpenBrace]]).unwrap();
+            walk.iter().for_each(|&terminal| _ = probe.step(terminal));
+            for _ in 0..random.usize(1..25) {
+                let fitting: Vec<_> = terminals.iter().copied().filter(|&next| probe.accepts(next)).collect();
+                probe.step(*walk.push_mut(random.choice(fitting).unwrap()));
+            }
+            while !probe.is_between_items() {
+                let next = closer(&mut probe, walk[walk.len() - 1], unnamed).filter(|_| walk.len() < 300);
+                let next = next.unwrap_or_else(|| panic!("{walk:?}"));
+                probe.step(*walk.push_mut(next));
+            }
+        }
     }
 }

@@ -69,6 +69,7 @@ fn a_hopeless_statement_is_cut_short() {
 
 #[test]
 fn half_typed_code_keeps_its_tree() {
+    assert_eq!(errors(r#"void f() { asm("" : "=r""#).len(), 1);
     assert_eq!(tree("void f() { int a; if (g(a.").0, "<void>()f {<int>a; [if g(a.) ; _]}");
     body("  a.\n  return b;", "a.; return b;", "3: expected a name before `return`");
     body("  a.", "a.;", "3: expected a name before `}`");
