@@ -82,6 +82,12 @@ fn constants_are_folded_and_cut_code_off() {
 }
 
 #[test]
+fn a_jump_in_the_condition_of_a_loop_stays_with_that_loop() {
+    let source = "int f(void) { for (;;) { while (({ break; 1; })) {} return 1; } return 2; }";
+    expect("", source, &["ret i32 1", "not ret i32 2"]);
+}
+
+#[test]
 fn only_what_is_reached_is_kept() {
     let source = "static constant int table[] = {1}; static int unused(void) { return table[0]; }
         inline int called(void) { return 1; } inline int idle(void) { return 2; } int f(void) { return called(); }";

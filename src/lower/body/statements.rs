@@ -146,16 +146,22 @@ impl BodyBuilder<'_, '_> {
                 this.draft.resume(goes_on);
             }
         };
+        // As in clang, a `break` or `continue` within the condition or the step belongs to this loop too.
+        let outer = (self.break_target.replace(exit), self.continue_target.replace(next));
         self.draft.enter(header);
         test(self, tests_first);
-        let outer = (self.break_target.replace(exit), self.continue_target.replace(next));
         self.statement(body);
-        (self.break_target, self.continue_target) = outer;
-        self.draft.resume(next);
+        let closing_clause = if tests_first { step } else { condition };
+        if closing_clause.is_some_and(|clause| self.holds_statements(clause)) {
+            self.draft.enter(next);
+        } else {
+            self.draft.resume(next);
+        }
         if let Some(step) = step.filter(|_| self.draft.is_open()) {
             self.discard(step);
         }
         test(self, !tests_first);
+        (self.break_target, self.continue_target) = outer;
         let unroll = match unroll {
             Unroll::Default => None,
             Unroll::Enable => Some(ir::Unroll::Enable),
@@ -169,6 +175,13 @@ impl BodyBuilder<'_, '_> {
         }
         self.jump(header);
         self.draft.resume(exit);
+    }
+
+    /// Whether there is a statement expression in `id`, which may jump.
+    fn holds_statements(&self, id: ExprId) -> bool {
+        let mut holds = matches!(self.body.exprs[id].kind, ExprKind::Statements(..));
+        self.body.operands(id, |operand| holds = holds || self.holds_statements(operand));
+        holds
     }
 
     fn switch_statement(&mut self, value: ExprId, switch: SwitchId, body: StmtId) {

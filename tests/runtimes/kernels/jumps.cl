@@ -59,6 +59,18 @@ kernel void jumps_out_of_expressions(global ulong *out, global const ulong *in) 
     out[0] = sum, out[1] = i;
 }
 
+kernel void jumps_out_of_clauses(global ulong *out, global const ulong *in) {
+    ROW;
+    for (int round = 0; round < 2; round++) {
+        int i = round;
+        while (({ if (++i < 3) continue; if (in[i] & 8) break; i < 9; })) out[0] += i;
+        do out[1] += i; while (({ if (++i < 12) continue; if (in[i] & 8) break; i < 20; }));
+        for (; i < 30; ({ if (++i < 22) continue; if (in[i] & 8) break; })) out[2] += i;
+        for (; ({ if (++i < 33) continue; i < 40; }); out[3]++) out[4] += i;
+        out[5] = out[5] * 100 + i;
+    }
+}
+
 ulong pass_on(local ulong *shared, ulong value) {
     shared[get_local_id(0)] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
