@@ -55,6 +55,13 @@ fn three_lanes_take_the_room_of_four() {
 }
 
 #[test]
+fn other_odd_vectors_are_padded_to_be_reinterpreted() {
+    let source = "typedef short Five __attribute__((ext_vector_type(5)));
+        int3 f(Five v) { return as_int3(v); } Five g(long2 v) { return __builtin_astype(v, Five); }";
+    expect("", source, &["bitcast <8 x i16> … to <4 x i32>", "bitcast <2 x i64> … to <8 x i16>", "ret <5 x i16>"]);
+}
+
+#[test]
 fn a_swizzle_stores_only_its_lanes() {
     let patterns = ["store float 1.0…align 4", "store float 2.0…align 16", "not load", "not store <4 x float>"];
     expect("", "void f(local float4 *p) { p->wx = (float2)(1, 2); }", &patterns);

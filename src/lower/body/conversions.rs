@@ -108,14 +108,15 @@ impl BodyBuilder<'_, '_> {
                 let byte = self.convert_number(value, Scalar::Bool, (Scalar::UChar, 1));
                 return self.reinterpret(byte, to);
             }
-            ((_, 3), (_, ..=2 | 4..)) => {
-                let padded = self.resize(value, 4);
+            // A vector has the size of one whose lane count is the next power of two.
+            ((_, old), (_, new)) if old != new && !old.is_power_of_two() => {
+                let padded = self.resize(value, old.next_power_of_two());
                 return self.reinterpret(padded, to);
             }
-            ((_, ..=2 | 4..), (element, 3)) => {
-                let padded = self.unit.vector_type(element, 4);
+            ((_, old), (element, new)) if old != new && !new.is_power_of_two() => {
+                let padded = self.unit.vector_type(element, new.next_power_of_two());
                 let padded = self.reinterpret(value, padded);
-                return self.resize(padded, 3);
+                return self.resize(padded, new);
             }
             _ if types.pointee(to).is_some() => (CastOp::IntToPtr, self.reinterpret(value, self.unit.pointer_bits(to))),
             (_, (ir::Type::I1, _)) => (CastOp::Trunc, self.reinterpret(value, ir::Type::I8)),
