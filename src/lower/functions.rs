@@ -16,7 +16,7 @@ use crate::hir::{self, FunctionFlags};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
 };
-use crate::options::{Abi, Format};
+use crate::options::Abi;
 use crate::source::Span;
 use crate::types::{Kind, Qualifiers, Scalar, SignatureId, Space, Type};
 
@@ -68,19 +68,21 @@ impl Declaration {
 }
 
 impl ModuleBuilder<'_> {
-    /// The external function with this symbol and type, which is added if it is new.
+    /// The external function with this symbol, type and convention, which is added if it is new.
     pub fn declare(&mut self, declaration: Declaration, span: Span) -> ir::FunctionId {
         let Declaration { name, result, parameters, is_variadic, linkage, is_kernel, passings, attributes, role } =
             declaration;
         let types = parameters.iter().map(|parameter| parameter.ty).collect();
         let signature = ir::Signature { result: result.ty, parameters: types, is_variadic };
         let ty = self.module.types.intern(TypeKind::Function(signature));
-        let same = self.symbols.external_function(&name).filter(|&id| self.module.functions[id].ty == ty);
-        if let Some(same) = same.filter(|_| linkage != Linkage::Internal) {
+        let convention = if matches!(role, Role::Intrinsic(_)) { Convention::C } else { self.convention(is_kernel) };
+        if linkage != Linkage::Internal
+            && let Some(same) = self.symbols.external_function(&name)
+            && (self.module.functions[same].ty, self.module.functions[same].convention) == (ty, convention)
+        {
             return same;
         }
         let (id, pointer) = (self.module.functions.next_id(), self.module.types.pointer(ty, 0));
-        let convention = if matches!(role, Role::Intrinsic(_)) { Convention::C } else { self.convention(is_kernel) };
         if passings.iter().any(|&passing| passing != Passing::Usual) {
             self.passings.insert(id, passings);
         }
@@ -159,8 +161,7 @@ impl ModuleBuilder<'_> {
         attributes.set(Attributes::READONLY, has(FunctionFlags::PURE) && !has(FunctionFlags::CONST) && !passes_memory);
         attributes.set(Attributes::NORETURN, has(FunctionFlags::NO_RETURN));
         // PoCL 3.1 cannot link a function that asks for an id and stays out of line, and this is only a hint.
-        let is_for_pocl =
-            !self.is_khronos() && self.options.target.abi == Abi::Spir && self.options.target.format == Format::Bitcode;
+        let is_for_pocl = !self.is_khronos() && self.options.target.is_spir();
         attributes.set(Attributes::NOINLINE, has(FunctionFlags::NO_INLINE) && !is_for_pocl);
         attributes.set(Attributes::ALWAYSINLINE, has(FunctionFlags::ALWAYS_INLINE) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::INLINEHINT, has(FunctionFlags::INLINE_HINT) && !has(FunctionFlags::NO_INLINE));
@@ -175,9 +176,7 @@ impl ModuleBuilder<'_> {
         }
         let source = &self.program.functions[id];
         let body = source.body.as_deref();
-        // SPIR calls the kernel of another module as it is.
-        let is_foreign_kernel = source.is_kernel() && body.is_none() && self.options.target.abi == Abi::Spir;
-        let is_kernel = entry == Entry::Launch || is_foreign_kernel;
+        let is_kernel = entry == Entry::Launch;
         let mut declaration = self.declaration(self.symbol(id, entry), source.signature, source.flags, body, is_kernel);
         match (&source.body, entry) {
             // Another module defines it, so it may do anything.

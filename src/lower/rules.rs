@@ -48,4 +48,13 @@ rules! {
              enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; });\n}\n",
         good "// options: --target=spirv64 -cl-std=CL2.0\nkernel void k(global int *p) {\n    \
               enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; });\n}\n";
+
+    /// SPIR bitcode has no valid form for the call of a kernel that another module defines: current LLVM forbids the
+    /// call, and Khronos's verifier the declaration. Move the kernel's body into a plain function and call that, or
+    /// define both kernels in one file. SPIR-V and the GPU targets can express the call.
+    ///
+    /// Only `build` reports this.
+    FOREIGN_KERNEL = Error "E0706" "foreign-kernel",
+        bad "kernel void clear(global int *p);\nkernel void k(global int *p) {\n    clear(p);\n}\n",
+        good "void clear(global int *p);\nkernel void k(global int *p) {\n    clear(p);\n}\n";
 }

@@ -138,6 +138,13 @@ fn a_called_kernel_is_also_a_function() {
 }
 
 #[test]
+fn the_kernel_of_another_module_is_imported_as_a_function() {
+    let source = "kernel void inner(global int *p); kernel void outer(global int *p) { inner(p); }";
+    expect("--target=spirv64", source, &["LinkageAttributes \"inner\" Import", "not OpEntryPoint …\"inner\""]);
+    expect(NVIDIA, source, &["call void @__clang_ocl_kern_imp_inner("]);
+}
+
+#[test]
 fn variables_outside_the_stack_have_their_spaces() {
     let source = "kernel void k(global int *p) { local int tile[4]; constant int c[2] = {1, 2}; tile[*p] = c[*p]; }";
     let patterns =

@@ -9,3 +9,6 @@ kernel void k(global float *p) {
     p[0] = first(1);
     p[1] = second(2);
 }
+
+void k_as_function(global float *p) asm("k"); //~ E0702
+kernel void caller(global float *p) { k_as_function(p); }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::BodyBuilder;
 use super::memory::Address;
-use crate::base::Id;
+use crate::base::{Id, Symbol};
 use crate::diagnostic::Diagnostic;
 use crate::hir::{ExprId, ExprKind};
 use crate::ir::{self, Align, Attributes, Op, Value};
@@ -20,6 +20,10 @@ impl BodyBuilder<'_, '_> {
         let expr = &self.body.exprs[id];
         let (function, list) = match expr.kind {
             ExprKind::Call(function, list) | ExprKind::CallBlock(function, list) => {
+                let callee = &self.unit.program.functions[function];
+                if callee.is_kernel() && callee.body.is_none() && self.unit.options.target.is_spir() {
+                    self.refuse_kernel(callee.name, expr.span);
+                }
                 (self.unit.function(function, Entry::Call), list)
             }
             ExprKind::Builtin(builtin, list) => (self.unit.builtin(builtin, expr.span), list),
@@ -46,6 +50,15 @@ impl BodyBuilder<'_, '_> {
             self.send(value, self.ty(argument), passing, &mut values);
         }
         self.emit_call(function, &values)
+    }
+
+    /// The call must have the kernel's convention to be defined, and current LLVM forbids a call with that one.
+    #[cold]
+    fn refuse_kernel(&mut self, name: Symbol, span: Span) {
+        let (name, target) = (&self.unit.cx.names[name], self.unit.options.target.name);
+        let message = format!("`{name}` is a kernel of another module, which `{target}` cannot call");
+        let error = self.unit.errors.push_mut(Diagnostic::new(&rules::FOREIGN_KERNEL, span, message));
+        error.help("move its body into a function that is no kernel, and call that from both modules");
     }
 
     #[cold]

@@ -1,0 +1,10 @@
+// command: build
+kernel void elsewhere(global int *p);
+kernel void later(global int *p);
+
+kernel void k(global int *p) {
+    elsewhere(p); //~ E0706
+    later(p);
+}
+
+kernel void later(global int *p) { *p = 1; }
