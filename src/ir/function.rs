@@ -89,9 +89,9 @@ pub enum Role {
 pub enum Intrinsic {
     /// Two `i8` pointers, a size, the `i32` alignment of both, and an `i1` for `volatile`.
     Memcpy,
-    /// As `Memcpy`, with an `i8` in place of the second pointer.
+    /// As `Memcpy`, with an `i8` in place of the second pointer. Neither SPIR 1.2 nor SPIR-V has it.
     Memset,
-    /// `a * b + c`, fused or not.
+    /// `a * b + c`, fused or not. Only GPU targets have it.
     Fmuladd,
     Trap,
 }

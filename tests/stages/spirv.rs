@@ -116,7 +116,13 @@ fn a_table_too_long_for_one_instruction_is_cut_into_rows() {
 #[test]
 fn a_sum_of_products_is_left_for_the_runtime_to_fuse() {
     let source = "kernel void k(global float *v) { v[0] = v[1] * v[2] + v[3]; }";
-    let built = clspir::Compiler::new("--target=spirv64").unwrap().build_text("k.cl", source).unwrap();
-    let text = String::from_utf8(built.output.unwrap()).unwrap();
+    let text = text("", source);
     assert!(text.contains("OpFMul") && text.contains("OpFAdd") && !text.contains("OpExtInst "), "{text}");
+}
+
+#[test]
+fn a_large_object_is_cleared_without_constant_memory() {
+    let text = |length| text("", &format!("int f(int i) {{ int a[{length}] = {{ 3 }}; return a[i]; }}"));
+    assert!(text(16).contains("OpCopyMemorySized"));
+    assert!(!text(100_000).contains("UniformConstant"));
 }

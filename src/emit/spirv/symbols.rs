@@ -142,14 +142,6 @@ impl<'m> Writer<'m> {
         Value { id, ty }
     }
 
-    /// A new variable in constant memory.
-    pub fn constant_variable(&mut self, contents: Value) -> Value {
-        let id = self.id();
-        self.decorate(id, Decoration::Constant, ());
-        self.symbols.note(Use::Variable(id));
-        self.declare_variable(id, StorageClass::UniformConstant, contents.ty, Some(contents))
-    }
-
     /// The value of a built-in variable.
     pub fn input(&mut self, builtin: BuiltIn, ty: Ty) -> Value {
         let variable = self.symbols.inputs.get(&builtin).copied().unwrap_or_else(|| {

@@ -3,6 +3,7 @@
 use super::BodyBuilder;
 use crate::hir::BinaryOp;
 use crate::ir::{self, Align, Intrinsic, Op, Value};
+use crate::options::Format;
 use crate::types::{Kind, Scalar, Space, Type};
 
 /// Without `llvm.memset`, up to this many bytes are cleared by a copy from constant zeros, which optimisers see
@@ -143,20 +144,25 @@ impl BodyBuilder<'_, '_> {
         self.copy(to, Address { pointer, space: Space::Constant, ..to }, size, is_volatile);
     }
 
+    /// SPIR 1.2 does not allow `llvm.memset`, and SPIR-V has nothing like it.
+    fn has_memset(&self) -> bool {
+        !self.unit.is_khronos() && self.unit.options.target.format == Format::Bitcode
+    }
+
     pub fn clear(&mut self, to: Address, size: u64, is_volatile: bool) {
-        if self.unit.is_khronos() && size <= MOST_ZEROS_COPIED {
+        if !self.has_memset() && size <= MOST_ZEROS_COPIED {
             let zeros = self.unit.zero_bytes(size);
             return self.copy_constant(to, zeros, size, is_volatile);
         }
-        let is_by_words = self.unit.is_khronos() && to.align.at(size).bytes() >= 4;
+        let is_by_words = !self.has_memset() && to.align.at(size).bytes() >= 4;
         let (unit, count) = if is_by_words { (ir::Type::I32, size / 4) } else { (ir::Type::I8, size) };
         let (zero, count) = (self.unit.zero(unit).into(), self.unit.size_constant(count).into());
         self.fill(to, zero, count, is_volatile);
     }
 
-    /// Stores `count` copies of `value`, which is an `i8` wherever `llvm.memset` is allowed. SPIR 1.2 does not allow it.
+    /// Stores `count` copies of `value`, which is an `i8` wherever `llvm.memset` is allowed.
     pub fn fill(&mut self, to: Address, value: Value, count: Value, is_volatile: bool) {
-        if !self.unit.is_khronos() {
+        if self.has_memset() {
             return self.call_on_bytes(Intrinsic::Memset, to, value, count, is_volatile);
         }
         let (unit, numeric) = (self.type_of(value), (self.unit.size_scalar(), 1));

@@ -4,7 +4,6 @@
 mod atomics;
 mod groups;
 mod images;
-mod intrinsics;
 mod numeric;
 mod runtime;
 mod table;
@@ -13,12 +12,12 @@ pub use table::Mapping;
 
 use spirv::Op;
 
-use super::body::Values;
+use super::body::{Values, memory_access};
 use super::section::{Each, Operand};
 use super::types::{Class, Ty};
 use super::writer::{Value, Writer};
 use crate::base::Id as _;
-use crate::ir::{self, Function, FunctionId, Intrinsic, Role, Sign};
+use crate::ir::{self, Align, Function, FunctionId, Intrinsic, Role, Sign};
 
 /// A call of a built-in.
 struct Call<'m> {
@@ -59,7 +58,6 @@ impl<'m> Writer<'m> {
     pub fn call_may_branch(&mut self, callee: FunctionId, operands: &[ir::Value]) -> bool {
         match self.mapping(callee) {
             Mapping::CompareExchange => true,
-            Mapping::Intrinsic(Intrinsic::Memset) => self.cleared_size(operands).is_none(),
             Mapping::Group(group) => group.cluster_size(operands).is_some_and(|size| self.known(size).is_none()),
             _ => false,
         }
@@ -81,7 +79,10 @@ impl<'m> Writer<'m> {
                 let callee = self.function(id);
                 self.value(Op::FunctionCall, result, (callee, call.rest(0)))
             }
-            Mapping::Intrinsic(intrinsic) => return self.intrinsic(call, intrinsic),
+            Mapping::Intrinsic(intrinsic) => {
+                self.intrinsic(call, intrinsic);
+                return None;
+            }
             Mapping::Core(op, capability) => {
                 self.require(capability);
                 return self.core(op, call, call.rest(0));
@@ -115,6 +116,21 @@ impl<'m> Writer<'m> {
             Mapping::Range(dimensions) => return self.range(call, dimensions),
             Mapping::Block(op) => self.block_call(call, op),
         })
+    }
+
+    fn intrinsic(&mut self, call: &Call<'_>, intrinsic: Intrinsic) {
+        match intrinsic {
+            Intrinsic::Memcpy => {
+                let [size, align, is_volatile] = [2, 3, 4].map(|position| self.known(call.operands[position]));
+                // A constant size must not be zero.
+                if size != Some(0) {
+                    let access = memory_access(Align::new(align.unwrap_or(1) as u32), is_volatile != Some(0));
+                    self.code.op(Op::CopyMemorySized, (Each(call.arguments[..3].iter().copied()), access));
+                }
+            }
+            Intrinsic::Trap => self.refuse("`__builtin_trap`"),
+            Intrinsic::Memset | Intrinsic::Fmuladd => unreachable!("only bitcode has {intrinsic:?}"),
+        }
     }
 
     /// An instruction with the call's result, if it has one.
