@@ -63,6 +63,7 @@ pub struct Loop {
 pub enum Unroll {
     Enable,
     Disable,
+    /// Twice or more.
     Times(u32),
 }
 
@@ -150,10 +151,12 @@ pub enum Op {
     Store { value: Value, pointer: Value, align: Align, is_volatile: bool },
     /// `getelementptr`
     Gep { pointer: Value, indices: List<Value>, is_inbounds: bool },
+    /// On `i1` there is only `Xor`.
     Binary(BinaryOp, Flags, Value, Value),
+    /// Of pointers, or of numbers other than `i1`.
     Compare(Predicate, Value, Value),
     Cast(CastOp, Value),
-    /// The condition has as many lanes as the arms.
+    /// Between numbers. The condition has as many lanes as the arms.
     Select(Value, Value, Value),
     /// A vector and an index.
     ExtractElement(Value, Value),

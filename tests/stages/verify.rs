@@ -91,5 +91,6 @@ fn types_must_agree() {
     assert_eq!(problem_with(6, Op::Return(Some(value(2)))), "the operands have the wrong types");
     assert_eq!(problem_with(4, Op::Cast(CastOp::Trunc, value(2))), "the operands have the wrong types");
     assert_eq!(problem_with(4, Op::Compare(Predicate::Eq, value(1), value(1))), "the result has the wrong type");
+    assert_eq!(problem_with(4, Op::Compare(Predicate::Eq, value(2), value(2))), "the operands have the wrong types");
     assert_eq!(problem_with(6, Op::Return(Some(value(5)))), "an operand is no value");
 }

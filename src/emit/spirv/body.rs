@@ -76,17 +76,13 @@ impl<'m> Writer<'m> {
     }
 
     fn may_branch(&mut self, body: &Body, inst: Inst) -> bool {
-        match inst.op {
-            ir::Op::Select(..) => !is_selectable(self.ty(inst.ty)),
-            ir::Op::Call(callee, arguments) => self.call_may_branch(callee, &body.operands[arguments]),
-            _ => false,
-        }
+        matches!(inst.op, ir::Op::Call(callee, arguments) if self.call_may_branch(callee, &body.operands[arguments]))
     }
 
     fn loop_hint(&mut self, hinted: &ir::Loop, terminator: ir::Op) {
         let (Some(exit), ir::Op::Jump(_) | ir::Op::Branch(..)) = (hinted.exit, terminator) else { return };
         let control = match hinted.unroll {
-            Unroll::Disable | Unroll::Times(1) => (Named(2, "DontUnroll"), None),
+            Unroll::Disable => (Named(2, "DontUnroll"), None),
             Unroll::Times(count) if self.allows(4) => (Named(0x100, "PartialCount"), Some(count)),
             Unroll::Enable | Unroll::Times(_) => (Named(1, "Unroll"), None),
         };
@@ -154,7 +150,7 @@ impl<'m> Writer<'m> {
             ir::Op::Compare(predicate, a, b) => {
                 let operands = [a, b].map(|value| {
                     let value = self.operand(value);
-                    self.comparable(value, predicate as u8 >= Predicate::Sgt as u8)
+                    self.comparable(value)
                 });
                 self.define(id, comparison(predicate), ty, Each(operands))
             }
@@ -162,10 +158,10 @@ impl<'m> Writer<'m> {
                 let operand = self.operand(value);
                 self.cast(op, operand, self.module.type_of(function, body, value), inst.ty)
             }
-            ir::Op::Select(condition, a, b) => match [condition, a, b].map(|value| self.operand(value)) {
-                operands if is_selectable(ty) => self.define(id, Op::Select, ty, Each(operands)),
-                [condition, a, b] => self.choose(condition, |_| a, |_| b),
-            },
+            ir::Op::Select(condition, a, b) => {
+                let operands = [condition, a, b].map(|value| self.operand(value));
+                self.define(id, Op::Select, ty, Each(operands))
+            }
             ir::Op::ExtractElement(vector, index) => {
                 let vector = self.operand(vector);
                 match self.known_lane(index, vector.ty) {
@@ -188,16 +184,12 @@ impl<'m> Writer<'m> {
                 let operands = (self.operand(a), self.operand(b), Each(picks));
                 self.define(id, Op::VectorShuffle, ty, operands)
             }
-            ir::Op::ExtractValue(aggregate, field) => {
-                let aggregate = self.operand(aggregate);
-                self.define(id, Op::CompositeExtract, ty, (aggregate, field))
-            }
             ir::Op::Phi(incoming) => self.phi(id, ty, &body.incoming[incoming]),
             ir::Op::Call(callee, arguments) => match self.call(callee, &body.operands[arguments], ty) {
                 Some(value) => value,
                 None => return,
             },
-            ir::Op::Asm(..) => self.refuse_value("inline assembly", ty),
+            ir::Op::ExtractValue(..) | ir::Op::Asm(..) => unreachable!("only GPU targets have {:?}", inst.op),
             terminator => return self.terminator(body, terminator),
         };
         let result = *self.frame.results[id.index()].get_or_insert(value);
@@ -214,13 +206,7 @@ impl<'m> Writer<'m> {
     #[inline]
     fn binary(&mut self, id: InstId, op: BinaryOp, flags: Flags, a: ir::Value, b: ir::Value) -> Value {
         let (a, b) = (self.operand(a), self.operand(b));
-        let op = match (op, a.ty.class) {
-            (BinaryOp::And, Class::Bool) => Op::LogicalAnd,
-            (BinaryOp::Or, Class::Bool) => Op::LogicalOr,
-            (BinaryOp::Xor, Class::Bool) => Op::LogicalNotEqual,
-            (_, Class::Bool) => return self.refuse_value("arithmetic on `bool`", a.ty),
-            _ => arithmetic(op),
-        };
+        let op = if a.ty.class == Class::Bool { Op::LogicalNotEqual } else { arithmetic(op) };
         let value = self.define(id, op, a.ty, (a, b));
         if flags.contains(Flags::NSW) && self.allows(4) {
             self.decorate(value.id, Decoration::NoSignedWrap, ());
@@ -263,7 +249,7 @@ impl<'m> Writer<'m> {
             }
             ir::Op::Switch(value, switch) => {
                 let (value, switch) = (self.operand(value), &body.switches[switch]);
-                let (value, default) = (self.comparable(value, false), self.start_of(switch.default));
+                let default = self.start_of(switch.default);
                 let cases = switch.cases.iter().map(|&(case, target)| {
                     let bits = self.module.constants.int(case).expect("a case is an integer");
                     (Number { bits, width: value.ty.bits, is_float: false }, self.frame.labels[target.index()].0)
@@ -315,10 +301,6 @@ impl<'m> Writer<'m> {
         let after_b = self.label(join);
         self.value(Op::Phi, a.ty, (a, after_a, b, after_b))
     }
-}
-
-fn is_selectable(ty: Ty) -> bool {
-    !matches!(ty.class, Class::Object | Class::Other)
 }
 
 #[inline]

@@ -12,12 +12,7 @@ impl Writer<'_> {
         let op = match op {
             _ if value.ty == ty => return value,
             _ if value.ty.class == Class::Object || ty.class == Class::Object => return self.cast_object(value, ty),
-            CastOp::BitCast if value.ty.class == Class::Bool || ty.class == Class::Bool => {
-                return self.refuse_value("the bits of a vector of `bool`", ty);
-            }
-            _ if value.ty.class == Class::Bool => {
-                return self.widen_bool(value, ty, matches!(op, CastOp::SExt | CastOp::SiToFp));
-            }
+            _ if value.ty.class == Class::Bool => return self.widen_bool(value, ty, op == CastOp::SExt),
             CastOp::Trunc if ty.class == Class::Bool => {
                 let one = self.literal(value.ty, 1);
                 let lowest = self.value(Op::BitwiseAnd, value.ty, (value, one));
@@ -43,15 +38,15 @@ impl Writer<'_> {
         if value.ty == ty { value } else { self.value(op, ty, value) }
     }
 
-    /// 0 for false, and 1 or -1 for true.
+    /// 0 for false, and 1 for true. In an integer, true may be -1 instead.
     pub fn widen_bool(&mut self, value: Value, ty: Ty, is_negative: bool) -> Value {
-        let number: i8 = if is_negative { -1 } else { 1 };
         let bits = match (ty.class, ty.bits) {
             (Class::Bool, _) => return value,
-            (Class::Float, 16) => half::f16::from(number).to_bits().into(),
-            (Class::Float, 32) => f32::from(number).to_bits().into(),
-            (Class::Float, _) => f64::from(number).to_bits(),
-            _ => number as u64,
+            (Class::Float, 16) => half::f16::ONE.to_bits().into(),
+            (Class::Float, 32) => 1f32.to_bits().into(),
+            (Class::Float, _) => 1f64.to_bits(),
+            _ if is_negative => u64::MAX,
+            _ => 1,
         };
         let arms = (self.literal(ty, bits), self.literal(ty, 0));
         self.value(Op::Select, ty, (value, arms))
@@ -67,13 +62,9 @@ impl Writer<'_> {
         self.value(op, ty, (value, other))
     }
 
-    /// An integer that compares as the value does.
-    pub fn comparable(&mut self, value: Value, is_signed: bool) -> Value {
+    /// A number that compares as the value does.
+    pub fn comparable(&mut self, value: Value) -> Value {
         match value.ty.class {
-            Class::Bool => {
-                let ty = self.number(Class::Int, 32, value.ty.lanes);
-                self.widen_bool(value, ty, is_signed)
-            }
             Class::Pointer => self.pointer_bits(value),
             Class::Object => {
                 let size = self.size_type();

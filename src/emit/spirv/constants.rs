@@ -71,8 +71,8 @@ impl Writer<'_> {
                 self.composite(constant, ty, &parts)
             }
             ConstantKind::Global(global) => self.address(*global),
-            ConstantKind::Function(_) => self.refuse_value("a pointer to a function", ty),
-            // A block's literal holds its function, but every call names that directly.
+            // SPIR-V has no pointers to functions. This is a block's kernel, which its instruction names by id.
+            ConstantKind::Function(_) => unreachable!("the address of a function is cast"),
             ConstantKind::Cast(_, operand) if self.function_behind(*operand).is_some() => self.literal(ty, 0),
             ConstantKind::Cast(op, operand) => {
                 let value = self.constant(*operand);

@@ -279,7 +279,7 @@ impl<'m> Writer<'m> {
     }
 }
 
-/// Each module keeps its own copy of what is `linkonce_odr`, which spares it an extension.
+/// SPIR-V has no weak symbols.
 fn is_exported(linkage: Linkage) -> bool {
     matches!(linkage, Linkage::External | Linkage::Weak)
 }

@@ -14,6 +14,11 @@ fn is_int(types: &Types, ty: Type) -> bool {
     matches!(types[types.lanes(ty).0], TypeKind::Int(_))
 }
 
+/// SPIR-V's `bool` is no integer, so this model does little with `i1`.
+fn is_wide_int(types: &Types, ty: Type) -> bool {
+    is_int(types, ty) && types.lanes(ty).0 != Type::I1
+}
+
 fn is_float(types: &Types, ty: Type) -> bool {
     matches!(types.lanes(ty).0, Type::HALF | Type::FLOAT | Type::DOUBLE)
 }
@@ -76,9 +81,10 @@ pub fn instruction(module: &Module, function: &Function, body: &Body, Inst { op,
             use BinaryOp::*;
             let (suits, allowed) = match op {
                 FAdd | FSub | FMul | FDiv => (is_float(types, ty), !(Flags::NSW | Flags::EXACT)),
-                Add | Sub | Mul | Shl => (is_int(types, ty), Flags::NSW),
-                UDiv | SDiv | LShr | AShr => (is_int(types, ty), Flags::EXACT),
-                URem | SRem | And | Or | Xor => (is_int(types, ty), Flags::empty()),
+                Add | Sub | Mul | Shl => (is_wide_int(types, ty), Flags::NSW),
+                UDiv | SDiv | LShr | AShr => (is_wide_int(types, ty), Flags::EXACT),
+                URem | SRem | And | Or => (is_wide_int(types, ty), Flags::empty()),
+                Xor => (is_int(types, ty), Flags::empty()),
             };
             require(allowed.contains(flags), "the flags do not suit the operation")?;
             (of(a) == ty && of(b) == ty, suits)
@@ -86,13 +92,14 @@ pub fn instruction(module: &Module, function: &Function, body: &Body, Inst { op,
         Op::Compare(predicate, a, b) => {
             let suits = match predicate.is_float() {
                 true => is_float(types, of(a)),
-                false => is_int(types, of(a)) || types.pointee(of(a)).is_some(),
+                false => is_wide_int(types, of(a)) || types.pointee(of(a)).is_some(),
             };
             (suits && of(a) == of(b), types.lanes(ty) == (Type::I1, types.lanes(of(a)).1))
         }
         Op::Cast(op, value) => (can_cast(types, op, of(value), ty), true),
         Op::Select(condition, a, b) => {
-            (types.lanes(of(condition)) == (Type::I1, types.lanes(ty).1) && of(a) == of(b), of(a) == ty)
+            let fits = types.lanes(of(condition)) == (Type::I1, types.lanes(ty).1) && of(a) == of(b);
+            (fits, of(a) == ty && (is_int(types, ty) || is_float(types, ty)))
         }
         // LLVM 3.2 takes no other index than an `i32`.
         Op::ExtractElement(vector, index) => {
@@ -124,7 +131,7 @@ pub fn instruction(module: &Module, function: &Function, body: &Body, Inst { op,
             let cases = body.switches[switch].cases.iter().map(|&(case, _)| case);
             require(cases.clone().collect::<OrderedSet<_>>().len() == cases.len(), "a case is repeated")?;
             let suits = cases.into_iter().all(|case| constants.int(case).is_some() && of(case.into()) == of(value));
-            (suits && matches!(types[of(value)], TypeKind::Int(_)), ty == Type::VOID)
+            (suits && matches!(types[of(value)], TypeKind::Int(8..)), ty == Type::VOID)
         }
         Op::Return(value) => (value.map_or(Type::VOID, of) == function.result.ty, ty == Type::VOID),
     };
@@ -162,11 +169,13 @@ fn can_cast(types: &Types, op: CastOp, from: Type, to: Type) -> bool {
         CastOp::FpTrunc => float(from) && float(to) && from_bits > to_bits,
         CastOp::FpExt => float(from) && float(to) && from_bits < to_bits,
         CastOp::FpToUi | CastOp::FpToSi => float(from) && int(to),
-        CastOp::UiToFp | CastOp::SiToFp => int(from) && float(to),
+        CastOp::UiToFp => int(from) && float(to),
+        CastOp::SiToFp => is_wide_int(types, from) && float(to),
         CastOp::PtrToInt => space(from).is_some() && int(to),
         CastOp::IntToPtr => int(from) && space(to).is_some(),
         CastOp::AddrSpaceCast => space(from).zip(space(to)).is_some_and(|(from, to)| from != to),
         CastOp::BitCast => match from_bits.zip(to_bits) {
+            Some((1, _) | (_, 1)) => false,
             Some((from_bits, to_bits)) => return from_bits * u32::from(from_count) == to_bits * u32::from(to_count),
             None => space(from).is_some() && space(from) == space(to),
         },
