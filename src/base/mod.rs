@@ -1,6 +1,7 @@
 //! Typed 32-bit ids, the arenas that they index, and interned names.
 
 mod arena;
+mod groups;
 mod interner;
 mod log;
 pub mod search;
@@ -9,6 +10,7 @@ mod static_names;
 
 pub(crate) use arena::id;
 pub use arena::{Arena, Id, List, Pool};
+pub use groups::Groups;
 pub use interner::{Interner, Symbol, SymbolMap};
 pub use log::Log;
 pub use spelling::nearest;

@@ -6,12 +6,16 @@
 
 mod body;
 mod constant;
+mod dominators;
+mod flow;
 mod function;
 mod types;
 mod verify;
 
 pub use body::*;
 pub use constant::{Constant, ConstantKind, Constants};
+pub use dominators::Dominators;
+pub use flow::{Flow, Rank};
 pub use function::*;
 pub use types::*;
 pub use verify::{VerifyError, verify};

@@ -8,10 +8,10 @@ use std::fmt::Write;
 use super::ModuleBuilder;
 use super::abi::Passing;
 use super::body::BodyBuilder;
-use super::ssa::{Draft, Groups};
+use super::ssa::Draft;
 use super::symbols::Owner;
 use super::types::scalar_type;
-use crate::base::Id;
+use crate::base::{Groups, Id};
 use crate::hir::{self, FunctionFlags};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,

@@ -2,10 +2,9 @@
 //! only a jump parts.
 
 use super::Draft;
-use super::flow::Flow;
 use super::resolve::Resolution;
 use crate::base::Id;
-use crate::ir::{Block, BlockId, Body, Inst, InstId, Loop, Op, Switch, Value};
+use crate::ir::{Block, BlockId, Body, Flow, Inst, InstId, Loop, Op, Switch, Value};
 
 pub fn finish(draft: &Draft, flow: &Flow, mut resolution: Resolution) -> Body {
     let is_used = find_used(draft, flow, &resolution);

@@ -4,17 +4,13 @@
 //! variable that the block has not set, as a placeholder, and the last write. Once the flow graph is whole, `resolve`
 //! places phis and replaces the placeholders, and `finish` copies out what is reachable and used.
 
-mod dominators;
 mod finish;
-mod flow;
 mod resolve;
-
-pub use flow::Groups;
 
 use std::ops::Range;
 
 use crate::base::{Arena, Id, List, Pool, id};
-use crate::ir::{Align, BlockId, Body, Inst, InstId, Line, Loop, Op, Switch, SwitchId, Type, Value};
+use crate::ir::{Align, BlockId, Body, Flow, Inst, InstId, Line, Loop, Op, Switch, SwitchId, Type, Value};
 
 id! {
     pub struct Variable;
@@ -187,7 +183,7 @@ impl Draft {
 
     /// The body, which must have no open block. `memory` serves the variables that end up in stack slots.
     pub fn finish(&mut self, memory: &mut impl Memory) -> Body {
-        let flow = flow::Flow::new(self);
+        let flow = Flow::new(self.blocks.len(), |block| self.successors(block));
         let resolution = resolve::resolve(self, &flow, memory);
         finish::finish(self, &flow, resolution)
     }

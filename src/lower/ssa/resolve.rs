@@ -6,11 +6,9 @@
 
 use std::ops::Range;
 
-use super::dominators::Dominators;
-use super::flow::{Flow, Groups, Rank};
 use super::{Access, Draft, DraftBlock, Memory, Variable, part};
-use crate::base::Id;
-use crate::ir::{Align, Inst, InstId, Op, Type, Value};
+use crate::base::{Groups, Id};
+use crate::ir::{Align, Dominators, Flow, Inst, InstId, Op, Rank, Type, Value};
 
 const BUDGET_BASE: usize = 1 << 14;
 const BUDGET_PER_INSTRUCTION: usize = 8;

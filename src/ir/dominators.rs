@@ -1,6 +1,7 @@
 //! Which blocks lie on every path to which others.
 
-use super::flow::{Flow, Groups, Rank};
+use super::{Flow, Rank};
+use crate::base::Groups;
 
 /// The dominator tree.
 pub struct Dominators {
@@ -24,6 +25,12 @@ impl Dominators {
         Self { parents, extents }
     }
 
+    /// The immediate dominator. The entry is its own.
+    pub fn parent(&self, block: Rank) -> Rank {
+        self.parents[block as usize]
+    }
+
+    #[inline]
     pub fn strictly_dominates(&self, above: Rank, below: Rank) -> bool {
         let (start, end) = self.extents[above as usize];
         (start + 1..end).contains(&self.extents[below as usize].0)
@@ -42,10 +49,10 @@ impl Dominators {
         for join in 1..self.parents.len() as Rank {
             for &predecessor in &flow.predecessors[join] {
                 let mut runner = predecessor;
-                while runner != self.parents[join as usize] && last_join[runner as usize] != join {
+                while runner != self.parent(join) && last_join[runner as usize] != join {
                     last_join[runner as usize] = join;
                     entries.push((runner, join));
-                    runner = self.parents[runner as usize];
+                    runner = self.parent(runner);
                 }
             }
             if entries.len() > limit {
