@@ -1,5 +1,7 @@
 //! Functions, and what is known of kernels and built-ins.
 
+use std::fmt;
+
 use super::{Access, AddressSpace, Align, Body, Constant, Linkage, MetadataId, Type};
 
 /// A call repeats the convention of its callee, and the attributes of its result and parameters.
@@ -142,11 +144,18 @@ pub struct Argument {
 }
 
 bitflags::bitflags! {
+    /// Displays as its keywords.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct ArgumentQualifiers: u8 {
         const RESTRICT = 1;
         const CONST = 1 << 1;
         const VOLATILE = 1 << 2;
         const PIPE = 1 << 3;
+    }
+}
+
+impl fmt::Display for ArgumentQualifiers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.iter_names().map(|(name, _)| name.to_ascii_lowercase()).collect::<Vec<_>>().join(" "))
     }
 }

@@ -136,7 +136,7 @@ impl ModuleBuilder<'_> {
             result = plain(ir::Type::VOID);
         }
         if is_block {
-            parameters.push(plain(self.pointer_type(ir::Type::I8, Space::Generic)));
+            parameters.push(plain(self.generic_bytes_type()));
         }
         for (position, &ty) in signature.parameters.iter().enumerate() {
             self.passed_as(ty, passing(position + 1 + usize::from(is_block)), &mut parameters);

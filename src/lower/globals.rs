@@ -112,7 +112,7 @@ impl ModuleBuilder<'_> {
 
     /// The value of every block that captures nothing: the header alone, with its size and alignment.
     pub fn empty_block(&mut self) -> Constant {
-        let (pointer, align) = (self.pointer_type(ir::Type::I8, Space::Generic), self.types.address_size);
+        let (pointer, align) = (self.generic_bytes_type(), self.types.address_size);
         let [size, align_field] = [8 + align, align].map(|bytes| self.int(ir::Type::I32, bytes.into()));
         let header = vec![size, align_field, self.zero(pointer)];
         let header = self.literal_struct(header, false);

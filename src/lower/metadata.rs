@@ -114,9 +114,7 @@ impl ModuleBuilder<'_> {
         let columns: [Column; 5] = [
             ("kernel_arg_access_qual", |argument| argument.access.map_or("none".into(), |access| access.to_string())),
             ("kernel_arg_type", |argument| argument.type_name.clone()),
-            ("kernel_arg_type_qual", |argument| {
-                argument.qualifiers.iter_names().map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(" ")
-            }),
+            ("kernel_arg_type_qual", |argument| argument.qualifiers.to_string()),
             ("kernel_arg_base_type", |argument| argument.base_type_name.clone()),
             ("kernel_arg_name", |argument| argument.name.clone()),
         ];

@@ -58,7 +58,7 @@ struct ModuleBuilder<'a> {
     errors: Vec<Diagnostic>,
     type_cache: types::Cache,
     symbols: symbols::Symbols,
-    /// The `i32` constants from zero on, as far as they were needed.
+    /// The `i32` and `i64` constants from zero on, in turns, as far as they were needed.
     small_ints: Vec<Option<ir::Constant>>,
     /// By function and [`Entry`].
     functions: Vec<[Option<ir::FunctionId>; 2]>,
@@ -125,7 +125,7 @@ impl<'a> ModuleBuilder<'a> {
         self.options.dialect == Dialect::Khronos
     }
 
-    /// Reports valid source that this target cannot take.
+    /// Reports valid source that a GPU target cannot take.
     #[cold]
     fn refuse(&mut self, span: Span, what: &str) {
         let message = format!("{what} cannot be built for `{}`", self.options.target.name);

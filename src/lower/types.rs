@@ -130,6 +130,11 @@ impl ModuleBuilder<'_> {
         *known.get_or_insert_with(|| self.module.types.pointer(pointee, number))
     }
 
+    /// A generic `i8*`, which blocks are and which the runtime's functions take.
+    pub fn generic_bytes_type(&mut self) -> ir::Type {
+        self.pointer_type(ir::Type::I8, Space::Generic)
+    }
+
     /// A vector, or for one lane the element.
     #[inline]
     pub fn vector_type(&mut self, element: ir::Type, lanes: u8) -> ir::Type {
@@ -191,7 +196,7 @@ impl ModuleBuilder<'_> {
                 let named = self.named_struct(id);
                 self.module.types.intern(TypeKind::Named(named))
             }
-            Kind::Block(_) => self.pointer_type(ir::Type::I8, Space::Generic),
+            Kind::Block(_) => self.generic_bytes_type(),
             Kind::Atomic(value) => self.memory_type(value),
             Kind::Image(image, access) => {
                 let image = image_of(image);

@@ -399,6 +399,7 @@ fn the_ir_grows_linearly() {
     };
     assert!(lines(2000) < 3 * lines(1000));
 }
+
 const AMD: &str = "-mcpu=gfx1030";
 const NVIDIA: &str = "-mcpu=sm_90";
 

@@ -258,9 +258,8 @@ impl<'m> Writer<'m> {
             if argument.qualifiers.contains(ArgumentQualifiers::VOLATILE) {
                 self.decorate(parameter.id, Decoration::Volatile, ());
             }
-            let words: Vec<_> = argument.qualifiers.iter_names().map(|(name, _)| name.to_ascii_lowercase()).collect();
             types.extend([&argument.type_name, ","]);
-            qualifiers.extend([&words.join(" "), ","]);
+            qualifiers.extend([&argument.qualifiers.to_string(), ","]);
         }
         self.string(&types);
         self.string(&qualifiers);

@@ -116,7 +116,7 @@ impl BodyBuilder<'_, '_> {
         product_is_left: bool,
     ) -> Value {
         let ty = self.type_of(a);
-        // SPIR and SPIR-V leave fusing to the runtime, and only the intrinsic would lose the flags of fast math.
+        // SPIR and SPIR-V leave fusing to the runtime. On a GPU, the intrinsic would lose the flags of fast math.
         if self.unit.options.target.abi == Abi::Spir || self.float_flags.contains(Flags::CONTRACT) {
             let flags = self.float_flags | Flags::CONTRACT;
             let product = self.draft.push(Op::Binary(ir::BinaryOp::FMul, flags, a, b), ty);

@@ -42,8 +42,7 @@ impl BodyBuilder<'_, '_> {
         let block = self.unit.program.functions[function].body.as_deref();
         let Some(block) = block.filter(|_| !captures.is_empty()) else { return self.unit.empty_block().into() };
         let Literal { ty, layout, members } = self.literal_of(block);
-        let (pointer, align) = (self.unit.pointer_type(ty, Space::Private), Align::new(layout.align));
-        let literal = Address { pointer: self.draft.slot(pointer, align), space: Space::Private, align };
+        let literal = self.slot(ty, Align::new(layout.align));
         let header = [self.int32(layout.size as u32), self.int32(layout.align), self.unit.size_constant(0).into()];
         for (position, (member, field)) in members.into_iter().enumerate() {
             let address = self.field(literal, field, member.ty, member.offset);
@@ -52,7 +51,7 @@ impl BodyBuilder<'_, '_> {
                 None => self.store(address, member.ty, header[position]),
             }
         }
-        let bytes = self.unit.pointer_type(ir::Type::I8, Space::Generic);
+        let bytes = self.unit.generic_bytes_type();
         self.cast_pointer(literal.pointer, bytes)
     }
 
@@ -85,8 +84,7 @@ impl BodyBuilder<'_, '_> {
         }
         let function = self.unit.program.block_function(self.body, arguments[position]).expect("every block is known");
         let mut values: Vec<_> = arguments[..position].iter().map(|&argument| self.argument(argument)).collect();
-        let (kernel, bytes) =
-            (self.unit.function(function, Entry::Launch), self.unit.pointer_type(ir::Type::I8, Space::Generic));
+        let (kernel, bytes) = (self.unit.function(function, Entry::Launch), self.unit.generic_bytes_type());
         values.push(self.unit.cast_address(self.unit.module.functions[kernel].address, bytes).into());
         values.push(self.value(arguments[position]));
         (values, &arguments[position + 1..])
@@ -104,8 +102,7 @@ impl BodyBuilder<'_, '_> {
         if !sizes.is_empty() {
             let (size, align) = (scalar_type(self.unit.size_scalar()), Align::new(self.types.address_size));
             let array = self.unit.array_type(size, sizes.len() as u64);
-            let array = self.draft.slot(self.unit.pointer_type(array, Space::Private), align);
-            let array = Address { pointer: array, space: Space::Private, align };
+            let array = self.slot(array, align);
             let mut first = None;
             for (&size, index) in sizes.iter().zip(0..) {
                 let element = self.field(array, index, Type::SIZE, u64::from(index * align.bytes()));

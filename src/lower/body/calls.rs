@@ -7,7 +7,7 @@ use super::memory::Address;
 use crate::base::{Id, Symbol};
 use crate::diagnostic::Diagnostic;
 use crate::hir::{ExprId, ExprKind};
-use crate::ir::{self, Align, Attributes, Op, Value};
+use crate::ir::{self, Attributes, Op, Value};
 use crate::lower::abi::Passing;
 use crate::lower::functions::{Declaration, Entry, plain};
 use crate::lower::rules;
@@ -74,8 +74,7 @@ impl BodyBuilder<'_, '_> {
             return self.value(id);
         }
         let object = self.memory_of(id);
-        let align = self.types.align(ty).max(self.types.align(self.types.plain(ty)));
-        if object.space == Space::Private && object.align >= Align::new(align) {
+        if object.space == Space::Private && object.align >= self.full_align(ty) {
             return object.pointer;
         }
         let copy = self.temporary(ty);

@@ -52,7 +52,7 @@ impl<'a> BodyBuilder<'a, '_> {
         };
         let (text, are_strings) = rewrite(text);
         let (address, size) = (self.unit.text_address(&text), self.unit.size_constant(text.len() as u64 + 1));
-        let bytes = self.unit.pointer_type(ir::Type::I8, Space::Generic);
+        let bytes = self.unit.generic_bytes_type();
         let mut parts = vec![Part::String(self.cast_pointer(address.into(), bytes), size.into())];
         for (position, &argument) in arguments.iter().enumerate() {
             let ty = self.ty(argument);

@@ -8,7 +8,7 @@ use crate::ir::{self, Align, Attributes, Op, Value};
 use crate::lower::functions::{Declaration, plain};
 use crate::lower::types::{access_of, space_of};
 use crate::options::Runtime;
-use crate::types::{Kind, Space, Type};
+use crate::types::{Kind, Type};
 
 impl BodyBuilder<'_, '_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, list: List<ExprId>, call: ExprId) -> Value {
@@ -66,7 +66,7 @@ impl BodyBuilder<'_, '_> {
     }
 
     fn generic_bytes(&mut self, pointer: ExprId) -> Value {
-        let (pointer, bytes) = (self.value(pointer), self.unit.pointer_type(ir::Type::I8, Space::Generic));
+        let (pointer, bytes) = (self.value(pointer), self.unit.generic_bytes_type());
         self.cast_pointer(pointer, bytes)
     }
 

@@ -24,13 +24,20 @@ impl BodyBuilder<'_, '_> {
         Address { pointer, space, align: Align::new(self.types.align(ty)) }
     }
 
-    pub fn slot(&mut self, ty: Type, align: u32) -> Address {
-        let (pointer, align) = (self.unit.address_type(ty, Space::Private), Align::new(align));
+    /// A stack slot for a `contents`.
+    pub fn slot(&mut self, contents: ir::Type, align: Align) -> Address {
+        let pointer = self.unit.pointer_type(contents, Space::Private);
         Address { pointer: self.draft.slot(pointer, align), space: Space::Private, align }
     }
 
+    /// The alignment that suits both `ty` and what it is a typedef of.
+    pub fn full_align(&self, ty: Type) -> Align {
+        Align::new(self.types.align(ty).max(self.types.align(self.types.plain(ty))))
+    }
+
     pub fn temporary(&mut self, ty: Type) -> Address {
-        self.slot(ty, self.types.align(ty).max(self.types.align(self.types.plain(ty))))
+        let lowered = self.unit.memory_type(ty);
+        self.slot(lowered, self.full_align(ty))
     }
 
     #[inline]

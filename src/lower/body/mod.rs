@@ -99,7 +99,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         if self.types.is_aggregate(self.result_type) {
             self.result = Some(match self.unit.passing(self.function, 0) {
                 Passing::Whole(carrier) => {
-                    let slot = self.carrier_slot(carrier, self.result_type);
+                    let slot = self.slot(carrier, self.full_align(self.result_type));
                     self.retyped(slot, self.result_type)
                 }
                 passing => self.receive(self.result_type, passing, &mut next),
@@ -142,7 +142,8 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
     fn new_local(&mut self, id: LocalId) -> Root {
         let local = &self.body.locals[id];
         let root = if self.needs_memory(local) {
-            Root::Memory(self.slot(local.ty, local.align))
+            let contents = self.unit.memory_type(local.ty);
+            Root::Memory(self.slot(contents, ir::Align::new(local.align)))
         } else if let Some(constant) = local.constant.filter(|_| self.types.scalar(local.ty).is_some()) {
             // A constant keeps its value even where a jump has passed its declaration.
             Root::Value(self.value(constant))

@@ -9,13 +9,7 @@ use crate::lower::abi::Passing;
 use crate::types::{Space, Type};
 
 impl BodyBuilder<'_, '_> {
-    /// A stack slot for a `carrier`, which is at least as large as the aggregate of type `ty` that it carries.
-    pub fn carrier_slot(&mut self, carrier: ir::Type, ty: Type) -> Address {
-        let align = Align::new(self.types.align(ty).max(self.types.align(self.types.plain(ty))));
-        let pointer = self.unit.pointer_type(carrier, Space::Private);
-        Address { pointer: self.draft.slot(pointer, align), space: Space::Private, align }
-    }
-
+    /// Reads an aggregate as the `carrier` that it is passed as. Its memory must be large enough for that.
     pub fn load_carrier(&mut self, address: Address, carrier: ir::Type) -> Value {
         let pointer = self.unit.pointer_type(carrier, address.space);
         let pointer = self.cast_pointer(address.pointer, pointer);
@@ -24,7 +18,7 @@ impl BodyBuilder<'_, '_> {
 
     /// The aggregate of type `ty` whose bytes `value` carries.
     pub fn unpack(&mut self, value: Value, ty: Type) -> Address {
-        let slot = self.carrier_slot(self.type_of(value), ty);
+        let slot = self.slot(self.type_of(value), self.full_align(ty));
         self.draft
             .push(Op::Store { value, pointer: slot.pointer, align: slot.align, is_volatile: false }, ir::Type::VOID);
         self.retyped(slot, ty)
@@ -36,7 +30,7 @@ impl BodyBuilder<'_, '_> {
             Passing::Usual | Passing::Reference(_) => values.push(argument),
             Passing::Nothing => {}
             Passing::Whole(carrier) => {
-                let slot = self.carrier_slot(carrier, ty);
+                let slot = self.slot(carrier, self.full_align(ty));
                 self.copy(slot, self.address(argument, ty, Space::Private), self.types.size(ty), false);
                 values.push(self.load_carrier(slot, carrier));
             }
