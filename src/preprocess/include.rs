@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::macros::Meaning;
+use super::once::ReadOnce;
 use super::substitute::spell;
 use super::{Include, Reported, Result, Run, limits, rules};
-use crate::base::{OrderedMap, OrderedSet, Symbol, nearest};
+use crate::base::{OrderedMap, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
 use crate::source::{FileId, FileProvider, Pos, Span, Text};
@@ -27,8 +28,7 @@ pub struct Input {
     queued: VecDeque<FileId>,
     /// Each path that has been tried, with the file if there is one.
     headers: OrderedMap<PathBuf, Option<Header>>,
-    /// The identities of the files that said `#pragma once`.
-    read_once: OrderedSet<PathBuf>,
+    read_once: ReadOnce,
     inclusions: usize,
     pub bytes: usize,
     pub last_source_bytes: usize,
@@ -181,8 +181,7 @@ impl Run<'_> {
         if let Some(record) = &mut self.pp.record {
             record.includes.push(Include { span: name.span, target: Arc::clone(&path) });
         }
-        let read_once = &self.pp.input.read_once;
-        if !read_once.is_empty() && read_once.contains(&self.files.identity(&path))
+        if self.pp.input.read_once.holds(&path, text.len(), self.files)
             || guard.is_some_and(|guard| self.meaning(guard) != Meaning::Plain)
         {
             return Ok(());
@@ -325,7 +324,8 @@ impl Run<'_> {
     pub(super) fn read_once(&mut self, span: Span) {
         match self.pp.input.reader {
             Reader { file: Some(file), found: Some(_), .. } => {
-                self.pp.input.read_once.insert(self.files.identity(&self.cx.sources[file].path));
+                let file = &self.cx.sources[file];
+                self.pp.input.read_once.add(file.path.clone(), file.text.len());
             }
             _ => _ = self.report(&rules::ONCE_OUTSIDE_HEADER, span, "`#pragma once` does nothing in the main file"),
         }

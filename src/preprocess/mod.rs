@@ -19,6 +19,7 @@ mod lead;
 pub mod limits;
 mod lines;
 mod macros;
+mod once;
 mod pending;
 mod pragma;
 pub mod print;

@@ -60,6 +60,8 @@ fn a_guarded_header_is_entered_once() {
     let twice = "#include \"a.h\"\n#undef A\n#include \"a.h\"";
     Case::new(twice).header("src/a.h", "#ifndef A\n#define A\na\n#endif").gives("a a");
     Case::new("#include \"a.h\"\n#include \"../src/a.h\"").header("src/a.h", "#pragma once\na").gives("a");
+    let alike = Case::new("#include \"a.h\"\n#include \"b.h\"\n#include \"./b.h\"\n#include \"a.h\"");
+    alike.header("src/a.h", "#pragma once\na").header("src/b.h", "#pragma once\nb").gives("a b");
 }
 
 #[test]
