@@ -32,6 +32,8 @@ fn true_is_one_in_a_scalar_and_minus_one_in_a_lane() {
     expect("", "long2 f(double2 a) { return a < 1; }", &["fcmp olt <2 x double>", "sext <2 x i1> … to <2 x i64>"]);
     expect("", "int2 f(int2 a) { return !a; }", &["sext <2 x i1>"]);
     expect("", "int2 f(void) { return (int2)true; }", &["ret <2 x i32> <i32 -1, i32 -1>"]);
+    expect("", "int2 f(void) { return (int2)(true); }", &["ret <2 x i32> <i32 1, i32 1>"]);
+    expect("", "float2 f(bool b) { return (float2)(b); }", &["uitofp", "not sext", "not sitofp"]);
 }
 
 #[test]
@@ -475,4 +477,9 @@ fn printf_suits_the_runtime() {
 fn a_block_keeps_what_its_head_captures() {
     let source = "int f(private int *p) { int n = 7; return ^(int v[sizeof n], int w) { return n * w; }(p, 3); }";
     expect(CL2, source, &["mul nsw i32", "not undef"]);
+}
+
+#[test]
+fn a_break_in_a_condition_needs_no_other_loop() {
+    expect("", "int f(int n) { while (({ if (n > 5) break; 1; })) n++; return n; }", &["icmp sgt i32"]);
 }

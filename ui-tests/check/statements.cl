@@ -21,3 +21,5 @@ void f(int a, float x) {
 int g(void) {
   return; //~ E0501
 }
+
+int nameless(void) __asm__(""); //~ E0318

@@ -114,6 +114,9 @@ impl Sema<'_> {
             ("nosvm", []) => found.local_flags |= LocalFlags::NO_SVM,
             ("asm", &[label]) => {
                 let label = self.string_text(label);
+                if label.is_empty() {
+                    self.report(&rules::INVALID_ATTRIBUTE, span, "an `asm` label cannot be empty");
+                }
                 found.label = Some(self.cx.names.intern(&label));
             }
             ("ext_vector_type", &[lanes]) => {

@@ -18,7 +18,13 @@ impl Sema<'_> {
         let literal = match self.ast.exprs[inner].kind {
             ast::ExprKind::Comma(parts) if !ty.is_error() => self.vector_from(ty, &self.ast.expr_lists[parts], span),
             _ => {
-                let value = self.value(inner);
+                let mut value = self.value(inner);
+                // A literal's one part becomes a lane first, so `true` is 1 there, and -1 only in a plain cast.
+                if let (Some(Scalar::Bool), Kind::Vector(lane, _)) =
+                    (self.types().scalar(self.ty(value)), self.kind(ty))
+                {
+                    value = self.numeric(value, Type::scalar(lane));
+                }
                 self.cast_value(value, ty, span, self.ast.exprs[parenthesis].span)
             }
         };

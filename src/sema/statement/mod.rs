@@ -137,12 +137,12 @@ impl Sema<'_> {
         };
         let check = |sema: &mut Self| {
             init.into_iter().for_each(|init| sema.statement(init));
+            sema.frame.loops += 1;
             let before = condition.filter(|_| tests_first).map(|condition| sema.condition(condition));
             let step = step.map(|step| sema.discarded(step));
-            sema.frame.loops += 1;
             let body = sema.substatement(body);
-            sema.frame.loops -= 1;
             let condition = before.or_else(|| Some(sema.condition(condition?)));
+            sema.frame.loops -= 1;
             sema.emit(StmtKind::Loop { condition, step, body, tests_first, unroll }, span);
             sema.warn_about_unused_locals();
         };
