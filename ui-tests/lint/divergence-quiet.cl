@@ -18,6 +18,10 @@ kernel void uniform(global int *v, int n) {
   if (get_global_id(0) - get_local_id(0) < n) SYNC;
   for (int j = get_local_id(0); j < 256; j += 64) SYNC;
   for (int j = 0; j < n; j++) if (j == get_local_id(0)) break;
+  switch (n) {
+  case 0: { if (get_local_id(0)) break; v[0] = 2; break; }
+  case 1: SYNC;
+  }
   sync_if(n, get_local_id(0));
   if (get_local_id(0)) return;
   v[0] = 1;

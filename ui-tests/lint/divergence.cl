@@ -47,6 +47,7 @@ kernel void expressions(global int *v) {
   v[l] = l ? work_group_reduce_add(l) : 0; //~ L0101
   v[l] = l && work_group_any(l); //~ L0101
   switch (l) { case 0: SYNC; } //~ L0101
+  switch (get_group_id(0)) { case 0: if (l) break; case 1: SYNC; } //~ L0101
 }
 
 kernel void through_values(global int *v) {

@@ -36,11 +36,7 @@ impl Walk<'_> {
             StmtKind::Loop { condition, step, body, tests_first, .. } => {
                 self.repeat(condition, step, body, tests_first)
             }
-            StmtKind::Switch { value, body, .. } => {
-                let (control, broke) = (self.test(value), self.exits.broke);
-                self.under(control, |walk| walk.statement(body));
-                self.exits.broke = broke;
-            }
+            StmtKind::Switch { value, body, .. } => self.switch(value, body),
             StmtKind::Label(label) => {
                 self.spend(self.gotos.len());
                 self.gotos.retain(|goto| goto.0 != label);
@@ -124,6 +120,31 @@ impl Walk<'_> {
         }
         set_aside.into_iter().for_each(|(slot, value)| self.slots[slot] = self.slots[slot] | value);
         self.exits = after;
+    }
+
+    fn switch(&mut self, value: ExprId, body: StmtId) {
+        let (control, broke) = (self.test(value), self.exits.broke);
+        let statements = match self.body.stmts[body].kind {
+            StmtKind::Block(list) => &self.body.stmt_lists[list],
+            _ => &[body][..],
+        };
+        self.under(control, |walk| {
+            for &statement in statements {
+                walk.statement(statement);
+                // Nobody falls through to the next case, so it does not matter that some broke off sooner.
+                if walk.ends_in_break(statement) {
+                    walk.exits.broke = broke;
+                }
+            }
+        });
+        self.exits.broke = broke;
+    }
+
+    fn ends_in_break(&self, id: StmtId) -> bool {
+        match self.body.stmts[id].kind {
+            StmtKind::Block(list) => self.body.stmt_lists[list].last().is_some_and(|&last| self.ends_in_break(last)),
+            kind => matches!(kind, StmtKind::Break),
+        }
     }
 
     fn repeat(&mut self, condition: Option<ExprId>, step: Option<ExprId>, body: StmtId, tests_first: bool) {
