@@ -7,7 +7,7 @@ mod sink;
 pub use levels::{Level, LevelChange, Levels};
 pub(crate) use rule::rules;
 pub use rule::{Class, Rule};
-pub use sink::Diagnostics;
+pub use sink::{Diagnostics, MOST_FROM_MACROS};
 
 use crate::source::Span;
 

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{Class, Diagnostic, Level, LevelChange, Levels, Rule, Severity};
 use crate::source::{Pos, SourceMap, Span};
 
+/// How many diagnostics are kept from macros, which can repeat a fault millions of times in a small file.
+pub const MOST_FROM_MACROS: usize = 500_000;
+
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
     found: Vec<Diagnostic>,
@@ -14,6 +17,9 @@ pub struct Diagnostics {
     /// The levels that hold from each diagnostic pragma on, in reading order.
     regions: Vec<(Pos, Levels)>,
     errors: usize,
+    from_macros: usize,
+    /// The latest of those that are not kept.
+    excess: Option<Diagnostic>,
     stopped: bool,
 }
 
@@ -29,7 +35,16 @@ impl Diagnostics {
 
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         self.errors += usize::from(diagnostic.rule.class == Class::Error);
+        self.from_macros += usize::from(diagnostic.span.start.is_expanded());
+        if self.from_macros > MOST_FROM_MACROS && diagnostic.span.start.is_expanded() {
+            return self.excess.insert(diagnostic);
+        }
         self.found.push_mut(diagnostic)
+    }
+
+    /// Whether some were not kept. The caller must then stop the compilation.
+    pub fn has_excess(&self) -> bool {
+        self.excess.is_some()
     }
 
     /// Records an error after which nothing more is read, such as a missing include or a limit.

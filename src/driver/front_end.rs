@@ -58,7 +58,7 @@ impl FrontEnd {
 
     /// Reads and checks one item, and tells whether there was one.
     pub fn step(&mut self, files: &dyn FileProvider) -> bool {
-        if self.patience == 0 {
+        if self.patience == 0 || self.cx.diagnostics.has_excess() {
             return false;
         }
         while self.run_directives(files) {}

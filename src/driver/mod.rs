@@ -24,11 +24,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::context::Context;
-use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::diagnostic::{Diagnostic, MOST_FROM_MACROS, Rule, Severity};
 use crate::lex::TokenKind;
 use crate::options::Options;
 use crate::preprocess::{Preprocessor, print};
-use crate::source::{FileProvider, Text};
+use crate::source::{FileProvider, Span, Text};
 use crate::{hir, ir};
 
 /// A file of the top level. Several are read as if they were one.
@@ -134,6 +134,10 @@ impl Outcome {
     /// Checks the device's limits. Then takes the diagnostics from the context, under the comments that allow them,
     /// the `-W` options and the limit on errors.
     pub fn settle(&mut self, options: &Options) {
+        if self.cx.diagnostics.has_excess() {
+            let message = format!("macros draw more than {MOST_FROM_MACROS} errors and warnings");
+            self.cx.diagnostics.stop(&crate::preprocess::rules::LIMIT, Span::NONE, message);
+        }
         let sound = self.program.as_ref().filter(|_| self.cx.diagnostics.errors() == 0);
         if let (Some(program), Some(device)) = (sound, &options.device) {
             kernels::check_limits(program, &device.limits, &mut self.cx);

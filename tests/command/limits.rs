@@ -71,6 +71,12 @@ fn the_race_lint_does_not_follow_recursion_off_the_stack() {
 }
 
 #[test]
+fn a_fault_that_macros_repeat_without_end_is_refused() {
+    let macros = each(17, |level| format!("#define M{} M{level} M{level}\n", level + 1));
+    is_refused(&format!("#define M0 *n; *n; *n; *n;\n{macros}{}", kernel("M17")), "macros draw more than");
+}
+
+#[test]
 fn what_would_never_end_is_refused() {
     is_refused("#include \"big.cl\"\n#include \"big.cl\"\n", "includes nest");
     is_refused(&kernel(&"(".repeat(100_000)), "brackets nest");
