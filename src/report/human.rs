@@ -147,7 +147,8 @@ impl<'a> Files<'a> for Excerpts<'_> {
     }
 
     fn line_number(&self, file: usize, line: usize) -> Result<usize, Error> {
-        Ok(self.0[file].lines[line].1)
+        // `#line 0` is allowed, and codespan-reporting counts digits with a logarithm.
+        Ok(self.0[file].lines[line].1.max(1))
     }
 
     fn column_number(&self, file: usize, _line: usize, byte: usize) -> Result<usize, Error> {

@@ -55,3 +55,10 @@ fn a_snapshot_goes_on_by_itself() {
     });
     assert_eq!(results.unwrap(), [(1, 3); 2]);
 }
+
+#[test]
+fn a_finding_on_line_zero_can_be_shown() {
+    let checked = clspir::Compiler::new("").unwrap().check("a.cl", "#line 0\nint f(void) { return absent; }").unwrap();
+    assert_eq!(checked.findings[0].place.as_ref().unwrap().to_string(), "a.cl:0:22");
+    assert!(checked.findings[0].to_string().contains("return absent;"));
+}
