@@ -1,6 +1,6 @@
 //! Reading sources.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,7 +28,7 @@ impl FileProvider for Disk {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        fs::canonicalize(path).unwrap_or_else(|_| path.into())
+        dunce::canonicalize(path).unwrap_or_else(|_| path.into())
     }
 }
 

@@ -52,6 +52,8 @@ fn read_text(path: &Path, files: &dyn FileProvider) -> Result<Option<String>, Er
     let bytes = match files.read(path) {
         Ok(bytes) => bytes,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        // On Windows, nothing can lie below `<stdin>`.
+        Err(error) if error.kind() == ErrorKind::InvalidFilename => return Ok(None),
         // A folder on the way up may be closed to this user.
         Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => return Ok(None),
         Err(error) => return Err(Error::unreadable(path, error)),

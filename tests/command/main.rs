@@ -76,7 +76,8 @@ impl Folder {
 
     fn pipe(&self, input: &str, words: &str) -> Ran {
         let mut child = self.command(words).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        // Bad options end the command before it reads.
+        _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
     }
 }

@@ -10,7 +10,7 @@
 
 mod rules;
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
@@ -56,7 +56,7 @@ fn run(path: &Path, command: &str, options: &[String]) -> Result<String, Failed>
     clspir.current_dir(path.parent().unwrap()).args([command, "-ferror-limit=0"]).args(options);
     clspir.args(header(&read(path), "options").unwrap_or_default().split_whitespace()).arg(path.file_name().unwrap());
     let output = clspir.args(if command == "build" { &["-o", "-"][..] } else { &[] }).output()?;
-    let report = String::from_utf8(output.stderr)?.replace(std::path::MAIN_SEPARATOR, "/");
+    let report = String::from_utf8(output.stderr)?;
     match (output.status.code(), report.lines().any(|line| line.starts_with("error["))) {
         (Some(0), false) | (Some(1 | 2), true) => Ok(report),
         _ => Err(format!("{}\n{report}", output.status).into()),
@@ -93,7 +93,7 @@ fn expect_file(path: PathBuf, text: &str) -> Result<(), Failed> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         kept => kept?.replace("\r\n", "\n"),
     };
-    if kept == text {
+    if kept.replace(MAIN_SEPARATOR, "/") == text.replace(MAIN_SEPARATOR, "/") {
         Ok(())
     } else if env::var_os("BLESS").is_some() {
         Ok(if text.is_empty() { fs::remove_file(path) } else { fs::write(path, text) }?)
