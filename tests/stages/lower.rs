@@ -483,3 +483,69 @@ fn a_block_keeps_what_its_head_captures() {
 fn a_break_in_a_condition_needs_no_other_loop() {
     expect("", "int f(int n) { while (({ if (n > 5) break; 1; })) n++; return n; }", &["icmp sgt i32"]);
 }
+
+#[test]
+fn a_half_literal_is_rounded_once() {
+    for (literal, bits) in [
+        ("1.00048828125h", "3C00"),
+        ("1.00048828125000000000000001h", "3C01"),
+        ("100146484375e-11h", "3C02"),
+        ("1.00146484374999999999999999h", "3C01"),
+        ("65519.99999999999999999h", "7BFF"),
+        ("0x1.00200000000000000001p0h", "3C01"),
+        ("2.98023223876953125000000001e-8h", "0001"),
+        ("0.0h", "0000"),
+    ] {
+        let source = format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nhalf f(void) {{ return {literal}; }}");
+        expect("", &source, &[&format!("ret half 0xH{bits}")]);
+    }
+}
+
+#[test]
+fn the_first_excess_initializer_ends_the_list() {
+    expect("", "constant int a[2] = {1, 2, 3, [0] = 4};", &["[i32 1, i32 2]"]);
+    expect("", "constant int a[2][1] = {{1, 2}, [1] = {3}};", &["[i32 1], [1 x i32] [i32 3]"]);
+}
+
+#[test]
+fn a_string_fills_only_an_array_of_characters() {
+    expect("", r#"int f(void) { bool a[] = {"abc", "d"}; return sizeof a; }"#, &["ret i32 2"]);
+}
+
+#[test]
+fn statements_and_their_bodies_are_scopes() {
+    for statement in [
+        "if (sizeof(enum { A = 2 })) {} return A;",
+        "switch (sizeof(enum { A = 2 })) {} return A;",
+        "if (0) (void)sizeof(enum { A = 2 }); else return A;",
+        "do (void)sizeof(enum { A = 0 }); while (!A); return A;",
+    ] {
+        expect("", &format!("enum {{ A = 7 }}; int f(void) {{ {statement} }}"), &["ret i32 7"]);
+    }
+}
+
+#[test]
+fn a_repeated_typedef_may_add_an_alignment() {
+    let source = "typedef int T; typedef int T __attribute__((aligned(16))); typedef int T;
+        int f(void) { return sizeof(struct { char c; T t; }); }";
+    expect("", source, &["ret i32 32"]);
+}
+
+#[test]
+fn overloads_rank_null_and_void_pointers() {
+    let call = |first: &str, second: &str, argument: &str| {
+        let declare = |ty| format!("__attribute__((overloadable)) void g({ty});");
+        format!("{} {} void f(global void *v, global int *i) {{ g({argument}); }}", declare(first), declare(second))
+    };
+    expect("", &call("global int *", "int2", "1 - 1"), &["call …@_Z1gPU3AS1i("]);
+    expect("", &call("global int *", "bool", "v"), &["call …@_Z1gb("]);
+    expect("", &call("global void *", "bool", "i"), &["call …@_Z1gPU3AS1v("]);
+}
+
+#[test]
+fn the_place_of_a_struct_is_found_before_its_value() {
+    let source = "typedef struct { int a; } S; S *place(void); S value(void); void f(void) { *place() = value(); }";
+    let text = text("", source);
+    let call = |name| text.lines().position(|line| matches(line, &format!("call …@{name}("))).unwrap();
+    assert!(call("place") < call("value"), "{text}");
+}

@@ -1,5 +1,9 @@
 //! Integer and floating-point literals.
 
+use std::cmp::Ordering;
+
+use half::f16;
+
 use super::LiteralError;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +16,7 @@ pub enum Number {
         longs: u8,
     },
     /// The value is infinite if the literal is too large, and exactly a `float` under the suffix `f`.
+    /// Under `h` it rounds to the `half` that is nearest to the literal.
     Float { value: f64, suffix: FloatSuffix },
 }
 
@@ -37,7 +42,11 @@ pub fn number(text: &str) -> Result<Number, LiteralError> {
                 "l" | "L" => FloatSuffix::Long,
                 other => return Err(LiteralError::FloatSuffix(other.into())),
             };
-            let value = if suffix == FloatSuffix::Float { float.single().into() } else { float.double() };
+            let value = match suffix {
+                FloatSuffix::Half => float.near_half(),
+                FloatSuffix::Float => float.single().into(),
+                _ => float.double(),
+            };
             Ok(Number::Float { value, suffix })
         }
         (10, _) if digits.starts_with('0') => integer(digits, 8, suffix),
@@ -119,6 +128,21 @@ impl<'a> Float<'a> {
 
     fn double(&self) -> f64 {
         self.unsuffixed.parse().unwrap_or_else(|_| self.hexadecimal(f64::MANTISSA_DIGITS, f64::MIN_EXP))
+    }
+
+    /// A `double` may lie midway between two `half`s where the literal does not. Then it is moved toward the literal.
+    fn near_half(&self) -> f64 {
+        let Ok(value) = self.unsuffixed.parse::<f64>() else {
+            return self.hexadecimal(f16::MANTISSA_DIGITS, f16::MIN_EXP);
+        };
+        let significant = |digits: &str| digits.replace('.', "").trim_matches('0').to_owned();
+        // No midpoint has more places than these, or an odd last bit.
+        match significant(&[self.whole, self.fraction].concat()).cmp(&significant(&format!("{value:.25}"))) {
+            _ if value.to_bits() % 2 == 1 || value == 0.0 => value,
+            Ordering::Less => value.next_down(),
+            Ordering::Equal => value,
+            Ordering::Greater => value.next_up(),
+        }
     }
 
     /// The value rounded to even, for a format with `precision` bits whose normal exponents start at `min_exponent`.

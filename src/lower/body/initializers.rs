@@ -26,7 +26,8 @@ impl BodyBuilder<'_, '_> {
         match self.body.exprs[id].kind {
             ExprKind::Convert(_, operand) => self.memory_of(operand),
             ExprKind::Assign(place, value) => {
-                let (from, to) = (self.memory_of(value), self.memory_of(place));
+                // C leaves the order open. This is that of the drivers.
+                let (to, from) = (self.memory_of(place), self.memory_of(value));
                 self.copy(to, from, self.types.size(ty), self.ty(place).is_volatile() || self.ty(value).is_volatile());
                 to
             }

@@ -97,6 +97,9 @@ impl Sema<'_> {
                     let message =
                         format!("{} is already a name for {old}, and cannot also name {new}", self.quote(name.symbol));
                     self.report(&rules::REDEFINITION, name.span, message).label(span, "first defined here");
+                } else if let Some(align) = declared.attributes.aligned {
+                    let alias = self.program.types.alias(name.symbol, ty, Some(align));
+                    self.bind(name.symbol, Entity::Typedef(alias), name.span);
                 }
                 return;
             }

@@ -85,7 +85,12 @@ impl Sema<'_> {
 
     fn string_for(&self, ty: Type, value: ExprId) -> Option<StringId> {
         let ExprKind::String(string) = self.node(value).kind else { return None };
-        matches!(self.types().scalar(self.types().element(ty)?)?, Scalar::Char | Scalar::UChar).then_some(string)
+        self.holds_characters(ty).then_some(string)
+    }
+
+    fn holds_characters(&self, ty: Type) -> bool {
+        let element = self.types().element(ty).map(|element| self.kind(element));
+        matches!(element, Some(Kind::Scalar(Scalar::Char | Scalar::UChar)))
     }
 
     fn characters(&mut self, ty: Type, string: StringId, span: Span) -> Tree {
@@ -109,12 +114,10 @@ impl Sema<'_> {
             return Tree::Value(self.invalid(span));
         }
         let is_string = |&item: &ast::ExprId| matches!(self.bare(item).kind, ast::ExprKind::String(_));
-        let holds_characters = self
-            .types()
-            .element(ty)
-            .is_some_and(|element| self.types().size(element) == 1 && self.types().is_integer(element));
         match items {
-            _ if self.types().is_aggregate(ty) && !(holds_characters && items.first().is_some_and(is_string)) => {
+            _ if self.types().is_aggregate(ty)
+                && !(items.first().is_some_and(is_string) && self.holds_characters(ty)) =>
+            {
                 self.aggregate(ty, items)
             }
             [] => Tree::Value(self.zero(ty, span)),
@@ -148,20 +151,21 @@ impl Sema<'_> {
     fn aggregate(&mut self, ty: Type, items: &[ast::ExprId]) -> Tree {
         let mut tree = Tree::Zero;
         let mut cursor = Cursor::from_iter((self.part_count(ty) > 0).then_some(Step::new(ty, 0)));
-        let (mut has_overflowed, mut designated) = (false, 0);
-        for &item in items {
+        let (mut is_lost, mut designated) = (false, 0);
+        for (position, &item) in items.iter().enumerate() {
             let mut value = item;
             if let ast::ExprKind::Designated(designators, inner) = self.ast.exprs[item].kind {
                 (cursor, value) = (self.designate(ty, designators).unwrap_or_default(), inner);
-                (has_overflowed, designated) = (cursor.is_empty(), cursor.len());
+                (is_lost, designated) = (cursor.is_empty(), cursor.len());
             }
-            if cursor.is_empty() {
-                if std::mem::replace(&mut has_overflowed, true) {
-                    self.check_loosely(value)
-                } else {
-                    self.excess(ty, &[value])
-                }
+            if is_lost {
+                self.check_loosely(value);
                 continue;
+            }
+            // The first value too many ends the list, even if designators follow.
+            if cursor.is_empty() {
+                self.excess(ty, &items[position..]);
+                break;
             }
             let (part, span) = (self.part(&mut cursor, value), self.ast.exprs[item].span);
             if changes_a_value(&tree, &cursor) {

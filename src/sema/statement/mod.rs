@@ -38,10 +38,13 @@ impl Sema<'_> {
         statements
     }
 
-    /// The body of an `if`, a loop or a `switch`, as one statement.
+    /// The body of an `if`, a loop or a `switch`, as one statement. It is a scope even without braces.
     fn substatement(&mut self, id: ast::StmtId) -> StmtId {
         let start = self.frame.pending.len();
-        self.statement(id);
+        match self.ast.stmts[id].kind {
+            Syntax::Compound(_) => self.statement(id),
+            _ => self.in_scope(|sema| sema.statement(id)),
+        }
         if self.frame.pending.len() == start + 1 {
             return self.frame.pending.remove(start);
         }
@@ -66,14 +69,14 @@ impl Sema<'_> {
                 let list = self.in_scope(|sema| sema.block_contents(id));
                 self.emit(StmtKind::Block(list), span);
             }
-            Syntax::If { condition, then, otherwise } => {
-                self.warn_about_branches(condition, then, otherwise);
-                let (condition, then) = (self.condition(condition), self.substatement(then));
-                let otherwise = otherwise.map(|otherwise| self.substatement(otherwise));
-                self.emit(StmtKind::If { condition, then, otherwise }, span);
-            }
+            Syntax::If { condition, then, otherwise } => self.in_scope(|sema| {
+                sema.warn_about_branches(condition, then, otherwise);
+                let (condition, then) = (sema.condition(condition), sema.substatement(then));
+                let otherwise = otherwise.map(|otherwise| sema.substatement(otherwise));
+                sema.emit(StmtKind::If { condition, then, otherwise }, span);
+            }),
             Syntax::While { .. } | Syntax::DoWhile { .. } | Syntax::For { .. } => self.repetition(id, Unroll::Default),
-            Syntax::Switch { value, body } => self.switch(value, body, span),
+            Syntax::Switch { value, body } => self.in_scope(|sema| sema.switch(value, body, span)),
             Syntax::Goto(label) => self.goto(label, span),
             Syntax::Break | Syntax::Continue => self.leave(matches!(kind, Syntax::Break), span),
             Syntax::Return(value) => self.return_statement(value, span),

@@ -43,9 +43,11 @@ enum Rank {
     Qualified(u8),
     Promotion,
     Conversion,
-    /// A pointer becomes one to `void` or stops being one, and gains this many qualifiers.
+    /// A pointer becomes one to `void` or to a compatible type, and gains this many qualifiers.
     Repointed(u8),
     ToBool,
+    /// A pointer to `void` becomes one to an object, and gains this many qualifiers.
+    FromVoid(u8),
     Splat,
     /// What only C allows, with a warning or an error.
     Loose,
@@ -98,10 +100,11 @@ impl Sema<'_> {
         is_declared: bool,
         call: Call,
     ) -> ExprId {
+        // Evaluating every argument of every built-in would cost too much.
         let is_literal = |id| matches!(self.node(id).kind, ExprKind::Int(_) | ExprKind::Null);
         let describe = |&id: &ExprId| Argument {
             ty: self.types().plain(self.ty(id)),
-            is_null: is_literal(id) && self.is_null(id),
+            is_null: (is_declared || is_literal(id)) && self.is_null(id),
         };
         let key = (call.name.symbol, call.arguments.iter().map(describe).collect::<Arguments>());
         if key.1.iter().any(|argument| argument.ty.is_error()) {
@@ -243,7 +246,11 @@ impl Sema<'_> {
                 PointerFit::Compatible => {
                     let added = (to.qualifiers() - from.qualifiers()).bits().count_ones() as u8
                         + u8::from(from.space() != to.space());
-                    if types.same(from, to) { Rank::Qualified(added) } else { Rank::Repointed(added) }
+                    match from {
+                        _ if types.same(from, to) => Rank::Qualified(added),
+                        _ if types.is_void(from) => Rank::FromVoid(added),
+                        _ => Rank::Repointed(added),
+                    }
                 }
                 PointerFit::ChangesSpace => Rank::Impossible,
                 _ => Rank::Loose,
