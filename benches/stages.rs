@@ -4,13 +4,15 @@
 //!     cargo bench -- -I include -D SIZE=4 blur.cl
 //!
 //! Each figure is the best of several runs. The stages of the front end run interleaved, so the parser's and the
-//! checker's are differences between runs that stop at successive stages.
+//! checker's are differences between runs that stop at successive stages. The last figure is the whole job as a
+//! user of the library has it, from the options to the bytes.
 
 #[path = "../tests/runtimes/random/mod.rs"]
 mod random;
 
 use std::error::Error;
 use std::hint::black_box;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,30 +21,29 @@ use clspir::cli::Disk;
 use clspir::driver::{self, FrontEnd, Goal, Settings, Source};
 use clspir::lex::TokenKind;
 use clspir::options::Request;
-use clspir::source::FileProvider;
+use clspir::source::{FileProvider, Text};
 use clspir::{emit, lower};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut request, mut sources) = (Request::default(), Vec::new());
-    let mut words = std::env::args().skip(1).filter(|word| word != "--bench");
+    let (mut request, mut sources) = (Request::default(), Vec::<Source>::new());
+    let mut options: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let mut words = options.clone().into_iter();
     while let Some(word) = words.next() {
         if !request.take(&word, &mut words)? {
             sources.push(Source { text: Disk.read(word.as_ref())?, path: Path::new(&word).into() });
         }
     }
+    options.retain(|word| sources.iter().all(|source| source.path.as_os_str() != word.as_str()));
     let settings = Settings::new(&request)?;
-    let stages = ["preprocess", "parse", "check", "lower", "bitcode", "text"].map(|name| format!("{name:>11}"));
+    let stages =
+        ["preprocess", "parse", "check", "lower", "bitcode", "text", "library"].map(|name| format!("{name:>11}"));
     println!("{}  (ms)", stages.concat());
     for source in if sources.is_empty() { generated() } else { sources } {
         let outcome = driver::run(Goal::Binary, &settings, std::slice::from_ref(&source), &Disk)?;
         let (Some(program), Some(module), false) = (&outcome.program, &outcome.module, outcome.has_errors()) else {
             return Err(format!("{} has errors", source.path.display()).into());
         };
-        let start = || {
-            let mut front_end = FrontEnd::new(&settings);
-            front_end.add_source(source.clone());
-            front_end
-        };
+        let start = || FrontEnd::new(&settings).with_sources(std::slice::from_ref(&source));
         let times = driver::on_deep_stack(|| {
             let [preprocessed, parsed, checked] = [preprocess, parse, check].map(|stage| best(start, stage));
             [
@@ -54,10 +55,25 @@ fn main() -> Result<(), Box<dyn Error>> {
                 best(|| module, emit::text::write),
             ]
         })?;
-        let cells = times.map(|time| format!("{:11.3}", time.as_secs_f64() * 1000.0));
-        println!("{}  {}", cells.concat(), source.path.display());
+        let headers: Vec<_> = outcome
+            .cx
+            .sources
+            .included()
+            .map(|path| Ok((path.clone(), Disk.read(path)?)))
+            .collect::<io::Result<_>>()?;
+        let library = best(|| (), |()| assert!(through_library(&options, &headers, &source).is_some()));
+        let cells = times.iter().chain([&library]).map(|time| format!("{:11.3}", time.as_secs_f64() * 1000.0));
+        println!("{}  {}", cells.collect::<String>(), source.path.display());
     }
     Ok(())
+}
+
+fn through_library(options: &[String], headers: &[(Arc<Path>, Text)], source: &Source) -> Option<Vec<u8>> {
+    let mut compiler = clspir::Compiler::from_words(options).ok()?;
+    for (path, text) in headers {
+        compiler = compiler.with_header(path, text.as_slice());
+    }
+    compiler.build(&source.path, source.text.as_slice()).ok()?.output
 }
 
 /// The shortest time that `work` takes on what `prepare` gives it.

@@ -58,6 +58,7 @@ impl Body {
             StmtKind::Expr(value) => [expr(value), None, None],
             StmtKind::Let(_, value) | StmtKind::Return(value) => [value.and_then(expr), None, None],
             StmtKind::If { condition, then, otherwise } => [expr(condition), stmt(then), otherwise.and_then(stmt)],
+            StmtKind::Loop { condition, body, tests_first: false, .. } => [stmt(body), condition.and_then(expr), None],
             StmtKind::Loop { condition, step, body, .. } => [condition.and_then(expr), stmt(body), step.and_then(expr)],
             StmtKind::Switch { value, body, .. } => [expr(value), stmt(body), None],
         };

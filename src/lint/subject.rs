@@ -119,11 +119,6 @@ pub fn has_gotos(body: &Body) -> bool {
 
 /// The first expression in a node. Ids rise in source order, so those of later statements are greater.
 pub fn first_expression(body: &Body, node: Node) -> Option<ExprId> {
-    if let Node::Stmt(id) = node
-        && let StmtKind::Loop { tests_first: false, body: inner, .. } = body.stmts[id].kind
-    {
-        return first_expression(body, Node::Stmt(inner));
-    }
     let mut first = None;
     body.children(node, |child| first = first.or_else(|| first_expression(body, child)));
     first.or(if let Node::Expr(id) = node { Some(id) } else { None })
@@ -156,9 +151,6 @@ pub fn live_children(evaluator: Evaluator, node: Node, mut visit: impl FnMut(Nod
             }
             StmtKind::Loop { condition: Some(condition), body, tests_first: true, .. } => {
                 (truth(evaluator, condition) == Some(false)).then_some(body)
-            }
-            StmtKind::Loop { condition: Some(condition), body, tests_first: false, .. } => {
-                return [Node::Stmt(body), Node::Expr(condition)].into_iter().for_each(visit);
             }
             // Only one case runs, and it is not worth finding.
             StmtKind::Switch { value, body, .. } => evaluator.value(value).map(|_| body),

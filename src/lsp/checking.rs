@@ -140,7 +140,7 @@ impl Server<'_> {
         let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
         let front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
         let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
-        let outcome = progress.tally.merger.add(&unit, outcome, &files);
+        progress.tally.merger.add(&unit, &outcome, &files);
         if index == 0 && outcome.reached_limit.is_none() {
             self.checks.keep(path, Analysis::new(outcome, notes));
         }

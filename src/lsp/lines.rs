@@ -2,7 +2,7 @@
 
 use gen_lsp_types::{Position, Range};
 
-use crate::source::Text;
+use crate::source::{Text, later_line_starts};
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,8 +36,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(text: Text, encoding: Encoding) -> Self {
-        let ends = memchr::memchr2_iter(b'\n', b'\r', &text).filter(|&at| !text[at..].starts_with(b"\r\n"));
-        Self { starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(), text, encoding }
+        Self { starts: [0].into_iter().chain(later_line_starts(&text)).collect(), text, encoding }
     }
 
     /// For a file as it is saved. An editor that opens it hides the byte order mark.

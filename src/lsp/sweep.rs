@@ -73,7 +73,7 @@ impl Server<'_> {
             let is_in_it =
                 |found: &Diagnostic| sources.locate(found.span).is_some_and(|at| is_it(&sources[at.file].path));
             outcome.diagnostics.retain(is_in_it);
-            sweep.tally.merger.add(&unit, outcome, &files);
+            sweep.tally.merger.add(&unit, &outcome, &files);
             sweep.is_read = true;
         }
         sweep.units_done += 1;

@@ -59,12 +59,11 @@ pub struct Merger {
 }
 
 impl Merger {
-    /// Units with the same files must come together. Gives `outcome` back.
-    pub fn add(&mut self, unit: &Unit, outcome: Outcome, files: &dyn FileProvider) -> Outcome {
-        self.results.add(self.jobs.len(), unit, Ok(&outcome), files);
+    /// Units with the same files must come together.
+    pub fn add(&mut self, unit: &Unit, outcome: &Outcome, files: &dyn FileProvider) {
+        self.results.add(self.jobs.len(), unit, Ok(outcome), files);
         let program = self.jobs.last().map_or(0, |last| last.program + usize::from(last.unit.files != unit.files));
         self.jobs.push(Job { unit: unit.clone(), reason: Reason::Named, program });
-        outcome
     }
 
     pub fn finish(self, files: &dyn FileProvider) -> Report {

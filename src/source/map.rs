@@ -25,14 +25,18 @@ pub struct File {
     is_ascii: OnceLock<bool>,
 }
 
+/// The offset of each line after the first. A line ends with LF, CRLF or a lone CR.
+pub fn later_line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
+    search::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1)
+}
+
 impl File {
-    /// The offset at which each line starts. A line ends with LF, CRLF or a lone CR.
+    /// The offset at which each line starts.
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let text = self.text.as_slice();
-            let ends = search::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
             let first = (text.len() - without_bom(text).len()) as u32;
-            std::iter::once(first).chain(ends.map(|at| at as u32 + 1)).collect()
+            std::iter::once(first).chain(later_line_starts(text).map(|at| at as u32)).collect()
         })
     }
 

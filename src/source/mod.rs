@@ -11,7 +11,7 @@ mod map;
 
 pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
 pub use files::{FileProvider, MemoryFiles, Text, without_dots};
-pub use map::{Expansion, File, FileId, FileRange, SourceMap};
+pub use map::{Expansion, File, FileId, FileRange, SourceMap, later_line_starts};
 
 /// A position in a file or in a macro expansion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
