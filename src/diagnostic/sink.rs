@@ -58,6 +58,11 @@ impl Diagnostics {
         self.found.retain(keep);
     }
 
+    /// All that was recorded, whatever its level.
+    pub fn into_reported(self) -> Vec<Diagnostic> {
+        self.found
+    }
+
     pub fn is_empty(&self) -> bool {
         self.found.is_empty()
     }

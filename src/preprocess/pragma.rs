@@ -6,7 +6,7 @@ use super::substitute::{escaped, spell};
 use super::{Result, Run, limits, rules};
 use crate::diagnostic::{LevelChange, Levels, Rule};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
-use crate::source::Span;
+use crate::source::{Pos, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -28,7 +28,9 @@ impl Run<'_> {
         })?;
         let text = unquoted(self.spelling(string));
         self.charge(text.len(), span)?;
-        let mut lexer = Lexer::new(Arc::new(text), string.span.start, self.cx);
+        // The text stands in no file, so what the lexer finds in it is moved to the string.
+        let earlier = std::mem::take(&mut self.cx.diagnostics);
+        let mut lexer = Lexer::new(Arc::new(text), Pos(0), self.cx);
         let tokens =
             std::iter::repeat_with(|| lexer.next_on_line(self.cx)).take_while(|token| token.kind != TokenKind::End);
         let pending = &mut self.pp.expansion.pending.tokens;
@@ -38,6 +40,9 @@ impl Run<'_> {
             flags: token.flags - TokenFlags::STARTS_LINE,
             ..token
         }));
+        for found in std::mem::replace(&mut self.cx.diagnostics, earlier).into_reported() {
+            self.cx.diagnostics.report(found.rule, string.span, found.message);
+        }
         self.enclosed(start, string.span, |run| Ok(run.pragma(span.to(close))))
     }
 

@@ -60,3 +60,9 @@ fn a_pasted_character_is_named() {
         folder.write("clspir.toml", config).run("check good.cl").says(2, cause);
     }
 }
+
+#[test]
+fn a_fault_in_a_pragma_string_is_shown_at_the_string() {
+    let folder = Folder::new();
+    folder.write("a.cl", b"_Pragma(\"\xff\xff\0\")").run("check --format=short a.cl").says(0, "a.cl:1:9: warning");
+}
