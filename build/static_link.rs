@@ -32,21 +32,24 @@ pub fn request() {
     if variable("PROFILE") == "release" {
         fs::write(folder.join("order.ld"), ordering_script()).unwrap();
         wishes.push(vec![format!("-T{}", folder.join("order.ld").display())]);
-        // A file that is written in one piece lies in the page cache in large pieces, which are quicker to map.
-        wishes.push(vec!["-Wl,--no-mmap-output-file".to_owned()]);
+        // With its constants and code in one segment, one huge page maps all that a small file needs. The page cache
+        // has such pages for a file that is written in one piece, which is what LLD 22 does under this misnamed option.
+        wishes.extend(["--no-rosegment", "--mmap-output-file"].map(|option| vec![format!("-Wl,{option}")]));
     }
     for argument in wishes.iter().filter(|arguments| links(arguments, &folder)).flatten() {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
 }
 
-/// Puts the functions that a small file needs side by side, and their tables too, which halves the page faults.
+/// Puts the C library and the functions that a small file needs side by side, and their tables too, which halves the
+/// page faults.
 fn ordering_script() -> String {
     let gather = |section: &str| {
         let patterns = include_str!("startup-functions.txt")
             .lines()
             .map(|name| format!("*({section}.{name} {section}.unlikely.{name})\n"));
-        format!("SECTIONS {{ {section}.startup : {{\n{}}} }} INSERT BEFORE {section};\n", patterns.collect::<String>())
+        let patterns = format!("*libc.a:*({section} {section}.*)\n") + &patterns.collect::<String>();
+        format!("SECTIONS {{ {section}.startup : {{\n{patterns}}} }} INSERT BEFORE {section};\n")
     };
     gather(".text") + &gather(".rodata")
 }

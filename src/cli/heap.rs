@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// How many bytes of source are worth huge pages.
-const LARGE: usize = 8 << 10;
+const LARGE: usize = 12 << 10;
 
 /// Hears of each source before it is read.
 pub fn expect(bytes: usize) {

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::unit::Layer;
-use super::{Error, Location};
+use super::{COMPILE_COMMANDS, COMPILE_FLAGS, Error, Location, read_text};
 use crate::base::OrderedMap;
 use crate::driver::rules;
 use crate::options::Request;
-use crate::source::without_dots;
+use crate::source::{FileProvider, without_dots};
 
 #[derive(Debug)]
 pub enum Database {
@@ -31,8 +31,18 @@ pub struct Command {
 }
 
 impl Database {
+    /// The one in `folder`, which is absolute. `named` is the same folder as messages name it.
+    #[inline(never)]
+    pub fn read(folder: &Path, named: &Path, files: &dyn FileProvider) -> Result<Option<Self>, Error> {
+        let [commands, flags] = [COMPILE_COMMANDS, COMPILE_FLAGS].map(|name| named.join(name));
+        match read_text(&commands, files)? {
+            Some(text) => Self::commands(&commands, &text, folder).map(Some),
+            None => Ok(read_text(&flags, files)?.map(|text| Self::flags(&flags, &text))),
+        }
+    }
+
     #[cold]
-    pub fn flags(path: &Path, text: &str) -> Self {
+    fn flags(path: &Path, text: &str) -> Self {
         let words = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from);
         let location = Some(Location { path: path.into(), line: 1 });
         Self::Flags(Layer { words: understood(words), folder: path.parent().unwrap_or(path).into(), location })
@@ -40,7 +50,7 @@ impl Database {
 
     /// `folder` is the absolute path of the folder of `path`.
     #[cold]
-    pub fn commands(path: &Path, text: &str, folder: &Path) -> Result<Self, Error> {
+    fn commands(path: &Path, text: &str, folder: &Path) -> Result<Self, Error> {
         let commands: Vec<Command> = serde_json::from_str(text)
             .map_err(|error| Error::new(error.to_string()).at(Location { path: path.into(), line: error.line() }))?;
         let mut by_source = OrderedMap::default();

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Choice, Config, Section};
+use super::config::{Choice, Concatenation, Config, Reader, Section};
 use super::database::Database;
-use super::{Error, Location, Workspace};
+use super::{CONFIG, Error, Location, Workspace, read_text};
 use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
 use crate::options::{MacroOption, Request};
@@ -45,6 +45,22 @@ impl Unit {
             Ok(Source { path: path.clone(), text: files.read(path).map_err(|error| Error::unreadable(path, error))? })
         };
         self.files.iter().map(read).collect()
+    }
+}
+
+impl Project {
+    /// The one whose config is in `folder`, which is absolute. `named` is the same folder as messages name it.
+    #[inline(never)]
+    pub(super) fn read(folder: &Path, named: &Path, files: &dyn FileProvider) -> Result<Option<Self>, Error> {
+        let path = named.join(CONFIG);
+        let Some(text) = read_text(&path, files)? else { return Ok(None) };
+        let config = Reader { path: &path, text: &text, root: folder }.read()?;
+        for Concatenation { files: members, location, .. } in &config.concatenations {
+            for path in members.iter().map(|member| named.join(member)) {
+                files.read(&path).map_err(|error| Error::unreadable(&path, error).at(location.clone()))?;
+            }
+        }
+        Ok(Some(Self { root: Some(named.into()), config: config.into(), database: None }))
     }
 }
 

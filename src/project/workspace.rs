@@ -3,10 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Choice, Concatenation, Reader};
+use super::config::{Choice, Concatenation};
 use super::database::Database;
 use super::unit::Layer;
-use super::{COMPILE_COMMANDS, COMPILE_FLAGS, CONFIG, Error, Project, read_text};
+use super::{Error, Project};
 use crate::base::OrderedMap;
 use crate::driver::Settings;
 use crate::options::Request;
@@ -53,25 +53,11 @@ impl Workspace {
             return Ok(project.clone());
         }
         let named = if is_relative { relative(folder, &self.current) } else { folder.into() };
-        let [config, commands, flags] = [CONFIG, COMPILE_COMMANDS, COMPILE_FLAGS].map(|name| named.join(name));
-        let mut project = match (read_text(&config, files)?, folder.parent()) {
-            (Some(text), _) => {
-                let config = Reader { path: &config, text: &text, root: folder }.read()?;
-                for Concatenation { files: members, location, .. } in &config.concatenations {
-                    for path in members.iter().map(|member| named.join(member)) {
-                        files.read(&path).map_err(|error| Error::unreadable(&path, error).at(location.clone()))?;
-                    }
-                }
-                Project { root: Some(named), config: config.into(), database: None }
-            }
+        let mut project = match (Project::read(folder, &named, files)?, folder.parent()) {
             (None, Some(parent)) => self.search(parent, is_relative, files)?,
-            (None, None) => Project::default(),
+            (project, _) => project.unwrap_or_default(),
         };
-        if let Some(text) = read_text(&commands, files)? {
-            project.database = Some(Arc::new(Database::commands(&commands, &text, folder)?));
-        } else if let Some(text) = read_text(&flags, files)? {
-            project.database = Some(Arc::new(Database::flags(&flags, &text)));
-        }
+        project.database = Database::read(folder, &named, files)?.map(Arc::new).or(project.database);
         Ok(self.projects.entry(folder.into()).or_insert(project).clone())
     }
 
