@@ -17,9 +17,10 @@ pub struct Diagnostics {
     /// The levels that hold from each diagnostic pragma on, in reading order.
     regions: Vec<(Pos, Levels)>,
     errors: usize,
+    /// How many came from macros, less those that are turned off everywhere.
     from_macros: usize,
     /// The latest of those that are not kept.
-    excess: Option<Diagnostic>,
+    dropped: Option<Diagnostic>,
     stopped: bool,
 }
 
@@ -35,16 +36,19 @@ impl Diagnostics {
 
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         self.errors += usize::from(diagnostic.rule.class == Class::Error);
-        self.from_macros += usize::from(diagnostic.span.start.is_expanded());
-        if self.from_macros > MOST_FROM_MACROS && diagnostic.span.start.is_expanded() {
-            return self.excess.insert(diagnostic);
+        if diagnostic.span.start.is_expanded() {
+            let is_wanted = self.wants(diagnostic.rule);
+            self.from_macros += usize::from(is_wanted);
+            if !is_wanted || self.has_excess() {
+                return self.dropped.insert(diagnostic);
+            }
         }
         self.found.push_mut(diagnostic)
     }
 
-    /// Whether some were not kept. The caller must then stop the compilation.
+    /// Whether some that may be shown were not kept. The caller must then stop the compilation.
     pub fn has_excess(&self) -> bool {
-        self.excess.is_some()
+        self.from_macros > MOST_FROM_MACROS
     }
 
     /// Records an error after which nothing more is read, such as a missing include or a limit.
@@ -58,7 +62,7 @@ impl Diagnostics {
         self.found.retain(keep);
     }
 
-    /// All that was recorded, whatever its level.
+    /// All that was kept, whatever its level.
     pub fn into_reported(self) -> Vec<Diagnostic> {
         self.found
     }

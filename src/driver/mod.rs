@@ -134,15 +134,18 @@ impl Outcome {
     /// Checks the device's limits. Then takes the diagnostics from the context, under the comments that allow them,
     /// the `-W` options and the limit on errors.
     pub fn settle(&mut self, options: &Options) {
-        if self.cx.diagnostics.has_excess() {
-            let message = format!("macros draw more than {MOST_FROM_MACROS} errors and warnings");
-            self.cx.diagnostics.stop(&crate::preprocess::rules::LIMIT, Span::NONE, message);
-        }
         let sound = self.program.as_ref().filter(|_| self.cx.diagnostics.errors() == 0);
         if let (Some(program), Some(device)) = (sound, &options.device) {
             kernels::check_limits(program, &device.limits, &mut self.cx);
         }
-        let is_full_check = sound.is_some() && self.module.is_none();
+        if self.cx.diagnostics.has_excess() {
+            let message = format!("macros draw more than {MOST_FROM_MACROS} errors and warnings");
+            self.cx
+                .diagnostics
+                .stop(&crate::preprocess::rules::LIMIT, Span::NONE, message)
+                .help("mend the macro that draws them, or turn its warning off with `-Wno-NAME`");
+        }
+        let is_full_check = sound.is_some() && !self.cx.diagnostics.has_excess() && self.module.is_none();
         let has_run = |rule: &Rule| {
             let is_of_build = rule.code[1..].starts_with("07");
             is_full_check && !is_of_build && (options.device.is_some() || !kernels::rules::RULES.contains(&rule))

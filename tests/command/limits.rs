@@ -76,6 +76,23 @@ fn a_fault_that_macros_repeat_without_end_is_refused() {
     is_refused(&format!("#define M0 *n; *n; *n; *n;\n{macros}{}", kernel("M17")), "macros draw more than");
 }
 
+/// A table of `count` entries, each of which draws a warning from a macro.
+fn narrowed_table(count: usize) -> String {
+    format!("#define V 300,\n#define TABLE table\nconstant char TABLE[] = {{ {} }};\n", "V ".repeat(count))
+}
+
+#[test]
+fn warnings_that_are_off_do_not_count_towards_the_limit() {
+    Folder::new().write("big.cl", narrowed_table(500_001)).run("check -Wno-constant-conversion big.cl").says(0, "");
+}
+
+#[test]
+fn a_limit_of_the_device_is_not_lost_among_warnings_from_macros() {
+    let (table, kernel) = (narrowed_table(500_000), kernel("v[0] = table[n];"));
+    let source = format!("// clspir: allow-file(constant-conversion)\n{table}{kernel}");
+    Folder::new().write("big.cl", source).run("check --device=minimal-1.2 big.cl").says(1, "macros draw more than");
+}
+
 #[test]
 fn what_would_never_end_is_refused() {
     is_refused("#include \"big.cl\"\n#include \"big.cl\"\n", "includes nest");
