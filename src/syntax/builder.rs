@@ -11,6 +11,14 @@ use crate::source::{Pos, Span};
 
 pub type Specifiers = Chain<Specifier>;
 
+/// A member's declarator, and what follows it.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub declarator: Option<DeclaratorId>,
+    pub width: Option<ExprId>,
+    pub attributes: Specifiers,
+}
+
 /// A declaration up to one of its declarators.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Declaring {
@@ -299,14 +307,11 @@ impl Builder {
         self.declarator(DeclaratorKind::Function { parameters, is_variadic }, span)
     }
 
-    pub fn field(
-        &mut self,
-        declarator: Option<DeclaratorId>,
-        width: Option<ExprId>,
-        attributes: Specifiers,
-    ) -> Chain<InitDeclarator> {
-        let attributes = self.list(attributes);
-        self.push(Chain::EMPTY, InitDeclarator { declarator, attributes, value: width })
+    pub fn field(&mut self, list: Declaring, before: Specifiers, field: Field) -> Declaring {
+        let attributes = self.join(before, field.attributes);
+        let last =
+            InitDeclarator { declarator: field.declarator, attributes: self.list(attributes), value: field.width };
+        Declaring { declarators: self.push(list.declarators, last), ..list }
     }
 
     pub fn declare(&mut self, list: Declaring, declarator: DeclaratorId, attributes: Specifiers) -> Declaring {

@@ -508,6 +508,13 @@ fn the_first_excess_initializer_ends_the_list() {
 }
 
 #[test]
+fn each_spelling_of_the_function_name_is_the_bare_name() {
+    for name in ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"] {
+        expect("", &format!("constant char *own(int a) {{ return {name}; }}"), &[r#"c"own\00""#]);
+    }
+}
+
+#[test]
 fn a_string_fills_only_an_array_of_characters() {
     expect("", r#"int f(void) { bool a[] = {"abc", "d"}; return sizeof a; }"#, &["ret i32 2"]);
 }

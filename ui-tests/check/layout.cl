@@ -60,3 +60,6 @@ HOLDS(NEGATED == -0x80000000L && AFTER_LONG == 8 && IS_SIGNED && IS_UNSIGNED && 
 
 struct as_it_is { char a; _Alignas(0) short b; };
 HOLDS(sizeof(struct as_it_is) == 4);
+
+struct later { char a, __attribute__((aligned(4))) b, c; };
+HOLDS(__builtin_offsetof(struct later, b) == 4 && __builtin_offsetof(struct later, c) == 5);

@@ -69,7 +69,7 @@ impl Sema<'_> {
             }
             Some(Predefined::Library(Entry::Type(_))) => self.type_as_value(name, span),
             Some(_) => self.function_as_value(name, span),
-            None if matches!(&self.cx.names[name], "__func__" | "__FUNCTION__") => {
+            None if matches!(&self.cx.names[name], "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
                 let function = self.frame.function.map_or("", |id| &self.cx.names[self.program.functions[id].name]);
                 self.string_constant(function.as_bytes().into(), span)
             }
