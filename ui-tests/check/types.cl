@@ -34,3 +34,5 @@ typedef void defined(void) {} //~ E0311
 
 typedef struct { int a; } spaced __attribute__((aligned(16)));
 constant spaced neighbours[2] = {{1}, {2}}; //~ E0316
+
+void two_types(image1d_t image3d_t); //~ E0311

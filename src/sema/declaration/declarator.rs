@@ -10,7 +10,7 @@ use crate::sema::scope::Binding;
 use crate::sema::{Entity, MAX_OBJECT_SIZE, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, DeclaratorKind, Modifier, SpecifierKind, TypeName, TypeNameId, Word};
-use crate::types::{Kind, Opaque, Qualifiers, Scalar, Signature, Space, Type};
+use crate::types::{Image, Kind, Opaque, Qualifiers, Scalar, Signature, Space, Type};
 
 /// How many pointer, array and function steps one type may have.
 const MAX_DERIVATIONS: usize = 256;
@@ -83,6 +83,10 @@ impl Sema<'_> {
             let ast::Declarator { kind, inner, span } = self.ast.declarators[id];
             next = inner;
             if let DeclaratorKind::Name(symbol) = kind {
+                if let Ok(image) = self.cx.names[symbol].parse::<Image>() {
+                    let message = format!("`{image}` is a keyword, so it cannot be a name");
+                    self.report(&rules::INVALID_SPECIFIER, span, message);
+                }
                 declared.name = Some(Word { symbol, span });
                 break;
             }
