@@ -3,6 +3,7 @@
 #
 #     benches/against-clang.sh FILE [OPTIONS...]
 #
+# The two take turns, so neither finds the processor's caches warm.
 # Needs a release build, and Debian's clang-22, hyperfine, jq and time.
 set -euo pipefail
 
@@ -21,7 +22,7 @@ megabytes() {
 compare() {
     local -n ours=$2 theirs=$3
     hyperfine --shell=none --warmup 3 --min-runs 10 --max-runs 100 --export-json "$scratch/times" \
-        "${ours[*]@Q}" "${theirs[*]@Q}" &>/dev/null
+        --prepare "${theirs[*]@Q}" --prepare "${ours[*]@Q}" "${ours[*]@Q}" "${theirs[*]@Q}" &>/dev/null
     read -r mine peer ratio < <(jq -r '[.results[].median * 1000] | [.[0], .[1], .[1] / .[0]] | @tsv' "$scratch/times")
     printf '%-7s %7.2f ms against %7.1f ms, %5.1fx; %3d MB against %3d MB\n' \
         "$1" "$mine" "$peer" "$ratio" "$(megabytes "${ours[@]}")" "$(megabytes "${theirs[@]}")"
