@@ -24,6 +24,7 @@ pub struct Interner {
     text: String,
     extents: Vec<Extent>,
     table: HashTable<(Symbol, Extent)>,
+    longest: usize,
     /// Short spellings that were asked for lately, by a hash of theirs.
     recent: Option<Box<[(Padded, Symbol); RECENT]>>,
 }
@@ -70,6 +71,12 @@ impl Interner {
         self.table.find(hash(spelling), |(_, extent)| extent.of(&self.text) == spelling).map(|&(symbol, _)| symbol)
     }
 
+    /// The length of the longest spelling.
+    #[inline]
+    pub fn longest(&self) -> usize {
+        self.longest
+    }
+
     /// Interns the first `len` bytes of `source`, which are ASCII, not zero, and at least one. This is the lexer's way
     /// in: being free to read past the spelling, it compares a short one in a single step.
     #[inline(always)]
@@ -103,6 +110,7 @@ impl Interner {
         let symbol = Symbol::new(self.extents.len());
         let extent = Extent { start: self.text.len() as u32, end: (self.text.len() + spelling.len()) as u32 };
         self.text.push_str(spelling);
+        self.longest = self.longest.max(spelling.len());
         self.extents.push(extent);
         self.table.insert_unique(hash(spelling.as_bytes()), (symbol, extent), |(_, old)| hash(old.of(&self.text)));
         symbol

@@ -146,6 +146,16 @@ impl Run<'_> {
         if self.pp.expansion.volume > self.pp.expansion.ceiling { Err(self.too_much_expansion(span)) } else { Ok(()) }
     }
 
+    /// What copying `tokens` counts for. A long one is cheap to copy, but not for whatever reads it.
+    #[inline]
+    pub(super) fn weight<'a>(&self, tokens: impl ExactSizeIterator<Item = &'a Token>) -> usize {
+        if self.cx.names.longest() <= limits::LONG_TOKEN {
+            return tokens.len();
+        }
+        let lengths = tokens.map(|&token| self.spelling(token).len());
+        lengths.map(|len| 1 + if len > limits::LONG_TOKEN { len / limits::BYTES_PER_TOKEN } else { 0 }).sum()
+    }
+
     #[cold]
     fn too_much_expansion(&mut self, span: Span) -> Reported {
         let message = match self.pp.expansion.ceiling {
@@ -206,7 +216,8 @@ impl Run<'_> {
             self.collect_arguments(name, &mut call)?;
         }
         let Macro { body, body_span, .. } = call.definition;
-        self.charge(body.len() + limits::EXPANSION_COST, call.span)?;
+        let weight = self.weight(self.pp.macros.definitions.pieces[body].iter().map(|piece| &piece.token));
+        self.charge(weight + limits::EXPANSION_COST, call.span)?;
         if body.is_empty() {
             return Ok(());
         }

@@ -16,6 +16,11 @@ pub const PARAMETERS: usize = u16::MAX as usize;
 pub const TOKENS_PER_USE: usize = 1 << 24;
 /// Tokens that all uses of macros handle together.
 pub const EXPANDED_TOKENS: usize = 1 << 26;
+/// A token of more bytes than this counts once more for every [`BYTES_PER_TOKEN`].
+pub(super) const LONG_TOKEN: usize = 128;
+pub(super) const BYTES_PER_TOKEN: usize = 8;
+/// Bytes that `-E` writes.
+pub const PRINTED_SIZE: usize = 512 << 20;
 /// What the record of one expansion counts for, in tokens.
 pub(super) const EXPANSION_COST: usize = 4;
 /// What a diagnostic or a change of warning levels counts for, since a macro can repeat it too.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::define::VARIADIC;
 use super::macros::Meaning;
 use super::substitute::{escaped, spell};
-use super::{Preprocessor, Run};
+use super::{Preprocessor, Run, limits};
 use crate::context::Context;
 use crate::lex::{self, Token, TokenFlags, TokenKind};
 use crate::source::{FileId, FileProvider};
@@ -14,6 +14,8 @@ use crate::source::{FileId, FileProvider};
 /// The longest gap that blank lines fill. A longer one gets a line marker.
 const MOST_BLANK_LINES: usize = 8;
 const MOST_INDENTATION: usize = 120;
+/// How many tokens are printed between two looks at the size.
+const BATCH: usize = 1024;
 
 /// Reads all that is left and returns it as source text that gives the same tokens and pragmas.
 pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, has_line_markers: bool) -> String {
@@ -23,7 +25,14 @@ pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, h
     loop {
         pp.fill(cx, files, &mut tokens);
         let is_last = tokens.pop_if(|token| token.kind == TokenKind::End).is_some();
-        printer.print(&tokens, cx);
+        for tokens in tokens.chunks(BATCH) {
+            printer.print(tokens, cx);
+            if printer.text.len() > limits::PRINTED_SIZE {
+                let message = format!("the preprocessed text is larger than {} MiB", limits::PRINTED_SIZE >> 20);
+                Run { pp, cx, files }.exceed(tokens[0].span, message);
+                return String::new();
+            }
+        }
         tokens.clear();
         if is_last {
             printer.end_line();

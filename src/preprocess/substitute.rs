@@ -126,7 +126,7 @@ impl Run<'_> {
 
     #[inline]
     fn append(&mut self, argument: Range<usize>, call: &Call) -> Result {
-        self.charge(argument.len(), call.span)?;
+        self.charge(self.weight(self.pp.expansion.argument_tokens[argument.clone()].iter()), call.span)?;
         let state = &mut self.pp.expansion;
         state.pending.tokens.extend_from_slice(&state.argument_tokens[argument]);
         Ok(())

@@ -94,6 +94,15 @@ fn a_limit_of_the_device_is_not_lost_among_warnings_from_macros() {
 }
 
 #[test]
+fn a_long_token_cannot_be_copied_without_end() {
+    let long = "a".repeat(50_000);
+    let bodies = each(17, |level| format!("#define M{} M{level} M{level}\n", level + 1));
+    is_refused(&format!("#define M0 \"{long}\"\n{bodies}#pragma message M17\n"), "expands to more than");
+    let arguments = format!("#define T(x) x x\n{}{long}{}", "T(".repeat(17), ")".repeat(17));
+    Folder::new().write("big.cl", arguments).run("build -E big.cl").says(1, "expands to more than");
+}
+
+#[test]
 fn what_would_never_end_is_refused() {
     is_refused("#include \"big.cl\"\n#include \"big.cl\"\n", "includes nest");
     is_refused(&kernel(&"(".repeat(100_000)), "brackets nest");
