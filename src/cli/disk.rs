@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use super::{Failure, heap};
 use crate::driver::Source;
+use crate::preprocess::limits;
 use crate::source::{FileProvider, Text};
 
-const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_FILE: u64 = limits::FILE_SIZE as u64;
 
 /// The name of standard input in diagnostics.
 pub const STDIN: &str = "<stdin>";

@@ -11,7 +11,7 @@ use corosensei::stack::DefaultStack;
 const STACK_SIZE: usize = 256 << 20;
 
 thread_local! {
-    /// The stack of this thread's last compilation. A new one would cost a small file a tenth of its time.
+    /// The stack of this thread's last compilation. Mapping a new one takes about as long as compiling a small file.
     static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
 }
 

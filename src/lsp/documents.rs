@@ -14,6 +14,7 @@ use super::files::Reads;
 use super::lines::Lines;
 use super::{Result, Server, error, uri};
 use crate::base::OrderedMap;
+use crate::base::search;
 use crate::driver::Source;
 use crate::project::{self, Unit};
 use crate::source::FileProvider;
@@ -185,9 +186,9 @@ fn directives(text: &[u8]) -> Vec<&[u8]> {
     let mut end = 0;
     let rest_of_line = |hash| {
         (hash >= end).then(|| {
-            end = memchr::memchr2(b'\n', b'\r', &text[hash..]).map_or(text.len(), |length| hash + length);
+            end = search::memchr2(b'\n', b'\r', &text[hash..]).map_or(text.len(), |length| hash + length);
             &text[hash..end]
         })
     };
-    memchr::memchr_iter(b'#', text).filter_map(rest_of_line).collect()
+    search::memchr_iter(b'#', text).filter_map(rest_of_line).collect()
 }

@@ -67,8 +67,8 @@ rules! {
 
     /// The preprocessor stops at a file of 256 MiB, at 512 MiB of source in all, at includes 200 deep or 200,000 in
     /// number, at macro calls or `#if` operators 1,024 deep, at 16 million tokens for one use of a macro or 67 million
-    /// for all, at 500,000 errors and warnings from macros, and at 1,000 stray characters. The usual cause is a header
-    /// that includes itself without a guard.
+    /// for all, at 500,000 errors and warnings from macros, at 512 MiB of `-E` output, and at 1,000 stray characters.
+    /// The usual cause is a header that includes itself without a guard.
     LIMIT = Error "E0121" "preprocessor-limit",
         bad "#define A(x) x##x\n#define B(x) A(x)\n#define C(x) B(B(B(B(x))))\n#define D(x) C(C(C(C(x))))\nD(D(a))",
         good "#define A(x) x##x\nconstant int A(a) = 1;";

@@ -47,7 +47,8 @@ impl Workspace {
         self.search(absolute.parent().unwrap_or(&absolute), file.is_relative(), files)
     }
 
-    /// The nearest config holds, with the nearest database that is not above it.
+    /// The nearest config holds, with the nearest database that is not above it. This recurses once for each folder, so
+    /// the readers, which have large frames, are kept out of line.
     fn search(&mut self, folder: &Path, is_relative: bool, files: &dyn FileProvider) -> Result<Project, Error> {
         if let Some(project) = self.projects.get(folder) {
             return Ok(project.clone());
