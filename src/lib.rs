@@ -64,6 +64,8 @@ pub mod source;
 #[doc(hidden)]
 pub mod syntax;
 #[doc(hidden)]
+pub mod target;
+#[doc(hidden)]
 pub mod types;
 
 pub use api::{Compilation, Compiler, Error};

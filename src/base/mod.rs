@@ -7,6 +7,7 @@ mod log;
 pub mod search;
 mod spelling;
 mod static_names;
+mod wording;
 
 pub(crate) use arena::id;
 pub use arena::{Arena, Id, List, Pool};
@@ -15,6 +16,7 @@ pub use interner::{Interner, Symbol, SymbolMap};
 pub use log::Log;
 pub use spelling::nearest;
 pub(crate) use static_names::{StaticNames, StaticTexts};
+pub use wording::list;
 
 /// An insertion-ordered map with a fast, unseeded hash, so that output never depends on a run.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

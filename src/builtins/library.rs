@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 use super::table::{self, FIELDS, FieldRow, OVERLOADS, Run, Shape, TYPES};
 use super::{BuiltinType, Form, Function};
 use crate::base::Interner;
-use crate::options::{Options, Requirement};
+use crate::options::Options;
 use crate::source::Span;
+use crate::target::Requirement;
 use crate::types::{Enum, Field, Kind, Record, Scalar, Type, Types};
 
 /// The built-in types that one [`Types`] has been given so far.

@@ -11,7 +11,7 @@ pub use library::{Library, Overload};
 
 use table::{ENTRIES, FORM_LISTS, FORMS, Meaning, NAMES, Run, TYPES};
 
-use crate::options::Requirement;
+use crate::target::Requirement;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry {

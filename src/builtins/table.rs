@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Attributes;
 use crate::base::{StaticNames, StaticTexts};
-use crate::options::{Requirement, Version};
+use crate::target::{Requirement, Version};
 use crate::types::{Access, Qualifiers, Scalar, Space};
 
 // Defines `NAMES`, with `ENTRIES` in the same order, and `TYPES`, `FIELDS`, `FORM_LISTS`, `FORMS`, `OVERLOADS`,

@@ -12,8 +12,9 @@ use super::{Failure, Status, console, depfile, output};
 use crate::base::OrderedSet;
 use crate::driver::{self, Goal, Settings, Source};
 use crate::emit::bundle;
-use crate::options::{Device, Format, Options, Request};
+use crate::options::{Options, Request};
 use crate::report::{self, Finding};
+use crate::target::{Device, Format};
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(args_override_self = true)]
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> 
         }
     }
     let named = arguments.output.clone().unwrap_or_else(|| arguments.default_output(&targets[0].options));
-    let destinations = match request.offloads.is_some() && !arguments.bundle {
+    let destinations = match request.has_offloads() && !arguments.bundle {
         true => targets.iter().map(|target| arguments.offload_output(&named, &target.options)).collect(),
         false => Ok(vec![named.clone()]),
     }?;

@@ -13,7 +13,7 @@ pub fn run(request: &Request) -> Result<Status, Failure> {
     let status = console::Style::default().show(&remarks);
 
     let options = &settings.options;
-    let states = request.survey(options);
+    let states = request.feature_states(options);
     let width = states.iter().map(|state| state.name.len()).max().unwrap_or_default();
     let mut table = format!("OpenCL C {} for {}\n\n", options.version, options.target.name);
     table.extend(states.iter().map(|state| {

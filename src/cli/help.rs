@@ -6,7 +6,8 @@ use strum::VariantArray;
 
 use super::arguments::Command;
 use crate::driver::rules;
-use crate::options::{Device, Dialect, Processor, Runtime, SPIRV_VERSIONS, SWITCHES, Target, Version};
+use crate::options::{SPIRV_VERSIONS, SWITCHES};
+use crate::target::{Device, Dialect, Processor, Runtime, Target, Version};
 
 pub const CLSPIR: &str = "\
 Examples:

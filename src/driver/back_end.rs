@@ -7,8 +7,9 @@ use crate::diagnostic::Diagnostic;
 use crate::emit::spirv::{self, Problem};
 use crate::emit::{bitcode, text};
 use crate::hir::Program;
-use crate::options::{Flags, Format, Options};
+use crate::options::{Flags, Options};
 use crate::source::Span;
+use crate::target::Format;
 use crate::{ir, lower};
 
 impl Outcome {

@@ -5,9 +5,9 @@
 
 use super::{BuiltinId, FunctionId, GlobalId, StringId};
 use crate::base::{Arena, List, Pool, Symbol, id};
-use crate::options::Requirement;
 use crate::source::Span;
 pub use crate::syntax::{BinaryOp, UnaryOp};
+use crate::target::Requirement;
 use crate::types::Type;
 
 id! {

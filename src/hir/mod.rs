@@ -18,8 +18,8 @@ pub use walk::Node;
 use std::sync::Arc;
 
 use crate::base::{Arena, Symbol, id};
-use crate::options::Requirement;
 use crate::source::Span;
+use crate::target::Requirement;
 use crate::types::{SignatureId, Type, Types};
 
 id! {

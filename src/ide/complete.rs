@@ -8,10 +8,10 @@ use super::cursor::{Cursor, Site};
 use super::library::{self, Catalogue};
 use super::tokens::squeeze;
 use super::{Analysis, Role, View};
-use crate::options::{FeatureSet, Version};
 use crate::preprocess::MacroDefinition;
 use crate::sema::index::{Mention, Referent};
 use crate::syntax::keywords;
+use crate::target::{FeatureSet, Version};
 use crate::types::{Field, Kind, RecordId, Scalar, Type, WIDTHS};
 
 /// More names than anyone scrolls through. Typing on narrows the list.

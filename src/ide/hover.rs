@@ -14,10 +14,10 @@ use crate::builtins::{self, Entry};
 use crate::context::Context;
 use crate::driver::{FrontEnd, Settings, Source};
 use crate::hir::{BuiltinId, Evaluator, ExprKind, StmtKind, Value};
-use crate::options::{Feature, Requirement};
 use crate::preprocess::{MacroDefinition, Preprocessor, print};
 use crate::sema::index::{Mention, Referent};
 use crate::source::{MemoryFiles, Span};
+use crate::target::{Feature, Requirement};
 use crate::types::{Kind, Type};
 
 /// How many characters of a macro's definition or expansion are shown.

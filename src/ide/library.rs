@@ -6,8 +6,9 @@ use super::{Role, Signature};
 use crate::base::Interner;
 use crate::builtins::{self, Entry, Form, Function, Library, Overload};
 use crate::hir::Intrinsic;
-use crate::options::{Options, Requirement, Version};
+use crate::options::Options;
 use crate::sema::intrinsic_requirement;
+use crate::target::{Requirement, Version};
 use crate::types::Types;
 
 /// The built-ins under one set of options, with types of their own.

@@ -6,7 +6,8 @@
 use super::ModuleBuilder;
 use super::functions::plain;
 use crate::ir::{self, Convention, Parameter, ParameterAttributes};
-use crate::options::{AMDGCN, Abi, Flags, Version};
+use crate::options::Flags;
+use crate::target::{AMDGCN, Abi, Version};
 use crate::types::{Kind, RecordId, Signature, Space, Type};
 
 /// The 32-bit registers that AMD has for the arguments of a function, and as many for its result.

@@ -16,8 +16,8 @@ use crate::hir::{self, FunctionFlags};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
 };
-use crate::options::Abi;
 use crate::source::Span;
+use crate::target::Abi;
 use crate::types::{Kind, Qualifiers, Scalar, SignatureId, Space, Type};
 
 /// How a function is entered. Nothing may call a kernel, so a kernel or block that is both called and launched is

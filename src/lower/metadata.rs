@@ -5,7 +5,8 @@
 
 use super::ModuleBuilder;
 use crate::ir::{self, Argument, Metadata, MetadataId, Role};
-use crate::options::{AMDGCN, Abi, Flags};
+use crate::options::Flags;
+use crate::target::{AMDGCN, Abi};
 
 impl ModuleBuilder<'_> {
     fn text(&mut self, text: &str) -> MetadataId {

@@ -28,8 +28,9 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::hir::{self, FunctionFlags, Linkage, Program};
 use crate::ir;
-use crate::options::{Dialect, Options};
+use crate::options::Options;
 use crate::source::Span;
+use crate::target::Dialect;
 use crate::types::Types;
 use functions::{Entry, Job};
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{ModuleBuilder, entry};
 use crate::base::Id;
 use crate::ir::{self, AddressSpace, Dimension, TypeKind};
-use crate::options::Abi;
+use crate::target::Abi;
 use crate::types::{Access, Field, Image, Kind, Layout, Opaque, Record, RecordId, Scalar, Space, Type};
 
 #[derive(Default)]

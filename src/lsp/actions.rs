@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::diagnostics::{bytes, diagnostic};
 use super::{Result, Server, error};
 use crate::base::OrderedSet;
-use crate::options::Device;
+use crate::target::Device;
 
 pub const SELECT_VARIANT: &str = "clspir.selectVariant";
 pub const SELECT_DEVICE: &str = "clspir.selectDevice";

@@ -12,9 +12,10 @@ use super::{Result, Server};
 use crate::base::OrderedMap;
 use crate::driver::{Preambles, Settings, Source, on_deep_stack};
 use crate::ide::{self, Analysis, Notes};
-use crate::options::{Device, Request};
+use crate::options::Request;
 use crate::project::{self, Survey, Unit, Workspace};
 use crate::report::Finding;
+use crate::target::Device;
 
 /// Through how many of its includers a fragment is checked for the first answer.
 const MOST_INCLUDERS: usize = 3;

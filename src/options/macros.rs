@@ -7,8 +7,9 @@ use std::borrow::Cow;
 
 use strum::VariantArray;
 
-use super::{Feature, Flags, Options, Requirement, Version};
+use super::{Flags, Options};
 use crate::base::{StaticNames, StaticTexts};
+use crate::target::{Feature, Requirement, Version};
 
 /// A line of `headers/macros.txt`.
 pub(super) struct Macro {
@@ -35,7 +36,12 @@ impl Options {
     /// What follows `name` in its `#define`: a space and the body, or for a function-like macro `(` and the rest.
     pub fn predefined_macro(&self, name: &str) -> Option<Cow<'static, str>> {
         let Some(index) = NAMES.find(name) else {
-            let vendor = || self.device.as_ref()?.macro_value(name, self).map(|value| format!(" {value}").into());
+            let vendor = || {
+                self.device
+                    .as_ref()?
+                    .macro_value(name, self.version, self.target)
+                    .map(|value| format!(" {value}").into())
+            };
             let of_processor = self.processor_macros.iter().find(|(known, _)| known == name);
             let of_processor = of_processor.map(|(_, value)| format!(" {value}").into());
             return self.defines_as_one(name).then_some(ONE).or(of_processor).or_else(vendor);

@@ -1,41 +1,30 @@
-//! Versions, features, targets and the options of one compilation.
+//! The options of one compilation.
 //!
 //! A [`Request`] collects options as they are spelt for `clBuildProgram` and clang. Validating it gives [`Options`],
 //! which are free of contradictions, so later stages only ask whether a [`Requirement`] is met.
 
 mod device;
-mod feature;
+mod feature_states;
+mod layer;
 mod macros;
 mod offload;
-mod processor;
 mod request;
-mod requirement;
 pub mod rules;
-mod survey;
-mod table;
-mod target;
+mod unmet;
 mod validate;
-mod version;
 
-pub use device::{Device, Limits};
-pub use feature::{FeatureSet, Row};
+pub use feature_states::{FeatureState, Reason};
 pub use macros::macro_requirement;
 pub use offload::Offload;
-pub use processor::Processor;
 pub use request::{OptionError, Request, SPIRV_VERSIONS, SWITCHES, split_words};
-pub use requirement::{Lack, Requirement};
-pub use survey::{FeatureState, Reason};
-pub use table::Feature;
-pub use target::{
-    AMDGCN, Abi, AddressSpaces, Dialect, Format, NVPTX64, R600, Runtime, SPIR, SPIR64, SPIRV32, SPIRV64, Target,
-};
-pub use version::Version;
+pub use unmet::Lack;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::Levels;
+use crate::target::{Device, Dialect, Feature, FeatureSet, Processor, Requirement, Runtime, Target, Version};
 
 /// Validated options. `version`, `target` and `features` depend on each other: change them through a [`Request`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,14 +3,23 @@
 use std::fmt;
 
 use super::request::target_names;
-use super::{AMDGCN, Format, OptionError, Options, Processor, Request, Target};
+use super::{OptionError, Options, Request};
 use crate::base::{OrderedSet, nearest};
+use crate::target::{AMDGCN, Format, Processor, Target};
 
 /// An entry of `--offload`. Displays as its processor, or else as its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Offload {
     pub target: &'static Target,
     pub processor: Option<Processor>,
+}
+
+/// An entry of `--offload` or `--no-offload`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OffloadChange {
+    Add(Offload),
+    Remove(Offload),
+    RemoveAll,
 }
 
 impl Offload {
@@ -49,25 +58,45 @@ impl Options {
 impl Request {
     pub(super) fn add_offloads(&mut self, names: &str) -> Result<(), OptionError> {
         for name in names.split(',') {
-            self.offloads.get_or_insert_default().push(Offload::parse(name)?);
+            self.offloads.push(OffloadChange::Add(Offload::parse(name)?));
         }
         Ok(())
     }
 
     pub(super) fn remove_offloads(&mut self, names: &str) -> Result<(), OptionError> {
         for name in names.split(',') {
-            let unwanted = (name != "all").then(|| Offload::parse(name)).transpose()?;
-            if let Some(entries) = &mut self.offloads {
-                entries.retain(|&entry| unwanted.is_some_and(|unwanted| unwanted != entry));
-            }
+            self.offloads.push(match name {
+                "all" => OffloadChange::RemoveAll,
+                _ => OffloadChange::Remove(Offload::parse(name)?),
+            });
         }
         Ok(())
+    }
+
+    /// Whether `--offload` was given.
+    pub fn has_offloads(&self) -> bool {
+        self.offloads.iter().any(|change| matches!(change, OffloadChange::Add(_)))
+    }
+
+    fn offload_list(&self) -> Vec<Offload> {
+        let mut entries = Vec::new();
+        for &change in &self.offloads {
+            match change {
+                OffloadChange::Add(entry) => entries.push(entry),
+                OffloadChange::Remove(removed) => entries.retain(|&entry| entry != removed),
+                OffloadChange::RemoveAll => entries.clear(),
+            }
+        }
+        entries
     }
 
     /// One request for each entry of `--offload`, or without that option this one. An option that suits only some
     /// targets goes to those. If it suits none it goes to all, and validation refuses it.
     pub fn for_each_target(&self) -> Result<Vec<Self>, OptionError> {
-        let Some(entries) = &self.offloads else { return Ok(vec![self.clone()]) };
+        if !self.has_offloads() {
+            return Ok(vec![self.clone()]);
+        }
+        let entries = self.offload_list();
         if entries.is_empty() {
             return Err(OptionError::new("`--no-offload` leaves no target to build"));
         }
@@ -93,7 +122,7 @@ impl Request {
             Self {
                 target: Some(target),
                 processor,
-                offloads: None,
+                offloads: Vec::new(),
                 dialect: self.dialect.filter(|_| goes_to(Target::is_spir)),
                 spirv_minor: self.spirv_minor.filter(|_| goes_to(|target| target.format == Format::SpirV)),
                 runtime: self.runtime.filter(|_| is_for_amdgcn),

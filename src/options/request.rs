@@ -6,10 +6,11 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::requirement::list;
-use super::{Dialect, Flags, MacroOption, Offload, Processor, Runtime, SPIR64, Target, Version};
-use crate::base::nearest;
-use crate::diagnostic::{LevelChange, Levels};
+use super::offload::OffloadChange;
+use super::{Flags, MacroOption};
+use crate::base::{list, nearest};
+use crate::diagnostic::LevelChange;
+use crate::target::{Dialect, Processor, Runtime, SPIR64, Target, Version};
 
 /// Options that are not yet validated. The fields are those of [`Options`](super::Options).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,8 +18,8 @@ pub struct Request {
     pub version: Option<Version>,
     pub target: Option<&'static Target>,
     pub processor: Option<Processor>,
-    /// The list of `--offload`, which [`Request::for_each_target`] takes apart.
-    pub offloads: Option<Vec<Offload>>,
+    /// The entries of `--offload` and `--no-offload` in order. See [`Request::for_each_target`].
+    pub offloads: Vec<OffloadChange>,
     pub runtime: Option<Runtime>,
     pub code_object_version: Option<u32>,
     /// The values of `--device`, of which one compilation takes one.
@@ -31,7 +32,14 @@ pub struct Request {
     pub include_folders: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
     pub prefix_maps: Vec<(String, String)>,
-    pub levels: Levels,
+    /// `-w`
+    pub suppress_warnings: bool,
+    /// `-Werror` or `-Wno-error`
+    pub warnings_are_errors: Option<bool>,
+    /// The other `-W` options in order: a rule's name or code, or a group, and its change.
+    pub level_changes: Vec<(String, LevelChange)>,
+    /// `-g` or `-g0`
+    pub debug_info: Option<bool>,
     pub flags: Flags,
     pub compile_options: Option<String>,
     pub error_limit: Option<usize>,
@@ -131,13 +139,13 @@ impl Request {
             }
         }
         match word {
-            "-w" => self.levels.silent = true,
-            "-Werror" => self.levels.warnings_are_errors = true,
-            "-Wno-error" => self.levels.warnings_are_errors = false,
+            "-w" => self.suppress_warnings = true,
+            "-Werror" => self.warnings_are_errors = Some(true),
+            "-Wno-error" => self.warnings_are_errors = Some(false),
             "-W" => self.change_level("extra"),
             "-pedantic" => self.change_level("pedantic"),
-            "-g" | "-g1" | "-g2" | "-g3" | "-gline-tables-only" => self.flags.insert(Flags::DEBUG_INFO),
-            "-g0" => self.flags.remove(Flags::DEBUG_INFO),
+            "-g" | "-g1" | "-g2" | "-g3" | "-gline-tables-only" => self.debug_info = Some(true),
+            "-g0" => self.debug_info = Some(false),
             _ if word.starts_with("-W") => self.change_level(&word[2..]),
             _ => match SWITCHES.iter().find(|(spelling, _)| *spelling == word) {
                 Some(&(_, flag)) => self.flags.insert(flag),
@@ -164,7 +172,7 @@ impl Request {
         ];
         let prefixed = prefixes.into_iter().find_map(|(prefix, change)| Some((text.strip_prefix(prefix)?, change)));
         let (name, change) = prefixed.unwrap_or((text, LevelChange::Enable));
-        self.levels.changes.push((name.to_owned(), change));
+        self.level_changes.push((name.to_owned(), change));
     }
 
     fn define(&mut self, definition: &str) -> Result<(), OptionError> {

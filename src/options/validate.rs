@@ -8,14 +8,14 @@ use std::sync::Arc;
 use strum::VariantArray;
 
 use super::request::SWITCHES;
-use super::requirement::{list, switches, switches_on, with_dependencies};
-use super::{
-    AMDGCN, Abi, Device, Dialect, Feature, FeatureSet, Flags, Format, OptionError, Options, Processor, Request,
-    Requirement, Runtime, Version, rules,
-};
-use crate::base::{OrderedSet, nearest};
+use super::unmet::{switches, switches_on, with_dependencies};
+use super::{Flags, OptionError, Options, Request, rules};
+use crate::base::{OrderedSet, list, nearest};
 use crate::diagnostic::{Diagnostic, Levels};
 use crate::source::{FileProvider, MemoryFiles, Span};
+use crate::target::{
+    AMDGCN, Abi, Device, Dialect, Feature, FeatureSet, Format, Processor, Requirement, Runtime, Version,
+};
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
 const NEWEST_CODE_OBJECT: u32 = 6;
@@ -60,6 +60,8 @@ impl Request {
         if device.is_some() && !switched_on.contains(Feature::Images) {
             offered = offered.without(Requirement::IMAGES);
         }
+        let mut flags = with_implied(self.flags);
+        flags.set(Flags::DEBUG_INFO, self.debug_info.unwrap_or_default());
         Options {
             version,
             target,
@@ -77,8 +79,13 @@ impl Request {
             include_folders: self.include_folders.clone(),
             forced_includes: self.forced_includes.clone(),
             prefix_maps: self.prefix_maps.clone(),
-            levels: Levels { refused: device.as_ref().map_or(&[], |device| device.refuses), ..self.levels.clone() },
-            flags: with_implied(self.flags),
+            levels: Levels {
+                silent: self.suppress_warnings,
+                warnings_are_errors: self.warnings_are_errors.unwrap_or_default(),
+                refused: device.as_ref().map_or(&[], |device| device.refuses),
+                changes: self.level_changes.clone(),
+            },
+            flags,
             compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),
             device,
@@ -112,7 +119,7 @@ impl Request {
     fn check_gpu_options(&self, options: &Options) -> Result<(), OptionError> {
         let (target, name) = (options.target, options.target.name);
         let (message, help) = match self.processor {
-            _ if self.offloads.is_some() => {
+            _ if self.has_offloads() => {
                 ("only `clspir build` takes `--offload`".to_owned(), "choose one with `--target` or `-mcpu`".to_owned())
             }
             Some(Processor { name: processor, target: own, .. }) if own != target => {

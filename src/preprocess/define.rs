@@ -8,8 +8,9 @@ use super::macros::{Macro, MacroId, Meaning, Piece, Role};
 use super::{BUILT_IN, MacroDefinition, Reported, Result, Run, limits, rules};
 use crate::base::{OrderedSet, Symbol};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
-use crate::options::{MacroOption, Options, Version};
+use crate::options::{MacroOption, Options};
 use crate::source::Span;
+use crate::target::Version;
 
 /// The name of an unnamed variadic parameter.
 pub const VARIADIC: &str = "__VA_ARGS__";

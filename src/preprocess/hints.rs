@@ -5,7 +5,8 @@ use crate::base::Symbol;
 use crate::diagnostic::Rule;
 use crate::lex::literal::{self, Number};
 use crate::lex::{Pragma, Token, TokenKind};
-use crate::options::{ExtensionStatus, Feature};
+use crate::options::ExtensionStatus;
+use crate::target::Feature;
 
 /// The state of `#pragma pack`.
 #[derive(Clone, Debug, Default)]

@@ -255,7 +255,7 @@ impl Reader<'_> {
 impl Choice {
     /// A device that is named in the place of `origin`. A path starts from there.
     pub fn device(name: &str, origin: Layer) -> Self {
-        let value = if crate::options::Device::is_file(name) { origin.folder.join(name) } else { name.into() };
+        let value = if crate::target::Device::is_file(name) { origin.folder.join(name) } else { name.into() };
         Self { name: name.into(), options: Layer { words: vec![format!("--device={}", value.display())], ..origin } }
     }
 }

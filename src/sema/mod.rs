@@ -31,9 +31,10 @@ use crate::base::{Arena, Symbol};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, Program, StringId};
-use crate::options::{Options, Requirement};
+use crate::options::Options;
 use crate::source::{Pos, Span};
 use crate::syntax::ast::{Ast, Item};
+use crate::target::Requirement;
 use crate::types::{EnumId, Kind, RecordId, Space, Type, Types};
 
 /// How deep expressions and statements may nest. Each term of a sum, and each `else if`, is one level.

@@ -6,8 +6,8 @@ use super::{MAX_DEPTH, Sema, rules};
 use crate::base::{Symbol, nearest};
 use crate::diagnostic::{Class, Diagnostic, Rule};
 use crate::hir::{ExprId, Intrinsic};
-use crate::options::Requirement;
 use crate::source::Span;
+use crate::target::Requirement;
 use crate::types::Type;
 use crate::{builtins, syntax};
 

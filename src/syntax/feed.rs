@@ -10,8 +10,8 @@ use super::terminal::Terminal;
 use crate::base::{Symbol, SymbolMap};
 use crate::context::Context;
 use crate::lex::{Pragma, Token, TokenKind, literal};
-use crate::options::Version;
 use crate::source::{Pos, Span};
+use crate::target::Version;
 
 const MAX_NESTING: i32 = 1024;
 

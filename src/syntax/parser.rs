@@ -8,7 +8,7 @@ use super::repair::Recovery;
 use super::rules;
 use super::terminal::Terminal;
 use crate::context::Context;
-use crate::options::Version;
+use crate::target::Version;
 
 #[derive(Clone)]
 pub struct Parser {

@@ -2,7 +2,7 @@
 
 use clspir::Compiler;
 use clspir::driver::rules;
-use clspir::options::Device;
+use clspir::target::Device;
 use serde_json::{Value, json};
 
 use crate::{BITCODE, Folder, GOOD};

@@ -3,11 +3,12 @@
 use std::fs;
 
 /// `api` stands for the items at the crate's root.
-const ORDER: [&str; 23] = [
+const ORDER: [&str; 24] = [
     "base",
     "source",
     "diagnostic",
     "context",
+    "target",
     "options",
     "lex",
     "preprocess",

@@ -4,10 +4,8 @@ use std::{env, fs};
 
 use clspir::base::Interner;
 use clspir::builtins::{self, Attributes, Entry, Function, Library};
-use clspir::options::{
-    ExtensionStatus, Feature, Flags, MacroOption, OptionError, Options, Request, Requirement, Version,
-    macro_requirement,
-};
+use clspir::options::{ExtensionStatus, Flags, MacroOption, OptionError, Options, Request, macro_requirement};
+use clspir::target::{Feature, Requirement, Version};
 use clspir::types::{Type, Types};
 use strum::VariantArray;
 
@@ -159,9 +157,9 @@ fn a_lack_names_what_is_needed() {
 }
 
 #[test]
-fn the_survey_gives_reasons() {
+fn feature_states_give_reasons() {
     let request: Request = "-cl-std=CL2.0 -cl-ext=-cl_khr_fp64,+cl_acme_a".parse().unwrap();
-    let states = request.survey(&request.validate().unwrap().0);
+    let states = request.feature_states(&request.validate().unwrap().0);
     for (name, is_on, reason) in [
         ("cl_khr_fp16", true, "default for spir64"),
         ("cl_khr_fp64", false, "-cl-ext=-cl_khr_fp64"),

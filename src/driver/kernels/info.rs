@@ -7,7 +7,7 @@ use super::{Reach, kernels};
 use crate::base::Interner;
 use crate::driver::Outcome;
 use crate::hir::{Local, Program};
-use crate::options::Requirement;
+use crate::target::Requirement;
 use crate::types::{Kind, Space};
 
 /// What a kernel takes, uses and needs, with the functions that it calls. Sizes are in bytes.

@@ -6,7 +6,7 @@ use super::{Reach, Usage, kernels, rules};
 use crate::context::Context;
 use crate::diagnostic::Rule;
 use crate::hir::Program;
-use crate::options::Limits;
+use crate::target::Limits;
 use crate::types::{Access, Kind, Space};
 
 /// Of the variables that fill a memory, only this many are pointed at.

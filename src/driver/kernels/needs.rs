@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Part, visit_expressions};
 use crate::hir::{Body, Conversion, ExprId, ExprKind, Program};
-use crate::options::{Feature, Requirement};
+use crate::target::{Feature, Requirement};
 use crate::types::{Access, Image, Kind, Scalar, Space, Type};
 
 pub struct Needs<'a> {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::BodyBuilder;
 use crate::hir::{self, BinaryOp, UnaryOp, fold};
 use crate::ir::{self, CastOp, Constant, ConstantKind, Flags, Intrinsic, Op, Predicate, Value};
-use crate::options::Abi;
+use crate::target::Abi;
 use crate::types::{Scalar, Type};
 
 /// An element type and a lane count.

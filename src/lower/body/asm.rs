@@ -10,8 +10,8 @@ use crate::diagnostic::Diagnostic;
 use crate::hir::{self, AsmOperand};
 use crate::ir::{self, Op, TypeKind, Value};
 use crate::lower::rules;
-use crate::options::Abi;
 use crate::source::Span;
+use crate::target::Abi;
 
 /// What is wrong, and where.
 type Fault = (Span, String);

@@ -11,8 +11,8 @@ use crate::hir::{self, ExprId, Intrinsic};
 use crate::ir::{self, Align, TypeKind, Value};
 use crate::lower::functions::Entry;
 use crate::lower::types::scalar_type;
-use crate::options::Abi;
 use crate::source::Span;
+use crate::target::Abi;
 use crate::types::{Field, Kind, Layout, Space, Type};
 
 /// The size, the alignment and the pointer.

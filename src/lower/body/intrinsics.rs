@@ -7,7 +7,7 @@ use crate::hir::{ExprId, Intrinsic};
 use crate::ir::{self, Align, Attributes, Op, Value};
 use crate::lower::functions::{Declaration, plain};
 use crate::lower::types::{access_of, space_of};
-use crate::options::Runtime;
+use crate::target::Runtime;
 use crate::types::{Kind, Type};
 
 impl BodyBuilder<'_, '_> {

@@ -3,7 +3,7 @@
 use super::BodyBuilder;
 use crate::hir::BinaryOp;
 use crate::ir::{self, Align, Intrinsic, Op, Value};
-use crate::options::Format;
+use crate::target::Format;
 use crate::types::{Kind, Scalar, Space, Type};
 
 /// Without `llvm.memset`, up to this many bytes are cleared by a copy from constant zeros, which optimisers see

@@ -3,11 +3,11 @@
 use super::Declared;
 use crate::base::{List, Symbol, nearest};
 use crate::hir::{FunctionFlags, KernelHints, LocalFlags, Unroll};
-use crate::options::{Requirement, Version};
 use crate::sema::report::{count, suggest_spelling};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Modifier, Specifier, SpecifierKind, TypeOrExpr};
+use crate::target::{Requirement, Version};
 use crate::types::{Scalar, Type};
 
 /// What `aligned` means without an argument.

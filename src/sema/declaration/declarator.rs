@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::{Attributes, Specifiers};
 use crate::base::List;
 use crate::hir::{Local, LocalFlags, LocalId};
-use crate::options::Requirement;
 use crate::sema::scope::Binding;
 use crate::sema::{Entity, MAX_OBJECT_SIZE, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, DeclaratorKind, Modifier, SpecifierKind, TypeName, TypeNameId, Word};
+use crate::target::Requirement;
 use crate::types::{Image, Kind, Opaque, Qualifiers, Scalar, Signature, Space, Type};
 
 /// How many pointer, array and function steps one type may have.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::hir::{FunctionId, Linkage, Local};
-use crate::options::Version;
 use crate::sema::{Sema, rules};
 use crate::syntax::ast::Word;
+use crate::target::Version;
 use crate::types::{Field, Kind, Opaque, RecordId, Scalar, Space, Type};
 
 /// Why a host cannot pass a type.

@@ -3,11 +3,11 @@
 use super::Attributes;
 use crate::base::{List, Symbol};
 use crate::hir::FunctionFlags;
-use crate::options::{Requirement, Version};
 use crate::sema::report::suggest_spelling;
 use crate::sema::{Entity, Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{Basic, Modifier, Specifier, SpecifierKind, TypeOrExpr};
+use crate::target::{Requirement, Version};
 use crate::types::{Access, Image, Kind, Qualifiers, Scalar, Space, Type};
 
 #[derive(Clone, Copy)]

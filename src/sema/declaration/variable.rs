@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::{Attributes, Declared, Specifiers};
 use crate::base::{List, Symbol};
 use crate::hir::{ExprId, ExprKind, FunctionFlags, Global, GlobalId, Linkage, Local, LocalId, StmtKind, Value};
-use crate::options::{Requirement, Version};
 use crate::sema::{Entity, Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, Modifier, Word};
+use crate::target::{Requirement, Version};
 use crate::types::{Kind, Opaque, Scalar, Space, Type};
 
 impl Sema<'_> {

@@ -1,11 +1,11 @@
 //! Block literals. Each becomes a function of its own, checked in a frame of its own.
 
 use crate::hir::{ExprId, ExprKind, Function, FunctionFlags, KernelHints, Linkage, Local, LocalFlags, LocalId};
-use crate::options::Requirement;
 use crate::sema::frame::Frame;
 use crate::sema::{Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, TypeNameId};
+use crate::target::Requirement;
 use crate::types::{Kind, Signature, Type};
 
 impl Sema<'_> {

@@ -5,11 +5,11 @@ use super::{Operands, Purpose};
 use crate::base::{List, Symbol};
 use crate::builtins::Entry;
 use crate::hir::{ExprId, ExprKind, FunctionFlags, FunctionId, Intrinsic};
-use crate::options::Requirement;
 use crate::sema::report::count;
 use crate::sema::{Entity, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, Word};
+use crate::target::Requirement;
 use crate::types::{Kind, Scalar, SignatureId, Type};
 
 /// A call whose arguments have been checked, but not yet converted.

@@ -2,10 +2,10 @@
 
 use crate::base::Symbol;
 use crate::hir::{Bits, Conversion, ExprId, ExprKind, Value, fold};
-use crate::options::Requirement;
 use crate::sema::report::{Wrapping, wrap};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
+use crate::target::Requirement;
 use crate::types::{Kind, Opaque, Scalar, Space, Type};
 
 /// Why a value is converted as if by assignment.

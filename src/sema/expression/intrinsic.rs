@@ -3,9 +3,9 @@
 use super::Purpose;
 use super::call::Call;
 use crate::hir::{ExprId, ExprKind, Intrinsic};
-use crate::options::{Requirement, Version};
 use crate::sema::{Sema, rules};
 use crate::source::Span;
+use crate::target::{Requirement, Version};
 use crate::types::{Access, Kind, Opaque, Qualifiers, Scalar, Space, Type};
 
 /// What one argument must be.

@@ -6,10 +6,11 @@ use crate::base::{List, Symbol};
 use crate::hir::{Bits, ExprId, ExprKind};
 use crate::lex::literal::{self, FloatSuffix, Number};
 use crate::lex::rules::INVALID_LITERAL;
-use crate::options::{Flags, Requirement};
+use crate::options::Flags;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, Word};
+use crate::target::Requirement;
 use crate::types::{Scalar, Space, Type};
 
 /// How many spellings of numbers are remembered at once. Those of a large table never come again.

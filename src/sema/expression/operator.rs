@@ -2,11 +2,11 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp, fold};
-use crate::options::Version;
 use crate::sema::report::wrap;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::{Pos, Span};
 use crate::syntax::ast;
+use crate::target::Version;
 use crate::types::{Kind, Opaque, Scalar, Type};
 
 /// Why two operands have no common type.

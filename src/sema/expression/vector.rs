@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::{Operands, Purpose};
 use crate::hir::{ExprId, ExprKind};
-use crate::options::Version;
 use crate::sema::report::{count, suggest_spelling};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, Word};
+use crate::target::Version;
 use crate::types::{Scalar, Type, WIDTHS};
 
 type LaneList = SmallVec<[u8; 16]>;

@@ -2,10 +2,10 @@
 
 use super::{NEWER_TYPE, RESERVED_TYPE};
 use crate::base::Symbol;
-use crate::options::{Requirement, Version};
 use crate::sema::Sema;
 use crate::source::Span;
 use crate::syntax::ast;
+use crate::target::{Requirement, Version};
 use crate::types::{Image, Kind, Type};
 
 impl Sema<'_> {

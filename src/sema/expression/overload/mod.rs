@@ -13,9 +13,9 @@ use super::conversion::PointerFit;
 use crate::base::Symbol;
 use crate::builtins::{self, Overload};
 use crate::hir::{Builtin, BuiltinId, ExprId, ExprKind, FunctionFlags, FunctionId};
-use crate::options::Requirement;
 use crate::sema::Sema;
 use crate::source::Span;
+use crate::target::Requirement;
 use crate::types::{Kind, Opaque, Scalar, Signature, Type};
 
 #[derive(Clone, Default)]

@@ -11,8 +11,22 @@ use serde::{Deserialize, Deserializer};
 use strum::VariantArray;
 
 use super::{Binaries, Device, Limits, built_in};
-use crate::options::{Dialect, Feature, FeatureSet, OptionError, Version};
+use crate::base::list;
 use crate::source::{is_wide, without_bom};
+use crate::target::{Dialect, Feature, FeatureSet, Version};
+
+/// Why a report cannot be used.
+#[derive(Debug)]
+pub struct ReportError {
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl ReportError {
+    fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with the list `devices`")]
@@ -91,8 +105,11 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
 }
 
 /// The only device in `text`, or the one with `number`, counted from zero through all platforms.
-pub fn read(path: &str, text: &[u8], number: Option<usize>) -> Result<Device, OptionError> {
-    let refusal = |cause: &dyn fmt::Display| OptionError::new(format!("cannot use `{path}` as a device: {cause}"));
+pub fn read(path: &str, text: &[u8], number: Option<usize>) -> Result<Device, ReportError> {
+    let refusal = |cause: &dyn fmt::Display| ReportError {
+        message: format!("cannot use `{path}` as a device: {cause}"),
+        help: None,
+    };
     let malformed = |cause: &dyn fmt::Display| refusal(cause).with_help("it must hold the output of `clinfo --json`");
     if is_wide(text) {
         return Err(refusal(&"it is in UTF-16 or UTF-32").with_help("save it as UTF-8"));
@@ -107,7 +124,7 @@ pub fn read(path: &str, text: &[u8], number: Option<usize>) -> Result<Device, Op
         (None, count) => format!("it lists {count}"),
     };
     let choices = devices.iter().enumerate().map(|(index, one)| format!("`{path}#{index}` for {}", one.cl_device_name));
-    Err(refusal(&cause).with_help(format!("use {}", super::list(choices, "or"))))
+    Err(refusal(&cause).with_help(format!("use {}", list(choices, "or"))))
 }
 
 /// The major and minor number that `text` starts with, after `prefix`.

@@ -1,9 +1,13 @@
 //! What the table says of a feature, and sets of features.
 
-use strum::VariantArray;
+mod table;
 
-use super::table::ROWS;
-use super::{Feature, Version};
+use strum::VariantArray;
+pub use table::Feature;
+use table::ROWS;
+
+use super::Version;
+use crate::base::list;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
@@ -26,7 +30,7 @@ pub struct Row {
 }
 
 /// Starts a row of the table.
-pub(super) const fn since(since: Version) -> Row {
+const fn since(since: Version) -> Row {
     Row {
         name: "",
         summary: "",
@@ -41,27 +45,27 @@ pub(super) const fn since(since: Version) -> Row {
 }
 
 impl Row {
-    pub(super) const fn core(self, first: Version, last: Version) -> Self {
+    const fn core(self, first: Version, last: Version) -> Self {
         Self { core: Some((first, last)), ..self }
     }
 
-    pub(super) const fn pragma(self) -> Self {
+    const fn pragma(self) -> Self {
         Self { has_pragma: true, ..self }
     }
 
-    pub(super) const fn equals(self, other: Feature) -> Self {
+    const fn equals(self, other: Feature) -> Self {
         Self { equivalent: Some(other), ..self }
     }
 
-    pub(super) const fn needs(self, prerequisites: &'static [Feature]) -> Self {
+    const fn needs(self, prerequisites: &'static [Feature]) -> Self {
         Self { prerequisites, ..self }
     }
 
-    pub(super) const fn on_doubles(self) -> Self {
+    const fn on_doubles(self) -> Self {
         Self { lapses_without: &[Feature::KhrFp64, Feature::Fp64], ..self }
     }
 
-    pub(super) const fn by_name(self) -> Self {
+    const fn by_name(self) -> Self {
         Self { by_name: true, ..self }
     }
 
@@ -80,12 +84,12 @@ impl Feature {
     }
 
     /// The first feature without which it lapses that is not in `switched_on`.
-    pub(super) fn lapse(self, switched_on: FeatureSet) -> Option<Self> {
+    pub fn lapse(self, switched_on: FeatureSet) -> Option<Self> {
         self.row().lapses_without.iter().copied().find(|&needed| !switched_on.contains(needed))
     }
 
     /// The feature that must be switched along with it in `version`.
-    pub(super) fn twin(self, version: Version) -> Option<Self> {
+    pub fn twin(self, version: Version) -> Option<Self> {
         self.row().equivalent.filter(|_| version >= Version::V3_0)
     }
 }
@@ -132,6 +136,9 @@ impl FeatureSet {
     pub const ALL: Self = Self((1 << ROWS.len()) - 1);
     /// What `+all` turns on.
     pub const USUAL: Self = features_where!(|row| !row.by_name);
+    /// Each of these provides the basic sub-group functions.
+    pub const SUB_GROUP_PROVIDERS: Self =
+        Self::of(&[Feature::Subgroups, Feature::KhrSubgroups, Feature::IntelSubgroups]);
 
     pub const fn of(mut features: &[Feature]) -> Self {
         let mut bits = 0;
@@ -175,5 +182,10 @@ impl FeatureSet {
     /// In the order of the table.
     pub fn iter(self) -> impl Iterator<Item = Feature> {
         Feature::VARIANTS.iter().copied().filter(move |&feature| self.contains(feature))
+    }
+
+    /// As in "`a`, `b` and `c`".
+    pub fn list(self, conjunction: &str) -> String {
+        list(self.iter().map(|feature| format!("`{feature}`")), conjunction)
     }
 }

@@ -6,9 +6,9 @@
 use std::borrow::Cow;
 
 use super::{Binaries, Device, Limits, MacroValue};
-use crate::options::Feature::*;
-use crate::options::Version::*;
-use crate::options::{Dialect, FeatureSet};
+use crate::target::Feature::*;
+use crate::target::Version::*;
+use crate::target::{Dialect, FeatureSet};
 
 pub static ALL: [Device; 8] = [MINIMAL_1_2, MINIMAL_3_0, EMBEDDED, NVIDIA, INTEL_CPU, POCL, POCL_3, OCLGRIND];
 
@@ -26,7 +26,7 @@ const FORBIDDEN: &[&str] = &[
 ];
 
 /// What every device has since OpenCL 1.1.
-const REQUIRED: FeatureSet = crate::options::target::INT32_ATOMICS;
+const REQUIRED: FeatureSet = crate::target::targets::INT32_ATOMICS;
 
 /// What all the real ones here have.
 const COMMON: FeatureSet = REQUIRED.union(FeatureSet::of(&[

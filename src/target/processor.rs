@@ -1,6 +1,6 @@
 //! The processors that `-mcpu` names, with their macros and what they lack.
 
-use super::target::INT32_ATOMICS;
+use super::targets::INT32_ATOMICS;
 use super::{AMDGCN, FeatureSet, NVPTX64, R600, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,22 +77,22 @@ impl Processor {
     }
 
     /// Whether its code runs on a whole family.
-    pub(super) fn is_generic(self) -> bool {
+    pub fn is_generic(self) -> bool {
         self.name.ends_with("-generic")
     }
 
     /// What it has beyond the defaults of its target.
-    pub(super) fn additions(self) -> FeatureSet {
+    pub fn additions(self) -> FeatureSet {
         if self.has(ATOMICS) { INT32_ATOMICS } else { FeatureSet::EMPTY }
     }
 
     /// What `-cl-ext` may turn on.
-    pub(super) fn supported(self) -> FeatureSet {
+    pub fn supported(self) -> FeatureSet {
         if self.has(NO_GENERIC) { R600.supported } else { self.target.supported }
     }
 
     /// The name and value of each of its macros.
-    pub(super) fn macros(self) -> Vec<(String, String)> {
+    pub fn macros(self) -> Vec<(String, String)> {
         let one = |name: &str| (name.to_owned(), "1".to_owned());
         if let Some(number) = self.name.strip_prefix("sm_") {
             let architecture = ("__CUDA_ARCH__".to_owned(), format!("{}0", number.trim_end_matches('a')));

@@ -1,98 +1,8 @@
-//! What a type, a function or a construct needs, and how to tell a user who lacks it.
-//!
-//! A requirement is a set of bits: one for each feature, one for each version, and two for things that can be
-//! had in several ways. Validation works out the bits that the options offer, so a check is one mask.
+//! Tests requirements against the options, and explains those that are not met.
 
-use strum::VariantArray;
-
-use super::{Feature, FeatureSet, Options, Target, Version};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Requirement(u128);
-
-const FIRST_VERSION_BIT: usize = Feature::VARIANTS.len();
-const SUB_GROUP_PROVIDERS: FeatureSet =
-    FeatureSet::of(&[Feature::Subgroups, Feature::KhrSubgroups, Feature::IntelSubgroups]);
-
-impl Requirement {
-    pub const NONE: Self = Self(0);
-    pub const DOUBLE: Self = Self::of(Feature::KhrFp64);
-    pub const HALF: Self = Self::of(Feature::KhrFp16);
-    pub const INT64: Self = Self::of(Feature::Int64);
-    pub const IMAGES: Self = Self::of(Feature::Images);
-    pub const GENERIC_SPACE: Self = Self::of(Feature::GenericAddressSpace);
-    pub const PROGRAM_SCOPE_VARIABLES: Self = Self::of(Feature::ProgramScopeGlobalVariables);
-    pub const PIPES: Self = Self::of(Feature::Pipes);
-    pub const BLOCKS: Self = Self::of(Feature::DeviceEnqueue);
-    pub const READ_WRITE_IMAGES: Self = Self::of(Feature::ReadWriteImages);
-    pub const IMAGE_3D_WRITES: Self = Self::of(Feature::Khr3dImageWrites);
-    pub const SUB_GROUPS: Self = Self(1 << (FIRST_VERSION_BIT + Version::VARIANTS.len()));
-    /// `atomic_size_t` and its kin: 32-bit pointers, or both extensions for 64-bit atomics.
-    pub const POINTER_SIZED_ATOMICS: Self = Self(Self::SUB_GROUPS.0 << 1);
-    const LONG_ATOMICS: Self = Self::of(Feature::KhrInt64BaseAtomics).and(Self::of(Feature::KhrInt64ExtendedAtomics));
-
-    /// Met when `feature` is on, or is part of the version's core language.
-    pub const fn of(feature: Feature) -> Self {
-        Self(1 << feature as u32)
-    }
-
-    /// Met by `version` and later ones.
-    pub const fn since(version: Version) -> Self {
-        Self(((1 << version as u32) - 1) << FIRST_VERSION_BIT)
-    }
-
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    /// Whether whatever meets it also meets `other`.
-    #[inline]
-    pub const fn includes(self, other: Self) -> bool {
-        other.0 & !self.0 == 0
-    }
-
-    /// The feature whose macro is `name`, for the tables generated from `headers/`.
-    pub(crate) const fn named(name: &str) -> Self {
-        let mut index = 0;
-        while !Feature::VARIANTS[index].name().eq_ignore_ascii_case(name) {
-            index += 1;
-        }
-        Self::of(Feature::VARIANTS[index])
-    }
-
-    /// Everything that `version` with `features` meets.
-    pub(super) fn offered_by(version: Version, features: FeatureSet, target: &Target) -> Self {
-        let features = features.union(FeatureSet::core_in(version));
-        let mut offered = Self(features.0).and(Self::since(version));
-        if features.intersection(SUB_GROUP_PROVIDERS) != FeatureSet::EMPTY {
-            offered = offered.and(Self::SUB_GROUPS);
-        }
-        if target.address_bits == 32 || offered.includes(Self::LONG_ATOMICS) {
-            offered = offered.and(Self::POINTER_SIZED_ATOMICS);
-        }
-        offered
-    }
-
-    pub fn features(self) -> FeatureSet {
-        FeatureSet(self.0).intersection(FeatureSet::ALL)
-    }
-
-    /// The macros of its features. Where several features would do, one stands for them.
-    pub fn names(self) -> impl Iterator<Item = &'static str> {
-        let sub_groups = if self.includes(Self::SUB_GROUPS) { Self::of(Feature::Subgroups) } else { Self::NONE };
-        self.and(sub_groups).features().iter().map(Feature::name)
-    }
-
-    /// The version that it asks for in so many words; its features may need a later one.
-    pub fn version(self) -> Version {
-        let asked = Version::VARIANTS.iter().rfind(|&&version| self.includes(Self::since(version)));
-        asked.copied().unwrap_or(Version::V1_0)
-    }
-}
+use super::Options;
+use crate::base::list;
+use crate::target::{Feature, FeatureSet, Requirement, Version};
 
 /// What is missing from the options.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,7 +25,7 @@ impl Options {
             requirement = requirement.and(Requirement::LONG_ATOMICS);
         }
         let version = Some(requirement.version()).filter(|&version| version > self.version);
-        Requirement(requirement.0 & !self.offered.0).and(version.map_or(Requirement::NONE, Requirement::since))
+        requirement.without(self.offered).and(version.map_or(Requirement::NONE, Requirement::since))
     }
 
     /// Explains a requirement that is not met.
@@ -136,8 +46,8 @@ impl Options {
         let with_twin = |feature: Feature| [Some(feature), feature.twin(version)].into_iter().flatten();
         let mut needs: Vec<_> = wanted.iter().flat_map(with_twin).map(|feature| format!("`{feature}`")).collect();
         if lacks_sub_groups {
-            needs.push(SUB_GROUP_PROVIDERS.list("or"));
-            let usable = SUB_GROUP_PROVIDERS.intersection(FeatureSet::known_in(version));
+            needs.push(FeatureSet::SUB_GROUP_PROVIDERS.list("or"));
+            let usable = FeatureSet::SUB_GROUP_PROVIDERS.intersection(FeatureSet::known_in(version));
             wanted = wanted.union(usable.iter().take(1).collect());
         }
         if version == Version::V2_0 && brought != FeatureSet::EMPTY {
@@ -156,7 +66,8 @@ impl Options {
             .features()
             .without(features)
             .without(FeatureSet::core_in(newest).without(FeatureSet::of(&[Feature::Images])));
-        if missing.includes(Requirement::SUB_GROUPS) && features.intersection(SUB_GROUP_PROVIDERS) == FeatureSet::EMPTY
+        if missing.includes(Requirement::SUB_GROUPS)
+            && features.intersection(FeatureSet::SUB_GROUP_PROVIDERS) == FeatureSet::EMPTY
         {
             absent.set(Feature::Subgroups, true);
         }
@@ -186,13 +97,6 @@ impl Options {
     }
 }
 
-impl FeatureSet {
-    /// As in "`a`, `b` and `c`".
-    pub(super) fn list(self, conjunction: &str) -> String {
-        list(self.iter().map(|feature| format!("`{feature}`")), conjunction)
-    }
-}
-
 /// `features` with their twins and everything that they build on in `version`.
 pub(super) fn with_dependencies(features: FeatureSet, version: Version) -> FeatureSet {
     let add = |set: FeatureSet, feature: Feature| {
@@ -212,11 +116,4 @@ pub(super) fn switches_on(wanted: FeatureSet, on: FeatureSet, version: Version) 
 pub(super) fn switches(sign: char, features: FeatureSet) -> Option<String> {
     let names: Vec<_> = features.iter().map(|feature| format!("{sign}{feature}")).collect();
     (!names.is_empty()).then(|| format!("-cl-ext={}", names.join(",")))
-}
-
-/// As in "a, b and c".
-pub(super) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }

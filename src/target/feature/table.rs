@@ -1,7 +1,7 @@
 //! The table of features and extensions. Macros, pragmas, built-ins, validation and the manual all come from it.
 
-use super::Version::*;
-use super::feature::{Row, since};
+use super::{Row, since};
+use crate::target::Version::*;
 
 macro_rules! features {
     ($(#[doc = $summary:literal] $feature:ident $name:literal $row:expr,)+) => {

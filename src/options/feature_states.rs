@@ -4,7 +4,8 @@ use std::fmt;
 
 use strum::VariantArray;
 
-use super::{Feature, FeatureSet, Options, Request, Requirement, Version};
+use super::{Options, Request};
+use crate::target::{Feature, FeatureSet, Requirement, Version};
 
 /// One line of `clspir features`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +40,7 @@ pub enum Reason {
 
 impl Request {
     /// Every feature and extension under `options`, which are this request's, then the vendor extensions that are on.
-    pub fn survey(&self, options: &Options) -> Vec<FeatureState> {
+    pub fn feature_states(&self, options: &Options) -> Vec<FeatureState> {
         let known = Feature::VARIANTS.iter().map(|&feature| FeatureState {
             name: feature.to_string(),
             is_on: options.meets(Requirement::of(feature)),

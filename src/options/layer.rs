@@ -1,0 +1,107 @@
+//! Combines requests from several sources, such as a compilation database, a config and the command line.
+
+use std::path::Path;
+
+use super::{MacroOption, Request};
+use crate::base::OrderedSet;
+
+impl Request {
+    /// Adds the options of `later`, as if they followed these on one command line: its choices win, and lists are
+    /// appended. But its `-D` or `-U` of a name replaces those given here, so that no redefinition is reported.
+    pub fn overlay(&mut self, later: &Self) {
+        // No `..`, so that a new field cannot be left out.
+        let Self {
+            version,
+            target,
+            processor,
+            offloads,
+            runtime,
+            code_object_version,
+            devices,
+            dialect,
+            spirv_minor,
+            extensions,
+            macros,
+            include_folders,
+            forced_includes,
+            prefix_maps,
+            suppress_warnings,
+            warnings_are_errors,
+            level_changes,
+            debug_info,
+            flags,
+            compile_options,
+            error_limit,
+        } = later.clone();
+
+        self.version = version.or(self.version);
+        self.target = target.or(self.target);
+        self.processor = processor.or(self.processor);
+        self.runtime = runtime.or(self.runtime);
+        self.code_object_version = code_object_version.or(self.code_object_version);
+        self.dialect = dialect.or(self.dialect);
+        self.spirv_minor = spirv_minor.or(self.spirv_minor);
+        self.warnings_are_errors = warnings_are_errors.or(self.warnings_are_errors);
+        self.debug_info = debug_info.or(self.debug_info);
+        self.error_limit = error_limit.or(self.error_limit);
+        self.compile_options = compile_options.or(self.compile_options.take());
+        self.suppress_warnings |= suppress_warnings;
+        self.flags |= flags;
+
+        let replaced: OrderedSet<_> = macros.iter().map(MacroOption::name).collect();
+        self.macros.retain(|option| !replaced.contains(option.name()));
+        self.macros.extend(macros);
+        self.offloads.extend(offloads);
+        self.devices.extend(devices);
+        self.extensions.extend(extensions);
+        self.include_folders.extend(include_folders);
+        self.forced_includes.extend(forced_includes);
+        self.prefix_maps.extend(prefix_maps);
+        self.level_changes.extend(level_changes);
+    }
+
+    /// Makes the include folders and forced includes relative to `folder`.
+    pub fn rebase_paths(&mut self, folder: &Path) {
+        for path in self.include_folders.iter_mut().chain(&mut self.forced_includes) {
+            *path = folder.join(&*path);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn request(line: &str) -> Request {
+        line.parse().unwrap()
+    }
+
+    #[test]
+    fn overlaying_is_concatenating() {
+        let pool = "-g -g0 -w -Werror -Wno-error -Wall -Wno-recursion -Ia -Ib -include=h -cl-std=CL2.0 -cl-std=CL3.0 \
+                    -cl-mad-enable -cl-opt-disable -cl-ext=-all --target=spir -mcpu=sm_90 --offload=spir,sm_90 \
+                    --no-offload=spir --dialect=clang --spirv-version=1.2 -ferror-limit=3 --device=pocl";
+        let pool: Vec<_> = pool.split(' ').collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let [first, second] = [(); 2].map(|()| [(); 4].map(|()| *random.choice(&pool).unwrap()).join(" "));
+            let mut layered = request(&first);
+            layered.overlay(&request(&second));
+            assert_eq!(layered, request(&format!("{first} {second}")));
+        }
+    }
+
+    #[test]
+    fn a_later_layer_replaces_a_macro() {
+        let mut layered = request("-DA=1 -DB=1 -DC(x)=x");
+        layered.overlay(&request("-DA=2 -UC"));
+        assert_eq!(layered, request("-DB=1 -DA=2 -UC"));
+    }
+
+    #[test]
+    fn only_relative_paths_are_rebased() {
+        let mut rebased = request("-Ia -I/b -include c.h");
+        rebased.rebase_paths("root".as_ref());
+        assert_eq!(rebased, request("-Iroot/a -I/b -include root/c.h"));
+    }
+}
