@@ -98,7 +98,7 @@ impl Library {
             }
             Shape::Struct { name, fields } => (name, self.make_struct(name, fields, types, names)),
         };
-        types.alias(names.intern(table::text(name)), target, None)
+        types.typedef(names.intern(table::text(name)), target, None)
     }
 
     fn make_struct(&mut self, name: u16, fields: Run, types: &mut Types, names: &mut Interner) -> Type {
@@ -114,7 +114,7 @@ impl Library {
             }
         };
         let mut fields: Vec<_> = FIELDS[fields.range()].iter().map(field).collect();
-        let (name, layout) = (Some(names.intern(table::text(name))), Some(types.place_fields(&mut fields, false, 1)));
+        let (name, layout) = (Some(names.intern(table::text(name))), Some(types.lay_out_fields(&mut fields, false, 1)));
         let record = Record { is_union: false, name, has_tag: false, span: Span::NONE, fields: fields.into(), layout };
         let id = types.records.push(record);
         types.intern(Kind::Record(id))

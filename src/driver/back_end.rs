@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::emit::spirv::{self, Problem};
 use crate::emit::{bitcode, text};
-use crate::hir::Program;
+use crate::hir::TranslationUnit;
 use crate::options::{Flags, Options};
 use crate::source::Span;
 use crate::target::Format;
@@ -40,7 +40,7 @@ impl Outcome {
     }
 }
 
-fn report(spirv::Error { symbol, problem }: spirv::Error, program: &Program, cx: &mut Context) {
+fn report(spirv::Error { symbol, problem }: spirv::Error, program: &TranslationUnit, cx: &mut Context) {
     let functions = program.functions.values().iter().map(|function| (function.name, function.span));
     let mut definitions = functions.chain(program.globals.values().iter().map(|global| (global.name, global.span)));
     let span = definitions.find(|&(name, _)| cx.names[name] == *symbol).map_or(Span::NONE, |(_, span)| span);

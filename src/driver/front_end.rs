@@ -65,7 +65,7 @@ impl FrontEnd {
         let errors = self.cx.diagnostics.errors();
         let Some(item) = self.parse_item(files) else { return false };
         self.checker.check_item(&mut self.cx, self.parser.ast(), item);
-        self.linter.check_new(&mut self.cx, self.checker.program());
+        self.linter.check_new(&mut self.cx, self.checker.unit());
         self.patience -= usize::from(self.cx.diagnostics.errors() > errors);
         true
     }
@@ -76,7 +76,7 @@ impl FrontEnd {
     }
 
     /// Makes the checks that need the whole program.
-    pub fn finish(mut self) -> (Context, hir::Program) {
+    pub fn finish(mut self) -> (Context, hir::TranslationUnit) {
         let program = self.checker.finish(&mut self.cx);
         self.linter.finish(&mut self.cx, &program);
         (self.cx, program)

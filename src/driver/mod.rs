@@ -65,7 +65,7 @@ pub struct Outcome {
     /// The file and offset of each name in a comment that has allowed a warning. Whoever merges several outcomes drops
     /// the [`UNUSED_SUPPRESSION`]s that stand there.
     pub allowances: Vec<(Arc<Path>, usize)>,
-    pub program: Option<hir::Program>,
+    pub program: Option<hir::TranslationUnit>,
     pub module: Option<ir::Module>,
     /// What the goal asks for. There is none after an error.
     pub output: Option<Vec<u8>>,

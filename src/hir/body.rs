@@ -43,7 +43,7 @@ pub struct Body {
     pub stmts: Arena<StmtId, Stmt>,
     pub expr_lists: Pool<ExprId>,
     pub stmt_lists: Pool<StmtId>,
-    pub parts: Pool<Part>,
+    pub subobjects: Pool<Subobject>,
 }
 
 /// A parameter, a private variable, or a temporary.
@@ -129,7 +129,7 @@ pub struct Stmt {
 pub enum StmtKind {
     Expr(ExprId),
     /// The declaration of a private variable, with its initialiser.
-    Let(LocalId, Option<ExprId>),
+    Declaration(LocalId, Option<ExprId>),
     Block(List<StmtId>),
     If {
         condition: ExprId,
@@ -185,7 +185,7 @@ pub struct Expr {
 impl Expr {
     /// Whether it designates an object.
     #[inline]
-    pub fn is_place(&self) -> bool {
+    pub fn is_lvalue(&self) -> bool {
         self.ty.space().is_some()
     }
 }
@@ -205,16 +205,16 @@ pub enum ExprKind {
     Local(LocalId),
     Global(GlobalId),
     /// A compound literal: the place of a temporary, which the operand initialises at each evaluation.
-    Temporary(LocalId, ExprId),
+    CompoundLiteral(LocalId, ExprId),
     Deref(ExprId),
     /// The operands are an array or a pointer, and an integer of any type. The array may be no place, as in `f().a[i]`.
     Index(ExprId, ExprId),
     /// A member by its index. The operand may be no place.
     Field(ExprId, u32),
     /// Lanes of a vector, which may be no place. Lane 3 of a 3-vector, which `.hi` and `.odd` name, is undefined.
-    Swizzle(ExprId, Lanes),
+    Swizzle(ExprId, Components),
     /// `vector[index]`; the vector may be no place.
-    Lane(ExprId, ExprId),
+    Component(ExprId, ExprId),
     AddressOf(ExprId),
     Convert(Conversion, ExprId),
     /// The operand is promoted. `Not` takes any condition and gives an `int`, or on a vector -1 for each true lane.
@@ -223,17 +223,17 @@ pub enum ExprKind {
     /// also take pointers and opaque values. `And` and `Or` take two conditions, or else two vectors of one type.
     Binary(BinaryOp, ExprId, ExprId),
     /// A pointer plus (`Add`) or minus (`Sub`) an integer of any type. A `void` pointer moves by bytes.
-    Offset(BinaryOp, ExprId, ExprId),
+    PointerOffset(BinaryOp, ExprId, ExprId),
     /// The difference of two pointers, in elements.
-    Distance(ExprId, ExprId),
+    PointerDifference(ExprId, ExprId),
     /// A place, and a value of its type.
     Assign(ExprId, ExprId),
     /// `place op= value`, `++` and `--`. The place's value is converted to the type of `value`, combined with it and
     /// converted back, except that a pointer moves as in `Offset`. The result is the old value if `is_postfix`.
-    Update {
+    CompoundAssign {
         op: BinaryOp,
         is_postfix: bool,
-        place: ExprId,
+        lvalue: ExprId,
         value: ExprId,
     },
     /// A scalar condition evaluates one arm. A vector one evaluates both and picks each lane by its top bit.
@@ -244,7 +244,7 @@ pub enum ExprKind {
     Vector(List<ExprId>),
     /// An array, struct or union from its parts by rising index; the others are zero. A union has one part at most.
     /// It stands only in an initialiser.
-    Aggregate(List<Part>),
+    Aggregate(List<Subobject>),
     /// The arguments have the parameters' types, here and below. Those of `...` are promoted.
     Call(FunctionId, List<ExprId>),
     Builtin(BuiltinId, List<ExprId>),
@@ -254,7 +254,7 @@ pub enum ExprKind {
     /// A call of a block, whose function is always known. The first operand is the block.
     CallBlock(FunctionId, List<ExprId>),
     /// `({ statements; value; })`
-    Statements(List<StmtId>, Option<ExprId>),
+    StatementExpr(List<StmtId>, Option<ExprId>),
 }
 
 /// 64 bits that need only the alignment of 32, which keeps a node small.
@@ -278,16 +278,16 @@ impl Bits {
 
 /// An element or a member of an `Aggregate`.
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
+pub struct Subobject {
     pub index: u32,
     pub value: ExprId,
 }
 
 /// Up to 16 lane numbers. The type of the swizzle tells how many there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lanes(Bits);
+pub struct Components(Bits);
 
-impl Lanes {
+impl Components {
     pub fn get(self, index: u8) -> u8 {
         (self.0.get() >> (4 * index) & 15) as u8
     }
@@ -297,7 +297,7 @@ impl Lanes {
     }
 }
 
-impl FromIterator<u8> for Lanes {
+impl FromIterator<u8> for Components {
     fn from_iter<T: IntoIterator<Item = u8>>(lanes: T) -> Self {
         Self(Bits::new(lanes.into_iter().zip(0..16).map(|(lane, index)| u64::from(lane) << (4 * index)).sum()))
     }
@@ -354,7 +354,7 @@ pub enum Intrinsic {
     GetPipeMaxPackets,
     /// The queue, `int` flags and range; perhaps a `uint` count and two generic pointers to events; the block; then a
     /// `size_t` for each of the block's parameters. Here and below the block is an `ExprKind::Block`, a `Local` or a
-    /// `Global`, and `Program::block_function` gives its function.
+    /// `Global`, and `TranslationUnit::block_function` gives its function.
     EnqueueKernel,
     GetKernelWorkGroupSize,
     GetKernelPreferredWorkGroupSizeMultiple,

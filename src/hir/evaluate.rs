@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::{Address, Base, BinaryOp, Body, Conversion, ExprId, ExprKind, Program, UnaryOp, Value, fold};
+use super::{Address, Base, BinaryOp, Body, Conversion, ExprId, ExprKind, TranslationUnit, UnaryOp, Value, fold};
 use crate::types::{Kind, Scalar, Space, Type};
 
 /// The largest object, in bytes, that is copied into another constant. Copies of copies grow exponentially.
@@ -11,50 +11,54 @@ const LARGEST_COPY: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub struct Evaluator<'a> {
-    pub program: &'a Program,
+    pub unit: &'a TranslationUnit,
     pub body: &'a Body,
 }
 
 impl<'a> Evaluator<'a> {
     /// The value of an expression of integer type.
     pub fn integer(self, id: ExprId) -> Option<i128> {
-        let scalar = self.program.types.scalar(self.ty(id))?;
+        let scalar = self.unit.types.scalar(self.ty(id))?;
         if let Value::Int(value) = self.value(id)? { Some(scalar.widen(value)) } else { None }
     }
 
     pub fn value(self, id: ExprId) -> Option<Value> {
-        let (types, ty) = (&self.program.types, self.ty(id));
+        let (types, ty) = (&self.unit.types, self.ty(id));
         match self.body.exprs[id].kind {
             ExprKind::Int(bits) => Some(Value::Int(bits.get())),
             ExprKind::Float(bits) => Some(Value::Float(bits.float())),
             ExprKind::Null => Some(Value::Null),
             ExprKind::Local(local) => self.value(self.body.locals[local].constant?),
-            ExprKind::Temporary(_, value) => self.value(value),
+            ExprKind::CompoundLiteral(_, value) => self.value(value),
             ExprKind::Global(_) | ExprKind::Index(..) | ExprKind::Field(..) if types.size(ty) <= LARGEST_COPY => {
                 self.read(id).map(Cow::into_owned)
             }
             ExprKind::Swizzle(vector, lanes) => {
                 let vector = self.value(vector)?;
-                Value::from_lanes(
-                    lanes.first(types.lanes(ty)?.1).map(|lane| vector.lanes().get(usize::from(lane)).cloned()),
+                Value::from_components(
+                    lanes
+                        .first(types.components(ty)?.1)
+                        .map(|lane| vector.components().get(usize::from(lane)).cloned()),
                 )
             }
-            ExprKind::Lane(vector, index) => {
-                self.value(vector)?.lanes().get(usize::try_from(self.integer(index)?).ok()?).cloned()
+            ExprKind::Component(vector, index) => {
+                self.value(vector)?.components().get(usize::try_from(self.integer(index)?).ok()?).cloned()
             }
             ExprKind::AddressOf(place) => Some(self.wrapped(self.address(place)?, ty)),
             ExprKind::Convert(conversion, operand) => Some(self.wrapped(self.convert(conversion, operand, ty)?, ty)),
             ExprKind::Unary(op, operand) => {
                 let (scalar, value) = (self.element(operand), self.value(operand)?);
                 let is_mask = op == UnaryOp::Not && types.is_vector(ty);
-                Value::from_lanes(value.lanes().iter().map(|lane| spread(fold::unary(op, scalar, lane)?, is_mask)))
+                Value::from_components(
+                    value.components().iter().map(|lane| spread(fold::unary(op, scalar, lane)?, is_mask)),
+                )
             }
             ExprKind::Binary(op, left, right) => self.binary(op, left, right, types.is_vector(ty)),
-            ExprKind::Offset(op, pointer, count) => {
+            ExprKind::PointerOffset(op, pointer, count) => {
                 let count = if op == BinaryOp::Sub { -self.integer(count)? } else { self.integer(count)? };
                 Some(self.wrapped(self.moved(self.value(pointer)?, count, types.pointee(ty)?)?, ty))
             }
-            ExprKind::Distance(left, right) => {
+            ExprKind::PointerDifference(left, right) => {
                 let ((base, to), (other, from)) = (split(&self.value(left)?)?, split(&self.value(right)?)?);
                 let size = types.size(types.pointee(self.ty(left))?).max(1) as i64;
                 let bytes = types.scalar(ty)?.wrap(to.wrapping_sub(from) as u64) as i64;
@@ -67,14 +71,14 @@ impl<'a> Evaluator<'a> {
             ExprKind::Vector(parts) => {
                 let parts: Vec<_> =
                     self.body.expr_lists[parts].iter().map(|&id| self.value(id)).collect::<Option<_>>()?;
-                Some(Value::Vector(parts.iter().flat_map(Value::lanes).cloned().collect()))
+                Some(Value::Vector(parts.iter().flat_map(Value::components).cloned().collect()))
             }
             ExprKind::Aggregate(parts) => {
-                let parts = self.body.parts[parts].iter().map(|part| Some((part.index, self.value(part.value)?)));
+                let parts = self.body.subobjects[parts].iter().map(|part| Some((part.index, self.value(part.value)?)));
                 parts.collect::<Option<_>>().map(Value::Aggregate)
             }
             ExprKind::Block(function, _) => {
-                self.program.functions[function].body.as_ref()?.captures.is_empty().then_some(Value::Block(function))
+                self.unit.functions[function].body.as_ref()?.captures.is_empty().then_some(Value::Block(function))
             }
             _ => None,
         }
@@ -86,12 +90,12 @@ impl<'a> Evaluator<'a> {
 
     /// The type in which an operand's lanes are computed. Pointers count as unsigned.
     fn element(self, id: ExprId) -> Scalar {
-        self.program.types.lanes(self.ty(id)).map_or(Scalar::ULong, |(scalar, _)| scalar)
+        self.unit.types.components(self.ty(id)).map_or(Scalar::ULong, |(scalar, _)| scalar)
     }
 
     /// Cuts a pointer that is made from an integer to the size of its type, `ty`.
     fn wrapped(self, value: Value, ty: Type) -> Value {
-        let types = &self.program.types;
+        let types = &self.unit.types;
         match value {
             Value::Int(bits) if types.pointee(ty).is_some() && types.size(ty) == 4 => {
                 Value::Int(Scalar::UInt.wrap(bits))
@@ -102,11 +106,11 @@ impl<'a> Evaluator<'a> {
 
     /// The value of a constant object or of a part of one, without copying the rest of a table.
     fn read(self, id: ExprId) -> Option<Cow<'a, Value>> {
-        let (types, ty) = (&self.program.types, self.ty(id));
+        let (types, ty) = (&self.unit.types, self.ty(id));
         let (whole, index) = match self.body.exprs[id].kind {
             _ if ty.is_volatile() => return None,
             ExprKind::Global(global) if ty.is_const() || ty.space() == Some(Space::Constant) => {
-                return self.program.globals[global].initializer.as_deref().map(Cow::Borrowed);
+                return self.unit.globals[global].initializer.as_deref().map(Cow::Borrowed);
             }
             ExprKind::Global(_) => return None,
             ExprKind::Field(whole, index) => (whole, index),
@@ -117,19 +121,19 @@ impl<'a> Evaluator<'a> {
             _ => return self.value(id).map(Cow::Owned),
         };
         if let ExprKind::String(string) = self.body.exprs[whole].kind {
-            let byte = self.program.strings[string].get(index as usize).copied().unwrap_or(0);
+            let byte = self.unit.strings[string].get(index as usize).copied().unwrap_or(0);
             return Some(Cow::Owned(Value::Int(Scalar::Char.wrap(byte.into()))));
         }
         let part = match self.read(whole)? {
-            Cow::Borrowed(whole) => whole.part(index).map(Cow::Borrowed),
-            Cow::Owned(whole) => whole.part(index).cloned().map(Cow::Owned),
+            Cow::Borrowed(whole) => whole.subobject(index).map(Cow::Borrowed),
+            Cow::Owned(whole) => whole.subobject(index).cloned().map(Cow::Owned),
         };
         let is_union = types.record(self.ty(whole)).is_some_and(|record| record.is_union);
         part.or_else(|| (!is_union).then(|| Cow::Owned(Value::zero(ty, types))))
     }
 
     fn address(self, place: ExprId) -> Option<Value> {
-        let types = &self.program.types;
+        let types = &self.unit.types;
         let start = |base| Some(Value::Address(Address { base, offset: 0 }));
         match self.body.exprs[place].kind {
             // Each work-group has its own `local` variables.
@@ -150,7 +154,7 @@ impl<'a> Evaluator<'a> {
 
     fn moved(self, pointer: Value, count: i128, element: Type) -> Option<Value> {
         let (base, offset) = split(&pointer)?;
-        let offset = offset.wrapping_add((count as i64).wrapping_mul(self.program.types.size(element).max(1) as i64));
+        let offset = offset.wrapping_add((count as i64).wrapping_mul(self.unit.types.size(element).max(1) as i64));
         Some(base.map_or(Value::Int(offset as u64), |base| Value::Address(Address { base, offset })))
     }
 
@@ -159,10 +163,10 @@ impl<'a> Evaluator<'a> {
             return self.address(operand);
         }
         let (from, value) = (self.element(operand), self.value(operand)?);
-        let to = self.program.types.lanes(ty);
+        let to = self.unit.types.components(ty);
         match (conversion, &value) {
             (Conversion::Numeric, _) => {
-                Value::from_lanes(value.lanes().iter().map(|lane| fold::convert(from, to?.0, lane)))
+                Value::from_components(value.components().iter().map(|lane| fold::convert(from, to?.0, lane)))
             }
             (Conversion::Splat, _) => {
                 let lane = if from == Scalar::Bool {
@@ -176,7 +180,7 @@ impl<'a> Evaluator<'a> {
             (Conversion::Reinterpret, _) => reinterpret(&value, from, to?),
             (Conversion::PointerToBool, _) => fold::convert(from, Scalar::Bool, &value),
             (Conversion::PointerToInt, Value::Null) => {
-                let types = &self.program.types;
+                let types = &self.unit.types;
                 let is_near = matches!(types.pointee(self.ty(operand))?.space()?, Space::Private | Space::Local);
                 (!(is_near && types.has_nonzero_nulls)).then_some(Value::Int(0))
             }
@@ -193,8 +197,8 @@ impl<'a> Evaluator<'a> {
             return fold::binary(op, scalar, &left, &if is_decided { left.clone() } else { self.value(right)? });
         }
         let (right, is_mask) = (self.value(right)?, op.is_comparison() || op.is_logical());
-        let pairs = left.lanes().iter().zip(right.lanes());
-        Value::from_lanes(pairs.map(|(left, right)| spread(fold::binary(op, scalar, left, right)?, is_mask)))
+        let pairs = left.components().iter().zip(right.components());
+        Value::from_components(pairs.map(|(left, right)| spread(fold::binary(op, scalar, left, right)?, is_mask)))
     }
 
     fn choose(self, condition: ExprId, then: ExprId, otherwise: ExprId) -> Option<Value> {
@@ -202,7 +206,9 @@ impl<'a> Evaluator<'a> {
         let Value::Vector(mask) = mask else { return self.value(if mask.is_true() { then } else { otherwise }) };
         let (arms, scalar) = ([self.value(otherwise)?, self.value(then)?], self.element(condition));
         let top_bit = |lane: &Value| Some((fold::to_bits(scalar, lane)? >> (scalar.bits() - 1)) as usize);
-        Value::from_lanes(mask.iter().enumerate().map(|(index, lane)| arms[top_bit(lane)?].lanes().get(index).cloned()))
+        Value::from_components(
+            mask.iter().enumerate().map(|(index, lane)| arms[top_bit(lane)?].components().get(index).cloned()),
+        )
     }
 }
 
@@ -224,10 +230,10 @@ fn split(pointer: &Value) -> Option<(Option<Base>, i64)> {
 /// Every target is little-endian.
 fn reinterpret(value: &Value, from: Scalar, (to, lanes): (Scalar, u8)) -> Option<Value> {
     let mut bytes = Vec::new();
-    for lane in value.lanes() {
+    for lane in value.components() {
         bytes.extend(&fold::to_bits(from, lane)?.to_le_bytes()[..from.size() as usize]);
     }
     bytes.resize(to.size() as usize * usize::from(lanes), 0);
     let bits = |lane: &[u8]| lane.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-    Value::from_lanes(bytes.chunks(to.size() as usize).map(|lane| fold::from_bits(to, bits(lane))))
+    Value::from_components(bytes.chunks(to.size() as usize).map(|lane| fold::from_bits(to, bits(lane))))
 }

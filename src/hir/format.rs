@@ -9,7 +9,7 @@ pub struct Specification<'a> {
     /// The `%`, flags, width and precision.
     pub layout: &'a str,
     /// What follows `v`.
-    pub lanes: Option<&'a str>,
+    pub vector_size: Option<&'a str>,
     pub length: &'a str,
     pub letter: Option<char>,
 }
@@ -23,7 +23,7 @@ impl<'a> Specification<'a> {
         let (length, rest) = split(vector.map_or(rest, |(_, rest)| rest), "hlLjzt");
         let letter = rest.chars().next();
         let text = &text[..text.len() - rest.len() + letter.map_or(0, char::len_utf8)];
-        Self { text, layout, lanes: vector.map(|(lanes, _)| lanes), length, letter }
+        Self { text, layout, vector_size: vector.map(|(lanes, _)| lanes), length, letter }
     }
 
     pub fn is_float(&self) -> bool {
@@ -34,7 +34,7 @@ impl<'a> Specification<'a> {
         self.letter.is_some_and(|letter| "diouxX".contains(letter))
     }
 
-    pub fn lane_count(&self) -> Option<u8> {
-        self.lanes.map_or(Some(1), |lanes| lanes.parse().ok().filter(|lanes| WIDTHS[1..].contains(lanes)))
+    pub fn component_count(&self) -> Option<u8> {
+        self.vector_size.map_or(Some(1), |lanes| lanes.parse().ok().filter(|lanes| WIDTHS[1..].contains(lanes)))
     }
 }

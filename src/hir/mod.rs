@@ -30,7 +30,7 @@ id! {
 }
 
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct TranslationUnit {
     pub types: Types,
     pub functions: Arena<FunctionId, Function>,
     /// The functions and blocks that have a body, in the order in which they got it.
@@ -62,7 +62,7 @@ pub struct Function {
     pub signature: SignatureId,
     pub linkage: Linkage,
     pub flags: FunctionFlags,
-    pub hints: KernelHints,
+    pub kernel_attributes: KernelAttributes,
     /// From `asm("name")`: the symbol to use instead of the name.
     pub label: Option<Symbol>,
     pub body: Option<Arc<Body>>,
@@ -99,7 +99,7 @@ impl Function {
 
 /// The attributes that only kernels take.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct KernelHints {
+pub struct KernelAttributes {
     pub required_size: Option<[u32; 3]>,
     pub size_hint: Option<[u32; 3]>,
     pub vector_type: Option<Type>,

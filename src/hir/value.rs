@@ -37,7 +37,7 @@ pub enum Base {
 
 impl Value {
     pub fn zero(ty: Type, types: &Types) -> Self {
-        match (types.kind(ty), types.lanes(ty)) {
+        match (types.kind(ty), types.components(ty)) {
             (_, Some((scalar, lanes))) => {
                 let lane = if scalar.is_float() { Self::Float(0.0) } else { Self::Int(0) };
                 if lanes == 1 { lane } else { Self::Vector(vec![lane; lanes.into()].into()) }
@@ -49,19 +49,19 @@ impl Value {
     }
 
     /// A vector, or a scalar if there is one lane.
-    pub(super) fn from_lanes(mut lanes: impl Iterator<Item = Option<Self>>) -> Option<Self> {
+    pub(super) fn from_components(mut lanes: impl Iterator<Item = Option<Self>>) -> Option<Self> {
         let first = lanes.next()??;
         let Some(second) = lanes.next() else { return Some(first) };
         [Some(first), second].into_iter().chain(lanes).collect::<Option<_>>().map(Self::Vector)
     }
 
     /// A scalar has one lane.
-    pub fn lanes(&self) -> &[Self] {
+    pub fn components(&self) -> &[Self] {
         if let Self::Vector(lanes) = self { lanes } else { std::slice::from_ref(self) }
     }
 
     /// The element or member that an aggregate gives for `index`.
-    pub fn part(&self, index: u32) -> Option<&Self> {
+    pub fn subobject(&self, index: u32) -> Option<&Self> {
         let Self::Aggregate(parts) = self else { return None };
         parts.binary_search_by_key(&index, |&(index, _)| index).ok().map(|found| &parts[found].1)
     }

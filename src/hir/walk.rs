@@ -1,6 +1,6 @@
 //! The children of each node, for the passes that treat most kinds alike.
 
-use super::{Body, ExprId, ExprKind, FunctionId, Program, StmtId, StmtKind, Value};
+use super::{Body, ExprId, ExprKind, FunctionId, StmtId, StmtKind, TranslationUnit, Value};
 
 /// A node of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,14 +15,23 @@ impl Body {
         use ExprKind::*;
         match self.exprs[id].kind {
             Error | Int(_) | Float(_) | Null | String(_) | Local(_) | Global(_) => {}
-            Temporary(_, a) | Deref(a) | Field(a, _) | Swizzle(a, _) | AddressOf(a) | Convert(_, a) | Unary(_, a) => {
-                visit(a)
-            }
-            Index(a, b) | Lane(a, b) | Binary(_, a, b) | Offset(_, a, b) | Distance(a, b) | Assign(a, b) => {
+            CompoundLiteral(_, a)
+            | Deref(a)
+            | Field(a, _)
+            | Swizzle(a, _)
+            | AddressOf(a)
+            | Convert(_, a)
+            | Unary(_, a) => visit(a),
+            Index(a, b)
+            | Component(a, b)
+            | Binary(_, a, b)
+            | PointerOffset(_, a, b)
+            | PointerDifference(a, b)
+            | Assign(a, b) => {
                 visit(a);
                 visit(b);
             }
-            Update { place, value, .. } => [place, value].into_iter().for_each(visit),
+            CompoundAssign { lvalue: place, value, .. } => [place, value].into_iter().for_each(visit),
             Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Comma(list)
             | Vector(list)
@@ -31,8 +40,8 @@ impl Body {
             | Intrinsic(_, list)
             | Block(_, list)
             | CallBlock(_, list) => self.expr_lists[list].iter().copied().for_each(visit),
-            Aggregate(parts) => self.parts[parts].iter().for_each(|part| visit(part.value)),
-            Statements(_, value) => value.into_iter().for_each(visit),
+            Aggregate(parts) => self.subobjects[parts].iter().for_each(|part| visit(part.value)),
+            StatementExpr(_, value) => value.into_iter().for_each(visit),
         }
     }
 
@@ -41,7 +50,7 @@ impl Body {
         let id = match node {
             Node::Stmt(id) => id,
             Node::Expr(id) => {
-                if let ExprKind::Statements(list, _) = self.exprs[id].kind {
+                if let ExprKind::StatementExpr(list, _) = self.exprs[id].kind {
                     self.stmt_lists[list].iter().for_each(|&id| visit(Node::Stmt(id)));
                 }
                 return self.operands(id, |id| visit(Node::Expr(id)));
@@ -56,7 +65,7 @@ impl Body {
                 return operands.for_each(|operand| visit(Node::Expr(operand.value)));
             }
             StmtKind::Expr(value) => [expr(value), None, None],
-            StmtKind::Let(_, value) | StmtKind::Return(value) => [value.and_then(expr), None, None],
+            StmtKind::Declaration(_, value) | StmtKind::Return(value) => [value.and_then(expr), None, None],
             StmtKind::If { condition, then, otherwise } => [expr(condition), stmt(then), otherwise.and_then(stmt)],
             StmtKind::Loop { condition, body, tests_first: false, .. } => [stmt(body), condition.and_then(expr), None],
             StmtKind::Loop { condition, step, body, .. } => [condition.and_then(expr), stmt(body), step.and_then(expr)],
@@ -66,18 +75,18 @@ impl Body {
     }
 
     /// The variable or other place of which the place `id` is a part, with no pointer followed.
-    pub fn whole(&self, mut id: ExprId, program: &Program) -> ExprId {
+    pub fn base_object(&self, mut id: ExprId, unit: &TranslationUnit) -> ExprId {
         loop {
             id = match self.exprs[id].kind {
-                ExprKind::Field(inner, _) | ExprKind::Swizzle(inner, _) | ExprKind::Lane(inner, _) => inner,
-                ExprKind::Index(inner, _) if program.types.is_aggregate(self.exprs[inner].ty) => inner,
+                ExprKind::Field(inner, _) | ExprKind::Swizzle(inner, _) | ExprKind::Component(inner, _) => inner,
+                ExprKind::Index(inner, _) if unit.types.is_aggregate(self.exprs[inner].ty) => inner,
                 _ => return id,
             }
         }
     }
 }
 
-impl Program {
+impl TranslationUnit {
     /// The function that a block runs. A block variable is initialised once and never assigned, so it is known.
     pub fn block_function(&self, body: &Body, block: ExprId) -> Option<FunctionId> {
         match body.exprs[block].kind {

@@ -9,7 +9,7 @@ use super::library::{self, Catalogue};
 use super::tokens::squeeze;
 use super::{Analysis, Role, View};
 use crate::preprocess::MacroDefinition;
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::syntax::keywords;
 use crate::target::{FeatureSet, Version};
 use crate::types::{Field, Kind, RecordId, Scalar, Type, WIDTHS};
@@ -38,7 +38,7 @@ pub struct Completions {
 
 /// A name that has not been described yet, as most never are.
 enum Candidate<'a> {
-    Declared(&'a Mention),
+    Declared(&'a Reference),
     Macro(&'a MacroDefinition),
     BuiltIn,
     Predefined,
@@ -67,7 +67,7 @@ pub fn completions(probe: &View, cursor: &Cursor) -> Completions {
     let analysis = probe.analysis;
     let declared = |tags| {
         let visible = cursor.visible(probe, tags).into_values();
-        visible.map(|mention| (analysis.cx.names[mention.name].into(), Candidate::Declared(mention)))
+        visible.map(|reference| (analysis.cx.names[reference.name].into(), Candidate::Declared(reference)))
     };
     let words =
         |words: &'static [&str]| words.iter().map(|&word| (word.into(), Candidate::Ready(Role::Keyword, None, None)));
@@ -104,14 +104,15 @@ pub fn completions(probe: &View, cursor: &Cursor) -> Completions {
         unseen.filter_map(|(_, name, candidate)| describe(analysis, &mut catalogue, name.into(), candidate));
     let items = described.by_ref().take(MOST).collect();
     // Which swizzles are offered depends on what has been typed.
-    let is_swizzle = || matches!(cursor.placeholder(analysis), Some(Mention { referent: Referent::Lanes(_), .. }));
+    let is_swizzle =
+        || matches!(cursor.placeholder(analysis), Some(Reference { referent: Referent::Components(_), .. }));
     Completions { items, is_partial: described.next().is_some() || is_swizzle() }
 }
 
 /// Absent for a built-in that is switched off.
 fn describe(analysis: &Analysis, catalogue: &mut Catalogue, name: String, candidate: Candidate) -> Option<Completion> {
     let (role, detail, summary) = match candidate {
-        Candidate::Declared(mention) => (analysis.role(mention.referent)?, analysis.declaration(mention), None),
+        Candidate::Declared(reference) => (analysis.role(reference.referent)?, analysis.declaration(reference), None),
         Candidate::Macro(definition) => {
             let text = analysis.spelling(definition.span).map(|range| analysis.bytes(&range))?;
             (Role::Macro, Some(format!("#define {}", squeeze(&text[..text.len().min(LONGEST_DETAIL)]))), None)
@@ -156,12 +157,12 @@ fn extensions(analysis: &Analysis) -> Candidates<'_> {
 
 fn members<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Candidates<'a> {
     let member = |name, ty| (name, Candidate::Ready(Role::Member, Some(analysis.declare(ty, "")), None));
-    match cursor.placeholder(analysis).map(|mention| mention.referent) {
+    match cursor.placeholder(analysis).map(|reference| reference.referent) {
         Some(Referent::Member(id)) => {
             let named = |field: Field| Some(member(analysis.cx.names[field.name?].into(), field.ty));
             fields(analysis, id).into_iter().filter_map(named).collect()
         }
-        Some(Referent::Lanes(vector)) if let Some((scalar, width)) = analysis.program.types.lanes(vector) => {
+        Some(Referent::Components(vector)) if let Some((scalar, width)) = analysis.unit.types.components(vector) => {
             let typed = |(name, count): (String, usize)| Some(member(name.into(), lanes_type(scalar, count)?));
             swizzles(width.into(), &cursor.prefix, analysis.options.version).into_iter().filter_map(typed).collect()
         }
@@ -171,7 +172,7 @@ fn members<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Candidates<'a> {
 
 /// With those of anonymous members.
 fn fields(analysis: &Analysis, id: RecordId) -> Vec<Field> {
-    let types = &analysis.program.types;
+    let types = &analysis.unit.types;
     let flatten = |field: &Field| match types.kind(field.ty) {
         Kind::Record(inner) if field.name.is_none() => fields(analysis, inner),
         _ => vec![*field],

@@ -11,7 +11,7 @@ use super::tokens::{Token, code, directive, tokens, word_at};
 use super::{Analysis, View};
 use crate::base::{OrderedMap, Symbol};
 use crate::lex::TokenKind;
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::source::Text;
 use crate::syntax::keywords;
 
@@ -109,31 +109,32 @@ impl Cursor {
     }
 
     /// What the checker made of the placeholder.
-    pub(super) fn placeholder<'a>(&self, analysis: &'a Analysis) -> Option<&'a Mention> {
+    pub(super) fn placeholder<'a>(&self, analysis: &'a Analysis) -> Option<&'a Reference> {
         let name = analysis.cx.names.find(PLACEHOLDER.as_bytes())?;
-        analysis.index.mentions.iter().rfind(|mention| mention.name == name)
+        analysis.index.references.iter().rfind(|reference| reference.name == name)
     }
 
     /// The declarations in scope, innermost first: either the tags or the ordinary names.
-    pub(super) fn visible<'a>(&self, probe: &View<'a>, tags: bool) -> OrderedMap<Symbol, &'a Mention> {
+    pub(super) fn visible<'a>(&self, probe: &View<'a>, tags: bool) -> OrderedMap<Symbol, &'a Reference> {
         let analysis = probe.analysis;
-        let all = analysis.index.mentions.iter().rev();
+        let all = analysis.index.references.iter().rev();
         let placeholder = analysis.cx.names.find(PLACEHOLDER.as_bytes());
         // In a directive or an inactive branch there is no placeholder, and the file's last name stands in for it.
-        let skipped = all.clone().position(|mention| Some(mention.name) == placeholder);
-        let skipped = skipped.or_else(|| all.clone().position(|mention| probe.written(mention.span).is_some()));
+        let skipped = all.clone().position(|reference| Some(reference.name) == placeholder);
+        let skipped = skipped.or_else(|| all.clone().position(|reference| probe.written(reference.span).is_some()));
         let mut depth = if self.is_in_function { u16::MAX } else { 0 };
         let mut visible = OrderedMap::default();
-        for mention in all.skip(skipped.unwrap_or(0)) {
-            let is_wanted = match mention.referent {
+        for reference in all.skip(skipped.unwrap_or(0)) {
+            let is_wanted = match reference.referent {
                 Referent::Tag(_) => tags,
                 Referent::Member(_) | Referent::Label => false,
                 _ => !tags,
             };
-            if mention.is_declaration && mention.depth <= depth && is_wanted && Some(mention.name) != placeholder {
-                visible.entry(mention.name).or_insert(mention);
+            if reference.is_declaration && reference.depth <= depth && is_wanted && Some(reference.name) != placeholder
+            {
+                visible.entry(reference.name).or_insert(reference);
             }
-            depth = depth.min(mention.low_water);
+            depth = depth.min(reference.min_depth);
         }
         visible
     }

@@ -2,7 +2,7 @@
 
 use super::{Analysis, Signature};
 use crate::hir::{Base, FunctionId, Linkage, Value};
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::source::Span;
 use crate::types::{Field, Kind, RecordId, Scalar, Type};
 
@@ -11,18 +11,18 @@ const MOST_PARTS: usize = 16;
 
 impl Analysis {
     pub(super) fn declare(&self, ty: Type, name: &str) -> String {
-        self.program.types.declaration(ty, name, &self.cx.names)
+        self.unit.types.declaration(ty, name, &self.cx.names)
     }
 
-    /// The declaration of what `mention` refers to, on one line.
-    pub(super) fn declaration(&self, mention: &Mention) -> Option<String> {
-        let (name, types) = (&self.cx.names[mention.name], &self.program.types);
-        Some(match mention.referent {
+    /// The declaration of what `reference` refers to, on one line.
+    pub(super) fn declaration(&self, reference: &Reference) -> Option<String> {
+        let (name, types) = (&self.cx.names[reference.name], &self.unit.types);
+        Some(match reference.referent {
             Referent::Parameter(ty) | Referent::Local(ty) => self.declare(ty, name),
-            Referent::Global(id) => self.declare(self.program.globals[id].ty, name),
+            Referent::Global(id) => self.declare(self.unit.globals[id].ty, name),
             Referent::Function(id) => self.signature(id).label,
-            Referent::Typedef(ty) => match (types.alias_of(ty)?.target, types.record(ty)) {
-                (target, Some(record)) if !record.has_tag && types.alias_of(target).is_none() => {
+            Referent::Typedef(ty) => match (types.typedef_of(ty)?.target, types.record(ty)) {
+                (target, Some(record)) if !record.has_tag && types.typedef_of(target).is_none() => {
                     format!("typedef {} {name}", if record.is_union { "union" } else { "struct" })
                 }
                 (target, _) if self.declare(target, "") == name => format!("typedef enum {name}"),
@@ -30,20 +30,20 @@ impl Analysis {
             },
             Referent::Enumerator(ty, bits) => format!("{name} = {}", self.value(&Value::Int(bits.get()), ty)),
             Referent::Tag(ty) => self.declare(ty, ""),
-            Referent::Member(id) => self.declare(self.field(id, mention)?.ty, name),
+            Referent::Member(id) => self.declare(self.field(id, reference)?.ty, name),
             Referent::Label => format!("{name}:"),
-            Referent::Lanes(_) | Referent::Invalid | Referent::Undeclared => return None,
+            Referent::Components(_) | Referent::Invalid | Referent::Undeclared => return None,
         })
     }
 
-    pub(super) fn field(&self, id: RecordId, mention: &Mention) -> Option<&Field> {
-        self.program.types.records[id].fields.iter().find(|field| field.name == Some(mention.name))
+    pub(super) fn field(&self, id: RecordId, reference: &Reference) -> Option<&Field> {
+        self.unit.types.records[id].fields.iter().find(|field| field.name == Some(reference.name))
     }
 
     /// With the names of the parameters, if the function is defined.
     pub(super) fn signature(&self, id: FunctionId) -> Signature {
-        let function = &self.program.functions[id];
-        let signature = self.program.types.signature(function.signature);
+        let function = &self.unit.functions[id];
+        let signature = self.unit.types.signature(function.signature);
         let mut parameters: Vec<_> = match &function.body {
             Some(body) => {
                 let locals = body.parameters.iter().map(|&id| body.locals[id]);
@@ -66,7 +66,7 @@ impl Analysis {
 
     /// The members of a struct or union in braces, each with its offset.
     pub(super) fn members(&self, ty: Type) -> Option<String> {
-        let record = self.program.types.record(ty).filter(|record| record.layout.is_some())?;
+        let record = self.unit.types.record(ty).filter(|record| record.layout.is_some())?;
         let line = |field: &Field| {
             let name = field.name.map_or("", |name| &self.cx.names[name]);
             format!("    {}; // offset {}\n", self.declare(field.ty, name), field.offset)
@@ -76,8 +76,8 @@ impl Analysis {
     }
 
     pub(super) fn value(&self, value: &Value, ty: Type) -> String {
-        let types = &self.program.types;
-        let scalar = types.lanes(ty).map(|(scalar, _)| scalar);
+        let types = &self.unit.types;
+        let scalar = types.components(ty).map(|(scalar, _)| scalar);
         match value {
             Value::Int(bits) => scalar.map_or(i128::from(*bits), |scalar| scalar.widen(*bits)).to_string(),
             Value::Float(number) if scalar == Some(Scalar::Double) => format!("{number:?}"),
@@ -85,9 +85,9 @@ impl Analysis {
             Value::Null => "NULL".to_owned(),
             Value::Block(_) => "^{...}".to_owned(),
             Value::Address(address) => match address.base {
-                Base::String(id) => format!("\"{}\"", self.program.strings[id].escape_ascii()),
+                Base::String(id) => format!("\"{}\"", self.unit.strings[id].escape_ascii()),
                 Base::Global(id) => {
-                    let name = &self.cx.names[self.program.globals[id].name];
+                    let name = &self.cx.names[self.unit.globals[id].name];
                     if address.offset == 0 {
                         format!("&{name}")
                     } else {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Role, View, library};
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::types::{Space, Type};
 
 bitflags::bitflags! {
@@ -31,26 +31,26 @@ impl View<'_> {
         let of_macro = |span, traits| Some(Highlight { bytes: self.written(span)?, role: Role::Macro, traits });
         let mut found: Vec<_> = record.uses.iter().filter_map(|used| of_macro(used.span, Traits::empty())).collect();
         found.extend(record.definitions.iter().filter_map(|it| of_macro(it.name_span, Traits::DECLARATION)));
-        found.extend(self.analysis.index.mentions.iter().filter_map(|mention| self.highlight(mention)));
+        found.extend(self.analysis.index.references.iter().filter_map(|reference| self.highlight(reference)));
         found.sort_by_key(|highlight| highlight.bytes.start);
         found.dedup_by(|next, kept| next.bytes.start < kept.bytes.end);
         found
     }
 
-    fn highlight(&self, mention: &Mention) -> Option<Highlight> {
-        let (analysis, name) = (self.analysis, &self.analysis.cx.names[mention.name]);
-        let bytes = self.written(mention.span).filter(|bytes| self.text[bytes.clone()] == *name.as_bytes())?;
-        let ty = match mention.referent {
+    fn highlight(&self, reference: &Reference) -> Option<Highlight> {
+        let (analysis, name) = (self.analysis, &self.analysis.cx.names[reference.name]);
+        let bytes = self.written(reference.span).filter(|bytes| self.text[bytes.clone()] == *name.as_bytes())?;
+        let ty = match reference.referent {
             Referent::Parameter(ty) | Referent::Local(ty) => ty,
-            Referent::Global(id) => analysis.program.globals[id].ty,
+            Referent::Global(id) => analysis.unit.globals[id].ty,
             _ => Type::VOID,
         };
         let mut traits = Traits::empty();
-        traits.set(Traits::DECLARATION, mention.is_declaration);
+        traits.set(Traits::DECLARATION, reference.is_declaration);
         traits.set(Traits::READ_ONLY, ty.is_const() || ty.space() == Some(Space::Constant));
-        traits.set(Traits::BUILT_IN, mention.referent == Referent::Undeclared);
-        traits.set(Traits::LASTING, matches!(mention.referent, Referent::Global(_)));
-        Some(Highlight { bytes, role: analysis.role(mention.referent).or_else(|| library::role(name))?, traits })
+        traits.set(Traits::BUILT_IN, reference.referent == Referent::Undeclared);
+        traits.set(Traits::LASTING, matches!(reference.referent, Referent::Global(_)));
+        Some(Highlight { bytes, role: analysis.role(reference.referent).or_else(|| library::role(name))?, traits })
     }
 
     /// The branches that every inclusion of the file skips, in rising order.

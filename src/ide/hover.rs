@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::driver::{FrontEnd, Settings, Source};
 use crate::hir::{BuiltinId, Evaluator, ExprKind, StmtKind, Value};
 use crate::preprocess::{MacroDefinition, Preprocessor, print};
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::source::{MemoryFiles, Span};
 use crate::target::{Feature, Requirement};
 use crate::types::{Kind, Type};
@@ -39,13 +39,13 @@ impl View<'_> {
         let (target, bytes) = self.target(offset)?;
         let word = String::from_utf8_lossy(&self.text[bytes.clone()]);
         let hover = match target {
-            Target::Name(mention) if mention.referent == Referent::Undeclared => {
-                match self.call_at(&mention, bytes.start) {
+            Target::Name(reference) if reference.referent == Referent::Undeclared => {
+                match self.call_at(&reference, bytes.start) {
                     Some(ExprKind::Builtin(id, _)) => self.overload(&word, id),
                     _ => self.built_in(&word),
                 }
             }
-            Target::Name(mention) => self.declared(&mention, &bytes),
+            Target::Name(reference) => self.declared(&reference, &bytes),
             Target::Macro(definition) => self.extension(&word).or_else(|| self.of_macro(definition, &bytes)),
             Target::Include(path) => {
                 Some(Hover { code: format!("#include \"{}\"", path.display()), ..Hover::default() })
@@ -55,11 +55,12 @@ impl View<'_> {
         Some(Hover { bytes, ..hover? })
     }
 
-    fn declared(&self, mention: &Mention, bytes: &Range<usize>) -> Option<Hover> {
-        let (analysis, name) = (self.analysis, &self.analysis.cx.names[mention.name]);
-        let comment = analysis.definition(mention).and_then(|definition| analysis.comment(definition.span));
-        let mut hover = Hover { code: analysis.declaration(mention).unwrap_or_default(), comment, ..Hover::default() };
-        match mention.referent {
+    fn declared(&self, reference: &Reference, bytes: &Range<usize>) -> Option<Hover> {
+        let (analysis, name) = (self.analysis, &self.analysis.cx.names[reference.name]);
+        let comment = analysis.definition(reference).and_then(|definition| analysis.comment(definition.span));
+        let mut hover =
+            Hover { code: analysis.declaration(reference).unwrap_or_default(), comment, ..Hover::default() };
+        match reference.referent {
             Referent::Parameter(ty) => {
                 hover.comment = None;
                 self.variable(&mut hover, name, ty, None);
@@ -68,13 +69,13 @@ impl View<'_> {
                 // An initialiser may have completed the type since the name was noted.
                 let mut locals =
                     analysis.bodies().rev().flat_map(|body| body.locals.values().iter().map(move |it| (body, it)));
-                let found = locals.find(|(_, local)| local.span.start == mention.origin);
-                let value = found
-                    .and_then(|(body, local)| Evaluator { program: &analysis.program, body }.value(local.constant?));
+                let found = locals.find(|(_, local)| local.span.start == reference.origin);
+                let value =
+                    found.and_then(|(body, local)| Evaluator { unit: &analysis.unit, body }.value(local.constant?));
                 self.variable(&mut hover, name, found.map_or(ty, |(_, local)| local.ty), value.as_ref());
             }
             Referent::Global(id) => {
-                let global = &analysis.program.globals[id];
+                let global = &analysis.unit.globals[id];
                 self.variable(&mut hover, name, global.ty, global.initializer.as_deref());
             }
             Referent::Typedef(ty) | Referent::Tag(ty) => {
@@ -82,14 +83,14 @@ impl View<'_> {
                 hover.facts.extend(self.underlying(ty).into_iter().chain(self.layout(ty)));
             }
             Referent::Member(id) => {
-                let field = analysis.field(id, mention)?;
-                let size = analysis.program.types.size(field.ty);
+                let field = analysis.field(id, reference)?;
+                let size = analysis.unit.types.size(field.ty);
                 hover.facts.push(format!("Offset {}, size {size}, alignment {}.", field.offset, field.align));
             }
-            Referent::Lanes(vector) => {
+            Referent::Components(vector) => {
                 let mut exprs = self.expressions(bytes.start).map(|(body, id, _)| body.exprs[id]);
                 let lanes =
-                    exprs.find(|it| matches!(it.kind, ExprKind::Swizzle(..)) && it.span.end == mention.span.end)?;
+                    exprs.find(|it| matches!(it.kind, ExprKind::Swizzle(..)) && it.span.end == reference.span.end)?;
                 hover.code = analysis.declare(lanes.ty, name);
                 hover.facts.push(format!("Lanes of a `{}`.", analysis.declare(vector.unqualified(), "")));
             }
@@ -100,7 +101,7 @@ impl View<'_> {
     }
 
     fn variable(&self, hover: &mut Hover, name: &str, ty: Type, value: Option<&Value>) {
-        let types = &self.analysis.program.types;
+        let types = &self.analysis.unit.types;
         hover.code = self.analysis.declare(ty, name);
         hover.code.extend(value.map(|value| format!(" = {}", self.analysis.value(value, ty))));
         let is_object = !matches!(types.kind(ty), Kind::Image(..) | Kind::Pipe(..) | Kind::Opaque(_) | Kind::Error);
@@ -110,13 +111,13 @@ impl View<'_> {
     }
 
     fn layout(&self, ty: Type) -> Option<String> {
-        let layout = self.analysis.program.types.layout(ty).filter(|_| !ty.is_error())?;
+        let layout = self.analysis.unit.types.layout(ty).filter(|_| !ty.is_error())?;
         Some(format!("Size {}, alignment {}.", layout.size, layout.align))
     }
 
     /// The type with no typedef in it, if that reads differently.
     fn underlying(&self, ty: Type) -> Option<String> {
-        let [written, plain] = [ty, self.analysis.program.types.canonical(ty)].map(|ty| self.analysis.declare(ty, ""));
+        let [written, plain] = [ty, self.analysis.unit.types.canonical(ty)].map(|ty| self.analysis.declare(ty, ""));
         (written != plain).then(|| format!("The type is `{plain}`."))
     }
 
@@ -132,14 +133,16 @@ impl View<'_> {
 
     /// The overload that a call has chosen, with the names that its form gives the parameters.
     fn overload(&self, name: &str, id: BuiltinId) -> Option<Hover> {
-        let (analysis, types) = (self.analysis, &self.analysis.program.types);
+        let (analysis, types) = (self.analysis, &self.analysis.unit.types);
         let Entry::Function(function) = builtins::find(name)? else { return None };
-        let chosen = types.signature(analysis.program.builtins[id].signature);
-        let wanted: Vec<_> = chosen.parameters.iter().map(|&ty| analysis.declare(types.plain(ty), "")).collect();
+        let chosen = types.signature(analysis.unit.builtins[id].signature);
+        let wanted: Vec<_> =
+            chosen.parameters.iter().map(|&ty| analysis.declare(types.canonical_unqualified(ty), "")).collect();
         let mut catalogue = Catalogue::new(&analysis.options);
         let found = function.forms().find_map(|form| {
             let overloads = catalogue.overloads(form);
-            let shown = |&ty: &Type| catalogue.types.display(catalogue.types.plain(ty), &catalogue.names);
+            let shown =
+                |&ty: &Type| catalogue.types.display(catalogue.types.canonical_unqualified(ty), &catalogue.names);
             let same = overloads
                 .iter()
                 .find(|overload| overload.parameters.iter().map(shown).eq(wanted.iter().map(String::as_str)))?;
@@ -179,7 +182,7 @@ impl View<'_> {
         ["sizeof", "vec_step", "_Alignof", "__alignof__"].contains(&word).then_some(())?;
         let is_it = |found: &Range<usize>| found.start == bytes.start;
         let (body, id, whole) = self.expressions(bytes.start).filter(|(.., found)| is_it(found)).last()?;
-        let value = Evaluator { program: &self.analysis.program, body }.integer(id)?;
+        let value = Evaluator { unit: &self.analysis.unit, body }.integer(id)?;
         Some(Hover { code: format!("{} = {value}", squeeze(&self.text[whole])), ..Hover::default() })
     }
 
@@ -203,12 +206,12 @@ impl View<'_> {
         let (mut front_end, files) = (FrontEnd::new(&self.bare_settings()), MemoryFiles::default());
         front_end.add_source(Source { path: Path::new("").into(), text: Arc::new(text.into()) });
         front_end.step(&files);
-        let (cx, program) = front_end.finish();
-        let body = program.functions.values().first()?.body.as_deref().filter(|_| cx.diagnostics.errors() == 0)?;
+        let (cx, unit) = front_end.finish();
+        let body = unit.functions.values().first()?.body.as_deref().filter(|_| cx.diagnostics.errors() == 0)?;
         let StmtKind::Expr(id) = body.stmts.values().last()?.kind else { return None };
-        let value = Evaluator { program: &program, body }.value(id)?;
+        let value = Evaluator { unit: &unit, body }.value(id)?;
         let (ty, (index, record)) = (body.exprs[id].ty, Default::default());
-        Some(Analysis { options: self.analysis.options.clone(), cx, program, index, record }.value(&value, ty))
+        Some(Analysis { options: self.analysis.options.clone(), cx, unit, index, record }.value(&value, ty))
     }
 
     /// The unit's own, less the macros and includes of its options, and with no warning made an error.

@@ -34,17 +34,17 @@ use std::sync::Arc;
 
 use crate::context::Context;
 use crate::driver::{FrontEnd, Goal, Outcome, Settings, Source};
-use crate::hir::{Body, ExprId, Program};
+use crate::hir::{Body, ExprId, TranslationUnit};
 use crate::options::Options;
 use crate::preprocess::{BUILT_IN, COMMAND_LINE, Record};
-use crate::sema::index::{Index, Mention, Referent};
+use crate::sema::index::{Index, Reference, Referent};
 use crate::source::{File, FileId, FileProvider, FileRange, Span, without_dots};
 
 /// All that is known of one unit.
 pub struct Analysis {
     options: Arc<Options>,
     cx: Context,
-    program: Program,
+    unit: TranslationUnit,
     index: Index,
     record: Record,
 }
@@ -111,8 +111,8 @@ pub struct View<'a> {
 }
 
 impl Analysis {
-    pub fn new(Outcome { cx, program, .. }: Outcome, Notes { options, index, record }: Notes) -> Self {
-        Self { options, cx, program: program.expect("a check leaves a program"), index, record }
+    pub fn new(Outcome { cx, program: unit, .. }: Outcome, Notes { options, index, record }: Notes) -> Self {
+        Self { options, cx, unit: unit.expect("a check leaves a program"), index, record }
     }
 
     pub fn view<'a>(&'a self, source: &'a Source) -> View<'a> {
@@ -134,8 +134,8 @@ impl Analysis {
     }
 
     /// Like [`Analysis::spelling`], unless `##` or a line splice put the name together.
-    fn spelling_of(&self, mention: &Mention) -> Option<FileRange> {
-        self.spelling(mention.span).filter(|range| self.bytes(range) == self.cx.names[mention.name].as_bytes())
+    fn spelling_of(&self, reference: &Reference) -> Option<FileRange> {
+        self.spelling(reference.span).filter(|range| self.bytes(range) == self.cx.names[reference.name].as_bytes())
     }
 
     fn bytes(&self, range: &FileRange) -> &[u8] {
@@ -154,16 +154,16 @@ impl Analysis {
             Referent::Function(_) => Role::Function,
             Referent::Typedef(_) => Role::Type,
             Referent::Enumerator(..) => Role::Enumerator,
-            Referent::Tag(ty) if self.program.types.record(ty).is_some() => Role::Struct,
+            Referent::Tag(ty) if self.unit.types.record(ty).is_some() => Role::Struct,
             Referent::Tag(_) => Role::Enum,
-            Referent::Member(_) | Referent::Lanes(_) => Role::Member,
+            Referent::Member(_) | Referent::Components(_) => Role::Member,
             Referent::Label => Role::Label,
             Referent::Undeclared => return None,
         })
     }
 
     fn bodies(&self) -> impl DoubleEndedIterator<Item = &Body> {
-        self.program.functions.values().iter().filter_map(|function| function.body.as_deref())
+        self.unit.functions.values().iter().filter_map(|function| function.body.as_deref())
     }
 }
 

@@ -9,7 +9,7 @@ use super::target::Target;
 use super::tokens::{Token, spells, tokens};
 use super::{Analysis, Location, View};
 use crate::hir::GlobalId;
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::source::{File, Pos, without_dots};
 
 #[derive(Clone, Debug)]
@@ -49,11 +49,11 @@ enum Identity {
     DeclaredAt(Pos),
 }
 
-fn identity(mention: &Mention) -> Identity {
-    match mention.referent {
+fn identity(reference: &Reference) -> Identity {
+    match reference.referent {
         Referent::Function(_) => Identity::Function,
         Referent::Global(id) => Identity::Global(id),
-        _ => Identity::DeclaredAt(mention.origin),
+        _ => Identity::DeclaredAt(reference.origin),
     }
 }
 
@@ -62,8 +62,8 @@ impl View<'_> {
         let (target, bytes) = self.target(offset)?;
         let nature = match target {
             Target::Macro(_) => Nature::Macro,
-            Target::Name(mention) if mention.origin == Pos::default() => Nature::BuiltIn,
-            Target::Name(Mention {
+            Target::Name(reference) if reference.origin == Pos::default() => Nature::BuiltIn,
+            Target::Name(Reference {
                 referent: Referent::Local(_) | Referent::Parameter(_) | Referent::Label, ..
             }) => Nature::Local,
             Target::Name(_) => Nature::Shared,
@@ -88,22 +88,23 @@ impl Subject {
         found
     }
 
-    pub(super) fn namesakes<'a>(&self, analysis: &'a Analysis) -> impl Iterator<Item = &'a Mention> + use<'a> {
+    pub(super) fn namesakes<'a>(&self, analysis: &'a Analysis) -> impl Iterator<Item = &'a Reference> + use<'a> {
         let name = analysis.cx.names.find(self.name.as_bytes());
-        analysis.index.mentions.iter().filter(move |mention| Some(mention.name) == name)
+        analysis.index.references.iter().filter(move |reference| Some(reference.name) == name)
     }
 
     fn as_name(&self, analysis: &Analysis) -> Vec<Occurrence> {
         let placed: Vec<_> = self.namesakes(analysis).filter_map(|it| Some((it, analysis.place_of(it)?))).collect();
-        let is_seed = |(mention, place): &&(&Mention, Location)| {
-            self.seeds.contains(place) || self.nature == Nature::BuiltIn && mention.origin == Pos::default()
+        let is_seed = |(reference, place): &&(&Reference, Location)| {
+            self.seeds.contains(place) || self.nature == Nature::BuiltIn && reference.origin == Pos::default()
         };
-        let identities: FxHashSet<_> = placed.iter().filter(is_seed).map(|(mention, _)| identity(mention)).collect();
-        let found = placed.into_iter().filter(|(mention, _)| identities.contains(&identity(mention)));
-        let occurrence = |(mention, location): (&Mention, _)| Occurrence {
+        let identities: FxHashSet<_> =
+            placed.iter().filter(is_seed).map(|(reference, _)| identity(reference)).collect();
+        let found = placed.into_iter().filter(|(reference, _)| identities.contains(&identity(reference)));
+        let occurrence = |(reference, location): (&Reference, _)| Occurrence {
             location,
-            is_declaration: mention.is_declaration,
-            is_written: analysis.spelling_of(mention).and_then(|range| analysis.location(range)).is_some(),
+            is_declaration: reference.is_declaration,
+            is_written: analysis.spelling_of(reference).and_then(|range| analysis.location(range)).is_some(),
         };
         found.map(occurrence).collect()
     }

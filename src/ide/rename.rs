@@ -13,7 +13,7 @@ use super::tokens::{Token, directive};
 use super::{Analysis, Location, library};
 use crate::base::{Interner, OrderedSet};
 use crate::lex::{TokenKind, single_token};
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::source::{Pos, Span};
 use crate::{builtins, syntax};
 
@@ -96,7 +96,7 @@ impl Renaming {
                 self.namesakes.entry(place).or_insert(false);
             }
         });
-        let explained = self.subject.namesakes(analysis).filter_map(|mention| analysis.place_of(mention));
+        let explained = self.subject.namesakes(analysis).filter_map(|reference| analysis.place_of(reference));
         self.namesakes.extend(explained.map(|place| (place, true)));
     }
 
@@ -145,23 +145,24 @@ impl Renaming {
         } else if before.options.predefined_macro(new).is_some() {
             return refuse(format!("`{new}` is a predefined macro"), None);
         }
-        let declares = |it: &Mention| matches!(it.referent, Referent::Function(_)) && after.cx.names[it.name] == **new;
-        if library::names().any(|name| name == new) && after.index.mentions.iter().any(declares) {
+        let declares =
+            |it: &Reference| matches!(it.referent, Referent::Function(_)) && after.cx.names[it.name] == **new;
+        if library::names().any(|name| name == new) && after.index.references.iter().any(declares) {
             return refuse(format!("`{new}` is a built-in"), None);
         }
         let (old_bindings, new_bindings) = (bindings(before), bindings(after));
         if old_bindings != new_bindings {
             let same = old_bindings.iter().zip(&new_bindings).take_while(|(old, new)| old == new).count();
-            let changed = before.index.mentions.iter().nth(same);
+            let changed = before.index.references.iter().nth(same);
             let is_shared = changed.is_some_and(|it| before.cx.names[it.name] == **old && it.span.start.is_expanded());
             let reason = if is_shared {
                 format!("a macro's `{old}` would change its meaning as `{new}`")
             } else {
                 format!("`{new}` would clash with another name")
             };
-            return refuse(reason, changed.and_then(|mention| before.place_of(mention)));
+            return refuse(reason, changed.and_then(|reference| before.place_of(reference)));
         }
-        if before.program.strings.values() != after.program.strings.values() {
+        if before.unit.strings.values() != after.unit.strings.values() {
             return refuse(format!("`{old}` is made into a string, which would change"), None);
         }
         let expansions = |analysis: &Analysis| (analysis.record.uses.iter().count(), analysis.cx.sources.skipped.len());
@@ -188,15 +189,15 @@ fn could_name_it(tokens: &[Token], index: usize) -> bool {
 /// For each mention: its kind, and the index of the first mention of the same declaration.
 fn bindings(analysis: &Analysis) -> Vec<impl PartialEq> {
     let (mut first, mut linked) = (FxHashMap::default(), FxHashSet::default());
-    let binding = |(index, mention): (usize, &Mention)| {
-        let declaration =
-            (mention.origin != Pos::default()).then(|| *first.entry((mention.origin, mention.name)).or_insert(index));
+    let binding = |(index, reference): (usize, &Reference)| {
+        let declaration = (reference.origin != Pos::default())
+            .then(|| *first.entry((reference.origin, reference.name)).or_insert(index));
         // Two declarations with linkage and one name become one thing.
-        let is_new = match mention.referent {
-            Referent::Function(_) | Referent::Global(_) => linked.insert(mention.name),
+        let is_new = match reference.referent {
+            Referent::Function(_) | Referent::Global(_) => linked.insert(reference.name),
             _ => false,
         };
-        (std::mem::discriminant(&mention.referent), declaration, is_new)
+        (std::mem::discriminant(&reference.referent), declaration, is_new)
     };
-    analysis.index.mentions.iter().enumerate().map(binding).collect()
+    analysis.index.references.iter().enumerate().map(binding).collect()
 }

@@ -71,7 +71,7 @@ fn declared(probe: &View, cursor: &Cursor, call: &OpenCall) -> Option<Vec<Signat
     let analysis = probe.analysis;
     let name = analysis.cx.names.find(call.name.as_bytes())?;
     let Referent::Function(id) = cursor.visible(probe, false).get(&name)?.referent else { return None };
-    let overloads = analysis.program.functions.iter().filter(|&(other, function)| {
+    let overloads = analysis.unit.functions.iter().filter(|&(other, function)| {
         other == id || function.name == name && function.flags.contains(FunctionFlags::OVERLOADABLE)
     });
     let described = |(id, function): (_, &crate::hir::Function)| Signature {
@@ -96,7 +96,7 @@ fn narrowed(probe: &View, call: &OpenCall, catalogue: &mut Catalogue) -> Option<
         let mut inside = probe.expressions(argument.start).filter(|(.., bytes)| within(bytes));
         inside.next().map_or(Type::ERROR, |(body, id, _)| body.exprs[id].ty)
     };
-    let (arguments, types): (Vec<_>, _) = (call.arguments.iter().map(type_of).collect(), &probe.analysis.program.types);
+    let (arguments, types): (Vec<_>, _) = (call.arguments.iter().map(type_of).collect(), &probe.analysis.unit.types);
     let mut costs = Vec::new();
     for form in catalogue.forms(function) {
         let overloads = catalogue.overloads(form);
@@ -112,7 +112,7 @@ fn narrowed(probe: &View, call: &OpenCall, catalogue: &mut Catalogue) -> Option<
 
 /// Roughly how far an argument is from a parameter, each in its own table of types. `None` if it cannot be passed.
 fn cost(own: &Types, argument: Type, library: &Types, parameter: Type) -> Option<u32> {
-    if let (Some(given), Some(wanted)) = (own.lanes(argument), library.lanes(parameter)) {
+    if let (Some(given), Some(wanted)) = (own.components(argument), library.components(parameter)) {
         return match (given.1, wanted.1) {
             _ if given == wanted => Some(0),
             (1, 1) => Some(1),

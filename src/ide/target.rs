@@ -8,11 +8,11 @@ use super::{Analysis, Location, View};
 use crate::base::Symbol;
 use crate::hir::ExprKind;
 use crate::preprocess::MacroDefinition;
-use crate::sema::index::{Mention, Referent};
+use crate::sema::index::{Reference, Referent};
 use crate::source::{Pos, Span, without_dots};
 
 pub(super) enum Target<'a> {
-    Name(Mention),
+    Name(Reference),
     Macro(&'a MacroDefinition),
     Include(&'a Path),
     /// A word that the unit makes nothing of, as in an inactive branch.
@@ -31,8 +31,9 @@ impl<'a> View<'a> {
         let word = str::from_utf8(&self.text[bytes.clone()]).ok().filter(|word| !word.is_empty())?;
         let Some(name) = cx.names.find(word.as_bytes()) else { return Some((Target::Word, bytes)) };
         let is_here = |span| self.own(self.analysis.spelling(span)).as_ref() == Some(&bytes);
-        let target = match index.mentions.iter().rfind(|mention| mention.name == name && is_here(mention.span)) {
-            Some(&mention) => Target::Name(self.with_chosen_overload(mention, bytes.start)),
+        let target = match index.references.iter().rfind(|reference| reference.name == name && is_here(reference.span))
+        {
+            Some(&reference) => Target::Name(self.with_chosen_overload(reference, bytes.start)),
             None => self.macro_at(name, &bytes).map_or(Target::Word, Target::Macro),
         };
         Some((target, bytes))
@@ -48,16 +49,16 @@ impl<'a> View<'a> {
         namesakes.find(|definition| Some(definition.name_span) == used || is_here(definition.name_span)).or(Some(last))
     }
 
-    fn with_chosen_overload(&self, mention: Mention, start: usize) -> Mention {
-        match self.call_at(&mention, start) {
-            Some(ExprKind::Call(id, _)) => Mention { referent: Referent::Function(id), ..mention },
-            Some(ExprKind::Builtin(..)) => Mention { referent: Referent::Undeclared, ..mention },
-            _ => mention,
+    fn with_chosen_overload(&self, reference: Reference, start: usize) -> Reference {
+        match self.call_at(&reference, start) {
+            Some(ExprKind::Call(id, _)) => Reference { referent: Referent::Function(id), ..reference },
+            Some(ExprKind::Builtin(..)) => Reference { referent: Referent::Undeclared, ..reference },
+            _ => reference,
         }
     }
 
     /// The call that `callee`, written at `start`, begins.
-    pub(super) fn call_at(&self, callee: &Mention, start: usize) -> Option<ExprKind> {
+    pub(super) fn call_at(&self, callee: &Reference, start: usize) -> Option<ExprKind> {
         let mut exprs = self.expressions(start).map(|(body, id, _)| body.exprs[id]);
         let is_call = |kind| matches!(kind, ExprKind::Call(..) | ExprKind::Builtin(..));
         exprs.find(|expr| expr.span.start == callee.span.start && is_call(expr.kind)).map(|expr| expr.kind)
@@ -66,7 +67,7 @@ impl<'a> View<'a> {
     pub fn definition(&self, offset: usize) -> Option<Location> {
         let analysis = self.analysis;
         match self.target(offset)?.0 {
-            Target::Name(mention) => analysis.place_of(&analysis.definition(&mention)?),
+            Target::Name(reference) => analysis.place_of(&analysis.definition(&reference)?),
             Target::Macro(definition) => analysis.location(analysis.spelling(definition.name_span)?),
             Target::Include(path) => Some(Location { path: without_dots(path), bytes: 0..0 }),
             Target::Word => None,
@@ -75,20 +76,21 @@ impl<'a> View<'a> {
 }
 
 impl Analysis {
-    /// The mention that defines what `mention` refers to, or else the one that declares it.
-    pub(super) fn definition(&self, mention: &Mention) -> Option<Mention> {
-        let mut namesakes = self.index.mentions.iter().filter(|other| other.name == mention.name);
-        let start = match mention.referent {
-            Referent::Function(id) => self.program.functions[id].span.start,
-            Referent::Global(id) => self.program.globals[id].span.start,
+    /// The mention that defines what `reference` refers to, or else the one that declares it.
+    pub(super) fn definition(&self, reference: &Reference) -> Option<Reference> {
+        let mut namesakes = self.index.references.iter().filter(|other| other.name == reference.name);
+        let start = match reference.referent {
+            Referent::Function(id) => self.unit.functions[id].span.start,
+            Referent::Global(id) => self.unit.globals[id].span.start,
             Referent::Label => {
-                return namesakes.find(|other| other.origin == mention.origin && other.is_declaration).copied();
+                return namesakes.find(|other| other.origin == reference.origin && other.is_declaration).copied();
             }
             Referent::Tag(_) => {
-                let is_defined = |other: &&Mention| other.origin == mention.origin && self.precedes_brace(other.span);
-                namesakes.clone().find(is_defined).map_or(mention.origin, |other| other.span.start)
+                let is_defined =
+                    |other: &&Reference| other.origin == reference.origin && self.precedes_brace(other.span);
+                namesakes.clone().find(is_defined).map_or(reference.origin, |other| other.span.start)
             }
-            _ => mention.origin,
+            _ => reference.origin,
         };
         namesakes.rfind(|other| other.span.start == start && start != Pos::default()).copied()
     }
@@ -99,8 +101,8 @@ impl Analysis {
     }
 
     /// Where a name is written, or else the use of the macro that made it.
-    pub(super) fn place_of(&self, mention: &Mention) -> Option<Location> {
-        let written = self.spelling_of(mention).and_then(|range| self.location(range));
-        written.or_else(|| self.location(self.cx.sources.locate(mention.span)?))
+    pub(super) fn place_of(&self, reference: &Reference) -> Option<Location> {
+        let written = self.spelling_of(reference).and_then(|range| self.location(range));
+        written.or_else(|| self.location(self.cx.sources.locate(reference.span)?))
     }
 }

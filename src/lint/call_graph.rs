@@ -3,7 +3,7 @@
 use super::library::{Builtin, Query, Role};
 use crate::base::Id;
 use crate::builtins::Attributes;
-use crate::hir::{FunctionId, Program};
+use crate::hir::{FunctionId, TranslationUnit};
 use crate::types::{Space, Type};
 
 bitflags::bitflags! {
@@ -78,14 +78,14 @@ enum Visit {
 
 impl CallGraph {
     /// `facts` tells what each function does by itself.
-    pub fn new(program: &Program, facts: Vec<Facts>) -> Self {
+    pub fn new(unit: &TranslationUnit, facts: Vec<Facts>) -> Self {
         let mut graph = Self { facts, reached: Vec::new(), cycles: Vec::new() };
-        let mut visits = vec![Visit::Due; program.functions.len()];
-        for &id in program.definitions.iter().filter(|&&id| program.functions[id].is_kernel()) {
-            graph.search(program, id, &mut visits);
+        let mut visits = vec![Visit::Due; unit.functions.len()];
+        for &id in unit.definitions.iter().filter(|&&id| unit.functions[id].is_kernel()) {
+            graph.search(unit, id, &mut visits);
         }
         let reached = graph.reached.len();
-        program.definitions.iter().for_each(|&id| graph.search(program, id, &mut visits));
+        unit.definitions.iter().for_each(|&id| graph.search(unit, id, &mut visits));
         graph.reached.truncate(reached);
         graph
     }
@@ -96,11 +96,11 @@ impl CallGraph {
     }
 
     /// A depth-first search with a stack of its own, as nothing limits a chain of calls.
-    fn search(&mut self, program: &Program, root: FunctionId, visits: &mut [Visit]) {
+    fn search(&mut self, unit: &TranslationUnit, root: FunctionId, visits: &mut [Visit]) {
         if visits[root.index()] != Visit::Due {
             return;
         }
-        let callees = |id| program.functions[id].body.as_ref().map_or(&[][..], |body| &body.callees);
+        let callees = |id| unit.functions[id].body.as_ref().map_or(&[][..], |body| &body.callees);
         visits[root.index()] = Visit::Open;
         let mut path = smallvec::SmallVec::<[_; 16]>::from_elem((root, 0), 1);
         while let Some((id, next)) = path.last_mut() {

@@ -16,13 +16,13 @@ pub fn check(cx: &mut Context, whole: Whole) {
         return;
     }
     // Whether some kernel that reaches a function may wait.
-    let mut may_wait = vec![false; whole.program.functions.len()];
+    let mut may_wait = vec![false; whole.unit.functions.len()];
     for (id, body) in whole.reached().rev() {
         let facts = whole.graph.facts(id);
         let waits = may_wait[id.index()] || facts.intersects(Facts::WAITS | Facts::OPAQUE);
         body.callees.iter().for_each(|callee| may_wait[callee.index()] |= waits);
         if facts.contains(Facts::COPIES) {
-            check_function(&mut Subject::new(cx, whole.program, whole.library, body), waits);
+            check_function(&mut Subject::new(cx, whole.unit, whole.library, body), waits);
         }
     }
 }
@@ -37,7 +37,7 @@ fn check_function(subject: &mut Subject, may_wait: bool) {
                 ExprKind::Convert(Conversion::ToVoid, value) => _ = destinations.insert(value, None),
                 _ => _ = destinations.insert(value, None),
             },
-            StmtKind::Let(local, Some(value)) => _ = destinations.insert(value, Some((local, 0))),
+            StmtKind::Declaration(local, Some(value)) => _ = destinations.insert(value, Some((local, 0))),
             _ => {}
         }
     }
@@ -70,7 +70,7 @@ fn check_function(subject: &mut Subject, may_wait: bool) {
 /// The variable, and the constant index in it, that a place names.
 fn slot(subject: &Subject, place: ExprId) -> Option<(LocalId, i128)> {
     let (variable, index) = match subject.kind(place) {
-        ExprKind::Index(array, index) if subject.program.types.is_aggregate(subject.ty(array)) => {
+        ExprKind::Index(array, index) if subject.unit.types.is_aggregate(subject.ty(array)) => {
             (array, subject.integer(index)?)
         }
         _ => (place, 0),

@@ -9,7 +9,7 @@ use super::rules::BARRIER_DIVERGENCE;
 use super::uniformity::{self, Interest, Site, Sources};
 use crate::base::Id;
 use crate::context::Context;
-use crate::hir::{Body, ExprKind, FunctionId, Program, StmtKind};
+use crate::hir::{Body, ExprKind, FunctionId, StmtKind, TranslationUnit};
 use crate::source::Span;
 
 pub fn check(cx: &mut Context, whole: Whole) {
@@ -22,7 +22,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
         return;
     }
     // What varies within a work-group of some kernel that reaches each function.
-    let mut varying = vec![Sources::empty(); whole.program.functions.len()];
+    let mut varying = vec![Sources::empty(); whole.unit.functions.len()];
     whole.kernels().for_each(|(id, _)| varying[id.index()] = varying_in(whole, id));
     for (id, body) in whole.reached().rev() {
         let here = varying[id.index()];
@@ -40,7 +40,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
                 && calls.insert(site.call)
                 && conditions.insert(site.control.condition)
             {
-                report(cx, whole.program, body, site);
+                report(cx, whole.unit, body, site);
             }
         }
     }
@@ -48,18 +48,18 @@ pub fn check(cx: &mut Context, whole: Whole) {
 
 /// A kernel that asks for its local id in some dimensions only is taken to run in groups that are flat in the others.
 fn varying_in(whole: Whole, kernel: FunctionId) -> Sources {
-    let dimensions = match whole.program.functions[kernel].hints.required_size {
+    let dimensions = match whole.unit.functions[kernel].kernel_attributes.required_size {
         Some(size) => (0..3).filter(|&dimension| size[dimension] > 1).map(|dimension| 1 << dimension).sum(),
         None => whole.graph.facts(kernel).dimensions().unwrap_or(7),
     };
     if dimensions == 0 { Sources::empty() } else { Sources::ids(dimensions) | Sources::SUB_GROUP | Sources::WORK_ITEM }
 }
 
-fn report(cx: &mut Context, program: &Program, body: &Body, site: &Site) {
+fn report(cx: &mut Context, unit: &TranslationUnit, body: &Body, site: &Site) {
     let Site { call, scope, control, is_argument, inner } = *site;
     let name = match body.exprs[call].kind {
-        ExprKind::Call(callee, _) => cx.names[program.functions[callee].name].to_owned(),
-        ExprKind::Builtin(builtin, _) => cx.names[program.builtins[builtin].name].to_owned(),
+        ExprKind::Call(callee, _) => cx.names[unit.functions[callee].name].to_owned(),
+        ExprKind::Builtin(builtin, _) => cx.names[unit.builtins[builtin].name].to_owned(),
         ExprKind::Intrinsic(intrinsic, _) => intrinsic.to_string(),
         _ => return,
     };

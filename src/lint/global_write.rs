@@ -9,7 +9,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
     if !cx.diagnostics.wants(&SAME_ADDRESS_WRITE) {
         return;
     }
-    let is_parallel = |id| whole.program.functions[id].hints.required_size != Some([1; 3]);
+    let is_parallel = |id| whole.unit.functions[id].kernel_attributes.required_size != Some([1; 3]);
     let summaries = uniformity::analyse(whole, Interest::CommonStores, is_parallel);
     for (id, body) in whole.kernels().filter(|&(id, _)| is_parallel(id)) {
         for &place in summaries.get(&id).into_iter().flat_map(|summary| &summary.common_stores) {

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use crate::base::{Id, Interner};
 use crate::builtins::{self, Attributes, Entry};
-use crate::hir::{BuiltinId, Intrinsic, Program};
+use crate::hir::{BuiltinId, Intrinsic, TranslationUnit};
 
 /// The bit of `CLK_LOCAL_MEM_FENCE`.
 pub const LOCAL_FENCE: i64 = 1;
@@ -96,8 +96,8 @@ impl From<Intrinsic> for Builtin {
 pub struct Library(Vec<Builtin>);
 
 impl Library {
-    pub fn extend(&mut self, program: &Program, names: &Interner) {
-        for builtin in &program.builtins.values()[self.0.len()..] {
+    pub fn extend(&mut self, unit: &TranslationUnit, names: &Interner) {
+        for builtin in &unit.builtins.values()[self.0.len()..] {
             let name = &names[builtin.name];
             let attributes = match builtins::find(name) {
                 Some(Entry::Function(function)) => function.attributes(),

@@ -22,7 +22,7 @@ use self::library::Library;
 use self::subject::{Subject, first_expression, has_gotos};
 use crate::base::Id;
 use crate::context::Context;
-use crate::hir::{Body, Conversion, ExprId, ExprKind, FunctionId, Intrinsic, Node, Program, StmtId};
+use crate::hir::{Body, Conversion, ExprId, ExprKind, FunctionId, Intrinsic, Node, StmtId, TranslationUnit};
 use crate::types::Space;
 
 /// What is known between one item and the next.
@@ -37,31 +37,31 @@ pub struct Linter {
 
 impl Linter {
     /// Lints the functions that have been defined since the last call.
-    pub fn check_new(&mut self, cx: &mut Context, program: &Program) {
+    pub fn check_new(&mut self, cx: &mut Context, unit: &TranslationUnit) {
         let declared = self.facts.len();
-        self.facts.resize(program.functions.len(), Facts::OPAQUE);
-        if self.linted == program.definitions.len() || !is_wanted(cx) {
+        self.facts.resize(unit.functions.len(), Facts::OPAQUE);
+        if self.linted == unit.definitions.len() || !is_wanted(cx) {
             return;
         }
-        self.library.extend(program, &cx.names);
-        for &id in &program.definitions[self.linted..] {
-            if let Some(body) = sound_body(program, id) {
-                let mut facts = scan(&mut Subject::new(cx, program, &self.library, body));
+        self.library.extend(unit, &cx.names);
+        for &id in &unit.definitions[self.linted..] {
+            if let Some(body) = sound_body(unit, id) {
+                let mut facts = scan(&mut Subject::new(cx, unit, &self.library, body));
                 facts.set(Facts::HAS_PROTOTYPE, id.index() < declared);
                 self.facts[id.index()] = facts;
             }
         }
-        self.linted = program.definitions.len();
+        self.linted = unit.definitions.len();
     }
 
     /// Runs the lints that need the whole program.
-    pub fn finish(mut self, cx: &mut Context, program: &Program) {
+    pub fn finish(mut self, cx: &mut Context, unit: &TranslationUnit) {
         if !is_wanted(cx) {
             return;
         }
-        self.check_new(cx, program);
-        let graph = CallGraph::new(program, self.facts);
-        let whole = Whole { program, library: &self.library, graph: &graph };
+        self.check_new(cx, unit);
+        let graph = CallGraph::new(unit, self.facts);
+        let whole = Whole { unit, library: &self.library, graph: &graph };
         portability::recursion::check(cx, whole);
         portability::inline::check(cx, whole);
         copy::check(cx, whole);
@@ -74,7 +74,7 @@ impl Linter {
 /// A finished program, with what the scans found out.
 #[derive(Clone, Copy)]
 struct Whole<'a> {
-    program: &'a Program,
+    unit: &'a TranslationUnit,
     library: &'a Library,
     graph: &'a CallGraph,
 }
@@ -82,17 +82,19 @@ struct Whole<'a> {
 impl<'a> Whole<'a> {
     /// The functions that kernels reach and that have no errors, each after those that it calls.
     fn reached(self) -> impl DoubleEndedIterator<Item = (FunctionId, &'a Body)> {
-        self.graph.reached.iter().filter_map(move |&id| Some((id, sound_body(self.program, id)?)))
+        self.graph.reached.iter().filter_map(move |&id| Some((id, sound_body(self.unit, id)?)))
     }
 
     fn kernels(self) -> impl Iterator<Item = (FunctionId, &'a Body)> {
-        self.reached().filter(move |&(id, _)| self.program.functions[id].is_kernel())
+        self.reached().filter(move |&(id, _)| self.unit.functions[id].is_kernel())
     }
 
     /// A body's own statements, without those at its end that do nothing of `facts`.
     fn statements_through_last(self, body: &'a Body, facts: Facts) -> &'a [StmtId] {
         let facts_of = |id: ExprId| match body.exprs[id].kind {
-            ExprKind::Assign(place, _) | ExprKind::Update { place, .. } => Facts::of_store(body.exprs[place].ty),
+            ExprKind::Assign(place, _) | ExprKind::CompoundAssign { lvalue: place, .. } => {
+                Facts::of_store(body.exprs[place].ty)
+            }
             ExprKind::Call(callee, _) => self.graph.facts(callee),
             ExprKind::Builtin(builtin, _) => Facts::of_call(self.library[builtin], None),
             ExprKind::Intrinsic(intrinsic, _) => Facts::of_call(intrinsic.into(), None),
@@ -109,8 +111,8 @@ fn is_wanted(cx: &Context) -> bool {
     rules::RULES.iter().any(|rule| cx.diagnostics.wants(rule))
 }
 
-fn sound_body(program: &Program, id: FunctionId) -> Option<&Body> {
-    program.functions[id].body.as_deref().filter(|body| !body.has_errors)
+fn sound_body(unit: &TranslationUnit, id: FunctionId) -> Option<&Body> {
+    unit.functions[id].body.as_deref().filter(|body| !body.has_errors)
 }
 
 /// Runs the lints that need only one function.
@@ -121,9 +123,9 @@ fn scan(subject: &mut Subject) -> Facts {
         match expr.kind {
             ExprKind::Global(_) if expr.ty.space() == Some(Space::Local) => facts |= Facts::LOCAL_VARIABLE,
             ExprKind::Index(array, index) => slips::bounds::check_index(subject, id, array, index),
-            ExprKind::Lane(vector, index) => portability::subscript::check(subject, id, vector, index),
+            ExprKind::Component(vector, index) => portability::subscript::check(subject, id, vector, index),
             ExprKind::Convert(Conversion::Splat, scalar) => slips::comma::check(subject, id, scalar),
-            ExprKind::Binary(op, left, right) | ExprKind::Update { op, place: left, value: right, .. } => {
+            ExprKind::Binary(op, left, right) | ExprKind::CompoundAssign { op, lvalue: left, value: right, .. } => {
                 if op.is_shift() {
                     slips::shift::check(subject, id, right);
                 } else if op.is_comparison() {
@@ -132,7 +134,7 @@ fn scan(subject: &mut Subject) -> Facts {
                 if wants_promotion {
                     slips::promotion::check(subject, id, [left, right]);
                 }
-                if matches!(expr.kind, ExprKind::Update { .. }) {
+                if matches!(expr.kind, ExprKind::CompoundAssign { .. }) {
                     facts |= Facts::of_store(body.exprs[left].ty);
                 }
             }

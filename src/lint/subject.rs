@@ -7,14 +7,15 @@ use crate::base::Id;
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::hir::{
-    BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalFlags, LocalId, Node, Program, StmtKind, Value,
+    BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalFlags, LocalId, Node, StmtKind, TranslationUnit,
+    Value,
 };
 use crate::source::Span;
 use crate::types::Type;
 
 pub struct Subject<'a> {
     pub cx: &'a mut Context,
-    pub program: &'a Program,
+    pub unit: &'a TranslationUnit,
     pub library: &'a Library,
     pub body: &'a Body,
     live: OnceCell<Vec<bool>>,
@@ -22,8 +23,8 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(cx: &'a mut Context, program: &'a Program, library: &'a Library, body: &'a Body) -> Self {
-        Self { cx, program, library, body, live: OnceCell::new(), initializers: OnceCell::new() }
+    pub fn new(cx: &'a mut Context, unit: &'a TranslationUnit, library: &'a Library, body: &'a Body) -> Self {
+        Self { cx, unit, library, body, live: OnceCell::new(), initializers: OnceCell::new() }
     }
 
     pub fn report(&mut self, rule: &'static Rule, id: ExprId, message: impl Into<String>) -> &mut Diagnostic {
@@ -45,7 +46,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn show(&self, ty: Type) -> String {
-        self.program.types.display(ty.unqualified(), &self.cx.names)
+        self.unit.types.display(ty.unqualified(), &self.cx.names)
     }
 
     /// A variable's name in backticks.
@@ -54,7 +55,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn evaluator(&self) -> Evaluator<'a> {
-        Evaluator { program: self.program, body: self.body }
+        Evaluator { unit: self.unit, body: self.body }
     }
 
     /// The value of a constant integer, or the one in all lanes of a vector.
@@ -91,7 +92,7 @@ impl<'a> Subject<'a> {
         let initializers = self.initializers.get_or_init(|| {
             let mut initializers = vec![None; self.body.locals.len()];
             for stmt in self.body.stmts.values() {
-                if let StmtKind::Let(local, value) = stmt.kind {
+                if let StmtKind::Declaration(local, value) = stmt.kind {
                     initializers[local.index()] = value;
                 }
             }

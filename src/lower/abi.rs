@@ -127,7 +127,7 @@ impl ModuleBuilder<'_> {
 
     /// How many of AMD's registers it counts for. The count stops once it is known to be too high.
     fn registers(&self, ty: Type) -> u64 {
-        match (self.types.record(ty), self.types.lanes(ty)) {
+        match (self.types.record(ty), self.types.components(ty)) {
             (Some(_), _) if self.types.size(ty) == 0 => 0,
             (Some(record), _) => {
                 let mut counts = record.fields.iter().map(|member| self.registers(member.ty));

@@ -154,7 +154,7 @@ impl ModuleBuilder<'_> {
             (&Value::Int(bits), None | Some((Scalar::Bool, _)), _) => self.integer_as(bits, lowered),
             (_, lanes, _) => {
                 let scalar = lanes.map_or(Scalar::Int, |(scalar, _)| scalar);
-                let lanes: Vec<_> = value.lanes().iter().map(|lane| self.number(scalar, lane)).collect();
+                let lanes: Vec<_> = value.components().iter().map(|lane| self.number(scalar, lane)).collect();
                 self.vector(&lanes)
             }
         }

@@ -28,7 +28,7 @@ impl ModuleBuilder<'_> {
             qualifiers: ArgumentQualifiers::empty(),
         });
         let parameters = body.parameters.iter().map(|&local| self.argument(&body.locals[local]));
-        let (arguments, hints) = (literal.into_iter().chain(parameters).collect(), function.hints);
+        let (arguments, hints) = (literal.into_iter().chain(parameters).collect(), function.kernel_attributes);
         ir::Kernel {
             arguments,
             required_size: hints.required_size,
@@ -48,14 +48,14 @@ impl ModuleBuilder<'_> {
                 qualifiers.set(ArgumentQualifiers::RESTRICT, ty.qualifiers().contains(Qualifiers::RESTRICT));
                 (space_of(pointee), None, pointee, pointee)
             }
-            Kind::Image(_, access) => (Space::Global, Some(access), self.types.plain(ty), Type::VOID),
+            Kind::Image(_, access) => (Space::Global, Some(access), self.types.canonical_unqualified(ty), Type::VOID),
             Kind::Pipe(packet, access) => {
                 qualifiers |= ArgumentQualifiers::PIPE;
                 (Space::Global, Some(access), packet, Type::VOID)
             }
             kind => {
                 // Runtimes know a sampler by the name of its type, so no typedef may hide it.
-                let shown = if matches!(kind, Kind::Opaque(_)) { self.types.plain(ty) } else { ty };
+                let shown = if matches!(kind, Kind::Opaque(_)) { self.types.canonical_unqualified(ty) } else { ty };
                 (Space::Private, None, shown, if self.is_khronos() { ty } else { Type::VOID })
             }
         };
@@ -82,7 +82,7 @@ impl ModuleBuilder<'_> {
             space: spir_number(space),
             access: access.map(access_of),
             type_name: spell(shown),
-            base_type_name: made_up_tag.to_owned() + &spell(self.types.plain(shown)),
+            base_type_name: made_up_tag.to_owned() + &spell(self.types.canonical_unqualified(shown)),
             qualifiers,
         }
     }

@@ -94,7 +94,7 @@ impl Mangler<'_> {
 
     /// A type without the qualifiers on top.
     fn plain(&mut self, ty: Type) {
-        let (builder, ty) = (self.builder, self.builder.types.plain(ty));
+        let (builder, ty) = (self.builder, self.builder.types.canonical_unqualified(ty));
         match builder.types.kind(ty) {
             Kind::Void | Kind::Error => self.symbol.push('v'),
             Kind::Scalar(scalar) => self.symbol.push_str(code(scalar)),

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use crate::base::OrderedSet;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::hir::{self, FunctionFlags, Linkage, Program};
+use crate::hir::{self, FunctionFlags, Linkage, TranslationUnit};
 use crate::ir;
 use crate::options::Options;
 use crate::source::Span;
@@ -35,7 +35,7 @@ use crate::types::Types;
 use functions::{Entry, Job};
 
 /// The module for a program that has no errors, or `None` after reporting what the target cannot express.
-pub fn lower(program: &Program, cx: &mut Context, options: &Options) -> Option<ir::Module> {
+pub fn lower(program: &TranslationUnit, cx: &mut Context, options: &Options) -> Option<ir::Module> {
     let mut builder = ModuleBuilder::new(program, cx, options);
     builder.declare_roots();
     builder.define_all();
@@ -51,7 +51,7 @@ pub fn lower(program: &Program, cx: &mut Context, options: &Options) -> Option<i
 }
 
 struct ModuleBuilder<'a> {
-    program: &'a Program,
+    program: &'a TranslationUnit,
     types: &'a Types,
     cx: &'a Context,
     options: &'a Options,
@@ -87,7 +87,7 @@ struct ModuleBuilder<'a> {
 }
 
 impl<'a> ModuleBuilder<'a> {
-    fn new(program: &'a Program, cx: &'a Context, options: &'a Options) -> Self {
+    fn new(program: &'a TranslationUnit, cx: &'a Context, options: &'a Options) -> Self {
         let module = ir::Module {
             triple: options.target.triple.to_owned(),
             data_layout: options.target.data_layout.to_owned(),

@@ -110,7 +110,7 @@ impl ModuleBuilder<'_> {
     pub fn pointer_bits(&self, pointer: ir::Type) -> ir::Type {
         let space = self.module.types.pointee(pointer).map(|(_, space)| space);
         let is_near = [Space::Private, Space::Local].iter().any(|&near| Some(self.space_number(near)) == space);
-        if is_near && self.types.near_address_size == 4 { ir::Type::I32 } else { scalar_type(self.size_scalar()) }
+        if is_near && self.types.short_pointer_size == 4 { ir::Type::I32 } else { scalar_type(self.size_scalar()) }
     }
 
     pub fn is_sampler(&self, ty: Type) -> bool {
@@ -120,7 +120,7 @@ impl ModuleBuilder<'_> {
     /// The element and lane count of an arithmetic type, which may be atomic.
     #[inline]
     pub fn lanes(&self, ty: Type) -> Option<(Scalar, u8)> {
-        self.types.lanes(if let Kind::Atomic(value) = self.types.kind(ty) { value } else { ty })
+        self.types.components(if let Kind::Atomic(value) = self.types.kind(ty) { value } else { ty })
     }
 
     #[inline]
@@ -272,7 +272,7 @@ impl ModuleBuilder<'_> {
 
     /// The alignment that LLVM gives the IR type.
     fn natural_align(&mut self, ty: Type) -> u32 {
-        let element = self.types.plain(self.types.innermost(ty));
+        let element = self.types.canonical_unqualified(self.types.innermost(ty));
         match self.types.kind(element) {
             Kind::Record(id) => self.record_shape(id).align,
             _ => self.types.align(element),

@@ -12,11 +12,11 @@ use crate::types::{Kind, RecordId, Type};
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     /// In the order of checking. What is checked twice, as a parameter is, is here twice.
-    pub mentions: Log<Mention>,
+    pub references: Log<Reference>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Mention {
+pub struct Reference {
     pub name: Symbol,
     pub span: Span,
     pub referent: Referent,
@@ -26,7 +26,7 @@ pub struct Mention {
     /// How many scopes are open.
     pub depth: u16,
     /// The fewest that were open since the mention before.
-    pub low_water: u16,
+    pub min_depth: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub enum Referent {
     /// A member of this record, if it has one of the name.
     Member(RecordId),
     /// Lanes of this vector.
-    Lanes(Type),
+    Components(Type),
     Label,
     /// A declaration that has drawn an error.
     Invalid,
@@ -53,7 +53,7 @@ pub enum Referent {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Indexer {
     pub index: Index,
-    low_water: u16,
+    min_depth: u16,
 }
 
 impl Sema<'_> {
@@ -97,7 +97,7 @@ impl Sema<'_> {
 
     #[inline]
     pub(super) fn note_lanes(&mut self, vector: Type, name: Word) {
-        self.note(name.span, name.symbol, |_| (Referent::Lanes(vector), Pos::default()));
+        self.note(name.span, name.symbol, |_| (Referent::Components(vector), Pos::default()));
     }
 
     pub(super) fn note_label(&mut self, name: Word, is_definition: bool) {
@@ -108,7 +108,7 @@ impl Sema<'_> {
     #[inline]
     pub(super) fn note_scope_end(&mut self) {
         if let Some(indexer) = &mut self.tables.indexer {
-            indexer.low_water = indexer.low_water.min(self.tables.names.depth() as u16);
+            indexer.min_depth = indexer.min_depth.min(self.tables.names.depth() as u16);
         }
     }
 
@@ -124,8 +124,8 @@ impl Sema<'_> {
     fn record(&mut self, span: Span, name: Symbol, (referent, origin): (Referent, Pos), is_declaration: bool) {
         let Some(indexer) = &mut self.tables.indexer else { return };
         let depth = self.tables.names.depth() as u16;
-        let low_water = std::mem::replace(&mut indexer.low_water, depth);
-        indexer.index.mentions.push(Mention { name, span, referent, origin, is_declaration, depth, low_water });
+        let min_depth = std::mem::replace(&mut indexer.min_depth, depth);
+        indexer.index.references.push(Reference { name, span, referent, origin, is_declaration, depth, min_depth });
     }
 
     #[cold]

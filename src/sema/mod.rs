@@ -30,7 +30,7 @@ use self::scope::{Entity, Scopes};
 use crate::base::{Arena, Symbol};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, Program, StringId};
+use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, StringId, TranslationUnit};
 use crate::options::Options;
 use crate::source::{Pos, Span};
 use crate::syntax::ast::{Ast, Item};
@@ -46,7 +46,7 @@ pub const MAX_OBJECT_SIZE: u64 = u32::MAX as u64;
 #[derive(Clone)]
 pub struct Checker {
     options: Arc<Options>,
-    program: Program,
+    unit: TranslationUnit,
     tables: Tables,
     frame: Frame,
 }
@@ -82,12 +82,12 @@ struct Tables {
 impl Checker {
     pub fn new(options: Arc<Options>, cx: &mut Context) -> Self {
         let mut types = Types::new(options.target.address_bits, &mut cx.names);
-        types.near_address_size = options.target.near_address_bits / 8;
+        types.short_pointer_size = options.target.near_address_bits / 8;
         types.has_nonzero_nulls = !options.target.nonzero_nulls.is_empty();
         if options.meets(Requirement::GENERIC_SPACE) {
             types.default_space = Space::Generic;
         }
-        let program = Program {
+        let unit = TranslationUnit {
             types,
             functions: Arena::default(),
             definitions: Vec::new(),
@@ -96,7 +96,7 @@ impl Checker {
             builtins: Arena::default(),
             contracts_everywhere: true,
         };
-        Self { options, program, tables: Tables::default(), frame: Frame::default() }
+        Self { options, unit, tables: Tables::default(), frame: Frame::default() }
     }
 
     pub fn check_item(&mut self, cx: &mut Context, ast: &Ast, item: Item) {
@@ -113,22 +113,22 @@ impl Checker {
     }
 
     /// What has been checked so far.
-    pub fn program(&self) -> &Program {
-        &self.program
+    pub fn unit(&self) -> &TranslationUnit {
+        &self.unit
     }
 
-    pub fn finish(mut self, cx: &mut Context) -> Program {
+    pub fn finish(mut self, cx: &mut Context) -> TranslationUnit {
         self.sema(cx, &Ast::default()).end_of_program();
-        self.program
+        self.unit
     }
 
     fn sema<'a>(&'a mut self, cx: &'a mut Context, ast: &'a Ast) -> Sema<'a> {
-        let Self { options, program, tables, frame } = self;
+        let Self { options, unit, tables, frame } = self;
         Sema {
             cx,
             ast,
             options,
-            program,
+            unit,
             tables,
             frame,
             outer: Vec::new(),
@@ -148,7 +148,7 @@ struct Sema<'a> {
     cx: &'a mut Context,
     ast: &'a Ast,
     options: &'a Options,
-    program: &'a mut Program,
+    unit: &'a mut TranslationUnit,
     tables: &'a mut Tables,
     /// The function or block being checked. At program scope it holds only initialisers.
     frame: &'a mut Frame,
@@ -222,15 +222,15 @@ impl Sema<'_> {
 
     #[inline]
     fn types(&self) -> &Types {
-        &self.program.types
+        &self.unit.types
     }
 
     #[inline]
     fn kind(&self, ty: Type) -> Kind {
-        self.program.types.kind(ty)
+        self.unit.types.kind(ty)
     }
 
     fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { program: self.program, body: &self.frame.body }
+        Evaluator { unit: self.unit, body: &self.frame.body }
     }
 }

@@ -21,7 +21,7 @@ impl Types {
             let gap = if declarator.is_empty() || declarator.starts_with('[') { "" } else { " " };
             format!("{}{base}{gap}{declarator}", self.qualifier_words(ty, implied))
         };
-        if let Some(alias) = self.alias_of(ty) {
+        if let Some(alias) = self.typedef_of(ty) {
             return with_base(names[alias.name].to_owned(), alias.target);
         }
         let tagged = |keyword: &str, name: Option<Symbol>, has_tag: bool| match name {
@@ -33,7 +33,7 @@ impl Types {
             Kind::Pointer(pointee) => {
                 let inner = format!("*{}{declarator}", self.qualifier_words(ty, Type::VOID)).trim_end().to_owned();
                 let binds_tighter = matches!(self.kind(pointee), Kind::Array(..) | Kind::Function(_));
-                let needs_parentheses = binds_tighter && self.alias_of(pointee).is_none();
+                let needs_parentheses = binds_tighter && self.typedef_of(pointee).is_none();
                 return self.around(pointee, if needs_parentheses { format!("({inner})") } else { inner }, names);
             }
             Kind::Array(element, length) => {

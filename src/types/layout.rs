@@ -30,9 +30,9 @@ impl Types {
             Kind::Record(id) => self.records[id].layout?,
             Kind::Atomic(value) => self.layout(value)?,
             Kind::Pointer(pointee) if matches!(pointee.space(), None | Some(Space::Private | Space::Local)) => {
-                Layout::natural(self.near_address_size)
+                Layout::natural(self.short_pointer_size)
             }
-            Kind::Opaque(Opaque::Event) => Layout::natural(self.near_address_size),
+            Kind::Opaque(Opaque::Event) => Layout::natural(self.short_pointer_size),
             Kind::Pointer(_) | Kind::Block(_) | Kind::Image(..) | Kind::Pipe(..) | Kind::Opaque(_) => {
                 Layout::natural(self.address_size)
             }
@@ -51,7 +51,7 @@ impl Types {
     }
 
     /// Gives each field its offset, and returns the layout of the whole, which is aligned to `align` at least.
-    pub fn place_fields(&self, fields: &mut [Field], is_union: bool, align: u32) -> Layout {
+    pub fn lay_out_fields(&self, fields: &mut [Field], is_union: bool, align: u32) -> Layout {
         let mut whole = Layout { size: 0, align };
         for field in fields {
             field.offset = if is_union { 0 } else { whole.size.next_multiple_of(field.align.into()) };

@@ -146,7 +146,7 @@ pub struct Enum {
 
 /// A typedef.
 #[derive(Clone, Copy, Debug)]
-pub struct Alias {
+pub struct Typedef {
     pub name: Symbol,
     pub target: Type,
 }
@@ -156,7 +156,7 @@ struct Entry {
     kind: Kind,
     /// The same type with no typedef anywhere in it.
     canonical: Type,
-    alias: Option<Alias>,
+    alias: Option<Typedef>,
     /// From `aligned` on a typedef.
     align: Option<u32>,
 }
@@ -172,7 +172,7 @@ pub struct Types {
     /// The size of a pointer and of `size_t`, in bytes.
     pub address_size: u32,
     /// That of a `private` or `local` pointer.
-    pub near_address_size: u32,
+    pub short_pointer_size: u32,
     /// Whether a null `private` or `local` pointer may be other than zero.
     pub has_nonzero_nulls: bool,
     /// The address space of a pointee that names none.
@@ -196,13 +196,13 @@ impl Types {
             records: Arena::default(),
             enums: Arena::default(),
             address_size: address_bits / 8,
-            near_address_size: address_bits / 8,
+            short_pointer_size: address_bits / 8,
             has_nonzero_nulls: false,
             default_space: Space::Private,
         };
         let size = if address_bits == 64 { Scalar::ULong } else { Scalar::UInt };
-        types.alias(names.intern("size_t"), Type::scalar(size), None);
-        types.alias(names.intern("ptrdiff_t"), Type::scalar(size.signed()), None);
+        types.typedef(names.intern("size_t"), Type::scalar(size), None);
+        types.typedef(names.intern("ptrdiff_t"), Type::scalar(size.signed()), None);
         types
     }
 
@@ -278,17 +278,17 @@ impl Types {
     }
 
     /// A typedef of `target`, with an alignment of its own if `align` gives one.
-    pub fn alias(&mut self, name: Symbol, target: Type, align: Option<u32>) -> Type {
+    pub fn typedef(&mut self, name: Symbol, target: Type, align: Option<u32>) -> Type {
         if target.is_error() {
             return target;
         }
         let entry = self.entries[target.index()];
-        self.add(Entry { alias: Some(Alias { name, target }), align: align.or(entry.align), ..entry })
+        self.add(Entry { alias: Some(Typedef { name, target }), align: align.or(entry.align), ..entry })
             .qualified_as(target)
     }
 
     /// The typedef through which `ty` was written.
-    pub fn alias_of(&self, ty: Type) -> Option<Alias> {
+    pub fn typedef_of(&self, ty: Type) -> Option<Typedef> {
         self.entries[ty.index()].alias
     }
 
@@ -300,14 +300,14 @@ impl Types {
 
     /// `ty` with no typedef anywhere in it, and no qualifiers on top.
     #[inline]
-    pub fn plain(&self, ty: Type) -> Type {
+    pub fn canonical_unqualified(&self, ty: Type) -> Type {
         self.entries[ty.index()].canonical
     }
 
     /// Whether two types are the same but for typedefs and the qualifiers on top.
     #[inline]
     pub fn same(&self, a: Type, b: Type) -> bool {
-        self.plain(a) == self.plain(b)
+        self.canonical_unqualified(a) == self.canonical_unqualified(b)
     }
 
     /// The arithmetic type of a scalar or an enum.
@@ -322,7 +322,7 @@ impl Types {
 
     /// The element and lane count of a vector; a scalar or an enum has one lane.
     #[inline]
-    pub fn lanes(&self, ty: Type) -> Option<(Scalar, u8)> {
+    pub fn components(&self, ty: Type) -> Option<(Scalar, u8)> {
         match self.kind(ty) {
             Kind::Vector(scalar, lanes) => Some((scalar, lanes)),
             _ => Some((self.scalar(ty)?, 1)),

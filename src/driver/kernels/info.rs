@@ -6,7 +6,7 @@ use super::needs::Needs;
 use super::{Reach, kernels};
 use crate::base::Interner;
 use crate::driver::Outcome;
-use crate::hir::{Local, Program};
+use crate::hir::{Local, TranslationUnit};
 use crate::target::Requirement;
 use crate::types::{Kind, Space};
 
@@ -53,8 +53,8 @@ impl Outcome {
     /// The kernels that the program defines, in order. There are none after an error that no option relaxes.
     pub fn kernels(&self) -> Vec<Kernel> {
         let is_sound = !self.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error);
-        let (Some(program), true) = (&self.program, is_sound) else { return Vec::new() };
-        let (names, mut reach, mut needs) = (&self.cx.names, Reach::new(program), Needs::new(program));
+        let (Some(unit), true) = (&self.program, is_sound) else { return Vec::new() };
+        let (names, mut reach, mut needs) = (&self.cx.names, Reach::new(unit), Needs::new(unit));
         let describe = |id| {
             let usage = reach.usage(id);
             let needed = usage.parts.iter().fold(Requirement::NONE, |all, &part| all.and(needs.of_part(part)));
@@ -62,21 +62,21 @@ impl Outcome {
             let parameters = bodies.flat_map(|body| body.parameters.iter().map(|&id| &body.locals[id]));
             Kernel {
                 name: names[usage.kernel.name].to_owned(),
-                arguments: parameters.map(|parameter| argument(parameter, program, names)).collect(),
+                arguments: parameters.map(|parameter| argument(parameter, unit, names)).collect(),
                 parameter_size: usage.parameter_size(),
                 local_memory: usage.memory(Space::Local),
                 constant_memory: usage.memory(Space::Constant),
                 samplers: usage.samplers(),
-                required_work_group_size: usage.kernel.hints.required_size,
+                required_work_group_size: usage.kernel.kernel_attributes.required_size,
                 features: needed.names().collect(),
             }
         };
-        kernels(program).map(describe).collect()
+        kernels(unit).map(describe).collect()
     }
 }
 
-fn argument(parameter: &Local, program: &Program, names: &Interner) -> Argument {
-    let (types, ty) = (&program.types, parameter.ty);
+fn argument(parameter: &Local, unit: &TranslationUnit, names: &Interner) -> Argument {
+    let (types, ty) = (&unit.types, parameter.ty);
     Argument {
         name: parameter.name.map_or("", |name| &names[name]).to_owned(),
         type_name: types.display(ty, names),

@@ -5,17 +5,17 @@ use std::cmp::Reverse;
 use super::{Reach, Usage, kernels, rules};
 use crate::context::Context;
 use crate::diagnostic::Rule;
-use crate::hir::Program;
+use crate::hir::TranslationUnit;
 use crate::target::Limits;
 use crate::types::{Access, Kind, Space};
 
 /// Of the variables that fill a memory, only this many are pointed at.
 const MOST_SHOWN: usize = 4;
 
-pub fn check_limits(program: &Program, limits: &Limits, cx: &mut Context) {
-    let mut reach = Reach::new(program);
+pub fn check_limits(unit: &TranslationUnit, limits: &Limits, cx: &mut Context) {
+    let mut reach = Reach::new(unit);
     reach.prune();
-    for kernel in kernels(program) {
+    for kernel in kernels(unit) {
         let usage = reach.usage(kernel);
         usage.check_memory(&rules::LOCAL_MEMORY, Space::Local, limits.local_memory, cx);
         usage.check_memory(&rules::CONSTANT_MEMORY, Space::Constant, limits.constant_memory, cx);
@@ -32,7 +32,7 @@ impl Usage<'_> {
             return;
         }
         let mut variables: Vec<_> =
-            self.variables(space).map(|(id, size)| (self.program.globals[id].span, size)).collect();
+            self.variables(space).map(|(id, size)| (self.unit.globals[id].span, size)).collect();
         variables.sort_by_key(|&(_, size)| Reverse(size));
         let (name, (span, size)) = (&cx.names[self.kernel.name], variables[0]);
         let message = format!("`{name}` uses {used} bytes of {space} memory, and the device has {limit}");
@@ -64,7 +64,7 @@ impl Usage<'_> {
     }
 
     fn check_work_group(&self, limits: &Limits, cx: &mut Context) {
-        let Some(sides) = self.kernel.hints.required_size.map(|sides| sides.map(u64::from)) else { return };
+        let Some(sides) = self.kernel.kernel_attributes.required_size.map(|sides| sides.map(u64::from)) else { return };
         let items: u128 = sides.into_iter().map(u128::from).product();
         let (size, limit) = match (0..3).find(|&side| sides[side] > limits.work_group_sides[side]) {
             _ if items > limits.work_group_size.into() => (format!("{items} work-items"), limits.work_group_size),

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::OrderedSet;
 use crate::hir::{
-    Address, Base, Body, Conversion, ExprId, ExprKind, Function, FunctionId, GlobalId, Node, Program, Value,
+    Address, Base, Body, Conversion, ExprId, ExprKind, Function, FunctionId, GlobalId, Node, TranslationUnit, Value,
 };
 use crate::types::{Kind, Opaque, Space, Type};
 
@@ -29,20 +29,20 @@ enum Part {
 }
 
 struct Reach<'a> {
-    program: &'a Program,
+    unit: &'a TranslationUnit,
     /// What each part that has been met names directly.
     named: FxHashMap<Part, Vec<Part>>,
 }
 
 /// All that one kernel reaches, and the kernel itself.
 struct Usage<'a> {
-    program: &'a Program,
+    unit: &'a TranslationUnit,
     kernel: &'a Function,
     parts: OrderedSet<Part>,
 }
 
-fn kernels(program: &Program) -> impl Iterator<Item = FunctionId> {
-    program.functions.iter().filter(|(_, function)| function.is_kernel() && function.body.is_some()).map(|(id, _)| id)
+fn kernels(unit: &TranslationUnit) -> impl Iterator<Item = FunctionId> {
+    unit.functions.iter().filter(|(_, function)| function.is_kernel() && function.body.is_some()).map(|(id, _)| id)
 }
 
 /// Visits each expression of `body` that is evaluated, with the expression that it is an operand of.
@@ -55,19 +55,19 @@ fn visit_expressions(body: &Body, mut visit: impl FnMut(ExprId, Option<ExprId>))
     }
 }
 
-fn is_sampler(ty: Type, program: &Program) -> bool {
-    program.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
+fn is_sampler(ty: Type, unit: &TranslationUnit) -> bool {
+    unit.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
 }
 
 impl<'a> Reach<'a> {
-    fn new(program: &'a Program) -> Self {
-        Self { program, named: FxHashMap::default() }
+    fn new(unit: &'a TranslationUnit) -> Self {
+        Self { unit, named: FxHashMap::default() }
     }
 
     /// Forgets the parts that lead to no memory and no sampler, so that many kernels do not each go through them.
     fn prune(&mut self) {
         let mut users: FxHashMap<Part, Vec<Part>> = FxHashMap::default();
-        let mut kept = self.parts(kernels(self.program));
+        let mut kept = self.parts(kernels(self.unit));
         for (&user, named) in &self.named {
             named.iter().for_each(|&part| users.entry(part).or_default().push(user));
         }
@@ -81,15 +81,15 @@ impl<'a> Reach<'a> {
     }
 
     fn usage(&mut self, kernel: FunctionId) -> Usage<'a> {
-        Usage { program: self.program, kernel: &self.program.functions[kernel], parts: self.parts([kernel]) }
+        Usage { unit: self.unit, kernel: &self.unit.functions[kernel], parts: self.parts([kernel]) }
     }
 
     /// `functions`, and all that they reach.
     fn parts(&mut self, functions: impl IntoIterator<Item = FunctionId>) -> OrderedSet<Part> {
-        let (program, mut next) = (self.program, 0);
+        let (unit, mut next) = (self.unit, 0);
         let mut parts: OrderedSet<_> = functions.into_iter().map(Part::Function).collect();
         while let Some(&part) = parts.get_index(next) {
-            parts.extend(self.named.entry(part).or_insert_with(|| part.names(program)).iter().copied());
+            parts.extend(self.named.entry(part).or_insert_with(|| part.names(unit)).iter().copied());
             next += 1;
         }
         parts
@@ -97,16 +97,14 @@ impl<'a> Reach<'a> {
 }
 
 impl Part {
-    fn names(self, program: &Program) -> Vec<Self> {
+    fn names(self, unit: &TranslationUnit) -> Vec<Self> {
         let mut found = Vec::new();
         match self {
-            Self::Function(id) if let Some(body) = &program.functions[id].body => {
-                visit_expressions(body, |id, _| found.extend(Self::named_by(id, body, program)));
+            Self::Function(id) if let Some(body) = &unit.functions[id].body => {
+                visit_expressions(body, |id, _| found.extend(Self::named_by(id, body, unit)));
             }
-            Self::Variable(id) => match program.globals[id].initializer.as_deref() {
-                Some(&Value::Int(mode)) if is_sampler(program.globals[id].ty, program) => {
-                    found.push(Self::Sampler(mode))
-                }
+            Self::Variable(id) => match unit.globals[id].initializer.as_deref() {
+                Some(&Value::Int(mode)) if is_sampler(unit.globals[id].ty, unit) => found.push(Self::Sampler(mode)),
                 value => value.into_iter().for_each(|value| Self::add_addresses(value, &mut found)),
             },
             _ => {}
@@ -116,7 +114,7 @@ impl Part {
         found
     }
 
-    fn named_by(id: ExprId, body: &Body, program: &Program) -> Option<Self> {
+    fn named_by(id: ExprId, body: &Body, unit: &TranslationUnit) -> Option<Self> {
         let literal = |id| if let ExprKind::Int(mode) = body.exprs[id].kind { Some(mode.get()) } else { None };
         match body.exprs[id].kind {
             ExprKind::Global(variable) => Some(Self::Variable(variable)),
@@ -124,7 +122,7 @@ impl Part {
                 Some(Self::Function(function))
             }
             ExprKind::Convert(Conversion::Sampler, mode) => literal(mode).map(Self::Sampler),
-            _ => literal(id).filter(|_| is_sampler(body.exprs[id].ty, program)).map(Self::Sampler),
+            _ => literal(id).filter(|_| is_sampler(body.exprs[id].ty, unit)).map(Self::Sampler),
         }
     }
 
@@ -139,28 +137,28 @@ impl Part {
 }
 
 /// The bytes of `space` that a variable takes.
-fn size_in(space: Space, variable: GlobalId, program: &Program) -> u64 {
-    let ty = program.globals[variable].ty;
-    if ty.space() == Some(space) && !is_sampler(ty, program) { program.types.size(ty) } else { 0 }
+fn size_in(space: Space, variable: GlobalId, unit: &TranslationUnit) -> u64 {
+    let ty = unit.globals[variable].ty;
+    if ty.space() == Some(space) && !is_sampler(ty, unit) { unit.types.size(ty) } else { 0 }
 }
 
 impl Usage<'_> {
     fn parameters(&self) -> &[Type] {
-        &self.program.types.signature(self.kernel.signature).parameters
+        &self.unit.types.signature(self.kernel.signature).parameters
     }
 
     fn count_parameters(&self, test: impl Fn(Kind) -> bool) -> u64 {
-        self.parameters().iter().filter(|&&ty| test(self.program.types.kind(ty))).count() as u64
+        self.parameters().iter().filter(|&&ty| test(self.unit.types.kind(ty))).count() as u64
     }
 
     fn parameter_size(&self) -> u64 {
-        self.parameters().iter().map(|&ty| self.program.types.size(ty)).fold(0, u64::saturating_add)
+        self.parameters().iter().map(|&ty| self.unit.types.size(ty)).fold(0, u64::saturating_add)
     }
 
     /// The variables in `space`, with their sizes.
     fn variables(&self, space: Space) -> impl Iterator<Item = (GlobalId, u64)> {
         let ids = self.parts.iter().filter_map(|&part| if let Part::Variable(id) = part { Some(id) } else { None });
-        ids.map(move |id| (id, size_in(space, id, self.program))).filter(|&(_, size)| size > 0)
+        ids.map(move |id| (id, size_in(space, id, self.unit))).filter(|&(_, size)| size > 0)
     }
 
     fn memory(&self, space: Space) -> u64 {

@@ -6,31 +6,29 @@
 use rustc_hash::FxHashMap;
 
 use super::{Part, visit_expressions};
-use crate::hir::{Body, Conversion, ExprId, ExprKind, Program};
+use crate::hir::{Body, Conversion, ExprId, ExprKind, TranslationUnit};
 use crate::target::{Feature, Requirement};
 use crate::types::{Access, Image, Kind, Scalar, Space, Type};
 
 pub struct Needs<'a> {
-    program: &'a Program,
+    unit: &'a TranslationUnit,
     of_parts: FxHashMap<Part, Requirement>,
     of_types: FxHashMap<Type, Requirement>,
 }
 
 impl<'a> Needs<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        Self { program, of_parts: FxHashMap::default(), of_types: FxHashMap::default() }
+    pub fn new(unit: &'a TranslationUnit) -> Self {
+        Self { unit, of_parts: FxHashMap::default(), of_types: FxHashMap::default() }
     }
 
     pub fn of_part(&mut self, part: Part) -> Requirement {
         if let Some(&known) = self.of_parts.get(&part) {
             return known;
         }
-        let program = self.program;
+        let unit = self.unit;
         let needs = match part {
-            Part::Function(id) => {
-                program.functions[id].body.as_ref().map_or(Requirement::NONE, |body| self.of_body(body))
-            }
-            Part::Variable(id) => match program.globals[id].ty {
+            Part::Function(id) => unit.functions[id].body.as_ref().map_or(Requirement::NONE, |body| self.of_body(body)),
+            Part::Variable(id) => match unit.globals[id].ty {
                 ty if ty.space() == Some(Space::Global) => self.of_type(ty).and(Requirement::PROGRAM_SCOPE_VARIABLES),
                 ty => self.of_type(ty),
             },
@@ -46,7 +44,7 @@ impl<'a> Needs<'a> {
     }
 
     fn of_expression(&mut self, id: ExprId, parent: Option<ExprId>, body: &Body) -> Requirement {
-        let (expression, types) = (body.exprs[id], &self.program.types);
+        let (expression, types) = (body.exprs[id], &self.unit.types);
         // The library has other forms for a device without generic pointers or doubles.
         let is_for_library = parent
             .is_some_and(|parent| matches!(body.exprs[parent].kind, ExprKind::Builtin(..) | ExprKind::Intrinsic(..)));
@@ -54,14 +52,14 @@ impl<'a> Needs<'a> {
         let own = match expression.kind {
             ExprKind::Convert(..) if is_for_library => return Requirement::NONE,
             ExprKind::Float(_) => return Requirement::NONE,
-            ExprKind::Builtin(builtin, _) => self.program.builtins[builtin].needs.without(Requirement::GENERIC_SPACE),
+            ExprKind::Builtin(builtin, _) => self.unit.builtins[builtin].needs.without(Requirement::GENERIC_SPACE),
             ExprKind::Convert(Conversion::Pointer, from) => {
                 let mut spaces = [space(expression.ty), space(body.exprs[from].ty)];
                 spaces.sort_by_key(|&space| space == Some(Space::Generic));
                 let crosses = matches!(spaces, [Some(Space::Global | Space::Local), Some(Space::Generic)]);
                 if crosses { Requirement::GENERIC_SPACE } else { Requirement::NONE }
             }
-            _ if !expression.is_place() && types.scalar(expression.ty) == Some(Scalar::Half) => Requirement::HALF,
+            _ if !expression.is_lvalue() && types.scalar(expression.ty) == Some(Scalar::Half) => Requirement::HALF,
             _ => Requirement::NONE,
         };
         // Sums of `size_t` are 64-bit only because pointers are.
@@ -70,13 +68,13 @@ impl<'a> Needs<'a> {
 
     /// A scalar `half` may be mere storage, which needs nothing.
     fn of_type(&mut self, ty: Type) -> Requirement {
-        let (types, ty) = (&self.program.types, ty.unqualified());
+        let (types, ty) = (&self.unit.types, ty.unqualified());
         if let Some(&known) = self.of_types.get(&ty) {
             return known;
         }
         // A struct may point to itself.
         self.of_types.insert(ty, Requirement::NONE);
-        let needs = match (types.alias_of(ty), types.kind(ty)) {
+        let needs = match (types.typedef_of(ty), types.kind(ty)) {
             _ if ty == Type::SIZE || ty == Type::PTRDIFF => Requirement::NONE,
             (Some(alias), _) => self.of_type(alias.target),
             (_, Kind::Scalar(Scalar::Double) | Kind::Vector(Scalar::Double, _)) => Requirement::DOUBLE,

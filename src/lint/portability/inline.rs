@@ -14,7 +14,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
     let (mut sites, mut seen) = (CallSites::default(), FxHashSet::default());
     for (caller, body) in whole.reached() {
         for &id in &body.callees {
-            let function = &whole.program.functions[id];
+            let function = &whole.unit.functions[id];
             if function.linkage != Linkage::Inline
                 || function.body.is_none()
                 || function.flags.contains(FunctionFlags::ALWAYS_INLINE)
@@ -24,7 +24,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
             }
             let message = format!("`{}` is `inline` with no external definition", &cx.names[function.name]);
             let warning = cx.diagnostics.report(&INLINE_WITHOUT_DEFINITION, function.span, message);
-            let call = sites.first(whole.program, caller, id);
+            let call = sites.first(whole.unit, caller, id);
             warning.label(call, "if this call is not inlined, the program fails to link");
             // `static` cannot follow a declaration without it.
             let has_prototype = whole.graph.facts(id).contains(Facts::HAS_PROTOTYPE);

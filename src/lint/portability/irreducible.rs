@@ -40,7 +40,7 @@ impl Walk<'_, '_> {
     fn visit(&mut self, body: &Body, id: StmtId, mut home: Option<usize>) {
         let (stmt, first, outer) = (body.stmts[id], self.jumps.len(), home);
         match stmt.kind {
-            StmtKind::Expr(_) | StmtKind::Let(..) => return,
+            StmtKind::Expr(_) | StmtKind::Declaration(..) => return,
             StmtKind::Label(label) => self.homes[label.index()] = home,
             StmtKind::Goto(label) => self.jumps.push((stmt.span, label)),
             StmtKind::Switch { switch, .. } => {

@@ -7,7 +7,7 @@ pub mod subscript;
 
 use rustc_hash::FxHashMap;
 
-use crate::hir::{ExprKind, FunctionId, Program};
+use crate::hir::{ExprKind, FunctionId, TranslationUnit};
 use crate::source::Span;
 
 /// Finds calls for labels, with one scan of each caller that is asked about.
@@ -15,9 +15,9 @@ use crate::source::Span;
 struct CallSites(FxHashMap<FunctionId, FxHashMap<FunctionId, Span>>);
 
 impl CallSites {
-    fn first(&mut self, program: &Program, caller: FunctionId, callee: FunctionId) -> Span {
+    fn first(&mut self, unit: &TranslationUnit, caller: FunctionId, callee: FunctionId) -> Span {
         let sites = self.0.entry(caller).or_insert_with(|| {
-            let exprs = program.functions[caller].body.iter().flat_map(|body| body.exprs.values());
+            let exprs = unit.functions[caller].body.iter().flat_map(|body| body.exprs.values());
             let calls = exprs.rev().filter_map(|expr| match expr.kind {
                 ExprKind::Call(callee, _) => Some((callee, expr.span)),
                 _ => None,

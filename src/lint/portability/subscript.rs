@@ -7,7 +7,7 @@ use crate::lint::subject::Subject;
 use crate::source::Span;
 
 pub fn check(subject: &mut Subject, id: ExprId, vector: ExprId, index: ExprId) {
-    let Some((_, lanes)) = subject.program.types.lanes(subject.ty(vector)) else { return };
+    let Some((_, lanes)) = subject.unit.types.components(subject.ty(vector)) else { return };
     let lane = subject.integer(index);
     if let Some(lane) = lane.filter(|lane| !(0..lanes.into()).contains(lane)) {
         return bounds::report_index(subject, id, vector, lane, lanes.into());

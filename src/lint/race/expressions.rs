@@ -29,7 +29,7 @@ impl Machine<'_> {
         if !self.spend(1) {
             return Value::unknown(Spread::Unsure);
         }
-        let (body, types) = (self.frame.body, &self.whole.program.types);
+        let (body, types) = (self.frame.body, &self.whole.unit.types);
         let hir::Expr { kind, ty, .. } = body.exprs[id];
         match kind {
             ExprKind::Int(bits) => number(bits.get() as i64),
@@ -40,7 +40,7 @@ impl Machine<'_> {
             | ExprKind::Index(..)
             | ExprKind::Field(..)
             | ExprKind::Swizzle(..)
-            | ExprKind::Lane(..) => {
+            | ExprKind::Component(..) => {
                 let place = self.place(id);
                 self.read(id, &place)
             }
@@ -79,7 +79,7 @@ impl Machine<'_> {
                 let (a, b) = (self.value(left), self.value(right));
                 self.binary(op, self.ty(left), &a, &b)
             }
-            ExprKind::Offset(op, pointer, count) => {
+            ExprKind::PointerOffset(op, pointer, count) => {
                 let (pointer, count) = (self.value(pointer), self.value(count));
                 self.binary(op, ty, &pointer, &count)
             }
@@ -93,7 +93,7 @@ impl Machine<'_> {
                 self.write(target, place, value.clone());
                 value
             }
-            ExprKind::Update { op, is_postfix, place: target, value } => {
+            ExprKind::CompoundAssign { op, is_postfix, lvalue: target, value } => {
                 let (operand, place) = (self.value(value), self.place(target));
                 let old = self.read(target, &place);
                 if let (Place::Memory(address), BinaryOp::Add, Number::Same(1)) = (&place, op, &operand.number) {
@@ -110,11 +110,11 @@ impl Machine<'_> {
                 let truth = self.value(condition).truth();
                 self.fork(truth, |machine, holds| machine.value(if holds { then } else { otherwise }))
             }
-            ExprKind::Vector(parts) if matches!(types.lanes(ty), Some((scalar, count @ ..=4)) if scalar.is_integer() && parts.len() == usize::from(count)) => {
+            ExprKind::Vector(parts) if matches!(types.components(ty), Some((scalar, count @ ..=4)) if scalar.is_integer() && parts.len() == usize::from(count)) => {
                 Number::Vector(self.values(parts)[..].into()).into()
             }
             ExprKind::Comma(operands) => self.values(operands).pop().unwrap_or(number(0)),
-            ExprKind::Statements(list, value) => {
+            ExprKind::StatementExpr(list, value) => {
                 self.statements(list);
                 value.map_or(number(0), |value| self.value(value))
             }
@@ -147,11 +147,11 @@ impl Machine<'_> {
         let (ExprKind::Index(_, to), ExprKind::Index(_, from)) = (kind(target), kind(source)) else { return false };
         matches!((kind(to), kind(from)), (ExprKind::Local(to), ExprKind::Local(from)) if to == from)
             && self.ty(source).space() == Some(Space::Constant)
-            && matches!(kind(body.whole(source, self.whole.program)), ExprKind::Global(_))
+            && matches!(kind(body.base_object(source, self.whole.unit)), ExprKind::Global(_))
     }
 
     fn integer(&self, ty: Type) -> Option<Scalar> {
-        self.whole.program.types.scalar(ty).filter(|scalar| scalar.is_integer())
+        self.whole.unit.types.scalar(ty).filter(|scalar| scalar.is_integer())
     }
 
     /// `ty` is that of the left operand.
@@ -162,7 +162,7 @@ impl Machine<'_> {
             self.spend(4);
         }
         let Some(scalar) = self.integer(ty) else {
-            return match (op, self.whole.program.types.pointee(ty)) {
+            return match (op, self.whole.unit.types.pointee(ty)) {
                 (Add | Sub, Some(pointee)) => left.moved(right, self.size(pointee) * if op == Add { 1 } else { -1 }),
                 (_, Some(_)) if left.object.is_some() && left.object == right.object => {
                     left.binary(op, Scalar::Long, right)
@@ -186,7 +186,7 @@ impl Machine<'_> {
     }
 
     fn place(&mut self, id: ExprId) -> Place {
-        let (body, types) = (self.frame.body, &self.whole.program.types);
+        let (body, types) = (self.frame.body, &self.whole.unit.types);
         let hir::Expr { kind, ty, .. } = body.exprs[id];
         self.spend(1);
         let (whole, count, size) = match kind {
@@ -199,7 +199,7 @@ impl Machine<'_> {
             ExprKind::Index(pointer, index) if types.pointee(self.ty(pointer)).is_some() => {
                 (Place::Memory(self.value(pointer)), self.value(index), self.size(ty))
             }
-            ExprKind::Index(whole, index) | ExprKind::Lane(whole, index) => {
+            ExprKind::Index(whole, index) | ExprKind::Component(whole, index) => {
                 (self.place(whole), self.value(index), self.size(ty))
             }
             ExprKind::Field(whole, index) => {
@@ -207,7 +207,7 @@ impl Machine<'_> {
                 (self.place(whole), number(offset as i64), 1)
             }
             ExprKind::Swizzle(whole, lanes) => {
-                let (scalar, count) = types.lanes(ty).unwrap_or((Scalar::Char, 1));
+                let (scalar, count) = types.components(ty).unwrap_or((Scalar::Char, 1));
                 let is_run = count != 3 && lanes.first(count).eq(lanes.get(0)..lanes.get(0) + count);
                 let first = if is_run { number(lanes.get(0).into()) } else { Value::unknown(Spread::Same) };
                 (self.place(whole), first, scalar.size().into())
@@ -222,7 +222,7 @@ impl Machine<'_> {
     }
 
     fn read(&mut self, id: ExprId, place: &Place) -> Value {
-        let (ty, evaluator) = (self.ty(id), Evaluator { program: self.whole.program, body: self.frame.body });
+        let (ty, evaluator) = (self.ty(id), Evaluator { unit: self.whole.unit, body: self.frame.body });
         match *place {
             Place::Variable(local) => self.variable(local),
             Place::Part(local, spread) => match (self.variable(local), self.frame.body.exprs[id].kind) {
@@ -265,8 +265,7 @@ impl Machine<'_> {
         let (body, arguments) = (self.frame.body, self.values(list));
         let (ids, call) = (&body.expr_lists[list], body.exprs[id].span);
         let spread = arguments.iter().map(Value::spread).fold(Spread::Same, Spread::max);
-        let element =
-            |index: usize| self.whole.program.types.pointee(self.ty(ids[index])).map_or(1, |it| self.size(it));
+        let element = |index: usize| self.whole.unit.types.pointee(self.ty(ids[index])).map_or(1, |it| self.size(it));
         let lesser = |scalar, a: &Value, b: &Value, is_min: bool| {
             let flip = if Scalar::is_signed(scalar) { 0 } else { i64::MIN };
             a.zip(b, |a, b| if (a ^ flip < b ^ flip) == is_min { a } else { b })

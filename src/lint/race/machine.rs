@@ -81,7 +81,7 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn run(whole: Whole<'a>, kernel: FunctionId, body: &'a Body, group: &'a Group, guesses: Guesses) -> Log {
-        let (types, mut log, mut factors) = (&whole.program.types, Log::default(), (3..).step_by(2));
+        let (types, mut log, mut factors) = (&whole.unit.types, Log::default(), (3..).step_by(2));
         let argument = |&id: &LocalId| match (body.locals[id].ty, guesses) {
             (ty, _) if types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local)) => {
                 Value::start_of(Object::Parameter(id))
@@ -132,7 +132,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn size(&self, ty: Type) -> i64 {
-        self.whole.program.types.size(ty).max(1) as i64
+        self.whole.unit.types.size(ty).max(1) as i64
     }
 
     pub fn variable(&self, id: LocalId) -> Value {
@@ -160,7 +160,7 @@ impl<'a> Machine<'a> {
     pub fn access(&mut self, id: ExprId, action: Action, address: Value, size: i64, written: Value) {
         let Some(object) = address.object.filter(|_| self.fuel > 0) else { return };
         let limit = match object {
-            Object::Variable(variable) => self.size(self.whole.program.globals[variable].ty),
+            Object::Variable(variable) => self.size(self.whole.unit.globals[variable].ty),
             Object::Parameter(_) => i32::MAX.into(),
         };
         let (span, mut address, mut path) = (self.frame.body.exprs[id].span, address, self.path);
@@ -190,13 +190,13 @@ impl<'a> Machine<'a> {
     }
 
     pub fn call(&mut self, callee: FunctionId, arguments: SmallVec<[Value; 4]>) -> Value {
-        let (program, facts) = (self.whole.program, self.whole.graph.facts(callee));
-        let result = program.types.signature(program.functions[callee].signature).result;
+        let (unit, facts) = (self.whole.unit, self.whole.graph.facts(callee));
+        let result = unit.types.signature(unit.functions[callee].signature).result;
         let matters = facts.intersects(Facts::COLLECTIVE | Facts::OPAQUE | Facts::LOCAL_VARIABLE)
             || arguments.iter().any(|argument| argument.object.is_some());
-        let gives_index = program.types.is_integer(result) || program.types.pointee(result).is_some();
+        let gives_index = unit.types.is_integer(result) || unit.types.pointee(result).is_some();
         let nodes = |body: &Body| body.exprs.len() + body.stmts.len();
-        let body = sound_body(program, callee);
+        let body = sound_body(unit, callee);
         let Some(body) = body.filter(|body| matters || (gives_index && body.exprs.len() <= SMALL)) else {
             if body.is_none() {
                 self.log.synchronise();

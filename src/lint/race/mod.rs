@@ -23,7 +23,7 @@ use super::call_graph::Facts;
 use super::rules::{COPY_NOT_AWAITED, LOCAL_RACE, LOCK_STEP, WRONG_FENCE};
 use crate::base::OrderedSet;
 use crate::context::Context;
-use crate::hir::{Body, ExprKind, FunctionId, Program};
+use crate::hir::{Body, ExprKind, FunctionId, TranslationUnit};
 use crate::types::{Space, Type};
 
 pub fn check(cx: &mut Context, whole: Whole) {
@@ -33,14 +33,14 @@ pub fn check(cx: &mut Context, whole: Whole) {
     let mut reported = OrderedSet::default();
     for (id, body) in whole.kernels() {
         let facts = whole.graph.facts(id);
-        let is_local = |ty| whole.program.types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local));
+        let is_local = |ty| whole.unit.types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local));
         let has_local =
             facts.contains(Facts::LOCAL_VARIABLE) || body.parameters.iter().any(|&it| is_local(body.locals[it].ty));
         // A kernel that shows no sign of its group may be meant for one work-item.
         if has_local && facts.contains(Facts::STORES) && facts.intersects(Facts::ASKS_ID | Facts::COLLECTIVE) {
             for (race, group) in races(whole, id, body, facts.dimensions().unwrap_or(1)) {
                 if reported.insert((race.later.span.start.0, race.later.span.end.0)) {
-                    report(cx, whole.program, body, &race, group);
+                    report(cx, whole.unit, body, &race, group);
                 }
             }
         }
@@ -81,7 +81,7 @@ fn races(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<(
 
 /// The sizes of group to try, from the largest down.
 fn sizes(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<[u32; 3]> {
-    if let Some(size) = whole.program.functions[kernel].hints.required_size {
+    if let Some(size) = whole.unit.functions[kernel].kernel_attributes.required_size {
         return Vec::from_iter(size.iter().all(|side| (1..=4096).contains(side)).then_some(size));
     }
     let arrays = body
@@ -89,24 +89,24 @@ fn sizes(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<[
         .values()
         .iter()
         .filter(|it| matches!(it.kind, ExprKind::Global(_)) && it.ty.space() == Some(Space::Local));
-    let elements = arrays.map(|array| length(whole.program, array.ty)).filter(|&length| length > 1).max();
+    let elements = arrays.map(|array| length(whole.unit, array.ty)).filter(|&length| length > 1).max();
     let longest = elements.unwrap_or(0).clamp(64, 1024).ilog2() / dimensions.count_ones();
     (1..=longest).rev().map(|power| [1, 2, 4].map(|bit| if dimensions & bit == 0 { 1 } else { 1 << power })).collect()
 }
 
 /// The number of elements in all dimensions of an array.
-fn length(program: &Program, ty: Type) -> u64 {
-    program.types.size(ty) / program.types.size(program.types.innermost(ty)).max(1)
+fn length(unit: &TranslationUnit, ty: Type) -> u64 {
+    unit.types.size(ty) / unit.types.size(unit.types.innermost(ty)).max(1)
 }
 
-fn report(cx: &mut Context, program: &Program, kernel: &Body, race: &Race, size: [u32; 3]) {
+fn report(cx: &mut Context, unit: &TranslationUnit, kernel: &Body, race: &Race, size: [u32; 3]) {
     let Race { object, earlier, later, offset, .. } = *race;
     let (name, ty) = match object {
-        Object::Variable(id) => (Some(program.globals[id].name), program.globals[id].ty),
+        Object::Variable(id) => (Some(unit.globals[id].name), unit.globals[id].ty),
         Object::Parameter(id) => (kernel.locals[id].name, kernel.locals[id].ty),
     };
     let name = name.map_or("", |name| &cx.names[name]).to_owned();
-    let slot = format!("`{name}{}`", indices(program, ty, offset));
+    let slot = format!("`{name}{}`", indices(unit, ty, offset));
     let group = Group::new(size);
     let deed = |access: Access, lane| match access.action {
         Action::CopyTo => format!("this copy writes {slot}"),
@@ -161,8 +161,8 @@ fn report(cx: &mut Context, program: &Program, kernel: &Body, race: &Race, size:
 }
 
 /// The subscripts that lead to a byte of an array, or of what a pointer points to.
-fn indices(program: &Program, ty: Type, mut offset: i64) -> String {
-    let types = &program.types;
+fn indices(unit: &TranslationUnit, ty: Type, mut offset: i64) -> String {
+    let types = &unit.types;
     let elements = std::iter::successors(types.pointee(ty).or(types.element(ty)), |&ty| types.element(ty));
     let index = |element| {
         let size = types.size(element).max(1) as i64;

@@ -54,7 +54,7 @@ impl Machine<'_> {
             StmtKind::Block(list) => self.statements(list),
             _ if self.mask == 0 => {}
             StmtKind::Expr(value) => _ = self.value(value),
-            StmtKind::Let(local, value) => {
+            StmtKind::Declaration(local, value) => {
                 self.frame.variables[local.index()] = value.map_or(Number::Unset.into(), |value| self.value(value));
             }
             StmtKind::If { condition, then, otherwise } => {
@@ -160,7 +160,7 @@ impl Machine<'_> {
     }
 
     fn survey(&mut self, id: StmtId) -> Rc<Survey> {
-        let (body, program, key) = (self.frame.body, self.whole.program, (self.frame.function, id));
+        let (body, unit, key) = (self.frame.body, self.whole.unit, (self.frame.function, id));
         if let Some(survey) = self.surveys.get(&key) {
             return survey.clone();
         }
@@ -176,7 +176,7 @@ impl Machine<'_> {
                 }
             };
             let (place, op) = match expr.kind {
-                ExprKind::Update { op, place, .. } => (place, Some(op)),
+                ExprKind::CompoundAssign { op, lvalue: place, .. } => (place, Some(op)),
                 ExprKind::Assign(place, value) => match body.exprs[unconverted(body, value)].kind {
                     ExprKind::Binary(op, ..) => (place, Some(op)),
                     _ => (place, None),
@@ -187,18 +187,18 @@ impl Machine<'_> {
                             self.whole.graph.facts(callee).intersects(Facts::COLLECTIVE | Facts::OPAQUE)
                         }
                         ExprKind::Builtin(builtin, _) => {
-                            program.builtins[builtin].flags.contains(FunctionFlags::CONVERGENT)
+                            unit.builtins[builtin].flags.contains(FunctionFlags::CONVERGENT)
                         }
                         _ => false,
                     };
-                    let space = program.types.pointee(expr.ty).unwrap_or(expr.ty).space();
+                    let space = unit.types.pointee(expr.ty).unwrap_or(expr.ty).space();
                     let is_call = matches!(kind, ExprKind::Call(..) | ExprKind::Builtin(..));
                     survey.matters |=
                         survey.synchronises || (!is_call && matches!(space, Some(Space::Local | Space::Generic)));
                     continue;
                 }
             };
-            if let ExprKind::Local(local) = body.exprs[body.whole(place, program)].kind {
+            if let ExprKind::Local(local) = body.exprs[body.base_object(place, unit)].kind {
                 survey.assigned.push(local);
                 stepped.extend(
                     matches!(op, Some(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Shl | BinaryOp::Shr)).then_some(local),

@@ -10,7 +10,7 @@ use crate::types::Kind;
 
 #[inline]
 pub fn check_index(subject: &mut Subject, id: ExprId, array: ExprId, index: ExprId) {
-    if let Kind::Array(_, Some(length)) = subject.program.types.kind(subject.ty(array))
+    if let Kind::Array(_, Some(length)) = subject.unit.types.kind(subject.ty(array))
         && let Some(value) = subject.integer(index)
         && !(0..length.into()).contains(&value)
     {
@@ -20,12 +20,12 @@ pub fn check_index(subject: &mut Subject, id: ExprId, array: ExprId, index: Expr
 
 #[cold]
 pub fn report_index(subject: &mut Subject, id: ExprId, array: ExprId, value: i128, length: u32) {
-    let (program, body) = (subject.program, subject.body);
+    let (unit, body) = (subject.unit, subject.body);
     let is_end = value == length.into() && is_only_addressed(body, id);
     let (declared, is_open_ended) = match subject.kind(array) {
         ExprKind::Local(local) => (body.locals[local].span, false),
-        ExprKind::Global(global) => (program.globals[global].span, false),
-        ExprKind::Field(whole, index) => program.types.record(subject.ty(whole)).map_or((Span::NONE, false), |it| {
+        ExprKind::Global(global) => (unit.globals[global].span, false),
+        ExprKind::Field(whole, index) => unit.types.record(subject.ty(whole)).map_or((Span::NONE, false), |it| {
             (it.fields[index as usize].span, length <= 1 && index as usize + 1 == it.fields.len())
         }),
         _ => (Span::NONE, false),

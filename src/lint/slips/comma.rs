@@ -1,21 +1,21 @@
 //! A comma expression where a vector literal was meant.
 
-use crate::hir::{Body, ExprId, ExprKind, FunctionFlags, Program};
+use crate::hir::{Body, ExprId, ExprKind, FunctionFlags, TranslationUnit};
 use crate::lint::rules::COMMA_FOR_VECTOR;
 use crate::lint::subject::{Subject, unconverted};
 use crate::source::{Pos, Span};
 
 /// `vector` has `scalar` in all lanes.
 pub fn check(subject: &mut Subject, vector: ExprId, scalar: ExprId) {
-    let (program, body) = (subject.program, subject.body);
+    let (unit, body) = (subject.unit, subject.body);
     let comma = unconverted(body, scalar);
     let ExprKind::Comma(operands) = subject.kind(comma) else { return };
     let Some((&last, ignored)) = body.expr_lists[operands].split_last() else { return };
-    if ignored.iter().any(|&operand| has_effect(program, body, operand)) {
+    if ignored.iter().any(|&operand| has_effect(unit, body, operand)) {
         return;
     }
     let (ty, last) = (subject.show(subject.ty(vector)), subject.span(last));
-    let fits = program.types.lanes(subject.ty(vector)).is_some_and(|(_, lanes)| operands.len() == usize::from(lanes));
+    let fits = unit.types.components(subject.ty(vector)).is_some_and(|(_, lanes)| operands.len() == usize::from(lanes));
     let opening = opening_parenthesis(subject, subject.span(comma)).filter(|_| fits);
     let warning = subject.report(&COMMA_FOR_VECTOR, comma, "this is a comma expression, not a vector");
     warning.label(last, "every lane gets this value");
@@ -26,14 +26,14 @@ pub fn check(subject: &mut Subject, vector: ExprId, scalar: ExprId) {
     };
 }
 
-fn has_effect(program: &Program, body: &Body, id: ExprId) -> bool {
+fn has_effect(unit: &TranslationUnit, body: &Body, id: ExprId) -> bool {
     let mut found = match body.exprs[id].kind {
-        ExprKind::Builtin(builtin, _) => !program.builtins[builtin].flags.contains(FunctionFlags::CONST),
-        ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Statements(..) => true,
+        ExprKind::Builtin(builtin, _) => !unit.builtins[builtin].flags.contains(FunctionFlags::CONST),
+        ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::StatementExpr(..) => true,
         ExprKind::Call(..) | ExprKind::CallBlock(..) | ExprKind::Intrinsic(..) => true,
-        _ => program.types.is_void(body.exprs[id].ty),
+        _ => unit.types.is_void(body.exprs[id].ty),
     };
-    body.operands(id, |operand| found = found || has_effect(program, body, operand));
+    body.operands(id, |operand| found = found || has_effect(unit, body, operand));
     found
 }
 

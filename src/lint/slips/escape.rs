@@ -26,7 +26,7 @@ pub fn check_returns(subject: &mut Subject) {
 
 #[inline]
 pub fn check_store(subject: &mut Subject, place: ExprId, value: ExprId) {
-    if subject.program.types.pointee(subject.ty(value)).is_some()
+    if subject.unit.types.pointee(subject.ty(value)).is_some()
         && let Some(local) = target(subject, value, STEPS)
     {
         report_store(subject, place, value, local);
@@ -56,17 +56,17 @@ fn report_store(subject: &mut Subject, place: ExprId, value: ExprId, local: Loca
 
 /// The variable of this function that a pointer points into.
 fn target(subject: &Subject, pointer: ExprId, steps: u32) -> Option<LocalId> {
-    subject.program.types.pointee(subject.ty(pointer))?;
+    subject.unit.types.pointee(subject.ty(pointer))?;
     let follow = |inner| target(subject, inner, steps.checked_sub(1)?);
     match subject.kind(pointer) {
         ExprKind::AddressOf(place) | ExprKind::Convert(Conversion::Decay, place) => {
-            match subject.kind(subject.body.whole(place, subject.program)) {
-                ExprKind::Local(local) | ExprKind::Temporary(local, _) => Some(local),
+            match subject.kind(subject.body.base_object(place, subject.unit)) {
+                ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) => Some(local),
                 ExprKind::Deref(inner) | ExprKind::Index(inner, _) => follow(inner),
                 _ => None,
             }
         }
-        ExprKind::Convert(_, inner) | ExprKind::Offset(_, inner, _) => follow(inner),
+        ExprKind::Convert(_, inner) | ExprKind::PointerOffset(_, inner, _) => follow(inner),
         ExprKind::Conditional(_, then, otherwise) => follow(then).or_else(|| follow(otherwise)),
         ExprKind::Local(local) => follow(subject.only_value(local)?),
         _ => None,

@@ -11,12 +11,12 @@ use crate::types::{Scalar, Space, Type};
 impl Specification<'_> {
     /// Why OpenCL C has no such specification, if it has none.
     fn fault(&self) -> Option<&'static str> {
-        let (is_number, is_vector) = (self.is_float() || self.is_integer(), self.lanes.is_some());
+        let (is_number, is_vector) = (self.is_float() || self.is_integer(), self.vector_size.is_some());
         Some(match self.letter {
             None => "the format ends before its letter; `%%` prints a percent sign",
             Some(letter) if !is_number && !"csp".contains(letter) => "the letters are `diouxX`, `aAeEfFgG` and `csp`",
             _ if !is_number && (is_vector || !self.length.is_empty()) => "only numbers take a length or a lane count",
-            _ if self.lane_count().is_none() => "a vector has 2, 3, 4, 8 or 16 lanes",
+            _ if self.component_count().is_none() => "a vector has 2, 3, 4, 8 or 16 lanes",
             _ if !["", "hh", "h", "hl", "l"].contains(&self.length) => "the lengths are `hh`, `h`, `hl` and `l`",
             _ if is_vector && self.length.is_empty() => "a vector needs a length: `hh`, `h`, `hl` or `l`",
             _ if !is_vector && self.length == "hl" => "the length `hl` is only for vectors",
@@ -25,11 +25,13 @@ impl Specification<'_> {
     }
 
     fn fits(&self, subject: &Subject, ty: Type) -> bool {
-        let types = &subject.program.types;
-        match (self.letter, types.lanes(ty)) {
+        let types = &subject.unit.types;
+        match (self.letter, types.components(ty)) {
             (Some('s'), _) => types.pointee(ty).is_some_and(|pointee| pointee.space() == Some(Space::Constant)),
             (Some('p'), _) => types.pointee(ty).is_some(),
-            (_, Some((scalar, lanes))) if Some(lanes) == self.lane_count() && scalar.is_float() == self.is_float() => {
+            (_, Some((scalar, lanes)))
+                if Some(lanes) == self.component_count() && scalar.is_float() == self.is_float() =>
+            {
                 match lanes {
                     1 => scalar.is_float() || (scalar.size() == 8) == (self.length == "l"),
                     _ => self.length == length_of(scalar),
@@ -41,7 +43,7 @@ impl Specification<'_> {
 
     /// The nearest specification that prints a `ty`.
     fn mended(&self, subject: &Subject, ty: Type) -> Option<String> {
-        let (scalar, lanes) = subject.program.types.lanes(ty)?;
+        let (scalar, lanes) = subject.unit.types.components(ty)?;
         let letter = match self.letter {
             Some(letter) if if scalar.is_float() { self.is_float() } else { self.is_integer() } => letter,
             _ if scalar.is_float() => 'f',
@@ -66,7 +68,7 @@ pub fn check(subject: &mut Subject, arguments: &[ExprId]) {
     else {
         return;
     };
-    let text = String::from_utf8_lossy(&subject.program.strings[string]);
+    let text = String::from_utf8_lossy(&subject.unit.strings[string]);
     let mut rest = text.split('\0').next().unwrap_or_default();
     while let Some(start) = rest.find('%') {
         let specification = Specification::parse(&rest[start..]);
@@ -90,7 +92,7 @@ pub fn check(subject: &mut Subject, arguments: &[ExprId]) {
             return;
         };
         for &star in &arguments[..stars] {
-            if !matches!(subject.program.types.scalar(subject.ty(star)), Some(Scalar::Int | Scalar::UInt)) {
+            if !matches!(subject.unit.types.scalar(subject.ty(star)), Some(Scalar::Int | Scalar::UInt)) {
                 let (message, span) = (format!("the `*` of `{shown}` takes an `int`"), subject.span(format));
                 subject.report(&FORMAT, star, message).label(span, "in this format");
             }
@@ -108,7 +110,7 @@ pub fn check(subject: &mut Subject, arguments: &[ExprId]) {
 
 fn report_mismatch(subject: &mut Subject, format: ExprId, specification: &Specification, argument: ExprId) {
     // A scalar is shown as it was before its promotion.
-    let is_scalar = !subject.program.types.is_vector(subject.ty(argument));
+    let is_scalar = !subject.unit.types.is_vector(subject.ty(argument));
     let promoted = Some(unconverted(subject.body, argument)).filter(|&it| subject.span(it) == subject.span(argument));
     let ty = subject.show(subject.ty(promoted.filter(|_| is_scalar).unwrap_or(argument)));
     let (span, advice) = (subject.span(format), advice(subject, format, specification, argument));

@@ -34,12 +34,12 @@ pub fn check(subject: &mut Subject, id: ExprId, op: BinaryOp, [left, right]: [Ex
 fn comparison(subject: &Subject, id: ExprId, steps: u32) -> Option<ExprId> {
     let follow = |inner| comparison(subject, inner, steps.checked_sub(1)?);
     // In a `bool` or an unsigned type, true is no longer -1.
-    subject.program.types.lanes(subject.ty(id)).filter(|(scalar, _)| scalar.is_signed())?;
+    subject.unit.types.components(subject.ty(id)).filter(|(scalar, _)| scalar.is_signed())?;
     match subject.kind(id) {
         ExprKind::Convert(Conversion::Numeric | Conversion::Identity | Conversion::Splat, inner) => follow(inner),
-        ExprKind::Swizzle(vector, _) | ExprKind::Lane(vector, _) => follow(vector),
+        ExprKind::Swizzle(vector, _) | ExprKind::Component(vector, _) => follow(vector),
         ExprKind::Local(local) => follow(subject.only_value(local)?),
-        _ if !subject.program.types.is_vector(subject.ty(id)) => None,
+        _ if !subject.unit.types.is_vector(subject.ty(id)) => None,
         ExprKind::Binary(op, ..) if op.is_comparison() || op.is_logical() => Some(id),
         ExprKind::Binary(op, left, right) if op.is_bitwise() => follow(left).and(follow(right)).and(Some(id)),
         ExprKind::Unary(UnaryOp::Not, _) => Some(id),

@@ -7,7 +7,7 @@ use crate::types::Scalar;
 
 pub fn check(subject: &mut Subject, id: ExprId, [left, right]: [ExprId; 2]) {
     for (number, other) in [(left, right), (right, left)] {
-        let scalar = |id| subject.program.types.scalar(subject.ty(id));
+        let scalar = |id| subject.unit.types.scalar(subject.ty(id));
         let literal = if let ExprKind::Unary(UnaryOp::Negate, inner) = subject.kind(number) { inner } else { number };
         // An implicit conversion has its operand's span.
         let other = match subject.kind(other) {

@@ -7,7 +7,7 @@ use crate::lint::subject::{Subject, unconverted};
 #[inline]
 pub fn check(subject: &mut Subject, id: ExprId, count: ExprId) {
     if !matches!(subject.kind(count), ExprKind::Int(bits) if bits.get() < 8)
-        && let Some((scalar, _)) = subject.program.types.lanes(subject.ty(count))
+        && let Some((scalar, _)) = subject.unit.types.components(subject.ty(count))
         && let Some(value) = subject.integer(unconverted(subject.body, count))
         && !(0..scalar.bits().into()).contains(&value)
     {

@@ -29,9 +29,9 @@ fn block(subject: &mut Subject, list: &[StmtId]) {
     let (mut unset, mut partly) = (OrderedSet::default(), OrderedMap::<LocalId, ExprId>::default());
     for &id in list {
         let kind = subject.body.stmts[id].kind;
-        if let StmtKind::Let(local, None) = kind {
+        if let StmtKind::Declaration(local, None) = kind {
             unset.extend(Some(local).filter(|&local| {
-                is_watched(subject, local) && subject.program.types.lanes(subject.body.locals[local].ty).is_some()
+                is_watched(subject, local) && subject.unit.types.components(subject.body.locals[local].ty).is_some()
             }));
         }
         if unset.is_empty() && partly.is_empty() {
@@ -39,7 +39,7 @@ fn block(subject: &mut Subject, list: &[StmtId]) {
         }
         let effects = Effects::of(subject, Node::Stmt(id));
         if let StmtKind::Expr(value)
-        | StmtKind::Let(_, Some(value))
+        | StmtKind::Declaration(_, Some(value))
         | StmtKind::Return(Some(value))
         | StmtKind::If { condition: value, .. } = kind
         {
@@ -107,7 +107,7 @@ impl Effects {
                     effects.jumps |=
                         matches!(subject.kind(id), ExprKind::Intrinsic(Intrinsic::Unreachable | Intrinsic::Trap, _));
                     if let ExprKind::Assign(place, _) = subject.kind(id)
-                        && let ExprKind::Local(local) = subject.kind(body.whole(place, subject.program))
+                        && let ExprKind::Local(local) = subject.kind(body.base_object(place, subject.unit))
                     {
                         effects.assigned.insert(local);
                     }

@@ -38,7 +38,7 @@ pub fn check(subject: &mut Subject) {
         if let State::Suspect { read, .. } | State::Misread(read) = state {
             let (declared, message) =
                 (body.locals[local], format!("{} is read before it is set", subject.quote(local)));
-            let is_number = subject.program.types.lanes(declared.ty).is_some();
+            let is_number = subject.unit.types.components(declared.ty).is_some();
             let warning = subject.report(&UNINITIALIZED, read, message);
             warning.label(declared.span, "declared here with no value");
             if is_number {
@@ -52,7 +52,7 @@ pub(super) fn is_watched(subject: &Subject, local: LocalId) -> bool {
     let local = subject.body.locals[local];
     !local.flags.contains(LocalFlags::ADDRESS_TAKEN)
         && !local.ty.is_volatile()
-        && !matches!(subject.program.types.kind(local.ty), Kind::Opaque(_))
+        && !matches!(subject.unit.types.kind(local.ty), Kind::Opaque(_))
 }
 
 /// Whether some variable without an initialiser is first named other than to assign it. Few are, and ids rise in
@@ -62,7 +62,7 @@ fn has_suspect(subject: &Subject) -> bool {
     // For each such variable until it is assigned, whether it has been named.
     let (mut mentions, mut waiting) = (Vec::new(), 0);
     for stmt in body.stmts.values() {
-        if let StmtKind::Let(local, None) = stmt.kind
+        if let StmtKind::Declaration(local, None) = stmt.kind
             && is_watched(subject, local)
         {
             mentions.resize(body.locals.len(), None);
@@ -79,7 +79,7 @@ fn has_suspect(subject: &Subject) -> bool {
                 None => {}
             },
             ExprKind::Assign(place, _) => {
-                if let ExprKind::Local(local) = subject.kind(body.whole(place, subject.program)) {
+                if let ExprKind::Local(local) = subject.kind(body.base_object(place, subject.unit)) {
                     waiting -= usize::from(mentions[local.index()].take().is_some());
                 }
             }
@@ -104,7 +104,7 @@ impl Walk<'_, '_> {
         let (subject, body) = (self.subject, self.subject.body);
         match node {
             Node::Stmt(id) => match body.stmts[id].kind {
-                StmtKind::Let(local, None) if is_watched(subject, local) => {
+                StmtKind::Declaration(local, None) if is_watched(subject, local) => {
                     let (loops, conditions) = (self.open_loops.len(), self.conditions);
                     self.states[local.index()] = State::Unset { loops, conditions };
                 }
@@ -147,7 +147,7 @@ impl Walk<'_, '_> {
             // An inner loop may run no round at first, and one element may be read after another is set.
             let is_certain = self.conditions == conditions
                 && self.open_loops.len() == loops + 1
-                && !self.subject.program.types.is_aggregate(self.subject.ty(read));
+                && !self.subject.unit.types.is_aggregate(self.subject.ty(read));
             self.states[local.index()] = match self.open_loops.get(loops) {
                 Some(&until) if !is_certain => State::Suspect { read, until },
                 _ => State::Misread(read),
@@ -157,7 +157,7 @@ impl Walk<'_, '_> {
 
     fn write(&mut self, place: ExprId) {
         let subject = self.subject;
-        let ExprKind::Local(local) = subject.kind(subject.body.whole(place, subject.program)) else {
+        let ExprKind::Local(local) = subject.kind(subject.body.base_object(place, subject.unit)) else {
             return self.visit(Node::Expr(place));
         };
         let state = &mut self.states[local.index()];

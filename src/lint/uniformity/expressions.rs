@@ -29,23 +29,23 @@ impl Walk<'_> {
                 let member = self.member(whole, index);
                 self.value(whole) | self.slots[member]
             }
-            ExprKind::Aggregate(parts) if self.whole.program.types.record(body.exprs[id].ty).is_some() => {
-                for part in &body.parts[parts] {
+            ExprKind::Aggregate(parts) if self.whole.unit.types.record(body.exprs[id].ty).is_some() => {
+                for part in &body.subobjects[parts] {
                     let (member, value) = (self.member(id, part.index), self.value(part.value));
                     self.set(member, self.slots[member] | value);
                 }
                 all
             }
-            kind @ (ExprKind::Assign(place, value) | ExprKind::Update { place, value, .. })
+            kind @ (ExprKind::Assign(place, value) | ExprKind::CompoundAssign { lvalue: place, value, .. })
                 if let Some(slots) = self.lane_slots(place) =>
             {
-                self.store_lanes(place, &slots, value, matches!(kind, ExprKind::Update { .. }))
+                self.store_lanes(place, &slots, value, matches!(kind, ExprKind::CompoundAssign { .. }))
             }
             ExprKind::Assign(place, value) => {
                 let value = self.value(value);
                 self.store(place, value)
             }
-            ExprKind::Update { place, value, .. } => {
+            ExprKind::CompoundAssign { lvalue: place, value, .. } => {
                 let value = self.value(place) | self.value(value);
                 self.store(place, value)
             }
@@ -65,7 +65,7 @@ impl Walk<'_> {
                 arithmetic(op, left, right)
             }
             ExprKind::Comma(operands) => body.expr_lists[operands].iter().fold(all, |_, &id| self.value(id)),
-            ExprKind::Statements(list, value) => {
+            ExprKind::StatementExpr(list, value) => {
                 self.statements(&body.stmt_lists[list]);
                 value.map_or(all, |value| self.value(value))
             }
@@ -80,7 +80,7 @@ impl Walk<'_> {
     }
 
     fn member(&mut self, whole: ExprId, index: u32) -> usize {
-        self.member_of(self.whole.program.types.plain(self.body.exprs[whole].ty), index)
+        self.member_of(self.whole.unit.types.canonical_unqualified(self.body.exprs[whole].ty), index)
     }
 
     fn member_of(&mut self, record: Type, index: u32) -> usize {
@@ -125,9 +125,9 @@ impl Walk<'_> {
             ExprKind::Deref(inner)
             | ExprKind::Index(inner, _)
             | ExprKind::Swizzle(inner, _)
-            | ExprKind::Lane(inner, _)
+            | ExprKind::Component(inner, _)
             | ExprKind::AddressOf(inner)
-            | ExprKind::Offset(_, inner, _)
+            | ExprKind::PointerOffset(_, inner, _)
             | ExprKind::Convert(Conversion::Decay | Conversion::Pointer, inner) => self.slot(inner),
             _ => None,
         }
@@ -137,15 +137,13 @@ impl Walk<'_> {
     fn private_pointee(&self, id: ExprId) -> Option<Type> {
         match self.body.exprs[id].kind {
             ExprKind::Convert(Conversion::Pointer, inner) => self.private_pointee(inner),
-            _ => {
-                self.whole.program.types.pointee(self.body.exprs[id].ty).filter(|it| it.space() == Some(Space::Private))
-            }
+            _ => self.whole.unit.types.pointee(self.body.exprs[id].ty).filter(|it| it.space() == Some(Space::Private)),
         }
     }
 
     /// Adds what a callee stores in the members of `ty`, which it returns or is given a pointer to.
     fn take_members(&mut self, ty: Type, summary: &Summary, translate: impl Fn(Sources) -> Dependence) {
-        let ty = self.whole.program.types.plain(ty);
+        let ty = self.whole.unit.types.canonical_unqualified(ty);
         self.spend(summary.members.len() / 8);
         for &((_, index), sources) in summary.members.iter().filter(|((record, _), _)| *record == ty) {
             let slot = self.member_of(ty, index);
@@ -219,7 +217,7 @@ impl Walk<'_> {
     /// A built-in such as `frexp` or `vstore4` leaves a result where its last argument points.
     fn write_outputs(&mut self, arguments: &Arguments, value: Dependence) {
         let Some(&(last, _)) = arguments.last() else { return };
-        let pointee = self.whole.program.types.pointee(self.body.exprs[last].ty);
+        let pointee = self.whole.unit.types.pointee(self.body.exprs[last].ty);
         if pointee.is_some_and(|it| !it.is_const()) && self.private_pointee(last).is_some() {
             self.add_to(last, value);
         }

@@ -24,7 +24,7 @@ fn lane_slot(local: LocalId, lane: usize) -> usize {
 
 impl Walk<'_> {
     pub(super) fn width(&self, ty: Type) -> usize {
-        self.whole.program.types.lanes(ty).map_or(1, |(_, count)| count.into())
+        self.whole.unit.types.components(ty).map_or(1, |(_, count)| count.into())
     }
 
     pub(super) fn is_short_vector(&self, ty: Type) -> bool {

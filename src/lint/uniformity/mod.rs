@@ -78,7 +78,7 @@ pub fn analyse(
     let mut summaries = FxHashMap::default();
     let mut is_needed = Vec::new();
     for (id, _) in whole.kernels().filter(|&(id, _)| is_root(id)) {
-        is_needed.resize(whole.program.functions.len(), false);
+        is_needed.resize(whole.unit.functions.len(), false);
         is_needed[id.index()] = true;
     }
     if is_needed.is_empty() {
@@ -87,7 +87,7 @@ pub fn analyse(
     let mut needed = Vec::new();
     for (id, body) in whole.reached().rev() {
         let matters = body.exprs.len() <= SMALL
-            || whole.program.functions[id].is_kernel()
+            || whole.unit.functions[id].is_kernel()
             || whole.graph.facts(id).contains(Facts::COLLECTIVE);
         if is_needed[id.index()] && matters {
             body.callees.iter().for_each(|callee| is_needed[callee.index()] = true);
@@ -96,7 +96,7 @@ pub fn analyse(
     }
     for (id, body) in needed.into_iter().rev() {
         // A kernel hands nothing back, so what follows its last collective call decides none.
-        let statements = if interest == Interest::Sites && whole.program.functions[id].is_kernel() {
+        let statements = if interest == Interest::Sites && whole.unit.functions[id].is_kernel() {
             whole.statements_through_last(body, Facts::COLLECTIVE)
         } else {
             &body.stmt_lists[body.statements]
@@ -196,7 +196,7 @@ impl<'a> Walk<'a> {
     }
 
     fn evaluator(&self) -> Evaluator<'a> {
-        Evaluator { program: self.whole.program, body: self.body }
+        Evaluator { unit: self.whole.unit, body: self.body }
     }
 
     /// Takes `cost` from the budget, and tells whether to go on.

@@ -20,7 +20,7 @@ impl Walk<'_> {
         let kind = self.body.stmts[id].kind;
         match kind {
             StmtKind::Expr(value) => _ = self.value(value),
-            StmtKind::Let(local, value) => {
+            StmtKind::Declaration(local, value) => {
                 self.declared = local.index() + 1;
                 if self.is_short_vector(self.body.locals[local].ty) {
                     self.declare_lanes(local, value);
@@ -194,7 +194,8 @@ impl Walk<'_> {
         let variable =
             |id| if let ExprKind::Local(it) = body.exprs[unconverted(body, id)].kind { Some(it) } else { None };
         if let ExprKind::Binary(BinaryOp::Less, counter, end) = body.exprs[condition].kind
-            && let Some(ExprKind::Update { op: BinaryOp::Add, place, value, .. }) = step.map(|it| body.exprs[it].kind)
+            && let Some(ExprKind::CompoundAssign { op: BinaryOp::Add, lvalue: place, value, .. }) =
+                step.map(|it| body.exprs[it].kind)
             && let Some(counter) = variable(counter).filter(|&counter| variable(place) == Some(counter))
             && let (Some(end), Some(stride @ 2..)) = (evaluator.integer(end), evaluator.integer(value))
         {

@@ -32,7 +32,7 @@ impl BodyBuilder<'_, '_> {
         let types = [Type::UINT, Type::UINT, Type::SIZE].into_iter().chain(captured);
         let member = |ty| Field { name: None, ty, offset: 0, align: self.types.align(ty), span: Span::NONE };
         let mut members: Vec<_> = types.map(member).collect();
-        let layout = self.types.place_fields(&mut members, false, 1);
+        let layout = self.types.lay_out_fields(&mut members, false, 1);
         let shape = self.unit.shape(&members, layout);
         let ty = self.unit.module.types.intern(TypeKind::Struct(shape.fields));
         Literal { ty, layout, members: members.into_iter().zip(shape.indices).collect() }

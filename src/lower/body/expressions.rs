@@ -12,7 +12,7 @@ impl BodyBuilder<'_, '_> {
     /// Evaluates an expression whose value is not wanted.
     pub fn discard(&mut self, id: ExprId) {
         let expr = &self.body.exprs[id];
-        let is_read = !expr.is_place() || (expr.ty.is_volatile() && !self.types.is_void(expr.ty));
+        let is_read = !expr.is_lvalue() || (expr.ty.is_volatile() && !self.types.is_void(expr.ty));
         if is_read && !self.types.is_aggregate(expr.ty) {
             self.value(id);
         } else if !matches!(expr.kind, ExprKind::Global(_) | ExprKind::String(_)) {
@@ -34,26 +34,28 @@ impl BodyBuilder<'_, '_> {
             ExprKind::Global(global) if self.unit.is_sampler(ty) => self.global_sampler(global),
             ExprKind::String(_)
             | ExprKind::Global(_)
-            | ExprKind::Temporary(..)
+            | ExprKind::CompoundLiteral(..)
             | ExprKind::Deref(_)
             | ExprKind::Index(..)
             | ExprKind::Field(..)
             | ExprKind::Swizzle(..)
-            | ExprKind::Lane(..) => self.read_expr(id),
+            | ExprKind::Component(..) => self.read_expr(id),
             ExprKind::AddressOf(place) => self.address_of(place, ty),
             ExprKind::Convert(conversion, operand) => self.convert(conversion, operand, ty),
             ExprKind::Unary(op, operand) => self.unary(op, operand, ty),
             ExprKind::Binary(op, left, right) if op.is_logical() => self.logical(op, left, right, ty),
             ExprKind::Binary(op, left, right) => self.binary(op, left, right, ty),
-            ExprKind::Offset(op, pointer, count) => {
+            ExprKind::PointerOffset(op, pointer, count) => {
                 let (pointer, steps) = (self.value(pointer), self.value(count));
                 self.offset(op, pointer, steps, self.ty(count))
             }
-            ExprKind::Distance(left, right) => self.distance(left, right),
+            ExprKind::PointerDifference(left, right) => self.distance(left, right),
             ExprKind::Assign(place, value) => self.assign(place, value),
-            ExprKind::Update { op, is_postfix, place, value } => self.update(op, is_postfix, place, value),
+            ExprKind::CompoundAssign { op, is_postfix, lvalue: place, value } => {
+                self.update(op, is_postfix, place, value)
+            }
             ExprKind::Conditional(condition, then, otherwise) => self.conditional(condition, then, otherwise, ty),
-            ExprKind::Comma(_) | ExprKind::Statements(..) => match self.run_to_last(id) {
+            ExprKind::Comma(_) | ExprKind::StatementExpr(..) => match self.run_to_last(id) {
                 Some(last) if !self.types.is_void(ty) => self.value(last),
                 last => {
                     last.into_iter().for_each(|last| self.discard(last));
@@ -75,7 +77,7 @@ impl BodyBuilder<'_, '_> {
                 others.iter().for_each(|&other| self.discard(other));
                 Some(last)
             }
-            ExprKind::Statements(statements, last) => {
+            ExprKind::StatementExpr(statements, last) => {
                 self.statements(statements);
                 last
             }

@@ -30,7 +30,7 @@ fn rewrite(format: &[u8]) -> (Vec<u8>, Vec<bool>) {
         let Specification { text, layout, length, letter, .. } = specification;
         plain.push_str(&rest[..start]);
         rest = &rest[start + text.len()..];
-        match (specification.lane_count(), letter) {
+        match (specification.component_count(), letter) {
             (Some(lanes @ 2..), Some(letter)) => {
                 let length = if specification.is_float() || length == "hl" { "" } else { length };
                 plain.push_str(&vec![format!("{layout}{length}{letter}"); lanes.into()].join(","));
@@ -102,7 +102,7 @@ impl<'a> BodyBuilder<'a, '_> {
     /// The bytes of the literal that `pointer` is known to point into, up to the first zero.
     fn known_string(&self, pointer: ExprId) -> Option<&'a [u8]> {
         let program = self.unit.program;
-        let hir::Value::Address(address) = (Evaluator { program, body: self.body }).value(pointer)? else {
+        let hir::Value::Address(address) = (Evaluator { unit: program, body: self.body }).value(pointer)? else {
             return None;
         };
         let Base::String(string) = address.base else { return None };

@@ -58,7 +58,7 @@ impl BodyBuilder<'_, '_> {
         let size = self.types.size(ty);
         if coverage.values >= FEWEST_VALUES_COPIED
             && coverage.bytes >= size / 4
-            && let Some(value) = (Evaluator { program: self.unit.program, body: self.body }).value(id)
+            && let Some(value) = (Evaluator { unit: self.unit.program, body: self.body }).value(id)
         {
             let contents = self.unit.constant(&value, ty);
             return self.copy_constant(to, contents, size, ty.is_volatile());
@@ -91,7 +91,7 @@ impl BodyBuilder<'_, '_> {
             };
             return;
         };
-        let parts = &self.body.parts[parts];
+        let parts = &self.body.subobjects[parts];
         coverage.has_gaps |= match (self.types.kind(ty), self.types.record(ty)) {
             (Kind::Array(_, length), _) => parts.len() < length.unwrap_or(0) as usize,
             (_, Some(record)) if !record.is_union => parts.len() < record.fields.len(),
@@ -112,7 +112,7 @@ impl BodyBuilder<'_, '_> {
                 }
             }
             ExprKind::Aggregate(parts) => {
-                for part in &self.body.parts[parts] {
+                for part in &self.body.subobjects[parts] {
                     let address = if self.types.record(ty).is_some() {
                         self.member(to, ty, part.index)
                     } else {
@@ -122,11 +122,11 @@ impl BodyBuilder<'_, '_> {
                     self.set(address, self.part_type(ty, part.index), part.value, is_cleared);
                 }
             }
-            ExprKind::Temporary(_, value) => self.initialize(to, ty, value),
+            ExprKind::CompoundLiteral(_, value) => self.initialize(to, ty, value),
             ExprKind::Conditional(condition, then, otherwise) => {
                 self.choose(condition, then, otherwise, |this, arm| this.initialize(to, ty, arm));
             }
-            ExprKind::Comma(_) | ExprKind::Statements(..) => {
+            ExprKind::Comma(_) | ExprKind::StatementExpr(..) => {
                 self.run_to_last(id).into_iter().for_each(|last| self.initialize(to, ty, last));
             }
             ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::CallBlock(..) if is_private_enough(self) => {

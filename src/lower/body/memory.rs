@@ -32,7 +32,7 @@ impl BodyBuilder<'_, '_> {
 
     /// The alignment that suits both `ty` and what it is a typedef of.
     pub fn full_align(&self, ty: Type) -> Align {
-        Align::new(self.types.align(ty).max(self.types.align(self.types.plain(ty))))
+        Align::new(self.types.align(ty).max(self.types.align(self.types.canonical_unqualified(ty))))
     }
 
     pub fn temporary(&mut self, ty: Type) -> Address {

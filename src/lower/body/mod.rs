@@ -114,7 +114,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
                 // The copy that the caller made is the variable, unless an attribute asks for more alignment.
                 // PoCL gives a kernel one copy for all its work-items, so there it must not change.
                 let passing = self.unit.passing(self.function, slot);
-                let copy = self.receive(self.types.plain(ty), passing, &mut next);
+                let copy = self.receive(self.types.canonical_unqualified(ty), passing, &mut next);
                 let hir::Local { align, flags, .. } = self.body.locals[local];
                 let is_shared = matches!(self.unit.module.functions[self.function].role, ir::Role::Kernel(_));
                 let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);

@@ -38,9 +38,9 @@ impl BodyBuilder<'_, '_> {
         let hir::Expr { kind, ty, .. } = self.body.exprs[id];
         let root = match kind {
             ExprKind::Swizzle(vector, lanes) => return self.swizzle(vector, lanes, self.numeric(ty).1),
-            ExprKind::Lane(vector, index) => return self.lane(vector, index),
+            ExprKind::Component(vector, index) => return self.lane(vector, index),
             ExprKind::Local(local) => self.local(local),
-            ExprKind::Temporary(local, value) => {
+            ExprKind::CompoundLiteral(local, value) => {
                 self.initialize_local(local, value);
                 self.local(local)
             }
@@ -84,7 +84,7 @@ impl BodyBuilder<'_, '_> {
         self.address(pointer, element, space_of(element))
     }
 
-    fn swizzle(&mut self, vector: ExprId, lanes: hir::Lanes, count: u8) -> Place {
+    fn swizzle(&mut self, vector: ExprId, lanes: hir::Components, count: u8) -> Place {
         let (place, (_, width)) = (self.place(vector), self.numeric(self.ty(vector)));
         let in_root = |lane: u8| match &place.part {
             _ if lane >= width => NO_LANE,

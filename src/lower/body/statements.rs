@@ -35,7 +35,7 @@ impl BodyBuilder<'_, '_> {
             StmtKind::Label(case) => self.draft.resume(self.labels[case.index()]),
             _ if !self.draft.is_open() => {}
             StmtKind::Expr(expr) => self.discard(expr),
-            StmtKind::Let(local, initializer) => self.declare(local, initializer),
+            StmtKind::Declaration(local, initializer) => self.declare(local, initializer),
             StmtKind::Goto(label) => self.jump(self.labels[label.index()]),
             StmtKind::Break => self.break_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Continue => self.continue_target.into_iter().for_each(|target| self.jump(target)),
@@ -179,7 +179,7 @@ impl BodyBuilder<'_, '_> {
 
     /// Whether there is a statement expression in `id`, which may jump.
     fn holds_statements(&self, id: ExprId) -> bool {
-        let mut holds = matches!(self.body.exprs[id].kind, ExprKind::Statements(..));
+        let mut holds = matches!(self.body.exprs[id].kind, ExprKind::StatementExpr(..));
         self.body.operands(id, |operand| holds = holds || self.holds_statements(operand));
         holds
     }

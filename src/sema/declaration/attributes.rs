@@ -2,7 +2,7 @@
 
 use super::Declared;
 use crate::base::{List, Symbol, nearest};
-use crate::hir::{FunctionFlags, KernelHints, LocalFlags, Unroll};
+use crate::hir::{FunctionFlags, KernelAttributes, LocalFlags, Unroll};
 use crate::sema::report::{count, suggest_spelling};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
@@ -50,7 +50,7 @@ pub struct Attributes {
     pub is_packed: bool,
     pub flags: FunctionFlags,
     pub local_flags: LocalFlags,
-    pub hints: KernelHints,
+    pub kernel_attributes: KernelAttributes,
     /// The last attribute that only a kernel may have.
     pub kernel_only: Option<(Symbol, Span)>,
     pub vector: Option<(VectorSize, Span)>,
@@ -60,7 +60,7 @@ pub struct Attributes {
 
 #[derive(Clone, Copy)]
 pub enum VectorSize {
-    Lanes(u32),
+    Components(u32),
     Bytes(u32),
 }
 
@@ -102,7 +102,7 @@ impl Sema<'_> {
             _ => return,
         };
         let name = plain(&self.cx.names[symbol]).to_owned();
-        let hints = found.hints;
+        let kernel_attributes = found.kernel_attributes;
         match (name.as_str(), arguments) {
             ("aligned", []) => found.aligned = found.aligned.max(Some(DEFAULT_ALIGNMENT)),
             ("aligned", &[value]) => found.aligned = found.aligned.max(self.alignment(value, false)),
@@ -120,7 +120,7 @@ impl Sema<'_> {
                 found.label = Some(self.cx.names.intern(&label));
             }
             ("ext_vector_type", &[lanes]) => {
-                found.vector = self.positive(lanes, &name).map(|n| (VectorSize::Lanes(n), span))
+                found.vector = self.positive(lanes, &name).map(|n| (VectorSize::Components(n), span))
             }
             ("vector_size", &[bytes]) => {
                 found.vector = self.positive(bytes, &name).map(|n| (VectorSize::Bytes(n), span))
@@ -129,13 +129,17 @@ impl Sema<'_> {
             ("opencl_unroll_hint", &[times]) => {
                 found.unroll = self.positive(times, &name).map(|n| (Unroll::times(n), span))
             }
-            ("reqd_work_group_size", &[x, y, z]) => found.hints.required_size = self.extent([x, y, z], &name),
-            ("work_group_size_hint", &[x, y, z]) => found.hints.size_hint = self.extent([x, y, z], &name),
-            ("intel_reqd_sub_group_size", &[size]) => found.hints.sub_group_size = self.positive(size, &name),
-            ("vec_type_hint", &[argument]) => found.hints.vector_type = self.vector_hint(argument),
+            ("reqd_work_group_size", &[x, y, z]) => {
+                found.kernel_attributes.required_size = self.extent([x, y, z], &name)
+            }
+            ("work_group_size_hint", &[x, y, z]) => found.kernel_attributes.size_hint = self.extent([x, y, z], &name),
+            ("intel_reqd_sub_group_size", &[size]) => {
+                found.kernel_attributes.sub_group_size = self.positive(size, &name)
+            }
+            ("vec_type_hint", &[argument]) => found.kernel_attributes.vector_type = self.vector_hint(argument),
             _ => self.other_attribute(&name, span, arguments.len(), found),
         }
-        if found.hints != hints {
+        if found.kernel_attributes != kernel_attributes {
             found.kernel_only = Some((symbol, span));
         }
     }
@@ -197,7 +201,7 @@ impl Sema<'_> {
         let ast::Expr { kind, span } = self.ast.exprs[argument];
         let ty =
             if let ExprKind::Measure(_, TypeOrExpr::Type(name)) = kind { self.type_name(name) } else { Type::VOID };
-        if !ty.is_error() && self.types().lanes(ty).is_none_or(|(scalar, _)| scalar == Scalar::Bool) {
+        if !ty.is_error() && self.types().components(ty).is_none_or(|(scalar, _)| scalar == Scalar::Bool) {
             self.report(&rules::INVALID_ATTRIBUTE, span, "`vec_type_hint` takes a scalar or vector type");
             return None;
         }
@@ -218,12 +222,12 @@ impl Sema<'_> {
             return declared.ty = self.reject_type(&rules::INVALID_ATTRIBUTE, span, message);
         };
         let lanes = match size {
-            VectorSize::Lanes(lanes) => lanes,
+            VectorSize::Components(lanes) => lanes,
             VectorSize::Bytes(bytes) if bytes % scalar.size() == 0 => bytes / scalar.size(),
             VectorSize::Bytes(_) => 0,
         };
         declared.ty = if (2..=MAX_LANES).contains(&lanes.into()) {
-            self.program.types.numeric(scalar, lanes as u8).qualified_as(declared.ty)
+            self.unit.types.numeric(scalar, lanes as u8).qualified_as(declared.ty)
         } else {
             self.reject_type(&rules::NOT_SUPPORTED, span, format!("a vector must have 2 to {MAX_LANES} whole lanes"))
         };

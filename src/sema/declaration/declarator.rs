@@ -115,8 +115,8 @@ impl Sema<'_> {
                     let at = inner.map_or(span, |inner| self.ast.declarators[inner].span);
                     let signature =
                         Signature { result: self.result_type(declared.ty, at), parameters: types, is_variadic };
-                    let signature = self.program.types.intern_signature(signature);
-                    self.program.types.intern(Kind::Function(signature))
+                    let signature = self.unit.types.intern_signature(signature);
+                    self.unit.types.intern(Kind::Function(signature))
                 }
                 DeclaratorKind::Name(_) => declared.ty,
             };
@@ -161,7 +161,7 @@ impl Sema<'_> {
             ),
             _ => {
                 let space = pointee.space().unwrap_or(self.types().default_space);
-                self.program.types.pointer(pointee.in_space(space))
+                self.unit.types.pointer(pointee.in_space(space))
             }
         }
     }
@@ -174,7 +174,7 @@ impl Sema<'_> {
                 if self.types().signature(signature).is_variadic {
                     self.refuse_variadic(span);
                 }
-                self.program.types.intern(Kind::Block(signature)).with(Qualifiers::CONST)
+                self.unit.types.intern(Kind::Block(signature)).with(Qualifiers::CONST)
             }
             _ => self.reject_type(&rules::INVALID_BLOCK, span, "`^` must be applied to a function type"),
         }
@@ -214,7 +214,7 @@ impl Sema<'_> {
         if length.is_some_and(|length| self.types().size(element).max(1).saturating_mul(length) > MAX_OBJECT_SIZE) {
             return self.too_large(span);
         }
-        self.program.types.array(element, length.map(|length| length as u32))
+        self.unit.types.array(element, length.map(|length| length as u32))
     }
 
     pub fn too_large(&mut self, span: Span) -> Type {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Declared, Parameters, Specifiers};
 use crate::base::List;
-use crate::hir::{Function, FunctionFlags, FunctionId, KernelHints, Linkage};
+use crate::hir::{Function, FunctionFlags, FunctionId, KernelAttributes, Linkage};
 use crate::sema::{Entity, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, Modifier, Specifier, Word};
@@ -34,7 +34,7 @@ impl Sema<'_> {
             return self.bind_invalid(name.symbol, name.span);
         }
         let Some(id) = self.function(name, &specifiers, &declared, true) else { return };
-        let mut result = self.types().signature(self.program.functions[id].signature).result;
+        let mut result = self.types().signature(self.unit.functions[id].signature).result;
         if !self.types().is_void(result) && !self.require_complete(result, name.span, "a function's result") {
             result = Type::ERROR;
         }
@@ -47,7 +47,7 @@ impl Sema<'_> {
         self.frame.function = Some(id);
         self.frame.body.span = self.ast.stmts[body].span;
         self.frame.body.contracts = self.contracts();
-        self.program.contracts_everywhere &= self.frame.body.contracts;
+        self.unit.contracts_everywhere &= self.frame.body.contracts;
         self.in_scope(|sema| {
             sema.frame.scope_depth = sema.tables.names.depth();
             for tag in parameters.tags {
@@ -71,8 +71,8 @@ impl Sema<'_> {
         self.resolve_jumps();
         self.frame.body.has_errors |= self.ast.repaired;
         self.warn_about_body(id);
-        self.program.definitions.push(id);
-        self.program.functions[id].body = Some(Arc::new(self.frame.body.clone()));
+        self.unit.definitions.push(id);
+        self.unit.functions[id].body = Some(Arc::new(self.frame.body.clone()));
     }
 
     /// Declares a function. After a clash the result is a new function that no name refers to.
@@ -96,9 +96,17 @@ impl Sema<'_> {
             None if specifiers.inline.is_some() && specifiers.kernel.is_none() => Linkage::Inline,
             _ => Linkage::External,
         };
-        let (hints, label) = (declared.attributes.hints, declared.attributes.label);
-        let function =
-            Function { name: name.symbol, span: name.span, signature, linkage, flags, hints, label, body: None };
+        let (kernel_attributes, label) = (declared.attributes.kernel_attributes, declared.attributes.label);
+        let function = Function {
+            name: name.symbol,
+            span: name.span,
+            signature,
+            linkage,
+            flags,
+            kernel_attributes,
+            label,
+            body: None,
+        };
         let spelling = &self.cx.names[name.symbol];
         if spelling == "main" {
             self.report(&rules::INVALID_FUNCTION, name.span, "no function may be called `main` in OpenCL C");
@@ -106,7 +114,7 @@ impl Sema<'_> {
             self.refuse_variadic(name.span);
         }
         let id = self.link_function(name, function, defines);
-        if self.program.functions[id].is_kernel() {
+        if self.unit.functions[id].is_kernel() {
             self.kernel(name, id, declared.parameters.as_ref().map(|parameters| &parameters.locals[..]));
         } else {
             self.refuse_kernel_attributes(&declared.attributes);
@@ -118,16 +126,16 @@ impl Sema<'_> {
         let clash = match self.tables.names.find_here(name.symbol) {
             Some(here) => (!matches!(here.meaning, Entity::Function(_) | Entity::Invalid)).then_some(here.span),
             None if self.at_program_scope() && self.offered_type(name.symbol).is_some() => Some(Span::NONE),
-            None => self.tables.variables.get(&name.symbol).map(|&variable| self.program.globals[variable].span),
+            None => self.tables.variables.get(&name.symbol).map(|&variable| self.unit.globals[variable].span),
         };
         if let Some(previous) = clash {
             self.redefinition(name, previous);
-            return self.program.functions.push(new);
+            return self.unit.functions.push(new);
         }
         let is_overloadable = |function: &Function| function.flags.contains(FunctionFlags::OVERLOADABLE);
         let mut namesakes = self.tables.functions.get(&name.symbol).into_iter().flatten().copied();
         let previous = namesakes.find(|&old| {
-            let old = &self.program.functions[old];
+            let old = &self.unit.functions[old];
             !(is_overloadable(old) || is_overloadable(&new)) || self.same_parameters(old.signature, new.signature)
         });
         let id = match previous {
@@ -135,10 +143,10 @@ impl Sema<'_> {
             Some(_) => {
                 // A call could be meant for either, so none is checked.
                 self.bind_invalid(name.symbol, name.span);
-                return self.program.functions.push(new);
+                return self.unit.functions.push(new);
             }
             None => {
-                let id = self.program.functions.push(new);
+                let id = self.unit.functions.push(new);
                 self.tables.functions.entry(name.symbol).or_default().push(id);
                 id
             }
@@ -149,9 +157,8 @@ impl Sema<'_> {
 
     /// Merges `new` into `id`, or reports why they clash.
     fn redeclare_function(&mut self, name: Word, id: FunctionId, new: &Function, defines: bool) -> bool {
-        let old = self.program.functions[id].clone();
-        let [old_type, new_type] =
-            [old.signature, new.signature].map(|id| self.program.types.intern(Kind::Function(id)));
+        let old = self.unit.functions[id].clone();
+        let [old_type, new_type] = [old.signature, new.signature].map(|id| self.unit.types.intern(Kind::Function(id)));
         if !self.compatible(old_type, new_type) {
             self.conflict(name, new_type, old_type, old.span);
         } else if (old.flags ^ new.flags).contains(FunctionFlags::OVERLOADABLE) {
@@ -163,7 +170,7 @@ impl Sema<'_> {
             self.static_after_external(name, old.span);
         } else {
             let becomes_external = new.linkage == Linkage::External && self.at_program_scope();
-            let function = &mut self.program.functions[id];
+            let function = &mut self.unit.functions[id];
             if function.linkage == Linkage::Inline && becomes_external {
                 function.linkage = Linkage::External;
             }
@@ -172,11 +179,11 @@ impl Sema<'_> {
             }
             function.flags |= new.flags;
             function.label = new.label.or(old.label);
-            function.hints = KernelHints {
-                required_size: new.hints.required_size.or(old.hints.required_size),
-                size_hint: new.hints.size_hint.or(old.hints.size_hint),
-                vector_type: new.hints.vector_type.or(old.hints.vector_type),
-                sub_group_size: new.hints.sub_group_size.or(old.hints.sub_group_size),
+            function.kernel_attributes = KernelAttributes {
+                required_size: new.kernel_attributes.required_size.or(old.kernel_attributes.required_size),
+                size_hint: new.kernel_attributes.size_hint.or(old.kernel_attributes.size_hint),
+                vector_type: new.kernel_attributes.vector_type.or(old.kernel_attributes.vector_type),
+                sub_group_size: new.kernel_attributes.sub_group_size.or(old.kernel_attributes.sub_group_size),
             };
             return true;
         }

@@ -18,12 +18,12 @@ struct Fault {
 
 impl Sema<'_> {
     pub(super) fn kernel(&mut self, name: Word, id: FunctionId, parameters: Option<&[Local]>) {
-        let function = &self.program.functions[id];
+        let function = &self.unit.functions[id];
         let (linkage, signature) = (function.linkage, self.types().signature(function.signature).clone());
         if linkage == Linkage::Internal {
             self.report(&rules::INVALID_KERNEL, name.span, "a kernel cannot be `static`");
         } else {
-            self.program.functions[id].linkage = Linkage::External;
+            self.unit.functions[id].linkage = Linkage::External;
         }
         if !self.types().is_void(signature.result) && !signature.result.is_error() {
             let message = format!("a kernel must return `void`, not {}", self.show(signature.result));
@@ -81,7 +81,8 @@ impl Sema<'_> {
     }
 
     fn is_address_sized(&self, ty: Type) -> bool {
-        let mut aliases = std::iter::successors(self.types().alias_of(ty), |alias| self.types().alias_of(alias.target));
+        let mut aliases =
+            std::iter::successors(self.types().typedef_of(ty), |alias| self.types().typedef_of(alias.target));
         aliases.any(|alias| matches!(&self.cx.names[alias.name], "size_t" | "ptrdiff_t" | "intptr_t" | "uintptr_t"))
     }
 }

@@ -93,12 +93,12 @@ impl Sema<'_> {
             Some((Entity::Typedef(old), span)) if !old.is_error() && !ty.is_error() => {
                 if self.types().canonical(old) != self.types().canonical(ty) {
                     let (new, old) =
-                        (self.show(ty), self.show(self.types().alias_of(old).map_or(old, |alias| alias.target)));
+                        (self.show(ty), self.show(self.types().typedef_of(old).map_or(old, |alias| alias.target)));
                     let message =
                         format!("{} is already a name for {old}, and cannot also name {new}", self.quote(name.symbol));
                     self.report(&rules::REDEFINITION, name.span, message).label(span, "first defined here");
                 } else if let Some(align) = declared.attributes.aligned {
-                    let alias = self.program.types.alias(name.symbol, ty, Some(align));
+                    let alias = self.unit.types.typedef(name.symbol, ty, Some(align));
                     self.bind(name.symbol, Entity::Typedef(alias), name.span);
                 }
                 return;
@@ -108,13 +108,13 @@ impl Sema<'_> {
             _ => return,
         }
         self.warn_about_reserved_name(name);
-        let types = &mut self.program.types;
+        let types = &mut self.unit.types;
         match types.kind(ty) {
             Kind::Record(id) => _ = types.records[id].name.get_or_insert(name.symbol),
             Kind::Enum(id) => _ = types.enums[id].name.get_or_insert(name.symbol),
             _ => {}
         }
-        let alias = types.alias(name.symbol, ty, declared.attributes.aligned);
+        let alias = types.typedef(name.symbol, ty, declared.attributes.aligned);
         self.bind(name.symbol, Entity::Typedef(alias), name.span);
     }
 
@@ -159,18 +159,18 @@ impl Sema<'_> {
 
     /// The checks that need the whole program.
     pub(super) fn end_of_program(&mut self) {
-        for id in self.program.globals.ids() {
+        for id in self.unit.globals.ids() {
             // Its struct may have been defined after it.
-            let global = &mut self.program.globals[id];
-            global.align = global.align.max(self.program.types.align(global.ty));
-            let global = &self.program.globals[id];
+            let global = &mut self.unit.globals[id];
+            global.align = global.align.max(self.unit.types.align(global.ty));
+            let global = &self.unit.globals[id];
             if global.is_defined && !global.ty.is_error() && self.types().layout(global.ty).is_none() {
                 let (span, message) = (global.span, format!("the size of {} is never given", self.quote(global.name)));
                 self.report(&rules::INCOMPLETE_TYPE, span, message);
             }
         }
-        for id in self.program.functions.ids() {
-            let function = &self.program.functions[id];
+        for id in self.unit.functions.ids() {
+            let function = &self.unit.functions[id];
             if function.linkage != Linkage::External {
                 self.warn_about_private_function(id);
             }

@@ -226,7 +226,7 @@ impl Sema<'_> {
     /// Applies `pipe` and the access qualifiers in `list`.
     fn with_access(&mut self, mut ty: Type, list: &[Specifier], whole: Span) -> Type {
         let mut given: Option<(Access, Span)> = None;
-        let mut is_named = self.types().alias_of(ty).is_some();
+        let mut is_named = self.types().typedef_of(ty).is_some();
         for &Specifier { kind, span } in list {
             let (modifier, access) = match kind {
                 SpecifierKind::Modifier(word @ Modifier::ReadOnly) => (word, Access::ReadOnly),
@@ -284,7 +284,7 @@ impl Sema<'_> {
                 return ty;
             }
         };
-        self.program.types.intern(kind)
+        self.unit.types.intern(kind)
     }
 
     pub(super) fn misplaced_access(&mut self, ty: Type, span: Span) {
@@ -296,7 +296,7 @@ impl Sema<'_> {
         if !self.require(Requirement::PIPES, span, |_| "`pipe`".to_owned()) || packet.is_error() {
             return Type::ERROR;
         }
-        self.program.types.intern(Kind::Pipe(packet.unqualified(), Access::ReadOnly))
+        self.unit.types.intern(Kind::Pipe(packet.unqualified(), Access::ReadOnly))
     }
 
     /// Applies the qualifiers and address spaces in `list`.

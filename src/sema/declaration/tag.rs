@@ -68,7 +68,7 @@ impl Sema<'_> {
             self.redefinition(name, previous.span);
         }
         let (name, span) = (tag.name.map(|name| name.symbol), tag.name.map_or(span, |name| name.span));
-        let (types, has_tag) = (&mut self.program.types, name.is_some());
+        let (types, has_tag) = (&mut self.unit.types, name.is_some());
         let kind = if tag.keyword == TagKeyword::Enum {
             Kind::Enum(types.enums.push(Enum { name, has_tag, span, scalar: None }))
         } else {
@@ -91,7 +91,7 @@ impl Sema<'_> {
     }
 
     fn define_record(&mut self, id: RecordId, members: List<DeclarationId>, attributes: &Attributes, written: Span) {
-        let ty = self.program.types.intern(Kind::Record(id));
+        let ty = self.unit.types.intern(Kind::Record(id));
         self.open_tags.push(ty);
         let mut fields = Vec::new();
         for &member in &self.ast.declaration_lists[members] {
@@ -108,7 +108,7 @@ impl Sema<'_> {
                 field.ty = self.reject_type(&rules::INVALID_MEMBER, field.span, message);
             }
         }
-        let mut layout = self.types().place_fields(&mut fields, is_union, attributes.aligned.unwrap_or(1));
+        let mut layout = self.types().lay_out_fields(&mut fields, is_union, attributes.aligned.unwrap_or(1));
         if layout.size > MAX_OBJECT_SIZE {
             self.too_large(span);
             layout.size = 0;
@@ -120,7 +120,7 @@ impl Sema<'_> {
         if fields.iter().any(holds_const) {
             self.tables.read_only_records.insert(id);
         }
-        let record = &mut self.program.types.records[id];
+        let record = &mut self.unit.types.records[id];
         (record.fields, record.layout) = (fields.into(), Some(layout));
         self.index_members(id);
         self.note_members(id);
@@ -230,7 +230,7 @@ impl Sema<'_> {
         let mut candidates = sizes.map(|signed| if least < 0 { signed } else { signed.unsigned() });
         let scalar = candidates.find(|scalar| scalar.range().contains(&least) && scalar.range().contains(&most));
         let scalar = scalar.unwrap_or(Scalar::Long);
-        self.program.types.enums[id].scalar = Some(scalar);
+        self.unit.types.enums[id].scalar = Some(scalar);
         // Enumerators are of type `int`, unless one of them does not fit.
         if ![least, most].iter().all(|value| Scalar::Int.range().contains(value)) {
             for &(name, value) in &values {

@@ -125,7 +125,7 @@ impl Sema<'_> {
 
     fn place_automatic(&mut self, name: Word, ty: Type) -> Type {
         let space = ty.space().unwrap_or(Space::Private);
-        let in_kernel = self.frame.function.is_some_and(|function| self.program.functions[function].is_kernel());
+        let in_kernel = self.frame.function.is_some_and(|function| self.unit.functions[function].is_kernel());
         let (problem, help) = match space {
             Space::Private => return ty.in_space(space),
             Space::Global | Space::Generic => ("cannot be declared in a function", "did you mean a pointer?"),
@@ -183,14 +183,14 @@ impl Sema<'_> {
             }
             _ => {}
         }
-        self.emit(StmtKind::Let(id, value), name.span);
+        self.emit(StmtKind::Declaration(id, value), name.span);
     }
 
     /// The literal that stands for a variable that starts as `value` and never changes.
     fn constant_of(&mut self, value: ExprId, ty: Type) -> Option<ExprId> {
         let kind = match self.kind(ty) {
             Kind::Block(_) => {
-                let function = self.program.block_function(&self.frame.body, value);
+                let function = self.unit.block_function(&self.frame.body, value);
                 if function.is_none() && !self.ty(value).is_error() {
                     self.report(
                         &rules::INVALID_BLOCK,
@@ -238,17 +238,17 @@ impl Sema<'_> {
         let id = match (self.tables.variables.get(&name.symbol), function) {
             (Some(&old), _) if has_linkage => self.redeclare_variable(name, old, global, is_extern, value.is_some()),
             (_, Some(&function)) if has_linkage => {
-                self.redefinition(name, self.program.functions[function].span);
+                self.redefinition(name, self.unit.functions[function].span);
                 None
             }
-            _ => self.is_fresh(name).then(|| self.program.globals.push(global)),
+            _ => self.is_fresh(name).then(|| self.unit.globals.push(global)),
         };
         let Some(id) = id else { return value.into_iter().for_each(|value| self.check_loosely(value)) };
         if has_linkage {
             self.tables.variables.insert(name.symbol, id);
         }
         self.bind(name.symbol, Entity::Global(id), name.span);
-        let ty = self.program.globals[id].ty;
+        let ty = self.unit.globals[id].ty;
         let is_open = matches!(self.kind(ty), Kind::Array(_, None));
         let problem = match value {
             None if is_extern => return,
@@ -258,7 +258,7 @@ impl Sema<'_> {
             Some(_) if ty.space() == Some(Space::Local) => "is `local`, so it cannot have an initialiser",
             Some(_) if is_extern && !self.at_program_scope() => "is `extern`, so it cannot have an initialiser here",
             _ if !(is_open && value.is_some() || self.require_complete(ty, name.span, "a variable")) => {
-                return self.program.globals[id].ty = Type::ERROR;
+                return self.unit.globals[id].ty = Type::ERROR;
             }
             None => return,
             Some(value) => return self.initialize_global(id, value),
@@ -269,7 +269,7 @@ impl Sema<'_> {
             error.help("assign it from one work-item, and then call `barrier`");
         }
         if is_open {
-            self.program.globals[id].ty = Type::ERROR;
+            self.unit.globals[id].ty = Type::ERROR;
         }
     }
 
@@ -281,7 +281,7 @@ impl Sema<'_> {
         is_extern: bool,
         has_value: bool,
     ) -> Option<GlobalId> {
-        let old = self.program.globals[id].clone();
+        let old = self.unit.globals[id].clone();
         let clash = self
             .tables
             .names
@@ -299,26 +299,26 @@ impl Sema<'_> {
             let ty = if self.types().layout(old.ty).is_some() { old.ty } else { new.ty };
             let span = if new.is_defined { new.span } else { old.span };
             let (is_defined, align) = (old.is_defined || new.is_defined, old.align.max(new.align));
-            self.program.globals[id] = Global { ty, span, is_defined, align, ..old };
+            self.unit.globals[id] = Global { ty, span, is_defined, align, ..old };
             return Some(id);
         }
         None
     }
 
     pub fn initialize_global(&mut self, id: GlobalId, value: ast::ExprId) {
-        let (value, ty) = self.initializer(self.program.globals[id].ty, value);
-        let is_copied_sampler = self.kind(ty) == Kind::Opaque(Opaque::Sampler) && self.node(value).is_place();
+        let (value, ty) = self.initializer(self.unit.globals[id].ty, value);
+        let is_copied_sampler = self.kind(ty) == Kind::Opaque(Opaque::Sampler) && self.node(value).is_lvalue();
         let constant = self.evaluator().value(value).filter(|_| !is_copied_sampler);
         if constant.is_none() {
             self.report_not_constant(value, "the initialiser of a variable that is not private");
         }
-        let global = &mut self.program.globals[id];
+        let global = &mut self.unit.globals[id];
         (global.ty, global.initializer) = (ty, Some(Arc::new(constant.unwrap_or(Value::Null))));
     }
 
     pub(super) fn warn_about_unused_globals(&mut self) {
-        for id in self.program.globals.ids() {
-            let global = &self.program.globals[id];
+        for id in self.unit.globals.ids() {
+            let global = &self.unit.globals[id];
             if global.linkage == Linkage::Internal
                 && !global.is_used
                 && self.should_warn_unused(&warnings::UNUSED_VARIABLE, global.span)

@@ -54,7 +54,7 @@ impl Sema<'_> {
             }
             Err(mismatch) => return self.bad_operands(operation, place, value, mismatch),
         };
-        self.push(ExprKind::Update { op, is_postfix: false, place, value }, ty.unqualified(), span)
+        self.push(ExprKind::CompoundAssign { op, is_postfix: false, lvalue: place, value }, ty.unqualified(), span)
     }
 
     pub(super) fn step(&mut self, op: BinaryOp, is_postfix: bool, operand: ast::ExprId, span: Span) -> ExprId {
@@ -74,14 +74,14 @@ impl Sema<'_> {
         }
         let one = self.integer(1, Type::INT, span);
         let value = self.numeric(one, step);
-        self.push(ExprKind::Update { op, is_postfix, place, value }, ty.unqualified(), span)
+        self.push(ExprKind::CompoundAssign { op, is_postfix, lvalue: place, value }, ty.unqualified(), span)
     }
 
     /// Notes a write to `place` by the operator at `at`, or reports why there can be none.
     pub fn write_to(&mut self, place: ExprId, at: Span) -> bool {
-        let (node, whole) = (self.node(place), self.node(self.frame.body.whole(place, self.program)));
+        let (node, whole) = (self.node(place), self.node(self.frame.body.base_object(place, self.unit)));
         let problem = match self.kind(node.ty) {
-            _ if !node.is_place() => "it is a value, not a variable or other object",
+            _ if !node.is_lvalue() => "it is a value, not a variable or other object",
             _ if self.is_captured(place) => "a block has only a read-only copy of it",
             _ if node.ty.space() == Some(Space::Constant) => "it is in `constant` memory",
             _ if node.ty.is_const() => "it is `const`",
@@ -102,7 +102,7 @@ impl Sema<'_> {
         };
         let declared = match whole.kind {
             ExprKind::Local(id) => self.frame.body.locals[id].span,
-            ExprKind::Global(id) => self.program.globals[id].span,
+            ExprKind::Global(id) => self.unit.globals[id].span,
             _ => Span::NONE,
         };
         let message = format!("this {} cannot be changed, because {problem}", self.show(node.ty));

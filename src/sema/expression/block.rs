@@ -1,6 +1,6 @@
 //! Block literals. Each becomes a function of its own, checked in a frame of its own.
 
-use crate::hir::{ExprId, ExprKind, Function, FunctionFlags, KernelHints, Linkage, Local, LocalFlags, LocalId};
+use crate::hir::{ExprId, ExprKind, Function, FunctionFlags, KernelAttributes, Linkage, Local, LocalFlags, LocalId};
 use crate::sema::frame::Frame;
 use crate::sema::{Sema, rules};
 use crate::source::Span;
@@ -13,21 +13,18 @@ impl Sema<'_> {
         if !self.require(Requirement::BLOCKS, span, |_| "a block".to_owned()) {
             return self.invalid(span);
         }
-        let name = self
-            .frame
-            .function
-            .map(|id| self.program.functions[id].name)
-            .unwrap_or_else(|| self.cx.names.intern("block"));
+        let name =
+            self.frame.function.map(|id| self.unit.functions[id].name).unwrap_or_else(|| self.cx.names.intern("block"));
         self.outer.push(std::mem::take(self.frame));
         let (result, parameters) = self.block_head(head);
         let mut signature = Signature { result: Type::VOID, parameters: parameters.types(), is_variadic: false };
-        let id = self.program.functions.push(Function {
+        let id = self.unit.functions.push(Function {
             name,
             span: span.start.spanning(1),
-            signature: self.program.types.intern_signature(signature.clone()),
+            signature: self.unit.types.intern_signature(signature.clone()),
             linkage: Linkage::Internal,
             flags: FunctionFlags::BLOCK | FunctionFlags::USED,
-            hints: KernelHints::default(),
+            kernel_attributes: KernelAttributes::default(),
             label: None,
             body: None,
         });
@@ -35,16 +32,15 @@ impl Sema<'_> {
         self.function_body(id, parameters, body);
         let inner = std::mem::replace(self.frame, self.outer.pop().unwrap_or_default());
         signature.result = inner.result.unwrap_or(Type::VOID);
-        let signature = self.program.types.intern_signature(signature);
-        self.program.functions[id].signature = signature;
+        let signature = self.unit.types.intern_signature(signature);
+        self.unit.functions[id].signature = signature;
         self.frame.calls(id);
         let captured: Vec<_> = inner
             .captured
             .iter()
             .map(|&local| self.push(ExprKind::Local(local), self.frame.body.locals[local].ty, span))
             .collect();
-        let (captured, ty) =
-            (self.frame.body.expr_lists.add(captured), self.program.types.intern(Kind::Block(signature)));
+        let (captured, ty) = (self.frame.body.expr_lists.add(captured), self.unit.types.intern(Kind::Block(signature)));
         self.push(ExprKind::Block(id, captured), ty, span)
     }
 
@@ -52,7 +48,7 @@ impl Sema<'_> {
     pub(super) fn is_captured(&self, place: ExprId) -> bool {
         let body = &self.frame.body;
         !body.captures.is_empty()
-            && matches!(self.node(body.whole(place, self.program)).kind, ExprKind::Local(id) if body.captures.contains(&id))
+            && matches!(self.node(body.base_object(place, self.unit)).kind, ExprKind::Local(id) if body.captures.contains(&id))
     }
 
     /// The current block's copy of a variable of the frame `owner`. Each block in between gets one too.

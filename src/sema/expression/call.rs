@@ -59,7 +59,7 @@ impl Sema<'_> {
     }
 
     fn call_declared(&mut self, id: FunctionId, call: Call) -> ExprId {
-        let function = &self.program.functions[id];
+        let function = &self.unit.functions[id];
         let has_namesakes =
             || self.tables.functions.get(&call.name.symbol).is_some_and(|namesakes| namesakes.len() > 1);
         if function.flags.contains(FunctionFlags::OVERLOADABLE) || has_namesakes() {
@@ -76,7 +76,7 @@ impl Sema<'_> {
     }
 
     pub(super) fn call_function(&mut self, id: FunctionId, call: Call) -> ExprId {
-        let function = &mut self.program.functions[id];
+        let function = &mut self.unit.functions[id];
         function.flags |= FunctionFlags::USED;
         let (signature, declared) = (function.signature, function.span);
         if self.unevaluated == 0 {
@@ -164,7 +164,7 @@ impl Sema<'_> {
     }
 
     pub(super) fn known_block(&mut self, block: ExprId) -> Option<FunctionId> {
-        let function = self.program.block_function(&self.frame.body, block);
+        let function = self.unit.block_function(&self.frame.body, block);
         match function {
             Some(function) => self.frame.calls(function),
             None if self.frame.body.has_errors => {}

@@ -1,6 +1,6 @@
 //! Casts, reinterpretation and compound literals.
 
-use crate::hir::{Conversion, ExprId, ExprKind, Global, Linkage, Part};
+use crate::hir::{Conversion, ExprId, ExprKind, Global, Linkage, Subobject};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, TypeNameId};
@@ -68,14 +68,14 @@ impl Sema<'_> {
                 let Some(index) = fields.iter().position(|field| self.types().same(field.ty, from)) else {
                     return self.bad_cast(value, to, span, written);
                 };
-                let parts = self.frame.body.parts.add([Part { index: index as u32, value }]);
+                let parts = self.frame.body.subobjects.add([Subobject { index: index as u32, value }]);
                 let union = self.push(ExprKind::Aggregate(parts), to.unqualified(), span);
                 self.held(union, to, span)
             }
             _ => return self.bad_cast(value, to, span, written),
         };
         // A cast gives a value of the type as written, even where it changes nothing.
-        let cast = if self.node(cast).is_place() { self.converted(Conversion::Identity, cast, to) } else { cast };
+        let cast = if self.node(cast).is_lvalue() { self.converted(Conversion::Identity, cast, to) } else { cast };
         let node = &mut self.frame.body.exprs[cast];
         (node.ty, node.span) = (to.unqualified(), span);
         cast
@@ -163,7 +163,7 @@ impl Sema<'_> {
             Some(Space::Constant | Space::Global) if self.frame.function.is_none() => {
                 let (name, align) = (self.cx.names.intern(".literal"), self.types().align(ty));
                 let (linkage, owner, initializer) = (Linkage::Internal, None, None);
-                let id = self.program.globals.push(Global {
+                let id = self.unit.globals.push(Global {
                     name,
                     span,
                     ty,
@@ -175,7 +175,7 @@ impl Sema<'_> {
                     initializer,
                 });
                 self.initialize_global(id, braces);
-                self.push(ExprKind::Global(id), self.program.globals[id].ty, span)
+                self.push(ExprKind::Global(id), self.unit.globals[id].ty, span)
             }
             Some(space) => {
                 self.reject(&rules::ADDRESS_SPACE, span, format!("this compound literal cannot be `{space}`"))
@@ -186,6 +186,6 @@ impl Sema<'_> {
     /// A temporary that holds `value`.
     fn held(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
         let local = self.temporary(ty, span);
-        self.push(ExprKind::Temporary(local, value), self.frame.body.locals[local].ty, span)
+        self.push(ExprKind::CompoundLiteral(local, value), self.frame.body.locals[local].ty, span)
     }
 }

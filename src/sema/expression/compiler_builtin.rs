@@ -102,7 +102,7 @@ impl Sema<'_> {
             ),
             CompilerBuiltin::Swap(scalar) => {
                 let (ty, size) = (Type::scalar(scalar), scalar.size() as u8);
-                let bytes = self.program.types.numeric(Scalar::UChar, size);
+                let bytes = self.unit.types.numeric(Scalar::UChar, size);
                 let value = self.coerce(call.arguments[0], ty, Purpose::Argument(name.symbol, 0));
                 let value = self.reinterpret(value, bytes, span);
                 let reversed = self.push(ExprKind::Swizzle(value, (0..size).rev().collect()), self.ty(value), span);

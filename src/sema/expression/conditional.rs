@@ -31,7 +31,7 @@ impl Sema<'_> {
             }
         }
         let (ty, test_span) = (self.ty(condition), self.ast.exprs[test].span);
-        let arms = match (self.kind(ty), self.types().lanes(ty)) {
+        let arms = match (self.kind(ty), self.types().components(ty)) {
             _ if [condition, then, otherwise].iter().any(|&id| self.ty(id).is_error()) => return self.invalid(span),
             (Kind::Vector(scalar, lanes), _) if scalar.is_integer() => {
                 self.vector_arms(operation, (scalar, lanes), then, otherwise)
@@ -72,7 +72,7 @@ impl Sema<'_> {
         }
         let kept = self.temporary(node.ty.unqualified(), node.span);
         let ty = self.frame.body.locals[kept].ty;
-        *condition = self.push(ExprKind::Temporary(kept, *condition), ty, node.span);
+        *condition = self.push(ExprKind::CompoundLiteral(kept, *condition), ty, node.span);
         self.push(ExprKind::Local(kept), ty, node.span)
     }
 
@@ -106,13 +106,13 @@ impl Sema<'_> {
     ) -> Result<[ExprId; 2], ExprId> {
         let (a, b) = (self.ty(then), self.ty(otherwise));
         let common = match (self.types().scalar(a), self.types().scalar(b)) {
-            (Some(a), Some(b)) if a.max(b) != Scalar::Bool => Ok(self.program.types.numeric(a.max(b), lanes)),
+            (Some(a), Some(b)) if a.max(b) != Scalar::Bool => Ok(self.unit.types.numeric(a.max(b), lanes)),
             (Some(_), Some(_)) => Err(Mismatch::Kinds),
             _ => self.common_type(a, b),
         };
         let common = common.map_err(|mismatch| self.bad_operands(operation, then, otherwise, mismatch))?;
         if let Some((scalar, width)) =
-            self.types().lanes(common).filter(|&(scalar, width)| (scalar.size(), width) != (mask.size(), lanes))
+            self.types().components(common).filter(|&(scalar, width)| (scalar.size(), width) != (mask.size(), lanes))
         {
             let message = format!(
                 "a condition of type `{mask}{lanes}` cannot choose between values of type {}",

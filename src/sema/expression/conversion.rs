@@ -50,7 +50,9 @@ impl Sema<'_> {
     }
 
     fn change_number(&mut self, id: ExprId, to: Type) -> ExprId {
-        let (Some(from), Some(target)) = (self.types().lanes(self.ty(id)), self.types().lanes(to)) else { return id };
+        let (Some(from), Some(target)) = (self.types().components(self.ty(id)), self.types().components(to)) else {
+            return id;
+        };
         if from.1 != target.1 {
             let lane = self.numeric(id, Type::scalar(target.0));
             return self.converted(Conversion::Splat, lane, to);
@@ -197,7 +199,7 @@ impl Sema<'_> {
 
     /// What makes a `to` of the vector `id`, written at `span`, and the edits if they are certain.
     pub(super) fn conversion_hint(&self, id: ExprId, to: Type, span: Span) -> Option<(String, Option<Wrapping>)> {
-        let ((_, lanes), (scalar, wanted)) = (self.types().lanes(self.ty(id))?, self.types().lanes(to)?);
+        let ((_, lanes), (scalar, wanted)) = (self.types().components(self.ty(id))?, self.types().components(to)?);
         Some(match lanes.cmp(&wanted) {
             std::cmp::Ordering::Equal => {
                 let function = format!("convert_{scalar}{lanes}");

@@ -70,7 +70,7 @@ impl Sema<'_> {
             (Slot::Pipe(Some(if reads { Access::ReadOnly } else { Access::WriteOnly })), Slot::Integer(Type::UINT));
         let (slots, result) = match intrinsic {
             Printf => {
-                let format = self.program.types.pointer(Type::CHAR.with(Qualifiers::CONST).in_space(Space::Constant));
+                let format = self.unit.types.pointer(Type::CHAR.with(Qualifiers::CONST).in_space(Space::Constant));
                 (vec![Slot::Value(format)], Type::INT)
             }
             ToGlobal | ToLocal | ToPrivate => return (vec![Slot::Pointer], None),
@@ -145,7 +145,7 @@ impl Sema<'_> {
             (Slot::Range, _) => "an `ndrange_t`".to_owned(),
             (Slot::Events, kind) => {
                 let event = Type::opaque(Opaque::DeviceEvent);
-                let events = self.program.types.pointer(event.in_space(Space::Generic));
+                let events = self.unit.types.pointer(event.in_space(Space::Generic));
                 if self.is_null(argument) {
                     return self.null(argument, events);
                 }
@@ -185,9 +185,9 @@ impl Sema<'_> {
             Intrinsic::ToPrivate => Space::Private,
             _ => return pointer,
         };
-        let generic = self.program.types.pointer(pointee.in_space(Space::Generic));
+        let generic = self.unit.types.pointer(pointee.in_space(Space::Generic));
         call.arguments[0] = self.coerce(call.arguments[0], generic, Purpose::Argument(call.name.symbol, 0));
-        self.program.types.pointer(pointee.in_space(space))
+        self.unit.types.pointer(pointee.in_space(space))
     }
 }
 

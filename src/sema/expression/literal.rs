@@ -130,8 +130,8 @@ impl Sema<'_> {
     }
 
     pub(super) fn string_constant(&mut self, bytes: Arc<[u8]>, span: Span) -> ExprId {
-        let ty = self.program.types.array(Type::CHAR.in_space(Space::Constant), Some(bytes.len() as u32 + 1));
-        let id = *self.tables.strings.entry(bytes).or_insert_with_key(|bytes| self.program.strings.push(bytes.clone()));
+        let ty = self.unit.types.array(Type::CHAR.in_space(Space::Constant), Some(bytes.len() as u32 + 1));
+        let id = *self.tables.strings.entry(bytes).or_insert_with_key(|bytes| self.unit.strings.push(bytes.clone()));
         self.push(ExprKind::String(id), ty, span)
     }
 

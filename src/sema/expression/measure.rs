@@ -22,7 +22,7 @@ impl Sema<'_> {
         if ty.is_error() {
             return self.invalid(span);
         }
-        let value = match (measure, self.types().lanes(ty)) {
+        let value = match (measure, self.types().components(ty)) {
             (Measure::VecStep, Some((_, lanes))) => {
                 return self.integer(if lanes == 3 { 4 } else { lanes.into() }, Type::INT, span);
             }
@@ -44,7 +44,7 @@ impl Sema<'_> {
     fn declared_alignment(&self, place: ExprId) -> Option<u32> {
         match self.node(place).kind {
             ExprKind::Local(id) => Some(self.frame.body.locals[id].align),
-            ExprKind::Global(id) => Some(self.program.globals[id].align),
+            ExprKind::Global(id) => Some(self.unit.globals[id].align),
             ExprKind::Field(whole, index) => Some(self.types().record(self.ty(whole))?.fields[index as usize].align),
             _ => None,
         }

@@ -125,7 +125,7 @@ impl Sema<'_> {
                 self.warn_about_plain_atomic_read(node.span);
                 return self.converted(Conversion::Identity, id, value);
             }
-            Kind::Scalar(_) => !node.is_place() || self.require_half(node.span, "reading a `half`"),
+            Kind::Scalar(_) => !node.is_lvalue() || self.require_half(node.span, "reading a `half`"),
             _ => self.require_complete(node.ty, node.span, "a value"),
         };
         if is_allowed { id } else { self.invalid(node.span) }

@@ -50,8 +50,8 @@ impl Sema<'_> {
     fn other_name(&mut self, name: Symbol, entity: Option<Entity>, span: Span) -> ExprId {
         match entity {
             Some(Entity::Global(id)) => {
-                self.program.globals[id].is_used = true;
-                self.push(ExprKind::Global(id), self.program.globals[id].ty, span)
+                self.unit.globals[id].is_used = true;
+                self.push(ExprKind::Global(id), self.unit.globals[id].ty, span)
             }
             Some(Entity::Enumerator(ty, value)) => self.push(ExprKind::Int(value), ty, span),
             Some(Entity::Function(_)) => self.function_as_value(name, span),
@@ -70,7 +70,7 @@ impl Sema<'_> {
             Some(Predefined::Library(Entry::Type(_))) => self.type_as_value(name, span),
             Some(_) => self.function_as_value(name, span),
             None if matches!(&self.cx.names[name], "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
-                let function = self.frame.function.map_or("", |id| &self.cx.names[self.program.functions[id].name]);
+                let function = self.frame.function.map_or("", |id| &self.cx.names[self.unit.functions[id].name]);
                 self.string_constant(function.as_bytes().into(), span)
             }
             None => self.unknown_name(name, span, "name"),
@@ -130,7 +130,7 @@ impl Sema<'_> {
     }
 
     pub(super) fn library_type(&mut self, builtin: builtins::BuiltinType) -> Type {
-        let ty = self.tables.builtins.library.ty(builtin, &mut self.program.types, &mut self.cx.names);
+        let ty = self.tables.builtins.library.ty(builtin, &mut self.unit.types, &mut self.cx.names);
         if let Kind::Record(id) = self.kind(ty) {
             self.index_members(id);
         }

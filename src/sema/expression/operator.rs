@@ -43,12 +43,10 @@ impl Sema<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ast::ExprId, span: Span) -> ExprId {
         let operand = self.operand(operand);
         let ty = self.ty(operand);
-        let result = match (op, self.types().lanes(ty)) {
+        let result = match (op, self.types().components(ty)) {
             (UnaryOp::Complement, Some((scalar, _))) if scalar.is_float() => None,
             (UnaryOp::Not, Some((scalar, _))) if scalar.is_float() && self.options.version < Version::V1_2 => None,
-            (UnaryOp::Not, Some((scalar, lanes))) if lanes > 1 => {
-                Some(self.program.types.numeric(scalar.signed(), lanes))
-            }
+            (UnaryOp::Not, Some((scalar, lanes))) if lanes > 1 => Some(self.unit.types.numeric(scalar.signed(), lanes)),
             (UnaryOp::Not, _) if self.is_scalar(ty) => Some(Type::INT),
             (_, Some((scalar, 1))) if scalar.promoted() != scalar => Some(Type::INT),
             (_, Some(_)) => Some(ty.unqualified()),
@@ -125,7 +123,7 @@ impl Sema<'_> {
         let (left, right) = (self.numeric(left, common), self.numeric(right, common));
         let ty = match self.kind(common) {
             _ if !(op.is_comparison() || op.is_logical()) => common,
-            Kind::Vector(scalar, lanes) => self.program.types.numeric(scalar.signed(), lanes),
+            Kind::Vector(scalar, lanes) => self.unit.types.numeric(scalar.signed(), lanes),
             _ => Type::INT,
         };
         self.push(ExprKind::Binary(op, left, right), ty, span)
@@ -134,7 +132,7 @@ impl Sema<'_> {
     /// The type to which `op` converts two numbers.
     #[inline]
     pub(super) fn operation_type(&self, op: BinaryOp, a: Type, b: Type) -> Result<Type, Mismatch> {
-        let (Some(left), Some(right)) = (self.types().lanes(a), self.types().lanes(b)) else {
+        let (Some(left), Some(right)) = (self.types().components(a), self.types().components(b)) else {
             return Err(Mismatch::Kinds);
         };
         let needs_integers = op.is_bitwise()
@@ -155,7 +153,7 @@ impl Sema<'_> {
     /// The usual arithmetic conversions. The result keeps an operand's typedef where it can.
     #[inline]
     pub(super) fn common_type(&self, a: Type, b: Type) -> Result<Type, Mismatch> {
-        let (Some(left), Some(right)) = (self.types().lanes(a), self.types().lanes(b)) else {
+        let (Some(left), Some(right)) = (self.types().components(a), self.types().components(b)) else {
             return Err(Mismatch::Kinds);
         };
         let common = match (left.1, right.1) {
@@ -193,7 +191,7 @@ impl Sema<'_> {
                 };
                 self.require_steppable(common, span);
                 let (left, right) = (self.repointed(left, common), self.repointed(right, common));
-                self.push(ExprKind::Distance(left, right), Type::PTRDIFF, span)
+                self.push(ExprKind::PointerDifference(left, right), Type::PTRDIFF, span)
             }
             _ if op.is_comparison() => match self.comparable(op, operation, left, right) {
                 Some([left, right]) => self.push(ExprKind::Binary(op, left, right), Type::INT, span),
@@ -206,7 +204,7 @@ impl Sema<'_> {
     fn offset(&mut self, op: BinaryOp, pointer: ExprId, count: ExprId, span: Span) -> ExprId {
         let ty = self.ty(pointer).unqualified();
         self.require_steppable(ty, span);
-        self.push(ExprKind::Offset(op, pointer, count), ty, span)
+        self.push(ExprKind::PointerOffset(op, pointer, count), ty, span)
     }
 
     pub(super) fn require_steppable(&mut self, pointer: Type, span: Span) {
@@ -267,7 +265,7 @@ impl Sema<'_> {
         let (first, second) = (x.space()?, y.space()?);
         let space = [(first, second), (second, first)].into_iter().find(|(outer, inner)| outer.contains(*inner))?.0;
         let pointee = if self.compatible(x.unqualified(), y.unqualified()) { x } else { Type::VOID };
-        Some(self.program.types.pointer(pointee.with(x.qualifiers() | y.qualifiers()).in_space(space)))
+        Some(self.unit.types.pointer(pointee.with(x.qualifiers() | y.qualifiers()).in_space(space)))
     }
 
     #[cold]
@@ -290,7 +288,7 @@ impl Sema<'_> {
             Mismatch::Kinds => error.help = self.kinds_help(operation, left, right),
             Mismatch::Vectors => {
                 error.note("vectors are never converted implicitly");
-                let is_left_lesser = self.types().lanes(a) < self.types().lanes(b);
+                let is_left_lesser = self.types().components(a) < self.types().components(b);
                 let (lesser, to, span) = if is_left_lesser { (left, b, spans[0]) } else { (right, a, spans[1]) };
                 if let Some((title, Some(edits))) = self.conversion_hint(lesser, to, span) {
                     error.suggest(title, edits);
@@ -299,7 +297,7 @@ impl Sema<'_> {
             Mismatch::Rank => {
                 let (vector, scalar, span) =
                     if self.types().is_vector(a) { (a, right, spans[1]) } else { (b, left, spans[0]) };
-                let lane = self.types().lanes(vector).map_or(Scalar::Int, |(lane, _)| lane);
+                let lane = self.types().components(vector).map_or(Scalar::Int, |(lane, _)| lane);
                 error.note(format!("a scalar operand may not outrank the vector's lanes, which are `{lane}`"));
                 match self.float_suffix(scalar).filter(|_| lane == Scalar::Float) {
                     Some(edit) => error.suggest("make it a `float` literal", [edit]),
@@ -322,7 +320,7 @@ impl Sema<'_> {
             let (x, y) = (x.space()?, y.space()?);
             return (!x.overlaps(y)).then(|| format!("{x} and {y} memory have no address in common"));
         }
-        let are_numbers = self.types().lanes(a).is_some() && self.types().lanes(b).is_some();
+        let are_numbers = self.types().components(a).is_some() && self.types().components(b).is_some();
         let help = match operation.op {
             Some(BinaryOp::Rem) if are_numbers => "use `fmod` for floating-point numbers",
             Some(op) if op.is_bitwise() && are_numbers => {

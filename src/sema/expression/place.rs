@@ -24,12 +24,12 @@ impl Sema<'_> {
         let node = self.node(place);
         let problem = match node.kind {
             _ if node.ty.is_error() || self.is_handle(node.ty) => return self.bad_operand("&", place, span),
-            ExprKind::Swizzle(..) | ExprKind::Lane(..) => "the lanes of a vector have no address",
+            ExprKind::Swizzle(..) | ExprKind::Component(..) => "the lanes of a vector have no address",
             _ if self.is_captured(place) => "a block has only a read-only copy of this, which has no address",
-            _ if !node.is_place() => "this is a value, not a variable or other object, so it has no address",
+            _ if !node.is_lvalue() => "this is a value, not a variable or other object, so it has no address",
             _ => {
                 self.take_address(place);
-                let ty = self.program.types.pointer(node.ty);
+                let ty = self.unit.types.pointer(node.ty);
                 return self.push(ExprKind::AddressOf(place), ty, span);
             }
         };
@@ -39,13 +39,13 @@ impl Sema<'_> {
     pub(super) fn decay(&mut self, array: ExprId) -> ExprId {
         self.take_address(array);
         let element = self.types().element(self.ty(array)).unwrap_or(Type::ERROR);
-        let ty = self.program.types.pointer(element.in_space(element.space().unwrap_or(Space::Private)));
+        let ty = self.unit.types.pointer(element.in_space(element.space().unwrap_or(Space::Private)));
         self.converted(Conversion::Decay, array, ty)
     }
 
     fn take_address(&mut self, place: ExprId) {
-        if let ExprKind::Local(id) | ExprKind::Temporary(id, _) =
-            self.node(self.frame.body.whole(place, self.program)).kind
+        if let ExprKind::Local(id) | ExprKind::CompoundLiteral(id, _) =
+            self.node(self.frame.body.base_object(place, self.unit)).kind
         {
             self.frame.body.locals[id].flags |= LocalFlags::ADDRESS_TAKEN;
         }
@@ -65,7 +65,7 @@ impl Sema<'_> {
             Kind::Pointer(pointee) if self.require_complete(pointee, span, "an element") => {
                 (ExprKind::Index(base, index), pointee)
             }
-            Kind::Vector(scalar, _) => (ExprKind::Lane(base, index), Type::scalar(scalar).qualified_as(whole)),
+            Kind::Vector(scalar, _) => (ExprKind::Component(base, index), Type::scalar(scalar).qualified_as(whole)),
             Kind::Error | Kind::Pointer(_) => return self.invalid(span),
             _ => {
                 let message = format!("only an array or a pointer can be indexed, not {}", self.show_type_of(base));
@@ -120,7 +120,7 @@ impl Sema<'_> {
             let outer = self.node(whole);
             self.push(
                 ExprKind::Field(whole, index),
-                if outer.is_place() { ty.qualified_as(outer.ty) } else { ty.unqualified() },
+                if outer.is_lvalue() { ty.qualified_as(outer.ty) } else { ty.unqualified() },
                 span,
             )
         })
@@ -144,7 +144,7 @@ impl Sema<'_> {
 
     #[cold]
     fn unknown_member(&mut self, id: RecordId, name: Word) {
-        let ty = self.program.types.intern(Kind::Record(id));
+        let ty = self.unit.types.intern(Kind::Record(id));
         if !self.require_complete(ty, name.span, "what is left of `.` or `->`") || self.may_be_dropped(name.symbol) {
             return;
         }

@@ -28,12 +28,12 @@ impl Sema<'_> {
 
     /// A vector from the scalars and vectors in a literal or in braces.
     pub fn vector_from(&mut self, ty: Type, parts: &[ast::ExprId], span: Span) -> ExprId {
-        let (scalar, wanted) = self.types().lanes(ty).unwrap_or((Scalar::Int, 1));
+        let (scalar, wanted) = self.types().components(ty).unwrap_or((Scalar::Int, 1));
         let (mut checked, mut given) = (Operands::new(), 0);
         for &part in parts {
             let part = self.value(part);
-            let lanes = self.types().lanes(self.ty(part)).map_or(1, |(_, lanes)| lanes);
-            let part_type = self.program.types.numeric(scalar, lanes);
+            let lanes = self.types().components(self.ty(part)).map_or(1, |(_, lanes)| lanes);
+            let part_type = self.unit.types.numeric(scalar, lanes);
             checked.push(self.coerce(part, part_type, Purpose::Initializer));
             given += usize::from(lanes);
         }
@@ -53,7 +53,7 @@ impl Sema<'_> {
     pub(super) fn swizzle(&mut self, vector: ExprId, name: Word, span: Span) -> ExprId {
         self.note_lanes(self.ty(vector), name);
         let whole = self.ty(vector);
-        let (scalar, width) = self.types().lanes(whole).unwrap_or((Scalar::Int, 1));
+        let (scalar, width) = self.types().components(whole).unwrap_or((Scalar::Int, 1));
         let selector = &self.cx.names[name.symbol];
         let is_colour = selector.bytes().all(|letter| b"rgba".contains(&letter));
         let lanes = match select_lanes(selector, width) {
@@ -75,7 +75,7 @@ impl Sema<'_> {
             );
             warning.mend(format!("write `.{plain}`"), [(name.span, plain)]);
         }
-        let ty = self.program.types.numeric(scalar, lanes.len() as u8).qualified_as(whole);
+        let ty = self.unit.types.numeric(scalar, lanes.len() as u8).qualified_as(whole);
         self.push(ExprKind::Swizzle(vector, lanes.into_iter().collect()), ty, span)
     }
 
@@ -83,10 +83,10 @@ impl Sema<'_> {
     pub(super) fn repeats_lanes(&self, place: ExprId) -> bool {
         let (vector, lanes) = match self.node(place).kind {
             ExprKind::Swizzle(vector, lanes) => (vector, lanes),
-            ExprKind::Lane(vector, _) => return self.repeats_lanes(vector),
+            ExprKind::Component(vector, _) => return self.repeats_lanes(vector),
             _ => return false,
         };
-        let count = self.types().lanes(self.ty(place)).map_or(0, |(_, count)| count);
+        let count = self.types().components(self.ty(place)).map_or(0, |(_, count)| count);
         lanes.first(count).fold(0u32, |seen, lane| seen | 1 << lane).count_ones() != u32::from(count)
             || self.repeats_lanes(vector)
     }

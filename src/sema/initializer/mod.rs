@@ -12,7 +12,7 @@ use self::tree::Tree;
 use super::expression::Purpose;
 use super::{MAX_OBJECT_SIZE, Sema, rules, warnings};
 use crate::base::List;
-use crate::hir::{ExprId, ExprKind, Part, StringId};
+use crate::hir::{ExprId, ExprKind, StringId, Subobject};
 use crate::source::Span;
 use crate::syntax::ast::{self, Designator};
 use crate::types::{Kind, Scalar, Type};
@@ -94,7 +94,7 @@ impl Sema<'_> {
     }
 
     fn characters(&mut self, ty: Type, string: StringId, span: Span) -> Tree {
-        let (bytes, room) = (self.program.strings[string].clone(), self.part_count(ty));
+        let (bytes, room) = (self.unit.strings[string].clone(), self.part_count(ty));
         if bytes.len() as u64 > room {
             self.report(&warnings::EXCESS_INITIALIZERS, span, format!("this string is too long for {}", self.show(ty)));
         }
@@ -339,9 +339,9 @@ impl Sema<'_> {
             _ => {}
         }
         let part =
-            |(index, tree)| Part { index, value: self.flatten(tree, self.part_type(Step::new(ty, index)), span) };
-        let parts: SmallVec<[Part; 16]> = tree.parts().map(part).collect();
-        let parts = self.frame.body.parts.add(parts);
+            |(index, tree)| Subobject { index, value: self.flatten(tree, self.part_type(Step::new(ty, index)), span) };
+        let parts: SmallVec<[Subobject; 16]> = tree.parts().map(part).collect();
+        let parts = self.frame.body.subobjects.add(parts);
         self.push(ExprKind::Aggregate(parts), ty.unqualified(), span)
     }
 }

@@ -201,7 +201,7 @@ impl Sema<'_> {
         let statements = self.in_scope(|sema| sema.collect(check));
         self.frame.regions.pop();
         self.push(
-            ExprKind::Statements(statements, value),
+            ExprKind::StatementExpr(statements, value),
             value.map_or(Type::VOID, |value| self.ty(value).unqualified()),
             span,
         )

@@ -29,7 +29,7 @@ impl Sema<'_> {
 
     /// A literal that changes when it is converted to `to` without a cast.
     pub fn warn_about_changed_constant(&mut self, id: ExprId, to: Type) {
-        let (Some(from), Some((scalar, _))) = (self.types().scalar(self.ty(id)), self.types().lanes(to)) else {
+        let (Some(from), Some((scalar, _))) = (self.types().scalar(self.ty(id)), self.types().components(to)) else {
             return;
         };
         let fits = |value| (*scalar.signed().range().start()..=*scalar.unsigned().range().end()).contains(&value);
@@ -267,8 +267,8 @@ impl Sema<'_> {
     pub fn warn_about_discarded(&mut self, written: ast::ExprId, value: ExprId) {
         let (node, span) = (self.node(value), self.ast.exprs[written].span);
         let is_idle = match node.kind {
-            ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(..) => false,
-            ExprKind::Builtin(id, _) => self.program.builtins[id].flags.contains(FunctionFlags::CONST),
+            ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::Call(..) => false,
+            ExprKind::Builtin(id, _) => self.unit.builtins[id].flags.contains(FunctionFlags::CONST),
             ExprKind::Binary(op, ..) => !op.is_logical(),
             ExprKind::Convert(conversion, _) => conversion != Conversion::ToVoid,
             ExprKind::Comma(operands) => {
@@ -281,7 +281,7 @@ impl Sema<'_> {
             ExprKind::Error
             | ExprKind::Intrinsic(..)
             | ExprKind::CallBlock(..)
-            | ExprKind::Statements(..)
+            | ExprKind::StatementExpr(..)
             | ExprKind::Conditional(..) => false,
             _ => !node.ty.is_volatile(),
         };

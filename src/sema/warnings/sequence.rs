@@ -33,7 +33,9 @@ impl Sema<'_> {
 
 /// The variable that `id` assigns or steps as a whole.
 fn target(body: &Body, id: ExprId) -> Option<LocalId> {
-    let (ExprKind::Assign(place, _) | ExprKind::Update { place, .. }) = body.exprs[id].kind else { return None };
+    let (ExprKind::Assign(place, _) | ExprKind::CompoundAssign { lvalue: place, .. }) = body.exprs[id].kind else {
+        return None;
+    };
     if let ExprKind::Local(local) = body.exprs[place].kind { Some(local) } else { None }
 }
 
@@ -52,7 +54,7 @@ fn uses(body: &Body, id: ExprId, local: LocalId) -> Result<Uses, [ExprId; 2]> {
     let kind = body.exprs[id].kind;
     let is_ordered = match kind {
         Local(found) => return Ok(Uses { any: (found == local).then_some(id), ..Uses::default() }),
-        Assign(_, value) | Update { value, .. } if target(body, id) == Some(local) => {
+        Assign(_, value) | CompoundAssign { value, .. } if target(body, id) == Some(local) => {
             return match uses(body, value, local)? {
                 Uses { write: Some(write), is_pending: true, .. } => Err([write, id]),
                 _ => Ok(Uses { any: Some(id), write: Some(id), is_pending: true }),

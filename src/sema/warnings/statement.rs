@@ -86,7 +86,7 @@ impl Sema<'_> {
     }
 
     pub fn warn_about_body(&mut self, id: FunctionId) {
-        let (body, name) = (&self.frame.body, self.program.functions[id].name);
+        let (body, name) = (&self.frame.body, self.unit.functions[id].name);
         let Some(result) =
             self.frame.result.filter(|&result| !self.types().is_void(result) && !result.is_error() && !body.has_errors)
         else {
@@ -138,11 +138,11 @@ impl Flow<'_> {
             StmtKind::Expr(value) => match self.body.exprs[value].kind {
                 ExprKind::Intrinsic(Intrinsic::Trap | Intrinsic::Unreachable, _) => false,
                 ExprKind::Call(callee, _) => {
-                    is_reached && !self.evaluator.program.functions[callee].flags.contains(FunctionFlags::NO_RETURN)
+                    is_reached && !self.evaluator.unit.functions[callee].flags.contains(FunctionFlags::NO_RETURN)
                 }
                 _ => is_reached,
             },
-            StmtKind::Let(..) | StmtKind::Asm(_) => is_reached,
+            StmtKind::Declaration(..) | StmtKind::Asm(_) => is_reached,
             StmtKind::Block(list) => self.through(&self.body.stmt_lists[list], is_reached, exits),
             StmtKind::If { condition, then, otherwise } => {
                 let known = truth(condition);
@@ -161,7 +161,7 @@ impl Flow<'_> {
                 let ends = self.past(body, false, &mut inner);
                 exits.continues |= inner.continues;
                 // The cases of an enum are taken to be all of its values.
-                let is_of_enum = matches!(self.body.exprs[value].kind, ExprKind::Convert(_, from) if matches!(self.evaluator.program.types.kind(self.body.exprs[from].ty), Kind::Enum(_)));
+                let is_of_enum = matches!(self.body.exprs[value].kind, ExprKind::Convert(_, from) if matches!(self.evaluator.unit.types.kind(self.body.exprs[from].ty), Kind::Enum(_)));
                 ends || inner.breaks || (is_reached && self.body.switches[switch].default.is_none() && !is_of_enum)
             }
         }

@@ -40,7 +40,7 @@ impl Sema<'_> {
 
     /// For a function that only this program can define or call.
     pub fn warn_about_private_function(&mut self, id: FunctionId) {
-        let function = &self.program.functions[id];
+        let function = &self.unit.functions[id];
         let (name, span, is_used) = (function.name, function.span, function.flags.contains(FunctionFlags::USED));
         if is_used && function.body.is_none() && self.cx.diagnostics.errors() == 0 {
             self.report(&UNDEFINED_INTERNAL, span, format!("{} is called, but never defined", self.quote(name)));

@@ -24,7 +24,7 @@ impl Sema<'_> {
             candidates.iter().partition(|candidate| self.options.meets(candidate.overload.requirement));
         // A `double` literal among `float`s is taken for a slip.
         let has_float =
-            arguments.iter().any(|argument| matches!(self.types().lanes(argument.ty), Some((Scalar::Float, _))));
+            arguments.iter().any(|argument| matches!(self.types().components(argument.ty), Some((Scalar::Float, _))));
         let meant = |(&argument, &id): (&Argument, &ExprId)| match self.float_suffix(id) {
             Some(_) if has_float => Argument { ty: Type::FLOAT, ..argument },
             _ => argument,
@@ -57,7 +57,7 @@ impl Sema<'_> {
             let result = self.types().display(candidate.overload.result, &self.cx.names);
             let text = format!("there is `{result} {}({parameters})`", &self.cx.names[call.name.symbol]);
             match candidate.origin {
-                Origin::Declared(id) => error.label(self.program.functions[id].span, text),
+                Origin::Declared(id) => error.label(self.unit.functions[id].span, text),
                 Origin::Library(_) => error.note(text),
             };
         }
@@ -83,7 +83,7 @@ impl Sema<'_> {
             arguments
                 .iter()
                 .zip(parameters)
-                .filter_map(|(argument, &ty)| Some((types.lanes(argument.ty)?, types.lanes(ty)?)))
+                .filter_map(|(argument, &ty)| Some((types.components(argument.ty)?, types.components(ty)?)))
         };
         let count = |rank: Rank| candidate.ranks.iter().filter(|&&found| found >= rank).count();
         let arity = parameters.len().abs_diff(arguments.len());
@@ -134,7 +134,7 @@ impl Sema<'_> {
                 error.help(format!("declare the image `{access}`"));
             }
             let suffix = self.float_suffix(call.arguments[index]).filter(|_| to == Type::FLOAT);
-            match (self.types().lanes(self.ty(call.arguments[index])), self.types().lanes(to)) {
+            match (self.types().components(self.ty(call.arguments[index])), self.types().components(to)) {
                 _ if suffix.is_some() => edits.extend(suffix),
                 (Some((_, 1)), Some((_, 1))) if matches!(kind, ast::ExprKind::Name(_) | ast::ExprKind::Number(_)) => {
                     edits.push((span.before(), format!("({name})")));

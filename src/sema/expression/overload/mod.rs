@@ -103,7 +103,7 @@ impl Sema<'_> {
         // Evaluating every argument of every built-in would cost too much.
         let is_literal = |id| matches!(self.node(id).kind, ExprKind::Int(_) | ExprKind::Null);
         let describe = |&id: &ExprId| Argument {
-            ty: self.types().plain(self.ty(id)),
+            ty: self.types().canonical_unqualified(self.ty(id)),
             is_null: (is_declared || is_literal(id)) && self.is_null(id),
         };
         let key = (call.name.symbol, call.arguments.iter().map(describe).collect::<Arguments>());
@@ -118,7 +118,11 @@ impl Sema<'_> {
         let from_library = overloads.iter().enumerate().map(|(index, overload)| (overload, Origin::Library(index)));
         let all = declared.iter().map(|(overload, id)| (overload, Origin::Declared(*id))).chain(from_library);
         let is_exact = |overload: &Overload| {
-            overload.parameters.iter().map(|&ty| self.types().plain(ty)).eq(key.1.iter().map(|argument| argument.ty))
+            overload
+                .parameters
+                .iter()
+                .map(|&ty| self.types().canonical_unqualified(ty))
+                .eq(key.1.iter().map(|argument| argument.ty))
         };
         let origin =
             match all.clone().find(|(overload, _)| is_exact(overload) && self.options.meets(overload.requirement)) {
@@ -147,7 +151,7 @@ impl Sema<'_> {
     }
 
     fn call_builtin(&mut self, id: BuiltinId, call: Call) -> ExprId {
-        self.finish_call(call, self.program.builtins[id].signature, Span::NONE, |arguments| {
+        self.finish_call(call, self.unit.builtins[id].signature, Span::NONE, |arguments| {
             ExprKind::Builtin(id, arguments)
         })
     }
@@ -155,7 +159,7 @@ impl Sema<'_> {
     fn overloads(&mut self, function: builtins::Function) -> Arc<[Overload]> {
         let builtins = &mut self.tables.builtins;
         let expand =
-            || builtins.library.overloads(function, self.options, &mut self.program.types, &mut self.cx.names).into();
+            || builtins.library.overloads(function, self.options, &mut self.unit.types, &mut self.cx.names).into();
         builtins.resolutions.overloads.entry(function).or_insert_with(expand).clone()
     }
 
@@ -166,7 +170,7 @@ impl Sema<'_> {
 
     fn declared_overloads(&self, name: Symbol) -> Vec<(Overload, FunctionId)> {
         let as_overload = |&id: &FunctionId| {
-            let signature = self.types().signature(self.program.functions[id].signature);
+            let signature = self.types().signature(self.unit.functions[id].signature);
             (
                 Overload {
                     result: signature.result,
@@ -193,9 +197,9 @@ impl Sema<'_> {
             flags.set(FunctionFlags::CONST, function.is_const());
             flags.set(FunctionFlags::PURE, function.is_pure());
             flags.set(FunctionFlags::CONVERGENT, function.is_convergent());
-            self.program.builtins.push(Builtin {
+            self.unit.builtins.push(Builtin {
                 name,
-                signature: self.program.types.intern_signature(signature),
+                signature: self.unit.types.intern_signature(signature),
                 flags,
                 needs: overload.requirement,
             })
