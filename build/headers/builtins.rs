@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::forms::{self, Spelt};
-use super::output::{self, Named, Needs, Numbered};
+use super::output::{self, Named, Needs, Numbered, camel_case};
 use super::table::Definition;
 
 const SCALARS: [&str; 12] =
@@ -32,6 +32,7 @@ struct Entry {
 
 enum Meaning {
     Function {
+        operation: String,
         attributes: Vec<String>,
         forms: Vec<usize>,
     },
@@ -142,7 +143,7 @@ impl Tables {
         self.shapes.0[ty].1.clone()
     }
 
-    fn add_form(&mut self, Definition { name, summary, body, scope }: &Definition) {
+    fn add_form(&mut self, Definition { name, operation, summary, body, scope }: &Definition) {
         let mut form = Form { text: self.texts.number(body.clone()), ..Form::default() };
         for Spelt { types, element, has_named_spaces } in forms::spell_out(body, scope) {
             let types: Vec<_> = types.iter().map(|spelling| self.ty(spelling)).collect();
@@ -163,11 +164,12 @@ impl Tables {
         }
         let entry = self.entries.entry(name.clone()).or_insert_with(|| {
             assert!(!summary.is_empty(), "`{name}` has no summary");
-            let meaning = Meaning::Function { attributes: scope.attributes.clone(), forms: Vec::new() };
+            let operation = operation.as_deref().unwrap_or("Vendor").to_owned();
+            let meaning = Meaning::Function { operation, attributes: scope.attributes.clone(), forms: Vec::new() };
             Entry { summary: self.texts.number(summary.clone()), meaning }
         });
         match &mut entry.meaning {
-            Meaning::Function { attributes, forms } if *attributes == scope.attributes => {
+            Meaning::Function { attributes, forms, .. } if *attributes == scope.attributes => {
                 forms.push(self.forms.number(form));
             }
             _ => panic!("`{name}` is defined in two ways"),
@@ -186,10 +188,13 @@ impl Tables {
         let entry = |Entry { summary, meaning }: &Entry| {
             let meaning = match meaning {
                 Meaning::Other(meaning) => meaning.clone(),
-                Meaning::Function { attributes, forms } => {
+                Meaning::Function { operation, attributes, forms } => {
                     let unions = attributes.iter().map(|word| format!(".union(Attributes::{})", word.to_uppercase()));
                     let (unions, forms) = (unions.collect::<String>(), append(&mut form_lists, forms));
-                    format!("Function {{ attributes: Attributes::empty(){unions}, forms: {forms} }}")
+                    let attributes = format!("Attributes::empty(){unions}");
+                    format!(
+                        "Function {{ operation: Operation::{operation}, attributes: {attributes}, forms: {forms} }}"
+                    )
                 }
             };
             format!("EntryRow {{ summary: {summary}, meaning: Meaning::{meaning} }}")
@@ -230,8 +235,4 @@ fn numeric(spelling: &str) -> (String, Needs) {
     };
     let lanes = spelling[name.len()..].parse().unwrap_or(1);
     (format!("Numeric(Scalar::{scalar}, {lanes})"), needs.into_iter().map(str::to_owned).collect())
-}
-
-fn camel_case(word: &str) -> String {
-    word.split('_').map(|part| part[..1].to_uppercase() + &part[1..]).collect()
 }

@@ -75,3 +75,7 @@ pub fn requirements(all: &Numbered<Needs>) -> String {
     };
     words.into_iter().map(define).collect::<String>() + &array("REQUIREMENTS", "Requirement", all.0.iter().map(combine))
 }
+
+pub fn camel_case(word: &str) -> String {
+    word.split('_').map(|part| part[..1].to_uppercase() + &part[1..]).collect()
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::output::Needs;
+use super::output::{Needs, camel_case};
 
 /// The variables, requirements and attributes in force.
 #[derive(Clone, Default)]
@@ -19,6 +19,8 @@ pub struct Scope {
 /// One name with one of the lines that define it.
 pub struct Definition {
     pub name: String,
+    /// A variant of `Operation`, as Rust source.
+    pub operation: Option<String>,
     /// Empty where an earlier group gave it.
     pub summary: String,
     pub body: String,
@@ -53,10 +55,13 @@ pub fn read(text: &str, outer: &mut Scope) -> Vec<Definition> {
 }
 
 fn define(head: &str, body: &str, scope: &Scope) -> Vec<Definition> {
-    let (name, summary) = head.split_once("  ").unwrap_or((head, ""));
+    let mut columns = head.split("  ").collect::<Vec<_>>().into_iter();
+    let (name, summary) = (columns.next().unwrap_or(head), columns.next_back().unwrap_or_default());
+    let operation = columns.next();
     let choices = scope.clone().choices(&format!("{name} {body} {}", scope.needs.join(" ")));
     let define = |scope: Scope| Definition {
         name: scope.fill(name),
+        operation: operation.map(|operation| scope.fill(operation)),
         summary: scope.fill(summary),
         body: scope.fill(body),
         scope,
@@ -111,12 +116,17 @@ impl Scope {
         else {
             return text.to_owned();
         };
-        let value = match self.followers.get(name) {
+        let variable = name.to_lowercase();
+        let value = match self.followers.get(&variable) {
             Some((leader, values)) => &values[&self.chosen[leader]],
-            None => &self.chosen[name],
+            None => &self.chosen[&variable],
         };
-        let is_blank = value == "-" || (name == "n" && value == "1");
-        format!("{before}{}{}", if is_blank { "" } else { value }, self.fill(after))
+        let value = match (name, value.as_str()) {
+            (_, "-") | ("n", "1") => String::new(),
+            _ if name != variable => camel_case(value),
+            _ => value.clone(),
+        };
+        format!("{before}{value}{}", self.fill(after))
     }
 
     pub fn values(&self, name: &str) -> Vec<String> {

@@ -11,6 +11,7 @@ pub use library::{Library, Overload};
 
 use table::{ENTRIES, FORM_LISTS, FORMS, Meaning, NAMES, Run, TYPES};
 
+use crate::ir::builtin::{Attributes, Operation};
 use crate::target::Requirement;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,9 @@ pub fn find(name: &str) -> Option<Entry> {
         Meaning::Type(ty) => Entry::Type(BuiltinType(ty)),
         Meaning::Reinterpret(ty) => Entry::Reinterpret(BuiltinType(ty)),
         Meaning::Constant { value, requirement } => Entry::Constant(Constant { value, requirement }),
-        Meaning::Function { attributes, forms } => Entry::Function(Function { name: index as u16, attributes, forms }),
+        Meaning::Function { operation, attributes, forms } => {
+            Entry::Function(Function { name: index as u16, operation, attributes, forms })
+        }
     })
 }
 
@@ -80,33 +83,18 @@ impl Constant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
     name: u16,
+    operation: Operation,
     attributes: Attributes,
     forms: Run,
-}
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Attributes: u8 {
-        /// It touches no memory.
-        const CONST = 1;
-        /// It only reads memory.
-        const PURE = 1 << 1;
-        /// What it does depends on which work-items call it together.
-        const CONVERGENT = 1 << 2;
-        /// Every work-item of the work-group must reach the call.
-        const WORK_GROUP = 1 << 3 | Self::CONVERGENT.bits();
-        /// Every work-item of the sub-group must reach the call.
-        const SUB_GROUP = 1 << 4 | Self::CONVERGENT.bits();
-        /// Its result can differ within a work-group even if the arguments do not.
-        const VARYING = 1 << 5;
-        /// Its result is the same throughout a work-group even if the arguments are not.
-        const UNIFORM = 1 << 6;
-    }
 }
 
 impl Function {
     pub fn name(self) -> &'static str {
         NAMES.names.get(self.name.into())
+    }
+
+    pub fn operation(self) -> Operation {
+        self.operation
     }
 
     pub fn attributes(self) -> Attributes {

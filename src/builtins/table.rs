@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Attributes;
 use crate::base::{StaticNames, StaticTexts};
+use crate::ir::builtin::{AtomicFamily::*, Scan::*, Scope::*, VectorFormat::*, *};
 use crate::target::{Requirement, Version};
 use crate::types::{Access, Qualifiers, Scalar, Space};
 
@@ -26,6 +26,7 @@ pub enum Meaning {
     },
     /// `forms` lies in `FORM_LISTS`.
     Function {
+        operation: Operation,
         attributes: Attributes,
         forms: Run,
     },

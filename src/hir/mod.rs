@@ -7,6 +7,7 @@ mod body;
 mod evaluate;
 pub mod fold;
 pub mod format;
+mod intrinsic;
 mod value;
 mod walk;
 
@@ -18,6 +19,7 @@ pub use walk::Node;
 use std::sync::Arc;
 
 use crate::base::{Arena, Symbol, id};
+use crate::ir::builtin::{Attributes, Operation};
 use crate::source::Span;
 use crate::target::Requirement;
 use crate::types::{SignatureId, Type, Types};
@@ -131,6 +133,8 @@ pub struct Global {
 pub struct Builtin {
     pub name: Symbol,
     pub signature: SignatureId,
+    pub operation: Operation,
+    pub attributes: Attributes,
     /// `CONST`, `PURE` and `CONVERGENT`.
     pub flags: FunctionFlags,
     pub needs: Requirement,

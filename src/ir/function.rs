@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Access, AddressSpace, Align, Body, Constant, Linkage, MetadataId, Type};
+use super::{Access, AddressSpace, Align, Body, Builtin, Constant, Linkage, MetadataId, Type};
 
 /// A call repeats the convention of its callee, and the attributes of its result and parameters.
 #[derive(Clone, Debug)]
@@ -96,25 +96,6 @@ pub enum Intrinsic {
     /// `a * b + c`, fused or not. Only GPU targets have it.
     Fmuladd,
     Trap,
-}
-
-/// A function that the runtime supplies.
-#[derive(Clone, Debug)]
-pub struct Builtin {
-    /// Its name in the source. Where a call is rewritten it is the symbol instead, as in `__read_pipe_2`.
-    pub name: String,
-    pub result: Sign,
-    /// One for each of the function's parameters.
-    pub parameters: Vec<Sign>,
-}
-
-/// That of an integer, of a vector's lanes, or of what a pointer points to, atomic or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
-    Signed,
-    Unsigned,
-    /// It is no integer.
-    None,
 }
 
 /// What the module's metadata says of a kernel, as data.

@@ -5,6 +5,7 @@
 //! that no writer has to take a name apart.
 
 mod body;
+pub mod builtin;
 mod constant;
 mod dominators;
 mod flow;
@@ -13,6 +14,7 @@ mod types;
 mod verify;
 
 pub use body::*;
+pub use builtin::{Builtin, Operation, Sign};
 pub use constant::{Constant, ConstantKind, Constants};
 pub use dominators::Dominators;
 pub use flow::{Flow, Rank};
@@ -53,6 +55,13 @@ impl Module {
     /// Whether it is bound to what LLVM 3.2 can say.
     pub fn is_spir(&self) -> bool {
         self.triple.starts_with("spir")
+    }
+
+    /// The built-in that an instruction calls, if it is such a call.
+    #[inline]
+    pub fn called_builtin(&self, op: Op) -> Option<&Builtin> {
+        let Op::Call(callee, _) = op else { return None };
+        if let Role::Builtin(builtin) = &self.functions[callee].role { Some(builtin) } else { None }
     }
 
     /// The type of an operand of an instruction in `body`, which is the body of `function`.

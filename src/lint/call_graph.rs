@@ -2,8 +2,8 @@
 
 use super::library::{Builtin, Query, Role};
 use crate::base::Id;
-use crate::builtins::Attributes;
 use crate::hir::{FunctionId, TranslationUnit};
+use crate::ir::builtin::Attributes;
 use crate::types::{Space, Type};
 
 bitflags::bitflags! {

@@ -2,9 +2,10 @@
 
 use std::ops::Index;
 
-use crate::base::{Id, Interner};
-use crate::builtins::{self, Attributes, Entry};
+use crate::base::Id;
 use crate::hir::{BuiltinId, Intrinsic, TranslationUnit};
+pub use crate::ir::builtin::Scope;
+use crate::ir::builtin::{AsyncCopy, Atomic, Attributes, Integer, Operation, VectorFormat, WorkItem};
 
 /// The bit of `CLK_LOCAL_MEM_FENCE`.
 pub const LOCAL_FENCE: i64 = 1;
@@ -52,14 +53,6 @@ pub enum Query {
     Origin,
 }
 
-/// Who must make a call together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Scope {
-    WorkGroup,
-    SubGroup,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Builtin {
     pub role: Role,
@@ -68,26 +61,13 @@ pub struct Builtin {
 
 impl Builtin {
     pub fn scope(self) -> Option<Scope> {
-        let scopes = [(Attributes::WORK_GROUP, Scope::WorkGroup), (Attributes::SUB_GROUP, Scope::SubGroup)];
-        scopes.into_iter().find(|&(attribute, _)| self.attributes.contains(attribute)).map(|(_, scope)| scope)
+        self.attributes.scope()
     }
 }
 
 impl From<Intrinsic> for Builtin {
     fn from(intrinsic: Intrinsic) -> Self {
-        use Intrinsic::*;
-        let attributes = match intrinsic {
-            WorkGroupReserveReadPipe
-            | WorkGroupReserveWritePipe
-            | WorkGroupCommitReadPipe
-            | WorkGroupCommitWritePipe => Attributes::WORK_GROUP,
-            SubGroupReserveReadPipe | SubGroupReserveWritePipe | SubGroupCommitReadPipe | SubGroupCommitWritePipe => {
-                Attributes::SUB_GROUP
-            }
-            ReadPipe | WritePipe | ReserveReadPipe | ReserveWritePipe => Attributes::VARYING,
-            _ => Attributes::empty(),
-        };
-        Self { role: Role::Other, attributes }
+        Self { role: Role::Other, attributes: intrinsic.attributes() }
     }
 }
 
@@ -96,14 +76,9 @@ impl From<Intrinsic> for Builtin {
 pub struct Library(Vec<Builtin>);
 
 impl Library {
-    pub fn extend(&mut self, unit: &TranslationUnit, names: &Interner) {
+    pub fn extend(&mut self, unit: &TranslationUnit) {
         for builtin in &unit.builtins.values()[self.0.len()..] {
-            let name = &names[builtin.name];
-            let attributes = match builtins::find(name) {
-                Some(Entry::Function(function)) => function.attributes(),
-                _ => Attributes::empty(),
-            };
-            self.0.push(Builtin { role: role(name), attributes });
+            self.0.push(Builtin { role: role(builtin.operation), attributes: builtin.attributes });
         }
     }
 }
@@ -116,42 +91,33 @@ impl Index<BuiltinId> for Library {
     }
 }
 
-fn role(name: &str) -> Role {
-    let width = |prefix| name.strip_prefix(prefix)?.parse().ok();
-    let is_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-    match name {
-        "get_local_id" => Role::Query(Query::LocalId),
-        "get_global_id" => Role::Query(Query::GlobalId),
-        "get_local_size" | "get_enqueued_local_size" => Role::Query(Query::LocalSize),
-        "get_global_size" => Role::Query(Query::GlobalSize),
-        "get_num_groups" => Role::Query(Query::GroupCount),
-        "get_group_id" | "get_global_offset" => Role::Query(Query::Origin),
-        "get_local_linear_id" | "get_global_linear_id" => Role::LinearId,
-        "get_sub_group_id" | "get_sub_group_size" | "sub_group_ballot" => Role::SubGroupWide,
-        "barrier" | "work_group_barrier" => Role::Barrier,
-        "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => Role::Fence,
-        "async_work_group_copy" => Role::Copy { is_plain: true },
-        "async_work_group_strided_copy" | "async_work_group_copy_2D2D" | "async_work_group_copy_3D3D" => {
-            Role::Copy { is_plain: false }
-        }
-        "wait_group_events" => Role::Wait,
-        "min" => Role::Min,
-        "max" => Role::Max,
-        "clamp" => Role::Clamp,
-        "mul24" | "mad24" => Role::Multiply,
-        "atomic_init" => Role::Other,
-        "atomic_xchg" | "atomic_cmpxchg" | "atom_xchg" | "atom_cmpxchg" => Role::Exchange,
-        _ if is_any(&["atomic_compare", "atomic_exchange", "atomic_flag", "atomic_load"]) => Role::Exchange,
-        _ if is_any(&["atomic_", "atom_"]) => Role::Atomic,
-        _ if is_any(&["is", "signbit"]) => Role::Relation,
-        _ if is_sub_group_wide(name) => Role::SubGroupWide,
-        _ => width("vload").map(Role::Load).or(width("vstore").map(Role::Store)).unwrap_or(Role::Other),
+fn role(operation: Operation) -> Role {
+    use WorkItem::*;
+    match operation {
+        Operation::WorkItem(LocalId) => Role::Query(Query::LocalId),
+        Operation::WorkItem(GlobalId) => Role::Query(Query::GlobalId),
+        Operation::WorkItem(LocalSize | EnqueuedLocalSize) => Role::Query(Query::LocalSize),
+        Operation::WorkItem(GlobalSize) => Role::Query(Query::GlobalSize),
+        Operation::WorkItem(NumGroups) => Role::Query(Query::GroupCount),
+        Operation::WorkItem(GroupId | GlobalOffset) => Role::Query(Query::Origin),
+        Operation::WorkItem(LocalLinearId | GlobalLinearId) => Role::LinearId,
+        Operation::Barrier(Scope::WorkGroup) => Role::Barrier,
+        Operation::Fence(_) => Role::Fence,
+        Operation::AsyncCopy(copy) => Role::Copy { is_plain: copy == AsyncCopy::Contiguous },
+        Operation::WaitGroupEvents => Role::Wait,
+        Operation::Min => Role::Min,
+        Operation::Max => Role::Max,
+        Operation::Clamp => Role::Clamp,
+        Operation::Integer(Integer::Mul24 | Integer::Mad24) => Role::Multiply,
+        Operation::Atomic(
+            _,
+            Atomic::Exchange | Atomic::CompareExchange | Atomic::Load | Atomic::FlagClear | Atomic::FlagTestAndSet,
+        ) => Role::Exchange,
+        Operation::Atomic(..) => Role::Atomic,
+        Operation::Relational(_) => Role::Relation,
+        Operation::VectorLoad(VectorFormat::Plain, count) => Role::Load(count),
+        Operation::VectorStore(VectorFormat::Plain, count, _) => Role::Store(count),
+        _ if operation.is_sub_group_uniform() => Role::SubGroupWide,
+        _ => Role::Other,
     }
-}
-
-fn is_sub_group_wide(name: &str) -> bool {
-    name.trim_start_matches("intel_").strip_prefix("sub_group_").is_some_and(|rest| {
-        let operation = rest.trim_start_matches("non_uniform_");
-        ["all", "any", "broadcast", "reduce"].iter().any(|prefix| operation.starts_with(prefix))
-    })
 }

@@ -43,7 +43,7 @@ impl Linter {
         if self.linted == unit.definitions.len() || !is_wanted(cx) {
             return;
         }
-        self.library.extend(unit, &cx.names);
+        self.library.extend(unit);
         for &id in &unit.definitions[self.linted..] {
             if let Some(body) = sound_body(unit, id) {
                 let mut facts = scan(&mut Subject::new(cx, unit, &self.library, body));
@@ -54,7 +54,7 @@ impl Linter {
         self.linted = unit.definitions.len();
     }
 
-    /// Runs the lints that need the whole program.
+    /// Runs the lints that need the whole unit.
     pub fn finish(mut self, cx: &mut Context, unit: &TranslationUnit) {
         if !is_wanted(cx) {
             return;
@@ -71,7 +71,7 @@ impl Linter {
     }
 }
 
-/// A finished program, with what the scans found out.
+/// A finished unit, with what the scans found out.
 #[derive(Clone, Copy)]
 struct Whole<'a> {
     unit: &'a TranslationUnit,

@@ -13,6 +13,7 @@ use super::symbols::Owner;
 use super::types::scalar_type;
 use crate::base::{Groups, Id};
 use crate::hir::{self, FunctionFlags};
+use crate::ir::builtin::{self, Atomic, AtomicFamily, Operation};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
 };
@@ -48,6 +49,15 @@ pub struct Declaration {
     pub role: Role,
 }
 
+/// What a function of the runtime that is not in `headers/` implements.
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Intrinsic(hir::Intrinsic),
+    Sampler,
+    /// A part of `printf` in AMD's device library.
+    DeviceLibrary,
+}
+
 pub fn plain(ty: ir::Type) -> Parameter {
     Parameter { ty, attributes: ParameterAttributes::empty(), align: None }
 }
@@ -58,12 +68,19 @@ impl Declaration {
         Self { name, result, parameters, is_variadic: false, linkage, is_kernel: false, passings, attributes, role }
     }
 
-    /// A function of the runtime that goes by a plain name.
-    pub fn runtime(name: &str, result: ir::Type, parameters: Vec<Parameter>) -> Self {
+    /// A function of the runtime whose symbol is not mangled.
+    pub fn runtime(symbol: &str, callee: Callee, result: ir::Type, parameters: Vec<Parameter>) -> Self {
         let sign = |ty| if [ir::Type::I32, ir::Type::I64].contains(&ty) { Sign::Unsigned } else { Sign::None };
         let signs = parameters.iter().map(|parameter| sign(parameter.ty)).collect();
-        let role = Role::Builtin(ir::Builtin { name: name.to_owned(), result: sign(result), parameters: signs });
-        Self { role, ..Self::new(name.to_owned(), plain(result), parameters) }
+        let (name, operation, attributes) = match callee {
+            Callee::Intrinsic(intrinsic) => (intrinsic.to_string(), intrinsic.operation(), intrinsic.attributes()),
+            Callee::Sampler => (symbol.to_owned(), Operation::Sampler, builtin::Attributes::empty()),
+            Callee::DeviceLibrary => (symbol.to_owned(), Operation::Vendor, builtin::Attributes::CONVERGENT),
+        };
+        let role = Role::Builtin(ir::Builtin { name, operation, attributes, result: sign(result), parameters: signs });
+        let mut declaration = Self { role, ..Self::new(symbol.to_owned(), plain(result), parameters) };
+        declaration.attributes.set(Attributes::CONVERGENT, attributes.contains(builtin::Attributes::CONVERGENT));
+        declaration
     }
 }
 
@@ -234,21 +251,28 @@ impl ModuleBuilder<'_> {
         }
         let source = &self.program.builtins[id];
         let (name, signature) = (&self.cx.names[source.name], self.types.signature(source.signature));
-        let linked = self.linked_name(name, signature.parameters.first());
+        let linked = self.linked_name(name, source.operation, signature.parameters.first());
         let symbol = self.mangle(&linked, source.signature, false);
         let mut declaration = self.declaration(symbol, source.signature, source.flags, None, false);
         let result = self.types.is_aggregate(signature.result).then_some(Sign::None);
         let parameters = result.into_iter().chain(signature.parameters.iter().map(|&ty| self.sign(ty))).collect();
-        let builtin = ir::Builtin { name: name.to_owned(), result: self.sign(signature.result), parameters };
+        let hir::Builtin { operation, attributes, .. } = *source;
+        let builtin = ir::Builtin {
+            name: name.to_owned(),
+            operation,
+            attributes,
+            result: self.sign(signature.result),
+            parameters,
+        };
         declaration.role = Role::Builtin(builtin);
         let function = self.declare(declaration, span);
         *self.builtins[id.index()].insert(function)
     }
 
     /// The name under which runtimes have a built-in. Notes the extension that an `atom_*` function belongs to.
-    fn linked_name(&mut self, name: &str, first: Option<&Type>) -> String {
-        let (Some(operation), Some(object)) =
-            (name.strip_prefix("atom_"), first.and_then(|&ty| self.types.pointee(ty)))
+    fn linked_name(&mut self, name: &str, operation: Operation, first: Option<&Type>) -> String {
+        let (Operation::Atomic(AtomicFamily::Extension, atomic), Some(object)) =
+            (operation, first.and_then(|&ty| self.types.pointee(ty)))
         else {
             return name.to_owned();
         };
@@ -257,9 +281,14 @@ impl ModuleBuilder<'_> {
             (_, Some(Space::Local)) => ["cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"],
             _ => ["cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics"],
         };
-        self.used.insert(extensions[usize::from(matches!(operation, "min" | "max" | "and" | "or" | "xor"))]);
+        let is_extended = matches!(atomic, Atomic::Min | Atomic::Max | Atomic::And | Atomic::Or | Atomic::Xor);
+        self.used.insert(extensions[usize::from(is_extended)]);
         // PoCL has the 32-bit functions only under the names that they took in 1.1.
-        if self.is_khronos() || self.types.size(object) == 8 { name.to_owned() } else { format!("atomic_{operation}") }
+        if self.is_khronos() || self.types.size(object) == 8 {
+            name.to_owned()
+        } else {
+            name.replacen("atom", "atomic", 1)
+        }
     }
 
     pub fn sign(&self, ty: Type) -> Sign {

@@ -3,7 +3,8 @@
 use std::{env, fs};
 
 use clspir::base::Interner;
-use clspir::builtins::{self, Attributes, Entry, Function, Library};
+use clspir::builtins::{self, Entry, Function, Library};
+use clspir::ir::builtin::{Attributes, Operation};
 use clspir::options::{ExtensionStatus, Flags, MacroOption, OptionError, Options, Request, macro_requirement};
 use clspir::target::{Feature, Requirement, Version};
 use clspir::types::{Type, Types};
@@ -286,5 +287,14 @@ fn the_manual_has_the_current_table() {
         fs::write(path, [&page[..start], &table, &page[end..]].concat()).unwrap();
     } else {
         assert!(page[start..end] == table, "run `BLESS=1 cargo test --test stages`");
+    }
+}
+
+#[test]
+fn only_vendor_functions_lack_an_operation() {
+    for name in builtins::names() {
+        if matches!(builtins::find(name), Some(Entry::Function(found)) if found.operation() == Operation::Vendor) {
+            assert!(["amd_", "arm_", "intel_", "qcom_"].iter().any(|vendor| name.starts_with(vendor)), "{name}");
+        }
     }
 }

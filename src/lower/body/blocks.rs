@@ -9,7 +9,7 @@ use super::memory::Address;
 use crate::base::List;
 use crate::hir::{self, ExprId, Intrinsic};
 use crate::ir::{self, Align, TypeKind, Value};
-use crate::lower::functions::Entry;
+use crate::lower::functions::{Callee, Entry};
 use crate::lower::types::scalar_type;
 use crate::source::Span;
 use crate::target::Abi;
@@ -92,7 +92,7 @@ impl BodyBuilder<'_, '_> {
 
     pub fn query_kernel(&mut self, intrinsic: Intrinsic, arguments: &[ExprId]) -> Value {
         let (values, _) = self.kernel_arguments(arguments);
-        self.call_runtime(&format!("__{intrinsic}_impl"), ir::Type::I32, &values)
+        self.call_runtime(&format!("__{intrinsic}_impl"), Callee::Intrinsic(intrinsic), ir::Type::I32, &values)
     }
 
     pub fn enqueue(&mut self, arguments: &[ExprId]) -> Value {
@@ -117,7 +117,8 @@ impl BodyBuilder<'_, '_> {
             (false, false) => "__enqueue_kernel_varargs",
             (true, false) => "__enqueue_kernel_events_varargs",
         };
-        let mut declaration = self.runtime_function(name, ir::Type::I32, &values);
+        let mut declaration =
+            self.runtime_function(name, Callee::Intrinsic(Intrinsic::EnqueueKernel), ir::Type::I32, &values);
         if !has_events && sizes.is_empty() {
             declaration.parameters[RANGE] = self.unit.parameter(self.ty(arguments[RANGE]));
         }

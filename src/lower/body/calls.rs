@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::hir::{ExprId, ExprKind};
 use crate::ir::{self, Attributes, Op, Value};
 use crate::lower::abi::Passing;
-use crate::lower::functions::{Declaration, Entry, plain};
+use crate::lower::functions::{Callee, Declaration, Entry, plain};
 use crate::lower::rules;
 use crate::source::Span;
 use crate::types::Space;
@@ -97,8 +97,13 @@ impl BodyBuilder<'_, '_> {
     }
 
     /// The declaration of a function of the runtime that takes `arguments`.
-    pub fn runtime_function(&self, name: &str, result: ir::Type, arguments: &[Value]) -> Declaration {
-        Declaration::runtime(name, result, arguments.iter().map(|&argument| plain(self.type_of(argument))).collect())
+    pub fn runtime_function(&self, name: &str, callee: Callee, result: ir::Type, arguments: &[Value]) -> Declaration {
+        Declaration::runtime(
+            name,
+            callee,
+            result,
+            arguments.iter().map(|&argument| plain(self.type_of(argument))).collect(),
+        )
     }
 
     pub fn call_declared(&mut self, declaration: Declaration, arguments: &[Value]) -> Value {
@@ -106,7 +111,7 @@ impl BodyBuilder<'_, '_> {
         self.emit_call(function, arguments)
     }
 
-    pub fn call_runtime(&mut self, name: &str, result: ir::Type, arguments: &[Value]) -> Value {
-        self.call_declared(self.runtime_function(name, result, arguments), arguments)
+    pub fn call_runtime(&mut self, name: &str, callee: Callee, result: ir::Type, arguments: &[Value]) -> Value {
+        self.call_declared(self.runtime_function(name, callee, result, arguments), arguments)
     }
 }

@@ -4,6 +4,7 @@ use super::BodyBuilder;
 use super::arithmetic::Numeric;
 use crate::hir::{self, Conversion, ExprId, ExprKind, fold};
 use crate::ir::{self, CastOp, Op, Value};
+use crate::lower::functions::Callee;
 use crate::lower::types::{scalar_type, space_of};
 use crate::types::{Opaque, Scalar, Type};
 
@@ -143,7 +144,7 @@ impl BodyBuilder<'_, '_> {
             return bits;
         }
         let ty = self.unit.value_type(Type::opaque(Opaque::Sampler));
-        self.call_runtime("__translate_sampler_initializer", ty, &[bits])
+        self.call_runtime("__translate_sampler_initializer", Callee::Sampler, ty, &[bits])
     }
 
     pub fn global_sampler(&mut self, id: hir::GlobalId) -> Value {

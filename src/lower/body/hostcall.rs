@@ -7,7 +7,8 @@ use super::BodyBuilder;
 use super::memory::Address;
 use crate::hir::format::Specification;
 use crate::hir::{self, Base, BinaryOp, Evaluator, ExprId};
-use crate::ir::{self, Align, Attributes, CastOp, Op, Value};
+use crate::ir::{self, Align, CastOp, Op, Value};
+use crate::lower::functions::Callee;
 use crate::lower::types::space_of;
 use crate::types::{Scalar, Space, Type};
 
@@ -94,9 +95,7 @@ impl<'a> BodyBuilder<'a, '_> {
     }
 
     fn call_library(&mut self, name: &str, arguments: &[Value]) -> Value {
-        let mut declaration = self.runtime_function(name, ir::Type::I64, arguments);
-        declaration.attributes |= Attributes::CONVERGENT;
-        self.call_declared(declaration, arguments)
+        self.call_runtime(name, Callee::DeviceLibrary, ir::Type::I64, arguments)
     }
 
     /// The bytes of the literal that `pointer` is known to point into, up to the first zero.

@@ -4,8 +4,8 @@ use super::BodyBuilder;
 use super::memory::Address;
 use crate::base::List;
 use crate::hir::{ExprId, Intrinsic};
-use crate::ir::{self, Align, Attributes, Op, Value};
-use crate::lower::functions::{Declaration, plain};
+use crate::ir::{self, Align, Op, Value};
+use crate::lower::functions::{Callee, Declaration, plain};
 use crate::lower::types::{access_of, space_of};
 use crate::target::Runtime;
 use crate::types::{Kind, Type};
@@ -18,8 +18,10 @@ impl BodyBuilder<'_, '_> {
             Printf if self.unit.options.runtime == Runtime::Hip => self.hostcall_printf(arguments[0], &arguments[1..]),
             Printf => {
                 let format = plain(self.unit.value_type(self.ty(arguments[0])));
-                let declaration =
-                    Declaration { is_variadic: true, ..Declaration::runtime("printf", result, vec![format]) };
+                let declaration = Declaration {
+                    is_variadic: true,
+                    ..Declaration::runtime("printf", Callee::Intrinsic(Printf), result, vec![format])
+                };
                 let function = self.unit.declare(declaration, self.body.exprs[call].span);
                 self.call_with(function, None, arguments)
             }
@@ -27,7 +29,8 @@ impl BodyBuilder<'_, '_> {
                 let pointer = self.generic_bytes(arguments[0]);
                 let space = space_of(self.types.pointee(self.ty(call)).unwrap_or(Type::VOID));
                 let bytes = self.unit.pointer_type(ir::Type::I8, space);
-                let narrowed = self.call_runtime(&format!("__{intrinsic}"), bytes, &[pointer]);
+                let narrowed =
+                    self.call_runtime(&format!("__{intrinsic}"), Callee::Intrinsic(intrinsic), bytes, &[pointer]);
                 self.cast_pointer(narrowed, result)
             }
             EnqueueKernel => self.enqueue(arguments),
@@ -87,8 +90,6 @@ impl BodyBuilder<'_, '_> {
             }
             _ => format!("__{intrinsic}"),
         };
-        let mut declaration = self.runtime_function(&name, result, &values);
-        declaration.attributes.set(Attributes::CONVERGENT, name.contains("_group_"));
-        self.call_declared(declaration, &values)
+        self.call_runtime(&name, Callee::Intrinsic(intrinsic), result, &values)
     }
 }

@@ -1,4 +1,4 @@
-//! Calls. `table` gives each built-in's name a [`Mapping`], and the other files write the families of mappings.
+//! Calls. `table` gives each built-in's operation a [`Mapping`], and the other files write the families of mappings.
 //! A function without one, such as a vendor's built-in, is imported under its symbol.
 
 mod atomics;
@@ -48,7 +48,7 @@ impl Call<'_> {
 impl<'m> Writer<'m> {
     fn mapping(&mut self, id: FunctionId) -> Mapping {
         *self.symbols.mappings[id.index()].get_or_insert_with(|| match &self.module.functions[id].role {
-            Role::Builtin(builtin) => table::find(&builtin.name).unwrap_or(Mapping::Call),
+            Role::Builtin(builtin) => table::find(builtin.operation, builtin.parameters.len()),
             Role::Intrinsic(intrinsic) => Mapping::Intrinsic(*intrinsic),
             Role::Plain | Role::Kernel(_) => Mapping::Call,
         })

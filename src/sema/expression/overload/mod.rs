@@ -200,6 +200,8 @@ impl Sema<'_> {
             self.unit.builtins.push(Builtin {
                 name,
                 signature: self.unit.types.intern_signature(signature),
+                operation: function.operation(),
+                attributes: function.attributes(),
                 flags,
                 needs: overload.requirement,
             })
