@@ -191,10 +191,11 @@ fn callee<'t, 'a>(code: &'t [Token<'a>], index: usize) -> Option<&'t Token<'a>> 
     (!keywords().iter().any(|keyword| name.is(keyword))).then_some(name)
 }
 
-/// The bytes of each argument that a comma ends, after the bracket at `index`.
-fn arguments(code: &[Token], index: usize) -> Vec<Range<usize>> {
-    let (mut arguments, mut start, mut depth) = (Vec::new(), code[index].end(), 0);
-    for token in &code[index + 1..] {
+/// The bytes of each argument that a comma ends, in the bracket `open[level]`. The scan stops at the next open bracket,
+/// so that scanning all levels takes linear time.
+fn arguments(code: &[Token], open: &[usize], level: usize) -> Vec<Range<usize>> {
+    let (mut arguments, mut start, mut depth) = (Vec::new(), code[open[level]].end(), 0);
+    for token in &code[open[level] + 1..open.get(level + 1).copied().unwrap_or(code.len())] {
         depth += token.nesting();
         if depth == 0 && token.is(",") {
             arguments.push(start..token.start);
@@ -205,18 +206,20 @@ fn arguments(code: &[Token], index: usize) -> Vec<Range<usize>> {
 }
 
 fn open_call(code: &[Token], open: &[usize]) -> Option<OpenCall> {
-    let mut inner = open.iter().rev().take_while(|&&index| !code[index].is("{"));
-    inner.find_map(|&index| Some(OpenCall { name: callee(code, index)?.spelling(), arguments: arguments(code, index) }))
+    let mut inner = open.iter().enumerate().rev().take_while(|&(_, &index)| !code[index].is("{"));
+    inner.find_map(|(level, &index)| {
+        Some(OpenCall { name: callee(code, index)?.spelling(), arguments: arguments(code, open, level) })
+    })
 }
 
 fn probe(head: &[u8], code: &[Token], open: &[usize]) -> Vec<u8> {
     let mut probe = head.to_vec();
-    let in_body = open.iter().skip_while(|&&index| !code[index].is("{"));
-    for (&index, name) in in_body.filter_map(|index| Some((index, callee(code, *index)?))) {
+    for (level, &index) in open.iter().enumerate().skip_while(|&(_, &index)| !code[index].is("{")) {
+        let Some(name) = callee(code, index) else { continue };
         probe[name.bytes()].fill(b' ');
-        // A built-in's arguments are wanted for their types. A macro's may be no expressions at all.
+        // A built-in's arguments are wanted for their types. A macro's may not be expressions at all.
         if crate::builtins::find(&name.spelling()).is_none() {
-            let end = arguments(code, index).last().map_or(code[index].end(), |last| last.end + 1);
+            let end = arguments(code, open, level).last().map_or(code[index].end(), |last| last.end + 1);
             let earlier = code[index + 1..].iter().take_while(|token| token.start < end);
             earlier.for_each(|token| probe[token.bytes()].fill(b' '));
         }

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use gen_lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, Command, ExecuteCommandParams, TextDocumentIdentifier, TextEdit,
-    WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, ExecuteCommandParams,
+    TextDocumentIdentifier, TextEdit, WorkspaceEdit,
 };
 use lsp_server::{ErrorCode, Response};
 use serde_json::{Value, json};
@@ -17,11 +17,14 @@ use crate::target::Device;
 
 pub const SELECT_VARIANT: &str = "clspir.selectVariant";
 pub const SELECT_DEVICE: &str = "clspir.selectDevice";
+/// Applies the workspace edit that is its argument, for a client whose code actions cannot hold edits.
+const APPLY_EDIT: &str = "clspir.applyEdit";
+pub const COMMANDS: [&str; 3] = [SELECT_VARIANT, SELECT_DEVICE, APPLY_EDIT];
 /// The choice that undoes a choice.
 const AS_CONFIGURED: &str = "(as configured)";
 
 impl Server<'_> {
-    pub(super) fn code_actions(&mut self, params: CodeActionParams) -> Result<Vec<CodeAction>> {
+    pub(super) fn code_actions(&mut self, params: CodeActionParams) -> Result<Vec<CodeActionResponse>> {
         let source = self.source(&params.text_document.uri)?;
         self.finish_checking(&source.path)?;
         let lines = self.lines(&source);
@@ -45,9 +48,21 @@ impl Server<'_> {
         }
         let only = params.context.only;
         actions.retain(|action| {
-            only.as_ref().is_none_or(|only| only.iter().any(|kind| Some(kind) == action.kind.as_ref()))
+            only.as_ref().is_none_or(|only| {
+                only.iter().any(|kind| *kind == CodeActionKind::Empty || Some(kind) == action.kind.as_ref())
+            })
         });
-        Ok(actions)
+        Ok(actions.into_iter().filter_map(|action| self.in_supported_form(action)).collect())
+    }
+
+    /// A client without code action literals takes only commands.
+    fn in_supported_form(&self, action: CodeAction) -> Option<CodeActionResponse> {
+        if self.client.capabilities.code_action_literals {
+            return Some(action.into());
+        }
+        let edit = action.edit.filter(|_| self.client.capabilities.apply_edit);
+        let apply = edit.map(|edit| Command::new(action.title, None, APPLY_EDIT.into(), Some(vec![json!(edit)])));
+        apply.or(action.command).map(Into::into)
     }
 
     fn fixes(&self, path: &Path, asked: &Range<usize>) -> Vec<CodeAction> {
@@ -58,8 +73,8 @@ impl Server<'_> {
             (path == file && at.start <= asked.end && asked.start <= at.end && is_editable).then(|| CodeAction {
                 title: fix.title.clone(),
                 kind: Some(CodeActionKind::QuickFix),
-                diagnostics: Some(vec![diagnostic(finding, &mut locate)]),
-                is_preferred: Some(fix.keeps_meaning),
+                diagnostics: Some(vec![diagnostic(finding, &self.client.capabilities, &mut locate)]),
+                is_preferred: self.client.capabilities.preferred_code_actions.then_some(fix.keeps_meaning),
                 edit: Some(
                     self.workspace_edit(fix.edits.iter().map(|it| (&*it.place.path, bytes(&it.place), &*it.text))),
                 ),
@@ -84,6 +99,10 @@ impl Server<'_> {
     /// With no argument, the user is asked.
     pub(super) fn execute_command(&mut self, params: ExecuteCommandParams) -> Result<()> {
         let command = params.command.as_str();
+        if let (APPLY_EDIT, Some([edit])) = (command, params.arguments.as_deref()) {
+            self.transport.ask(command, "workspace/applyEdit", json!({ "edit": edit }));
+            return Ok(());
+        }
         let choices = self.all_choices(params.clone())?;
         match params.arguments.unwrap_or_default().first().map(|name| name.as_str().unwrap_or_default()) {
             Some(name) if !name.is_empty() && !choices.iter().any(|choice| choice == name) => {

@@ -61,8 +61,8 @@ impl Checks {
     }
 
     pub fn reset(&mut self) {
-        let device =
-            self.device.as_deref().and_then(Device::built_in).map(|device| format!("--device={}", device.name));
+        // A report that the config lists is selected by `narrow`. The driver reports any other unknown name.
+        let device = self.device.iter().filter(|name| !Device::is_file(name)).map(|name| format!("--device={name}"));
         self.workspace = Workspace::new(&self.options.iter().cloned().chain(device).collect::<Vec<_>>());
         self.config_reads = Reads::default();
         self.forget_surveys();
@@ -90,6 +90,11 @@ impl Checks {
         }
         self.analyses.entry(path.into()).or_insert(analysis.into()).clone()
     }
+}
+
+/// Whether `path` is a config or a device's report.
+fn is_setting(path: &Path) -> bool {
+    project::is_config(path) || path.extension().is_some_and(|extension| extension == "json")
 }
 
 impl Server<'_> {
@@ -120,8 +125,8 @@ impl Server<'_> {
             // An editor asks again by itself after an edit, but not after a change elsewhere.
             let is_unedited = document.checked_version.replace(document.version) == Some(document.version);
             self.publish(Some(path));
-            if is_unedited && self.client.has("/workspace/semanticTokens/refreshSupport") {
-                self.transport.ask("refresh", "workspace/semanticTokens/refresh", Value::Null);
+            for method in self.client.capabilities.refresh_requests.iter().filter(|_| is_unedited) {
+                self.transport.ask("refresh", method, Value::Null);
             }
         }
         Ok(())
@@ -165,7 +170,7 @@ impl Server<'_> {
         let home = self.home(path);
         let survey = self.survey(&home);
         let Checks { workspace, config_reads, .. } = &mut self.checks;
-        let files = Noting { files: &self.files, reads: config_reads, is_of_interest: project::is_config };
+        let files = Noting { files: &self.files, reads: config_reads, is_of_interest: is_setting };
         let units = if project::is_config(path) {
             workspace.project(path, &files).map(|_| Vec::new())
         } else {

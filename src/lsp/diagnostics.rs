@@ -11,6 +11,7 @@ use gen_lsp_types::{
 };
 
 use super::Server;
+use super::capabilities::Capabilities;
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
 use crate::project;
@@ -79,7 +80,7 @@ impl Server<'_> {
     fn diagnostics(&self) -> Published {
         let (mut all, mut locate) = (Published::default(), self.locator());
         for (file, finding) in self.findings() {
-            all.entry(file).or_default().push(diagnostic(finding, &mut locate));
+            all.entry(file).or_default().push(diagnostic(finding, &self.client.capabilities, &mut locate));
         }
         for (path, document) in self.documents.iter().filter(|(_, document)| !document.is_stale()) {
             let Some(fault) = &document.progress.fault else { continue };
@@ -109,15 +110,21 @@ fn unusable(fault: &project::Error, line: u32, message: String) -> Diagnostic {
     }
 }
 
-pub fn diagnostic(finding: &Finding, locate: &mut impl FnMut(&Path, &Range<usize>) -> Location) -> Diagnostic {
+pub fn diagnostic(
+    finding: &Finding,
+    capabilities: &Capabilities,
+    locate: &mut impl FnMut(&Path, &Range<usize>) -> Location,
+) -> Diagnostic {
     let mut locate = |place: &Place| place.path.is_absolute().then(|| locate(&place.path, &bytes(place)));
     let remarks = finding.labels.iter().chain(&finding.expansions).map(|remark| (&remark.place, remark.text.as_str()));
     let remarks = remarks.chain(finding.included_from.iter().map(|place| (place, "included from here")));
-    let related: Vec<_> = remarks
-        .filter_map(|(place, text)| {
-            Some(DiagnosticRelatedInformation { location: locate(place)?, message: text.into() })
-        })
-        .collect();
+    let (mut message, mut related) = (finding.paragraph(), Vec::new());
+    for (place, text) in remarks {
+        match locate(place).filter(|_| capabilities.related_information) {
+            Some(location) => related.push(DiagnosticRelatedInformation { location, message: text.into() }),
+            None => message += &format!("\n{place}: {text}"),
+        }
+    }
     let is_unused = finding.flag.is_some_and(|flag| flag.starts_with("unused-") && flag != "unused-value");
     Diagnostic {
         range: finding.place.as_ref().and_then(locate).map(|location| location.range).unwrap_or_default(),
@@ -127,8 +134,8 @@ pub fn diagnostic(finding: &Finding, locate: &mut impl FnMut(&Path, &Range<usize
         }),
         code: Some(finding.code.to_owned().into()),
         source: Some("clspir".into()),
-        message: finding.paragraph().into(),
-        tags: is_unused.then(|| vec![DiagnosticTag::Unnecessary]),
+        message: message.into(),
+        tags: (is_unused && capabilities.unnecessary_tag).then(|| vec![DiagnosticTag::Unnecessary]),
         related_information: Some(related).filter(|related| !related.is_empty()),
         ..Diagnostic::default()
     }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use gen_lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Location,
-    TextDocumentContentChangeEvent as Change, TextDocumentPositionParams, Uri,
+    TextDocumentPositionParams, Uri,
 };
 use lsp_server::ErrorCode;
 
 use super::checking::{Checked, Progress};
 use super::files::Reads;
 use super::lines::Lines;
-use super::{Result, Server, error, uri};
+use super::{Result, Server, changes, error, uri};
 use crate::base::OrderedMap;
 use crate::base::search;
 use crate::driver::Source;
@@ -42,10 +42,10 @@ impl Document {
 
 impl Server<'_> {
     pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) {
-        let (item, encoding) = (params.text_document, self.client.encoding);
+        let (item, encoding) = (params.text_document, self.client.capabilities.encoding);
         let path = uri::to_path(&item.uri.0).unwrap_or_else(|| {
             let folder = self.client.folders.first().cloned().or_else(|| std::env::current_dir().ok());
-            folder.unwrap_or_default().join(uri::stand_in(&item.uri.0))
+            folder.unwrap_or_default().join(uri::virtual_file_name(&item.uri.0))
         });
         let (lines, (progress, reads)) = (Lines::new(Arc::new(item.text.into()), encoding), Default::default());
         self.put(
@@ -66,16 +66,9 @@ impl Server<'_> {
     pub(super) fn change(&mut self, params: DidChangeTextDocumentParams) -> Result<()> {
         let path = self.path_of(&params.text_document.text_document_identifier.uri)?;
         let Some(mut document) = self.documents.shift_remove(&path) else { return Ok(()) };
-        for change in params.content_changes {
-            let text = match change {
-                Change::TextDocumentContentChangeWholeDocument(whole) => whole.text.into_bytes(),
-                Change::TextDocumentContentChangePartial(part) => {
-                    let (old, bytes) = (&document.lines.text, document.lines.bytes(part.range));
-                    [&old[..bytes.start], part.text.as_bytes(), &old[bytes.end..]].concat()
-                }
-            };
-            document.lines = Lines::new(Arc::new(text), self.client.encoding);
-        }
+        let encoding = self.client.capabilities.encoding;
+        let text = changes::apply(&String::from_utf8_lossy(&document.lines.text), params.content_changes, encoding);
+        document.lines = Lines::new(Arc::new(text.into()), encoding);
         document.version = params.text_document.version;
         self.put(path, document);
         Ok(())
@@ -174,7 +167,10 @@ impl Server<'_> {
                 return Location { uri: open.uri.clone(), range: open.lines.range(bytes) };
             }
             let (uri, lines) = known.entry(path).or_insert_with_key(|path| {
-                (uri::from_path(path), Lines::of_saved(self.files.read(path).unwrap_or_default(), self.client.encoding))
+                (
+                    uri::from_path(path),
+                    Lines::of_saved(self.files.read(path).unwrap_or_default(), self.client.capabilities.encoding),
+                )
             });
             Location { uri: uri.clone(), range: lines.range(bytes) }
         }

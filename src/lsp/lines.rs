@@ -75,9 +75,4 @@ impl Lines {
     pub fn range(&self, bytes: &std::ops::Range<usize>) -> Range {
         Range { start: self.position(bytes.start), end: self.position(bytes.end) }
     }
-
-    pub fn bytes(&self, range: Range) -> std::ops::Range<usize> {
-        let [start, end] = [range.start, range.end].map(|position| self.offset(position));
-        start.min(end)..start.max(end)
-    }
 }

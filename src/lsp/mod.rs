@@ -9,6 +9,8 @@
 //! `diagnostics` publishes what is found, and `requests`, `navigation` and `actions` put questions to `ide`.
 
 mod actions;
+mod capabilities;
+mod changes;
 mod checking;
 mod client;
 mod diagnostics;
@@ -163,6 +165,7 @@ impl Server<'_> {
 
     fn heed(&mut self, Notification { method, params }: Notification) -> Result<()> {
         match method.as_str() {
+            "initialized" => self.register_watchers(),
             "textDocument/didOpen" => self.open(parse(params)?),
             "textDocument/didChange" => self.change(parse(params)?)?,
             "textDocument/didClose" => self.close(parse(params)?)?,

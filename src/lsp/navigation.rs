@@ -9,6 +9,7 @@ use gen_lsp_types::{
 };
 use lsp_server::{ErrorCode, ResponseError};
 
+use super::capabilities::ValueSet;
 use super::files::{Stamp, stamp};
 use super::lines::Lines;
 use super::{Result, Server, error};
@@ -147,10 +148,12 @@ impl Server<'_> {
     pub(super) fn document_symbols(&mut self, params: DocumentSymbolParams) -> Result<DocumentSymbolResponse> {
         let source = self.source(&params.text_document.uri)?;
         let items = ide::outline(&source.text);
-        Ok(if self.client.has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
-            items.into_iter().map(|item| document_symbol(item, self.lines(&source))).collect::<Vec<_>>().into()
+        let kinds = &self.client.capabilities.document_symbol_kinds;
+        Ok(if self.client.capabilities.hierarchical_symbols {
+            items.into_iter().map(|item| document_symbol(item, self.lines(&source), kinds)).collect::<Vec<_>>().into()
         } else {
-            self.symbols(flatten(&items, None).into_iter().map(|(item, parent)| (&*source.path, item, parent))).into()
+            self.symbols(flatten(&items, None).into_iter().map(|(item, parent)| (&*source.path, item, parent)), kinds)
+                .into()
         })
     }
 
@@ -175,17 +178,26 @@ impl Server<'_> {
             }
         }
         found.sort_by_key(|&(fit, (_, item, _))| (fit, item.name.len()));
-        Ok(self.symbols(found.into_iter().take(MOST_SYMBOLS).map(|(_, symbol)| symbol)))
+        Ok(self.symbols(
+            found.into_iter().take(MOST_SYMBOLS).map(|(_, symbol)| symbol),
+            &self.client.capabilities.workspace_symbol_kinds,
+        ))
     }
 
     fn symbols<'i>(
         &self,
         items: impl Iterator<Item = (&'i Path, &'i Item, Option<&'i Item>)>,
+        kinds: &ValueSet,
     ) -> Vec<SymbolInformation> {
         let mut locate = self.locator();
         let symbol = |(path, item, parent): (_, &Item, Option<&Item>)| {
             let (name, container_name) = (item.name.clone(), parent.map(|parent| parent.name.clone()));
-            let base = BaseSymbolInformation { name, kind: symbol_kind(item.role), tags: None, container_name };
+            let base = BaseSymbolInformation {
+                name,
+                kind: kinds.symbol_kind(symbol_kind(item.role)),
+                tags: None,
+                container_name,
+            };
             SymbolInformation::new(None, locate(path, &item.name_bytes), base)
         };
         items.map(symbol).collect()
@@ -197,10 +209,19 @@ fn flatten<'i>(items: &'i [Item], parent: Option<&'i Item>) -> Vec<(&'i Item, Op
     items.iter().flat_map(|item| [(item, parent)].into_iter().chain(flatten(&item.children, Some(item)))).collect()
 }
 
-fn document_symbol(item: Item, lines: &Lines) -> DocumentSymbol {
-    let children = item.children.into_iter().map(|child| document_symbol(child, lines)).collect();
+fn document_symbol(item: Item, lines: &Lines, kinds: &ValueSet) -> DocumentSymbol {
+    let children = item.children.into_iter().map(|child| document_symbol(child, lines, kinds)).collect();
     let [range, name_range] = [item.bytes, item.name_bytes].map(|bytes| lines.range(&bytes));
-    DocumentSymbol::new(item.name, item.detail, symbol_kind(item.role), None, None, range, name_range, Some(children))
+    DocumentSymbol::new(
+        item.name,
+        item.detail,
+        kinds.symbol_kind(symbol_kind(item.role)),
+        None,
+        None,
+        range,
+        name_range,
+        Some(children),
+    )
 }
 
 fn symbol_kind(role: Role) -> SymbolKind {

@@ -33,7 +33,7 @@ impl Server<'_> {
     pub(super) fn hover(&mut self, params: HoverParams) -> Result<Option<Hover>> {
         let (source, offset) = self.point(&params.text_document_position_params)?;
         let Some(hover) = self.analysis(&source)?.view(&source).hover(offset) else { return Ok(None) };
-        let mut contents = self.client.markup("/textDocument/hover/contentFormat", "");
+        let mut contents = self.client.capabilities.hover_format.markup("");
         let (mut code, mut comment) = (hover.code, hover.comment);
         if contents.kind == MarkupKind::Markdown {
             let fence = "`".repeat(code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
@@ -58,10 +58,10 @@ impl Server<'_> {
             }
         };
         let range = self.lines(&source).range(&cursor.typed);
-        let format = "/textDocument/completion/completionItem/documentationFormat";
+        let capabilities = &self.client.capabilities;
         let item = |(index, Completion { name, role, detail, summary })| CompletionItem {
-            kind: Some(completion_kind(role)),
-            documentation: summary.map(|summary| self.client.markup(format, summary).into()),
+            kind: Some(capabilities.completion_kinds.completion_kind(completion_kind(role))),
+            documentation: summary.map(|summary| capabilities.completion_format.documentation(summary)),
             sort_text: Some(format!("{index:04}")),
             text_edit: Some(TextEdit { range, new_text: name.clone() }.into()),
             label: name,
@@ -98,33 +98,32 @@ impl Server<'_> {
         let Some((signatures, argument)) = ide::signatures(&self.probe(&probe)?.view(&probe), &cursor) else {
             return Ok(None);
         };
-        let signatures: Vec<_> = signatures.iter().map(|signature| self.signature(signature, argument)).collect();
         Ok(Some(SignatureHelp {
             active_signature: Some(0),
-            active_parameter: signatures[0].active_parameter,
-            signatures,
+            active_parameter: Some(active_parameter(&signatures[0], argument)),
+            signatures: signatures.iter().map(|signature| self.signature(signature, argument)).collect(),
         }))
     }
 
     fn signature(&self, signature: &Signature, argument: usize) -> SignatureInformation {
-        let (label, about) = (&signature.label, "/textDocument/signatureHelp/signatureInformation");
-        let takes_offsets = self.client.has(&format!("{about}/parameterInformation/labelOffsetSupport"));
+        let (label, capabilities) = (&signature.label, &self.client.capabilities);
         // These offsets count UTF-16 whatever positions count.
         let column = |offset| Encoding::Utf16.columns(&label.as_bytes()[..offset]);
         let parameter = |bytes: &std::ops::Range<usize>| ParameterInformation {
-            label: match takes_offsets {
+            label: match capabilities.parameter_label_offsets {
                 true => ParameterInformationLabel::Tuple((column(bytes.start), column(bytes.end))),
                 false => ParameterInformationLabel::String(label[bytes.clone()].to_owned()),
             },
             documentation: None,
         };
-        let summary =
-            signature.summary.map(|text| self.client.markup(&format!("{about}/documentationFormat"), text).into());
+        let summary = signature.summary.map(|text| capabilities.signature_format.documentation(text));
         SignatureInformation {
             label: label.clone(),
             documentation: summary.or(signature.comment.clone().map(Into::into)),
             parameters: Some(signature.parameters.iter().map(parameter).collect()),
-            active_parameter: Some(ActiveParameter::Int(signature.parameter_for(argument).unwrap_or(argument) as u32)),
+            active_parameter: capabilities
+                .active_parameter_per_signature
+                .then(|| active_parameter(signature, argument)),
         }
     }
 
@@ -139,14 +138,17 @@ impl Server<'_> {
             let each = (range.start.line..=range.end.line).map(|line| lines.line(line));
             tokens.extend(each.map(|line| (line.start.max(skipped.start)..line.end.min(skipped.end), "comment", 0)));
         }
-        tokens.retain(|(bytes, ..)| !bytes.is_empty());
+        let capabilities = &self.client.capabilities;
+        let is_known = |&bit: &usize| capabilities.token_modifiers.allows(TOKEN_MODIFIERS[bit]);
+        let known_modifiers: u8 = (0..TOKEN_MODIFIERS.len()).filter(is_known).map(|bit| 1 << bit).sum();
+        tokens.retain(|(bytes, name, _)| !bytes.is_empty() && capabilities.token_types.allows(name));
         tokens.sort_by_key(|(bytes, ..)| bytes.start);
         tokens.dedup_by(|next, kept| next.0.start < kept.0.end);
 
         // Columns are counted on from the token before, as a line may hold thousands.
         let (mut line, mut counted) = (0, 0);
         let token = |(bytes, name, modifiers): (std::ops::Range<usize>, &str, u8)| {
-            let (before, columns) = (line, |bytes| self.client.encoding.columns(&source.text[bytes]));
+            let (before, columns) = (line, |bytes| self.client.capabilities.encoding.columns(&source.text[bytes]));
             if bytes.start > lines.line(line).end {
                 Position { line, .. } = lines.position(bytes.start);
                 counted = lines.line(line).start;
@@ -156,11 +158,15 @@ impl Server<'_> {
                 delta_start: columns(std::mem::replace(&mut counted, bytes.start)..bytes.start),
                 length: columns(bytes),
                 token_type: TOKEN_TYPES.iter().position(|&known| known == name).unwrap_or(0) as u32,
-                token_modifiers_bitset: modifiers.into(),
+                token_modifiers_bitset: (modifiers & known_modifiers).into(),
             }
         };
         Ok(SemanticTokens { result_id: None, data: tokens.into_iter().map(token).collect() })
     }
+}
+
+fn active_parameter(signature: &Signature, argument: usize) -> ActiveParameter {
+    ActiveParameter::Int(signature.parameter_for(argument).unwrap_or(argument) as u32)
 }
 
 /// Markdown that reads as `text`.

@@ -117,8 +117,8 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 fn decode(body: &[u8]) -> std::result::Result<Message, Value> {
     let reply =
         |id: &Value, code, message: String| json!({ "jsonrpc": "2.0", "id": id, "error": error(code, message) });
-    let mut value: Value =
-        serde_json::from_slice(body).map_err(|fault| reply(&Value::Null, ErrorCode::ParseError, fault.to_string()))?;
+    let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_slice(&with_valid_unicode(body)));
+    let mut value: Value = parsed.map_err(|fault| reply(&Value::Null, ErrorCode::ParseError, fault.to_string()))?;
     let params = value.get_mut("params").map(Value::take).unwrap_or_default();
     let id = value.get("id").filter(|id| id.is_string() || id.is_number()).cloned();
     match (serde_json::from_value(value), &id) {
@@ -127,6 +127,30 @@ fn decode(body: &[u8]) -> std::result::Result<Message, Value> {
         (Ok(response @ Message::Response(_)), _) => Ok(response),
         _ => Err(reply(&id.unwrap_or_default(), ErrorCode::InvalidRequest, "this is not a JSON-RPC message".into())),
     }
+}
+
+/// `json` with each lone surrogate, escaped or encoded, replaced by U+FFFD, and any other byte that is not UTF-8 by DEL.
+///
+/// Editors send both from their buffers, and dropping such a message would leave the document out of step. Each
+/// replacement takes as many columns as the original, in UTF-8 and in UTF-16.
+fn with_valid_unicode(json: &[u8]) -> Vec<u8> {
+    let code_unit =
+        |bytes: &[u8]| u16::from_str_radix(str::from_utf8(bytes.strip_prefix(b"\\u")?.get(..4)?).ok()?, 16).ok();
+    let (mut valid, mut rest) = (Vec::with_capacity(json.len()), json);
+    while !rest.is_empty() {
+        let kept: &[u8] = match (rest, code_unit(rest)) {
+            (_, Some(0xd800..0xdc00)) if matches!(code_unit(&rest[6..]), Some(0xdc00..0xe000)) => &rest[..12],
+            (_, Some(0xd800..0xe000)) => b"\\ufffd",
+            ([b'\\', b'\\', ..], _) => &rest[..2],
+            ([0xed, 0xa0..0xc0, 0x80..0xc0, ..], _) => "\u{fffd}".as_bytes(),
+            _ => {
+                (1..=4).filter_map(|len| rest.get(..len)).find(|start| str::from_utf8(start).is_ok()).unwrap_or(b"\x7f")
+            }
+        };
+        valid.extend(kept);
+        rest = &rest[kept.len()..];
+    }
+    valid
 }
 
 /// Writes what a [`Message`] cannot hold: a response with a null id.

@@ -123,14 +123,10 @@ fn the_user_switches_variant_and_device() {
 }
 
 #[test]
-fn a_quick_fix_mends_the_text() {
+fn a_quick_fix_corrects_the_text() {
     let (mut editor, text) = (Editor::new(&[]), "int f(int count) {\n  /* 😀 */ return cuont;\n}");
     editor.set("a.cl", text);
-    let line = json!({ "line": 1, "character": 0 });
-    let params = json!({
-        "textDocument": { "uri": editor.uri("a.cl") }, "range": { "start": line, "end": line }, "context": { "diagnostics": [] },
-    });
-    let actions = editor.request("textDocument/codeAction", params).unwrap();
+    let actions = editor.code_actions("a.cl", 1);
     assert_eq!(apply(text, &actions[0]["edit"]["changes"][editor.uri("a.cl")]), text.replace("cuont", "count"));
 }
 
@@ -151,4 +147,48 @@ fn names_are_classed_and_inactive_branches_dimmed() {
         list(&tokens["data"]).chunks(5).map(describe).collect::<Vec<_>>().join(", "),
         "N macro, N macro, old text comment, f function, uint2 type, v parameter, abs function, v parameter, x property, N macro"
     );
+}
+
+#[test]
+fn a_watcher_reports_a_new_includer() {
+    let capabilities = json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut editor = Editor::with_capabilities(&[("part.h", "")], capabilities);
+    let request = editor.until(|message| message["method"] == "client/registerCapability");
+    assert_eq!(request["params"]["registrations"][0]["registerOptions"]["watchers"][0]["globPattern"], "**/*");
+    editor.set("part.h", "real f(void) { return 1; }");
+    assert_eq!(editor.diagnostics("part.h").len(), 1);
+    for (text, kind, errors) in [("typedef float real;\n#include \"part.h\"", 1, 0), ("", 2, 1)] {
+        editor.save("whole.cl", text);
+        let changes = json!([{ "uri": editor.uri("whole.cl"), "type": kind }]);
+        editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+        assert_eq!(editor.next_diagnostics("part.h").len(), errors);
+    }
+}
+
+#[test]
+fn a_changed_device_file_is_read_again() {
+    let report = |extensions| {
+        let device = json!({
+            "CL_DEVICE_NAME": "test", "CL_DEVICE_VERSION": "OpenCL 1.2", "CL_DEVICE_OPENCL_C_VERSION": "OpenCL C 1.2",
+            "CL_DEVICE_ADDRESS_BITS": 64, "CL_DEVICE_EXTENSIONS": extensions, "CL_DEVICE_PROFILE": "FULL_PROFILE",
+            "CL_DEVICE_IMAGE_SUPPORT": false, "CL_DEVICE_LOCAL_MEM_SIZE": 32768, "CL_DEVICE_MAX_CONSTANT_ARGS": 8,
+            "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 65536, "CL_DEVICE_MAX_PARAMETER_SIZE": 1024,
+            "CL_DEVICE_MAX_WORK_GROUP_SIZE": 256,
+        });
+        json!({ "platforms": [{}], "devices": [{ "online": [device] }] }).to_string()
+    };
+    let mut editor = Editor::new(&[("clspir.toml", "devices = \"gpu.json\""), ("gpu.json", &report(""))]);
+    editor.set("a.cl", "#ifndef cl_khr_fp64\n#error no doubles\n#endif\n");
+    assert!(strings(&editor.diagnostics("a.cl"), "message")[0].contains("no doubles"));
+    editor.save("gpu.json", report("cl_khr_fp64"));
+    assert!(editor.next_diagnostics("a.cl").is_empty());
+}
+
+#[test]
+fn a_misspelled_device_is_reported() {
+    let mut editor = Editor::launch(&[]);
+    editor.request("initialize", json!({ "initializationOptions": { "device": "nvida" } })).unwrap();
+    editor.set("a.cl", "kernel void k(void) {}");
+    let message = editor.diagnostics("a.cl")[0]["message"].to_string();
+    assert!(message.contains("`nvida`") && message.contains("nvidia"), "{message}");
 }

@@ -1,5 +1,6 @@
 //! `clspir lsp`, driven as an editor drives it.
 
+mod capabilities;
 mod completion;
 mod diagnostics;
 mod navigation;
@@ -18,7 +19,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only so that a server that hangs fails its test.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 /// Stands for the cursor in a text.
 const CURSOR: char = '‸';
 
@@ -62,7 +63,11 @@ impl Editor {
     }
 
     fn new(files: &[(&str, &str)]) -> Self {
-        Self::with_capabilities(files, json!({}))
+        let document = json!({
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+            "publishDiagnostics": { "relatedInformation": true },
+        });
+        Self::with_capabilities(files, json!({ "textDocument": document }))
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -90,7 +95,7 @@ impl Editor {
 
     fn until(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let message = self.incoming.recv_timeout(PATIENCE).expect("the server should answer");
+            let message = self.incoming.recv_timeout(TIMEOUT).expect("the server should answer");
             assert!(!message.to_string().contains("bug in clspir"), "{message}");
             if message["method"] == "textDocument/publishDiagnostics" {
                 self.published.insert(message["params"]["uri"].as_str().unwrap().into(), message["params"].clone());
@@ -154,6 +159,14 @@ impl Editor {
 
     fn ask(&mut self, text: &str, method: &str) -> Value {
         self.ask_with("a.cl", text, method, json!({})).unwrap()
+    }
+
+    /// The code actions for a line, counted from 0.
+    fn code_actions(&mut self, name: &str, line: usize) -> Value {
+        let (at, document) = (json!({ "line": line, "character": 0 }), json!({ "uri": self.uri(name) }));
+        let params =
+            json!({ "textDocument": document, "range": { "start": at, "end": at }, "context": { "diagnostics": [] } });
+        self.request("textDocument/codeAction", params).unwrap()
     }
 
     /// As `FILE:LINE:COLUMN`, counted from 1.

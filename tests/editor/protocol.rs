@@ -98,3 +98,57 @@ fn a_uri_is_given_back_as_it_was_spelt() {
     editor.set(&header, "int g(void);");
     assert_eq!(editor.ask("#include \"h.h\"\nint f(void) { return ‸g(); }", "definition")["uri"], header);
 }
+
+fn range(line: usize, start: usize, end: usize) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+#[test]
+fn text_that_is_not_unicode_stays_in_step() {
+    let mut editor = Editor::new(&[]);
+    for (text, column) in [
+        (&br"\ud800"[..], "1:28"),
+        (br"\udc00\ud83d\ud83d\ude00\\ud800", "1:37"),
+        (b"\xed\xa0\x80", "1:28"),
+        (b"\xe9\xe9", "1:29"),
+    ] {
+        editor.set("a.cl", "int f(void) { /**/ return x; }");
+        let document = json!({ "uri": editor.uri("a.cl"), "version": editor.versions[&editor.uri("a.cl")] });
+        let params =
+            json!({ "textDocument": document, "contentChanges": [{ "range": range(0, 16, 16), "text": "@" }] });
+        let message = json!({ "method": "textDocument/didChange", "params": params }).to_string();
+        let body = message.split('@').map(str::as_bytes).collect::<Vec<_>>().join(text);
+        editor.write(&[format!("Content-Length: {}\r\n\r\n", body.len()).into_bytes(), body].concat());
+        editor.change("a.cl", json!([]));
+        assert_eq!(start(&editor.diagnostics("a.cl")[0]["range"]), column);
+    }
+}
+
+#[test]
+fn an_edit_can_split_a_surrogate_pair() {
+    let mut editor = Editor::new(&[]);
+    editor.set("a.cl", "int f(void) { /*😀*/ return x; }");
+    editor.change(
+        "a.cl",
+        json!([{ "range": range(0, 16, 17), "text": "" }, { "range": range(0, 28, 28), "text": "+y" }]),
+    );
+    let found = editor.diagnostics("a.cl");
+    assert_eq!(found.iter().map(|found| start(&found["range"])).collect::<Vec<_>>(), ["1:28", "1:30"]);
+}
+
+/// This and the next test are sized so that quadratic time would exceed the harness's timeout.
+#[test]
+fn one_change_can_hold_very_many_edits() {
+    const LINES: usize = 50_000;
+    let mut editor = Editor::new(&[]);
+    editor.set("a.cl", &("a line that becomes a comment\n".repeat(LINES) + "int f(void) { return x; }"));
+    editor.change("a.cl", (0..LINES).map(|line| json!({ "range": range(line, 0, 1), "text": "//" })).collect());
+    let found = editor.diagnostics("a.cl");
+    assert_eq!((found.len(), start(&found[0]["range"])), (1, format!("{}:22", LINES + 1)));
+}
+
+#[test]
+fn the_cursor_can_be_in_very_many_unclosed_calls() {
+    let text = format!("int g(int a, int b);\nvoid f(void) {{ {}clamp(1, ‸", "g(1, ".repeat(100_000));
+    assert_eq!(Editor::new(&[]).ask(&text, "signatureHelp")["activeParameter"], 1);
+}
