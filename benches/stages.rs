@@ -17,12 +17,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use clspir::cli::Disk;
-use clspir::driver::{self, FrontEnd, Goal, Settings, Source};
-use clspir::lex::TokenKind;
-use clspir::options::Request;
-use clspir::source::{FileProvider, Text};
-use clspir::{emit, lower};
+use clspir::internals::cli::Disk;
+use clspir::internals::driver::{self, FrontEnd, Goal, Settings, Source};
+use clspir::internals::lex::TokenKind;
+use clspir::internals::options::Request;
+use clspir::internals::source::{FileProvider, Text};
+use clspir::internals::{emit, lower};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut request, mut sources) = (Request::default(), Vec::<Source>::new());

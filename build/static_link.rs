@@ -1,5 +1,5 @@
 //! Links the command statically and at a fixed address on Linux. Loading and relocating would otherwise take longer
-//! than checking a small file does.
+//! than checking a small file does. `CLSPIR_LINK=dynamic` turns this off.
 //!
 //! `-C target-feature=+crt-static` would do this, but a package cannot ask for it, and set in a Cargo configuration it
 //! breaks procedural macros. So the shared libraries that rustc names are shadowed, for binaries only, by linker
@@ -13,8 +13,14 @@ const SHARED_LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "
 const ARCHIVES: [&str; 4] = ["libm.a", "libc.a", "libgcc_eh.a", "libgcc.a"];
 
 pub fn request() {
+    println!("cargo::rerun-if-env-changed=CLSPIR_LINK");
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     let variable = |name| env::var(name).unwrap_or_default();
+    match variable("CLSPIR_LINK").as_str() {
+        "" => {}
+        "dynamic" => return,
+        other => panic!("CLSPIR_LINK is `{other}`, but must be `dynamic` or unset"),
+    }
     let is_native_glibc = variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
     // Sanitizers need a dynamic program, and whoever has asked for a static one needs no help.
     let is_plain = !variable("CARGO_ENCODED_RUSTFLAGS").contains("sanitizer")
@@ -28,30 +34,12 @@ pub fn request() {
     for name in SHARED_LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), &script).unwrap();
     }
-    let mut wishes = vec![vec!["-static".to_owned(), "-no-pie".to_owned(), format!("-L{}", folder.display())]];
-    if variable("PROFILE") == "release" {
-        fs::write(folder.join("order.ld"), ordering_script()).unwrap();
-        wishes.push(vec![format!("-T{}", folder.join("order.ld").display())]);
-        // With its constants and code in one segment, one huge page maps all that a small file needs. The page cache
-        // has such pages for a file that is written in one piece, which is what LLD 22 does under this misnamed option.
-        wishes.extend(["--no-rosegment", "--mmap-output-file"].map(|option| vec![format!("-Wl,{option}")]));
+    let arguments = ["-static".to_owned(), "-no-pie".to_owned(), format!("-L{}", folder.display())];
+    if links(&arguments, &folder) {
+        for argument in arguments {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
     }
-    for argument in wishes.iter().filter(|arguments| links(arguments, &folder)).flatten() {
-        println!("cargo::rustc-link-arg-bins={argument}");
-    }
-}
-
-/// Puts the C library and the functions that a small file needs side by side, and their tables too, which halves the
-/// page faults.
-fn ordering_script() -> String {
-    let gather = |section: &str| {
-        let patterns = include_str!("startup-functions.txt")
-            .lines()
-            .map(|name| format!("*({section}.{name} {section}.unlikely.{name})\n"));
-        let patterns = format!("*libc.a:*({section} {section}.*)\n") + &patterns.collect::<String>();
-        format!("SECTIONS {{ {section}.startup : {{\n{patterns}}} }} INSERT BEFORE {section};\n")
-    };
-    gather(".text") + &gather(".rodata")
 }
 
 /// Whether a small program links with these arguments. Linkers differ, some distributions leave the archives out, and

@@ -15,60 +15,59 @@
 //! # Ok::<(), clspir::Error>(())
 //! ```
 
-// The hidden modules are public for the tests and benchmarks, and may change in any release.
-// `tests/command/layers.rs` gives their order: each imports only from those before it.
+#![deny(unsafe_code)]
+
+// `tests/command/layers.rs` gives the order of the modules: each imports only from those before it.
 mod api;
-#[doc(hidden)]
-pub mod base;
-#[doc(hidden)]
-pub mod builtins;
+mod base;
+mod builtins;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod context;
-#[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod driver;
-#[doc(hidden)]
-pub mod emit;
-#[doc(hidden)]
-pub mod hir;
-#[doc(hidden)]
-pub mod ide;
-#[doc(hidden)]
-pub mod ir;
-#[doc(hidden)]
-pub mod lex;
-#[doc(hidden)]
-pub mod lint;
-#[doc(hidden)]
-pub mod lower;
+mod cli;
+mod context;
+mod diagnostic;
+mod driver;
+mod emit;
+mod hir;
+mod ide;
+mod ir;
+mod lex;
+mod lint;
+mod lower;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod lsp;
-#[doc(hidden)]
-pub mod options;
-#[doc(hidden)]
-pub mod preprocess;
+mod lsp;
+mod options;
+mod preprocess;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod project;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod sema;
-#[doc(hidden)]
-pub mod source;
-#[doc(hidden)]
-pub mod syntax;
-#[doc(hidden)]
-pub mod target;
-#[doc(hidden)]
-pub mod types;
+mod project;
+mod report;
+mod sema;
+mod source;
+mod syntax;
+mod target;
+mod types;
 
 pub use api::{Compilation, Compiler, Error};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command;
 pub use diagnostic::Severity;
 pub use driver::{Argument, Kernel};
 pub use report::{Edit, Finding, Fix, Place, Position, Remark};
+
+/// The private modules, for the tests, benchmarks and fuzz targets. They may change in any release.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! expose {
+        ($($module:ident)+) => {$(
+            pub mod $module {
+                pub use crate::$module::*;
+            }
+        )+};
+    }
+
+    expose!(base builtins context diagnostic driver emit hir ide ir lex lint lower);
+    expose!(options preprocess report sema source syntax target types);
+    #[cfg(feature = "cli")]
+    expose!(cli project);
+}

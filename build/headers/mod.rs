@@ -4,9 +4,6 @@ mod builtins;
 mod forms;
 mod macros;
 mod output;
-#[allow(dead_code, reason = "the build script only places names; the library finds them")]
-#[path = "../../src/base/static_names.rs"]
-mod static_names;
 mod table;
 
 use std::path::Path;

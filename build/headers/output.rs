@@ -5,8 +5,6 @@ use std::hash::{Hash, RandomState};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::static_names::StaticNames;
-
 /// The versions and features that something needs, as `headers/` spells them.
 pub type Needs = BTreeSet<String>;
 
@@ -34,28 +32,14 @@ pub fn array(name: &str, element: &str, items: impl IntoIterator<Item = impl ToS
 }
 
 pub fn texts(name: &str, texts: &Numbered<String>) -> String {
-    format!("pub(super) static {name}: StaticTexts = {};\n", texts_value(texts.0.iter()))
+    array(name, "&str", texts.0.iter().map(|text| format!("{text:?}")))
 }
 
-pub fn names<'a>(name: &str, names: impl Iterator<Item = &'a String> + Clone) -> String {
-    let mut slots = vec![0; (names.clone().count() * 3).next_power_of_two()];
-    for (index, name) in names.clone().enumerate() {
-        let free = StaticNames::probes(name, slots.len()).find(|&slot| slots[slot] == 0);
-        slots[free.expect("probing goes on until a slot is free")] = index + 1;
-    }
-    format!(
-        "pub(super) static {name}: StaticNames = StaticNames {{ names: {}, slots: &{slots:?} }};\n",
-        texts_value(names)
-    )
-}
-
-fn texts_value<'a>(texts: impl Iterator<Item = &'a String>) -> String {
-    let (mut text, mut bounds) = (String::new(), vec![0]);
-    for next in texts {
-        text += next;
-        bounds.push(text.len());
-    }
-    format!("StaticTexts {{ text: {text:?}, bounds: &{bounds:?} }}")
+/// Defines a perfect hash set that gives the index of each name.
+pub fn names<'a>(name: &str, names: impl Iterator<Item = &'a String>) -> String {
+    let mut set = phf_codegen::OrderedSet::new();
+    names.for_each(|name| _ = set.entry(name.as_str()));
+    format!("pub(super) static {name}: phf::OrderedSet<&str> = {};\n", set.build())
 }
 
 /// Defines `REQUIREMENTS`. A misspelt feature stops the build when its constant is evaluated.

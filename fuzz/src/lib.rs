@@ -5,8 +5,8 @@ mod mutate;
 
 use std::path::Path;
 
-use clspir::driver::{Settings, Source};
-use clspir::source::MemoryFiles;
+use clspir::internals::driver::{Settings, Source};
+use clspir::internals::source::MemoryFiles;
 use mutate::OPTIONS;
 
 /// A source, a header for it to include, and options that its length picks.

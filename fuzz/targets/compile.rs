@@ -2,17 +2,17 @@
 
 #![no_main]
 
-use clspir::driver::{Goal, run};
+use clspir::internals::driver::{Goal, run};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (settings, source, files) = clspir_fuzz::input(text);
     let outcome = run(Goal::Binary, &settings, &[source], &files).unwrap();
     assert_ne!(outcome.output.is_some(), outcome.has_errors());
     if let Some(module) = &outcome.module {
-        clspir::ir::verify(module).unwrap();
+        clspir::internals::ir::verify(module).unwrap();
     }
     for diagnostic in outcome.diagnostics {
-        let finding = clspir::report::resolve(diagnostic, &outcome.cx);
+        let finding = clspir::internals::report::resolve(diagnostic, &outcome.cx);
         assert!(finding.to_string().contains(finding.code));
     }
 });

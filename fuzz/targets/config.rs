@@ -4,8 +4,8 @@
 
 use std::path::Path;
 
-use clspir::project::Workspace;
-use clspir::source::MemoryFiles;
+use clspir::internals::project::Workspace;
+use clspir::internals::source::MemoryFiles;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let name = match text.first() {

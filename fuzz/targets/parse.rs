@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use clspir::driver::{FrontEnd, on_deep_stack};
+use clspir::internals::driver::{FrontEnd, on_deep_stack};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (settings, source, files) = clspir_fuzz::input(text);

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use clspir::driver::{Goal, run};
+use clspir::internals::driver::{Goal, run};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (settings, source, files) = clspir_fuzz::input(text);

@@ -1,21 +1,18 @@
 //! Typed 32-bit ids, the arenas that they index, and interned names.
 
 mod arena;
+mod chunked;
 mod groups;
 mod interner;
-mod log;
-pub mod search;
 mod spelling;
-mod static_names;
 mod wording;
 
 pub(crate) use arena::id;
 pub use arena::{Arena, Id, List, Pool};
+pub use chunked::ChunkedList;
 pub use groups::Groups;
 pub use interner::{Interner, Symbol, SymbolMap};
-pub use log::Log;
 pub use spelling::nearest;
-pub(crate) use static_names::{StaticNames, StaticTexts};
 pub use wording::list;
 
 /// An insertion-ordered map with a fast, unseeded hash, so that output never depends on a run.

@@ -26,7 +26,7 @@ pub enum Entry {
 /// What `name` stands for in any version of the language.
 #[inline]
 pub fn find(name: &str) -> Option<Entry> {
-    let index = NAMES.find(name)?;
+    let index = NAMES.get_index(name)?;
     Some(match ENTRIES[index].meaning {
         Meaning::Type(ty) => Entry::Type(BuiltinType(ty)),
         Meaning::Reinterpret(ty) => Entry::Reinterpret(BuiltinType(ty)),
@@ -45,12 +45,12 @@ pub fn is_type_name(name: &str) -> bool {
 
 /// Every name that [`find`] knows.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    NAMES.iter()
+    NAMES.iter().copied()
 }
 
 /// One sentence of Markdown about a built-in.
 pub fn summary(name: &str) -> Option<&'static str> {
-    NAMES.find(name).map(|index| table::text(ENTRIES[index].summary))
+    NAMES.get_index(name).map(|index| table::text(ENTRIES[index].summary))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,7 +90,7 @@ pub struct Function {
 
 impl Function {
     pub fn name(self) -> &'static str {
-        NAMES.names.get(self.name.into())
+        NAMES.index(self.name.into()).expect("an index that `find` gave")
     }
 
     pub fn operation(self) -> Operation {

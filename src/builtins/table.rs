@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::base::{StaticNames, StaticTexts};
 use crate::ir::builtin::{AtomicFamily::*, Scan::*, Scope::*, VectorFormat::*, *};
 use crate::target::{Requirement, Version};
 use crate::types::{Access, Qualifiers, Scalar, Space};
@@ -79,7 +78,7 @@ impl Run {
 }
 
 pub fn text(index: u16) -> &'static str {
-    TEXTS.get(index.into())
+    TEXTS[usize::from(index)]
 }
 
 pub fn requirement(index: u16) -> Requirement {

@@ -1,6 +1,8 @@
 //! Suits the heap to the size of the job. Page faults would take a fifth of the time for a large source, and a small
 //! one would lose more by clearing a huge page than it gains.
 
+#![allow(unsafe_code, reason = "it calls the C library")]
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// How many bytes of source are worth huge pages.

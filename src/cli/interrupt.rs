@@ -1,5 +1,7 @@
 //! Keeps Ctrl-C from ending the process in the middle of a write, which would leave a draft behind.
 
+#![allow(unsafe_code, reason = "it calls the C library")]
+
 /// Holds back Ctrl-C and its like until `work` is done. A mask would not do: after the check of a folder, the signal
 /// would go to another thread.
 #[cfg(unix)]

@@ -1,7 +1,5 @@
 //! Logical characters: what is left of the bytes once trigraphs are replaced and line splices removed.
 
-use crate::base::search;
-
 pub fn is_newline(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
@@ -83,7 +81,7 @@ fn universal(text: &[u8], after_backslash: usize) -> Option<(char, usize)> {
 
 /// The offset of the line break that ends the logical line, or the length of the text.
 pub fn line_end(text: &[u8], mut at: usize) -> usize {
-    while let Some(found) = search::memchr2(b'\n', b'\r', &text[at..]) {
+    while let Some(found) = memchr::memchr2(b'\n', b'\r', &text[at..]) {
         match splice_start(text, at + found + 1).and_then(|start| splice_end(text, start)) {
             Some(end) => at = end,
             None => return at + found,
@@ -94,7 +92,7 @@ pub fn line_end(text: &[u8], mut at: usize) -> usize {
 
 /// The end of the block comment whose text starts at `body`. `nested` hears of each `/*` inside it.
 pub fn comment_end(text: &[u8], body: usize, mut nested: impl FnMut(usize)) -> Option<usize> {
-    for slash in search::memchr_iter(b'/', &text[body..]).map(|found| body + found) {
+    for slash in memchr::memchr_iter(b'/', &text[body..]).map(|found| body + found) {
         let mut before = slash;
         while let Some(start) = splice_start(text, before) {
             before = start;

@@ -3,15 +3,15 @@
 use super::characters::{self, is_blank, is_newline};
 use super::scan::{self, Class, Scanned};
 use super::{Token, TokenFlags, TokenKind, rules, skip};
-use crate::base::{Interner, search};
+use crate::base::Interner;
 use crate::context::Context;
-use crate::source::{Pos, Span, Text, is_wide, without_bom};
+use crate::source::{SourceLoc, Span, Text, is_wide, without_bom};
 
 #[derive(Clone, Debug, Default)]
 pub struct Lexer {
     text: Text,
     /// The position of the file's first byte.
-    start: Pos,
+    start: SourceLoc,
     place: Place,
     has_met_null: bool,
 }
@@ -26,7 +26,12 @@ struct Place {
 impl Place {
     /// The next token, if it is plain and only plain blanks come before it.
     #[inline(always)]
-    fn quick<const CROSSES_LINES: bool>(&mut self, text: &[u8], start: Pos, names: &mut Interner) -> Option<Token> {
+    fn quick<const CROSSES_LINES: bool>(
+        &mut self,
+        text: &[u8],
+        start: SourceLoc,
+        names: &mut Interner,
+    ) -> Option<Token> {
         // One space is so common and so hard to predict that it gets no branch.
         let is_space = *text.get(self.at)? == b' ';
         self.at += usize::from(is_space);
@@ -54,7 +59,7 @@ impl Place {
     fn take_quickly(
         &mut self,
         text: &[u8],
-        start: Pos,
+        start: SourceLoc,
         names: &mut Interner,
         out: &mut Vec<Token>,
         len: usize,
@@ -74,8 +79,8 @@ impl Place {
 
     /// Steps over a token of the file that starts at `start`.
     #[inline(always)]
-    fn take(&mut self, Scanned { kind, flags, text, len }: Scanned, start: Pos) -> Token {
-        let span = Pos(start.0 + self.at as u32).spanning(len);
+    fn take(&mut self, Scanned { kind, flags, text, len }: Scanned, start: SourceLoc) -> Token {
+        let span = SourceLoc(start.0 + self.at as u32).spanning(len);
         self.at += len;
         Token { kind, flags: flags | std::mem::take(&mut self.spacing), text, span }
     }
@@ -83,7 +88,7 @@ impl Place {
 
 impl Lexer {
     /// Starts after any byte order mark. Refuses UTF-16 and UTF-32.
-    pub fn new(text: Text, start: Pos, cx: &mut Context) -> Self {
+    pub fn new(text: Text, start: SourceLoc, cx: &mut Context) -> Self {
         let at = if is_wide(&text) {
             cx.diagnostics
                 .stop(&rules::UNSUPPORTED_ENCODING, start.spanning(0), "this file is saved as UTF-16 or UTF-32")
@@ -95,7 +100,7 @@ impl Lexer {
         Self { text, start, place: Place { at, spacing: TokenFlags::STARTS_LINE }, has_met_null: false }
     }
 
-    pub fn pos(&self) -> Pos {
+    pub fn pos(&self) -> SourceLoc {
         self.span(self.place.at, self.place.at).start
     }
 
@@ -191,7 +196,7 @@ impl Lexer {
 
     #[inline]
     fn span(&self, from: usize, to: usize) -> Span {
-        Pos(self.start.0 + from as u32).spanning(to - from)
+        SourceLoc(self.start.0 + from as u32).spanning(to - from)
     }
 
     /// The next token, whatever comes before it and however it is written.
@@ -207,7 +212,7 @@ impl Lexer {
     #[cold]
     fn intricate_token(&self, cx: &mut Context) -> Scanned {
         let token = scan::intricate(&self.text[self.place.at..], &mut cx.names);
-        for at in search::memchr2_iter(b'?', b'\\', &self.text[self.place.at..][..token.len]) {
+        for at in memchr::memchr2_iter(b'?', b'\\', &self.text[self.place.at..][..token.len]) {
             self.check_translation(self.place.at + at, cx);
         }
         token
@@ -276,7 +281,7 @@ impl Lexer {
 
     fn line_comment(&self, body: usize, cx: &mut Context) -> usize {
         let end = characters::line_end(&self.text, body);
-        if let Some(line_break) = search::memchr2(b'\n', b'\r', &self.text[body..end]).map(|found| body + found)
+        if let Some(line_break) = memchr::memchr2(b'\n', b'\r', &self.text[body..end]).map(|found| body + found)
             && !matches!(self.text[line_break..end].trim_ascii_start(), [] | [b'/', b'/', ..])
             && let Some(backslash) = characters::splice_start(&self.text, line_break + 1)
         {

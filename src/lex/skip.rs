@@ -4,8 +4,8 @@
 //! leaps to the next such line and reads just that one with care. Each error is the offset of an unclosed comment.
 
 use super::characters::{self, is_blank, is_newline};
-use crate::base::search::{memchr2, memrchr2};
 use crate::source::without_bom;
+use memchr::{memchr2, memrchr2};
 
 /// Bounds each search, so that the text is passed over a fixed number of times.
 const WINDOW: usize = 2048;

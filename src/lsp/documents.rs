@@ -14,7 +14,6 @@ use super::files::Reads;
 use super::lines::Lines;
 use super::{Result, Server, changes, error, uri};
 use crate::base::OrderedMap;
-use crate::base::search;
 use crate::driver::Source;
 use crate::project::{self, Unit};
 use crate::source::FileProvider;
@@ -182,9 +181,9 @@ fn directives(text: &[u8]) -> Vec<&[u8]> {
     let mut end = 0;
     let rest_of_line = |hash| {
         (hash >= end).then(|| {
-            end = search::memchr2(b'\n', b'\r', &text[hash..]).map_or(text.len(), |length| hash + length);
+            end = memchr::memchr2(b'\n', b'\r', &text[hash..]).map_or(text.len(), |length| hash + length);
             &text[hash..end]
         })
     };
-    search::memchr_iter(b'#', text).filter_map(rest_of_line).collect()
+    memchr::memchr_iter(b'#', text).filter_map(rest_of_line).collect()
 }

@@ -8,7 +8,6 @@ use std::borrow::Cow;
 use strum::VariantArray;
 
 use super::{Flags, Options};
-use crate::base::{StaticNames, StaticTexts};
 use crate::target::{Feature, Requirement, Version};
 
 /// A line of `headers/macros.txt`.
@@ -29,13 +28,13 @@ const ONE: Cow<str> = Cow::Borrowed(" 1");
 
 /// What a predefined macro needs in order to be defined, for explaining one that is not.
 pub fn macro_requirement(name: &str) -> Option<Requirement> {
-    NAMES.find(name).map(|index| REQUIREMENTS[usize::from(MACROS[index].requirement)])
+    NAMES.get_index(name).map(|index| REQUIREMENTS[usize::from(MACROS[index].requirement)])
 }
 
 impl Options {
     /// What follows `name` in its `#define`: a space and the body, or for a function-like macro `(` and the rest.
     pub fn predefined_macro(&self, name: &str) -> Option<Cow<'static, str>> {
-        let Some(index) = NAMES.find(name) else {
+        let Some(index) = NAMES.get_index(name) else {
             let vendor = || {
                 self.device
                     .as_ref()?
@@ -47,7 +46,7 @@ impl Options {
             return self.defines_as_one(name).then_some(ONE).or(of_processor).or_else(vendor);
         };
         let Macro { requirement, body } = MACROS[index];
-        match BODIES.get(body.into()) {
+        match BODIES[usize::from(body)] {
             _ if !self.meets(REQUIREMENTS[usize::from(requirement)]) => None,
             COMPUTED => self.computed_macro(name),
             body => Some(body.into()),
@@ -56,7 +55,7 @@ impl Options {
 
     /// The names for which [`Options::predefined_macro`] has an answer.
     pub fn predefined_macro_names(&self) -> impl Iterator<Item = &str> {
-        let fixed = NAMES.iter().chain(Feature::VARIANTS.iter().map(|feature| feature.name()));
+        let fixed = NAMES.iter().copied().chain(Feature::VARIANTS.iter().map(|feature| feature.name()));
         let vendor = self.device.iter().flat_map(|device| device.macro_names());
         let vendor = vendor.filter(|name| !self.target_macros().contains(name));
         let fixed = fixed

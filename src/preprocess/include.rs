@@ -13,7 +13,7 @@ use super::{Include, Reported, Result, Run, limits, rules};
 use crate::base::{OrderedMap, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
-use crate::source::{FileId, FileProvider, Pos, Span, Text};
+use crate::source::{FileId, FileProvider, SourceLoc, Span, Text};
 
 /// Headers that other compilers need for the built-ins. Unless one is on disk, including it does nothing.
 const IMPLIED_HEADERS: [&str; 3] = ["opencl_spir.h", "opencl-c.h", "opencl-c-base.h"];
@@ -39,7 +39,7 @@ pub struct Input {
 /// What is known of an open file.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub first_token: Pos,
+    pub first_token: SourceLoc,
     pub first_defined: Option<(Symbol, Span)>,
     /// How many conditionals were open when it was entered.
     pub outer_conditionals: usize,

@@ -8,14 +8,14 @@
 //!
 //! What a name means is kept in a table indexed by its symbol. A predefined macro enters it when its name is first met.
 
+mod compiler_pragmas;
 mod condition;
 mod conditional;
 mod define;
 mod directive;
 mod expand;
-mod hints;
 mod include;
-mod lead;
+mod leading;
 pub mod limits;
 mod lines;
 mod macros;
@@ -32,7 +32,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use lead::Lead;
+pub use leading::{LeadingDirectives, LeadingDirectives as Lead};
 pub use record::{Include, MacroDefinition, MacroUse, Record};
 
 use crate::context::Context;

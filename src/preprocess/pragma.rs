@@ -6,13 +6,13 @@ use super::substitute::{escaped, spell};
 use super::{Result, Run, limits, rules};
 use crate::diagnostic::{LevelChange, Levels, Rule};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
     /// The stack of `diagnostic push`.
     levels: Vec<Levels>,
-    pub packing: super::hints::Packing,
+    pub packing: super::compiler_pragmas::Packing,
 }
 
 impl Run<'_> {
@@ -30,7 +30,7 @@ impl Run<'_> {
         self.charge(text.len(), span)?;
         // The text stands in no file, so what the lexer finds in it is moved to the string.
         let earlier = std::mem::take(&mut self.cx.diagnostics);
-        let mut lexer = Lexer::new(Arc::new(text), Pos(0), self.cx);
+        let mut lexer = Lexer::new(Arc::new(text), SourceLoc(0), self.cx);
         let tokens =
             std::iter::repeat_with(|| lexer.next_on_line(self.cx)).take_while(|token| token.kind != TokenKind::End);
         let pending = &mut self.pp.expansion.pending.tokens;

@@ -3,15 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{Log, Symbol};
+use crate::base::{ChunkedList, Symbol};
 use crate::source::Span;
 
 /// Kept only after [`keep_record`](super::Preprocessor::keep_record). Each list is in reading order.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     /// Predefined macros are here from their first mention.
-    pub definitions: Log<MacroDefinition>,
-    pub uses: Log<MacroUse>,
+    pub definitions: ChunkedList<MacroDefinition>,
+    pub uses: ChunkedList<MacroUse>,
     pub includes: Vec<Include>,
 }
 

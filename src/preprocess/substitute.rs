@@ -7,7 +7,7 @@ use super::macros::{Piece, Role};
 use super::{Result, Run, rules};
 use crate::base::Interner;
 use crate::lex::{self, Token, TokenFlags, TokenKind};
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 
 /// How the next operand joins what has been built.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Call {
     #[inline]
     fn place(&self, token: Token) -> Token {
         let Span { start, end } = token.span;
-        Token { span: Span { start: Pos(start.0 + self.shift), end: Pos(end.0 + self.shift) }, ..token }
+        Token { span: Span { start: SourceLoc(start.0 + self.shift), end: SourceLoc(end.0 + self.shift) }, ..token }
     }
 }
 

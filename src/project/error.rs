@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::base::search;
 use crate::driver::Crash;
 use crate::options::OptionError;
 
@@ -27,7 +26,7 @@ pub struct Location {
 
 impl Location {
     pub(super) fn new(path: &Path, text: &[u8], offset: usize) -> Self {
-        Self { path: path.into(), line: search::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1 }
+        Self { path: path.into(), line: memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1 }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Report, Survey};
-use crate::base::{OrderedMap, OrderedSet, search};
+use crate::base::{OrderedMap, OrderedSet};
 use crate::lex::directives;
 use crate::options::macro_requirement;
 use crate::sema::rules::{UNKNOWN_NAME, UNKNOWN_TYPE};
@@ -40,7 +40,7 @@ impl Survey {
         for path in self.files() {
             let (text, mut counted, mut line) = (files.read(path).unwrap_or_default(), 0, 1);
             for (offset, directive) in directives(&text) {
-                line += search::memchr_iter(b'\n', &text[std::mem::replace(&mut counted, offset)..offset]).count();
+                line += memchr::memchr_iter(b'\n', &text[std::mem::replace(&mut counted, offset)..offset]).count();
                 let directive = String::from_utf8_lossy(&directive);
                 let mut words = names(&directive);
                 match words.next() {

@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 
 use super::{Edit, Fix};
-use crate::base::search;
 use crate::source::without_bom;
 
 /// `text` with as many of `fixes` applied as do not touch an earlier one, and their number. All must be for this file.
@@ -40,7 +39,7 @@ pub fn apply_fixes<'a>(text: &[u8], fixes: impl IntoIterator<Item = &'a Fix>) ->
 }
 
 fn line_ending(text: &[u8]) -> &'static str {
-    match search::memchr2(b'\r', b'\n', text).map(|at| &text[at..]) {
+    match memchr::memchr2(b'\r', b'\n', text).map(|at| &text[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",
         Some([b'\r', ..]) => "\r",
         _ => "\n",

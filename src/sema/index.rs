@@ -3,7 +3,7 @@
 //! Nothing is kept unless [`Checker::keep_index`](super::Checker::keep_index) asks for it.
 
 use super::{Entity, Sema};
-use crate::base::{Log, Symbol};
+use crate::base::{ChunkedList, Symbol};
 use crate::hir::{Bits, FunctionId, GlobalId};
 use crate::source::{Pos, Span};
 use crate::syntax::ast::Word;
@@ -12,7 +12,7 @@ use crate::types::{Kind, RecordId, Type};
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     /// In the order of checking. What is checked twice, as a parameter is, is here twice.
-    pub references: Log<Reference>,
+    pub references: ChunkedList<Reference>,
 }
 
 #[derive(Clone, Copy, Debug)]

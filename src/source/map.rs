@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
-use super::{Pos, Span, Text, without_bom};
-use crate::base::{Arena, Log, Symbol, id, search};
+use super::{SourceLoc, Span, Text, without_bom};
+use crate::base::{Arena, ChunkedList, Symbol, id};
 
 id! {
     /// One inclusion of a file.
@@ -18,7 +18,7 @@ pub struct File {
     pub path: Arc<Path>,
     pub text: Text,
     /// The position of the first byte.
-    pub start: Pos,
+    pub start: SourceLoc,
     /// The directive that included it, unless it is a file of the top level.
     pub included_at: Option<Span>,
     line_starts: Arc<OnceLock<Vec<u32>>>,
@@ -27,7 +27,7 @@ pub struct File {
 
 /// The offset of each line after the first. A line ends with LF, CRLF or a lone CR.
 pub fn later_line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
-    search::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1)
+    memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
 impl File {
@@ -68,9 +68,9 @@ pub struct Expansion {
     /// The macro's name and arguments.
     pub call: Span,
     /// Where the body is spelt.
-    pub body: Pos,
+    pub body: SourceLoc,
     /// The position that the body's first byte takes in this expansion.
-    pub start: Pos,
+    pub start: SourceLoc,
 }
 
 /// Bytes of one file.
@@ -86,13 +86,13 @@ pub struct SourceMap {
     /// The files in the order of their positions.
     by_start: Vec<FileId>,
     /// Stretches of a file that has been replaced, in order, each with the position that it has now.
-    moved: Vec<(Span, Pos)>,
-    expansions: Log<Expansion>,
+    moved: Vec<(Span, SourceLoc)>,
+    expansions: ChunkedList<Expansion>,
     pub(super) line_marks: LineMarks,
     /// From the end of each directive that turns the text off to the `#` of the one that turns it on again.
     pub skipped: Vec<Span>,
     /// For each run of expansions that one use in a file led to: its first position, and that use.
-    uses: Log<(Pos, Span)>,
+    uses: ChunkedList<(SourceLoc, Span)>,
     next_in_files: u32,
     next_in_expansions: u32,
 }
@@ -104,12 +104,12 @@ impl Default for SourceMap {
             files: Arena::default(),
             by_start: Vec::new(),
             moved: Vec::new(),
-            expansions: Log::default(),
+            expansions: ChunkedList::default(),
             line_marks: LineMarks::new(),
             skipped: Vec::new(),
-            uses: Log::default(),
+            uses: ChunkedList::default(),
             next_in_files: 1,
-            next_in_expansions: Pos::FIRST_EXPANDED,
+            next_in_expansions: SourceLoc::FIRST_EXPANDED,
         }
     }
 }
@@ -144,23 +144,26 @@ impl SourceMap {
     }
 
     fn place(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<File> {
-        let start = Pos(self.next_in_files);
+        let start = SourceLoc(self.next_in_files);
         let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
-        self.next_in_files = end.filter(|&end| end < Pos::FIRST_EXPANDED)?;
+        self.next_in_files = end.filter(|&end| end < SourceLoc::FIRST_EXPANDED)?;
         Some(File { path, text, start, included_at, line_starts: Arc::default(), is_ascii: OnceLock::new() })
     }
 
     /// `pos`, unless it dates from before its file was replaced. Only what this gives is an offset from [`File::start`].
     #[inline]
-    pub fn current(&self, pos: Pos) -> Pos {
+    pub fn current(&self, pos: SourceLoc) -> SourceLoc {
         let before = &self.moved[..self.moved.partition_point(|(old, _)| old.start <= pos)];
-        before.last().filter(|(old, _)| pos <= old.end).map_or(pos, |(old, new)| Pos(new.0 + (pos.0 - old.start.0)))
+        before
+            .last()
+            .filter(|(old, _)| pos <= old.end)
+            .map_or(pos, |(old, new)| SourceLoc(new.0 + (pos.0 - old.start.0)))
     }
 
     /// Records a use of a macro and returns the position of its body's first byte, or `None` when they have run out.
     #[inline]
-    pub fn add_expansion(&mut self, name: Symbol, call: Span, body: Span) -> Option<Pos> {
-        let start = Pos(self.next_in_expansions);
+    pub fn add_expansion(&mut self, name: Symbol, call: Span, body: Span) -> Option<SourceLoc> {
+        let start = SourceLoc(self.next_in_expansions);
         self.next_in_expansions = start.0.checked_add(body.end.0 - body.start.0 + 1)?;
         self.expansions.push(Expansion { name, call, body: body.start, start });
         let used = self.in_file(call);
@@ -173,7 +176,8 @@ impl SourceMap {
     /// `span`, with an end that came from a macro's body moved to the use of the outermost macro.
     #[inline]
     pub fn in_file(&self, span: Span) -> Span {
-        let used = |pos: Pos| Some(pos.is_expanded().then(|| self.uses.last_where(|&(first, _)| first <= pos))??.1);
+        let used =
+            |pos: SourceLoc| Some(pos.is_expanded().then(|| self.uses.last_where(|&(first, _)| first <= pos))??.1);
         Span { start: used(span.start).unwrap_or(span).start, end: used(span.end).unwrap_or(span).end }
     }
 
@@ -187,23 +191,23 @@ impl SourceMap {
     }
 
     /// In the order in which they began.
-    pub fn all_expansions(&self) -> &Log<Expansion> {
+    pub fn all_expansions(&self) -> &ChunkedList<Expansion> {
         &self.expansions
     }
 
     /// The expansion that produced the token at `pos`.
-    pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
+    pub fn expansion(&self, pos: SourceLoc) -> Option<&Expansion> {
         pos.is_expanded().then(|| self.expansions.last_where(|expansion| expansion.start <= pos))?
     }
 
     /// The expansions that led to the token at `pos`, innermost first.
-    pub fn expansions(&self, pos: Pos) -> impl Iterator<Item = &Expansion> {
+    pub fn expansions(&self, pos: SourceLoc) -> impl Iterator<Item = &Expansion> {
         std::iter::successors(self.expansion(pos), |inner| self.expansion(inner.call.start))
     }
 
     /// Where the token at `pos` is spelt, which for an expanded token is in its macro's definition.
-    pub fn spelling(&self, pos: Pos) -> Pos {
-        self.expansion(pos).map_or(pos, |expansion| Pos(expansion.body.0 + (pos.0 - expansion.start.0)))
+    pub fn spelling(&self, pos: SourceLoc) -> SourceLoc {
+        self.expansion(pos).map_or(pos, |expansion| SourceLoc(expansion.body.0 + (pos.0 - expansion.start.0)))
     }
 
     /// The bytes that the user sees as `span`: what came from a macro's body stands at the macro's use.
@@ -211,7 +215,7 @@ impl SourceMap {
         let Span { start, end } = self.in_file(span);
         let (start, end) = (self.current(start), self.current(end));
         let file = *self.by_start[..self.by_start.partition_point(|&file| self[file].start <= start)].last()?;
-        let offset = |pos: Pos| pos.0.wrapping_sub(self[file].start.0) as usize;
+        let offset = |pos: SourceLoc| pos.0.wrapping_sub(self[file].start.0) as usize;
         let end = if start <= end && offset(end) <= self[file].text.len() { end } else { start };
         Some(FileRange { file, bytes: offset(start)..offset(end) })
     }
@@ -223,7 +227,7 @@ impl SourceMap {
     }
 
     /// A key that sorts positions in the order in which the compiler reads them.
-    pub fn reading_order(&self, pos: Pos) -> Vec<u32> {
+    pub fn reading_order(&self, pos: SourceLoc) -> Vec<u32> {
         let includer = |inner: &FileRange| self.locate(self[inner.file].included_at?);
         let chain = std::iter::successors(self.locate(pos.spanning(0)), includer);
         let mut key: Vec<u32> = chain.map(|range| self[range.file].start.0 + range.bytes.start as u32).collect();

@@ -1,6 +1,6 @@
 //! Source text and positions in it.
 //!
-//! A [`Pos`] is an offset into one address space. Each inclusion of a file takes a range of the lower half. Each
+//! A [`SourceLoc`] is an offset into one address space. Each inclusion of a file takes a range of the lower half. Each
 //! macro expansion takes a range of the upper half as long as the macro's body, so a token from a body remembers
 //! both where it was spelt and where the macro was used. A token from a macro argument keeps its own position.
 
@@ -13,11 +13,13 @@ pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
 pub use files::{FileProvider, MemoryFiles, Text, without_dots};
 pub use map::{Expansion, File, FileId, FileRange, SourceMap, later_line_starts};
 
-/// A position in a file or in a macro expansion.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Pos(pub u32);
+pub use SourceLoc as Pos;
 
-impl Pos {
+/// A source location: a position in a file or in a macro expansion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SourceLoc(pub u32);
+
+impl SourceLoc {
     const FIRST_EXPANDED: u32 = 1 << 31;
 
     /// Whether the token here came from a macro's body.
@@ -29,20 +31,20 @@ impl Pos {
     /// The span of the `len` bytes that start here.
     #[inline]
     pub fn spanning(self, len: usize) -> Span {
-        Span { start: self, end: Pos(self.0 + len as u32) }
+        Span { start: self, end: SourceLoc(self.0 + len as u32) }
     }
 }
 
 /// From the start of one token to the end of another. The two may lie in different files or expansions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
-    pub start: Pos,
-    pub end: Pos,
+    pub start: SourceLoc,
+    pub end: SourceLoc,
 }
 
 impl Span {
     /// The place of what is written nowhere, such as an option or a built-in.
-    pub const NONE: Self = Self { start: Pos(0), end: Pos(0) };
+    pub const NONE: Self = Self { start: SourceLoc(0), end: SourceLoc(0) };
 
     #[inline]
     pub fn to(self, last: Span) -> Span {
@@ -51,7 +53,7 @@ impl Span {
 
     /// The closing bracket of a span that ends with one.
     pub fn last_byte(self) -> Span {
-        Span { start: Pos(self.end.0.saturating_sub(1)), end: self.end }
+        Span { start: SourceLoc(self.end.0.saturating_sub(1)), end: self.end }
     }
 
     /// The empty span before the first token.

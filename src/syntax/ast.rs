@@ -3,7 +3,7 @@
 use super::{BinaryOp, UnaryOp};
 use crate::base::{Arena, List, Pool, Symbol, id};
 use crate::lex::Pragma;
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 
 id! {
     pub struct ExprId;
@@ -25,7 +25,7 @@ pub struct Ast {
     pub expr_lists: Pool<ExprId>,
     pub stmt_lists: Pool<StmtId>,
     pub declaration_lists: Pool<DeclarationId>,
-    pub words: Pool<Word>,
+    pub words: Pool<Ident>,
     pub specifiers: Pool<Specifier>,
     pub init_declarators: Pool<InitDeclarator>,
     pub parameters: Pool<TypeName>,
@@ -48,7 +48,7 @@ pub struct Ast {
 pub struct PlacedPragma {
     pub pragma: Pragma,
     /// Where it stands, if that is after the item's first token.
-    pub inside: Option<Pos>,
+    pub inside: Option<SourceLoc>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,9 +65,11 @@ pub enum Item {
     Empty,
 }
 
-/// An identifier or a string literal, and its place.
+pub use Ident as Word;
+
+/// An identifier, or one of several adjacent string literals.
 #[derive(Clone, Copy, Debug)]
-pub struct Word {
+pub struct Ident {
     pub symbol: Symbol,
     pub span: Span,
 }
@@ -87,7 +89,7 @@ pub enum ExprKind {
     Char(Symbol),
     Bool(bool),
     /// Adjacent string literals.
-    String(List<Word>),
+    String(List<Ident>),
     Paren(ExprId),
     /// Two or more operands of the comma operator.
     Comma(List<ExprId>),
@@ -95,7 +97,7 @@ pub enum ExprKind {
     AddressOf(ExprId),
     Deref(ExprId),
     /// `++` (with `op` as `Add`) or `--` (`Sub`).
-    Step {
+    IncDec {
         op: BinaryOp,
         is_postfix: bool,
         operand: ExprId,
@@ -103,19 +105,19 @@ pub enum ExprKind {
     /// `at` is where the operator starts, here and below.
     Binary {
         op: BinaryOp,
-        at: Pos,
+        at: SourceLoc,
         left: ExprId,
         right: ExprId,
     },
     Assign {
         op: Option<BinaryOp>,
-        at: Pos,
+        at: SourceLoc,
         left: ExprId,
         right: ExprId,
     },
     /// `then` is absent in `a ?: b`.
     Conditional {
-        at: Pos,
+        at: SourceLoc,
         condition: ExprId,
         then: Option<ExprId>,
         otherwise: ExprId,
@@ -132,19 +134,19 @@ pub enum ExprKind {
     Member {
         base: ExprId,
         name: Symbol,
-        at: Pos,
+        at: SourceLoc,
         is_arrow: bool,
     },
     /// Also a vector literal, which the checker tells apart: its operand's postfix chain starts at a `Paren`.
     Cast(TypeNameId, ExprId),
     /// The operand is a `Braces`.
     CompoundLiteral(TypeNameId, ExprId),
-    /// An initialiser list.
+    /// An initializer list.
     Braces(List<ExprId>),
     /// An element of `Braces` with designators.
     Designated(List<Designator>, ExprId),
     /// In `sizeof (float4)(a, b)` the operand is a `Cast`.
-    Measure(Measure, TypeOrExpr),
+    TypeTrait(TypeTrait, TypeOrExpr),
     /// `({ ... })`
     Statements(StmtId),
     /// `^ type (parameters) { ... }`. The head may lack specifiers, a function declarator or both.
@@ -167,7 +169,7 @@ pub enum ExprKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Measure {
+pub enum TypeTrait {
     #[strum(serialize = "sizeof")]
     Size,
     #[strum(serialize = "_Alignof")]
@@ -184,7 +186,7 @@ pub enum TypeOrExpr {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Designator {
-    Member(Word),
+    Member(Ident),
     /// `[first]` or `[first ... last]`
     Index(ExprId, Option<ExprId>),
 }
@@ -239,8 +241,8 @@ pub enum StmtKind {
         body: StmtId,
     },
     Default(StmtId),
-    Label(Word, StmtId),
-    Goto(Word),
+    Label(Ident, StmtId),
+    Goto(Ident),
     Break,
     Continue,
     Return(Option<ExprId>),
@@ -300,7 +302,7 @@ pub struct InitDeclarator {
     pub declarator: Option<DeclaratorId>,
     /// The attributes before and after the declarator. An `asm("name")` label is the attribute `asm`.
     pub attributes: List<Specifier>,
-    /// The initialiser, or for a member its width in bits.
+    /// The initializer, or for a member its width in bits.
     pub value: Option<ExprId>,
 }
 
@@ -332,7 +334,7 @@ pub enum SpecifierKind {
     Atomic(TypeNameId),
     /// `_Alignas(...)`
     AlignAs(TypeOrExpr),
-    /// One attribute of an `__attribute__((...))`. The argument of `vec_type_hint` is a `Measure` of the type.
+    /// One attribute of an `__attribute__((...))`. The argument of `vec_type_hint` is a `TypeTrait` of the type.
     Attribute {
         name: Symbol,
         arguments: List<ExprId>,
@@ -391,7 +393,7 @@ pub enum Modifier {
 #[derive(Clone, Copy, Debug)]
 pub struct Tag {
     pub keyword: TagKeyword,
-    pub name: Option<Word>,
+    pub name: Option<Ident>,
     /// The attributes after the keyword. Those after the closing brace are the specifiers that follow this one.
     pub attributes: List<Specifier>,
     pub body: Option<TagBody>,
@@ -413,7 +415,7 @@ pub enum TagBody {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Enumerator {
-    pub name: Word,
+    pub name: Ident,
     pub value: Option<ExprId>,
 }
 

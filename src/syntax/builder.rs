@@ -5,9 +5,9 @@
 use super::BinaryOp;
 use super::ast::*;
 use super::chain::{Chain, Links};
-use super::names::{Names, Scope};
+use super::scopes::{Scope, Scopes};
 use crate::base::{List, Pool, Symbol};
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 
 pub type Specifiers = Chain<Specifier>;
 
@@ -21,12 +21,12 @@ pub struct Field {
 
 /// A declaration up to one of its declarators.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Declaring {
+pub struct PartialDeclaration {
     pub specifiers: Specifiers,
     pub declarators: Chain<InitDeclarator>,
 }
 
-impl Declaring {
+impl PartialDeclaration {
     pub fn new(specifiers: Specifiers) -> Self {
         Self { specifiers, declarators: Chain::EMPTY }
     }
@@ -74,10 +74,10 @@ impl Infix {
 
 /// An operator that waits for its right operand.
 #[derive(Clone, Copy, Debug)]
-pub struct Pending {
+pub struct PendingOperator {
     pub left: ExprId,
     pub op: Infix,
-    pub at: Pos,
+    pub at: SourceLoc,
     /// The middle operand of `?:`.
     pub then: Option<ExprId>,
 }
@@ -113,7 +113,7 @@ lists! {
     expr_lists: ExprId,
     stmt_lists: StmtId,
     declaration_lists: DeclarationId,
-    words: Word,
+    words: Ident,
     specifiers: Specifier,
     init_declarators: InitDeclarator,
     parameters: TypeName,
@@ -127,13 +127,13 @@ lists! {
 pub struct Builder {
     pub ast: Ast,
     pub item: Item,
-    pub names: Names,
+    pub scopes: Scopes,
     /// The ends of last members that lack their `;`.
-    pub unterminated_members: Vec<Pos>,
+    pub unterminated_members: Vec<SourceLoc>,
     /// The head of the function that is being defined.
-    function: Declaring,
+    function: PartialDeclaration,
     lists: Lists,
-    pending: Links<Pending>,
+    pending: Links<PendingOperator>,
 }
 
 impl Builder {
@@ -179,18 +179,23 @@ impl Builder {
 
     /// Adds an operator, after applying the waiting ones that bind at least as tightly.
     #[inline]
-    pub fn operator(&mut self, list: Chain<Pending>, next: Pending) -> Chain<Pending> {
+    pub fn operator(&mut self, list: Chain<PendingOperator>, next: PendingOperator) -> Chain<PendingOperator> {
         let (list, left) = self.apply(list, next.left, next.op.binding().0);
-        self.pending.push(list, Pending { left, ..next })
+        self.pending.push(list, PendingOperator { left, ..next })
     }
 
     #[inline]
-    pub fn last_operand(&mut self, list: Chain<Pending>, last: ExprId) -> ExprId {
+    pub fn last_operand(&mut self, list: Chain<PendingOperator>, last: ExprId) -> ExprId {
         self.apply(list, last, 0).1
     }
 
-    fn apply(&mut self, mut list: Chain<Pending>, mut right: ExprId, least: u8) -> (Chain<Pending>, ExprId) {
-        while let Some((before, Pending { left, op, at, then })) = self.pending.split(list)
+    fn apply(
+        &mut self,
+        mut list: Chain<PendingOperator>,
+        mut right: ExprId,
+        least: u8,
+    ) -> (Chain<PendingOperator>, ExprId) {
+        while let Some((before, PendingOperator { left, op, at, then })) = self.pending.split(list)
             && op.binding().1 >= least
         {
             let kind = match op {
@@ -209,7 +214,7 @@ impl Builder {
         self.ast.stmts.push(Stmt { kind, span })
     }
 
-    pub fn empty(&mut self, at: Pos) -> StmtId {
+    pub fn empty(&mut self, at: SourceLoc) -> StmtId {
         self.stmt(StmtKind::Empty, at.spanning(0))
     }
 
@@ -226,11 +231,11 @@ impl Builder {
     }
 
     pub fn open_compound(&self) -> Block {
-        Block { items: Chain::EMPTY, outer: self.names.scope() }
+        Block { items: Chain::EMPTY, outer: self.scopes.scope() }
     }
 
     pub fn compound(&mut self, block: Block, last: Option<StmtId>, span: Span) -> StmtId {
-        self.names.enter(block.outer);
+        self.scopes.enter(block.outer);
         let items = last.map_or(block.items, |last| self.push(block.items, last));
         let items = self.list(items);
         self.stmt(StmtKind::Compound(items), span)
@@ -254,7 +259,7 @@ impl Builder {
         &mut self,
         keyword: TagKeyword,
         attributes: Specifiers,
-        name: Option<Word>,
+        name: Option<Ident>,
         body: Option<TagBody>,
     ) -> TagId {
         let attributes = self.list(attributes);
@@ -275,7 +280,7 @@ impl Builder {
         outer
     }
 
-    pub fn name(&mut self, name: Word) -> DeclaratorId {
+    pub fn name(&mut self, name: Ident) -> DeclaratorId {
         self.declarator(DeclaratorKind::Name(name.symbol), name.span)
     }
 
@@ -290,57 +295,62 @@ impl Builder {
     }
 
     pub fn parameter(&mut self, list: Option<Parameters>, last: TypeNameId) -> Parameters {
-        let list = list.unwrap_or(Parameters { items: Chain::EMPTY, outer: self.names.scope() });
+        let list = list.unwrap_or(Parameters { items: Chain::EMPTY, outer: self.scopes.scope() });
         let last = self.ast.type_names[last];
         // A bare name may be a misspelt type.
         if !last.specifiers.is_empty() {
-            bind(&self.ast, &mut self.names, last.declarator, false);
+            bind(&self.ast, &mut self.scopes, last.declarator, false);
         }
         Parameters { items: self.push(list.items, last), ..list }
     }
 
     pub fn function(&mut self, list: Option<Parameters>, is_variadic: bool, span: Span) -> DeclaratorId {
         let parameters = list.map_or(List::EMPTY, |list| {
-            self.names.enter(list.outer);
+            self.scopes.enter(list.outer);
             self.list(list.items)
         });
         self.declarator(DeclaratorKind::Function { parameters, is_variadic }, span)
     }
 
-    pub fn field(&mut self, list: Declaring, before: Specifiers, field: Field) -> Declaring {
+    pub fn field(&mut self, list: PartialDeclaration, before: Specifiers, field: Field) -> PartialDeclaration {
         let attributes = self.join(before, field.attributes);
         let last =
             InitDeclarator { declarator: field.declarator, attributes: self.list(attributes), value: field.width };
-        Declaring { declarators: self.push(list.declarators, last), ..list }
+        PartialDeclaration { declarators: self.push(list.declarators, last), ..list }
     }
 
-    pub fn declare(&mut self, list: Declaring, declarator: DeclaratorId, attributes: Specifiers) -> Declaring {
+    pub fn declare(
+        &mut self,
+        list: PartialDeclaration,
+        declarator: DeclaratorId,
+        attributes: Specifiers,
+    ) -> PartialDeclaration {
         let is_typedef = |specifier: Specifier| matches!(specifier.kind, SpecifierKind::Modifier(Modifier::Typedef));
         let is_type = self.lists.specifiers.backwards(list.specifiers).any(is_typedef);
-        bind(&self.ast, &mut self.names, Some(declarator), is_type);
+        bind(&self.ast, &mut self.scopes, Some(declarator), is_type);
         let last = InitDeclarator { declarator: Some(declarator), attributes: self.list(attributes), value: None };
-        Declaring { declarators: self.push(list.declarators, last), ..list }
+        PartialDeclaration { declarators: self.push(list.declarators, last), ..list }
     }
 
-    pub fn initialise(&mut self, list: Declaring, value: ExprId) -> Declaring {
+    pub fn initialize(&mut self, list: PartialDeclaration, value: ExprId) -> PartialDeclaration {
         let (before, last) = self.lists.init_declarators.split(list.declarators).expect("a declarator before `=`");
-        Declaring { declarators: self.push(before, InitDeclarator { value: Some(value), ..last }), ..list }
+        PartialDeclaration { declarators: self.push(before, InitDeclarator { value: Some(value), ..last }), ..list }
     }
 
-    pub fn declaration(&mut self, list: Declaring, span: Span) -> DeclarationId {
+    pub fn declaration(&mut self, list: PartialDeclaration, span: Span) -> DeclarationId {
         let (specifiers, declarators) = (self.list(list.specifiers), self.list(list.declarators));
         self.ast.declarations.push(Declaration::Names { specifiers, declarators, span })
     }
 
     /// Binds the parameters for a body, and returns the scope to go back to after it.
     fn open_body(&mut self, declarator: Option<DeclaratorId>) -> Scope {
-        let outer = self.names.scope();
+        let outer = self.scopes.scope();
         let lists = steps(&self.ast, declarator).filter_map(|kind| match kind {
             DeclaratorKind::Function { parameters, .. } => Some(parameters),
             _ => None,
         });
         for parameter in &self.ast.parameters[lists.last().unwrap_or_default()] {
-            bind(&self.ast, &mut self.names, parameter.declarator, false);
+            bind(&self.ast, &mut self.scopes, parameter.declarator, false);
         }
         outer
     }
@@ -354,13 +364,13 @@ impl Builder {
         (self.type_name(list, declarator, span), self.open_body(declarator))
     }
 
-    pub fn open_function(&mut self, head: Declaring) -> Scope {
+    pub fn open_function(&mut self, head: PartialDeclaration) -> Scope {
         self.function = head;
         self.open_body(self.lists.init_declarators.split(head.declarators).and_then(|(_, only)| only.declarator))
     }
 
     pub fn define_function(&mut self, outer: Scope, body: StmtId) {
-        self.names.enter(outer);
+        self.scopes.enter(outer);
         if let Some((_, only)) = self.lists.init_declarators.split(self.function.declarators)
             && let InitDeclarator { declarator: Some(declarator), attributes, .. } = only
         {
@@ -374,8 +384,8 @@ fn steps(ast: &Ast, declarator: Option<DeclaratorId>) -> impl Iterator<Item = De
     std::iter::successors(declarator, |&id| ast.declarators[id].inner).map(|id| ast.declarators[id].kind)
 }
 
-fn bind(ast: &Ast, names: &mut Names, declarator: Option<DeclaratorId>, is_type: bool) {
+fn bind(ast: &Ast, scopes: &mut Scopes, declarator: Option<DeclaratorId>, is_type: bool) {
     if let Some(DeclaratorKind::Name(name)) = steps(ast, declarator).last() {
-        names.bind(name, is_type);
+        scopes.bind(name, is_type);
     }
 }

@@ -1,9 +1,9 @@
-//! The loop that takes lexemes from the feed to the machine.
+//! The loop that takes lexemes from the feed to the automaton.
 
 use super::ast::{Ast, Item};
+use super::automaton::{Automaton, Step};
 use super::builder::Builder;
-use super::feed::{Feed, TokenSource};
-use super::machine::{Machine, Step};
+use super::input::{Input, TokenSource};
 use super::repair::Recovery;
 use super::rules;
 use super::terminal::Terminal;
@@ -12,10 +12,10 @@ use crate::target::Version;
 
 #[derive(Clone)]
 pub struct Parser {
-    pub(super) feed: Feed,
+    pub(super) input: Input,
     pub(super) builder: Builder,
-    pub(super) machine: Machine,
-    /// The index of the next lexeme for the machine.
+    pub(super) automaton: Automaton,
+    /// The index of the next lexeme for the automaton.
     pub(super) cursor: usize,
     pub(super) recovery: Recovery,
 }
@@ -23,8 +23,8 @@ pub struct Parser {
 impl Parser {
     /// `is_builtin_type` is asked once about each name.
     pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
-        let (builder, machine, recovery) = Default::default();
-        Self { feed: Feed::new(version, is_builtin_type), builder, machine, cursor: 0, recovery }
+        let (builder, automaton, recovery) = Default::default();
+        Self { input: Input::new(version, is_builtin_type), builder, automaton, cursor: 0, recovery }
     }
 
     /// The tree of the item that was returned last.
@@ -34,18 +34,18 @@ impl Parser {
 
     /// Whether it holds tokens from beyond the item that was returned last.
     pub fn has_read_ahead(&self) -> bool {
-        self.feed.start < self.feed.lexemes.len()
+        self.input.start < self.input.lexemes.len()
     }
 
     /// Parses the next item, repairing it if need be. Returns `None` at the end, or once the compilation has stopped.
     pub fn next_item(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> Option<Item> {
         self.start_item(cx);
         loop {
-            self.feed.reach(self.cursor, cx, &mut self.builder.names, tokens);
-            if cx.diagnostics.is_stopped() || self.feed.lexemes[self.feed.start].terminal == Terminal::End {
+            self.input.reach(self.cursor, cx, &mut self.builder.scopes, tokens);
+            if cx.diagnostics.is_stopped() || self.input.lexemes[self.input.start].terminal == Terminal::End {
                 return None;
             }
-            match self.run(self.feed.lexemes.len()) {
+            match self.run(self.input.lexemes.len()) {
                 Step::Shifted => {}
                 Step::Failed => self.repair(cx, tokens),
                 Step::Finished if self.repair_early_end(cx, tokens) => {}
@@ -56,8 +56,8 @@ impl Parser {
 
     /// Parses up to the lexeme at `end`, the end of the item or an error.
     pub(super) fn run(&mut self, end: usize) -> Step {
-        for &lexeme in &self.feed.lexemes[self.cursor..end] {
-            let step = self.machine.step(&mut self.builder, lexeme);
+        for &lexeme in &self.input.lexemes[self.cursor..end] {
+            let step = self.automaton.step(&mut self.builder, lexeme);
             self.cursor += usize::from(step != Step::Failed);
             if step != Step::Shifted {
                 return step;
@@ -67,7 +67,7 @@ impl Parser {
     }
 
     fn start_item(&mut self, cx: &Context) {
-        self.cursor = self.feed.start;
+        self.cursor = self.input.start;
         self.recovery.start_item(cx.diagnostics.errors());
         self.builder.clear();
         let ast = &mut self.builder.ast;
@@ -87,8 +87,8 @@ impl Parser {
                     .mend("add `;`", [(end.spanning(0), ";".to_owned())]);
             }
         }
-        self.builder.names.commit();
-        self.feed.end_item(self.cursor, &mut self.builder.ast.pragmas);
+        self.builder.scopes.commit();
+        self.input.end_item(self.cursor, &mut self.builder.ast.pragmas);
         self.builder.item
     }
 }

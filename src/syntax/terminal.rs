@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::ast::{Basic, Measure, Modifier, TagKeyword};
+use super::ast::{Basic, Modifier, TagKeyword, TypeTrait};
 use super::builder::Infix;
 use super::{BinaryOp, UnaryOp};
 use crate::base::Symbol;
@@ -41,7 +41,7 @@ pub enum Terminal {
     /// `+` or `-`
     Sign(BinaryOp),
     /// `++` or `--`
-    Step(BinaryOp),
+    IncDec(BinaryOp),
     /// `!` or `~`
     Prefix(UnaryOp),
     /// An operator that only ever stands between two operands.
@@ -54,7 +54,7 @@ pub enum Terminal {
     /// `struct` or `union`
     Record(TagKeyword),
     Enum,
-    Measure(Measure),
+    TypeTrait(TypeTrait),
     Typeof,
     Atomic,
     AlignAs,
@@ -146,9 +146,9 @@ keywords! { |symbol|
     "enum"; => Self::Enum,
     "true"; => Self::Bool(true),
     "false"; => Self::Bool(false),
-    "sizeof"; => Self::Measure(Measure::Size),
-    "vec_step"; => Self::Measure(Measure::VecStep),
-    "_Alignof"; "__alignof" "__alignof__" => Self::Measure(Measure::Align),
+    "sizeof"; => Self::TypeTrait(TypeTrait::Size),
+    "vec_step"; => Self::TypeTrait(TypeTrait::VecStep),
+    "_Alignof"; "__alignof" "__alignof__" => Self::TypeTrait(TypeTrait::Align),
     "__typeof__"; "typeof" "__typeof" => Self::Typeof,
     ; "_Atomic" => Self::Atomic,
     "_Alignas"; => Self::AlignAs,
@@ -215,8 +215,8 @@ impl Terminal {
             TokenKind::Dot => Self::Dot,
             TokenKind::Ellipsis => Self::Ellipsis,
             TokenKind::Arrow => Self::Arrow,
-            TokenKind::PlusPlus => Self::Step(Add),
-            TokenKind::MinusMinus => Self::Step(Sub),
+            TokenKind::PlusPlus => Self::IncDec(Add),
+            TokenKind::MinusMinus => Self::IncDec(Sub),
             TokenKind::Tilde => Self::Prefix(UnaryOp::Complement),
             TokenKind::Bang => Self::Prefix(UnaryOp::Not),
             TokenKind::Plus => Self::Sign(Add),

@@ -1,8 +1,8 @@
 //! `--device` and `clspir info`.
 
 use clspir::Compiler;
-use clspir::driver::rules;
-use clspir::target::Device;
+use clspir::internals::driver::rules;
+use clspir::internals::target::Device;
 use serde_json::{Value, json};
 
 use crate::{BITCODE, Folder, GOOD};

@@ -1,8 +1,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use clspir::driver::{FrontEnd, Settings, Source, on_deep_stack};
-use clspir::source::MemoryFiles;
+use clspir::internals::driver::{FrontEnd, Settings, Source, on_deep_stack};
+use clspir::internals::source::MemoryFiles;
 use clspir::{Compiler, Error, Severity};
 
 use super::{BAD, Folder, GOOD};

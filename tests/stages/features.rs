@@ -2,12 +2,14 @@
 
 use std::{env, fs};
 
-use clspir::base::Interner;
-use clspir::builtins::{self, Entry, Function, Library};
-use clspir::ir::builtin::{Attributes, Operation};
-use clspir::options::{ExtensionStatus, Flags, MacroOption, OptionError, Options, Request, macro_requirement};
-use clspir::target::{Feature, Requirement, Version};
-use clspir::types::{Type, Types};
+use clspir::internals::base::Interner;
+use clspir::internals::builtins::{self, Entry, Function, Library};
+use clspir::internals::ir::builtin::{Attributes, Operation};
+use clspir::internals::options::{
+    ExtensionStatus, Flags, MacroOption, OptionError, Options, Request, macro_requirement,
+};
+use clspir::internals::target::{Feature, Requirement, Version};
+use clspir::internals::types::{Type, Types};
 use strum::VariantArray;
 
 fn validate(line: &str) -> Result<Options, OptionError> {

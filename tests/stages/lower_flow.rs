@@ -6,10 +6,10 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use clspir::driver::{self, Goal, Settings, Source};
-use clspir::ir::{self, BinaryOp, Op, Predicate, Value, ValueKind};
-use clspir::options::Request;
-use clspir::source::MemoryFiles;
+use clspir::internals::driver::{self, Goal, Settings, Source};
+use clspir::internals::ir::{self, BinaryOp, Op, Predicate, Value, ValueKind};
+use clspir::internals::options::Request;
+use clspir::internals::source::MemoryFiles;
 
 const FUEL: u32 = 300;
 

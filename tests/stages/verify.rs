@@ -1,7 +1,7 @@
 //! The verifier, on a hand-made loop and on damaged copies of it.
 
-use clspir::base::Id;
-use clspir::ir::*;
+use clspir::internals::base::Id;
+use clspir::internals::ir::*;
 
 fn inst(index: usize) -> InstId {
     InstId::new(index)

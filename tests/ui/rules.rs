@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use clspir::diagnostic::{Level, Rule};
-use clspir::driver::rules;
+use clspir::internals::diagnostic::{Level, Rule};
+use clspir::internals::driver::rules;
 use libtest_mimic::{Failed, Trial};
 
 use super::{annotations, diagnostics, expect_file, read, run};
@@ -52,7 +52,8 @@ fn examples(rule: &Rule) -> Result<(), Failed> {
 fn manual() -> String {
     let mut sorted: Vec<_> = rules().collect();
     sorted.sort_by_key(|rule| rule.code);
-    let pages: String = sorted.iter().map(|rule| format!("\n## {}", clspir::report::explain(rule))).collect();
+    let pages: String =
+        sorted.iter().map(|rule| format!("\n## {}", clspir::internals::report::explain(rule))).collect();
     format!(
         "# Diagnostics\n\n<!-- Written by `BLESS=1 cargo test --test ui` from each stage's rules.rs. -->\n\n\
          `clspir explain CODE` prints one of these entries. [options.md](options.md#warnings) has the `-W` options.\n\

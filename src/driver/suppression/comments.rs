@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::search::memchr_iter;
 use crate::lex::characters::{comment_end, line_end, quoted_end};
+use memchr::memchr_iter;
 
 const MARK: &[u8] = b"clspir:";
 

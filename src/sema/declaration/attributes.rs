@@ -200,7 +200,7 @@ impl Sema<'_> {
     fn vector_hint(&mut self, argument: ast::ExprId) -> Option<Type> {
         let ast::Expr { kind, span } = self.ast.exprs[argument];
         let ty =
-            if let ExprKind::Measure(_, TypeOrExpr::Type(name)) = kind { self.type_name(name) } else { Type::VOID };
+            if let ExprKind::TypeTrait(_, TypeOrExpr::Type(name)) = kind { self.type_name(name) } else { Type::VOID };
         if !ty.is_error() && self.types().components(ty).is_none_or(|(scalar, _)| scalar == Scalar::Bool) {
             self.report(&rules::INVALID_ATTRIBUTE, span, "`vec_type_hint` takes a scalar or vector type");
             return None;

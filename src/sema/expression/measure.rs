@@ -4,16 +4,16 @@ use crate::base::List;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::{Sema, rules};
 use crate::source::Span;
-use crate::syntax::ast::{self, Association, Designator, Measure, TypeNameId, TypeOrExpr};
+use crate::syntax::ast::{self, Association, Designator, TypeNameId, TypeOrExpr, TypeTrait};
 use crate::types::{Kind, Type};
 
 impl Sema<'_> {
-    pub(super) fn measure(&mut self, measure: Measure, operand: TypeOrExpr, span: Span) -> ExprId {
+    pub(super) fn measure(&mut self, measure: TypeTrait, operand: TypeOrExpr, span: Span) -> ExprId {
         let (ty, align) = match operand {
             TypeOrExpr::Type(name) => (self.type_name(name), None),
             TypeOrExpr::Expr(operand) => {
                 let operand = self.unevaluated(operand);
-                if measure == Measure::Size {
+                if measure == TypeTrait::Size {
                     self.warn_about_size_of(operand);
                 }
                 (self.ty(operand), self.declared_alignment(operand))
@@ -23,11 +23,11 @@ impl Sema<'_> {
             return self.invalid(span);
         }
         let value = match (measure, self.types().components(ty)) {
-            (Measure::VecStep, Some((_, lanes))) => {
+            (TypeTrait::VecStep, Some((_, lanes))) => {
                 return self.integer(if lanes == 3 { 4 } else { lanes.into() }, Type::INT, span);
             }
-            (Measure::VecStep, None) if self.types().is_void(ty) => return self.integer(1, Type::INT, span),
-            (Measure::VecStep, None) => {
+            (TypeTrait::VecStep, None) if self.types().is_void(ty) => return self.integer(1, Type::INT, span),
+            (TypeTrait::VecStep, None) => {
                 return self.reject(
                     &rules::INVALID_OPERAND,
                     span,
@@ -35,8 +35,8 @@ impl Sema<'_> {
                 );
             }
             _ if !self.require_complete(ty, span, &format!("the operand of `{measure}`")) => return self.invalid(span),
-            (Measure::Size, _) => self.types().size(ty),
-            (Measure::Align, _) => align.unwrap_or(self.types().align(ty)).into(),
+            (TypeTrait::Size, _) => self.types().size(ty),
+            (TypeTrait::Align, _) => align.unwrap_or(self.types().align(ty)).into(),
         };
         self.integer(value, Type::SIZE, span)
     }

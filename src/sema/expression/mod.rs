@@ -70,12 +70,12 @@ impl Sema<'_> {
             Syntax::Unary(op, operand) => self.unary(op, operand, span),
             Syntax::AddressOf(operand) => self.address_of(operand, span),
             Syntax::Deref(operand) => self.dereference(operand, span),
-            Syntax::Step { op, is_postfix, operand } => self.step(op, is_postfix, operand, span),
+            Syntax::IncDec { op, is_postfix, operand } => self.step(op, is_postfix, operand, span),
             Syntax::Conditional { at, condition, then, otherwise } => {
                 self.conditional(at, condition, then, otherwise, span)
             }
             Syntax::CompoundLiteral(ty, braces) => self.compound_literal(ty, braces, span),
-            Syntax::Measure(measure, operand) => self.measure(measure, operand, span),
+            Syntax::TypeTrait(measure, operand) => self.measure(measure, operand, span),
             Syntax::Statements(block) => self.statement_expression(block, span),
             Syntax::Block { head, body } => self.block_literal(head, body, span),
             Syntax::Generic { selector, associations } => self.generic_selection(selector, associations, span),

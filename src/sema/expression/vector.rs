@@ -20,7 +20,7 @@ impl Sema<'_> {
             operand = match self.ast.exprs[operand].kind {
                 ast::ExprKind::Paren(inner) => return Some((operand, inner)),
                 ast::ExprKind::Member { base, .. } | ast::ExprKind::Index { base, .. } => base,
-                ast::ExprKind::Step { is_postfix: true, operand, .. } => operand,
+                ast::ExprKind::IncDec { is_postfix: true, operand, .. } => operand,
                 _ => return None,
             }
         }

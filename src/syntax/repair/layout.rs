@@ -2,7 +2,6 @@
 
 use super::Edit;
 use super::search::Candidate;
-use crate::base::search;
 use crate::context::Context;
 use crate::source::Span;
 use crate::syntax::terminal::Terminal;
@@ -27,7 +26,7 @@ pub(super) struct Place<'a> {
 pub(super) fn place(cx: &Context, span: Span) -> Option<Place<'_>> {
     let range = cx.sources.locate(span.before())?;
     let before = &cx.sources[range.file].text[range.bytes.start.saturating_sub(LONGEST_LINE)..range.bytes.start];
-    let line = &before[search::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
+    let line = &before[memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
     let blanks = &line[..line.len() - line.trim_ascii_start().len()];
     let indent = blanks.iter().fold(0, |width, &blank| match blank {
         b'\t' => (width + 1usize).next_multiple_of(TAB_WIDTH),
@@ -49,10 +48,10 @@ struct Opener {
 impl Parser {
     /// The indentation of the lexeme at `index`, if it is the first on its line.
     fn line_indent(&self, cx: &Context, index: usize) -> Option<usize> {
-        let locate = |index: usize| cx.sources.locate(self.feed.lexemes[index].span.before());
-        let place = place(cx, self.feed.lexemes[index].span).filter(|place| place.starts_line)?;
+        let locate = |index: usize| cx.sources.locate(self.input.lexemes[index].span.before());
+        let place = place(cx, self.input.lexemes[index].span).filter(|place| place.starts_line)?;
         // All that a macro expands to stands at its use.
-        (index == self.feed.start || locate(index) != locate(index - 1)).then_some(place.indent)
+        (index == self.input.start || locate(index) != locate(index - 1)).then_some(place.indent)
     }
 
     pub(super) fn starts_line(&self, cx: &Context, index: usize) -> bool {
@@ -61,7 +60,7 @@ impl Parser {
 
     /// Whether the lexeme at `index` starts a line that is indented further than the line of the one at `other`.
     pub(super) fn is_indented(&self, cx: &Context, index: usize, other: usize) -> bool {
-        self.line_indent(cx, index) > place(cx, self.feed.lexemes[other].span).map(|place| place.indent)
+        self.line_indent(cx, index) > place(cx, self.input.lexemes[other].span).map(|place| place.indent)
     }
 
     /// The braces that the item seems to lack up to the lexeme at `last`, in order of position.
@@ -74,7 +73,7 @@ impl Parser {
         // The lines that start outside parentheses, with their indentation.
         let mut lines: Vec<(usize, usize)> = Vec::new();
         let mut parentheses = 0;
-        for index in self.feed.start..=last {
+        for index in self.input.start..=last {
             let terminal = self.terminal(index);
             let indent = self.line_indent(cx, index).filter(|_| parentheses <= 0);
             if let Some((indent, opener)) = indent.zip(openers.last_mut()) {
@@ -105,7 +104,7 @@ impl Parser {
                 _ => parentheses = (parentheses + terminal.nesting()).max(0),
             }
         }
-        self.recovery.work += 4 * (last - self.feed.start);
+        self.recovery.work += 4 * (last - self.input.start);
         let mut candidates: Vec<Candidate> = suspects.into_iter().zip(0..SUSPECTS).collect();
         candidates.sort_by_key(|(edit, _)| edit.range.start);
         candidates
@@ -113,14 +112,14 @@ impl Parser {
 
     /// Whether the `}` that has just ended a function is indented as if it ended something else, and one more follows.
     pub(super) fn body_goes_on(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> bool {
-        let indent = |index: usize| place(cx, self.feed.lexemes[index].span).map_or(0, |place| place.indent);
-        let outer = indent(self.feed.start);
+        let indent = |index: usize| place(cx, self.input.lexemes[index].span).map_or(0, |place| place.indent);
+        let outer = indent(self.input.start);
         if indent(self.cursor - 1) <= outer {
             return false;
         }
         let mut depth = 0;
         for index in self.cursor.. {
-            self.feed.reach(index, cx, &mut self.builder.names, tokens);
+            self.input.reach(index, cx, &mut self.builder.scopes, tokens);
             match self.terminal(index) {
                 Terminal::CloseBrace if depth == 0 => return true,
                 Terminal::CloseBrace => depth -= 1,

@@ -4,7 +4,7 @@ use super::Edit;
 use super::layout::place;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::source::{FileRange, Pos, Span};
+use crate::source::{FileRange, SourceLoc, Span};
 use crate::syntax::ast::{self, Modifier};
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, rules};
@@ -45,7 +45,7 @@ fn describe(terminal: Terminal) -> String {
 }
 
 impl Parser {
-    /// Reports the error at `error`, where the machine stands. After a guess, only the first new terminal is sure.
+    /// Reports the error at `error`, where the automaton stands. After a guess, only the first new terminal is sure.
     pub(super) fn report(&mut self, cx: &mut Context, error: usize, edit: &Edit, is_guess: bool) {
         if self.is_repeated(cx, error) {
             return;
@@ -74,8 +74,8 @@ impl Parser {
         {
             return Some(format!("{} is a keyword of OpenCL C and cannot be a name", self.quote(cx, index)));
         }
-        let start = self.feed.start;
-        if let [Name(_), OpenParen] = [start, start + 1].map(|at| self.builder.names.classify(self.terminal(at)))
+        let start = self.input.start;
+        if let [Name(_), OpenParen] = [start, start + 1].map(|at| self.builder.scopes.classify(self.terminal(at)))
             && self.statement_start(error) == start
         {
             return Some(format!("{} is read as a function; {UNDEFINED_MACRO}", self.quote(cx, start)));
@@ -93,10 +93,10 @@ impl Parser {
     fn expected(&self, cx: &Context, edit: &Edit, wanted: Terminal, is_guess: bool) -> Diagnostic {
         let at = edit.range.start;
         let (what, found) = (describe(wanted), self.quote(cx, at));
-        let opener = edit.opener.or_else(|| (wanted.nesting() < 0).then(|| self.opener(self.feed.start..at))?);
+        let opener = edit.opener.or_else(|| (wanted.nesting() < 0).then(|| self.opener(self.input.start..at))?);
         let rule = if wanted.nesting() != 0 { &rules::UNBALANCED } else { &rules::EXPECTED_TOKEN };
         let is_insertion = edit.range.is_empty();
-        let span = if is_insertion { self.gap(at) } else { self.feed.lexemes[at].span };
+        let span = if is_insertion { self.gap(at) } else { self.input.lexemes[at].span };
         let message = match wanted {
             _ if !is_insertion => format!("expected {what}, found {found}"),
             Terminal::Semicolon if self.starts_line(cx, at) || self.terminal(at) == Terminal::CloseBrace => {
@@ -110,17 +110,17 @@ impl Parser {
         let mut diagnostic = Diagnostic::new(rule, span, message);
         if let Some(opener) = opener {
             let text = format!("this {} has no {what}", describe(self.terminal(opener)));
-            diagnostic.label(self.feed.lexemes[opener].span, text);
+            diagnostic.label(self.input.lexemes[opener].span, text);
         }
         match spelling(wanted) {
             Ok(text) if edit.new.len() == 1 && is_insertion => {
-                let opener_place = opener.and_then(|opener| place(cx, self.feed.lexemes[opener].span));
+                let opener_place = opener.and_then(|opener| place(cx, self.input.lexemes[opener].span));
                 let edit = match (wanted, opener_place) {
                     (Terminal::CloseBrace, Some(place)) => {
                         (span, format!("\n{}}}", String::from_utf8_lossy(place.blanks)))
                     }
                     (Terminal::OpenBrace | Terminal::Equal | Terminal::Question, _) => (span, format!(" {text}")),
-                    _ if text.len() > 1 => (self.feed.lexemes[at].span.before(), format!("{text} ")),
+                    _ if text.len() > 1 => (self.input.lexemes[at].span.before(), format!("{text} ")),
                     _ => (span, text.to_owned()),
                 };
                 diagnostic.suggest(format!("add {what}"), [edit]);
@@ -132,7 +132,7 @@ impl Parser {
     }
 
     fn unexpected(&self, cx: &Context, at: usize, is_guess: bool) -> Diagnostic {
-        let (span, found) = (self.feed.lexemes[at].span, self.quote(cx, at));
+        let (span, found) = (self.input.lexemes[at].span, self.quote(cx, at));
         let mut diagnostic = match self.terminal(at) {
             closer if closer.nesting() < 0 => Diagnostic::new(&rules::UNBALANCED, span, format!("unmatched {found}")),
             _ if self.is_unknown_specifier(at) => {
@@ -153,13 +153,13 @@ impl Parser {
 
     /// Where the source stops making sense.
     fn error_place(&self, cx: &Context, error: usize, edit: &Edit) -> Span {
-        let (terminal, span) = (self.builder.names.classify(self.terminal(error)), self.feed.lexemes[error].span);
-        let mut probe = self.machine.probe();
+        let (terminal, span) = (self.builder.scopes.classify(self.terminal(error)), self.input.lexemes[error].span);
+        let mut probe = self.automaton.probe();
         let is_kernel = |&index: &usize| matches!(self.terminal(index), Terminal::Storage(Modifier::Kernel, _));
         match edit.new[..] {
             // One function has run into the next.
             [Terminal::CloseBrace] if terminal == Terminal::OpenBrace => {
-                self.feed.lexemes[Some(self.statement_start(error)).filter(is_kernel).unwrap_or(error)].span
+                self.input.lexemes[Some(self.statement_start(error)).filter(is_kernel).unwrap_or(error)].span
             }
             [Terminal::OpenBrace] if !terminal.is_specifier() => span,
             [Terminal::TypeName(_)] => span,
@@ -170,16 +170,16 @@ impl Parser {
                 self.gap(error)
             }
             // The end of the file is on its last line, not below it.
-            _ if terminal == Terminal::End && self.starts_line(cx, error) => Pos(span.start.0 - 1).spanning(0),
+            _ if terminal == Terminal::End && self.starts_line(cx, error) => SourceLoc(span.start.0 - 1).spanning(0),
             _ => span,
         }
     }
 
     /// Whether the error lies in the body of a macro, and was met at an earlier use of it.
     fn is_repeated(&mut self, cx: &Context, error: usize) -> bool {
-        let sides = [error.max(self.feed.start + 1) - 1, error].map(|index| self.feed.lexemes[index].span.start);
+        let sides = [error.max(self.input.start + 1) - 1, error].map(|index| self.input.lexemes[index].span.start);
         let calls = sides.iter().filter_map(|&side| cx.sources.locate(cx.sources.expansions(side).last()?.call));
-        let holds = |call: &FileRange, side: Pos| {
+        let holds = |call: &FileRange, side: SourceLoc| {
             cx.sources.locate(side.spanning(0)).is_some_and(|at| call.bytes.contains(&at.bytes.start))
         };
         let is_in_macro = calls.into_iter().any(|call| sides.iter().all(|&side| holds(&call, side)));
@@ -204,7 +204,7 @@ impl Parser {
     }
 
     fn quote(&self, cx: &Context, index: usize) -> String {
-        let span = self.feed.lexemes[index].span;
+        let span = self.input.lexemes[index].span;
         let spelt = Span { start: cx.sources.spelling(span.start), end: cx.sources.spelling(span.end) };
         match (self.terminal(index), cx.sources.snippet(spelt)) {
             (Terminal::End, _) => "the end of the file".to_owned(),

@@ -17,14 +17,14 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::feed::Lexeme;
-use super::machine::Machine;
-use super::names::Scope;
+use super::automaton::Automaton;
+use super::input::Lexeme;
+use super::scopes::Scope;
 use super::terminal::Terminal;
 use super::{Parser, TokenSource, rules};
 use crate::base::{OrderedSet, Symbol};
 use crate::context::Context;
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 
 /// How many lexemes past an error an edit is tried on.
 const HORIZON: usize = 100;
@@ -66,7 +66,7 @@ impl Edit {
 #[derive(Clone)]
 struct Checkpoint {
     cursor: usize,
-    machine: Machine,
+    automaton: Automaton,
     scope: Scope,
 }
 
@@ -80,7 +80,7 @@ pub struct Recovery {
     /// The compilation's errors when the item began.
     errors: usize,
     /// The errors reported in macros, by where the lexemes on either side are spelt.
-    in_macros: OrderedSet<[Option<Pos>; 2]>,
+    in_macros: OrderedSet<[Option<SourceLoc>; 2]>,
     /// Steps spent on all items.
     work: usize,
     /// Those of them that were spent on seeking braces.
@@ -95,16 +95,16 @@ impl Recovery {
 }
 
 impl Parser {
-    /// Deals with the lexeme at the cursor, which the machine has refused.
+    /// Deals with the lexeme at the cursor, which the automaton has refused.
     #[cold]
     pub(super) fn repair(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) {
         let error = self.cursor;
         if self.is_exhausted() {
-            cx.diagnostics.stop(&rules::LIMIT, self.feed.lexemes[error].span, "too many syntax errors to go on");
+            cx.diagnostics.stop(&rules::LIMIT, self.input.lexemes[error].span, "too many syntax errors to go on");
             return;
         }
-        self.feed.reach(error + HORIZON, cx, &mut self.builder.names, tokens);
-        self.builder.names.add_invented_name(cx.names.intern(""));
+        self.input.reach(error + HORIZON, cx, &mut self.builder.scopes, tokens);
+        self.builder.scopes.add_invented_name(cx.names.intern(""));
         // A probe does not see declarations, so an edit can fail after all. Skipping always gets on.
         let is_stuck = self.recovery.mended.is_some_and(|mended| error <= mended);
         let found = if is_stuck { None } else { self.search(cx, error) };
@@ -114,7 +114,7 @@ impl Parser {
         // The checker reports an unknown type.
         if let Some(name) = edit.unknown_type(cx) {
             self.rewind(edit.range.start);
-            self.feed.lexemes[edit.range.start].terminal = Terminal::TypeName(name);
+            self.input.lexemes[edit.range.start].terminal = Terminal::TypeName(name);
             self.recovery.mended = Some(error);
             return;
         }
@@ -139,7 +139,7 @@ impl Parser {
         if self.terminal(error - 1) != Terminal::CloseBrace || is_mended || !self.body_goes_on(cx, tokens) {
             return false;
         }
-        self.feed.reach(error + HORIZON, cx, &mut self.builder.names, tokens);
+        self.input.reach(error + HORIZON, cx, &mut self.builder.scopes, tokens);
         let edit = self.search_opener(cx, error).unwrap_or_else(|| Edit::new(error - 1..error, []));
         self.report(cx, error, &edit, false);
         self.apply(cx, error, &edit);
@@ -147,26 +147,26 @@ impl Parser {
     }
 
     fn is_exhausted(&self) -> bool {
-        let count = self.feed.count;
+        let count = self.input.count;
         self.recovery.work > ALLOWANCE_PER_LEXEME * count + ALLOWANCE_PER_EARLY_LEXEME * count.min(EARLY_LEXEMES)
     }
 
     fn may_seek_braces(&self) -> bool {
-        self.recovery.work_on_braces <= BRACE_ALLOWANCE_PER_LEXEME * self.feed.count
+        self.recovery.work_on_braces <= BRACE_ALLOWANCE_PER_LEXEME * self.input.count
     }
 
     fn terminal(&self, index: usize) -> Terminal {
-        self.feed.lexemes.get(index).map_or(Terminal::End, |lexeme| lexeme.terminal)
+        self.input.lexemes.get(index).map_or(Terminal::End, |lexeme| lexeme.terminal)
     }
 
     /// The empty span after the lexeme before `index`, or before the item's first.
     fn gap(&self, index: usize) -> Span {
-        let lexemes = &self.feed.lexemes;
-        if index > self.feed.start { lexemes[index - 1].span.after() } else { lexemes[index].span.before() }
+        let lexemes = &self.input.lexemes;
+        if index > self.input.start { lexemes[index - 1].span.after() } else { lexemes[index].span.before() }
     }
 
     fn statement_start(&self, index: usize) -> usize {
-        let least = index.saturating_sub(WINDOW).max(self.feed.start);
+        let least = index.saturating_sub(WINDOW).max(self.input.start);
         (least..index).rfind(|&before| self.terminal(before).ends_statement()).map_or(least, |before| before + 1)
     }
 
@@ -183,43 +183,43 @@ impl Parser {
     fn rewind(&mut self, target: usize) {
         let checkpoints = &mut self.recovery.checkpoints;
         checkpoints.truncate(checkpoints.partition_point(|checkpoint| checkpoint.cursor <= target));
-        let Checkpoint { cursor, machine, scope } = checkpoints.last().cloned().unwrap_or_else(|| {
+        let Checkpoint { cursor, automaton, scope } = checkpoints.last().cloned().unwrap_or_else(|| {
             self.builder.clear();
-            Checkpoint { cursor: self.feed.start, machine: Machine::default(), scope: Scope::EMPTY }
+            Checkpoint { cursor: self.input.start, automaton: Automaton::default(), scope: Scope::EMPTY }
         });
-        (self.cursor, self.machine) = (cursor, machine);
-        self.builder.names.enter(scope);
+        (self.cursor, self.automaton) = (cursor, automaton);
+        self.builder.scopes.enter(scope);
         self.run(target);
-        self.recovery.work += target - cursor + self.machine.depth();
+        self.recovery.work += target - cursor + self.automaton.depth();
         if self.cursor > cursor {
-            let (machine, scope) = (self.machine.clone(), self.builder.names.scope());
-            self.recovery.checkpoints.push(Checkpoint { cursor: self.cursor, machine, scope });
+            let (automaton, scope) = (self.automaton.clone(), self.builder.scopes.scope());
+            self.recovery.checkpoints.push(Checkpoint { cursor: self.cursor, automaton, scope });
         }
     }
 
     fn apply(&mut self, cx: &mut Context, error: usize, edit: &Edit) {
         let Range { start, end } = edit.range;
         self.rewind(start);
-        let span = self.feed.lexemes[start..end].first().map_or(self.gap(start), |replaced| replaced.span);
+        let span = self.input.lexemes[start..end].first().map_or(self.gap(start), |replaced| replaced.span);
         self.builder.ast.repaired = true;
         self.builder.ast.repairs.push(span);
         // A brace alone changes no statement.
         if !matches!(edit.new[..], [Terminal::OpenBrace | Terminal::CloseBrace]) {
-            let rest = end..(end + WINDOW).min(self.feed.lexemes.len());
+            let rest = end..(end + WINDOW).min(self.input.lexemes.len());
             let last = match edit.new.last() {
                 Some(last) if last.ends_statement() => end,
                 _ => rest.clone().find(|&index| self.terminal(index).ends_statement()).unwrap_or(rest.end),
             };
             let statement = self.statement_start(start)..last;
-            self.builder.ast.repairs.push(self.feed.lexemes[statement.start].span.to(self.gap(last)));
+            self.builder.ast.repairs.push(self.input.lexemes[statement.start].span.to(self.gap(last)));
             self.drop_names(statement);
         }
         if edit.new.contains(&Terminal::Name(cx.names.intern(""))) && self.is_declared_at(start) {
             self.recovery.invented_name.get_or_insert(start);
         }
         let new: SmallVec<[_; 2]> = edit.new.iter().map(|&terminal| Lexeme { terminal, span }).collect();
-        self.recovery.work += (self.feed.lexemes.len() - end) / 16;
-        self.feed.splice(start..end, &new);
+        self.recovery.work += (self.input.lexemes.len() - end) / 16;
+        self.input.splice(start..end, &new);
         let furthest = error.max(end).max(self.recovery.mended.unwrap_or(0));
         self.recovery.mended = Some(furthest - edit.range.len() + new.len());
     }
@@ -230,7 +230,7 @@ impl Parser {
     }
 
     fn drop_names(&mut self, range: Range<usize>) {
-        let names = self.feed.lexemes[range].iter().filter_map(|lexeme| match lexeme.terminal {
+        let names = self.input.lexemes[range].iter().filter_map(|lexeme| match lexeme.terminal {
             Terminal::Name(name) => Some(name),
             _ => None,
         });

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::{Edit, HORIZON};
 use crate::context::Context;
 use crate::syntax::ast::TagKeyword;
-use crate::syntax::machine::{Probe, Step};
-use crate::syntax::names::Meaning;
+use crate::syntax::automaton::{Probe, Step};
+use crate::syntax::scopes::Meaning;
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{BinaryOp, Parser};
 
@@ -56,12 +56,12 @@ impl Parser {
     }
 
     fn horizon(&self, error: usize) -> usize {
-        (error + HORIZON).min(self.feed.lexemes.len())
+        (error + HORIZON).min(self.input.lexemes.len())
     }
 
     /// The first place at which a small edit is tried.
     fn first_to_edit(&self, error: usize) -> usize {
-        self.statement_start(error).saturating_sub(1).max(self.feed.start)
+        self.statement_start(error).saturating_sub(1).max(self.input.start)
     }
 
     /// The first such place from which a probe meets the error too. A probe binds no names, so before a declaration
@@ -71,7 +71,7 @@ impl Parser {
         self.rewind(first);
         let meets_error = |&at: &usize| {
             self.run(at);
-            let mut probe = self.machine.probe();
+            let mut probe = self.automaton.probe();
             let reach = self.reach(&mut probe, at..error + 1, error);
             self.recovery.work += probe.work;
             reach <= error
@@ -91,7 +91,7 @@ impl Parser {
             if let Name(name) = here
                 && self.terminal(at + 1) != Semicolon
             {
-                match self.builder.names.meaning(name) {
+                match self.builder.scopes.meaning(name) {
                     Meaning::Undeclared | Meaning::HiddenType => add(Edit::new(at..at + 1, [TypeName(name)]), 0),
                     Meaning::Value => add(Edit::new(at..at + 1, [TypeName(name)]), 12),
                     Meaning::Type | Meaning::Invented => {}
@@ -103,7 +103,7 @@ impl Parser {
             }
             let starts_line = self.starts_line(cx, at);
             let semicolon = if starts_line && here != OpenBrace || here == CloseBrace { 4 } else { 14 };
-            let opener = if start == self.feed.start && self.is_indented(cx, at, start) { 3 } else { 20 };
+            let opener = if start == self.input.start && self.is_indented(cx, at, start) { 3 } else { 20 };
             for (terminal, cost) in [
                 (Semicolon, semicolon),
                 (CloseParen, 6),
@@ -160,16 +160,16 @@ impl Parser {
 
     /// Whether the statement that holds `index` starts with a specifier.
     pub(super) fn is_in_declaration(&self, index: usize) -> bool {
-        self.builder.names.classify(self.terminal(self.statement_start(index))).is_specifier()
+        self.builder.scopes.classify(self.terminal(self.statement_start(index))).is_specifier()
     }
 
     /// Whether the lexeme at `index` is an undeclared name before a type, as a macro that is not defined would be.
     pub(super) fn is_unknown_specifier(&self, index: usize) -> bool {
-        let names = &self.builder.names;
+        let names = &self.builder.scopes;
         matches!(self.terminal(index), Terminal::Name(name) if names.meaning(name) == Meaning::Undeclared)
             && names.classify(self.terminal(index + 1)).is_specifier()
             && !matches!(self.terminal(index.wrapping_sub(1)), Terminal::Basic(_) | Terminal::Star)
-            && self.statement_start(index) == self.feed.start
+            && self.statement_start(index) == self.input.start
     }
 
     /// Whether the statement at `start`, if it went on at `index`, would take in a line that looks like the next one.
@@ -178,7 +178,7 @@ impl Parser {
         rest.any(|index| self.starts_line(cx, index) && !self.is_indented(cx, index, start))
     }
 
-    /// Whether `index` seems to be among arguments, initialisers or declarators.
+    /// Whether `index` seems to be among arguments, initializers or declarators.
     fn is_in_list(&self, index: usize) -> bool {
         let start = self.statement_start(index);
         match self.opener(start..index) {
@@ -200,7 +200,7 @@ impl Parser {
                 continue;
             }
             self.run(edit.range.start);
-            let mut probe = self.machine.probe();
+            let mut probe = self.automaton.probe();
             let fits = edit.new.iter().all(|&terminal| probe.step(terminal) != Step::Failed);
             let reach = if fits { self.reach(&mut probe, edit.range.end..horizon, error) } else { 0 };
             self.recovery.work += probe.work;
@@ -216,7 +216,7 @@ impl Parser {
 
     /// The first lexeme in `range` that `probe` fails on, or the range's end.
     pub(super) fn reach(&self, probe: &mut Probe, mut range: Range<usize>, error: usize) -> usize {
-        let (names, end) = (&self.builder.names, range.end);
+        let (names, end) = (&self.builder.scopes, range.end);
         let fails = |&index: &usize| match names.classify(self.terminal(index)) {
             Terminal::End => !probe.is_between_items(),
             // The lexemes ahead may declare types.

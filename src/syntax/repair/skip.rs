@@ -6,7 +6,7 @@ use super::{Edit, WINDOW};
 use crate::base::Symbol;
 use crate::context::Context;
 use crate::syntax::ast::Modifier;
-use crate::syntax::machine::Probe;
+use crate::syntax::automaton::Probe;
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, TokenSource};
 
@@ -41,13 +41,13 @@ impl Parser {
     /// The edit at the cursor.
     pub(super) fn skip(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> Edit {
         let (error, unnamed) = (self.cursor, cx.names.intern(""));
-        let mut probe = self.machine.probe();
+        let mut probe = self.automaton.probe();
         let mut closers = Vec::new();
         close(&mut probe, &mut closers, self.terminal(error.wrapping_sub(1)), unnamed, false);
         let start = self.statement_start(error);
         let (mut index, mut depth) = (error, 0);
         loop {
-            self.feed.reach(index + WINDOW, cx, &mut self.builder.names, tokens);
+            self.input.reach(index + WINDOW, cx, &mut self.builder.scopes, tokens);
             let terminal = self.terminal(index);
             if terminal == Terminal::End || self.is_exhausted() {
                 close(&mut probe, &mut closers, Terminal::Semicolon, unnamed, true);
@@ -78,8 +78,8 @@ impl Parser {
     /// the work that it took to find out.
     fn closers_before(&self, range: Range<usize>, closers: &[Terminal], least: usize) -> (Option<usize>, usize) {
         let last = range.clone().find(|&index| self.terminal(index).ends_statement());
-        let end = last.map_or(range.end, |last| last + 1).min(self.feed.lexemes.len());
-        let mut probe = self.machine.probe();
+        let end = last.map_or(range.end, |last| last + 1).min(self.input.lexemes.len());
+        let mut probe = self.automaton.probe();
         for count in 0..=closers.len() {
             let mut trial = probe.clone();
             let fits = count >= least && self.reach(&mut trial, range.start..end, range.start) == end;
@@ -101,8 +101,8 @@ mod tests {
 
     use super::*;
     use crate::lex::TokenKind;
+    use crate::syntax::automaton::Automaton;
     use crate::syntax::keywords;
-    use crate::syntax::machine::Machine;
 
     #[test]
     fn closers_end_any_item_that_the_grammar_can_begin() {
@@ -125,9 +125,9 @@ mod tests {
         terminals.sort_by_cached_key(|terminal| format!("{terminal:?}"));
         terminals.dedup_by_key(|terminal| std::mem::discriminant(terminal));
 
-        let (machine, mut random) = (Machine::default(), fastrand::Rng::with_seed(1));
+        let (automaton, mut random) = (Automaton::default(), fastrand::Rng::with_seed(1));
         for _ in 0..3000 {
-            let mut probe = machine.probe();
+            let mut probe = automaton.probe();
             let mut walk = random.choice([vec![], vec![Name(unnamed), OpenParen, CloseParen, OpenBrace]]).unwrap();
             walk.iter().for_each(|&terminal| _ = probe.step(terminal));
             for _ in 0..random.usize(1..25) {

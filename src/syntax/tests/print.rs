@@ -63,7 +63,7 @@ impl Printer<'_> {
         format!("{}{} {name} {{{body}}}", tag.keyword, self.specifiers(tag.attributes))
     }
 
-    fn word(&self, word: Word) -> String {
+    fn word(&self, word: Ident) -> String {
         self.names[word.symbol].to_owned()
     }
 
@@ -124,8 +124,8 @@ impl Printer<'_> {
             ExprKind::Unary(op, operand) => format!("({op}{})", e(operand)),
             ExprKind::AddressOf(operand) => format!("(&{})", e(operand)),
             ExprKind::Deref(operand) => format!("(*{})", e(operand)),
-            ExprKind::Step { op, is_postfix: true, operand } => format!("({}{op}{op})", e(operand)),
-            ExprKind::Step { op, operand, .. } => format!("({op}{op}{})", e(operand)),
+            ExprKind::IncDec { op, is_postfix: true, operand } => format!("({}{op}{op})", e(operand)),
+            ExprKind::IncDec { op, operand, .. } => format!("({op}{op}{})", e(operand)),
             ExprKind::Binary { op, left, right, .. } => format!("({} {op} {})", e(left), e(right)),
             ExprKind::Assign { op, left, right, .. } => {
                 format!("({} {}= {})", e(left), op.map_or(String::new(), |op| op.to_string()), e(right))
@@ -143,7 +143,7 @@ impl Printer<'_> {
             }
             ExprKind::Braces(list) => format!("{{{}}}", self.all(list)),
             ExprKind::Designated(path, value) => format!("{}={}", self.path(path), e(value)),
-            ExprKind::Measure(measure, of) => format!("({measure} {})", self.either(of)),
+            ExprKind::TypeTrait(measure, of) => format!("({measure} {})", self.either(of)),
             ExprKind::Statements(body) => format!("({})", self.stmt(body)),
             ExprKind::Block { head, body } => format!("(^{} {})", t(head), self.stmt(body)),
             ExprKind::Generic { selector, associations } => {

@@ -1,5 +1,5 @@
-use clspir::lex::Pragma;
-use clspir::preprocess::print;
+use clspir::internals::lex::Pragma;
+use clspir::internals::preprocess::print;
 
 use super::Case;
 

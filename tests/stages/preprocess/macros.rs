@@ -1,4 +1,4 @@
-use clspir::preprocess::print;
+use clspir::internals::preprocess::print;
 
 use super::Case;
 

@@ -7,11 +7,11 @@ mod properties;
 use std::path::Path;
 use std::sync::Arc;
 
-use clspir::context::Context;
-use clspir::lex::{Token, TokenKind};
-use clspir::options::Request;
-use clspir::preprocess::Preprocessor;
-use clspir::source::MemoryFiles;
+use clspir::internals::context::Context;
+use clspir::internals::lex::{Token, TokenKind};
+use clspir::internals::options::Request;
+use clspir::internals::preprocess::Preprocessor;
+use clspir::internals::source::MemoryFiles;
 
 #[derive(Clone)]
 struct Case {

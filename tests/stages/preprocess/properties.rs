@@ -1,7 +1,7 @@
 //! What holds of any source, tried on seeded random ones.
 
-use clspir::lex::TokenKind;
-use clspir::preprocess::print;
+use clspir::internals::lex::TokenKind;
+use clspir::internals::preprocess::print;
 use fastrand::Rng;
 
 use super::Case;

@@ -30,13 +30,13 @@ pub struct Binding {
 pub type Scope = Chain<Binding>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Names {
+pub struct Scopes {
     meanings: SymbolMap<Meaning>,
     bindings: Links<Binding>,
     scope: Scope,
 }
 
-impl Names {
+impl Scopes {
     #[inline]
     pub fn meaning(&self, name: Symbol) -> Meaning {
         self.meanings.get(name)

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 
 use self::generated::__parse__Item as tables;
 use super::builder::Builder;
-use super::feed::Lexeme;
+use super::input::Lexeme;
 use super::terminal::Terminal;
-use crate::source::Pos;
+use crate::source::SourceLoc;
 
 #[allow(warnings, clippy::all, clippy::pedantic)]
 mod generated {
@@ -66,18 +66,18 @@ pub enum Step {
 
 /// The parser's stack.
 #[derive(Clone)]
-pub struct Machine {
+pub struct Automaton {
     states: Vec<State>,
-    values: Vec<(Pos, tables::__Symbol, Pos)>,
+    values: Vec<(SourceLoc, tables::__Symbol, SourceLoc)>,
 }
 
-impl Default for Machine {
+impl Default for Automaton {
     fn default() -> Self {
         Self { states: vec![0], values: Vec::new() }
     }
 }
 
-impl Machine {
+impl Automaton {
     pub fn depth(&self) -> usize {
         self.values.len()
     }
@@ -91,7 +91,7 @@ impl Machine {
     pub fn step(&mut self, builder: &mut Builder, Lexeme { terminal, span }: Lexeme) -> Step {
         loop {
             // A reduction may end a scope, and so change what a name is.
-            let terminal = builder.names.classify(terminal);
+            let terminal = builder.scopes.classify(terminal);
             match action(self.states[self.states.len() - 1], terminal) {
                 Action::Shift(state) => {
                     self.states.push(state);
@@ -107,7 +107,7 @@ impl Machine {
 
     /// Returns whether that completed the item.
     #[inline(always)]
-    fn reduce(&mut self, builder: &mut Builder, rule: i16, next: Option<&Pos>) -> bool {
+    fn reduce(&mut self, builder: &mut Builder, rule: i16, next: Option<&SourceLoc>) -> bool {
         tables::__reduce(builder, rule, next, &mut self.states, &mut self.values, PhantomData).is_some()
     }
 
@@ -120,7 +120,7 @@ impl Machine {
     }
 }
 
-/// Tries terminals on top of a machine's stack, without changing it or building anything.
+/// Tries terminals on top of a automaton's stack, without changing it or building anything.
 #[derive(Clone)]
 pub struct Probe<'a> {
     base: &'a [State],

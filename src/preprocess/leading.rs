@@ -7,20 +7,20 @@ use std::sync::Arc;
 use super::{Preprocessor, Run, interrupts_text};
 use crate::context::Context;
 use crate::lex::{Lexer, TokenKind};
-use crate::source::{FileProvider, Pos, Text};
+use crate::source::{FileProvider, SourceLoc, Text};
 
 /// The directives before a source's first token, as far as the comments among them draw no diagnostic.
 #[derive(Debug)]
-pub struct Lead {
+pub struct LeadingDirectives {
     text: Text,
     /// The empty stretch before the first token, and then each directive up to the end of its line.
     stretches: Vec<Range<usize>>,
 }
 
-impl Lead {
+impl LeadingDirectives {
     pub fn new(text: &Text) -> Option<Self> {
         let cx = &mut Context::default();
-        let mut lexer = Lexer::new(text.clone(), Pos(0), cx);
+        let mut lexer = Lexer::new(text.clone(), SourceLoc(0), cx);
         let offset = |lexer: &Lexer| lexer.pos().0 as usize;
         lexer.peek(cx);
         let (mut stretch, mut stretches) = (offset(&lexer)..offset(&lexer), Vec::new());
@@ -70,14 +70,14 @@ impl Preprocessor {
     }
 
     /// Whether nothing of the last source has been read beyond `lead`.
-    pub fn is_within(&self, lead: &Lead, cx: &Context) -> bool {
+    pub fn is_within(&self, lead: &LeadingDirectives, cx: &Context) -> bool {
         self.input
             .offset_in_last_source(cx)
             .is_none_or(|offset| lead.stretches.last().is_some_and(|last| offset <= last.end))
     }
 
     /// At a pause, how many directives of `lead` have been read, if nothing else of the source has had an effect.
-    pub fn directives_read(&self, lead: &Lead, cx: &Context) -> Option<usize> {
+    pub fn directives_read(&self, lead: &LeadingDirectives, cx: &Context) -> Option<usize> {
         let offset = self.input.offset_in_last_source(cx).filter(|_| !self.input.knows_last_source)?;
         lead.stretches.binary_search_by_key(&offset, |stretch| stretch.end).ok()
     }
@@ -87,8 +87,8 @@ impl Preprocessor {
         &mut self,
         cx: &mut Context,
         path: Arc<Path>,
-        old: &Lead,
-        new: &Lead,
+        old: &LeadingDirectives,
+        new: &LeadingDirectives,
         count: usize,
     ) -> Option<()> {
         let moves = old.stretches.iter().zip(&new.stretches).map(|(old, new)| (old.clone(), new.start));

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::ast::PlacedPragma;
-use super::names::Names;
 use super::rules;
+use super::scopes::Scopes;
 use super::terminal::Terminal;
 use crate::base::{Symbol, SymbolMap};
 use crate::context::Context;
 use crate::lex::{Pragma, Token, TokenKind, literal};
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 use crate::target::Version;
 
 const MAX_NESTING: i32 = 1024;
@@ -32,7 +32,7 @@ pub struct Lexeme {
 
 /// What a spelling is to the parser.
 #[derive(Clone, Copy, Debug, Default)]
-enum Word {
+enum NameClass {
     #[default]
     Unseen,
     Plain(Terminal),
@@ -43,16 +43,16 @@ enum Word {
 }
 
 #[derive(Clone, Debug)]
-pub struct Feed {
+pub struct Input {
     /// The current item's lexemes from `start` on, and any that have been read beyond it.
     pub lexemes: Vec<Lexeme>,
     pub start: usize,
     /// How many lexemes have been read in all.
     pub count: usize,
     /// Each with the index of the lexeme after it.
-    pragmas: VecDeque<(usize, (Pragma, Pos))>,
+    pragmas: VecDeque<(usize, (Pragma, SourceLoc))>,
     tokens: Vec<Token>,
-    words: SymbolMap<Word>,
+    words: SymbolMap<NameClass>,
     /// A contextual keyword that waits for the next token.
     undecided: Option<(Symbol, Lexeme)>,
     depth: i32,
@@ -60,7 +60,7 @@ pub struct Feed {
     is_builtin_type: fn(&str) -> bool,
 }
 
-impl Feed {
+impl Input {
     pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
         let (lexemes, pragmas, tokens, words) = Default::default();
         Self {
@@ -78,16 +78,16 @@ impl Feed {
     }
 
     /// Reads until there is a lexeme at `index`, or the last one is `End`.
-    pub fn reach(&mut self, index: usize, cx: &mut Context, names: &mut Names, source: &mut impl TokenSource) {
+    pub fn reach(&mut self, index: usize, cx: &mut Context, scopes: &mut Scopes, source: &mut impl TokenSource) {
         let mut tokens = std::mem::take(&mut self.tokens);
         let before = self.lexemes.len();
         while self.lexemes.len() <= index && self.lexemes.last().is_none_or(|last| last.terminal != Terminal::End) {
             source.fill(cx, &mut tokens);
             for &token in &tokens {
                 if token.kind == TokenKind::Pragma {
-                    self.add_pragma(source.take_pragma(), token.span, cx, names);
+                    self.add_pragma(source.take_pragma(), token.span, cx, scopes);
                 } else {
-                    self.add(token, cx, names);
+                    self.add(token, cx, scopes);
                 }
             }
             tokens.clear();
@@ -100,16 +100,16 @@ impl Feed {
     }
 
     #[inline(always)]
-    fn add(&mut self, token: Token, cx: &mut Context, names: &mut Names) {
+    fn add(&mut self, token: Token, cx: &mut Context, scopes: &mut Scopes) {
         if self.undecided.is_some() {
             self.decide(token, cx);
         }
         let span = token.span;
         let terminal = match (token.kind, token.text) {
-            (TokenKind::Name, Some(name)) => match self.word(name, cx, names) {
-                Word::Plain(terminal) => terminal,
-                Word::Contextual(terminal) => return self.undecided = Some((name, Lexeme { terminal, span })),
-                Word::Unseen | Word::Ignored => return,
+            (TokenKind::Name, Some(name)) => match self.word(name, cx, scopes) {
+                NameClass::Plain(terminal) => terminal,
+                NameClass::Contextual(terminal) => return self.undecided = Some((name, Lexeme { terminal, span })),
+                NameClass::Unseen | NameClass::Ignored => return,
             },
             (TokenKind::Number, Some(text)) => Terminal::Number(text),
             (_, Some(text)) => quoted_or_stray(token, text, cx),
@@ -126,29 +126,29 @@ impl Feed {
     }
 
     #[inline]
-    fn word(&mut self, name: Symbol, cx: &mut Context, names: &mut Names) -> Word {
+    fn word(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
         match self.words.get(name) {
-            Word::Unseen => self.learn(name, cx, names),
+            NameClass::Unseen => self.learn(name, cx, scopes),
             word => word,
         }
     }
 
     #[inline(never)]
-    fn learn(&mut self, name: Symbol, cx: &mut Context, names: &mut Names) -> Word {
+    fn learn(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
         let keyword = match Terminal::of_keyword(&cx.names[name], name) {
             Some(Terminal::Asm(_)) => Some(Terminal::Asm(cx.names.intern("asm"))),
             keyword => keyword,
         };
         let word = match (keyword, &cx.names[name]) {
-            (Some(keyword), "asm" | "typeof" | "_Atomic") => Word::Contextual(keyword),
-            (Some(keyword), "pipe") if self.version < Version::V2_0 => Word::Contextual(keyword),
-            (Some(keyword), _) => Word::Plain(keyword),
-            (None, "__extension__" | "_Nonnull" | "_Nullable" | "_Null_unspecified" | "__cdecl") => Word::Ignored,
+            (Some(keyword), "asm" | "typeof" | "_Atomic") => NameClass::Contextual(keyword),
+            (Some(keyword), "pipe") if self.version < Version::V2_0 => NameClass::Contextual(keyword),
+            (Some(keyword), _) => NameClass::Plain(keyword),
+            (None, "__extension__" | "_Nonnull" | "_Nullable" | "_Null_unspecified" | "__cdecl") => NameClass::Ignored,
             (None, spelling) => {
                 if (self.is_builtin_type)(spelling) {
-                    names.add_builtin_type(name);
+                    scopes.add_builtin_type(name);
                 }
-                Word::Plain(Terminal::Name(name))
+                NameClass::Plain(Terminal::Name(name))
             }
         };
         self.words.set(name, word);
@@ -169,13 +169,13 @@ impl Feed {
         let follows_type = self.lexemes.last().is_some_and(|last| matches!(last.terminal, Terminal::Basic(_)));
         if !is_keyword || follows_type {
             lexeme.terminal = Terminal::Name(name);
-            self.words.set(name, Word::Plain(lexeme.terminal));
+            self.words.set(name, NameClass::Plain(lexeme.terminal));
         }
         self.lexemes.push(lexeme);
     }
 
     #[cold]
-    fn add_pragma(&mut self, pragma: Option<Pragma>, span: Span, cx: &mut Context, names: &mut Names) {
+    fn add_pragma(&mut self, pragma: Option<Pragma>, span: Span, cx: &mut Context, scopes: &mut Scopes) {
         let (enable, count) = match pragma {
             Some(Pragma::Unroll(count)) => (true, count),
             Some(Pragma::NoUnroll) => (false, Vec::new()),
@@ -183,7 +183,7 @@ impl Feed {
         };
         self.lexemes.push(Lexeme { terminal: Terminal::Unroll(enable), span });
         for &token in &count {
-            self.add(token, cx, names);
+            self.add(token, cx, scopes);
         }
         let span = count.last().map_or(span, |last| last.span).after();
         self.lexemes.push(Lexeme { terminal: Terminal::EndOfPragma, span });

@@ -5,18 +5,18 @@ use std::sync::Arc;
 const CHUNK: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub struct Log<T> {
+pub struct ChunkedList<T> {
     full: Vec<Arc<[T]>>,
     open: Vec<T>,
 }
 
-impl<T> Default for Log<T> {
+impl<T> Default for ChunkedList<T> {
     fn default() -> Self {
         Self { full: Vec::new(), open: Vec::new() }
     }
 }
 
-impl<T> Log<T> {
+impl<T> ChunkedList<T> {
     pub fn push(&mut self, item: T) {
         self.open.push(item);
         if self.open.len() == CHUNK {
@@ -46,7 +46,7 @@ mod tests {
 
     #[test]
     fn a_clone_goes_on_alone() {
-        let mut log = Log::default();
+        let mut log = ChunkedList::default();
         (0..2500).for_each(|number| log.push(number));
         let mut clone = log.clone();
         (2500..5000).for_each(|number| clone.push(number));
