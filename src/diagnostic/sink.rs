@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::{Class, Diagnostic, Level, LevelChange, Levels, Rule, Severity};
+use super::{Class, Diagnostic, Level, Levels, Rule, Severity};
 use crate::source::{Pos, SourceMap, Span};
 
 /// How many diagnostics are kept from macros, which can repeat a fault millions of times in a small file.
@@ -88,13 +88,6 @@ impl Diagnostics {
     /// The levels after the last diagnostic pragma.
     pub fn current_levels(&self) -> &Levels {
         self.regions.last().map_or(&self.levels, |(_, levels)| levels)
-    }
-
-    /// Makes `rule` a warning, unless an option or a pragma says otherwise. Call it before reading any source.
-    pub fn relax(&mut self, rule: &Rule) {
-        if !self.levels.warnings_are_errors {
-            self.levels.changes.insert(0, (rule.code.to_owned(), LevelChange::MakeWarning));
-        }
     }
 
     /// Makes `levels` hold for all that is read after `pos`.

@@ -116,9 +116,6 @@ fn preprocess(goal: Goal, settings: &Settings, sources: &[Source], files: &dyn F
 impl Outcome {
     /// Takes `front_end` through the rest of its sources, and on to `goal`.
     pub fn conclude(mut front_end: FrontEnd, goal: Goal, settings: &Settings, files: &dyn FileProvider) -> Self {
-        if goal != Goal::Check {
-            front_end.cx.diagnostics.relax(&crate::sema::rules::INCOMPATIBLE_POINTERS);
-        }
         while front_end.step(files) {}
         let (cx, program) = front_end.finish();
         let mut outcome = Outcome { cx, program: Some(program), ..Outcome::default() };

@@ -44,11 +44,14 @@ impl Options {
         let brought = missing.features().intersection(FeatureSet::core_in(version));
         let mut wanted = missing.features().without(brought);
         let with_twin = |feature: Feature| [Some(feature), feature.twin(version)].into_iter().flatten();
-        let mut needs: Vec<_> = wanted.iter().flat_map(with_twin).map(|feature| format!("`{feature}`")).collect();
-        if lacks_sub_groups {
+        // What is switched on already, and only waits for the later version, is not the cause.
+        let waiting = if version > self.version { self.switched_on } else { FeatureSet::EMPTY };
+        let off = wanted.iter().flat_map(with_twin).filter(|&feature| !waiting.contains(feature));
+        let mut needs: Vec<_> = off.map(|feature| format!("`{feature}`")).collect();
+        let providers = FeatureSet::SUB_GROUP_PROVIDERS.intersection(FeatureSet::known_in(version));
+        if lacks_sub_groups && providers.intersection(waiting) == FeatureSet::EMPTY {
             needs.push(FeatureSet::SUB_GROUP_PROVIDERS.list("or"));
-            let usable = FeatureSet::SUB_GROUP_PROVIDERS.intersection(FeatureSet::known_in(version));
-            wanted = wanted.union(usable.iter().take(1).collect());
+            wanted = wanted.union(providers.iter().take(1).collect());
         }
         if version == Version::V2_0 && brought != FeatureSet::EMPTY {
             needs.push(format!("OpenCL C 2.0, or 3.0 with {}", brought.list("and")));

@@ -162,10 +162,9 @@ crate::diagnostic::rules! {
         bad "kernel void k(global int *v) {\n  int *first = v;\n}",
         good "kernel void k(global int *v) {\n  global int *first = v;\n}";
 
-    /// A pointer converts to a pointer to another type only by a cast. clang 22 refuses such source, and so does
-    /// `check`. `build` only warns, as the meaning is certain, drivers built on older versions accept it, and no driver
-    /// sees the source of a binary.
-    INCOMPATIBLE_POINTERS = Strict "E0403" "incompatible-pointer-types",
+    /// A pointer converts to a pointer to an incompatible type only by a cast. Drivers warn about this and build it.
+    /// clang 22 makes it an error, as `-Werror=incompatible-pointer-types` does here.
+    INCOMPATIBLE_POINTERS = Warning "E0403" "incompatible-pointer-types",
         bad "kernel void k(global int *v) {\n  global float *f = v;\n}",
         good "kernel void k(global int *v) {\n  global float *f = (global float *)v;\n}";
 

@@ -24,3 +24,5 @@ kernel void images(image2d_t in, write_only image2d_t out) {
   write_imagef(in, (int2)(0), read_imagef(in, nearest, (int2)(0))); //~ E0416
   in = in; //~ E0406
 }
+
+int2 comma(image2d_t in, int2 at) { return (in, at); } //~ E0406

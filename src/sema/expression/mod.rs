@@ -166,6 +166,9 @@ impl Sema<'_> {
         let mut checked: Operands = rest.iter().map(|&operand| self.value(operand)).collect();
         let last = self.value(last);
         checked.push(last);
+        if let Some(&handle) = checked.iter().find(|&&operand| self.is_handle(self.ty(operand))) {
+            return self.bad_operand(",", handle, self.span(handle));
+        }
         let operands = self.frame.body.expr_lists.add(checked);
         self.push(ExprKind::Comma(operands), self.ty(last).unqualified(), span)
     }

@@ -1,5 +1,4 @@
-// command: build
+// options: -Werror=incompatible-pointer-types
 kernel void k(global float *v) {
   global float2 *pairs = v; //~ E0403
-  pairs[0] = 0;
 }
