@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clspir::internals::cli::Disk;
-use clspir::internals::driver::{self, FrontEnd, Goal, Settings, Source};
+use clspir::internals::driver::{self, Built, Checked, Encoding, FrontEnd, Output, Settings, Source};
 use clspir::internals::lex::TokenKind;
 use clspir::internals::options::Request;
 use clspir::internals::source::{FileProvider, Text};
@@ -39,8 +39,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["preprocess", "parse", "check", "lower", "bitcode", "text", "library"].map(|name| format!("{name:>11}"));
     println!("{}  (ms)", stages.concat());
     for source in if sources.is_empty() { generated() } else { sources } {
-        let outcome = driver::run(Goal::Binary, &settings, std::slice::from_ref(&source), &Disk)?;
-        let (Some(program), Some(module), false) = (&outcome.program, &outcome.module, outcome.has_errors()) else {
+        let Built { checked: Checked { log, unit }, output } =
+            driver::build(Encoding::Binary, &settings, std::slice::from_ref(&source), &Disk)?;
+        let Some(Output { module, .. }) = &output else {
             return Err(format!("{} has errors", source.path.display()).into());
         };
         let start = || FrontEnd::new(&settings).with_sources(std::slice::from_ref(&source));
@@ -50,17 +51,13 @@ fn main() -> Result<(), Box<dyn Error>> {
                 preprocessed,
                 parsed.saturating_sub(preprocessed),
                 checked.saturating_sub(parsed),
-                best(|| outcome.cx.clone(), |mut cx| lower::lower(program, &mut cx, &settings.options)),
+                best(|| log.cx.clone(), |mut cx| lower::lower(&unit, &mut cx, &settings.options)),
                 best(|| module, emit::bitcode::write),
                 best(|| module, emit::text::write),
             ]
         })?;
-        let headers: Vec<_> = outcome
-            .cx
-            .sources
-            .included()
-            .map(|path| Ok((path.clone(), Disk.read(path)?)))
-            .collect::<io::Result<_>>()?;
+        let headers: Vec<_> =
+            log.cx.sources.included().map(|path| Ok((path.clone(), Disk.read(path)?))).collect::<io::Result<_>>()?;
         let library = best(|| (), |()| assert!(through_library(&options, &headers, &source).is_some()));
         let cells = times.iter().chain([&library]).map(|time| format!("{:11.3}", time.as_secs_f64() * 1000.0));
         println!("{}  {}", cells.collect::<String>(), source.path.display());
@@ -102,9 +99,8 @@ fn parse(mut front_end: FrontEnd) {
     while front_end.parse_item(&Disk).is_some() {}
 }
 
-fn check(mut front_end: FrontEnd) {
-    while front_end.step(&Disk) {}
-    black_box(front_end.finish());
+fn check(front_end: FrontEnd) {
+    black_box(front_end.check(&Disk));
 }
 
 fn generated() -> Vec<Source> {

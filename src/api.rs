@@ -1,20 +1,31 @@
 //! The library's interface: compile from memory.
 
-use std::fmt;
-use std::path::Path;
+use std::panic::RefUnwindSafe;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
+use crate::base::OrderedSet;
 use crate::diagnostic::Severity;
-use crate::driver::{self, Crash, Goal, Kernel, Outcome, Settings, Source};
+use crate::driver::{self, BuildLog, Crash, Encoding, Kernel, Settings, Source};
 use crate::options::{OptionError, Request};
 use crate::report::{self, Finding};
-use crate::source::MemoryFiles;
+use crate::source::{FileProvider, MemoryFiles, Text};
 
 /// Options and headers for any number of compilations, from any number of threads.
 #[derive(Clone, Debug)]
 pub struct Compiler {
     settings: Settings,
-    headers: MemoryFiles,
+    headers: Headers,
+}
+
+type IncludeCallback = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + RefUnwindSafe;
+
+/// Where `#include` looks.
+#[derive(Clone, Default)]
+struct Headers {
+    added: MemoryFiles,
+    callback: Option<Arc<IncludeCallback>>,
 }
 
 /// The verdict on one source.
@@ -27,6 +38,10 @@ pub struct Compilation {
     pub output: Option<Vec<u8>>,
     /// From [`Compiler::info`] alone: the kernels, unless the source is invalid.
     pub kernels: Vec<Kernel>,
+    /// Whether there are more errors than `-ferror-limit` lets into `findings`.
+    pub reached_error_limit: bool,
+    /// The headers that were read, each once and in order.
+    pub files_read: Vec<PathBuf>,
 }
 
 /// Why there is no verdict. Errors in the source are not among these: they are findings.
@@ -61,58 +76,92 @@ impl Compiler {
         let (mut request, mut files) = (options.parse::<Request>()?, MemoryFiles::default());
         request.devices.push(NAME.into());
         files.insert(NAME, report);
-        Ok(Self { settings: Settings::with_files(&request, &files)?, headers: MemoryFiles::default() })
+        Ok(Self { settings: Settings::with_files(&request, &files)?, headers: Headers::default() })
     }
 
     fn from_request(request: &Request) -> Result<Self, Error> {
-        Ok(Self { settings: Settings::new(request)?, headers: MemoryFiles::default() })
+        Ok(Self { settings: Settings::new(request)?, headers: Headers::default() })
     }
 
-    /// Adds a file for `#include` to find, beside the including file or under an `-I` folder. The disk is never read.
+    /// Adds a file for `#include` to find, beside the including file or under an `-I` folder.
     #[must_use]
     pub fn with_header(mut self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Self {
-        self.headers.insert(path, text);
+        self.headers.added.insert(path, text);
+        self
+    }
+
+    /// Asks `read` for each path that `#include` tries and that [`Compiler::with_header`] has not added. An error of the
+    /// kind `NotFound` continues the search, and any other becomes a finding. Without this the disk is never read.
+    ///
+    /// ```
+    /// let compiler = clspir::Compiler::new("-I examples/kernels")?.with_include_callback(|path| std::fs::read(path));
+    /// let checked = compiler.check("a.cl", "#include <factor.h>")?;
+    /// assert_eq!(checked.files_read, [std::path::Path::new("examples/kernels").join("factor.h")]);
+    /// # Ok::<(), clspir::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_include_callback(
+        mut self,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        self.headers.callback = Some(Arc::new(read));
         self
     }
 
     /// Finds the errors and warnings in `text`. `path` names it in findings and in `__FILE__`.
     pub fn check(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.run(Goal::Check, path.as_ref(), text.into())
+        Ok(Compilation::of(&driver::check(&self.settings, &sources(path, text), &self.headers)?.log))
     }
 
     /// Checks `text`, and describes its kernels.
     pub fn info(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        let outcome = self.outcome(Goal::Check, path.as_ref(), text.into())?;
-        Ok(Compilation { kernels: driver::on_deep_stack(|| outcome.kernels())?, ..Compilation::of(outcome) })
+        let checked = driver::check(&self.settings, &sources(path, text), &self.headers)?;
+        Ok(Compilation { kernels: driver::on_deep_stack(|| checked.kernels())?, ..Compilation::of(&checked.log) })
     }
 
     /// Checks `text`, and compiles it to a binary for an OpenCL runtime.
     pub fn build(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.run(Goal::Binary, path.as_ref(), text.into())
+        self.compile(Encoding::Binary, &sources(path, text))
     }
 
     /// Checks `text`, and compiles it to the binary's text form.
     pub fn build_text(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.run(Goal::Text, path.as_ref(), text.into())
+        self.compile(Encoding::Text, &sources(path, text))
     }
 
-    fn run(&self, goal: Goal, path: &Path, text: Vec<u8>) -> Result<Compilation, Error> {
-        self.outcome(goal, path, text).map(Compilation::of)
+    fn compile(&self, encoding: Encoding, sources: &[Source]) -> Result<Compilation, Error> {
+        self.settings.options.check_loadable()?;
+        let built = driver::build(encoding, &self.settings, sources, &self.headers)?;
+        Ok(Compilation { output: built.output.map(|output| output.bytes), ..Compilation::of(&built.checked.log) })
     }
+}
 
-    fn outcome(&self, goal: Goal, path: &Path, text: Vec<u8>) -> Result<Outcome, Error> {
-        if goal != Goal::Check {
-            self.settings.options.check_loadable()?;
-        }
-        let source = Source { path: path.into(), text: Arc::new(text) };
-        Ok(driver::run(goal, &self.settings, &[source], &self.headers)?)
+fn sources(path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> [Source; 1] {
+    [Source { path: path.as_ref().into(), text: Arc::new(text.into()) }]
+}
+
+impl FileProvider for Headers {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        self.added.read(path).or_else(|missing| Ok(Arc::new(self.callback.as_ref().ok_or(missing)?(path)?)))
+    }
+}
+
+impl fmt::Debug for Headers {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Headers").field("added", &self.added).finish_non_exhaustive()
     }
 }
 
 impl Compilation {
-    fn of(outcome: Outcome) -> Self {
-        let findings = outcome.diagnostics.into_iter().map(|found| report::resolve(found, &outcome.cx)).collect();
-        Self { findings, output: outcome.output, kernels: Vec::new() }
+    fn of(log: &BuildLog) -> Self {
+        let files_read: OrderedSet<_> = log.cx.sources.included().map(|path| path.to_path_buf()).collect();
+        Self {
+            findings: report::findings(log),
+            output: None,
+            kernels: Vec::new(),
+            reached_error_limit: log.reached_limit.is_some(),
+            files_read: files_read.into_iter().collect(),
+        }
     }
 
     /// Whether any finding is an error.

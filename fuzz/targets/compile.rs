@@ -2,17 +2,16 @@
 
 #![no_main]
 
-use clspir::internals::driver::{Goal, run};
+use clspir::internals::driver::{Built, Encoding, build};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (settings, source, files) = clspir_fuzz::input(text);
-    let outcome = run(Goal::Binary, &settings, &[source], &files).unwrap();
-    assert_ne!(outcome.output.is_some(), outcome.has_errors());
-    if let Some(module) = &outcome.module {
-        clspir::internals::ir::verify(module).unwrap();
+    let Built { checked, output } = build(Encoding::Binary, &settings, &[source], &files).unwrap();
+    assert_ne!(output.is_some(), checked.log.has_errors());
+    if let Some(output) = &output {
+        clspir::internals::ir::verify(&output.module).unwrap();
     }
-    for diagnostic in outcome.diagnostics {
-        let finding = clspir::internals::report::resolve(diagnostic, &outcome.cx);
+    for finding in clspir::internals::report::findings(&checked.log) {
         assert!(finding.to_string().contains(finding.code));
     }
 });

@@ -2,11 +2,11 @@
 
 #![no_main]
 
-use clspir::internals::driver::{Goal, run};
+use clspir::internals::driver::{Listing, preprocess};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (settings, source, files) = clspir_fuzz::input(text);
-    run(Goal::Preprocessed { has_line_markers: true }, &settings, &[source], &files).unwrap();
+    preprocess(Listing::Tokens { has_line_markers: true }, &settings, &[source], &files).unwrap();
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

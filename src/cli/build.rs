@@ -3,14 +3,13 @@
 //! Every target is compiled before anything is written, so that a failure leaves the earlier outputs.
 
 use std::io::{self, IsTerminal};
-use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::{Disk, read_source};
 use super::{Failure, Status, console, depfile, output};
 use crate::base::OrderedSet;
-use crate::driver::{self, Goal, Settings, Source};
+use crate::driver::{self, Encoding, Listing, Settings, Source};
 use crate::emit::bundle;
 use crate::options::{Options, Request};
 use crate::report::{self, Finding};
@@ -45,6 +44,12 @@ pub struct Arguments {
     style: console::Style,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Preprocess(Listing),
+    Compile(Encoding),
+}
+
 /// What compiling for all the targets leaves.
 #[derive(Default)]
 struct Built {
@@ -62,7 +67,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> 
     let mut targets = Vec::new();
     for request in request.for_each_target()? {
         let settings = targets.push_mut(Settings::with_files(&request, &Disk)?);
-        if matches!(goal, Goal::Text | Goal::Binary) {
+        if matches!(goal, Goal::Compile(_)) {
             settings.options.check_loadable()?;
         }
     }
@@ -101,18 +106,24 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Status, Failure> 
 
 fn compile(goal: Goal, targets: &[Settings], source: &Source) -> Result<Built, Failure> {
     let mut built = Built::default();
-    for (position, settings) in targets.iter().enumerate() {
-        let mut outcome = ManuallyDrop::new(driver::run(goal, settings, std::slice::from_ref(source), &Disk)?);
-        built.findings.extend(outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)));
-        built.reached_limit = built.reached_limit.or(outcome.reached_limit);
-        built.headers.extend(outcome.cx.sources.included().cloned());
-        match outcome.output.take() {
+    for settings in targets {
+        let sources = std::slice::from_ref(source);
+        let (log, output) = match goal {
+            Goal::Preprocess(listing) => {
+                let done = driver::preprocess(listing, settings, sources, &Disk)?;
+                (done.log, Some(done.text.into_bytes()))
+            }
+            Goal::Compile(encoding) => {
+                let done = driver::build(encoding, settings, sources, &Disk)?;
+                (done.checked.log, done.output.map(|output| output.bytes))
+            }
+        };
+        built.findings.extend(report::findings(&log));
+        built.reached_limit = built.reached_limit.or(log.reached_limit);
+        built.headers.extend(log.cx.sources.included().cloned());
+        match output.filter(|_| !log.has_errors()) {
             Some(bytes) => built.outputs.push(bytes),
             None => built.failed.push(format!("`{}`", settings.options.as_offload())),
-        }
-        // After the last the process is about to end, which frees it faster.
-        if position + 1 < targets.len() {
-            drop(ManuallyDrop::into_inner(outcome));
         }
     }
     Ok(built)
@@ -125,10 +136,10 @@ impl Arguments {
 
     fn goal(&self) -> Goal {
         match self {
-            Self { macros: true, .. } => Goal::Macros,
-            Self { preprocess: true, .. } => Goal::Preprocessed { has_line_markers: !self.plain },
-            Self { text: true, .. } => Goal::Text,
-            _ => Goal::Binary,
+            Self { macros: true, .. } => Goal::Preprocess(Listing::Macros),
+            Self { preprocess: true, .. } => Goal::Preprocess(Listing::Tokens { has_line_markers: !self.plain }),
+            Self { text: true, .. } => Goal::Compile(Encoding::Text),
+            _ => Goal::Compile(Encoding::Binary),
         }
     }
 
@@ -165,7 +176,8 @@ impl Arguments {
     fn check_destinations(&self, outputs: &[PathBuf], depfile: Option<&Path>) -> Result<(), Failure> {
         let prints = outputs.iter().any(|output| output == "-");
         let absolute = |path: &Path| std::path::absolute(path).ok();
-        let (message, help) = if prints && self.goal() == Goal::Binary && io::stdout().is_terminal() {
+        let (message, help) = if prints && self.goal() == Goal::Compile(Encoding::Binary) && io::stdout().is_terminal()
+        {
             ("a binary would garble the terminal", "name a file with `-o`, or ask for text with `-S`")
         } else if (prints || depfile.is_some_and(|path| path == "-")) && self.style.takes_stdout() {
             ("this `--format` and the result would both go to standard output", "name a file with `-o`")

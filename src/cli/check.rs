@@ -115,4 +115,12 @@ impl FileProvider for Inputs {
     fn identity(&self, path: &Path) -> PathBuf {
         self.disk.identity(path)
     }
+
+    fn metadata(&self, path: &Path) -> std::io::Result<crate::source::Metadata> {
+        self.disk.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> std::io::Result<Vec<(std::ffi::OsString, crate::source::FileKind)>> {
+        self.disk.list(folder)
+    }
 }

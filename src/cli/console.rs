@@ -6,7 +6,7 @@ use codespan_reporting::term::termcolor::{Buffer, BufferWriter, Color, ColorChoi
 
 use super::{Failure, Status, output};
 use crate::diagnostic::Severity;
-use crate::driver::Outcome;
+use crate::driver::BuildLog;
 use crate::preprocess::COMMAND_LINE;
 use crate::preprocess::rules::MISSING_INCLUDE;
 use crate::report::{self, Finding, Format, printable};
@@ -24,10 +24,8 @@ impl Style {
         self.format.is_data()
     }
 
-    pub fn show(&self, outcome: &Outcome) -> Status {
-        let findings: Vec<_> =
-            outcome.diagnostics.iter().map(|found| report::resolve(found.clone(), &outcome.cx)).collect();
-        self.show_findings(&findings, outcome.reached_limit)
+    pub fn show(&self, log: &BuildLog) -> Status {
+        self.show_findings(&report::findings(log), log.reached_limit)
     }
 
     pub fn show_findings(&self, findings: &[Finding], reached_limit: Option<usize>) -> Status {

@@ -1,6 +1,7 @@
 //! Reading sources.
 
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use super::{Failure, heap};
 use crate::driver::Source;
 use crate::preprocess::limits;
-use crate::source::{FileProvider, Text};
+use crate::source::{FileKind, FileProvider, Metadata, Text};
 
 const LARGEST_FILE: u64 = limits::FILE_SIZE as u64;
 
@@ -30,6 +31,25 @@ impl FileProvider for Disk {
 
     fn identity(&self, path: &Path) -> PathBuf {
         dunce::canonicalize(path).unwrap_or_else(|_| path.into())
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let metadata = fs::metadata(Path::new(".").join(path))?;
+        Ok(Metadata { kind: kind_of(metadata.file_type()), size: metadata.len(), modified: metadata.modified().ok() })
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        let describe = |entry: fs::DirEntry| Ok((entry.file_name(), kind_of(entry.file_type()?)));
+        fs::read_dir(Path::new(".").join(folder))?.map(|entry| describe(entry?)).collect()
+    }
+}
+
+fn kind_of(file_type: fs::FileType) -> FileKind {
+    match file_type {
+        _ if file_type.is_file() => FileKind::File,
+        _ if file_type.is_dir() => FileKind::Folder,
+        _ if file_type.is_symlink() => FileKind::Link,
+        _ => FileKind::Special,
     }
 }
 

@@ -1,7 +1,7 @@
 //! `clspir features`
 
 use super::{Disk, Failure, Status, console, output};
-use crate::driver::{self, Goal, Settings};
+use crate::driver::{self, Settings};
 use crate::options::Request;
 use crate::source::MemoryFiles;
 
@@ -9,8 +9,8 @@ use crate::source::MemoryFiles;
 pub fn run(request: &Request) -> Result<Status, Failure> {
     let settings = Settings::with_files(&Request { forced_includes: Vec::new(), ..request.clone() }, &Disk)?;
     // With no source, all that is said is about the options.
-    let remarks = driver::run(Goal::Check, &settings, &[], &MemoryFiles::default())?;
-    let status = console::Style::default().show(&remarks);
+    let remarks = driver::check(&settings, &[], &MemoryFiles::default())?;
+    let status = console::Style::default().show(&remarks.log);
 
     let options = &settings.options;
     let states = request.feature_states(options);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::disk::{Disk, STDIN, read_source};
 use super::{Failure, Status, console, output};
-use crate::driver::{self, Goal, Kernel};
+use crate::driver::{self, Kernel};
 use crate::project::{Unit, Workspace};
 use crate::report::printable;
 
@@ -34,10 +34,10 @@ pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure>
     let (mut status, mut programs) = (Status::Success, Vec::new());
     for unit in Workspace::new(options).units(path, &Disk)? {
         let sources = stdin.clone().map_or_else(|| unit.read(&Disk), |source| Ok(vec![source]))?;
-        let mut outcome = driver::run(Goal::Check, &unit.settings, &sources, &Disk)?;
+        let mut outcome = driver::check(&unit.settings, &sources, &Disk)?;
         // Warnings are `check`'s business.
-        outcome.diagnostics.retain(|found| found.severity == crate::Severity::Error);
-        status = status.max(console::Style::default().show(&outcome));
+        outcome.log.diagnostics.retain(|found| found.severity == crate::Severity::Error);
+        status = status.max(console::Style::default().show(&outcome.log));
         programs.push((unit, driver::on_deep_stack(|| outcome.kernels())?));
     }
     let text = match arguments.format {

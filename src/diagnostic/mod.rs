@@ -1,13 +1,15 @@
-//! What the compiler has to say, as data. `report` turns it into text.
+//! Errors and warnings as data. `report` renders them.
 
 mod levels;
+mod limit;
 mod rule;
 mod sink;
 
 pub use levels::{Level, LevelChange, Levels};
+pub use limit::ErrorLimit;
 pub(crate) use rule::rules;
 pub use rule::{Class, Rule};
-pub use sink::{Diagnostics, MOST_FROM_MACROS};
+pub use sink::{Diagnostics, MAX_FROM_MACROS};
 
 use crate::source::Span;
 
@@ -18,7 +20,7 @@ pub enum Severity {
     Error,
 }
 
-/// A remark on a place in the source.
+/// A secondary location of a diagnostic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub span: Span,
@@ -49,14 +51,21 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub fix: Option<Fix>,
+    /// The identifier, if the error is that it has no declaration. A macro from the host could supply it.
+    pub undeclared: Option<String>,
 }
 
 impl Diagnostic {
     #[cold]
     pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
         let severity = if rule.default_level() == Level::Error { Severity::Error } else { Severity::Warning };
-        let (caption, labels, notes) = Default::default();
-        Self { rule, severity, message: message.into(), span, caption, labels, notes, help: None, fix: None }
+        let (caption, labels, notes, help, fix, undeclared) = Default::default();
+        Self { rule, severity, message: message.into(), span, caption, labels, notes, help, fix, undeclared }
+    }
+
+    pub fn undeclared(&mut self, identifier: impl Into<String>) -> &mut Self {
+        self.undeclared = Some(identifier.into());
+        self
     }
 
     pub fn caption(&mut self, text: impl Into<String>) -> &mut Self {
@@ -92,8 +101,8 @@ impl Diagnostic {
         self
     }
 
-    /// Offers a change that keeps the program's meaning.
-    pub fn mend(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> &mut Self {
+    /// Offers a machine-applicable change: one that keeps the program's meaning.
+    pub fn auto_fix(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> &mut Self {
         if let Some(fix) = &mut self.suggest(title, edits).fix {
             fix.keeps_meaning = true;
         }

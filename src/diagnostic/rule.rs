@@ -2,7 +2,7 @@
 
 use super::Level;
 
-/// When a rule speaks, if no option says otherwise.
+/// The default level of a rule, and which options can change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     /// Always an error.
@@ -28,7 +28,7 @@ pub struct Rule {
     pub explanation: &'static str,
     /// A source that breaks the rule. A first line `// options: ...` gives the options that it needs.
     pub bad: &'static str,
-    /// The same source, mended.
+    /// The same source, corrected.
     pub good: &'static str,
 }
 

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Class, Diagnostic, Level, Levels, Rule, Severity};
 use crate::source::{Pos, SourceMap, Span};
 
-/// How many diagnostics are kept from macros, which can repeat a fault millions of times in a small file.
-pub const MOST_FROM_MACROS: usize = 500_000;
+/// How many diagnostics are kept from macros, which can repeat an error millions of times in a small file.
+pub const MAX_FROM_MACROS: usize = 500_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
@@ -39,7 +39,7 @@ impl Diagnostics {
         if diagnostic.span.start.is_expanded() {
             let is_wanted = self.wants(diagnostic.rule);
             self.from_macros += usize::from(is_wanted);
-            if !is_wanted || self.has_excess() {
+            if !is_wanted || self.has_overflowed() {
                 return self.dropped.insert(diagnostic);
             }
         }
@@ -47,8 +47,8 @@ impl Diagnostics {
     }
 
     /// Whether some that may be shown were not kept. The caller must then stop the compilation.
-    pub fn has_excess(&self) -> bool {
-        self.from_macros > MOST_FROM_MACROS
+    pub fn has_overflowed(&self) -> bool {
+        self.from_macros > MAX_FROM_MACROS
     }
 
     /// Records an error after which nothing more is read, such as a missing include or a limit.
@@ -117,16 +117,15 @@ impl Diagnostics {
             shown.push((order, diagnostic));
         }
         shown.sort_by(|(a, _), (b, _)| a.cmp(b));
-        // A macro that uses an argument twice repeats its faults.
+        // A macro that uses an argument twice repeats its diagnostics.
         shown.dedup_by(|(a, later), (b, first)| a == b && later.message == first.message);
-        // So does each use of a macro with a slip in its body.
-        let mut slips = FxHashSet::default();
-        let is_news = |found: &Diagnostic| {
+        // So does each use of a macro with an error in its body.
+        let mut seen = FxHashSet::default();
+        let is_first = |found: &Diagnostic| {
             let is_in_body = found.span.start.is_expanded() && found.rule.class == Class::Error;
-            !is_in_body
-                || slips.insert((sources.spelling(found.span.start), found.message.clone(), found.notes.clone()))
+            !is_in_body || seen.insert((sources.spelling(found.span.start), found.message.clone(), found.notes.clone()))
         };
-        let mut shown: Vec<_> = shown.into_iter().map(|(_, diagnostic)| diagnostic).filter(is_news).collect();
+        let mut shown: Vec<_> = shown.into_iter().map(|(_, diagnostic)| diagnostic).filter(is_first).collect();
         doubt_fixes_in_arguments(&mut shown, sources);
         shown
     }

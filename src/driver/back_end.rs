@@ -1,7 +1,7 @@
-//! From a checked program to the target's format.
+//! From a checked unit to the target's format.
 
-use super::rules::{IGNORED_DEBUG_INFO, NOT_IN_SPIRV, SPIRV_TOO_OLD};
-use super::{Goal, Outcome};
+use super::Output;
+use super::rules::back_end::{IGNORED_DEBUG_INFO, NOT_IN_SPIRV, SPIRV_TOO_OLD};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::emit::spirv::{self, Problem};
@@ -12,37 +12,39 @@ use crate::source::Span;
 use crate::target::Format;
 use crate::{ir, lower};
 
-impl Outcome {
-    /// Fills in the module and the output, if the goal has one and the program has no errors.
-    pub(super) fn build(&mut self, goal: Goal, options: &Options) {
-        let Self { cx, program: Some(program), .. } = self else { return };
-        if goal == Goal::Check || cx.diagnostics.errors() > 0 {
-            return;
-        }
-        let Some(module) = lower::lower(program, cx, options) else { return };
-        debug_assert_eq!(ir::verify(&module), Ok(()));
-        self.output = match options.target.format {
-            Format::Bitcode => {
-                if options.flags.contains(Flags::DEBUG_INFO) {
-                    let mut warning = Diagnostic::new(&IGNORED_DEBUG_INFO, Span::NONE, "`-g` does nothing for bitcode");
-                    warning.help("SPIR-V has line information: pass `--target=spirv64`");
-                    cx.diagnostics.push(warning);
-                }
-                Some(if goal == Goal::Text { text::write(&module).into_bytes() } else { bitcode::write(&module) })
-            }
-            Format::SpirV => {
-                let write = if goal == Goal::Text { spirv::write_text } else { spirv::write };
-                let written = write(&module, options.spirv_minor.map(|minor| spirv::Version { minor }));
-                written.map_err(|error| report(error, program, cx)).ok()
-            }
-        };
-        self.module = Some(module);
-    }
+/// The form in which a module is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Binary,
+    /// `-S`
+    Text,
 }
 
-fn report(spirv::Error { symbol, problem }: spirv::Error, program: &TranslationUnit, cx: &mut Context) {
-    let functions = program.functions.values().iter().map(|function| (function.name, function.span));
-    let mut definitions = functions.chain(program.globals.values().iter().map(|global| (global.name, global.span)));
+/// Lowers a valid translation unit and writes it. Returns `None` after reporting an error.
+pub(super) fn run(unit: &TranslationUnit, cx: &mut Context, options: &Options, encoding: Encoding) -> Option<Output> {
+    let module = lower::lower(unit, cx, options)?;
+    debug_assert_eq!(ir::verify(&module), Ok(()));
+    let bytes = match options.target.format {
+        Format::Bitcode => {
+            if options.flags.contains(Flags::DEBUG_INFO) {
+                let mut warning = Diagnostic::new(&IGNORED_DEBUG_INFO, Span::NONE, "`-g` does nothing for bitcode");
+                warning.help("SPIR-V has line information: pass `--target=spirv64`");
+                cx.diagnostics.push(warning);
+            }
+            if encoding == Encoding::Text { text::write(&module).into_bytes() } else { bitcode::write(&module) }
+        }
+        Format::SpirV => {
+            let write = if encoding == Encoding::Text { spirv::write_text } else { spirv::write };
+            let written = write(&module, options.spirv_minor.map(|minor| spirv::Version { minor }));
+            written.map_err(|error| report(error, unit, cx)).ok()?
+        }
+    };
+    Some(Output { module, bytes })
+}
+
+fn report(spirv::Error { symbol, problem }: spirv::Error, unit: &TranslationUnit, cx: &mut Context) {
+    let functions = unit.functions.values().iter().map(|function| (function.name, function.span));
+    let mut definitions = functions.chain(unit.globals.values().iter().map(|global| (global.name, global.span)));
     let span = definitions.find(|&(name, _)| cx.names[name] == *symbol).map_or(Span::NONE, |(_, span)| span);
     let error = match problem {
         Problem::Inexpressible(what) => {

@@ -1,9 +1,14 @@
 //! The preprocessor, parser and checker, in step.
 
-use super::{Settings, Source};
+use std::sync::Arc;
+
+use super::rules::Phase;
+use super::{BuildLog, Built, Checked, Encoding, Settings, Source, back_end, kernels};
 use crate::context::Context;
+use crate::diagnostic::ErrorLimit;
 use crate::lex::{Pragma, Token};
 use crate::lint::Linter;
+use crate::options::Options;
 use crate::preprocess::Preprocessor;
 use crate::sema::Checker;
 use crate::source::FileProvider;
@@ -11,7 +16,7 @@ use crate::syntax::ast::Item;
 use crate::syntax::{Parser, TokenSource};
 use crate::{builtins, hir};
 
-/// A compilation between two items. A clone is a snapshot, which goes on independently.
+/// A compilation between two external declarations. A clone is a snapshot, which continues independently.
 #[derive(Clone)]
 pub struct FrontEnd {
     pub cx: Context,
@@ -19,9 +24,8 @@ pub struct FrontEnd {
     pub parser: Parser,
     pub checker: Checker,
     linter: Linter,
-    /// How many more items with errors are worth reading. Items are counted, and not errors, because the
-    /// preprocessor reads ahead, and the errors to show are the first in the source.
-    patience: usize,
+    options: Arc<Options>,
+    pub error_limit: ErrorLimit,
 }
 
 impl FrontEnd {
@@ -33,7 +37,8 @@ impl FrontEnd {
             checker: Checker::new(options.clone(), &mut cx),
             linter: Linter::default(),
             cx,
-            patience: if options.error_limit == 0 { usize::MAX } else { options.error_limit.saturating_add(1) },
+            options: options.clone(),
+            error_limit: ErrorLimit::new(options.error_limit),
         }
     }
 
@@ -47,18 +52,16 @@ impl FrontEnd {
         self
     }
 
-    /// Carries out the directives before the next item. Returns true if it pauses sooner, back in the last source.
+    /// Runs the directives before the next declaration. Returns true if it pauses sooner, on leaving a header.
     pub(super) fn run_directives(&mut self, files: &dyn FileProvider) -> bool {
-        self.patience > 0 && !self.parser.has_read_ahead() && self.preprocessor.run_directives(&mut self.cx, files)
+        !self.error_limit.is_exceeded()
+            && !self.parser.has_read_ahead()
+            && self.preprocessor.run_directives(&mut self.cx, files)
     }
 
-    pub fn ignore_error_limit(&mut self) {
-        self.patience = usize::MAX;
-    }
-
-    /// Reads and checks one item, and tells whether there was one.
+    /// Parses and checks one external declaration, and tells whether there was one.
     pub fn step(&mut self, files: &dyn FileProvider) -> bool {
-        if self.patience == 0 || self.cx.diagnostics.has_excess() {
+        if self.error_limit.is_exceeded() || self.cx.diagnostics.has_overflowed() {
             return false;
         }
         while self.run_directives(files) {}
@@ -66,20 +69,50 @@ impl FrontEnd {
         let Some(item) = self.parse_item(files) else { return false };
         self.checker.check_item(&mut self.cx, self.parser.ast(), item);
         self.linter.check_new(&mut self.cx, self.checker.unit());
-        self.patience -= usize::from(self.cx.diagnostics.errors() > errors);
+        if self.cx.diagnostics.errors() > errors {
+            self.error_limit.count_failed_declaration();
+        }
         true
     }
 
-    /// Reads one item, and does not check it.
+    /// Parses one external declaration, and does not check it.
     pub fn parse_item(&mut self, files: &dyn FileProvider) -> Option<Item> {
         self.parser.next_item(&mut self.cx, &mut Tokens { preprocessor: &mut self.preprocessor, files })
     }
 
-    /// Makes the checks that need the whole program.
-    pub fn finish(mut self) -> (Context, hir::TranslationUnit) {
-        let program = self.checker.finish(&mut self.cx);
-        self.linter.finish(&mut self.cx, &program);
-        (self.cx, program)
+    /// Checks the rest of the translation unit.
+    pub fn check(self, files: &dyn FileProvider) -> Checked {
+        let (checked, ()) = self.finish(files, |_, _, _| ());
+        checked
+    }
+
+    /// Checks the rest of the translation unit, and compiles it for the target.
+    pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
+        let (checked, output) = self.finish(files, |unit, cx, options| back_end::run(unit, cx, options, encoding));
+        Built { output: output.filter(|_| !checked.log.has_errors()), checked }
+    }
+
+    /// Reads to the end, runs the checks that need the whole translation unit, and then `back_end` if it is valid.
+    fn finish<T: Default>(
+        mut self,
+        files: &dyn FileProvider,
+        back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options) -> T,
+    ) -> (Checked, T) {
+        while self.step(files) {}
+        let Self { mut cx, checker, linter, options, error_limit, .. } = self;
+        let unit = checker.finish(&mut cx);
+        linter.finish(&mut cx, &unit);
+        let is_valid = cx.diagnostics.errors() == 0;
+        if let Some(device) = options.device.as_ref().filter(|_| is_valid) {
+            kernels::check_limits(&unit, &device.limits, &mut cx);
+        }
+        let output = if is_valid { back_end(&unit, &mut cx, &options) } else { T::default() };
+        let has_run = |phase| match phase {
+            Phase::FrontEnd => true,
+            Phase::DeviceLimits => options.device.is_some(),
+            Phase::BackEnd => false,
+        };
+        (Checked { log: BuildLog::new(cx, error_limit, has_run), unit }, output)
     }
 }
 

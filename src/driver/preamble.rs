@@ -9,7 +9,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Crash, FrontEnd, Goal, Outcome, Settings, Source, on_deep_stack};
+use super::{FrontEnd, Settings, Source};
 use crate::preprocess::Lead;
 use crate::source::FileProvider;
 
@@ -50,19 +50,8 @@ impl Preambles {
         Self { start, budget, kept: Mutex::default() }
     }
 
-    /// Gives what [`run`](super::run) gives, for a goal beyond preprocessing.
-    pub fn run(
-        &self,
-        goal: Goal,
-        settings: &Settings,
-        sources: &[Source],
-        files: &dyn FileProvider,
-    ) -> Result<Outcome, Crash> {
-        on_deep_stack(|| Outcome::conclude(self.front_end(settings, sources, files), goal, settings, files))
-    }
-
     /// A front end for `sources` that has read the headers of the last one's lead, and perhaps one item more. Call it
-    /// within [`on_deep_stack`].
+    /// within [`on_deep_stack`](super::on_deep_stack).
     pub fn front_end(&self, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> FrontEnd {
         let fresh = || (self.start)(settings).with_sources(sources);
         let Some((last, earlier)) = sources.split_last() else { return fresh() };

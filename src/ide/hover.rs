@@ -12,7 +12,7 @@ use super::tokens::squeeze;
 use super::{Analysis, Signature, View};
 use crate::builtins::{self, Entry};
 use crate::context::Context;
-use crate::driver::{FrontEnd, Settings, Source};
+use crate::driver::{Checked, FrontEnd, Settings, Source};
 use crate::hir::{BuiltinId, Evaluator, ExprKind, StmtKind, Value};
 use crate::preprocess::{MacroDefinition, Preprocessor, print};
 use crate::sema::index::{Reference, Referent};
@@ -205,13 +205,12 @@ impl View<'_> {
         let text = format!("void f(void) {{ ({expression}); }}");
         let (mut front_end, files) = (FrontEnd::new(&self.bare_settings()), MemoryFiles::default());
         front_end.add_source(Source { path: Path::new("").into(), text: Arc::new(text.into()) });
-        front_end.step(&files);
-        let (cx, unit) = front_end.finish();
-        let body = unit.functions.values().first()?.body.as_deref().filter(|_| cx.diagnostics.errors() == 0)?;
+        let Checked { log, unit } = front_end.check(&files);
+        let body = unit.functions.values().first()?.body.as_deref().filter(|_| !log.has_errors())?;
         let StmtKind::Expr(id) = body.stmts.values().last()?.kind else { return None };
         let value = Evaluator { unit: &unit, body }.value(id)?;
         let (ty, (index, record)) = (body.exprs[id].ty, Default::default());
-        Some(Analysis { options: self.analysis.options.clone(), cx, unit, index, record }.value(&value, ty))
+        Some(Analysis { options: self.analysis.options.clone(), cx: log.cx, unit, index, record }.value(&value, ty))
     }
 
     /// The unit's own, less the macros and includes of its options, and with no warning made an error.

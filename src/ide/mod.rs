@@ -33,7 +33,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::context::Context;
-use crate::driver::{FrontEnd, Goal, Outcome, Settings, Source};
+use crate::driver::{Checked, FrontEnd, Settings, Source};
 use crate::hir::{Body, ExprId, TranslationUnit};
 use crate::options::Options;
 use crate::preprocess::{BUILT_IN, COMMAND_LINE, Record};
@@ -66,14 +66,14 @@ pub fn front_end(settings: &Settings) -> FrontEnd {
 
 impl Notes {
     /// Checks the rest of what a [`front_end`] has to read.
-    pub fn take(mut front_end: FrontEnd, settings: &Settings, files: &dyn FileProvider) -> (Outcome, Self) {
+    pub fn take(mut front_end: FrontEnd, settings: &Settings, files: &dyn FileProvider) -> (Checked, Self) {
         while front_end.step(files) {}
         let notes = Self {
             options: settings.options.clone(),
             index: front_end.checker.index().cloned().unwrap_or_default(),
             record: front_end.preprocessor.record().cloned().unwrap_or_default(),
         };
-        (Outcome::conclude(front_end, Goal::Check, settings, files), notes)
+        (front_end.check(files), notes)
     }
 }
 
@@ -111,8 +111,8 @@ pub struct View<'a> {
 }
 
 impl Analysis {
-    pub fn new(Outcome { cx, program: unit, .. }: Outcome, Notes { options, index, record }: Notes) -> Self {
-        Self { options, cx, unit: unit.expect("a check leaves a program"), index, record }
+    pub fn new(Checked { log, unit }: Checked, Notes { options, index, record }: Notes) -> Self {
+        Self { options, cx: log.cx, unit, index, record }
     }
 
     pub fn view<'a>(&'a self, source: &'a Source) -> View<'a> {

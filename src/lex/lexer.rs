@@ -267,7 +267,7 @@ impl Lexer {
                     let span = self.span(self.place.at, end);
                     cx.diagnostics
                         .report(&rules::UNICODE_SPACE, span, message)
-                        .mend("write a space", [(span, " ".into())]);
+                        .auto_fix("write a space", [(span, " ".into())]);
                     end
                 }
                 _ => return false,
@@ -319,7 +319,7 @@ impl Lexer {
                 self.span(at + 1, at + 1 + self.text[at + 1..].iter().take_while(|&&byte| is_blank(byte)).count());
             cx.diagnostics
                 .report(&rules::SPACE_AFTER_BACKSLASH, blanks, "blanks stand between this backslash and the line break")
-                .mend("remove them", [(blanks, String::new())]);
+                .auto_fix("remove them", [(blanks, String::new())]);
         }
     }
 }

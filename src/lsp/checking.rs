@@ -147,7 +147,7 @@ impl Server<'_> {
         let front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
         let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
         progress.tally.merger.add(&unit, &outcome, &files);
-        if index == 0 && outcome.reached_limit.is_none() {
+        if index == 0 && outcome.log.reached_limit.is_none() {
             self.checks.keep(path, Analysis::new(outcome, notes));
         }
         progress.units_done += 1;
@@ -250,7 +250,7 @@ impl Server<'_> {
     pub(super) fn analyse(&self, unit: &Unit, replacements: &[Source]) -> Result<Analysis> {
         let files = self.files.with(replacements);
         let mut front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
-        front_end.ignore_error_limit();
+        front_end.error_limit.lift();
         let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
         Ok(Analysis::new(outcome, notes))
     }

@@ -1,13 +1,14 @@
 //! The disk, with the editor's buffers laid over it.
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::base::OrderedMap;
 use crate::driver::Source;
-use crate::source::{FileProvider, Text, without_dots};
+use crate::source::{FileKind, FileProvider, Metadata, Text, without_dots};
 
 #[derive(Clone)]
 pub struct Files<'a> {
@@ -76,6 +77,14 @@ impl FileProvider for Files<'_> {
     fn identity(&self, path: &Path) -> PathBuf {
         self.disk.identity(path)
     }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.disk.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.disk.list(folder)
+    }
 }
 
 impl Reads {
@@ -101,5 +110,13 @@ impl FileProvider for Noting<'_> {
 
     fn identity(&self, path: &Path) -> PathBuf {
         self.files.identity(path)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.files.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.files.list(folder)
     }
 }

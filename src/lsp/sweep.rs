@@ -10,7 +10,7 @@ use super::files::Noting;
 use super::tally::Tally;
 use super::{Result, Server};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{FrontEnd, Goal, Outcome, Preambles, on_deep_stack};
+use crate::driver::{FrontEnd, Preambles, on_deep_stack};
 use crate::project;
 use crate::report::Finding;
 
@@ -67,12 +67,12 @@ impl Server<'_> {
                 return Ok(false);
             }
         }
-        let mut outcome = Outcome::conclude(front_end, Goal::Check, &unit.settings, &files);
-        let (sources, is_it) = (&outcome.cx.sources, |file: &Path| self.files.resolve(file) == path);
+        let mut outcome = front_end.check(&files);
+        let (sources, is_it) = (&outcome.log.cx.sources, |file: &Path| self.files.resolve(file) == path);
         if sources.included().any(|file| is_it(file)) {
             let is_in_it =
                 |found: &Diagnostic| sources.locate(found.span).is_some_and(|at| is_it(&sources[at.file].path));
-            outcome.diagnostics.retain(is_in_it);
+            outcome.log.diagnostics.retain(is_in_it);
             sweep.tally.merger.add(&unit, &outcome, &files);
             sweep.is_read = true;
         }

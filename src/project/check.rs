@@ -14,7 +14,7 @@ use super::certainty::Readers;
 use super::merge::Results;
 use super::{CONFIG, Error, Survey, Unit, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
-use crate::driver::{self, FrontEnd, Goal, Preambles};
+use crate::driver::{self, FrontEnd, Preambles};
 use crate::report::Finding;
 use crate::source::FileProvider;
 
@@ -179,8 +179,7 @@ impl Check<'_> {
     fn run(&self, first: usize, preambles: &Preambles, results: &mut Results, progress: Progress) {
         let (jobs, files) = (&self.jobs, self.files);
         if let ([Job { unit, .. }], 0, []) = (&jobs[..], first, &self.fragments[..]) {
-            let outcome =
-                unit.read(files).and_then(|sources| Ok(driver::run(Goal::Check, &unit.settings, &sources, files)?));
+            let outcome = unit.read(files).and_then(|sources| Ok(driver::check(&unit.settings, &sources, files)?));
             results.add_only(unit, outcome.as_ref(), files);
             // The process is about to end, which frees it faster.
             return std::mem::forget(outcome);
@@ -200,8 +199,9 @@ impl Check<'_> {
         let (results, done) = (Mutex::new(results), AtomicUsize::new(first));
         order.into_iter().par_bridge().for_each(|index| {
             let unit = &jobs[index].unit;
-            let outcome =
-                unit.read(files).and_then(|sources| Ok(preambles.run(Goal::Check, &unit.settings, &sources, files)?));
+            let outcome = unit.read(files).and_then(|sources| {
+                Ok(driver::on_deep_stack(|| preambles.front_end(&unit.settings, &sources, files).check(files))?)
+            });
             results.lock().unwrap_or_else(PoisonError::into_inner).add(index, unit, outcome.as_ref(), files);
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
         });

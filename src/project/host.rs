@@ -6,7 +6,6 @@ use super::{Report, Survey};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::lex::directives;
 use crate::options::macro_requirement;
-use crate::sema::rules::{UNKNOWN_NAME, UNKNOWN_TYPE};
 use crate::source::FileProvider;
 
 /// A name that no file of the project defines as a macro.
@@ -27,10 +26,8 @@ impl Survey {
             let new = || HostMacro { is_optional, name: name.into(), place: format!("{}:{line}", path.display()) };
             macros.entry(name.to_owned()).or_insert_with(new);
         };
-        for finding in
-            report.findings.iter().filter(|finding| [UNKNOWN_NAME.code, UNKNOWN_TYPE.code].contains(&finding.code))
-        {
-            if let (Some(name), Some(place)) = (finding.message.split('`').nth(1), &finding.place)
+        for finding in &report.findings {
+            if let (Some(name), Some(place)) = (&finding.undeclared, &finding.place)
                 && !name.contains(char::is_lowercase)
             {
                 add(name, false, &place.path, place.start.line);

@@ -12,7 +12,7 @@ use super::check::{Job, Reason};
 use super::{Error, Report, Unit};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
-use crate::driver::{Outcome, UNUSED_SUPPRESSION};
+use crate::driver::{Checked, UNUSED_SUPPRESSION};
 use crate::report::{self, Finding, Fix};
 use crate::source::FileProvider;
 
@@ -60,7 +60,7 @@ pub struct Merger {
 
 impl Merger {
     /// Units with the same files must come together.
-    pub fn add(&mut self, unit: &Unit, outcome: &Outcome, files: &dyn FileProvider) {
+    pub fn add(&mut self, unit: &Unit, outcome: &Checked, files: &dyn FileProvider) {
         self.results.add(self.jobs.len(), unit, Ok(outcome), files);
         let program = self.jobs.last().map_or(0, |last| last.program + usize::from(last.unit.files != unit.files));
         self.jobs.push(Job { unit: unit.clone(), reason: Reason::Named, program });
@@ -72,13 +72,13 @@ impl Merger {
 }
 
 impl Results {
-    pub fn add(&mut self, job: usize, unit: &Unit, outcome: Result<&Outcome, &Error>, files: &dyn FileProvider) {
+    pub fn add(&mut self, job: usize, unit: &Unit, outcome: Result<&Checked, &Error>, files: &dyn FileProvider) {
         self.add_findings(job, outcome, |results, path| results.identify(path, files));
         for path in unit.files.iter() {
             let file = self.identify(path, files);
             self.owners.entry(file).or_default().push(job as u32);
         }
-        for path in outcome.iter().flat_map(|outcome| outcome.cx.sources.included()) {
+        for path in outcome.iter().flat_map(|outcome| outcome.log.cx.sources.included()) {
             let file = self.identify(path, files);
             if self.includers[file].last() != Some(&(job as u32)) {
                 self.includers[file].push(job as u32);
@@ -87,7 +87,7 @@ impl Results {
     }
 
     /// With one unit, only a fix is a reason to ask the disk which paths lead to the same file.
-    pub fn add_only(&mut self, unit: &Unit, outcome: Result<&Outcome, &Error>, files: &dyn FileProvider) {
+    pub fn add_only(&mut self, unit: &Unit, outcome: Result<&Checked, &Error>, files: &dyn FileProvider) {
         if outcome.is_ok_and(has_certain_fix) {
             return self.add(0, unit, outcome, files);
         }
@@ -98,7 +98,7 @@ impl Results {
     fn add_findings(
         &mut self,
         job: usize,
-        outcome: Result<&Outcome, &Error>,
+        outcome: Result<&Checked, &Error>,
         mut identify: impl FnMut(&mut Self, &Arc<Path>) -> usize,
     ) {
         let outcome = match outcome {
@@ -107,14 +107,14 @@ impl Results {
         };
         let mut readings = OrderedMap::<usize, usize>::default();
         if has_certain_fix(outcome) {
-            for (_, file) in outcome.cx.sources.files() {
+            for (_, file) in outcome.log.cx.sources.files() {
                 *readings.entry(identify(self, &file.path)).or_default() += 1;
             }
         }
         // For each finding, the readings of its file that have not drawn it.
         let mut silent = OrderedMap::default();
-        for (index, diagnostic) in outcome.diagnostics.iter().enumerate() {
-            let finding = report::resolve(diagnostic.clone(), &outcome.cx);
+        for (index, diagnostic) in outcome.log.diagnostics.iter().enumerate() {
+            let finding = report::resolve(diagnostic.clone(), &outcome.log.cx);
             let place = finding.place.as_ref().map(|place| (identify(self, &place.path), place.start.offset));
             let key = (place, finding.code, finding.severity, finding.message.clone());
             let first = (job, index);
@@ -136,13 +136,13 @@ impl Results {
             }
         }
         silent.into_iter().for_each(|(finding, left)| self.findings[finding].is_fix_certain &= left == 0);
-        for (path, offset) in &outcome.allowances {
+        for (path, offset) in &outcome.log.used_suppressions {
             let file = identify(self, path);
             self.allowances.insert((file, *offset));
         }
-        let mut functions = outcome.program.iter().flat_map(|program| program.functions.values());
-        let seems_partial = outcome.has_errors() && !functions.any(|function| function.is_kernel());
-        self.verdicts.insert(job, Verdict { seems_partial, reached_limit: outcome.reached_limit });
+        let mut functions = outcome.unit.functions.values().iter();
+        let seems_partial = outcome.log.has_errors() && !functions.any(|function| function.is_kernel());
+        self.verdicts.insert(job, Verdict { seems_partial, reached_limit: outcome.log.reached_limit });
     }
 
     fn identify(&mut self, path: &Arc<Path>, files: &dyn FileProvider) -> usize {
@@ -233,8 +233,8 @@ impl Results {
     }
 }
 
-fn has_certain_fix(outcome: &Outcome) -> bool {
-    outcome.diagnostics.iter().any(|diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.keeps_meaning))
+fn has_certain_fix(outcome: &Checked) -> bool {
+    outcome.log.diagnostics.iter().any(|diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.keeps_meaning))
 }
 
 fn are_certain_and_alike(a: Option<&Fix>, b: Option<&Fix>) -> bool {

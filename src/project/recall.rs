@@ -44,4 +44,12 @@ impl<P: FileProvider> FileProvider for Recall<P> {
     fn identity(&self, path: &Path) -> PathBuf {
         self.disk.identity(path)
     }
+
+    fn metadata(&self, path: &Path) -> std::io::Result<crate::source::Metadata> {
+        self.disk.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> std::io::Result<Vec<(std::ffi::OsString, crate::source::FileKind)>> {
+        self.disk.list(folder)
+    }
 }

@@ -107,8 +107,8 @@ impl Survey {
         for includer in self.likely_hosts(file) {
             let mut reading = Vec::new();
             for unit in workspace.units(includer, files)? {
-                let included = driver::included_files(&unit.settings, &unit.read(files)?, files)?;
-                if included.iter().any(|path| files.identity(path) == identity) {
+                let log = driver::preprocess(driver::Listing::Nothing, &unit.settings, &unit.read(files)?, files)?.log;
+                if log.cx.sources.included().any(|path| files.identity(path) == identity) {
                     reading.push(unit);
                 }
             }

@@ -5,6 +5,7 @@ use std::iter::successors;
 use super::Place;
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::driver::BuildLog;
 use crate::source::{SourceMap, Span};
 
 /// Of a longer chain of macros or includes, only this many links at each end are shown.
@@ -42,6 +43,8 @@ pub struct Finding {
     pub variants: Vec<String>,
     /// The devices that it holds for, likewise.
     pub devices: Vec<String>,
+    /// The identifier, if the error is that it has no declaration.
+    pub undeclared: Option<String>,
 }
 
 /// A few words on a place.
@@ -73,9 +76,14 @@ pub struct Edit {
     pub text: String,
 }
 
+/// The diagnostics of `log`, each detached from it.
+pub fn findings(log: &BuildLog) -> Vec<Finding> {
+    log.diagnostics.iter().map(|diagnostic| resolve(diagnostic.clone(), &log.cx)).collect()
+}
+
 /// Detaches `diagnostic` from the compilation that made it.
 pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
-    let Diagnostic { rule, severity, message, span, caption, labels, notes, help, fix } = diagnostic;
+    let Diagnostic { rule, severity, message, span, caption, labels, notes, help, fix, undeclared } = diagnostic;
     let place = |span| Place::of(span, &cx.sources);
     let edit = |(span, text)| Some(Edit { place: place(span)?, text });
     let remark = |span, text| Some(Remark { place: place(span)?, text });
@@ -94,6 +102,7 @@ pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
         help,
         variants: Vec::new(),
         devices: Vec::new(),
+        undeclared,
         fix: fix.and_then(|fix| {
             let edits = fix.edits.into_iter().map(edit).collect::<Option<_>>()?;
             Some(Fix { title: fix.title, edits, keeps_meaning: fix.keeps_meaning })

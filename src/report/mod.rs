@@ -14,7 +14,7 @@ mod sarif;
 mod short;
 
 pub use explain::explain;
-pub use finding::{Edit, Finding, Fix, Remark, resolve};
+pub use finding::{Edit, Finding, Fix, Remark, findings, resolve};
 pub use fixes::apply_fixes;
 pub use place::{Place, Position};
 

@@ -1,24 +1,53 @@
-//! How the core, which does no I/O, gets at files.
+//! The file system as the core sees it. The core does no I/O of its own.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use crate::base::OrderedMap;
 
 /// A file's bytes as saved. They need not be UTF-8.
 pub type Text = Arc<Vec<u8>>;
 
-/// Supplies the files that a source includes.
+/// A file system: the disk, an editor's buffers, or memory.
 pub trait FileProvider {
     /// # Errors
-    /// `NotFound`, `NotADirectory` and `IsADirectory` send the search on to the next include folder.
+    /// `NotFound`, `NotADirectory` and `IsADirectory` send an include search on to the next folder.
     fn read(&self, path: &Path) -> io::Result<Text>;
 
-    /// A name that all paths to one file share. Only `#pragma once` asks for it.
+    /// The name that all paths to one file share. Two paths are the same file exactly when these are equal.
     fn identity(&self, path: &Path) -> PathBuf {
         without_dots(path)
     }
+
+    /// Describes what `path` leads to, following symbolic links.
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        Ok(Metadata { kind: FileKind::File, size: self.read(path)?.len() as u64, modified: None })
+    }
+
+    /// The entries of `folder`, in no particular order. The empty path is the current folder.
+    fn list(&self, _folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    /// A symbolic link, which only a listing shows.
+    Link,
+    /// A pipe, a socket or a device.
+    Special,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metadata {
+    pub kind: FileKind,
+    pub size: u64,
+    pub modified: Option<SystemTime>,
 }
 
 /// Files held in memory.
@@ -35,9 +64,18 @@ impl FileProvider for MemoryFiles {
     fn read(&self, path: &Path) -> io::Result<Text> {
         self.0.get(&without_dots(path)).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        let folder = without_dots(folder);
+        let entries = self.0.keys().filter_map(|path| {
+            let mut below = path.strip_prefix(&folder).ok()?.iter();
+            Some((below.next()?.to_owned(), if below.next().is_some() { FileKind::Folder } else { FileKind::File }))
+        });
+        Ok(entries.collect::<OrderedMap<_, _>>().into_iter().collect())
+    }
 }
 
-/// `path` with `.` and `..` worked out, as if nothing in it were a link.
+/// `path` with `.` and `..` resolved lexically, as if nothing in it were a link.
 pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {

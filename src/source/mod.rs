@@ -10,7 +10,7 @@ mod lines;
 mod map;
 
 pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
-pub use files::{FileProvider, MemoryFiles, Text, without_dots};
+pub use files::{FileKind, FileProvider, MemoryFiles, Metadata, Text, without_dots};
 pub use map::{Expansion, File, FileId, FileRange, SourceMap, later_line_starts};
 
 pub use SourceLoc as Pos;

@@ -84,7 +84,7 @@ impl Parser {
             for end in &self.builder.unterminated_members {
                 cx.diagnostics
                     .report(&rules::UNTERMINATED_MEMBER, end.spanning(0), "expected `;` after the last member")
-                    .mend("add `;`", [(end.spanning(0), ";".to_owned())]);
+                    .auto_fix("add `;`", [(end.spanning(0), ";".to_owned())]);
             }
         }
         self.builder.scopes.commit();

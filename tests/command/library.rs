@@ -42,10 +42,9 @@ fn bad_options_are_an_error_value() {
 fn a_snapshot_goes_on_by_itself() {
     let text = "#define TWO 2\nint one(void) { return 1; }\nint two(void) { return TWO; }\nint bad(void) { return x; }";
     let files = MemoryFiles::default();
-    let finish = |mut front_end: FrontEnd| {
-        while front_end.step(&files) {}
-        let (cx, program) = front_end.finish();
-        (cx.diagnostics.errors(), program.functions.values().len())
+    let finish = |front_end: FrontEnd| {
+        let checked = front_end.check(&files);
+        (checked.log.diagnostics.len(), checked.unit.functions.values().len())
     };
     let results = on_deep_stack(|| {
         let mut front_end = FrontEnd::new(&Settings::new(&Default::default()).unwrap());

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use clspir::internals::driver::{self, Goal, Settings, Source};
+use clspir::internals::driver::{self, Encoding, Settings, Source};
 use clspir::internals::ir::{self, BinaryOp, Op, Predicate, Value, ValueKind};
 use clspir::internals::options::Request;
 use clspir::internals::source::MemoryFiles;
@@ -48,7 +48,8 @@ fn simulate(steps: &[Step], variables: usize, seed: u32) -> u32 {
 fn lower(text: String) -> ir::Module {
     let settings = Settings::new(&Request::default()).unwrap();
     let source = Source { path: Path::new("web.cl").into(), text: Arc::new(text.into_bytes()) };
-    let module = driver::run(Goal::Binary, &settings, &[source], &MemoryFiles::default()).unwrap().module.unwrap();
+    let module =
+        driver::build(Encoding::Binary, &settings, &[source], &MemoryFiles::default()).unwrap().output.unwrap().module;
     assert_eq!(ir::verify(&module), Ok(()));
     module
 }

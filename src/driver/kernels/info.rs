@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::needs::Needs;
 use super::{Reach, kernels};
 use crate::base::Interner;
-use crate::driver::Outcome;
+use crate::driver::Checked;
 use crate::hir::{Local, TranslationUnit};
 use crate::target::Requirement;
 use crate::types::{Kind, Space};
@@ -49,12 +49,15 @@ pub struct Argument {
     pub size: u64,
 }
 
-impl Outcome {
+impl Checked {
     /// The kernels that the program defines, in order. There are none after an error that no option relaxes.
     pub fn kernels(&self) -> Vec<Kernel> {
-        let is_sound = !self.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error);
-        let (Some(unit), true) = (&self.program, is_sound) else { return Vec::new() };
-        let (names, mut reach, mut needs) = (&self.cx.names, Reach::new(unit), Needs::new(unit));
+        let is_sound = !self.log.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error);
+        if !is_sound {
+            return Vec::new();
+        }
+        let unit = &self.unit;
+        let (names, mut reach, mut needs) = (&self.log.cx.names, Reach::new(unit), Needs::new(unit));
         let describe = |id| {
             let usage = reach.usage(id);
             let needed = usage.parts.iter().fold(Requirement::NONE, |all, &part| all.and(needs.of_part(part)));

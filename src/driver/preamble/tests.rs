@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::Preambles;
-use crate::driver::{self, FrontEnd, Goal, Outcome, Settings, Source};
+use crate::driver::{self, Built, Encoding, FrontEnd, Settings, Source};
 use crate::report::{self, Finding};
 use crate::source::MemoryFiles;
 
@@ -60,10 +60,10 @@ fn settings(options: &str) -> Settings {
     Settings::new(&options.parse().unwrap()).unwrap()
 }
 
-fn visible(outcome: Outcome) -> (Vec<Finding>, Option<String>, Vec<Arc<Path>>) {
-    let findings = outcome.diagnostics.into_iter().map(|found| report::resolve(found, &outcome.cx)).collect();
-    let paths = outcome.cx.sources.files().map(|(_, file)| file.path.clone()).collect();
-    (findings, outcome.output.map(|text| String::from_utf8(text).unwrap()), paths)
+fn visible(Built { checked, output }: Built) -> (Vec<Finding>, Option<String>, Vec<Arc<Path>>) {
+    let findings = report::findings(&checked.log);
+    let paths = checked.log.cx.sources.files().map(|(_, file)| file.path.clone()).collect();
+    (findings, output.map(|output| String::from_utf8(output.bytes).unwrap()), paths)
 }
 
 thread_local!(static STARTS: Cell<usize> = const { Cell::new(0) });
@@ -112,9 +112,9 @@ fn sharing_changes_nothing() {
             let sources: Vec<_> = first.into_iter().chain([last]).collect();
             let settings = if rng.u8(..8) == 0 { rng.choice(&all_settings).unwrap() } else { usual };
 
-            let fresh = visible(driver::run(Goal::Text, settings, &sources, &files).unwrap());
+            let fresh = visible(driver::build(Encoding::Text, settings, &sources, &files).unwrap());
             assert_eq!(
-                visible(preambles.run(Goal::Text, settings, &sources, &files).unwrap()),
+                visible(preambles.front_end(settings, &sources, &files).build(Encoding::Text, &files)),
                 fresh,
                 "{seed}:\n{text}"
             );
@@ -133,8 +133,8 @@ fn a_common_beginning_is_read_once() {
     let (preambles, settings) = (Preambles::new(counted_start, 1 << 20), settings(""));
     for (name, comment) in [("left", "// one"), ("right", "/* another */\n"), ("left", "")] {
         let text = format!("{comment}\n#define ON\n#ifdef ON\n#include \"common.h\"\n#include \"{name}.h\"\n#endif\n");
-        let outcome = preambles.run(Goal::Check, &settings, &[source(name, text)], &files).unwrap();
-        assert_eq!((outcome.diagnostics.len(), outcome.program.unwrap().functions.len()), (0, 2));
+        let checked = preambles.front_end(&settings, &[source(name, text)], &files).check(&files);
+        assert_eq!((checked.log.diagnostics.len(), checked.unit.functions.len()), (0, 2));
     }
     assert_eq!((STARTS.get(), preambles.lock().len()), (1, 3));
 }
@@ -146,7 +146,7 @@ fn what_is_kept_stays_within_the_budget() {
     let (preambles, settings) = (Preambles::new(FrontEnd::new, 4 * super::LEAST_WEIGHT), settings(""));
     for number in 0..20 {
         let sources = [source("a.cl", format!("#define N {number}\n#include \"a.h\"\n"))];
-        preambles.run(Goal::Check, &settings, &sources, &files).unwrap();
+        preambles.front_end(&settings, &sources, &files).check(&files);
     }
     assert_eq!(preambles.lock().len(), 4);
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{MALFORMED_SUPPRESSION, UNUSED_SUPPRESSION, rules};
+use super::rules::{MALFORMED_SUPPRESSION, Phase, UNUSED_SUPPRESSION, registry, rules};
 use crate::base::{OrderedMap, nearest};
 use crate::context::Context;
 use crate::diagnostic::{Class, Diagnostic, Level, Rule};
@@ -37,8 +37,8 @@ struct Reader<'a> {
 }
 
 /// Drops the diagnostics that comments allow, and returns the file and offset of each name that did so. Warns about the
-/// other names, if their rules are among those that `has_run`.
-pub fn apply(cx: &mut Context, has_run: impl Fn(&Rule) -> bool) -> Vec<(Arc<Path>, usize)> {
+/// other names, if the phase of their rule `has_run`.
+pub fn apply(cx: &mut Context, has_run: impl Fn(Phase) -> bool) -> Vec<(Arc<Path>, usize)> {
     let Context { sources, diagnostics, .. } = cx;
     let Reader { mut allowances, warnings } = Reader::read(sources);
     if !allowances.is_empty() {
@@ -54,8 +54,8 @@ pub fn apply(cx: &mut Context, has_run: impl Fn(&Rule) -> bool) -> Vec<(Arc<Path
     }
     let (used, idle): (Vec<_>, Vec<_>) = allowances.into_values().flatten().partition(|allowance| allowance.is_used);
     for allowance in idle {
-        let is_on = |rule| has_run(rule) && diagnostics.current_levels().level(rule) != Level::Off;
-        if rules().any(|rule| allowance.covers(rule) && is_on(rule)) {
+        let is_on = |rule| diagnostics.current_levels().level(rule) != Level::Off;
+        if registry().any(|(rule, phase)| allowance.covers(rule) && has_run(phase) && is_on(rule)) {
             let message = format!("there is no `{}` to allow here", allowance.name);
             diagnostics.report(&UNUSED_SUPPRESSION, allowance.span, message).help("remove it");
         }

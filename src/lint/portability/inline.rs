@@ -29,7 +29,9 @@ pub fn check(cx: &mut Context, whole: Whole) {
             // `static` cannot follow a declaration without it.
             let has_prototype = whole.graph.facts(id).contains(Facts::HAS_PROTOTYPE);
             match keyword(&cx.sources, function.span).filter(|_| !has_prototype) {
-                Some(keyword) => warning.mend("make it `static inline`", [(keyword.spanning(0), "static ".to_owned())]),
+                Some(keyword) => {
+                    warning.auto_fix("make it `static inline`", [(keyword.spanning(0), "static ".to_owned())])
+                }
                 None => warning.help("make it `static inline`"),
             };
         }

@@ -21,7 +21,7 @@ pub fn check(subject: &mut Subject, id: ExprId, vector: ExprId, index: ExprId) {
     let warning = subject.report(&VECTOR_SUBSCRIPT, id, message);
     warning.note("only compilers built on clang take it");
     match lane.map(|lane| format!(".s{lane:x}")) {
-        Some(selector) if is_plain => warning.mend(format!("write `{selector}`"), [(brackets, selector)]),
+        Some(selector) if is_plain => warning.auto_fix(format!("write `{selector}`"), [(brackets, selector)]),
         Some(selector) => warning.help(format!("write `{selector}`")),
         None => warning.help("copy the lanes to an array with `vstore`, and index that"),
     };

@@ -142,7 +142,7 @@ impl Sema<'_> {
             Modifier::Auto | Modifier::Register => {
                 let error =
                     self.report(&rules::INVALID_SPECIFIER, span, format!("OpenCL C has no `{modifier}` storage class"));
-                error.mend("remove it", [(span, String::new())]);
+                error.auto_fix("remove it", [(span, String::new())]);
             }
             Modifier::Typedef | Modifier::Extern | Modifier::Static => {
                 if modifier != Modifier::Typedef {
@@ -163,7 +163,7 @@ impl Sema<'_> {
 
     fn repeated(&mut self, modifier: Modifier, span: Span) {
         let warning = self.report(&warnings::DUPLICATE_SPECIFIER, span, format!("`{modifier}` is repeated"));
-        warning.mend("remove it", [(span, String::new())]);
+        warning.auto_fix("remove it", [(span, String::new())]);
     }
 
     fn basic_type(&mut self, words: &Words, span: Span) -> Type {
@@ -206,7 +206,8 @@ impl Sema<'_> {
             let tagged = self.tables.tags.find(name).map(|tag| self.types().display(tag.meaning, &self.cx.names));
             let spelling = tagged.or_else(|| self.similar_name(name, true));
             let message = format!("unknown type {}", self.quote(name));
-            suggest_spelling(self.report(&rules::UNKNOWN_TYPE, span, message), span, spelling);
+            let identifier = self.cx.names[name].to_owned();
+            suggest_spelling(self.report(&rules::UNKNOWN_TYPE, span, message).undeclared(identifier), span, spelling);
         }
         Type::ERROR
     }

@@ -54,7 +54,7 @@ impl Sema<'_> {
                 span,
                 "this number is too large for `long`, so it is a `ulong`",
             );
-            warning.mend("say so with a suffix", [(span.after(), "U".to_owned())]);
+            warning.auto_fix("say so with a suffix", [(span.after(), "U".to_owned())]);
             return Scalar::ULong;
         };
         if longs == 2 {

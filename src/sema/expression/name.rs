@@ -92,7 +92,8 @@ impl Sema<'_> {
                 _ => None,
             };
             let message = format!("unknown {what} {}", self.quote(name));
-            let error = self.report(&rules::UNKNOWN_NAME, span, message);
+            let identifier = self.cx.names[name].to_owned();
+            let error = self.report(&rules::UNKNOWN_NAME, span, message).undeclared(identifier);
             error.help = help.or(usual.filter(|_| spelling.is_none()).map(str::to_owned));
             suggest_spelling(error, span, spelling);
         }

@@ -73,7 +73,7 @@ impl Sema<'_> {
                 name.span,
                 "the lane names `r`, `g`, `b` and `a` need OpenCL C 3.0",
             );
-            warning.mend(format!("write `.{plain}`"), [(name.span, plain)]);
+            warning.auto_fix(format!("write `.{plain}`"), [(name.span, plain)]);
         }
         let ty = self.unit.types.numeric(scalar, lanes.len() as u8).qualified_as(whole);
         self.push(ExprKind::Swizzle(vector, lanes.into_iter().collect()), ty, span)
