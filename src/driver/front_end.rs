@@ -35,7 +35,7 @@ impl FrontEnd {
             preprocessor: Preprocessor::new(options.clone(), &mut cx),
             parser: Parser::new(options.version, builtins::is_type_name),
             checker: Checker::new(options.clone(), &mut cx),
-            linter: Linter::default(),
+            linter: Linter::new(options),
             cx,
             options: options.clone(),
             error_limit: ErrorLimit::new(options.error_limit),

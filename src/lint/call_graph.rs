@@ -2,7 +2,7 @@
 
 use super::library::{Builtin, Query, Role};
 use crate::base::Id;
-use crate::hir::{FunctionId, TranslationUnit};
+use crate::hir::{ExprKind, FunctionFlags, FunctionId, TranslationUnit};
 use crate::ir::builtin::Attributes;
 use crate::types::{Space, Type};
 
@@ -76,6 +76,13 @@ enum Visit {
     Done,
 }
 
+/// Whether `caller` calls a function that it names, which a block need not be.
+fn is_called(unit: &TranslationUnit, caller: FunctionId, callee: FunctionId) -> bool {
+    let mut exprs = unit.functions[caller].body.iter().flat_map(|body| body.exprs.values());
+    !unit.functions[callee].flags.contains(FunctionFlags::BLOCK)
+        || exprs.any(|expr| matches!(expr.kind, ExprKind::CallBlock(block, _) if block == callee))
+}
+
 impl CallGraph {
     /// `facts` tells what each function does by itself.
     pub fn new(unit: &TranslationUnit, facts: Vec<Facts>) -> Self {
@@ -97,6 +104,13 @@ impl CallGraph {
 
     /// A depth-first search with a stack of its own, as nothing limits a chain of calls.
     fn search(&mut self, unit: &TranslationUnit, root: FunctionId, visits: &mut [Visit]) {
+        let mut roots = vec![root];
+        while let Some(root) = roots.pop() {
+            self.search_calls(unit, root, visits, &mut roots);
+        }
+    }
+
+    fn search_calls(&mut self, unit: &TranslationUnit, root: FunctionId, visits: &mut [Visit], enqueued: &mut Vec<FunctionId>) {
         if visits[root.index()] != Visit::Due {
             return;
         }
@@ -117,6 +131,8 @@ impl CallGraph {
             };
             *next += 1;
             match visits[callee.index()] {
+                // An enqueued block runs as a kernel of its own.
+                _ if !is_called(unit, id, callee) => enqueued.push(callee),
                 Visit::Due => {
                     visits[callee.index()] = Visit::Open;
                     path.push((callee, 0));

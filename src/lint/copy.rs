@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Whole;
+use super::Program;
 use super::call_graph::Facts;
 use super::library::Role;
 use super::rules::COPY_NOT_AWAITED;
-use super::subject::Subject;
+use super::hir::context::FunctionContext;
 use crate::base::Id;
 use crate::context::Context;
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, StmtKind};
 
-pub fn check(cx: &mut Context, whole: Whole) {
+pub fn check(cx: &mut Context, whole: Program) {
     if !whole.kernels().any(|(id, _)| whole.graph.facts(id).contains(Facts::COPIES)) {
         return;
     }
@@ -22,12 +22,12 @@ pub fn check(cx: &mut Context, whole: Whole) {
         let waits = may_wait[id.index()] || facts.intersects(Facts::WAITS | Facts::OPAQUE);
         body.callees.iter().for_each(|callee| may_wait[callee.index()] |= waits);
         if facts.contains(Facts::COPIES) {
-            check_function(&mut Subject::new(cx, whole.unit, whole.library, body), waits);
+            check_function(&mut FunctionContext::new(cx, whole.unit, whole.library, body, whole.version), waits);
         }
     }
 }
 
-fn check_function(subject: &mut Subject, may_wait: bool) {
+fn check_function(subject: &mut FunctionContext, may_wait: bool) {
     let body = subject.body;
     let mut destinations = FxHashMap::default();
     for stmt in body.stmts.values() {
@@ -68,7 +68,7 @@ fn check_function(subject: &mut Subject, may_wait: bool) {
 }
 
 /// The variable, and the constant index in it, that a place names.
-fn slot(subject: &Subject, place: ExprId) -> Option<(LocalId, i128)> {
+fn slot(subject: &FunctionContext, place: ExprId) -> Option<(LocalId, i128)> {
     let (variable, index) = match subject.kind(place) {
         ExprKind::Index(array, index) if subject.unit.types.is_aggregate(subject.ty(array)) => {
             (array, subject.integer(index)?)
@@ -79,7 +79,7 @@ fn slot(subject: &Subject, place: ExprId) -> Option<(LocalId, i128)> {
 }
 
 /// For each array of events that is only filled and awaited, how many of its elements are awaited.
-fn awaited_counts(subject: &Subject) -> FxHashMap<LocalId, i128> {
+fn awaited_counts(subject: &FunctionContext) -> FxHashMap<LocalId, i128> {
     let body = subject.body;
     let (mut counts, mut other_uses) = (FxHashMap::default(), vec![0; body.locals.len()]);
     for expr in body.exprs.values() {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Whole;
+use super::Program;
 use super::call_graph::Facts;
 use super::library::Scope;
 use super::rules::BARRIER_DIVERGENCE;
@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::hir::{Body, ExprKind, FunctionId, StmtKind, TranslationUnit};
 use crate::source::Span;
 
-pub fn check(cx: &mut Context, whole: Whole) {
+pub fn check(cx: &mut Context, whole: Program) {
     if !cx.diagnostics.wants(&BARRIER_DIVERGENCE) {
         return;
     }
@@ -47,7 +47,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
 }
 
 /// A kernel that asks for its local id in some dimensions only is taken to run in groups that are flat in the others.
-fn varying_in(whole: Whole, kernel: FunctionId) -> Sources {
+fn varying_in(whole: Program, kernel: FunctionId) -> Sources {
     let dimensions = match whole.unit.functions[kernel].kernel_attributes.required_size {
         Some(size) => (0..3).filter(|&dimension| size[dimension] > 1).map(|dimension| 1 << dimension).sum(),
         None => whole.graph.facts(kernel).dimensions().unwrap_or(7),

@@ -1,11 +1,11 @@
 //! A store to global memory that every work-item makes to the same address.
 
-use super::Whole;
+use super::Program;
 use super::rules::SAME_ADDRESS_WRITE;
 use super::uniformity::{self, Interest};
 use crate::context::Context;
 
-pub fn check(cx: &mut Context, whole: Whole) {
+pub fn check(cx: &mut Context, whole: Program) {
     if !cx.diagnostics.wants(&SAME_ADDRESS_WRITE) {
         return;
     }

@@ -1,6 +1,6 @@
 //! The lints: mistakes in valid programs.
 //!
-//! Each function is linted as soon as it is checked. One scan of its expressions tries the slips, and notes the
+//! Each function is linted as soon as it is checked. One scan of its expressions runs the lints in [`hir`], and notes the
 //! [`Facts`] that the rest needs. At the end the [`CallGraph`] adds up those facts, and only the kernels that
 //! synchronise or use local memory get the costly analyses: [`uniformity`] for [`divergence`], and a trial run for
 //! [`race`]. Each has a budget, and says nothing of what lies beyond it.
@@ -9,26 +9,29 @@ mod call_graph;
 mod copy;
 mod divergence;
 mod global_write;
+mod hir;
 mod library;
-mod portability;
 mod race;
 pub mod rules;
-mod slips;
-mod subject;
+mod sometimes_uninitialized;
+mod uninitialized;
 mod uniformity;
 
 use self::call_graph::{CallGraph, Facts};
 use self::library::Library;
-use self::subject::{Subject, first_expression, has_gotos};
+use self::hir::context::{FunctionContext, first_expression, has_gotos};
 use crate::base::Id;
 use crate::context::Context;
 use crate::hir::{Body, Conversion, ExprId, ExprKind, FunctionId, Intrinsic, Node, StmtId, TranslationUnit};
+use crate::options::Options;
+use crate::target::Version;
 use crate::types::Space;
 
 /// What is known between one item and the next.
 #[derive(Clone, Default)]
 pub struct Linter {
     library: Library,
+    version: Version,
     /// For each function that was declared by the end of the last item.
     facts: Vec<Facts>,
     /// How many of the program's definitions have been linted.
@@ -36,6 +39,10 @@ pub struct Linter {
 }
 
 impl Linter {
+    pub fn new(options: &Options) -> Self {
+        Self { version: options.version, ..Self::default() }
+    }
+
     /// Lints the functions that have been defined since the last call.
     pub fn check_new(&mut self, cx: &mut Context, unit: &TranslationUnit) {
         let declared = self.facts.len();
@@ -46,7 +53,7 @@ impl Linter {
         self.library.extend(unit);
         for &id in &unit.definitions[self.linted..] {
             if let Some(body) = sound_body(unit, id) {
-                let mut facts = scan(&mut Subject::new(cx, unit, &self.library, body));
+                let mut facts = scan(&mut FunctionContext::new(cx, unit, &self.library, body, self.version));
                 facts.set(Facts::HAS_PROTOTYPE, id.index() < declared);
                 self.facts[id.index()] = facts;
             }
@@ -61,9 +68,9 @@ impl Linter {
         }
         self.check_new(cx, unit);
         let graph = CallGraph::new(unit, self.facts);
-        let whole = Whole { unit, library: &self.library, graph: &graph };
-        portability::recursion::check(cx, whole);
-        portability::inline::check(cx, whole);
+        let whole = Program { unit, library: &self.library, graph: &graph, version: self.version };
+        hir::recursion::check(cx, whole);
+        hir::inline::check(cx, whole);
         copy::check(cx, whole);
         divergence::check(cx, whole);
         global_write::check(cx, whole);
@@ -73,13 +80,14 @@ impl Linter {
 
 /// A finished unit, with what the scans found out.
 #[derive(Clone, Copy)]
-struct Whole<'a> {
+struct Program<'a> {
     unit: &'a TranslationUnit,
     library: &'a Library,
     graph: &'a CallGraph,
+    version: Version,
 }
 
-impl<'a> Whole<'a> {
+impl<'a> Program<'a> {
     /// The functions that kernels reach and that have no errors, each after those that it calls.
     fn reached(self) -> impl DoubleEndedIterator<Item = (FunctionId, &'a Body)> {
         self.graph.reached.iter().filter_map(move |&id| Some((id, sound_body(self.unit, id)?)))
@@ -116,23 +124,23 @@ fn sound_body(unit: &TranslationUnit, id: FunctionId) -> Option<&Body> {
 }
 
 /// Runs the lints that need only one function.
-fn scan(subject: &mut Subject) -> Facts {
+fn scan(subject: &mut FunctionContext) -> Facts {
     let (body, mut facts) = (subject.body, Facts::empty());
     let wants_promotion = subject.cx.diagnostics.wants(&rules::DOUBLE_PROMOTION);
     for (id, expr) in body.exprs.iter() {
         match expr.kind {
             ExprKind::Global(_) if expr.ty.space() == Some(Space::Local) => facts |= Facts::LOCAL_VARIABLE,
-            ExprKind::Index(array, index) => slips::bounds::check_index(subject, id, array, index),
-            ExprKind::Component(vector, index) => portability::subscript::check(subject, id, vector, index),
-            ExprKind::Convert(Conversion::Splat, scalar) => slips::comma::check(subject, id, scalar),
+            ExprKind::Index(array, index) => hir::constant_index::check_index(subject, id, array, index),
+            ExprKind::Component(vector, index) => hir::subscript::check(subject, id, vector, index),
+            ExprKind::Convert(Conversion::Splat, scalar) => hir::comma::check(subject, id, scalar),
             ExprKind::Binary(op, left, right) | ExprKind::CompoundAssign { op, lvalue: left, value: right, .. } => {
                 if op.is_shift() {
-                    slips::shift::check(subject, id, right);
+                    hir::shift::check(subject, id, right);
                 } else if op.is_comparison() {
-                    slips::mask::check(subject, id, op, [left, right]);
+                    hir::mask::check(subject, id, op, [left, right]);
                 }
                 if wants_promotion {
-                    slips::promotion::check(subject, id, [left, right]);
+                    hir::promotion::check(subject, id, [left, right]);
                 }
                 if matches!(expr.kind, ExprKind::CompoundAssign { .. }) {
                     facts |= Facts::of_store(body.exprs[left].ty);
@@ -140,23 +148,23 @@ fn scan(subject: &mut Subject) -> Facts {
             }
             ExprKind::Assign(place, value) => {
                 facts |= Facts::of_store(body.exprs[place].ty);
-                slips::escape::check_store(subject, place, value);
+                hir::escape::check_store(subject, place, value);
             }
             ExprKind::Builtin(builtin, arguments) => {
                 let (builtin, arguments) = (subject.library[builtin], &body.expr_lists[arguments]);
-                let dimension = slips::bounds::check_dimension(subject, builtin.role, arguments);
+                let dimension = hir::constant_index::check_dimension(subject, builtin.role, arguments);
                 facts |= Facts::of_call(builtin, dimension);
             }
             ExprKind::Intrinsic(Intrinsic::Printf, arguments) => {
-                slips::format::check(subject, &body.expr_lists[arguments]);
+                hir::format::check(subject, &body.expr_lists[arguments]);
             }
             ExprKind::Intrinsic(intrinsic, _) => facts |= Facts::of_call(intrinsic.into(), None),
             _ => {}
         }
     }
-    slips::escape::check_returns(subject);
-    slips::uninitialized::check(subject);
-    slips::sometimes_uninitialized::check(subject);
-    portability::irreducible::check(subject);
+    hir::escape::check_returns(subject);
+    uninitialized::check(subject);
+    sometimes_uninitialized::check(subject);
+    hir::irreducible::check(subject);
     facts
 }

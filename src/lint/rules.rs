@@ -1,4 +1,4 @@
-//! The lints: work-groups (L01), slips (L02), portability (L03), and those that are off by default (L04).
+//! The lints: work-groups (L01), likely mistakes (L02), portability (L03), and those that are off by default (L04).
 
 crate::diagnostic::rules! {
     /// A barrier, an asynchronous copy or a `work_group_` function must be reached by every work-item of the group or
@@ -50,7 +50,7 @@ crate::diagnostic::rules! {
               barrier(CLK_LOCAL_MEM_FENCE);\n  t[l] += x;\n}";
 
     /// A vector literal starts with its type. Without it, the parentheses hold a comma expression, whose last value
-    /// goes to every lane.
+    /// goes to every component.
     COMMA_FOR_VECTOR = Warning "L0201" "comma-for-vector",
         bad "int2 at(int x, int y) { return (x, y); }",
         good "int2 at(int x, int y) { return (int2)(x, y); }";
@@ -61,7 +61,7 @@ crate::diagnostic::rules! {
         bad "ulong join(uint high, uint low) { return high << 32 | low; }",
         good "ulong join(uint high, uint low) { return (ulong)high << 32 | low; }";
 
-    /// A comparison of scalars gives 1 for true, but one of vectors gives -1 in each true lane. So do `!`, `&&`, `||`
+    /// A comparison of scalars gives 1 for true, but one of vectors gives -1 in each true component. So do `!`, `&&`, `||`
     /// and functions such as `isnan`.
     VECTOR_TRUE = Warning "L0203" "vector-true",
         bad "int first(float4 v) { return (v > 0.0f).x == 1; }",
@@ -69,8 +69,9 @@ crate::diagnostic::rules! {
 
     /// A `printf` format is malformed, or does not fit its arguments, so what is printed is undefined.
     ///
-    /// A vector takes `v`, its lane count, and the length of its element: `hh` for 8 bits, `h` for 16, `hl` for 32 and
-    /// `l` for 64. A `long` takes `l`. There is no `ll`, `z` or `%n`, and `%s` prints only string literals.
+    /// A vector takes `v`, its component count, and the length of its element: `hh` for 8 bits, `h` for 16, `hl` for 32 and
+    /// `l` for 64. A `long` takes `l`. `z` and `t` require OpenCL C 3.1. There is no `ll` or `%n`, and
+    /// `%s` prints only string literals.
     FORMAT = Warning "L0204" "format",
         bad "void show(float4 v) { printf(\"%f\\n\", v); }",
         good "void show(float4 v) { printf(\"%v4hlf\\n\", v); }";
@@ -109,7 +110,7 @@ crate::diagnostic::rules! {
         good "void get(int *out) { int x = 1; *out = x; }";
 
     /// OpenCL C has no recursion, as many devices have no call stack. Some compilers refuse it, some crash, and some
-    /// take it only when they can turn it into a loop.
+    /// take it only when they can turn it into a loop. A function may enqueue itself with `enqueue_kernel`.
     RECURSION = Warning "L0301" "recursion",
         bad "uint gcd(uint a, uint b) { return b ? gcd(b, a % b) : a; }",
         good "uint gcd(uint a, uint b) {\n  while (b) { uint rest = a % b; a = b; b = rest; }\n  return a;\n}";
@@ -121,7 +122,7 @@ crate::diagnostic::rules! {
         bad "inline int twice(int x) { return 2 * x; }\nkernel void k(global int *v) { *v = twice(*v); }",
         good "static inline int twice(int x) { return 2 * x; }\nkernel void k(global int *v) { *v = twice(*v); }";
 
-    /// The lanes of a vector are named with selectors such as `.y` and `.s1`. Compilers built on clang also take `[]`,
+    /// The components of a vector are named with selectors such as `.y` and `.s1`. Compilers built on clang also take `[]`,
     /// and others do not.
     VECTOR_SUBSCRIPT = Warning "L0303" "vector-subscript",
         bad "int second(int4 v) { return v[1]; }",

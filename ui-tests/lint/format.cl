@@ -9,6 +9,7 @@ kernel void k(global int *p, float4 v, uchar2 bytes, long big, float x) {
   printf("%d\n", 1, 2); //~ L0204
   printf("%*d\n", x, 2); //~ L0204
   printf("100%"); //~ L0204
+  printf("%zu\n", sizeof x); //~ L0204
   printf("%n", p); //~ L0204
   printf("%2.2v4hlf %#v2hhx %ld %lf %-5s %c %p %*u 100%%\n", v, bytes, big, x, "text", 'c', p, 3, 4u);
 }

@@ -9,7 +9,7 @@ use crate::base::{Id, List};
 use crate::hir::{self, BinaryOp, Conversion, Evaluator, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::ir::builtin::Attributes;
 use crate::lint::library::{Builtin, LOCAL_FENCE, Query, Role};
-use crate::lint::subject::unconverted;
+use crate::lint::hir::context::unconverted;
 use crate::types::{Scalar, Space, Type};
 
 enum Place {

@@ -13,7 +13,7 @@ use super::value::{Number, Spread, Truth, Value};
 use crate::base::Id;
 use crate::hir::{Body, ExprId, FunctionId, LabelId, LocalFlags, LocalId, StmtId};
 use crate::lint::call_graph::Facts;
-use crate::lint::{Whole, sound_body};
+use crate::lint::{Program, sound_body};
 use crate::types::{Space, Type};
 
 /// How many steps a run may take, beyond a few for each expression of the kernel.
@@ -59,7 +59,7 @@ impl<'a> Frame<'a> {
 }
 
 pub struct Machine<'a> {
-    pub whole: Whole<'a>,
+    pub whole: Program<'a>,
     pub group: &'a Group,
     pub guesses: Guesses,
     pub frame: Frame<'a>,
@@ -80,7 +80,7 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn run(whole: Whole<'a>, kernel: FunctionId, body: &'a Body, group: &'a Group, guesses: Guesses) -> Log {
+    pub fn run(whole: Program<'a>, kernel: FunctionId, body: &'a Body, group: &'a Group, guesses: Guesses) -> Log {
         let (types, mut log, mut factors) = (&whole.unit.types, Log::default(), (3..).step_by(2));
         let argument = |&id: &LocalId| match (body.locals[id].ty, guesses) {
             (ty, _) if types.pointee(ty).is_some_and(|it| it.space() == Some(Space::Local)) => {

@@ -18,7 +18,7 @@ mod value;
 use self::group::Group;
 use self::log::{Access, Action, Log, Object, Race};
 use self::machine::{Guesses, Machine};
-use super::Whole;
+use super::Program;
 use super::call_graph::Facts;
 use super::rules::{COPY_NOT_AWAITED, LOCAL_RACE, LOCK_STEP, WRONG_FENCE};
 use crate::base::OrderedSet;
@@ -26,7 +26,7 @@ use crate::context::Context;
 use crate::hir::{Body, ExprKind, FunctionId, TranslationUnit};
 use crate::types::{Space, Type};
 
-pub fn check(cx: &mut Context, whole: Whole) {
+pub fn check(cx: &mut Context, whole: Program) {
     if ![&LOCAL_RACE, &WRONG_FENCE, &LOCK_STEP, &COPY_NOT_AWAITED].iter().any(|rule| cx.diagnostics.wants(rule)) {
         return;
     }
@@ -48,7 +48,7 @@ pub fn check(cx: &mut Context, whole: Whole) {
 }
 
 /// `dimensions` has a bit for each dimension in which the group may extend.
-fn races(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<(Race, [u32; 3])> {
+fn races(whole: Program, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<(Race, [u32; 3])> {
     let run = |size, guesses| Machine::run(whole, kernel, body, &Group::new(size), guesses);
     let mut best: Option<(Log, [u32; 3])> = None;
     for size in sizes(whole, kernel, body, dimensions) {
@@ -80,7 +80,7 @@ fn races(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<(
 }
 
 /// The sizes of group to try, from the largest down.
-fn sizes(whole: Whole, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<[u32; 3]> {
+fn sizes(whole: Program, kernel: FunctionId, body: &Body, dimensions: u8) -> Vec<[u32; 3]> {
     if let Some(size) = whole.unit.functions[kernel].kernel_attributes.required_size {
         return Vec::from_iter(size.iter().all(|side| (1..=4096).contains(side)).then_some(size));
     }

@@ -9,7 +9,7 @@ use super::value::{Number, Spread, Value};
 use crate::base::{Id, List};
 use crate::hir::{BinaryOp, ExprId, ExprKind, FunctionFlags, LocalId, Node, StmtId, StmtKind, SwitchId};
 use crate::lint::call_graph::Facts;
-use crate::lint::subject::unconverted;
+use crate::lint::hir::context::unconverted;
 use crate::types::Space;
 
 /// What a loop or a `switch` has in it.

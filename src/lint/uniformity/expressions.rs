@@ -8,7 +8,7 @@ use crate::base::List;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, FunctionId};
 use crate::ir::builtin::Attributes;
 use crate::lint::library::{Builtin, Query, Role, Scope};
-use crate::lint::subject::truth;
+use crate::lint::hir::context::truth;
 use crate::source::Span;
 use crate::types::{Space, Type};
 

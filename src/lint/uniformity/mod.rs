@@ -15,7 +15,7 @@ pub use dependence::{Control, Dependence, Sources};
 
 use rustc_hash::FxHashMap;
 
-use super::Whole;
+use super::Program;
 use super::call_graph::Facts;
 use super::library::Scope;
 use crate::base::{Id, OrderedMap};
@@ -71,7 +71,7 @@ pub enum Interest {
 
 /// Summarises the kernels that `is_root` picks, and the functions that matter to them.
 pub fn analyse(
-    whole: Whole,
+    whole: Program,
     interest: Interest,
     is_root: impl Fn(FunctionId) -> bool,
 ) -> FxHashMap<FunctionId, Summary> {
@@ -116,7 +116,7 @@ struct Exits {
 }
 
 struct Walk<'a> {
-    whole: Whole<'a>,
+    whole: Program<'a>,
     body: &'a Body,
     summaries: &'a FxHashMap<FunctionId, Summary>,
     /// [`VARIABLE_SLOTS`] for each variable, then one for each member of a private struct, whichever variable holds it.
@@ -144,7 +144,7 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(whole: Whole<'a>, body: &'a Body, summaries: &'a FxHashMap<FunctionId, Summary>) -> Self {
+    fn new(whole: Program<'a>, body: &'a Body, summaries: &'a FxHashMap<FunctionId, Summary>) -> Self {
         let mut slots = vec![Dependence::default(); body.locals.len() * VARIABLE_SLOTS];
         for (index, &parameter) in body.parameters.iter().enumerate() {
             slots[slot_of(parameter)].sources = Sources::parameter(index);

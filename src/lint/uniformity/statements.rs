@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Control, Dependence, Exits, Sources, VARIABLE_SLOTS, Walk, slot_of};
 use crate::base::Id;
 use crate::hir::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind};
-use crate::lint::subject::{truth, unconverted};
+use crate::lint::hir::context::{truth, unconverted};
 
 impl Walk<'_> {
     pub(super) fn statements(&mut self, list: &[StmtId]) {

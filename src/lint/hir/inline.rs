@@ -1,0 +1,70 @@
+//! A call of a plain `inline` function, for which no external definition exists.
+
+use std::collections::BTreeMap;
+
+use super::call_sites::CallSites;
+use crate::context::Context;
+use crate::hir::{FunctionFlags, FunctionId, Linkage};
+use crate::lint::Program;
+use crate::lint::call_graph::Facts;
+use crate::lint::rules::INLINE_WITHOUT_DEFINITION;
+use crate::source::{SourceLoc, SourceMap, Span};
+
+/// How many of the other functions the note lists.
+const MOST_NAMED: usize = 5;
+
+/// Reports the first such function of a program, with a fix for all of them.
+pub fn check(cx: &mut Context, program: Program) {
+    let functions = &program.unit.functions;
+    let lacks_definition = |id: FunctionId| {
+        let function = &functions[id];
+        function.linkage == Linkage::Inline
+            && function.body.is_some()
+            && !function.flags.contains(FunctionFlags::ALWAYS_INLINE)
+    };
+    let mut callers = BTreeMap::new();
+    for (caller, body) in program.reached() {
+        for &callee in body.callees.iter().filter(|&&callee| lacks_definition(callee)) {
+            callers.entry(callee).or_insert(caller);
+        }
+    }
+    let Some((&first, &caller)) = callers.first_key_value() else { return };
+    // `static` cannot follow a declaration without it.
+    let edit = |&id: &FunctionId| {
+        let has_prototype = program.graph.facts(id).contains(Facts::HAS_PROTOTYPE);
+        Some((keyword(&cx.sources, functions[id].span).filter(|_| !has_prototype)?.spanning(0), "static ".to_owned()))
+    };
+    let edits: Vec<_> = callers.keys().filter_map(edit).collect();
+    let message = format!("`{}` is `inline` with no external definition", &cx.names[functions[first].name]);
+    let others: Vec<_> = callers.keys().skip(1).map(|&id| format!("`{}`", &cx.names[functions[id].name])).collect();
+    let warning = cx.diagnostics.report(&INLINE_WITHOUT_DEFINITION, functions[first].span, message);
+    let call = CallSites::default().first(program.unit, caller, first);
+    warning.label(call, "if this call is not inlined, the program fails to link");
+    let (named, unnamed) = others.split_at(others.len().min(MOST_NAMED));
+    if !named.is_empty() {
+        let rest = if unnamed.is_empty() { String::new() } else { format!(" and {} more", unnamed.len()) };
+        warning.note(format!("the same holds for {}{rest}", named.join(", ")));
+    }
+    let advice = if others.is_empty() { "make it `static inline`" } else { "make them `static inline`" };
+    if edits.is_empty() {
+        warning.help(advice);
+    } else {
+        warning.auto_fix(advice, edits);
+    }
+}
+
+/// The `inline` among the plain words before a function's name.
+fn keyword(sources: &SourceMap, name: Span) -> Option<SourceLoc> {
+    let range = sources.locate(name).filter(|_| !name.start.is_expanded())?;
+    let file = &sources[range.file];
+    let mut end = range.bytes.start;
+    for word in file.text[..end].rsplit(|&byte| byte.is_ascii_whitespace() || byte == b'*') {
+        if word == b"inline" {
+            return Some(SourceLoc(file.start.0 + (end - word.len()) as u32));
+        } else if !word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            break;
+        }
+        end = end.checked_sub(word.len() + 1)?;
+    }
+    None
+}

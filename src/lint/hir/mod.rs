@@ -1,0 +1,15 @@
+//! The lints that concern how the source is written, and so run on the typed tree.
+
+mod call_sites;
+pub mod comma;
+pub mod constant_index;
+pub mod context;
+pub mod escape;
+pub mod format;
+pub mod inline;
+pub mod irreducible;
+pub mod mask;
+pub mod promotion;
+pub mod recursion;
+pub mod shift;
+pub mod subscript;

@@ -1,0 +1,31 @@
+//! A `double` literal that promotes `float` arithmetic to double precision.
+
+use crate::hir::{Conversion, ExprId, ExprKind, UnaryOp};
+use crate::lint::rules::DOUBLE_PROMOTION;
+use super::context::FunctionContext;
+use crate::types::Scalar;
+
+pub fn check(function: &mut FunctionContext, id: ExprId, [left, right]: [ExprId; 2]) {
+    for (number, other) in [(left, right), (right, left)] {
+        let scalar = |id| function.unit.types.scalar(function.ty(id));
+        let literal = if let ExprKind::Unary(UnaryOp::Negate, inner) = function.kind(number) { inner } else { number };
+        // An implicit conversion has its operand's span.
+        let other = match function.kind(other) {
+            ExprKind::Convert(Conversion::Numeric, inner) if function.span(inner) == function.span(other) => inner,
+            _ => other,
+        };
+        let span = function.span(literal);
+        let is_single = |text: &str| text.ends_with(['f', 'F']) || !text.contains(['.', 'e', 'E', 'p', 'P']);
+        if matches!(function.kind(literal), ExprKind::Float(_))
+            && (scalar(literal), scalar(other)) == (Some(Scalar::Double), Some(Scalar::Float))
+            && !function.cx.sources.snippet(span).is_some_and(is_single)
+            && function.is_live(id)
+        {
+            let other = function.span(other);
+            function
+                .report(&DOUBLE_PROMOTION, literal, "`double` literal promotes `float` arithmetic to double precision")
+                .label(other, "this `float` is widened")
+                .suggest("make it a `float`", [(span.after(), "f".to_owned())]);
+        }
+    }
+}
