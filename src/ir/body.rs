@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Align, AsmId, Constant, FunctionId, MetadataId, Type};
 use crate::base::{Arena, Id, List, Pool, id};
+use crate::source::Span;
 
 id! {
     pub struct InstId;
@@ -27,6 +28,8 @@ pub struct Body {
     pub loops: Vec<Loop>,
     /// Empty unless asked for. Each line holds from its instruction up to the next one listed.
     pub lines: Vec<(InstId, Line)>,
+    /// Empty unless the body is for the analyses. A `Phi` has no span.
+    pub spans: Arena<InstId, Span>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -48,7 +48,7 @@ impl ModuleBuilder<'_> {
     /// Each slot's [`Passing`], or none where the target leaves all as usual.
     pub fn plan(&mut self, signature: &Signature, is_block: bool, is_kernel: bool) -> Vec<Passing> {
         let abi = self.options.target.abi;
-        if abi == Abi::Spir {
+        if abi == Abi::Spir || self.is_for_analysis() {
             return Vec::new();
         }
         let mut slots = vec![self.result_passing(signature.result)];

@@ -207,7 +207,8 @@ impl ModuleBuilder<'_> {
             _ => {}
         }
         let function = self.declare(declaration, source.span);
-        self.jobs.extend(source.body.as_ref().map(|_| Job { source: id, function }));
+        let has_body = source.body.is_some() && self.selection.is_none_or(|selection| (selection.has_body)(id));
+        self.jobs.extend(has_body.then_some(Job { source: id, function }));
         *self.functions[id.index()][entry as usize].insert(function)
     }
 

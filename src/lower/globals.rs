@@ -29,9 +29,10 @@ impl ModuleBuilder<'_> {
         }
         let (source, names) = (&self.program.globals[id], &self.cx.names);
         // The type of the initialiser is needed before the variable exists, yet it may hold the variable's address.
-        let is_sketch = source.initializer.as_deref().is_some_and(holds_address);
+        let is_omitted = self.is_for_analysis() && self.types.size(source.ty) > super::analysis::LARGEST_INITIALIZER;
+        let is_sketch = !is_omitted && source.initializer.as_deref().is_some_and(holds_address);
         self.is_sketching = is_sketch;
-        let initializer = self.initializer(source);
+        let initializer = if is_omitted { None } else { self.initializer(source) };
         self.is_sketching = false;
 
         let is_external = source.linkage == hir::Linkage::External;

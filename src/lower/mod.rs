@@ -7,6 +7,7 @@
 //! [`ModuleBuilder`] holds what functions share, and [`body::BodyBuilder`] walks one of them.
 
 mod abi;
+pub mod analysis;
 mod body;
 mod constants;
 mod functions;
@@ -84,6 +85,10 @@ struct ModuleBuilder<'a> {
     /// The extensions and optional features in use, as SPIR names them.
     used: OrderedSet<&'static str>,
     files: OrderedSet<String>,
+    /// Present when lowering for the analyses.
+    selection: Option<analysis::Selection<'a>>,
+    /// See [`analysis::AnalysisModule::probe`].
+    probe: Option<ir::FunctionId>,
 }
 
 impl<'a> ModuleBuilder<'a> {
@@ -119,7 +124,13 @@ impl<'a> ModuleBuilder<'a> {
             uncontracted: Vec::new(),
             used: OrderedSet::default(),
             files: OrderedSet::default(),
+            selection: None,
+            probe: None,
         }
+    }
+
+    fn is_for_analysis(&self) -> bool {
+        self.selection.is_some()
     }
 
     fn is_khronos(&self) -> bool {

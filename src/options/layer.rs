@@ -32,6 +32,7 @@ impl Request {
             flags,
             compile_options,
             error_limit,
+            launches,
         } = later.clone();
 
         self.version = version.or(self.version);
@@ -51,6 +52,7 @@ impl Request {
         let replaced: OrderedSet<_> = macros.iter().map(MacroOption::name).collect();
         self.macros.retain(|option| !replaced.contains(option.name()));
         self.macros.extend(macros);
+        self.launches.extend(launches);
         self.offloads.extend(offloads);
         self.devices.extend(devices);
         self.extensions.extend(extensions);

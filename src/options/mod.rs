@@ -5,6 +5,7 @@
 
 mod device;
 mod feature_states;
+mod launch;
 mod layer;
 mod macros;
 mod offload;
@@ -14,6 +15,7 @@ mod unmet;
 mod validate;
 
 pub use feature_states::{FeatureState, Reason};
+pub use launch::{ArgumentKey, Launch, Launches};
 pub use macros::macro_requirement;
 pub use offload::Offload;
 pub use request::{OptionError, Request, SPIRV_VERSIONS, SWITCHES, split_words};
@@ -56,6 +58,7 @@ pub struct Options {
     /// Each start of a path, with what stands for it in the output.
     pub prefix_maps: Vec<(String, String)>,
     pub levels: Levels,
+    pub launches: Launches,
     pub flags: Flags,
     /// The text for the `opencl.compiler.options` metadata.
     pub compile_options: String,

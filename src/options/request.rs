@@ -43,6 +43,8 @@ pub struct Request {
     pub flags: Flags,
     pub compile_options: Option<String>,
     pub error_limit: Option<usize>,
+    /// No option sets these: they come from a config or a record.
+    pub launches: super::Launches,
 }
 
 /// Options that cannot be used. Displays as its message.

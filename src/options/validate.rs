@@ -87,6 +87,7 @@ impl Request {
             },
             flags,
             compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
+            launches: self.launches.clone(),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),
             device,
         }

@@ -33,7 +33,7 @@ const ORDER: [&str; 24] = [
 fn may_import(user: &str, used: &str) -> bool {
     let rank = |module| ORDER.iter().position(|&known| known == module).unwrap_or_else(|| panic!("rank `{module}`"));
     match user {
-        "ir" => ["base", "ir"].contains(&used),
+        "ir" => ["base", "source", "ir"].contains(&used),
         "emit" => ["base", "ir", "emit"].contains(&used),
         _ => rank(used) <= rank(user),
     }

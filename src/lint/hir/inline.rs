@@ -9,6 +9,7 @@ use crate::lint::Program;
 use crate::lint::call_graph::Facts;
 use crate::lint::rules::INLINE_WITHOUT_DEFINITION;
 use crate::source::{SourceLoc, SourceMap, Span};
+use crate::target::Version;
 
 /// How many of the other functions the note lists.
 const MOST_NAMED: usize = 5;
@@ -46,7 +47,8 @@ pub fn check(cx: &mut Context, program: Program) {
         warning.note(format!("the same holds for {}{rest}", named.join(", ")));
     }
     let advice = if others.is_empty() { "make it `static inline`" } else { "make them `static inline`" };
-    if edits.is_empty() {
+    // `static` came with OpenCL C 1.2.
+    if edits.is_empty() || program.version < Version::V1_2 {
         warning.help(advice);
     } else {
         warning.auto_fix(advice, edits);

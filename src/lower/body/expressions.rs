@@ -21,7 +21,12 @@ impl BodyBuilder<'_, '_> {
     }
 
     /// The value of an expression that is no aggregate.
+    #[inline]
     pub fn value(&mut self, id: ExprId) -> Value {
+        if self.unit.is_for_analysis() { self.value_with_span(id) } else { self.evaluate(id) }
+    }
+
+    pub fn evaluate(&mut self, id: ExprId) -> Value {
         let hir::Expr { kind, ty, .. } = self.body.exprs[id];
         match kind {
             ExprKind::Int(bits) => self.literal(hir::Value::Int(bits.get()), ty),
@@ -227,14 +232,16 @@ impl BodyBuilder<'_, '_> {
         self.draft.resume(end);
     }
 
-    fn assign(&mut self, place: ExprId, value: ExprId) -> Value {
-        let (value, place) = (self.value(value), self.place(place));
+    fn assign(&mut self, target: ExprId, value: ExprId) -> Value {
+        let (value, place) = (self.value(value), self.place(target));
+        self.draft.set_span(self.body.exprs[target].span);
         self.write(&place, value);
         value
     }
 
     fn update(&mut self, op: BinaryOp, is_postfix: bool, target: ExprId, operand: ExprId) -> Value {
         let (value, place) = (self.value(operand), self.place(target));
+        self.draft.set_span(self.body.exprs[target].span);
         let old = self.read(&place);
         let new = if self.types.pointee(self.ty(target)).is_some() {
             self.offset(op, old, value, self.ty(operand))

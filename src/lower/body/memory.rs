@@ -153,7 +153,7 @@ impl BodyBuilder<'_, '_> {
 
     /// SPIR 1.2 does not allow `llvm.memset`, and SPIR-V has nothing like it.
     fn has_memset(&self) -> bool {
-        !self.unit.is_khronos() && self.unit.options.target.format == Format::Bitcode
+        self.unit.is_for_analysis() || !self.unit.is_khronos() && self.unit.options.target.format == Format::Bitcode
     }
 
     pub fn clear(&mut self, to: Address, size: u64, is_volatile: bool) {

@@ -5,6 +5,7 @@
 //! unless its address is taken or it is `volatile`. Operations on constants are folded, and the code that a constant
 //! condition cuts off is skipped.
 
+mod analysis;
 mod arithmetic;
 mod asm;
 mod blocks;
@@ -69,7 +70,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         body: &'a hir::Body,
         function: ir::FunctionId,
     ) {
-        draft.start();
+        draft.start(unit.is_for_analysis());
         let mut builder = Self {
             types: unit.types,
             body,
@@ -143,7 +144,10 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         let local = &self.body.locals[id];
         let root = if self.needs_memory(local) {
             let contents = self.unit.memory_type(local.ty);
-            Root::Memory(self.slot(contents, ir::Align::new(local.align)))
+            let outer = self.draft.set_span(local.span);
+            let slot = self.slot(contents, ir::Align::new(local.align));
+            self.draft.set_span(outer);
+            Root::Memory(slot)
         } else if let Some(constant) = local.constant.filter(|_| self.types.scalar(local.ty).is_some()) {
             // A constant keeps its value even where a jump has passed its declaration.
             Root::Value(self.value(constant))
@@ -215,6 +219,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
     }
 
     fn mark_line(&mut self, span: Span) {
+        self.draft.set_span(span);
         let sources = &self.unit.cx.sources;
         if self.unit.options.flags.contains(Flags::DEBUG_INFO)
             && let Some(range) = sources.locate(span)

@@ -35,6 +35,13 @@ pub struct Place {
 impl BodyBuilder<'_, '_> {
     /// The place that any expression designates, or that holds its value.
     pub fn place(&mut self, id: ExprId) -> Place {
+        let outer = self.draft.set_span(self.body.exprs[id].span);
+        let place = self.locate(id);
+        self.draft.set_span(outer);
+        place
+    }
+
+    fn locate(&mut self, id: ExprId) -> Place {
         let hir::Expr { kind, ty, .. } = self.body.exprs[id];
         let root = match kind {
             ExprKind::Swizzle(vector, lanes) => return self.swizzle(vector, lanes, self.numeric(ty).1),
@@ -147,7 +154,7 @@ impl BodyBuilder<'_, '_> {
     /// The address of a vector whose lanes are accessed one by one, as another work-item may be using the others.
     fn shared(&self, place: &Place) -> Option<Address> {
         match place.root {
-            Root::Memory(address) if address.space != Space::Private || place.ty.is_volatile() => Some(address),
+            Root::Memory(address) if address.space != Space::Private || place.ty.is_volatile() || self.unit.is_for_analysis() => Some(address),
             _ => None,
         }
     }

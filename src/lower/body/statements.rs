@@ -52,6 +52,7 @@ impl BodyBuilder<'_, '_> {
                 let value = self.value(expr);
                 self.bind(id, value, self.labels.is_empty());
             }
+            None if self.unit.is_for_analysis() => self.declare_uninitialized(id),
             // Each pass through the declaration starts afresh, which spares a loop the phi.
             None if !self.needs_memory(local) => {
                 if let Root::Variable(variable) = self.local(id) {
@@ -103,8 +104,10 @@ impl BodyBuilder<'_, '_> {
                 self.branch_on(right, then, otherwise);
             }
             _ => {
+                let outer = self.draft.set_span(self.body.exprs[condition].span);
                 let truth = self.truth(condition);
                 self.branch(truth, then, otherwise);
+                self.draft.set_span(outer);
             }
         }
     }
@@ -188,6 +191,7 @@ impl BodyBuilder<'_, '_> {
         let (switch, exit) = (&self.body.switches[switch], self.draft.block());
         if self.draft.is_open() {
             let scalar = self.types.scalar(self.ty(value)).unwrap_or(Scalar::Int).unsigned();
+            self.draft.set_span(self.body.exprs[value].span);
             let value = self.value(value);
             self.dispatch(
                 value,

@@ -48,6 +48,9 @@ pub fn finish(draft: &Draft, flow: &Flow, mut resolution: Resolution) -> Body {
     };
     body.loops = draft.loops.iter().filter_map(hint).collect();
     body.loops.sort_by_key(|hint| hint.latch);
+    if draft.span.is_some() {
+        body.spans = sequence.iter().map(|inst| draft.spans.get(inst.index()).copied().unwrap_or_default()).collect();
+    }
     if !draft.lines.is_empty() {
         let line_of = |inst| draft.lines[..draft.lines.partition_point(|&(start, _)| start <= inst)].last();
         body.lines = body.insts.ids().zip(sequence).filter_map(|(new, old)| Some((new, line_of(old)?.1))).collect();

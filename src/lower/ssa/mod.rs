@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use crate::base::{Arena, Id, List, Pool, id};
 use crate::ir::{Align, BlockId, Body, Flow, Inst, InstId, Line, Loop, Op, Switch, SwitchId, Type, Value};
+use crate::source::Span;
 
 id! {
     pub struct Variable;
@@ -50,6 +51,9 @@ pub struct Draft {
     pub loops: Vec<Loop>,
     incoming: Pool<(Value, BlockId)>,
     lines: Vec<(InstId, Line)>,
+    /// The span of the instructions that `spans` does not cover yet, if spans are recorded.
+    span: Option<Span>,
+    spans: Vec<Span>,
     blocks: Arena<BlockId, DraftBlock>,
     open: Option<BlockId>,
     last_closed: Option<BlockId>,
@@ -65,7 +69,9 @@ fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
 
 impl Draft {
     /// Forgets the last body, but keeps its storage, and opens the entry block.
-    pub fn start(&mut self) {
+    pub fn start(&mut self, records_spans: bool) {
+        self.span = records_spans.then_some(Span::NONE);
+        self.spans.clear();
         self.insts.clear();
         self.operands.clear();
         self.switches.clear();
@@ -98,6 +104,14 @@ impl Draft {
         self.lines.push((self.insts.next_id(), line));
     }
 
+    /// Sets the span of the next instructions, if spans are recorded, and returns the previous one.
+    #[inline]
+    pub fn set_span(&mut self, span: Span) -> Span {
+        let Some(current) = &mut self.span else { return span };
+        self.spans.resize(self.insts.len(), *current);
+        std::mem::replace(current, span)
+    }
+
     pub fn block(&mut self) -> BlockId {
         self.blocks.push(DraftBlock::default())
     }
@@ -124,6 +138,7 @@ impl Draft {
             (0, _) => {}
             (1, Some(&Inst { op: Op::Jump(target), .. })) if target == block && !self.is_open() => {
                 self.insts.truncate(self.insts.len() - 1);
+                self.spans.truncate(self.insts.len());
                 self.open = self.last_closed;
             }
             _ => self.enter(block),
@@ -183,6 +198,7 @@ impl Draft {
 
     /// The body, which must have no open block. `memory` serves the variables that end up in stack slots.
     pub fn finish(&mut self, memory: &mut impl Memory) -> Body {
+        self.set_span(Span::NONE);
         let flow = Flow::new(self.blocks.len(), |block| self.successors(block));
         let resolution = resolve::resolve(self, &flow, memory);
         finish::finish(self, &flow, resolution)

@@ -1,0 +1,39 @@
+//! What a body gains when it is [lowered for the analyses](crate::lower::analysis).
+
+use super::BodyBuilder;
+use super::places::Root;
+use crate::base::Id;
+use crate::hir::{ExprId, LocalId};
+use crate::ir::{self, Op, Value};
+use crate::lower::functions::Callee;
+
+impl BodyBuilder<'_, '_> {
+    /// As [`Self::value`], with the expression's span on its instructions.
+    pub fn value_with_span(&mut self, id: ExprId) -> Value {
+        let outer = self.draft.set_span(self.body.exprs[id].span);
+        let value = self.evaluate(id);
+        let probe = self.unit.selection.and_then(|selection| selection.probe);
+        if let Some((function, _)) = probe.filter(|&(_, probed)| probed == id)
+            && self.unit.program.functions[function].body.as_deref().is_some_and(|body| std::ptr::eq(body, self.body))
+        {
+            let declaration = self.runtime_function("probe.value", Callee::DeviceLibrary, ir::Type::VOID, &[value]);
+            let marker = self.unit.declare(declaration, self.body.span);
+            self.unit.probe = Some(marker);
+            self.emit_call(marker, &[value]);
+        }
+        self.draft.set_span(outer);
+        value
+    }
+
+    /// Puts a variable in memory, and stores `undef` to it.
+    pub fn declare_uninitialized(&mut self, id: LocalId) {
+        let local = &self.body.locals[id];
+        self.draft.set_span(local.span);
+        let contents = self.unit.memory_type(local.ty);
+        let slot = self.slot(contents, ir::Align::new(local.align));
+        self.locals[id.index()] = Some(Root::Memory(slot));
+        let value = self.unit.undef(contents).into();
+        let store = Op::Store { value, pointer: slot.pointer, align: slot.align, is_volatile: false };
+        self.draft.push(store, ir::Type::VOID);
+    }
+}
