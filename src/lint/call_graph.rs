@@ -110,7 +110,13 @@ impl CallGraph {
         }
     }
 
-    fn search_calls(&mut self, unit: &TranslationUnit, root: FunctionId, visits: &mut [Visit], enqueued: &mut Vec<FunctionId>) {
+    fn search_calls(
+        &mut self,
+        unit: &TranslationUnit,
+        root: FunctionId,
+        visits: &mut [Visit],
+        enqueued: &mut Vec<FunctionId>,
+    ) {
         if visits[root.index()] != Visit::Due {
             return;
         }

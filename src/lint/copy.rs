@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::Program;
 use super::call_graph::Facts;
+use super::hir::context::FunctionContext;
 use super::library::Role;
 use super::rules::COPY_NOT_AWAITED;
-use super::hir::context::FunctionContext;
 use crate::base::Id;
 use crate::context::Context;
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, StmtKind};

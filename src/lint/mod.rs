@@ -14,12 +14,12 @@ mod library;
 mod race;
 pub mod rules;
 mod sometimes_uninitialized;
-mod uninitialized;
 mod uniformity;
+mod uninitialized;
 
 use self::call_graph::{CallGraph, Facts};
-use self::library::Library;
 use self::hir::context::{FunctionContext, first_expression, has_gotos};
+use self::library::Library;
 use crate::base::Id;
 use crate::context::Context;
 use crate::hir::{Body, Conversion, ExprId, ExprKind, FunctionId, Intrinsic, Node, StmtId, TranslationUnit};

@@ -6,8 +6,8 @@
 use super::uninitialized::is_watched;
 use crate::base::{OrderedMap, OrderedSet};
 use crate::hir::{ExprId, ExprKind, Intrinsic, LocalId, Node, StmtId, StmtKind};
-use crate::lint::rules::SOMETIMES_UNINITIALIZED;
 use crate::lint::hir::context::{FunctionContext, has_gotos, truth};
+use crate::lint::rules::SOMETIMES_UNINITIALIZED;
 
 pub fn check(subject: &mut FunctionContext) {
     let body = subject.body;

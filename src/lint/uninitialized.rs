@@ -6,8 +6,8 @@
 
 use crate::base::Id;
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, Node, StmtKind};
-use crate::lint::rules::UNINITIALIZED;
 use crate::lint::hir::context::{FunctionContext, has_gotos, live_children};
+use crate::lint::rules::UNINITIALIZED;
 use crate::types::Kind;
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,8 @@ int depth(int n) { return n ? 1 + depth(n / 2) : 0; } //~ L0301
 
 int through_block(int n) { //~ L0301
   int (^again)(void) = ^{ return through_block(n - 1); };
-  return n ? again() : 0;
+  if (n) return again();
+  return 0;
 }
 
 // An enqueued block runs as a new kernel.

@@ -1,8 +1,8 @@
 //! A comma expression where a vector literal was meant.
 
+use super::context::{FunctionContext, unconverted};
 use crate::hir::{Body, ExprId, ExprKind, FunctionFlags, TranslationUnit};
 use crate::lint::rules::COMMA_FOR_VECTOR;
-use super::context::{FunctionContext, unconverted};
 use crate::source::{SourceLoc, Span};
 
 /// `vector` has `scalar` in all components.
@@ -15,7 +15,10 @@ pub fn check(function: &mut FunctionContext, vector: ExprId, scalar: ExprId) {
         return;
     }
     let (ty, last) = (function.show(function.ty(vector)), function.span(last));
-    let fits = unit.types.components(function.ty(vector)).is_some_and(|(_, components)| operands.len() == usize::from(components));
+    let fits = unit
+        .types
+        .components(function.ty(vector))
+        .is_some_and(|(_, components)| operands.len() == usize::from(components));
     let opening = opening_parenthesis(function, function.span(comma)).filter(|_| fits);
     let warning = function.report(&COMMA_FOR_VECTOR, comma, "comma expression where a vector literal may be intended");
     warning.label(last, "every component gets this value");

@@ -1,10 +1,10 @@
 //! A constant index or dimension that is out of range.
 
+use super::context::FunctionContext;
 use crate::base::Id;
 use crate::hir::{Body, ExprId, ExprKind};
 use crate::lint::library::Role;
 use crate::lint::rules::{ARRAY_BOUNDS, DIMENSION_RANGE};
-use super::context::FunctionContext;
 use crate::source::Span;
 use crate::types::Kind;
 

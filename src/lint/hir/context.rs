@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use crate::lint::library::Library;
 use crate::base::Id;
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -10,6 +9,7 @@ use crate::hir::{
     BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalFlags, LocalId, Node, StmtKind, TranslationUnit,
     Value,
 };
+use crate::lint::library::Library;
 use crate::source::Span;
 use crate::target::Version;
 use crate::types::Type;
@@ -25,7 +25,13 @@ pub struct FunctionContext<'a> {
 }
 
 impl<'a> FunctionContext<'a> {
-    pub fn new(cx: &'a mut Context, unit: &'a TranslationUnit, library: &'a Library, body: &'a Body, version: Version) -> Self {
+    pub fn new(
+        cx: &'a mut Context,
+        unit: &'a TranslationUnit,
+        library: &'a Library,
+        body: &'a Body,
+        version: Version,
+    ) -> Self {
         Self { cx, unit, library, version, body, live: OnceCell::new(), initializers: OnceCell::new() }
     }
 
@@ -74,7 +80,8 @@ impl<'a> FunctionContext<'a> {
     pub fn is_live(&self, id: ExprId) -> bool {
         let live = self.live.get_or_init(|| {
             let mut live = vec![false; self.body.exprs.len()];
-            let mut pending: Vec<_> = self.body.stmt_lists[self.body.statements].iter().map(|&id| Node::Stmt(id)).collect();
+            let mut pending: Vec<_> =
+                self.body.stmt_lists[self.body.statements].iter().map(|&id| Node::Stmt(id)).collect();
             while let Some(node) = pending.pop() {
                 if let Node::Expr(id) = node {
                     live[id.index()] = true;

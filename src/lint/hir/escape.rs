@@ -1,8 +1,8 @@
 //! A pointer to a private variable that outlives the variable, or that other work-items can see.
 
+use super::context::FunctionContext;
 use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, StmtKind};
 use crate::lint::rules::{PRIVATE_POINTER_ESCAPE, RETURN_STACK_ADDRESS};
-use super::context::FunctionContext;
 use crate::types::Space;
 
 /// How many casts, offsets and variables a pointer is followed through.
@@ -43,9 +43,10 @@ fn report_store(function: &mut FunctionContext, lvalue: ExprId, value: ExprId, l
             format!("address of private variable {name} is stored in {space} memory"),
             "a private variable belongs to one work-item, and its lifetime ends when the function returns",
         ),
-        (_, ExprKind::Deref(pointer)) if matches!(function.kind(pointer), ExprKind::Local(it) if is_as_given(it)) => {
-            (format!("address of private variable {name} escapes to the caller"), "the lifetime of the variable ends when the function returns")
-        }
+        (_, ExprKind::Deref(pointer)) if matches!(function.kind(pointer), ExprKind::Local(it) if is_as_given(it)) => (
+            format!("address of private variable {name} escapes to the caller"),
+            "the lifetime of the variable ends when the function returns",
+        ),
         _ => return,
     };
     if function.is_live(value) {

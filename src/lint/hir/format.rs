@@ -1,10 +1,10 @@
 //! A `printf` format that is malformed, or does not fit its arguments.
 
+use super::context::{FunctionContext, unconverted};
 use crate::diagnostic::Diagnostic;
 use crate::hir::format::Specification;
 use crate::hir::{Address, Base, ExprId, Value};
 use crate::lint::rules::FORMAT;
-use super::context::{FunctionContext, unconverted};
 use crate::source::{SourceLoc, Span};
 use crate::target::Version;
 use crate::types::{Scalar, Space, Type};
@@ -15,8 +15,12 @@ impl Specification<'_> {
         let (is_number, is_vector) = (self.is_float() || self.is_integer(), self.vector_size.is_some());
         Some(match self.letter {
             None => "the format ends before the conversion specifier; `%%` prints a percent sign",
-            Some(letter) if !is_number && !"csp".contains(letter) => "the conversion specifiers are `diouxX`, `aAeEfFgG` and `csp`",
-            _ if !is_number && (is_vector || !self.length.is_empty()) => "only numbers take a length or a vector specifier",
+            Some(letter) if !is_number && !"csp".contains(letter) => {
+                "the conversion specifiers are `diouxX`, `aAeEfFgG` and `csp`"
+            }
+            _ if !is_number && (is_vector || !self.length.is_empty()) => {
+                "only numbers take a length or a vector specifier"
+            }
             _ if self.component_count().is_none() => "a vector has 2, 3, 4, 8 or 16 components",
             _ if self.has_size_length() && version < Version::V3_1 => "the lengths `z` and `t` require OpenCL C 3.1",
             _ if self.has_size_length() && (is_vector || self.is_float()) => {
@@ -94,7 +98,11 @@ pub fn check(function: &mut FunctionContext, arguments: &[ExprId]) {
         if let Some(error) = specification.error(function.version) {
             let corrected = argument.filter(|_| specification.is_float() || specification.is_integer());
             let advice = corrected.and_then(|argument| advice(function, format, &specification, argument));
-            let warning = function.report(&FORMAT, format, format!("invalid conversion specification `{shown}` in `printf` format"));
+            let warning = function.report(
+                &FORMAT,
+                format,
+                format!("invalid conversion specification `{shown}` in `printf` format"),
+            );
             warning.note(error);
             return advice.into_iter().for_each(|advice| advice.give(warning));
         }
@@ -116,17 +124,24 @@ pub fn check(function: &mut FunctionContext, arguments: &[ExprId]) {
     }
     if let Some(&extra) = arguments.first() {
         let span = function.span(format);
-        function.report(&FORMAT, extra, "`printf` argument is not used by the format").label(span, "the format has no conversion specification for it");
+        function
+            .report(&FORMAT, extra, "`printf` argument is not used by the format")
+            .label(span, "the format has no conversion specification for it");
     }
 }
 
 fn report_mismatch(function: &mut FunctionContext, format: ExprId, specification: &Specification, argument: ExprId) {
     // A scalar is shown as it was before its promotion.
     let is_scalar = !function.unit.types.is_vector(function.ty(argument));
-    let promoted = Some(unconverted(function.body, argument)).filter(|&it| function.span(it) == function.span(argument));
+    let promoted =
+        Some(unconverted(function.body, argument)).filter(|&it| function.span(it) == function.span(argument));
     let ty = function.show(function.ty(promoted.filter(|_| is_scalar).unwrap_or(argument)));
     let (span, advice) = (function.span(format), advice(function, format, specification, argument));
-    let warning = function.report(&FORMAT, argument, format!("`printf` format `{}` does not match the argument type `{ty}`", specification.text));
+    let warning = function.report(
+        &FORMAT,
+        argument,
+        format!("`printf` format `{}` does not match the argument type `{ty}`", specification.text),
+    );
     warning.label(span, "in this format");
     if specification.letter == Some('s') {
         warning.note("`%s` prints only string literals");
@@ -150,7 +165,12 @@ impl Advice {
     }
 }
 
-fn advice(function: &FunctionContext, format: ExprId, specification: &Specification, argument: ExprId) -> Option<Advice> {
+fn advice(
+    function: &FunctionContext,
+    format: ExprId,
+    specification: &Specification,
+    argument: ExprId,
+) -> Option<Advice> {
     /// A longer format is not searched, once for each of its errors.
     const LONGEST: u32 = 1000;
     let (text, literal) = (specification.corrected(function, function.ty(argument))?, function.span(format));

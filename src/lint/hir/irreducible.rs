@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::context::{FunctionContext, truth};
 use crate::base::Id;
 use crate::hir::{Body, LabelId, Node, StmtId, StmtKind};
 use crate::lint::rules::IRREDUCIBLE_FLOW;
-use super::context::{FunctionContext, truth};
 use crate::source::Span;
 
 pub fn check(function: &mut FunctionContext) {

@@ -1,9 +1,9 @@
 //! A component of a vector comparison that is tested as if true were 1.
 
+use super::context::{FunctionContext, unconverted};
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp};
 use crate::lint::library::Role;
 use crate::lint::rules::VECTOR_TRUE;
-use super::context::{FunctionContext, unconverted};
 
 /// How many conversions, selectors and variables a value is followed through.
 const STEPS: u32 = 8;
@@ -21,7 +21,8 @@ pub fn check(function: &mut FunctionContext, id: ExprId, op: BinaryOp, [left, ri
     };
     let Some(source) = comparison(function, tested, STEPS) else { return };
     let (source, constant) = (function.span(source), constant.map(|id| function.span(unconverted(function.body, id))));
-    let message = format!("comparison is always {}: a true component of a vector comparison is -1", op == BinaryOp::NotEqual);
+    let message =
+        format!("comparison is always {}: a true component of a vector comparison is -1", op == BinaryOp::NotEqual);
     let warning = function.report(&VECTOR_TRUE, id, message);
     warning.label(source, "each component of this is 0 or -1");
     match constant {

@@ -1,8 +1,8 @@
 //! A `double` literal that promotes `float` arithmetic to double precision.
 
+use super::context::FunctionContext;
 use crate::hir::{Conversion, ExprId, ExprKind, UnaryOp};
 use crate::lint::rules::DOUBLE_PROMOTION;
-use super::context::FunctionContext;
 use crate::types::Scalar;
 
 pub fn check(function: &mut FunctionContext, id: ExprId, [left, right]: [ExprId; 2]) {

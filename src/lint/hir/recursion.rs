@@ -2,6 +2,7 @@
 
 use super::call_sites::CallSites;
 use crate::context::Context;
+use crate::hir::FunctionFlags;
 use crate::lint::Program;
 use crate::lint::call_graph::Cycle;
 use crate::lint::rules::RECURSION;
@@ -9,11 +10,14 @@ use crate::lint::rules::RECURSION;
 pub fn check(cx: &mut Context, Program { unit, graph, .. }: Program) {
     let mut sites = CallSites::default();
     for &Cycle { first, last } in &graph.cycles {
-        let [name, other] = [first, last].map(|id| &cx.names[unit.functions[id].name]);
-        let through = if first == last { String::new() } else { format!(" through `{other}`") };
+        // A block has the name of the function around it.
+        let is_block = |id| unit.functions[id].flags.contains(FunctionFlags::BLOCK);
+        let subject = if is_block(first) { last } else { first };
+        let [name, other] = [subject, last].map(|id| &cx.names[unit.functions[id].name]);
+        let through = if name == other { String::new() } else { format!(" through `{other}`") };
         let message = format!("`{name}` calls itself{through}, but OpenCL C does not support recursion");
         cx.diagnostics
-            .report(&RECURSION, unit.functions[first].span, message)
+            .report(&RECURSION, unit.functions[subject].span, message)
             .label(sites.first(unit, last, first), "called again here")
             .help("use a loop, with a stack of your own if it needs one");
     }

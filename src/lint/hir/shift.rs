@@ -1,8 +1,8 @@
 //! A constant shift count that the language reduces to another.
 
+use super::context::{FunctionContext, unconverted};
 use crate::hir::{ExprId, ExprKind};
 use crate::lint::rules::SHIFT_COUNT;
-use super::context::{FunctionContext, unconverted};
 
 #[inline]
 pub fn check(function: &mut FunctionContext, id: ExprId, count: ExprId) {
@@ -26,7 +26,8 @@ fn report(function: &mut FunctionContext, id: ExprId, count: ExprId, value: i128
     // A negative count beside an unsigned operand has been converted.
     let value = if value >> (width - 1) == 1 && width >= 32 { value - (1 << width) } else { value };
     let (ty, masked) = (function.show(function.ty(count)), value.rem_euclid(width));
-    let warning = function.report(&SHIFT_COUNT, count, format!("shift count {value} is out of range, and shifts by {masked}"));
+    let warning =
+        function.report(&SHIFT_COUNT, count, format!("shift count {value} is out of range, and shifts by {masked}"));
     warning.note(format!("the left operand has type `{ty}`, so the count is taken modulo {width}"));
     if (width..64).contains(&value) {
         warning.help("convert the left operand to a wider type first");

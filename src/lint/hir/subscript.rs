@@ -1,9 +1,9 @@
 //! `[]` on a vector.
 
-use crate::hir::{ExprId, ExprKind};
-use crate::lint::rules::VECTOR_SUBSCRIPT;
 use super::constant_index;
 use super::context::FunctionContext;
+use crate::hir::{ExprId, ExprKind};
+use crate::lint::rules::VECTOR_SUBSCRIPT;
 use crate::source::Span;
 
 pub fn check(function: &mut FunctionContext, id: ExprId, vector: ExprId, index: ExprId) {
@@ -15,8 +15,8 @@ pub fn check(function: &mut FunctionContext, id: ExprId, vector: ExprId, index: 
     // A constant that has a name may have another value in another build.
     let brackets = Span { start: function.span(vector).end, end: function.span(id).end };
     let is_literal = |text: &str| text.trim().strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let is_plain =
-        matches!(function.kind(index), ExprKind::Int(_)) && function.cx.sources.snippet(brackets).is_some_and(is_literal);
+    let is_plain = matches!(function.kind(index), ExprKind::Int(_))
+        && function.cx.sources.snippet(brackets).is_some_and(is_literal);
     let message = "subscripting a vector with `[]` is not standard OpenCL C";
     let warning = function.report(&VECTOR_SUBSCRIPT, id, message);
     warning.note("only compilers built on clang accept it");

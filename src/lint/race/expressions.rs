@@ -8,8 +8,8 @@ use super::value::{Number, Spread, Value, each};
 use crate::base::{Id, List};
 use crate::hir::{self, BinaryOp, Conversion, Evaluator, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::ir::builtin::Attributes;
-use crate::lint::library::{Builtin, LOCAL_FENCE, Query, Role};
 use crate::lint::hir::context::unconverted;
+use crate::lint::library::{Builtin, LOCAL_FENCE, Query, Role};
 use crate::types::{Scalar, Space, Type};
 
 enum Place {

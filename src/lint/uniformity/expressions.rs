@@ -7,8 +7,8 @@ use super::{Control, Dependence, Site, Sources, Summary, Walk, slot_of};
 use crate::base::List;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, FunctionId};
 use crate::ir::builtin::Attributes;
-use crate::lint::library::{Builtin, Query, Role, Scope};
 use crate::lint::hir::context::truth;
+use crate::lint::library::{Builtin, Query, Role, Scope};
 use crate::source::Span;
 use crate::types::{Space, Type};
 

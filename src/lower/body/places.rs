@@ -154,7 +154,11 @@ impl BodyBuilder<'_, '_> {
     /// The address of a vector whose lanes are accessed one by one, as another work-item may be using the others.
     fn shared(&self, place: &Place) -> Option<Address> {
         match place.root {
-            Root::Memory(address) if address.space != Space::Private || place.ty.is_volatile() || self.unit.is_for_analysis() => Some(address),
+            Root::Memory(address)
+                if address.space != Space::Private || place.ty.is_volatile() || self.unit.is_for_analysis() =>
+            {
+                Some(address)
+            }
             _ => None,
         }
     }
