@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut words = options.clone().into_iter();
     while let Some(word) = words.next() {
         if !request.take(&word, &mut words)? {
-            sources.push(Source { text: Disk.read(word.as_ref())?, path: Path::new(&word).into() });
+            sources.push(Source { text: Disk.read(word.as_ref())?, path: Path::new(&word).into(), origin: None });
         }
     }
     options.retain(|word| sources.iter().all(|source| source.path.as_os_str() != word.as_str()));
@@ -123,5 +123,7 @@ fn generated() -> Vec<Source> {
             format!("constant uint table[] = {{ {} }};", repeat(1_000_000, |n| format!("{n},"))),
         ),
     ];
-    sources.map(|(name, text)| Source { path: Path::new(name).into(), text: Arc::new(text.into()) }).into()
+    sources
+        .map(|(name, text)| Source { path: Path::new(name).into(), text: Arc::new(text.into()), origin: None })
+        .into()
 }

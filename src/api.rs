@@ -137,7 +137,7 @@ impl Compiler {
 }
 
 fn sources(path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> [Source; 1] {
-    [Source { path: path.as_ref().into(), text: Arc::new(text.into()) }]
+    [Source { path: path.as_ref().into(), text: Arc::new(text.into()), origin: None }]
 }
 
 impl FileProvider for Headers {

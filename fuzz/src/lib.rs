@@ -14,7 +14,7 @@ pub fn input(text: &[u8]) -> (Settings, Source, MemoryFiles) {
     let settings = Settings::new(&OPTIONS[text.len() % OPTIONS.len()].parse().unwrap()).unwrap();
     let mut files = MemoryFiles::default();
     files.insert("header.h", "#pragma once\ntypedef float real;\n#define TWICE(x) ((x) + (x))\n");
-    (settings, Source { path: Path::new("fuzz.cl").into(), text: text.to_vec().into() }, files)
+    (settings, Source { path: Path::new("fuzz.cl").into(), text: text.to_vec().into(), origin: None }, files)
 }
 
 /// Mostly moves a piece of the text, and sometimes leaves the change to libFuzzer.

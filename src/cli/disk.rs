@@ -57,7 +57,7 @@ fn kind_of(file_type: fs::FileType) -> FileKind {
 pub fn read_source(path: &Path) -> Result<Source, Failure> {
     let (name, text) =
         if path == "-" { (STDIN.as_ref(), read_limited(io::stdin(), 0)) } else { (path, Disk.read(path)) };
-    Ok(Source { path: name.into(), text: text.map_err(|error| Failure::io("read", name, &error))? })
+    Ok(Source { path: name.into(), text: text.map_err(|error| Failure::io("read", name, &error))?, origin: None })
 }
 
 /// Devices and pipes tell no size, and may never end.

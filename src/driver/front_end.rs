@@ -44,7 +44,7 @@ impl FrontEnd {
 
     /// Queues `source` after those that were added before.
     pub fn add_source(&mut self, source: Source) {
-        self.preprocessor.add_source(&mut self.cx, source.path, source.text);
+        source.queue(&mut self.preprocessor, &mut self.cx);
     }
 
     pub fn with_sources(mut self, sources: &[Source]) -> Self {

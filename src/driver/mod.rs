@@ -30,7 +30,7 @@ use crate::context::Context;
 use crate::diagnostic::ErrorLimit;
 use crate::lex::TokenKind;
 use crate::preprocess::{Preprocessor, print};
-use crate::source::{FileProvider, Text};
+use crate::source::{FileProvider, Origin, Text};
 use crate::{hir, ir};
 
 /// One text of a translation unit. Several are read in order, like the strings of `clCreateProgramWithSource`.
@@ -38,6 +38,17 @@ use crate::{hir, ir};
 pub struct Source {
     pub path: Arc<Path>,
     pub text: Text,
+    /// For a string in host code, where it is written. `path` is then the host file's.
+    pub origin: Option<Arc<Origin>>,
+}
+
+impl Source {
+    fn queue(self, preprocessor: &mut Preprocessor, cx: &mut Context) {
+        preprocessor.add_source(cx, self.path, self.text);
+        if let Some(origin) = self.origin.filter(|_| !cx.diagnostics.is_stopped()) {
+            cx.sources.set_origin(origin);
+        }
+    }
 }
 
 /// What the preprocessor prints when it runs alone.
@@ -87,9 +98,7 @@ pub fn preprocess(
     on_deep_stack(|| {
         let mut cx = settings.context();
         let mut preprocessor = Preprocessor::new(settings.options.clone(), &mut cx);
-        for Source { path, text } in sources.iter().cloned() {
-            preprocessor.add_source(&mut cx, path, text);
-        }
+        sources.iter().cloned().for_each(|source| source.queue(&mut preprocessor, &mut cx));
         let text = listing.print(&mut preprocessor, &mut cx, files);
         Preprocessed { log: BuildLog::new(cx, ErrorLimit::new(settings.options.error_limit), |_| false), text }
     })

@@ -54,7 +54,8 @@ impl Preambles {
     /// within [`on_deep_stack`](super::on_deep_stack).
     pub fn front_end(&self, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> FrontEnd {
         let fresh = || (self.start)(settings).with_sources(sources);
-        let Some((last, earlier)) = sources.split_last() else { return fresh() };
+        let has_host_string = sources.iter().any(|source| source.origin.is_some());
+        let Some((last, earlier)) = sources.split_last().filter(|_| !has_host_string) else { return fresh() };
         let Some(lead) = Lead::new(&last.text) else { return fresh() };
         let origin =
             Arc::new(Origin { settings: settings.clone(), earlier: earlier.into(), path: last.path.clone(), lead });

@@ -204,7 +204,7 @@ impl View<'_> {
     fn evaluate(&self, expression: &str) -> Option<String> {
         let text = format!("void f(void) {{ ({expression}); }}");
         let (mut front_end, files) = (FrontEnd::new(&self.bare_settings()), MemoryFiles::default());
-        front_end.add_source(Source { path: Path::new("").into(), text: Arc::new(text.into()) });
+        front_end.add_source(Source { path: Path::new("").into(), text: Arc::new(text.into()), origin: None });
         let Checked { log, unit } = front_end.check(&files);
         let body = unit.functions.values().first()?.body.as_deref().filter(|_| !log.has_errors())?;
         let StmtKind::Expr(id) = body.stmts.values().last()?.kind else { return None };

@@ -139,7 +139,7 @@ impl Server<'_> {
 
     pub(super) fn source(&self, uri: &Uri) -> Result<Source> {
         let path = self.path_of(uri)?;
-        Ok(Source { text: self.documents[&path].lines.text.clone(), path: path.into() })
+        Ok(Source { text: self.documents[&path].lines.text.clone(), path: path.into(), origin: None })
     }
 
     /// The document and the offset in it.

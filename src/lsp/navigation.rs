@@ -126,7 +126,7 @@ impl Server<'_> {
         renaming.check_complete().map_err(|refusal| self.refuse(refusal))?;
         let renamed = |path: &Path| {
             let text = self.files.read(path).map_err(|fault| error(ErrorCode::RequestFailed, fault))?;
-            Ok(Source { path: path.into(), text: renaming.apply(path, &text).into() })
+            Ok(Source { path: path.into(), text: renaming.apply(path, &text).into(), origin: None })
         };
         let renamed = renaming.paths().map(renamed).collect::<Result<Vec<_>>>()?;
         for unit in &units {

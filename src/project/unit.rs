@@ -42,7 +42,11 @@ pub(super) struct Layer {
 impl Unit {
     pub fn read(&self, files: &dyn FileProvider) -> Result<Vec<Source>, Error> {
         let read = |path: &Arc<Path>| {
-            Ok(Source { path: path.clone(), text: files.read(path).map_err(|error| Error::unreadable(path, error))? })
+            Ok(Source {
+                path: path.clone(),
+                text: files.read(path).map_err(|error| Error::unreadable(path, error))?,
+                origin: None,
+            })
         };
         self.files.iter().map(read).collect()
     }

@@ -85,7 +85,8 @@ pub fn findings(log: &BuildLog) -> Vec<Finding> {
 pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
     let Diagnostic { rule, severity, message, span, caption, labels, notes, help, fix, undeclared } = diagnostic;
     let place = |span| Place::of(span, &cx.sources);
-    let edit = |(span, text)| Some(Edit { place: place(span)?, text });
+    let edit =
+        |(span, text)| Some(Edit { place: place(span)?, text: cx.sources.escape(&cx.sources.locate(span)?, text)? });
     let remark = |span, text| Some(Remark { place: place(span)?, text });
     let expansions = ends(macro_bodies(span, cx));
     Finding {

@@ -43,7 +43,7 @@ pub struct Place {
 
 impl Place {
     pub(super) fn of(span: Span, sources: &SourceMap) -> Option<Self> {
-        let range = sources.locate(span)?;
+        let range = sources.as_written(sources.locate(span)?);
         let file = &sources[range.file];
         let (start, end) = (position(file, range.bytes.start), position(file, range.bytes.end));
         let (line, marked) = excerpt(file, range.bytes);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
-use super::{SourceLoc, Span, Text, without_bom};
+use super::{Embedding, Origin, SourceLoc, Span, Text, without_bom};
 use crate::base::{Arena, ChunkedList, Symbol, id};
 
 id! {
@@ -21,6 +21,10 @@ pub struct File {
     pub start: SourceLoc,
     /// The directive that included it, unless it is a file of the top level.
     pub included_at: Option<Span>,
+    /// For a string in host code, where it is written.
+    pub embedding: Option<Embedding>,
+    /// Whether it is a host file, which is not compiled but only holds strings that are.
+    is_host: bool,
     line_starts: Arc<OnceLock<Vec<u32>>>,
     is_ascii: OnceLock<bool>,
 }
@@ -121,6 +125,20 @@ impl SourceMap {
         Some(*self.by_start.push_mut(self.files.push(file)))
     }
 
+    /// Records that the file which was added last is a string in host code, and gives positions to its host files.
+    pub fn set_origin(&mut self, origin: Arc<Origin>) -> Option<()> {
+        let file = *self.by_start.last()?;
+        let mut add_host = |(path, text): &(Arc<Path>, Text)| {
+            let known = self.files.iter().find(|(_, file)| file.is_host && file.path == *path).map(|(id, _)| id);
+            let host = known.or_else(|| self.add_file(path.clone(), text.clone(), None))?;
+            self.files[host].is_host = true;
+            Some(host)
+        };
+        let hosts = origin.files.iter().map(&mut add_host).collect::<Option<_>>()?;
+        self.files[file].embedding = Some(Embedding { origin, hosts });
+        Some(())
+    }
+
     /// Gives a file of the top level a new name, text and positions. Its old positions stay good within `moves`: the
     /// old bytes and the new offset of each stretch that both texts have. Only one file may ever be replaced, and each
     /// time `moves` begins with the stretches of the time before.
@@ -147,7 +165,16 @@ impl SourceMap {
         let start = SourceLoc(self.next_in_files);
         let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
         self.next_in_files = end.filter(|&end| end < SourceLoc::FIRST_EXPANDED)?;
-        Some(File { path, text, start, included_at, line_starts: Arc::default(), is_ascii: OnceLock::new() })
+        Some(File {
+            path,
+            text,
+            start,
+            included_at,
+            embedding: None,
+            is_host: false,
+            line_starts: Arc::default(),
+            is_ascii: OnceLock::new(),
+        })
     }
 
     /// `pos`, unless it dates from before its file was replaced. Only what this gives is an offset from [`File::start`].
@@ -181,8 +208,9 @@ impl SourceMap {
         Span { start: used(span.start).unwrap_or(span).start, end: used(span.end).unwrap_or(span).end }
     }
 
+    /// The texts that are compiled.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
-        self.files.iter()
+        self.files.iter().filter(|(_, file)| !file.is_host)
     }
 
     /// The path of each inclusion.

@@ -8,10 +8,12 @@ mod encoding;
 mod files;
 mod lines;
 mod map;
+mod origin;
 
 pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
 pub use files::{FileKind, FileProvider, MemoryFiles, Metadata, Text, without_dots};
 pub use map::{Expansion, File, FileId, FileRange, SourceMap, later_line_starts};
+pub use origin::{Embedding, HostComment, Origin, Quoting, Segment};
 
 pub use SourceLoc as Pos;
 

@@ -48,7 +48,7 @@ fn a_snapshot_goes_on_by_itself() {
     };
     let results = on_deep_stack(|| {
         let mut front_end = FrontEnd::new(&Settings::new(&Default::default()).unwrap());
-        front_end.add_source(Source { path: Path::new("a.cl").into(), text: Arc::new(text.into()) });
+        front_end.add_source(Source { path: Path::new("a.cl").into(), text: Arc::new(text.into()), origin: None });
         assert!(front_end.step(&files));
         [front_end.clone(), front_end].map(finish)
     });

@@ -47,7 +47,7 @@ fn simulate(steps: &[Step], variables: usize, seed: u32) -> u32 {
 
 fn lower(text: String) -> ir::Module {
     let settings = Settings::new(&Request::default()).unwrap();
-    let source = Source { path: Path::new("web.cl").into(), text: Arc::new(text.into_bytes()) };
+    let source = Source { path: Path::new("web.cl").into(), text: Arc::new(text.into_bytes()), origin: None };
     let module =
         driver::build(Encoding::Binary, &settings, &[source], &MemoryFiles::default()).unwrap().output.unwrap().module;
     assert_eq!(ir::verify(&module), Ok(()));

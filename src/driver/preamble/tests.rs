@@ -53,7 +53,7 @@ const BODIES: &[&str] = &[
 ];
 
 fn source(path: &str, text: String) -> Source {
-    Source { path: Path::new(path).into(), text: Arc::new(text.into()) }
+    Source { path: Path::new(path).into(), text: Arc::new(text.into()), origin: None }
 }
 
 fn settings(options: &str) -> Settings {

@@ -16,7 +16,7 @@ use super::rules::{MALFORMED_SUPPRESSION, Phase, UNUSED_SUPPRESSION, registry, r
 use crate::base::{OrderedMap, nearest};
 use crate::context::Context;
 use crate::diagnostic::{Class, Diagnostic, Level, Rule};
-use crate::source::{File, Pos, SourceMap, Span};
+use crate::source::{Embedding, File, FileId, FileRange, HostComment, Pos, SourceMap, Span};
 
 /// One name in a comment.
 struct Allowance<'a> {
@@ -61,7 +61,7 @@ pub fn apply(cx: &mut Context, has_run: impl Fn(Phase) -> bool) -> Vec<(Arc<Path
         }
     }
     warnings.into_iter().for_each(|warning| _ = diagnostics.push(warning));
-    let places = used.into_iter().filter_map(|allowance| sources.locate(allowance.span));
+    let places = used.into_iter().filter_map(|allowance| Some(sources.as_written(sources.locate(allowance.span)?)));
     places.map(|range| (sources[range.file].path.clone(), range.bytes.start)).collect()
 }
 
@@ -70,9 +70,22 @@ fn scopes(span: Span, sources: &SourceMap) -> impl Iterator<Item = Scope<'_>> {
     let starts =
         std::iter::once(span.start).chain(sources.expansions(span.start).map(|expansion| expansion.call.start));
     starts.filter_map(|start| sources.locate(sources.spelling(start).spanning(0))).flat_map(|range| {
-        let file = &sources[range.file];
-        [(&*file.path, Some(file.line_index(range.bytes.start))), (&*file.path, None)]
+        let (string, written) = (&sources[range.file], sources.as_written(range));
+        let (file, at) = (&sources[written.file], written.bytes.start);
+        // A host's comment covers all lines of a literal, and is filed under the first.
+        let literals =
+            host_comments(string).filter(move |(host, comment)| *host == written.file && comment.code.contains(&at));
+        let lines = literals.map(|(_, comment)| comment.code.start).chain([at]).map(|at| Some(file.line_index(at)));
+        lines.chain([None]).map(|line| (&*file.path, line))
     })
+}
+
+/// The host's own comments on `string`, each with its file.
+fn host_comments(string: &File) -> impl Iterator<Item = (FileId, &HostComment)> {
+    string
+        .embedding
+        .iter()
+        .flat_map(|Embedding { origin, hosts }| origin.comments.iter().map(|comment| (hosts[comment.file], comment)))
 }
 
 impl Allowance<'_> {
@@ -90,34 +103,44 @@ impl<'a> Reader<'a> {
         let (mut reader, mut skipped) = (Self::default(), None);
         // For each path, the comments that all its inclusions so far have skipped.
         let mut unread = FxHashMap::default();
-        for (_, file) in sources.files() {
-            unread.entry(&file.path).or_insert_with(|| comments::find(&file.text)).retain(|comment| {
-                let skipped: &BTreeMap<_, _> = skipped.get_or_insert_with(|| {
-                    sources
-                        .skipped
-                        .iter()
-                        .map(|span| (sources.current(span.start), sources.current(span.end)))
-                        .collect()
+        for (id, file) in sources.files() {
+            for (host, HostComment { words, code, .. }) in host_comments(file) {
+                reader.comment(&comments::Comment { words: words.clone(), code: Some(code.start) }, host, sources);
+            }
+            // The strings of a host file share its path.
+            unread
+                .entry((&file.path, file.embedding.is_some().then_some(id)))
+                .or_insert_with(|| comments::find(&file.text))
+                .retain(|comment| {
+                    let skipped: &BTreeMap<_, _> = skipped.get_or_insert_with(|| {
+                        sources
+                            .skipped
+                            .iter()
+                            .map(|span| (sources.current(span.start), sources.current(span.end)))
+                            .collect()
+                    });
+                    let pos = span_in(file, comment.words.clone()).start;
+                    let is_skipped = skipped.range(..=pos).next_back().is_some_and(|(_, &end)| pos < end);
+                    if !is_skipped {
+                        reader.comment(comment, id, sources);
+                    }
+                    is_skipped
                 });
-                let pos = span_in(file, comment.words.clone()).start;
-                let is_skipped = skipped.range(..=pos).next_back().is_some_and(|(_, &end)| pos < end);
-                if !is_skipped {
-                    reader.comment(comment, file);
-                }
-                is_skipped
-            });
         }
         reader
     }
 
-    fn comment(&mut self, comment: &comments::Comment, file: &'a File) {
-        let request = comment.request();
+    fn comment(&mut self, comment: &comments::Comment, id: FileId, sources: &'a SourceMap) {
+        let (file, request) = (&sources[id], comment.request());
+        let code = comment.code.unwrap_or(comment.words.start);
+        let written = sources.as_written(FileRange { file: id, bytes: code..code + 1 });
+        let holder = &sources[written.file];
         let text = file.text[request.clone()].utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let parts = text.split_once('(').and_then(|(verb, rest)| Some((verb, rest.split_once(')')?.0)));
         let (verb, names, line) = match parts.filter(|(_, names)| !names.trim().is_empty()) {
             Some((verb, names)) if verb.trim() == "allow-file" => (verb, names, None),
             Some((verb, names)) if verb.trim() == "allow" => {
-                (verb, names, Some(comment.code.map_or(usize::MAX, |code| file.line_index(code))))
+                (verb, names, Some(comment.code.map_or(usize::MAX, |_| holder.line_index(written.bytes.start))))
             }
             _ => {
                 let span = span_in(file, comment.words.clone());
@@ -132,7 +155,7 @@ impl<'a> Reader<'a> {
             next += padded.len() + 1;
             let allowance = Allowance { name, span: span_in(file, start..start + name.len()), is_used: false };
             if rules().any(|rule| allowance.covers(rule)) {
-                self.allowances.entry((&file.path, line)).or_default().push(allowance);
+                self.allowances.entry((&holder.path, line)).or_default().push(allowance);
             } else if !name.is_empty() {
                 self.warnings.push(unknown(name, allowance.span));
             }
