@@ -154,7 +154,7 @@ impl fmt::Debug for Headers {
 
 impl Compilation {
     fn of(log: &BuildLog) -> Self {
-        let files_read: OrderedSet<_> = log.cx.sources.included().map(|path| path.to_path_buf()).collect();
+        let files_read: OrderedSet<_> = log.cx.sources.dependencies().map(|path| path.to_path_buf()).collect();
         Self {
             findings: report::findings(log),
             output: None,

@@ -10,4 +10,6 @@ pub struct Context {
     pub names: Interner,
     pub sources: SourceMap,
     pub diagnostics: Diagnostics,
+    /// An upper bound on the depth of the trees parsed so far, for [`with_room`](crate::base::stack::with_room).
+    pub max_nesting: usize,
 }

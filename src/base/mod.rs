@@ -5,6 +5,7 @@ mod chunked;
 mod groups;
 mod interner;
 mod spelling;
+pub mod stack;
 mod wording;
 
 pub(crate) use arena::id;

@@ -120,7 +120,7 @@ fn compile(goal: Goal, targets: &[Settings], source: &Source) -> Result<Built, F
         };
         built.findings.extend(report::findings(&log));
         built.reached_limit = built.reached_limit.or(log.reached_limit);
-        built.headers.extend(log.cx.sources.included().cloned());
+        built.headers.extend(log.cx.sources.dependencies().cloned());
         match output.filter(|_| !log.has_errors()) {
             Some(bytes) => built.outputs.push(bytes),
             None => built.failed.push(format!("`{}`", settings.options.as_offload())),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::rules::Phase;
 use super::{BuildLog, Built, Checked, Encoding, Settings, Source, back_end, kernels};
+use crate::base::stack;
 use crate::context::Context;
 use crate::diagnostic::ErrorLimit;
 use crate::lex::{Pragma, Token};
@@ -67,8 +68,10 @@ impl FrontEnd {
         while self.run_directives(files) {}
         let errors = self.cx.diagnostics.errors();
         let Some(item) = self.parse_item(files) else { return false };
-        self.checker.check_item(&mut self.cx, self.parser.ast(), item);
-        self.linter.check_new(&mut self.cx, self.checker.unit());
+        stack::with_room(self.cx.max_nesting, || {
+            self.checker.check_item(&mut self.cx, self.parser.ast(), item);
+            self.linter.check_new(&mut self.cx, self.checker.unit());
+        });
         if self.cx.diagnostics.errors() > errors {
             self.error_limit.count_failed_declaration();
         }
@@ -99,6 +102,13 @@ impl FrontEnd {
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options) -> T,
     ) -> (Checked, T) {
         while self.step(files) {}
+        stack::with_room(self.cx.max_nesting, || self.conclude(back_end))
+    }
+
+    fn conclude<T: Default>(
+        self,
+        back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options) -> T,
+    ) -> (Checked, T) {
         let Self { mut cx, checker, linter, options, error_limit, .. } = self;
         let unit = checker.finish(&mut cx);
         linter.finish(&mut cx, &unit);

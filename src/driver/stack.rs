@@ -1,36 +1,29 @@
-//! Room for the stages to recurse, and a net under them.
+//! The entry to the stages, which gives them a stack and catches their panics.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use corosensei::stack::DefaultStack;
+use crate::base::stack::{self, AllocationFailed};
 
-/// Enough for the deepest tree that the parser and checker accept. Only the pages that are touched take memory.
-const STACK_SIZE: usize = 256 << 20;
-
-thread_local! {
-    /// The stack of this thread's last compilation. Mapping a new one takes about as long as compiling a small file.
-    static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
-}
-
-/// A compilation ended without a verdict, through a bug in clspir or for want of address space.
+/// A compilation ended without a verdict, through a bug in clspir or for lack of address space.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Crash(String);
 
-/// Runs `work` on a stack that is deep enough for every stage, in this thread.
+/// The nesting for which the first stack has room. It covers nearly all real programs.
+const INITIAL_LEVELS: usize = 1024;
+
+/// Runs `work` in this thread, on a stack that the stages can grow.
 pub fn on_deep_stack<T>(work: impl FnOnce() -> T) -> Result<T, Crash> {
-    let spare = SPARE.try_with(Cell::take).unwrap_or_default();
-    let stack = spare.map_or_else(|| DefaultStack::new(STACK_SIZE), Ok);
-    let mut stack = stack.map_err(|error| Crash(format!("cannot reserve a stack: {error}")))?;
-    let result = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(work)));
-    _ = SPARE.try_with(|spare| spare.set(Some(stack)));
-    result.map_err(|panic| Crash::from_panic(&*panic))
+    catch_unwind(AssertUnwindSafe(|| stack::with_room(INITIAL_LEVELS, work)))
+        .map_err(|panic| Crash::from_panic(&*panic))
 }
 
 impl Crash {
     fn from_panic(panic: &dyn Any) -> Self {
+        if let Some(AllocationFailed(error)) = panic.downcast_ref() {
+            return Self(format!("cannot allocate a stack: {error}"));
+        }
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Self(format!("internal error, which is a bug in clspir: {}", message.unwrap_or("no message")))
     }
@@ -50,16 +43,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error() {
-        let crash = on_deep_stack(|| panic!("slip {}", std::hint::black_box(1))).unwrap_err();
-        assert_eq!(crash.to_string(), "internal error, which is a bug in clspir: slip 1");
-    }
-
-    #[test]
-    fn recursion_goes_deeper_than_in_a_thread() {
-        fn depth(left: u32) -> u32 {
-            let frame = std::hint::black_box([1; 256]);
-            if left == 0 { 0 } else { depth(left - 1) + std::hint::black_box(&frame)[0] }
-        }
-        assert_eq!(on_deep_stack(|| depth(20_000)), Ok(20_000));
+        let crash = on_deep_stack(|| panic!("case {}", std::hint::black_box(1))).unwrap_err();
+        assert_eq!(crash.to_string(), "internal error, which is a bug in clspir: case 1");
     }
 }

@@ -90,6 +90,16 @@ pub fn line_end(text: &[u8], mut at: usize) -> usize {
     text.len()
 }
 
+/// In the `//` comment from `body` to the end of `text`, the first line splice that joins a line of code to it.
+/// Blank lines and further `//` comments are not code.
+pub fn splice_before_code(text: &[u8], body: usize) -> Option<usize> {
+    memchr::memchr2_iter(b'\n', b'\r', &text[body..]).find_map(|found| {
+        let next_line = text[body + found + 1..].split(|&byte| is_newline(byte)).next()?;
+        let is_code = !matches!(next_line.trim_ascii(), [] | [b'\\'] | [b'/', b'/', ..]);
+        splice_start(text, body + found + 1).filter(|_| is_code)
+    })
+}
+
 /// The end of the block comment whose text starts at `body`. `nested` hears of each `/*` inside it.
 pub fn comment_end(text: &[u8], body: usize, mut nested: impl FnMut(usize)) -> Option<usize> {
     for slash in memchr::memchr_iter(b'/', &text[body..]).map(|found| body + found) {

@@ -281,12 +281,18 @@ impl Lexer {
 
     fn line_comment(&self, body: usize, cx: &mut Context) -> usize {
         let end = characters::line_end(&self.text, body);
-        if let Some(line_break) = memchr::memchr2(b'\n', b'\r', &self.text[body..end]).map(|found| body + found)
-            && !matches!(self.text[line_break..end].trim_ascii_start(), [] | [b'/', b'/', ..])
-            && let Some(backslash) = characters::splice_start(&self.text, line_break + 1)
-        {
-            let message = "this backslash makes the next line part of the comment";
-            cx.diagnostics.report(&rules::CONTINUED_COMMENT, self.span(backslash, backslash + 1), message);
+        if let Some(splice) = characters::splice_before_code(&self.text[..end], body) {
+            let width = if self.text[splice] == b'?' { "??/".len() } else { 1 };
+            let message = "the backslash at the end of this `//` comment makes the next line part of the comment";
+            let diagnostic =
+                cx.diagnostics.report(&rules::CONTINUED_COMMENT, self.span(splice, splice + width), message);
+            if self.text[splice - 1] > 0x80 && str::from_utf8(&self.text[body..splice]).is_err() {
+                diagnostic
+                    .note("in Shift-JIS, GBK and Big5 this byte is half of a character, but drivers read it as a backslash")
+                    .help("save the file as UTF-8, or end the comment with a period");
+            } else {
+                diagnostic.help("remove the backslash, or write the comment as `/* ... */`");
+            }
         }
         end
     }

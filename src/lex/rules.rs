@@ -31,10 +31,11 @@ rules! {
         bad "/* one\n/* two */",
         good "/* one */\n/* two */";
 
-    /// A backslash at the end of a `//` comment makes the next line part of the comment.
-    CONTINUED_COMMENT = All "W0102" "comment",
-        bad "// options: -Wall\n// in C:\\\nconstant int a = 1;",
-        good "// options: -Wall\n// in C:\nconstant int a = 1;";
+    /// A backslash at the end of a `//` comment makes the next line part of the comment, so that line is not compiled.
+    /// In Shift-JIS, GBK and Big5, many characters end in the byte of a backslash and have the same effect.
+    CONTINUED_COMMENT = Warning "W0102" "comment",
+        bad "// in C:\\\nconstant int a = 1;",
+        good "// in C:\nconstant int a = 1;";
 
     /// Two question marks and one of `=/'()!<>-` stand for another character, even inside a string. Write `?\?` to
     /// keep the question marks.

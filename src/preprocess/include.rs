@@ -66,12 +66,10 @@ struct Found {
 
 /// The operand of `#include`.
 pub struct HeaderName {
-    name: String,
-    is_quoted: bool,
-    span: Span,
+    pub name: String,
+    pub is_quoted: bool,
+    pub span: Span,
 }
-
-const C_HEADERS: &str = "assert float limits math stdbool stddef stdint stdio stdlib string";
 
 impl HeaderName {
     fn new(delimited: &str, span: Span) -> Self {
@@ -175,7 +173,7 @@ impl Run<'_> {
             })?
         };
         let Some(found) = self.find(&name, is_next)? else {
-            return if name.is_implied() { Ok(()) } else { Err(self.not_found(name)) };
+            return if name.is_implied() { Ok(()) } else { Err(self.report_missing_include(&name)) };
         };
         let Some(Header { path, text, guard }) = self.pp.input.headers[found.header].clone() else { return Ok(()) };
         if let Some(record) = &mut self.pp.record {
@@ -218,7 +216,10 @@ impl Run<'_> {
     }
 
     pub(super) fn can_include(&mut self, name: &HeaderName, is_next: bool) -> Result<bool> {
-        Ok(self.find(name, is_next)?.is_some() || name.is_implied())
+        let Some(found) = self.find(name, is_next)? else { return Ok(name.is_implied()) };
+        let header = self.pp.input.headers[found.header].as_ref();
+        self.cx.sources.probed.extend(header.map(|header| header.path.clone()));
+        Ok(true)
     }
 
     /// Searches the includer's folder, for a quoted name, and then the include folders.
@@ -226,11 +227,10 @@ impl Run<'_> {
         if name.name.is_empty() {
             return Err(self.report(&rules::MALFORMED_DIRECTIVE, name.span, "the file's name is empty").into());
         }
-        let Reader { file, found, .. } = self.pp.input.reader;
-        let resumed = found.filter(|_| is_next).map(|found| found.next_folder);
+        let resumed = self.pp.input.reader.found.filter(|_| is_next).map(|found| found.next_folder);
         if name.is_quoted && resumed.is_none() || Path::new(&name.name).is_absolute() {
-            let folder = file.and_then(|file| self.cx.sources[file].path.parent()).unwrap_or(Path::new(""));
-            if let Some(header) = self.read(folder.join(&name.name), name.span)? {
+            let path = self.includer_folder().join(&name.name);
+            if let Some(header) = self.read(path, name.span)? {
                 return Ok(Some(Found { header, next_folder: 0 }));
             }
         }
@@ -260,18 +260,9 @@ impl Run<'_> {
         Ok(index)
     }
 
-    fn not_found(&mut self, name: HeaderName) -> Reported {
-        let quoted = HeaderName { is_quoted: true, ..name };
-        let is_beside = !name.is_quoted && matches!(self.find(&quoted, false), Ok(Some(_)));
-        let HeaderName { name, span, .. } = quoted;
-        let diagnostic = self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, span, format!("cannot find `{name}`"));
-        if is_beside {
-            diagnostic.suggest("it is beside this file, where only quotes look", [(span, format!("\"{name}\""))]).into()
-        } else if C_HEADERS.split(' ').any(|stem| name.strip_suffix(".h") == Some(stem)) {
-            diagnostic.help("OpenCL C has no C library, and its built-ins need no header").into()
-        } else {
-            diagnostic.help("name the folder that holds it with `-I`").into()
-        }
+    /// The folder of the file that is being read.
+    pub(super) fn includer_folder(&self) -> &Path {
+        self.pp.input.reader.file.and_then(|file| self.cx.sources[file].path.parent()).unwrap_or(Path::new(""))
     }
 
     /// Starts on a file, and returns the one that was being read.

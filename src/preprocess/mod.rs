@@ -19,6 +19,7 @@ mod leading;
 pub mod limits;
 mod lines;
 mod macros;
+mod missing_include;
 mod once;
 mod pending;
 mod pragma;

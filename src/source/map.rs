@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
 use super::{Embedding, Origin, SourceLoc, Span, Text, without_bom};
-use crate::base::{Arena, ChunkedList, Symbol, id};
+use crate::base::{Arena, ChunkedList, OrderedSet, Symbol, id};
 
 id! {
     /// One inclusion of a file.
@@ -95,6 +95,8 @@ pub struct SourceMap {
     pub(super) line_marks: LineMarks,
     /// From the end of each directive that turns the text off to the `#` of the one that turns it on again.
     pub skipped: Vec<Span>,
+    /// The files that `__has_include` has found.
+    pub probed: OrderedSet<Arc<Path>>,
     /// For each run of expansions that one use in a file led to: its first position, and that use.
     uses: ChunkedList<(SourceLoc, Span)>,
     next_in_files: u32,
@@ -111,6 +113,7 @@ impl Default for SourceMap {
             expansions: ChunkedList::default(),
             line_marks: LineMarks::new(),
             skipped: Vec::new(),
+            probed: OrderedSet::default(),
             uses: ChunkedList::default(),
             next_in_files: 1,
             next_in_expansions: SourceLoc::FIRST_EXPANDED,
@@ -216,6 +219,11 @@ impl SourceMap {
     /// The path of each inclusion.
     pub fn included(&self) -> impl Iterator<Item = &Arc<Path>> {
         self.files().filter(|(_, file)| file.included_at.is_some()).map(|(_, file)| &file.path)
+    }
+
+    /// The files that the result depends on besides the sources: each inclusion, and what `__has_include` found.
+    pub fn dependencies(&self) -> impl Iterator<Item = &Arc<Path>> {
+        self.included().chain(&self.probed)
     }
 
     /// In the order in which they began.

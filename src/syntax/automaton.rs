@@ -82,6 +82,17 @@ impl Automaton {
         self.values.len()
     }
 
+    /// An upper bound on the depth that the stack has had.
+    pub fn max_depth(&self) -> usize {
+        self.values.capacity()
+    }
+
+    /// Returns to the state of `saved`, keeping the capacity for [`Self::max_depth`].
+    pub fn restore(&mut self, saved: &Self) {
+        self.states.clone_from(&saved.states);
+        self.values.clone_from(&saved.values);
+    }
+
     pub fn probe(&self) -> Probe<'_> {
         Probe { base: &self.states, top: SmallVec::new(), work: 0 }
     }

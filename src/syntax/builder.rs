@@ -134,6 +134,9 @@ pub struct Builder {
     function: PartialDeclaration,
     lists: Lists,
     pending: Links<PendingOperator>,
+    /// The operators since the end of the last statement, and the most that any statement of this item has had.
+    operators: usize,
+    max_operators: usize,
 }
 
 impl Builder {
@@ -143,6 +146,7 @@ impl Builder {
         self.pending.clear();
         self.unterminated_members.clear();
         self.item = Item::Empty;
+        (self.operators, self.max_operators) = (0, 0);
         let ast = &mut self.ast;
         ast.exprs.clear();
         ast.stmts.clear();
@@ -150,6 +154,11 @@ impl Builder {
         ast.declarators.clear();
         ast.type_names.clear();
         ast.tags.clear();
+    }
+
+    /// An upper bound on the depth of this item's expressions.
+    pub fn expression_depth(&self) -> usize {
+        self.max_operators.max(self.operators)
     }
 
     #[inline]
@@ -174,6 +183,11 @@ impl Builder {
 
     #[inline]
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.operators += match kind {
+            ExprKind::Name(_) | ExprKind::Number(_) => 0,
+            ExprKind::Statements(_) | ExprKind::Block { .. } => self.max_operators.min(self.ast.exprs.len()) + 1,
+            _ => 1,
+        };
         self.ast.exprs.push(Expr { kind, span })
     }
 
@@ -211,6 +225,7 @@ impl Builder {
 
     #[inline]
     pub fn stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        self.max_operators = self.max_operators.max(std::mem::take(&mut self.operators));
         self.ast.stmts.push(Stmt { kind, span })
     }
 

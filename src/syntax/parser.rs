@@ -18,13 +18,22 @@ pub struct Parser {
     /// The index of the next lexeme for the automaton.
     pub(super) cursor: usize,
     pub(super) recovery: Recovery,
+    /// The structs, unions and enums defined so far. Each may contain the one before it.
+    tag_definitions: usize,
 }
 
 impl Parser {
     /// `is_builtin_type` is asked once about each name.
     pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
         let (builder, automaton, recovery) = Default::default();
-        Self { input: Input::new(version, is_builtin_type), builder, automaton, cursor: 0, recovery }
+        Self {
+            input: Input::new(version, is_builtin_type),
+            builder,
+            automaton,
+            cursor: 0,
+            recovery,
+            tag_definitions: 0,
+        }
     }
 
     /// The tree of the item that was returned last.
@@ -87,6 +96,9 @@ impl Parser {
                     .auto_fix("add `;`", [(end.spanning(0), ";".to_owned())]);
             }
         }
+        self.tag_definitions += self.builder.ast.tags.values().iter().filter(|tag| tag.body.is_some()).count();
+        let nesting = self.automaton.max_depth() + self.builder.expression_depth() + self.tag_definitions;
+        cx.max_nesting = cx.max_nesting.max(nesting);
         self.builder.scopes.commit();
         self.input.end_item(self.cursor, &mut self.builder.ast.pragmas);
         self.builder.item

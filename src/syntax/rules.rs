@@ -25,6 +25,12 @@ crate::diagnostic::rules! {
              #define C(x) B(B(B(B(B(B(B(B(x))))))))\nconstant int n = C(C(C(1)));\n",
         good "constant int n = 1;\n";
 
+    /// A keyword cannot name a variable, function, type, member or label. OpenCL C reserves words that are ordinary
+    /// names in C, such as `kernel`, `global`, `local`, `constant`, `private` and `half`.
+    KEYWORD_AS_NAME = Error "E0205" "keyword-as-name",
+        bad "kernel void k(global int *p) {\n    int local = get_local_id(0);\n    p[local] = 1;\n}\n",
+        good "kernel void k(global int *p) {\n    int local_id = get_local_id(0);\n    p[local_id] = 1;\n}\n";
+
     /// The last member of a struct or union needs its `;` like the others. Not every compiler lets this pass.
     UNTERMINATED_MEMBER = Warning "W0201" "unterminated-member",
         bad "struct pair { int first; int second };\n",

@@ -64,6 +64,26 @@ fn the_deepest_tree_fits_the_stack() {
 }
 
 #[test]
+fn the_stack_grows_for_each_kind_of_nesting() {
+    let sum = " + n".repeat(5_000);
+    builds(&kernel(&format!("v[0] = {}n{};", "({ ".repeat(6), format!("{sum}; }})").repeat(6))));
+    let structs = each(20_000, |index| format!("struct s{} {{ struct s{index} inner; }};\n", index + 1));
+    builds(&format!("struct s0 {{ int a; }};\n{structs}kernel void k(global struct s20000 *p) {{ p[0] = p[1]; }}"));
+    let (open, close) = ("F(".repeat(1000), ")".repeat(1000));
+    builds(&format!("#define F(x) x\n#if {open}1{close}\n{}#endif\n", kernel(&format!("v[0] = {open}n{close};"))));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_threads_fit_in_a_limited_address_space() {
+    let folder = Folder::new();
+    (0..200).for_each(|index| _ = folder.write(&format!("many/{index}.cl"), kernel("v[0] = n;")));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -v 4000000 && exec "$0" check many"#, env!("CARGO_BIN_EXE_clspir")]);
+    super::Ran::from(shell.current_dir(folder.path("")).env("RAYON_NUM_THREADS", "32").output().unwrap()).says(0, "");
+}
+
+#[test]
 fn the_race_lint_does_not_follow_recursion_off_the_stack() {
     let helper = format!("int deep(local int *t) {{ return {}deep(t); }}", "~".repeat(100));
     let body = format!("local int t[64]; t[get_local_id(0)] = deep(t);{}", "n = n + n + n + n;".repeat(40_000));

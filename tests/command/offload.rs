@@ -87,6 +87,14 @@ fn a_depfile_lists_each_real_file_once() {
 }
 
 #[test]
+fn a_depfile_lists_what_has_include_finds() {
+    let folder = Folder::new();
+    folder.write("k.cl", "#if __has_include(\"found.h\") && !__has_include(\"absent.h\")\n#endif\n");
+    let rule = folder.write("found.h", "").run("build k.cl -o k.bc -MF -").text();
+    assert_eq!(rule, "k.bc: \\\n  k.cl \\\n  found.h\n");
+}
+
+#[test]
 fn output_does_not_depend_on_the_folder() {
     let build = |is_absolute: bool| {
         let folder = Folder::new();

@@ -50,6 +50,29 @@ fn another_encoding_is_named() {
 }
 
 #[test]
+fn a_comment_whose_last_character_ends_in_a_backslash_byte_is_reported() {
+    // One character each of Shift-JIS, GBK and Big5.
+    for character in [b"\x95\x5c", b"\xd5\x5c", b"\xb3\x5c"] {
+        for line_end in ["\n", "\r\n"] {
+            let source = [b"// ", &character[..], line_end.as_bytes(), b"constant int a = 1;\n"].concat();
+            Folder::new().write("a.cl", source).run("check a.cl").says(0, "W0102").says(0, "half of a character");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_include_that_only_windows_would_find_is_explained() {
+    let folder = Folder::new();
+    folder.write("lib/Common/Types.h", "");
+    let check = |name: &str| folder.write("a.cl", format!("#include {name}\n")).run("check -I lib a.cl");
+    check("<common/types.h>").says(1, "differs in letter case: write `<Common/Types.h>`");
+    check(r#""lib\Common\Types.h""#).says(1, r#"only on Windows: write `"lib/Common/Types.h"`"#);
+    check(r#""..\\LIB\\common\\TYPES.H""#).says(1, "letter case, and a backslash").says(1, "../lib/Common/Types.h");
+    check("<common/other.h>").says(1, "with `-I`");
+}
+
+#[test]
 fn a_pasted_character_is_named() {
     let folder = Folder::new();
     folder.run("check –DN=4 good.cl").says(2, "write `-` for the typographic dash (U+2013)");

@@ -1,6 +1,17 @@
-// options: -Wall
 /* one
 /* two */ //~ W0101
 // in C:\
 constant int hidden = 1;
 //~^^ W0102
+// a comment that goes on \
+// and on \
+constant int also_hidden = 1;
+//~^^ W0102
+// in C:??/
+constant int hidden_by_trigraph = 1;
+//~^^ W0102
+
+// Accepted: no code is lost. \
+
+// #define ONE \
+//     1

@@ -213,7 +213,7 @@ impl<'a> Machine<'a> {
         let caller = replace(&mut self.frame, Frame::new(callee, body, arguments.into_iter()));
         self.frame.returned = self.group.all & !mask;
         self.open_nodes += nodes(body);
-        self.statements(body.statements);
+        crate::base::stack::with_room(nodes(body), || self.statements(body.statements));
         self.open_nodes -= nodes(body);
         let Frame { result, blind_jumps: (count, spread), .. } = replace(&mut self.frame, caller);
         (self.mask, self.path.is_doubtful) = (mask, is_doubtful);

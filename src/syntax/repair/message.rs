@@ -5,7 +5,7 @@ use super::layout::place;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileRange, SourceLoc, Span};
-use crate::syntax::ast::{self, Modifier};
+use crate::syntax::ast::Modifier;
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, rules};
 
@@ -51,29 +51,21 @@ impl Parser {
             return;
         }
         let at = edit.range.start;
+        if let Some(name) = edit.keyword_as_name(cx) {
+            return self.report_keyword(cx, at, name);
+        }
         let mut diagnostic = match edit.new.first() {
             Some(&wanted) => self.expected(cx, edit, wanted, is_guess),
             None => self.unexpected(cx, at, is_guess),
         };
         self.move_to_error(cx, &mut diagnostic, error, edit);
-        diagnostic.notes.extend(self.likely_cause(cx, error, edit));
+        diagnostic.notes.extend(self.likely_cause(cx, error));
         cx.diagnostics.push(diagnostic);
     }
 
     /// What the author may have had in mind, where the lexemes follow a known pattern.
-    fn likely_cause(&self, cx: &Context, error: usize, edit: &Edit) -> Option<String> {
+    fn likely_cause(&self, cx: &Context, error: usize) -> Option<String> {
         use Terminal::*;
-        let is_keyword = |&index: &usize| match self.terminal(index) {
-            Qualifier(_, name) | Storage(_, name) => {
-                matches!(&cx.names[name], "kernel" | "global" | "local" | "constant" | "private" | "generic" | "pipe")
-            }
-            terminal => terminal == Basic(ast::Basic::Half),
-        };
-        if matches!(edit.new.first(), Some(Name(_) | Missing))
-            && let Some(index) = [error, error.wrapping_sub(1)].into_iter().find(is_keyword)
-        {
-            return Some(format!("{} is a keyword of OpenCL C and cannot be a name", self.quote(cx, index)));
-        }
         let start = self.input.start;
         if let [Name(_), OpenParen] = [start, start + 1].map(|at| self.builder.scopes.classify(self.terminal(at)))
             && self.statement_start(error) == start
@@ -203,10 +195,14 @@ impl Parser {
         }
     }
 
+    /// The source text of the lexeme at `index`, which for a macro's expansion is in its definition.
+    pub(super) fn spelling<'a>(&self, cx: &'a Context, index: usize) -> Option<&'a str> {
+        let span = self.input.lexemes.get(index)?.span;
+        cx.sources.snippet(Span { start: cx.sources.spelling(span.start), end: cx.sources.spelling(span.end) })
+    }
+
     fn quote(&self, cx: &Context, index: usize) -> String {
-        let span = self.input.lexemes[index].span;
-        let spelt = Span { start: cx.sources.spelling(span.start), end: cx.sources.spelling(span.end) };
-        match (self.terminal(index), cx.sources.snippet(spelt)) {
+        match (self.terminal(index), self.spelling(cx, index)) {
             (Terminal::End, _) => "the end of the file".to_owned(),
             (Terminal::EndOfPragma, _) => "the end of the pragma".to_owned(),
             (Terminal::Unroll(_), _) => "a pragma".to_owned(),

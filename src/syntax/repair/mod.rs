@@ -8,6 +8,7 @@
 //! Going back starts from the latest checkpoint, and each repair leaves one. All this work is counted against an
 //! allowance that grows with the input, so time stays linear.
 
+mod keyword;
 mod layout;
 mod message;
 mod search;
@@ -54,6 +55,14 @@ impl Edit {
         Self::new(at..at, [terminal])
     }
 
+    /// The keyword that it reads as a name.
+    fn keyword_as_name(&self, cx: &Context) -> Option<Symbol> {
+        match self.new[..] {
+            [Terminal::Name(name)] if !cx.names[name].is_empty() => Some(name),
+            _ => None,
+        }
+    }
+
     /// The name that it only reads as a type.
     fn unknown_type(&self, cx: &Context) -> Option<Symbol> {
         match self.new[..] {
@@ -77,6 +86,8 @@ pub struct Recovery {
     mended: Option<usize>,
     /// Where repair first made up a name in this item.
     invented_name: Option<usize>,
+    /// The keywords that have been reported as names in this item.
+    keywords_as_names: OrderedSet<Symbol>,
     /// The compilation's errors when the item began.
     errors: usize,
     /// The errors reported in macros, by where the lexemes on either side are spelt.
@@ -90,6 +101,7 @@ pub struct Recovery {
 impl Recovery {
     pub fn start_item(&mut self, errors: usize) {
         self.checkpoints.clear();
+        self.keywords_as_names.clear();
         (self.mended, self.invented_name, self.errors) = (None, None, errors);
     }
 }
@@ -102,6 +114,10 @@ impl Parser {
         if self.is_exhausted() {
             cx.diagnostics.stop(&rules::LIMIT, self.input.lexemes[error].span, "too many syntax errors to go on");
             return;
+        }
+        if let Some(name) = self.keyword_as_attribute(cx, error) {
+            self.input.lexemes[error].terminal = Terminal::Name(name);
+            return self.rewind(error);
         }
         self.input.reach(error + HORIZON, cx, &mut self.builder.scopes, tokens);
         self.builder.scopes.add_invented_name(cx.names.intern(""));
@@ -187,7 +203,8 @@ impl Parser {
             self.builder.clear();
             Checkpoint { cursor: self.input.start, automaton: Automaton::default(), scope: Scope::EMPTY }
         });
-        (self.cursor, self.automaton) = (cursor, automaton);
+        self.cursor = cursor;
+        self.automaton.restore(&automaton);
         self.builder.scopes.enter(scope);
         self.run(target);
         self.recovery.work += target - cursor + self.automaton.depth();

@@ -97,6 +97,9 @@ impl Parser {
                     Meaning::Type | Meaning::Invented => {}
                 }
             }
+            if let Some((edit, cost)) = self.keyword_as_name(cx, at) {
+                add(edit, cost);
+            }
             // What is unfinished at the end of the file is kept as it was typed.
             if self.terminal(error) == End {
                 continue;
