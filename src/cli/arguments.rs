@@ -4,7 +4,7 @@
 //! a first pass hands those to a [`Request`] and translates clang's ways of choosing an action. clap reads the rest.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -67,33 +67,15 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request,
     }
     sifted.choose_command(looks_like_clang);
     let Sifted { request, options, rest, .. } = sifted;
-    Ok((plain(&rest).map_or_else(|| through_clap(rest), Ok)?, request, options))
+    Ok((parse_command(rest)?, request, options))
 }
 
-#[cold]
-fn through_clap(mut words: Vec<OsString>) -> Result<Command, Failure> {
+fn parse_command(mut words: Vec<OsString>) -> Result<Command, Failure> {
     words.insert(0, "clspir".into());
     Command::try_parse_from(&words).map_err(|error| match error.get(ContextKind::InvalidArg).map(ToString::to_string) {
         Some(word) if error.kind() == ErrorKind::UnknownArgument && is_unknown(&word) => unknown(&word),
         _ => answer(&words, error),
     })
-}
-
-/// A check or build that names only files. Setting clap up for these would add a tenth to the time for a small one.
-fn plain(words: &[OsString]) -> Option<Command> {
-    let path = |word: &OsString| (*word.as_encoded_bytes().first()? != b'-').then(|| PathBuf::from(word));
-    let build = |file, output| Some(Command::Build(build::Arguments::plain(path(file)?, output)));
-    let (command, rest) = words.split_first()?;
-    match (command.to_str()?, rest) {
-        ("check", [_, ..]) => {
-            Some(Command::Check(check::Arguments::plain(rest.iter().map(path).collect::<Option<_>>()?)))
-        }
-        ("build", [file]) => build(file, None),
-        ("build", [file, option, output] | [option, output, file]) if option == "-o" => {
-            build(file, Some(path(output)?))
-        }
-        _ => None,
-    }
 }
 
 /// Lets clap speak and exit, this time with the whole help, and with words that are safe to quote on a terminal.
@@ -192,31 +174,6 @@ fn is_unknown(word: &str) -> bool {
     word.starts_with("--") && !long_options().iter().any(|option| option == word)
 }
 
-#[cold]
 fn unknown(word: &str) -> Failure {
     OptionError::unknown(word, long_options().iter().map(String::as_str).chain(ACTIONS)).into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn plain_commands_are_read_as_clap_reads_them() {
-        let pool = ["a.cl", "help", "", "-", "--", "-o", "-S", "--fix"];
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut taken = 0;
-        for _ in 0..3000 {
-            let mut words = vec![OsString::from(random.choice(["check", "build", "info"]).unwrap())];
-            words.extend((0..random.u8(..4)).map(|_| random.choice(pool).unwrap().into()));
-            let Some(command) = plain(&words) else { continue };
-            match (command, through_clap(words.clone()).unwrap()) {
-                (Command::Check(ours), Command::Check(claps)) => assert_eq!(ours, claps),
-                (Command::Build(ours), Command::Build(claps)) => assert_eq!(ours, claps),
-                _ => panic!("{words:?}"),
-            }
-            taken += 1;
-        }
-        assert!(taken > 100);
-    }
 }

@@ -130,10 +130,6 @@ fn compile(goal: Goal, targets: &[Settings], source: &Source) -> Result<Built, F
 }
 
 impl Arguments {
-    pub fn plain(file: PathBuf, output: Option<PathBuf>) -> Self {
-        Self { file, output, ..Self::default() }
-    }
-
     fn goal(&self) -> Goal {
         match self {
             Self { macros: true, .. } => Goal::Preprocess(Listing::Macros),

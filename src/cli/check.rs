@@ -32,12 +32,6 @@ pub struct Arguments {
     style: console::Style,
 }
 
-impl Arguments {
-    pub fn plain(paths: Vec<PathBuf>) -> Self {
-        Self { paths, ..Self::default() }
-    }
-}
-
 /// `options` are the compiler options, as they were written.
 pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure> {
     let Arguments { paths, deny_warnings, fixing, baseline, style } = arguments;

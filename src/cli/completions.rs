@@ -4,11 +4,12 @@
 //! the shell's own spelling afterwards.
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgAction};
+use clap::{Arg, ArgAction, ValueHint};
 use clap_complete::Shell;
 
-use super::help::{self, CompilerOption};
-use super::{Failure, Status, output};
+use super::{Failure, Status, help, output};
+use crate::driver::rules;
+use crate::options::{OptionSpec, Syntax, Values};
 
 const ONE_DASH: &str = "ONE_DASH";
 
@@ -18,11 +19,8 @@ pub struct Arguments {
     shell: Shell,
 }
 
-#[cold]
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let switches =
-        help::switches().map(|spelling| named(spelling).help("As for clBuildProgram").action(ArgAction::Count));
-    let options: Vec<_> = help::compiler_options().into_iter().map(argument).chain(switches).collect();
+    let options: Vec<_> = OptionSpec::all().map(argument).collect();
     let mut script = Vec::new();
     let mut root = help::definition(|command| command.args(&options));
     clap_complete::generate(arguments.shell, &mut root, "clspir", &mut script);
@@ -31,14 +29,18 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     output::print(script.replace(&format!("--{ONE_DASH}"), "-")).map(|()| Status::Success)
 }
 
-fn argument(CompilerOption { prefix, value, help, choices, hint }: CompilerOption) -> Arg {
-    let argument = named(prefix.trim_end_matches([' ', '='])).help(help.replace('\n', " "));
-    if value.is_empty() {
-        argument.action(ArgAction::Count)
-    } else if choices.is_empty() {
-        argument.action(ArgAction::Append).value_hint(hint)
-    } else {
-        argument.action(ArgAction::Append).value_parser(PossibleValuesParser::new(choices))
+fn argument(option: &OptionSpec) -> Arg {
+    let argument = named(option.spellings[0]).help(option.help()).action(ArgAction::Append);
+    match option.values {
+        Values::Any if matches!(option.syntax, Syntax::Switch | Syntax::Prefix) => argument.action(ArgAction::Count),
+        Values::Any => argument.value_hint(ValueHint::Other),
+        Values::File => argument.value_hint(ValueHint::FilePath),
+        Values::Folder => argument.value_hint(ValueHint::DirPath),
+        Values::OneOf(choices) => argument.value_parser(PossibleValuesParser::new(choices())),
+        Values::Warnings => {
+            let names = rules().filter_map(|rule| rule.flag()).chain(["all"]);
+            argument.value_parser(PossibleValuesParser::new(names.flat_map(|name| [name.into(), format!("no-{name}")])))
+        }
     }
 }
 

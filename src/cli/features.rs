@@ -5,7 +5,6 @@ use crate::driver::{self, Settings};
 use crate::options::Request;
 use crate::source::MemoryFiles;
 
-#[cold]
 pub fn run(request: &Request) -> Result<Status, Failure> {
     let settings = Settings::with_files(&Request { forced_includes: Vec::new(), ..request.clone() }, &Disk)?;
     // With no source, all that is said is about the options.

@@ -1,13 +1,10 @@
 //! What `--help`, the completions and the man page say beyond clap's own definition: examples, and the compiler
 //! options, which clap never parses. None of it is built unless it is asked for.
 
-use clap::{CommandFactory, ValueHint};
-use strum::VariantArray;
+use clap::CommandFactory;
 
 use super::arguments::Command;
-use crate::driver::rules;
-use crate::options::{SPIRV_VERSIONS, SWITCHES};
-use crate::target::{Device, Dialect, Processor, Runtime, Target, Version};
+use crate::options::{SECTIONS, Section};
 
 pub const CLSPIR: &str = "\
 Examples:
@@ -78,86 +75,32 @@ Examples:
   clspir man | man -l -                            Read it
   clspir man > ~/.local/share/man/man1/clspir.1    Install it";
 
-pub struct CompilerOption {
-    /// With its dashes, and with what stands between it and a value.
-    pub prefix: &'static str,
-    /// The name of its value; empty for a switch.
-    pub value: &'static str,
-    pub help: String,
-    /// The values to complete. Where there are none, `hint` tells what a value is.
-    pub choices: Vec<String>,
-    pub hint: ValueHint,
-}
+/// The column at which the help of a compiler option starts, and the width of the page.
+const HELP_COLUMN: usize = 28;
+const PAGE_WIDTH: usize = 110;
 
-pub fn compiler_options() -> Vec<CompilerOption> {
-    fn names(values: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-        values.into_iter().map(|value| value.to_string()).collect()
-    }
-    let plain = |prefix, value, help: &str| CompilerOption {
-        prefix,
-        value,
-        help: help.into(),
-        choices: Vec::new(),
-        hint: ValueHint::Other,
-    };
-    let one_of = |prefix, value, help: &str, choices: Vec<String>| {
-        let help = help.replace("{}", &choices.join(", "));
-        CompilerOption { choices, ..plain(prefix, value, &help) }
-    };
-    let versions = names(Version::VARIANTS.iter().map(|version| format!("CL{version}")));
-    let devices = names(Device::built_in_names());
-    let targets = names(Target::ALL.iter().map(|target| target.name));
-    let processors = names(Processor::all().map(|(name, _)| name));
-    let offloads = [&targets[..], &processors].concat();
-    let warnings = rules().filter_map(|rule| rule.flag()).flat_map(|name| [name.to_owned(), format!("no-{name}")]);
-    let levels = names(["all", "error"]).into_iter().chain(warnings).collect();
-    vec![
-        plain("-D ", "NAME[=VALUE]", "Define a macro"),
-        plain("-U ", "NAME", "Undefine a macro"),
-        CompilerOption { hint: ValueHint::DirPath, ..plain("-I ", "FOLDER", "Search FOLDER for includes") },
-        CompilerOption { hint: ValueHint::FilePath, ..plain("-include ", "FILE", "Read FILE before the source") },
-        one_of("-cl-std=", "VERSION", "{} [default: CL1.2]", versions),
-        plain("-cl-ext=", "+NAME,-NAME", "Turn features and extensions on and off; NAME may be `all`"),
-        one_of("--device=", "NAME|FILE", "{},\nor a file with the output of `clinfo --json`", devices),
-        one_of("--target=", "TARGET", "{} [default: spir64]", targets),
-        one_of(
-            "--dialect=",
-            "DIALECT",
-            "khronos (the default), or clang for PoCL 3 and Oclgrind",
-            names(Dialect::VARIANTS),
-        ),
-        one_of("--spirv-version=", "VERSION", "{} [default: the lowest that will do]", names(SPIRV_VERSIONS)),
-        one_of("-mcpu=", "PROCESSOR", "The GPU, such as gfx1030, cypress or sm_90", processors),
-        one_of("--offload=", "A,B", "With build: several targets or processors, one file each", offloads.clone()),
-        one_of("--no-offload=", "A", "Take one away from that list", offloads),
-        one_of("--runtime=", "RUNTIME", "opencl (the default), or hip for printf on amdgcn", names(Runtime::VARIANTS)),
-        one_of("-mcode-object-version=", "N", "{} [default: 6], for amdgcn", names(4..=6)),
-        plain("-ffile-prefix-map=", "A=B", "Record a path that starts with A as starting with B"),
-        plain("-g", "", "Keep source lines in SPIR-V"),
-        plain("-w", "", "No warnings"),
-        one_of(
-            "-W",
-            "NAME",
-            "Turn a warning on, or off with -Wno-NAME; -Wall turns on more;\n-Werror and -Werror=NAME make errors of them",
-            levels,
-        ),
-        plain("-ferror-limit=", "COUNT", "Stop after COUNT errors [default: 20; 0 for no limit]"),
-    ]
-}
-
-/// The options of `clBuildProgram` that take no value.
-pub fn switches() -> impl Iterator<Item = &'static str> {
-    SWITCHES.iter().map(|&(spelling, _)| spelling)
-}
-
-/// The compiler options as a section of `--help`.
+/// The compiler options as sections of `--help`.
 pub fn compiler_section() -> String {
-    let rows = compiler_options().into_iter().map(|CompilerOption { prefix, value, help, .. }| {
-        format!("\n  {:25}{}", [prefix, value].concat(), help.replace('\n', &format!("\n{:27}", "")))
-    });
-    let switches: Vec<_> = switches().collect();
-    let switches: String = switches.chunks(3).map(|line| format!("\n  {}", line.join("  "))).collect();
-    format!("Compiler options:{}\n\nSwitches of clBuildProgram:{switches}", rows.collect::<String>())
+    let section = |Section { title, options }: &Section| {
+        let rows = options.iter().map(|option| row(&option.usage(), &option.help()));
+        format!("{title}:{}", rows.collect::<String>())
+    };
+    SECTIONS.iter().map(section).collect::<Vec<_>>().join("\n\n")
+}
+
+/// A newline, `usage`, and `help` wrapped in its column.
+fn row(usage: &str, help: &str) -> String {
+    let mut lines = vec![format!("  {usage} ")];
+    for (index, word) in help.split(' ').enumerate() {
+        let used = lines.last().map_or(0, String::len);
+        if index == 0 && used >= HELP_COLUMN || used + word.len() >= PAGE_WIDTH {
+            lines.push(String::new());
+        }
+        if let Some(line) = lines.last_mut() {
+            *line = format!("{line:width$} {word}", width = HELP_COLUMN - 1);
+        }
+    }
+    lines.iter().flat_map(|line| ["\n", line.trim_end()]).collect()
 }
 
 /// The definition, after `change` to each subcommand that takes compiler options.

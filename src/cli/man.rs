@@ -9,7 +9,6 @@ use clap_mangen::roff::{Roff, roman};
 use super::arguments::Command;
 use super::{Failure, Status, help, output};
 
-#[cold]
 pub fn run() -> Result<Status, Failure> {
     let mut page = Vec::new();
     // Writing to memory cannot fail.

@@ -284,8 +284,7 @@ impl ModuleBuilder<'_> {
         };
         let is_extended = matches!(atomic, Atomic::Min | Atomic::Max | Atomic::And | Atomic::Or | Atomic::Xor);
         self.used.insert(extensions[usize::from(is_extended)]);
-        // PoCL has the 32-bit functions only under the names that they took in 1.1.
-        if self.is_khronos() || self.types.size(object) == 8 {
+        if !self.options.quirks.rename_int32_atoms || self.types.size(object) == 8 {
             name.to_owned()
         } else {
             name.replacen("atom", "atomic", 1)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{OptionError, Options, Request};
 use crate::base::list;
 use crate::source::FileProvider;
-use crate::target::{Device, Format, ReportError};
+use crate::target::{Device, Format, Processor, ReportError};
 
 impl Request {
     /// The device that is asked for, if any.
@@ -24,8 +24,8 @@ impl Request {
         let (name, version) = (&device.name, self.version.unwrap_or(device.default_version));
         if !device.versions.contains(&version) {
             let choices = list(device.versions.iter().map(|version| format!("`CL{version}`")), "or");
-            let refusal = OptionError::new(format!("the device `{name}` does not have OpenCL C {version}"));
-            return Err(refusal.with_help(format!("give `-cl-std` {choices}")));
+            let error = OptionError::new(format!("the device `{name}` does not have OpenCL C {version}"));
+            return Err(error.with_help(format!("give `-cl-std` {choices}")));
         }
         let target = self.chosen_target().unwrap_or_else(|| device.target(version));
         if let Some(bits) = device.address_bits.filter(|&bits| bits != target.address_bits) {
@@ -37,7 +37,8 @@ impl Request {
         Ok(Self {
             version: Some(version),
             target: Some(target),
-            dialect: self.dialect.or_else(|| device.loads?.dialects.first().copied()),
+            processor: self.processor.or_else(|| Processor::find(device.processor?).filter(|it| it.target == target)),
+            dialect: self.dialect.or_else(|| device.dialects().first().copied()),
             spirv_minor: self.spirv_minor.or(newest),
             ..self.clone()
         })
@@ -47,21 +48,22 @@ impl Request {
 impl Options {
     /// Refuses to write what the device cannot load.
     pub fn check_loadable(&self) -> Result<(), OptionError> {
-        let Some(Device { name, loads: Some(loads), .. }) = self.device.as_deref() else { return Ok(()) };
+        let Some(device @ Device { name, loads: Some(loads), .. }) = self.device.as_deref() else { return Ok(()) };
+        let native = device.driver.native_target;
         let (what, option) = match (self.target.format, loads.spirv_minor, self.spirv_minor) {
-            _ if loads.native == Some(self.target.triple) => return Ok(()),
+            _ if native == Some(self.target) => return Ok(()),
             (Format::SpirV, None, _) => ("SPIR-V".to_owned(), "--target"),
             (Format::SpirV, newest, Some(minor)) if newest < Some(minor) => {
                 (format!("SPIR-V 1.{minor}"), "--spirv-version")
             }
             (Format::SpirV, ..) => return Ok(()),
-            _ if loads.dialects.is_empty() || !self.target.is_spir() => (format!("`{}`", self.target.name), "--target"),
-            _ if loads.dialects.contains(&self.dialect) => return Ok(()),
+            _ if !loads.has_spir || !self.target.is_spir() => (format!("`{}`", self.target.name), "--target"),
+            _ if device.dialects().contains(&self.dialect) => return Ok(()),
             _ => (format!("the `{}` dialect", self.dialect), "--dialect"),
         };
-        let help = match loads.native {
-            Some(triple) => format!("it needs the target `{triple}`"),
-            None if loads.dialects.is_empty() && loads.spirv_minor.is_none() => {
+        let help = match native {
+            Some(target) => format!("it needs the target `{}`", target.triple),
+            None if !loads.has_spir && loads.spirv_minor.is_none() => {
                 "it reports neither `cl_khr_spir` nor SPIR-V, so give it the source".to_owned()
             }
             None => format!("leave `{option}` out"),
@@ -77,18 +79,15 @@ fn find_device(value: &str, files: &dyn FileProvider) -> Result<Device, OptionEr
     }
     let (path, number) = Device::split_number(value);
     match files.read(path.as_ref()) {
-        Ok(text) => Ok(Device::from_clinfo(path, &text, number)?),
+        Ok(text) => Device::from_clinfo(path, &text, number).map_err(|ReportError { cause, help }| OptionError {
+            message: format!("cannot use `{path}` as a device: {cause}"),
+            help,
+        }),
         Err(error) if error.kind() == ErrorKind::NotFound && !Device::is_file(value) => {
             let names = Device::built_in_names().map(|name| format!("`{name}`"));
-            let choices = list(names.chain(["a file with the output of `clinfo --json`".into()]), "or");
+            let choices = list(names.chain(["a file with the output of clinfo".into()]), "or");
             Err(OptionError::new(format!("unknown device `{value}`")).with_help(format!("use {choices}")))
         }
         Err(error) => Err(OptionError::new(format!("cannot read the device `{path}`: {error}"))),
-    }
-}
-
-impl From<ReportError> for OptionError {
-    fn from(ReportError { message, help }: ReportError) -> Self {
-        Self { message, help }
     }
 }

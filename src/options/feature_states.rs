@@ -75,12 +75,12 @@ impl Request {
                 Reason::Device(device.name.to_string())
             }
             _ if row.is_core(options.version) => Reason::Core(options.version),
-            _ if options.version < row.since => Reason::TooEarly(row.since),
+            _ if options.version < row.since && !options.has(feature) => Reason::TooEarly(row.since),
             _ if !supported.contains(feature) => Reason::Unsupported(target),
             _ if let Some(needed) = feature.lapse(options.switched_on) => Reason::Lapsed(needed),
             Some((name, is_on)) => Reason::Switch(format!("{}{name}", if *is_on { '+' } else { '-' })),
             None if let Some(device) = &options.device => Reason::Device(device.name.to_string()),
-            None if row.by_name && !options.has(feature) => Reason::NotNamed,
+            None if (row.by_name || row.is_vendor_specific) && !options.has(feature) => Reason::NotNamed,
             None => Reason::Default(target),
         }
     }

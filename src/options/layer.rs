@@ -23,6 +23,9 @@ impl Request {
             extensions,
             macros,
             include_folders,
+            system_folders,
+            after_folders,
+            vendor_options,
             forced_includes,
             prefix_maps,
             suppress_warnings,
@@ -57,6 +60,9 @@ impl Request {
         self.devices.extend(devices);
         self.extensions.extend(extensions);
         self.include_folders.extend(include_folders);
+        self.system_folders.extend(system_folders);
+        self.after_folders.extend(after_folders);
+        self.vendor_options.extend(vendor_options);
         self.forced_includes.extend(forced_includes);
         self.prefix_maps.extend(prefix_maps);
         self.level_changes.extend(level_changes);
@@ -64,7 +70,9 @@ impl Request {
 
     /// Makes the include folders and forced includes relative to `folder`.
     pub fn rebase_paths(&mut self, folder: &Path) {
-        for path in self.include_folders.iter_mut().chain(&mut self.forced_includes) {
+        let lists =
+            [&mut self.include_folders, &mut self.system_folders, &mut self.after_folders, &mut self.forced_includes];
+        for path in lists.into_iter().flatten() {
             *path = folder.join(&*path);
         }
     }
@@ -82,7 +90,8 @@ mod tests {
     fn overlaying_is_concatenating() {
         let pool = "-g -g0 -w -Werror -Wno-error -Wall -Wno-recursion -Ia -Ib -include=h -cl-std=CL2.0 -cl-std=CL3.0 \
                     -cl-mad-enable -cl-opt-disable -cl-ext=-all --target=spir -mcpu=sm_90 --offload=spir,sm_90 \
-                    --no-offload=spir --dialect=clang --spirv-version=1.2 -ferror-limit=3 --device=pocl";
+                    --no-offload=spir --dialect=clang --spirv-version=1.2 -ferror-limit=3 --device=pocl \
+                    -isystemc -idirafterd -cl-nv-verbose";
         let pool: Vec<_> = pool.split(' ').collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
@@ -102,8 +111,8 @@ mod tests {
 
     #[test]
     fn only_relative_paths_are_rebased() {
-        let mut rebased = request("-Ia -I/b -include c.h");
+        let mut rebased = request("-Ia -I/b -isystemd -idirafter e -include c.h");
         rebased.rebase_paths("root".as_ref());
-        assert_eq!(rebased, request("-Iroot/a -I/b -include root/c.h"));
+        assert_eq!(rebased, request("-Iroot/a -I/b -isystemroot/d -idirafter root/e -include root/c.h"));
     }
 }

@@ -35,19 +35,13 @@ impl Options {
     /// What follows `name` in its `#define`: a space and the body, or for a function-like macro `(` and the rest.
     pub fn predefined_macro(&self, name: &str) -> Option<Cow<'static, str>> {
         let Some(index) = NAMES.get_index(name) else {
-            let vendor = || {
-                self.device
-                    .as_ref()?
-                    .macro_value(name, self.version, self.target)
-                    .map(|value| format!(" {value}").into())
-            };
-            let of_processor = self.processor_macros.iter().find(|(known, _)| known == name);
-            let of_processor = of_processor.map(|(_, value)| format!(" {value}").into());
-            return self.defines_as_one(name).then_some(ONE).or(of_processor).or_else(vendor);
+            let defined = self.implementation_macros.iter().find(|(known, _)| known == name);
+            let defined = defined.map(|(_, value)| format!(" {value}").into());
+            return self.defines_as_one(name).then_some(ONE).or(defined);
         };
         let Macro { requirement, body } = MACROS[index];
         match BODIES[usize::from(body)] {
-            _ if !self.meets(REQUIREMENTS[usize::from(requirement)]) => None,
+            _ if !self.allows(REQUIREMENTS[usize::from(requirement)]) => None,
             COMPUTED => self.computed_macro(name),
             body => Some(body.into()),
         }
@@ -56,22 +50,14 @@ impl Options {
     /// The names for which [`Options::predefined_macro`] has an answer.
     pub fn predefined_macro_names(&self) -> impl Iterator<Item = &str> {
         let fixed = NAMES.iter().copied().chain(Feature::VARIANTS.iter().map(|feature| feature.name()));
-        let vendor = self.device.iter().flat_map(|device| device.macro_names());
-        let vendor = vendor.filter(|name| !self.target_macros().contains(name));
-        let fixed = fixed
-            .chain(self.target_macros().iter().copied())
-            .chain(vendor)
-            .filter(|name| self.predefined_macro(name).is_some());
-        let owned = self.processor_macros.iter().map(|(name, _)| name).chain(&self.vendor_extensions);
+        let fixed = fixed.chain(self.target_macros().iter().copied());
+        let fixed = fixed.filter(|name| self.predefined_macro(name).is_some());
+        let owned = self.implementation_macros.iter().map(|(name, _)| name).chain(&self.vendor_extensions);
         fixed.map(|name| -> &str { name }).chain(owned.map(String::as_str))
     }
 
     fn target_macros(&self) -> &'static [&'static str] {
-        if self.device.as_ref().is_none_or(|device| device.identifies_as(self.target)) {
-            self.target.macros
-        } else {
-            &[]
-        }
+        self.device.as_ref().map_or(self.target.macros, |device| device.driver.target_macros(self.target))
     }
 
     fn defines_as_one(&self, name: &str) -> bool {

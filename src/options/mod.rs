@@ -4,21 +4,28 @@
 //! which are free of contradictions, so later stages only ask whether a [`Requirement`] is met.
 
 mod device;
+mod error;
 mod feature_states;
 mod launch;
 mod layer;
+mod load;
 mod macros;
 mod offload;
+mod parse;
 mod request;
 pub mod rules;
+mod table;
 mod unmet;
 mod validate;
 
+pub use error::OptionError;
 pub use feature_states::{FeatureState, Reason};
 pub use launch::{ArgumentKey, Launch, Launches};
 pub use macros::macro_requirement;
 pub use offload::Offload;
-pub use request::{OptionError, Request, SPIRV_VERSIONS, SWITCHES, split_words};
+pub use parse::split_words;
+pub use request::Request;
+pub use table::{OptionSpec, SECTIONS, Section, Syntax, Values};
 pub use unmet::Lack;
 
 use std::borrow::Cow;
@@ -26,7 +33,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::Levels;
-use crate::target::{Device, Dialect, Feature, FeatureSet, Processor, Requirement, Runtime, Target, Version};
+use crate::target::{Device, Dialect, Feature, FeatureSet, Processor, Quirks, Requirement, Runtime, Target, Version};
 
 /// Validated options. `version`, `target` and `features` depend on each other: change them through a [`Request`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,25 +41,29 @@ pub struct Options {
     pub version: Version,
     pub target: &'static Target,
     pub processor: Option<Processor>,
-    /// The name and value of each of the processor's macros.
-    processor_macros: Vec<(String, String)>,
+    /// The name and value of each macro of the processor and of the device's driver.
+    implementation_macros: Vec<(String, String)>,
     pub runtime: Runtime,
     /// That of AMD's code objects: 4, 5 or 6.
     pub code_object_version: u32,
     pub device: Option<Arc<Device>>,
     /// Always `Clang` for SPIR-V and GPUs, whose images and samplers are that dialect's.
     pub dialect: Dialect,
+    pub quirks: Quirks,
     /// The `N` of SPIR-V 1.N. Without it a module gets the lowest version that it needs.
     pub spirv_minor: Option<u8>,
     /// The features and extensions whose macros are defined.
     pub features: FeatureSet,
-    /// What `-cl-ext` leaves on, even if it has lapsed or needs a later version.
+    /// What `-cl-ext` leaves on, even if a dependency is off or it needs a later version.
     pub switched_on: FeatureSet,
     /// Every requirement that is met.
     pub offered: Requirement,
+    /// Those, and what the vendors' extensions that nothing has turned on or off would add.
+    allowed: Requirement,
     /// The names from `-cl-ext` that are not in the table. Each only defines its macro.
     pub vendor_extensions: Vec<String>,
     pub macros: Vec<MacroOption>,
+    /// In the order of the search.
     pub include_folders: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
     /// Each start of a path, with what stands for it in the output.
@@ -60,6 +71,10 @@ pub struct Options {
     pub levels: Levels,
     pub launches: Launches,
     pub flags: Flags,
+    /// The switches without those that they imply.
+    given_flags: Flags,
+    /// The options for a vendor's driver, as given.
+    vendor_options: Vec<String>,
     /// The text for the `opencl.compiler.options` metadata.
     pub compile_options: String,
     /// The number of errors after which a compilation stops; 0 for no limit.
@@ -142,7 +157,9 @@ impl Options {
     pub fn extension_status(&self, name: &str) -> ExtensionStatus {
         match name.parse::<Feature>() {
             Ok(feature) if !feature.row().has_pragma => ExtensionStatus::NeedsNoPragma,
-            Ok(feature) if !self.has(feature) => ExtensionStatus::Unsupported,
+            Ok(feature) if !self.has(feature) && !self.tolerates(Requirement::of(feature)) => {
+                ExtensionStatus::Unsupported
+            }
             Ok(_) => ExtensionStatus::Supported,
             Err(_) if self.has_vendor_extension(name) => ExtensionStatus::Supported,
             Err(_) => ExtensionStatus::Unknown,

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::request::target_names;
+use super::table::offload_names;
 use super::{OptionError, Options, Request};
-use crate::base::{OrderedSet, nearest};
+use crate::base::OrderedSet;
 use crate::target::{AMDGCN, Format, Processor, Target};
 
 /// An entry of `--offload`. Displays as its processor, or else as its target.
@@ -27,11 +27,8 @@ impl Offload {
         let by_target = Target::find(name).map(|target| Self { target, processor: None });
         let by_processor = || Processor::find(name).map(|it| Self { target: it.target, processor: Some(it) });
         by_target.or_else(by_processor).ok_or_else(|| {
-            let help = match nearest(name, target_names().chain(Processor::all().map(|(name, _)| name))) {
-                Some(likely) => format!("did you mean `{likely}`?"),
-                None => "name a target such as `spirv64`, or a processor such as `gfx1030` or `sm_90`".to_owned(),
-            };
-            OptionError::new(format!("unknown target or processor `{name}`")).with_help(help)
+            let advice = "name a target such as `spirv64`, or a processor such as `gfx1030` or `sm_90`";
+            OptionError::misspelt("target or processor", name, offload_names(), advice)
         })
     }
 
@@ -101,15 +98,15 @@ impl Request {
             return Err(OptionError::new("`--no-offload` leaves no target to build"));
         }
         if self.target.is_some() {
-            let refusal = OptionError::new("`--target` and `--offload` both choose the target");
-            return Err(refusal.with_help("add the target to the list of `--offload`"));
+            let error = OptionError::new("`--target` and `--offload` both choose the target");
+            return Err(error.with_help("add the target to the list of `--offload`"));
         }
         let takes_processor = |entry: &Offload| {
             entry.processor.is_none() && self.processor.is_some_and(|processor| processor.target == entry.target)
         };
         if let Some(processor) = self.processor.filter(|_| !entries.iter().any(takes_processor)) {
-            let refusal = OptionError::new(format!("no entry of `--offload` takes `-mcpu={}`", processor.name));
-            return Err(refusal.with_help("add the processor to the list"));
+            let error = OptionError::new(format!("no entry of `--offload` takes `-mcpu={}`", processor.name));
+            return Err(error.with_help("add the processor to the list"));
         }
         let completed = |entry: &Offload| match takes_processor(entry) {
             true => Offload { processor: self.processor, ..*entry },

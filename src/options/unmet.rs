@@ -9,7 +9,7 @@ use crate::target::{Feature, FeatureSet, Requirement, Version};
 pub struct Lack {
     /// Completes "X needs ...".
     pub needs: String,
-    /// Gives the options that mend it.
+    /// Gives the options that provide it.
     pub help: String,
 }
 
@@ -17,6 +17,18 @@ impl Options {
     #[inline]
     pub fn meets(&self, requirement: Requirement) -> bool {
         self.offered.includes(requirement)
+    }
+
+    /// Whether `requirement` is met, or [tolerated](Self::tolerates).
+    #[inline]
+    pub fn allows(&self, requirement: Requirement) -> bool {
+        self.allowed.includes(requirement)
+    }
+
+    /// Whether `requirement` lacks only vendors' extensions that no device, GPU target or `-cl-ext` rules out. Their
+    /// macros are undefined, so that portable branches are chosen, but their use is only a warning.
+    pub fn tolerates(&self, requirement: Requirement) -> bool {
+        self.allows(requirement) && !self.meets(requirement)
     }
 
     /// The part of `requirement` that is not met.
@@ -83,7 +95,7 @@ impl Options {
             }
             None => return None,
         };
-        Some(Lack { needs, help: format!("the device lacks it: put this under `{condition}`") })
+        Some(Lack { needs, help: format!("the device does not support it: put this under `{condition}`") })
     }
 
     /// Tells how to have `version` with `wanted` on.

@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use strum::VariantArray;
 
-use super::request::SWITCHES;
 use super::unmet::{switches, switches_on, with_dependencies};
 use super::{Flags, OptionError, Options, Request, rules};
 use crate::base::{OrderedSet, list, nearest};
 use crate::diagnostic::{Diagnostic, Levels};
 use crate::source::{FileProvider, MemoryFiles, Span};
 use crate::target::{
-    AMDGCN, Abi, Device, Dialect, Feature, FeatureSet, Format, Processor, Requirement, Runtime, Version,
+    AMDGCN, Abi, Device, Dialect, Feature, FeatureSet, Format, Processor, Quirks, Requirement, Runtime, Version,
 };
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -53,44 +52,68 @@ impl Request {
         if target.address_bits == 64 || version < Version::V3_0 && !is_embedded {
             switched_on.set(Feature::Int64, true);
         }
-        let known = switched_on.intersection(FeatureSet::known_in(version));
-        let features = known.iter().filter(|feature| feature.lapse(switched_on).is_none()).collect();
-        let given = SWITCHES.iter().filter(|&&(_, flag)| self.flags.contains(flag)).map(|&(spelling, _)| spelling);
+        // A driver defines the extensions that it reports in every version, but the features only from 2.0 or 3.0 on.
+        let of_device = device.as_ref().map_or(FeatureSet::EMPTY, |device| device.features().extensions());
+        let available = FeatureSet::known_in(version).union(of_device);
+        let features: FeatureSet =
+            switched_on.intersection(available).iter().filter(|feature| feature.lapse(switched_on).is_none()).collect();
         let mut offered = Requirement::offered_by(version, features, target);
-        if device.is_some() && !switched_on.contains(Feature::Images) {
+        let mut allowed = offered;
+        if device.is_none() && target.abi == Abi::Spir {
+            let tolerated = self.undecided_vendor_extensions().intersection(available);
+            allowed = Requirement::offered_by(version, features.union(tolerated), target);
+        } else if device.is_some() && !switched_on.contains(Feature::Images) {
             offered = offered.without(Requirement::IMAGES);
+            allowed = offered;
         }
+        let mut implementation_macros = self.processor.map(Processor::macros).unwrap_or_default();
+        let of_driver = device.iter().flat_map(|device| device.driver.macros(version, target));
+        implementation_macros.extend(of_driver.map(|(name, value)| (name.to_owned(), value.to_string())));
+        let dialect = if target.is_spir() { self.dialect.unwrap_or_default() } else { Dialect::Clang };
         let mut flags = with_implied(self.flags);
         flags.set(Flags::DEBUG_INFO, self.debug_info.unwrap_or_default());
+        let switches = || self.flags.spellings().collect::<Vec<_>>().join(" ");
         Options {
             version,
             target,
             processor: self.processor,
-            processor_macros: self.processor.map(Processor::macros).unwrap_or_default(),
+            implementation_macros,
             runtime: self.runtime.unwrap_or_default(),
             code_object_version: self.code_object_version.unwrap_or(NEWEST_CODE_OBJECT),
-            dialect: if target.is_spir() { self.dialect.unwrap_or_default() } else { Dialect::Clang },
+            dialect,
+            quirks: Quirks::of_output(target, dialect),
             spirv_minor: self.spirv_minor,
             features,
             switched_on,
             offered,
+            allowed,
             vendor_extensions,
             macros: self.macros.clone(),
-            include_folders: self.include_folders.clone(),
+            include_folders: [&self.include_folders[..], &self.system_folders, &self.after_folders].concat(),
             forced_includes: self.forced_includes.clone(),
             prefix_maps: self.prefix_maps.clone(),
             levels: Levels {
                 silent: self.suppress_warnings,
                 warnings_are_errors: self.warnings_are_errors.unwrap_or_default(),
-                refused: device.as_ref().map_or(&[], |device| device.refuses),
+                refused: device.as_ref().map_or(&[], |device| device.driver.refuses),
                 changes: self.level_changes.clone(),
             },
             flags,
-            compile_options: self.compile_options.clone().unwrap_or_else(|| given.collect::<Vec<_>>().join(" ")),
             launches: self.launches.clone(),
+            given_flags: self.flags,
+            vendor_options: self.vendor_options.clone(),
+            compile_options: self.compile_options.clone().unwrap_or_else(switches),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),
             device,
         }
+    }
+
+    /// The vendors' extensions that `+all` would turn on, and that no entry of `-cl-ext` turns off.
+    fn undecided_vendor_extensions(&self) -> FeatureSet {
+        let is_ruled_out = |feature: &Feature| {
+            self.extensions.iter().any(|(name, is_on)| !is_on && (name == "all" || name == feature.name()))
+        };
+        FeatureSet::USUAL.without(FeatureSet::PORTABLE).iter().filter(|feature| !is_ruled_out(feature)).collect()
     }
 
     fn apply_extensions(&self, device: Option<&Device>) -> (FeatureSet, Vec<String>) {

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::config::{Choice, Concatenation, Config, Reader, Section};
 use super::database::Database;
 use super::{CONFIG, Error, Location, Workspace, read_text};
-use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
-use crate::options::{MacroOption, Request};
+use crate::options::Request;
 use crate::source::FileProvider;
 
 /// One compilation.
@@ -70,16 +69,9 @@ impl Project {
 
 impl Layer {
     fn apply(&self, request: &mut Request) -> Result<(), Error> {
-        let (folders, includes) = (request.include_folders.len(), request.forced_includes.len());
-        let mut earlier = std::mem::take(&mut request.macros);
-        request.extend(&self.words).map_err(|error| Error::from(error).at(self.location.clone()))?;
-        // A later layer's value replaces an earlier one's, which is no redefinition to warn of.
-        let replaced: OrderedSet<_> = request.macros.iter().map(MacroOption::name).collect();
-        earlier.retain(|option| !replaced.contains(option.name()));
-        request.macros.splice(..0, earlier);
-        for path in request.include_folders[folders..].iter_mut().chain(&mut request.forced_includes[includes..]) {
-            *path = self.folder.join(&*path);
-        }
+        let mut layer = Request::parse(&self.words).map_err(|error| Error::from(error).at(self.location.clone()))?;
+        layer.rebase_paths(&self.folder);
+        request.overlay(&layer);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod expression;
 mod frame;
 pub mod index;
 mod initializer;
+mod optional;
 mod pragmas;
 mod report;
 pub mod rules;

@@ -71,6 +71,10 @@ impl Sema<'_> {
     pub(super) fn require(&mut self, requirement: Requirement, span: Span, what: impl FnOnce(&Self) -> String) -> bool {
         self.frame.body.needs = self.frame.body.needs.and(requirement);
         let is_met = self.options.meets(requirement);
+        if !is_met && self.options.allows(requirement) {
+            self.warn_about_vendor_extension(requirement, &what(self), span);
+            return true;
+        }
         if !is_met {
             let (what, lack) = (what(self), self.options.lack(requirement));
             self.report(&rules::UNSUPPORTED, span, format!("{what} needs {}", lack.needs)).help(lack.help);

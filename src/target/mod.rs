@@ -1,17 +1,19 @@
 //! What a program is compiled for: versions of OpenCL C, features, targets, processors and devices.
 //!
-//! All of it is immutable data. [`crate::options`] chooses among it.
+//! All of it is immutable data. The options choose among it.
 
 mod device;
 mod feature;
 mod processor;
+mod quirks;
 mod requirement;
 mod targets;
 mod version;
 
-pub use device::{Binaries, Device, Limits, ReportError};
+pub use device::{Binaries, Device, Driver, Limits, ReportError};
 pub use feature::{Feature, FeatureSet, Row};
 pub use processor::Processor;
+pub use quirks::Quirks;
 pub use requirement::Requirement;
 pub use targets::{
     AMDGCN, Abi, AddressSpaces, Dialect, Format, NVPTX64, R600, Runtime, SPIR, SPIR64, SPIRV32, SPIRV64, Target,

@@ -96,7 +96,7 @@ pub static SPIR: Target = Target {
     asm_constraints: [&[], &[]],
     format: Format::Bitcode,
     supported: FeatureSet::ALL,
-    default_features: FeatureSet::USUAL,
+    default_features: FeatureSet::PORTABLE,
     macros: &["__SPIR", "__SPIR__", "__SPIR32", "__SPIR32__"],
 };
 

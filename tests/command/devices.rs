@@ -1,5 +1,7 @@
 //! `--device` and `clspir info`.
 
+use std::collections::BTreeSet;
+
 use clspir::Compiler;
 use clspir::internals::driver::rules;
 use clspir::internals::target::Device;
@@ -57,7 +59,7 @@ fn each_device_is_valid_in_each_of_its_versions_and_refuses_real_rules() {
             assert_eq!(compiler.check("a.cl", GOOD).unwrap().findings, []);
         }
         assert!(
-            device.refuses.iter().all(|&name| rules().any(|rule| [rule.name, rule.code].contains(&name))),
+            device.driver.refuses.iter().all(|&name| rules().any(|rule| [rule.name, rule.code].contains(&name))),
             "{}",
             device.name
         );
@@ -119,12 +121,93 @@ fn clinfo_describes_a_device() {
     assert!(Compiler::for_device("", report(&[GPU])).unwrap().check("a.cl", tile).unwrap().has_errors());
 }
 
+/// What `device` makes of the macros and limits that `GPU` sets.
+fn summary(folder: &Folder, device: &str) -> String {
+    let probe = "__opencl_c_fp64 __opencl_c_subgroups cl_acme_turbo __IMAGE_SUPPORT__ __POINTER_WIDTH__";
+    let info = folder.run(&format!("info --device={device} good.cl")).text().replace(device, "");
+    let built = folder.run(&format!("build --device={device} good.cl -S -o -")).text();
+    expand(folder, &format!("--device={device} -cl-std=CL3.0"), probe) + &info + &built
+}
+
+#[test]
+fn each_format_of_clinfo_gives_the_same_device() {
+    let text = "  Platform Name        Acme
+  Platform Extensions with Version   cl_khr_icd   0x400000 (1.0.0)
+                                     cl_khr_fp16  0x400000 (1.0.0)
+  Device Name                        Small GPU
+  Device Version                     OpenCL 3.0 Acme
+  Device OpenCL C Version            OpenCL C 1.2
+  Device OpenCL C all versions       OpenCL C     0x401000 (1.1.0)
+                                     OpenCL C     0x402000 (1.2.0)
+                                     OpenCL C     0xc00000 (3.0.0)
+  Device OpenCL C features           __opencl_c_int64       0xc00000 (3.0.0)
+                                     __opencl_c_subgroups   0xc00000 (3.0.0)
+  Device Profile                     FULL_PROFILE
+  Max work item sizes                256x256x256
+  Max work group size                256
+  Max work group size (AMD)          1024
+  Address bits                       32, Little-Endian
+  Image support                      No
+  Local memory size                  100
+  Local memory size per CU (AMD)     65536 (64KiB)
+  Max number of constant args        8
+  Max constant buffer size           65536 (64KiB)
+  Max size of kernel argument        1024
+    IL version                       SPIR-V_1.0 SPIR-V_1.2
+  Device Extensions                  cl_khr_fp64 cl_khr_3d_image_writes
+cl_acme_turbo
+
+NULL platform behavior
+    Device Name                      Small GPU
+";
+    let quoted =
+        text.lines().skip(3).map(|line| format!("> {}\r\n", Vec::from_iter(line.split_whitespace()).join(" ")));
+    let failed = r#""CL_DEVICE_MAX_SAMPLERS": "<printDeviceInfo:166: get CL_DEVICE_MAX_SAMPLERS : error -30>","#;
+    let odd_json =
+        report(&[&GPU.replacen('{', &format!(r#"{{ {failed} "CL_DEVICE_P2P_DEVICES_AMD": [ 0x5f00 ],"#), 1)]);
+    let folder = Folder::new();
+    let expected = summary(folder.write("gpu.json", report(&[GPU])), "gpu.json");
+    for report in [text.to_owned(), quoted.collect(), odd_json.replace("[{", "[, {")] {
+        assert_eq!(summary(folder.write("other.txt", &report), "other.txt"), expected, "{report}");
+    }
+    folder.write("part.txt", text.split("  Max constant buffer").next().unwrap());
+    let missing = "`Device Extensions` (CL_DEVICE_EXTENSIONS), `Max constant buffer size`";
+    folder.run("check good.cl --device=part.txt").says(2, missing);
+    folder.write("two.txt", text.split("NULL").next().unwrap().repeat(2));
+    folder.run("check good.cl --device=two.txt").says(2, "it lists 2 devices");
+}
+
+#[test]
+fn info_sums_over_call_chains_and_cycles() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..40 {
+        let count = random.usize(1..40);
+        let calls: Vec<Vec<_>> =
+            (0..count).map(|_| (0..random.u8(..3)).map(|_| random.usize(..count)).collect()).collect();
+        let mut source =
+            String::from_iter((0..count).map(|n| format!("constant char v{n}[{n} + 1] = {{1}}; void f{n}(void);")));
+        for (n, callees) in calls.iter().enumerate() {
+            let calls = String::from_iter(callees.iter().map(|callee| format!("f{callee}();")));
+            let ty = if n == 0 { "long" } else { "int" };
+            source += &format!("void f{n}(void) {{ {ty} x = v{n}[0]; {calls} }} kernel void k{n}(void) {{ f{n}(); }}");
+        }
+        let kernels = Compiler::new("-w").unwrap().info("a.cl", source).unwrap().kernels;
+        assert_eq!(kernels.len(), count);
+        for (start, kernel) in kernels.iter().enumerate() {
+            let mut reached = BTreeSet::from([start]);
+            (0..count).for_each(|_| reached.extend(reached.clone().into_iter().flat_map(|n| &calls[n])));
+            assert_eq!(kernel.constant_memory, reached.iter().map(|&n| n as u64 + 1).sum::<u64>());
+            assert_eq!(kernel.features.is_empty(), !reached.contains(&0));
+        }
+    }
+}
+
 #[test]
 fn one_of_several_devices_is_picked_by_number() {
     let folder = Folder::new();
     folder.write("two.json", report(&[GPU, "", &GPU.replace("Small", "Wide").replace(": 32", ": 64")]));
     folder.run("check good.cl --device=two.json").says(2, "`two.json#0` for Small GPU or `two.json#1` for Wide GPU");
-    folder.run("check good.cl --device=two.json#2").says(2, "none with the number 2");
+    folder.run("check good.cl --device=two.json#2").says(2, "no device with the number 2");
     assert_eq!(expand(&folder, "--device=two.json#1", "__POINTER_WIDTH__"), "64");
 }
 
@@ -132,9 +215,10 @@ fn one_of_several_devices_is_picked_by_number() {
 fn a_faulty_report_is_refused_with_its_cause() {
     let folder = Folder::new();
     for (text, words) in [
-        ("Number of platforms 1".to_owned(), "expected value at line 1"),
-        (report(&[]), "it lists none"),
-        (report(&[&GPU.replace("LOCAL_MEM", "")]), "missing field `CL_DEVICE_LOCAL_MEM_SIZE`"),
+        ("Number of platforms 1".to_owned(), "it lists no device"),
+        (report(&[]), "it lists no device"),
+        (report(&[GPU])[..400].to_owned(), "truncated"),
+        (report(&[&GPU.replace("LOCAL_MEM", "")]), "it is missing `Local memory size` (CL_DEVICE_LOCAL_MEM_SIZE)"),
         (report(&[&GPU.replace(": 32", ": 16")]), "its addresses have 16 bits"),
         (report(&[&GPU.replace("OpenCL 3.0", "")]), "is not a version of OpenCL"),
     ] {
@@ -184,6 +268,11 @@ fn info_finds_the_features_that_a_kernel_uses() {
         ("*p = get_sub_group_id();", "__opencl_c_subgroups"),
         ("*p = work_group_reduce_add(1);", "__opencl_c_work_group_collective_functions"),
         ("*p = memory_order_seq_cst;", "__opencl_c_atomic_order_seq_cst"),
+        ("atomic_work_item_fence(1, memory_order_acquire, memory_scope_work_group);", ""),
+        (
+            "atomic_load_explicit((global atomic_int *)p, memory_order_acquire, memory_scope_device);",
+            "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_scope_device",
+        ),
     ] {
         let source = format!("{header}kernel void k(global int *p) {{ {body} }}");
         let kernels = Compiler::new("-cl-std=CL3.0").unwrap().info("a.cl", source).unwrap().kernels;

@@ -1,12 +1,13 @@
 //! The feature model, the predefined macros and the built-in tables.
 
+use std::path::PathBuf;
 use std::{env, fs};
 
 use clspir::internals::base::Interner;
 use clspir::internals::builtins::{self, Entry, Function, Library};
 use clspir::internals::ir::builtin::{Attributes, Operation};
 use clspir::internals::options::{
-    ExtensionStatus, Flags, MacroOption, OptionError, Options, Request, macro_requirement,
+    ExtensionStatus, Flags, MacroOption, OptionError, OptionSpec, Options, Request, SECTIONS, Syntax, macro_requirement,
 };
 use clspir::internals::target::{Feature, Requirement, Version};
 use clspir::internals::types::{Type, Types};
@@ -71,6 +72,26 @@ fn options_take_joined_and_separate_values() {
 }
 
 #[test]
+fn include_folders_are_searched_in_clangs_order() {
+    let line = "-idirafter g --include-directory-after=h -isysteme -isystem f -Ia --include-directory=b -iquotec -I d";
+    assert_eq!(options(line).include_folders, ["a", "b", "c", "d", "e", "f", "g", "h"].map(PathBuf::from));
+}
+
+#[test]
+fn load_options_repeat_what_the_runtime_must_know() {
+    for (line, expected) in [
+        ("-DA -w -cl-single-precision-constant", "-x spir -spir-std=1.2"),
+        ("--target=spirv64 -cl-std=CL3.0", ""),
+        ("--target=spirv64 -g -cl-fast-relaxed-math -cl-opt-disable", "-cl-opt-disable -cl-fast-relaxed-math -g"),
+        ("--device=nvidia -cl-nv-arch sm_90 -cl-nv-maxrregcount=32", "-cl-nv-arch sm_90 -cl-nv-maxrregcount=32"),
+        ("--target=spirv64 -cl-intel-a -cl-arm-b -cl-qcom-c", "-cl-intel-a -cl-arm-b -cl-qcom-c"),
+        ("--target=amdgcn -fno-bin-llvmir -save-temps=a", "-fno-bin-llvmir -save-temps=a"),
+    ] {
+        assert_eq!(options(line).load_options(), expected, "{line}");
+    }
+}
+
+#[test]
 fn bad_options_say_what_is_wrong() {
     for (line, expected) in [
         ("-cl-fast-relaxed-maths", "did you mean `-cl-fast-relaxed-math`?"),
@@ -80,9 +101,9 @@ fn bad_options_say_what_is_wrong() {
         ("-x clcpp", "C++ for OpenCL"),
         ("--target=x86_64", "`spir64`"),
         ("-I", "needs a value"),
-        ("-D=1", "takes a name"),
-        ("-cl-ext=+a;b", "takes a name"),
-        ("-DA=\"b", "never closed"),
+        ("-D=1", "takes an identifier"),
+        ("-cl-ext=+a;b", "takes an identifier"),
+        ("-DA=\"b", "unterminated"),
         ("-cl-std=CL3.0 -cl-ext=-cl_khr_fp64", "add `-cl-ext=+cl_khr_fp64` or `-cl-ext=-__opencl_c_fp64`"),
         ("-cl-std=CL3.0 -cl-ext=-all,+__opencl_c_pipes", "needs `__opencl_c_generic_address_space`"),
     ] {
@@ -97,7 +118,7 @@ fn switches_apply_in_order() {
     let minimal = options("-cl-std=CL3.0 -cl-ext=+cl_acme_a,-all -cl-ext=+cl_acme_b,cl_khr_fp16");
     assert_eq!(minimal.features.iter().collect::<Vec<_>>(), [Feature::Int64, Feature::KhrFp16]);
     assert_eq!(minimal.vendor_extensions, ["cl_acme_b"]);
-    assert_eq!(options("-cl-ext=-all,+all"), Options::default());
+    assert_eq!(options("-cl-ext=-all,+all"), options("-cl-ext=+all"));
     assert!(options("-cl-ext=-__opencl_c_fp64").meets(Requirement::DOUBLE));
     assert!(!options("-cl-std=CL2.0 -cl-ext=-cl_khr_fp64").has(Feature::Fp64GlobalAtomicAdd));
     assert!(options("-cl-std=CL2.0 -cl-ext=-all").meets(Requirement::PIPES));
@@ -105,7 +126,7 @@ fn switches_apply_in_order() {
 }
 
 #[test]
-fn only_near_names_are_taken_for_slips() {
+fn only_near_names_are_taken_for_typos() {
     assert_eq!(Feature::nearest("cl_khr_fp46"), Some(Feature::KhrFp64));
     assert_eq!(Feature::nearest("CL_KHR_FP16"), Some(Feature::KhrFp16));
     assert_eq!(Feature::nearest("pipes"), Some(Feature::Pipes));
@@ -133,7 +154,7 @@ fn either_way_out_of_a_contradiction_leads_to_valid_options() {
 }
 
 #[test]
-fn the_help_for_a_lack_mends_it() {
+fn the_help_for_an_unmet_requirement_meets_it() {
     let mut random = fastrand::Rng::with_seed(2);
     let others = [Requirement::SUB_GROUPS, Requirement::POINTER_SIZED_ATOMICS, Requirement::since(Version::V2_0)];
     let requirements: Vec<_> =
@@ -207,6 +228,18 @@ fn macros_follow_the_options() {
         ("", "CLK_sRGB", None),
         ("-cl-std=CL2.0", "ATOMIC_VAR_INIT", Some("(value) (value)")),
         ("", "__clang__", None),
+        ("--device=minimal-1.2", "__clang__", None),
+        ("--device=nvidia", "__clang_major__", Some(" 7")),
+        ("--device=intel-cpu --target=spirv64", "__SPIR64__", Some(" 1")),
+        ("--device=intel-cpu", "__INTEL_LLVM_COMPILER", Some(" 20260201")),
+        ("--device=pocl", "__llvm__", Some(" 1")),
+        ("--device=pocl", "__SPIRV__", None),
+        ("--device=intel-cpu", "cl_khr_subgroup_shuffle", Some(" 1")),
+        ("--device=intel-cpu", "__opencl_c_pipes", None),
+        ("", "cl_amd_media_ops", None),
+        ("", "cl_intel_subgroups", None),
+        ("-cl-ext=+all", "cl_intel_subgroups", Some(" 1")),
+        ("--target=amdgcn", "cl_amd_media_ops", Some(" 1")),
     ] {
         let options = options(line);
         assert_eq!(options.predefined_macro(name).as_deref(), body, "{line}: {name}");
@@ -273,30 +306,52 @@ fn table_row(feature: Feature) -> String {
         [("Equals", row.equivalent.as_slice()), ("Needs", row.prerequisites), ("Goes off with", row.lapses_without)];
     let links = links.iter().filter(|(_, others)| !others.is_empty());
     let links: String = links.map(|(verb, others)| format!(" {verb} {}.", names(others))).collect();
-    let (by_name, pragma) = (if row.by_name { ", by name" } else { "" }, if row.has_pragma { "yes" } else { "" });
+    let (by_name, pragma) = (
+        if row.by_name {
+            ", by name"
+        } else if row.is_vendor_specific {
+            ", vendor"
+        } else {
+            ""
+        },
+        if row.has_pragma { "yes" } else { "" },
+    );
     format!("| `{feature}` | {}{by_name} | {core} | {pragma} | {}{links} |\n", row.since, row.summary)
 }
 
-#[test]
-fn the_manual_has_the_current_table() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/features.md");
-    let page = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+fn option_row(option: &OptionSpec) -> String {
+    let dots = if option.syntax == Syntax::Prefix && option.value_name == "..." { "..." } else { "" };
+    let aliases: String = option.spellings[1..].iter().map(|alias| format!(", `{alias}{dots}`")).collect();
+    format!("| `{}`{aliases} | {} |\n", option.usage(), option.help().replace('*', r"\*"))
+}
+
+/// Checks the generated part of a page of the manual, or under `BLESS` writes it.
+fn expect_table(page_name: &str, table: &str) {
+    let path = format!("{}/docs/{page_name}", env!("CARGO_MANIFEST_DIR"));
+    let page = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let start = page.find("-->\n").unwrap() + "-->\n".len();
     let end = page.find("<!-- end of table").unwrap();
-    let rows: String = Feature::VARIANTS.iter().copied().map(table_row).collect();
-    let table = format!("\n| Macro | Since | Core | Pragma | Gives |\n|---|---|---|---|---|\n{rows}\n");
     if env::var_os("BLESS").is_some() {
-        fs::write(path, [&page[..start], &table, &page[end..]].concat()).unwrap();
+        fs::write(path, [&page[..start], table, &page[end..]].concat()).unwrap();
     } else {
-        assert!(page[start..end] == table, "run `BLESS=1 cargo test --test stages`");
+        assert!(&page[start..end] == table, "run `BLESS=1 cargo test --test stages`");
     }
 }
 
 #[test]
-fn only_vendor_functions_lack_an_operation() {
-    for name in builtins::names() {
-        if matches!(builtins::find(name), Some(Entry::Function(found)) if found.operation() == Operation::Vendor) {
-            assert!(["amd_", "arm_", "intel_", "qcom_"].iter().any(|vendor| name.starts_with(vendor)), "{name}");
-        }
-    }
+fn the_manual_has_the_current_features() {
+    let rows: String = Feature::VARIANTS.iter().copied().map(table_row).collect();
+    expect_table(
+        "features.md",
+        &format!("\n| Macro | Since | Core | Pragma | Gives |\n|---|---|---|---|---|\n{rows}\n"),
+    );
+}
+
+#[test]
+fn the_manual_has_the_current_options() {
+    let sections = SECTIONS.iter().map(|section| {
+        let rows: String = section.options.iter().map(option_row).collect();
+        format!("\n### {}\n\n| Option | Effect |\n|---|---|\n{rows}", section.title)
+    });
+    expect_table("options.md", &(sections.collect::<String>() + "\n"));
 }

@@ -1,3 +1,4 @@
+// options: -cl-ext=+cl_intel_device_side_avc_motion_estimation
 #pragma OPENCL EXTENSION cl_intel_device_side_avc_motion_estimation : enable
 kernel void k(global ulong *vectors, image2d_t source, image2d_t reference) {
     const sampler_t sampler = CLK_AVC_ME_INITIALIZE_INTEL;

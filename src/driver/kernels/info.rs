@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::graph::ReferenceGraph;
 use super::needs::Needs;
-use super::{Reach, kernels};
+use super::{Usage, kernels};
 use crate::base::Interner;
 use crate::driver::Checked;
 use crate::hir::{Local, TranslationUnit};
@@ -57,10 +58,11 @@ impl Checked {
             return Vec::new();
         }
         let unit = &self.unit;
-        let (names, mut reach, mut needs) = (&self.log.cx.names, Reach::new(unit), Needs::new(unit));
-        let describe = |id| {
-            let usage = reach.usage(id);
-            let needed = usage.parts.iter().fold(Requirement::NONE, |all, &part| all.and(needs.of_part(part)));
+        let (names, graph, mut needs) = (&self.log.cx.names, ReferenceGraph::new(unit), Needs::new(unit));
+        let requirements = graph.requirements(|item| needs.of_item(item));
+        let graph = graph.into_resources();
+        let describe = |(id, needed): (_, Requirement)| {
+            let usage = Usage::new(id, &graph, unit);
             let bodies = usage.kernel.body.iter();
             let parameters = bodies.flat_map(|body| body.parameters.iter().map(|&id| &body.locals[id]));
             Kernel {
@@ -74,7 +76,7 @@ impl Checked {
                 features: needed.names().collect(),
             }
         };
-        kernels(unit).map(describe).collect()
+        kernels(unit).zip(requirements).map(describe).collect()
     }
 }
 

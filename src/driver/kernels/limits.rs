@@ -1,22 +1,22 @@
-//! Holds each kernel against the limits of a device.
+//! Checks each kernel against the limits of a device.
 
 use std::cmp::Reverse;
 
-use super::{Reach, Usage, kernels, rules};
+use super::graph::ReferenceGraph;
+use super::{Usage, kernels, rules};
 use crate::context::Context;
 use crate::diagnostic::Rule;
 use crate::hir::TranslationUnit;
 use crate::target::Limits;
 use crate::types::{Access, Kind, Space};
 
-/// Of the variables that fill a memory, only this many are pointed at.
-const MOST_SHOWN: usize = 4;
+/// Of the variables that fill a memory, only this many get a label.
+const MAX_LABELS: usize = 4;
 
 pub fn check_limits(unit: &TranslationUnit, limits: &Limits, cx: &mut Context) {
-    let mut reach = Reach::new(unit);
-    reach.prune();
+    let graph = ReferenceGraph::new(unit).into_resources();
     for kernel in kernels(unit) {
-        let usage = reach.usage(kernel);
+        let usage = Usage::new(kernel, &graph, unit);
         usage.check_memory(&rules::LOCAL_MEMORY, Space::Local, limits.local_memory, cx);
         usage.check_memory(&rules::CONSTANT_MEMORY, Space::Constant, limits.constant_memory, cx);
         usage.check_arguments(limits, cx);
@@ -25,7 +25,7 @@ pub fn check_limits(unit: &TranslationUnit, limits: &Limits, cx: &mut Context) {
 }
 
 impl Usage<'_> {
-    /// The error stands at the largest variable.
+    /// The error is reported at the largest variable.
     fn check_memory(&self, rule: &'static Rule, space: Space, limit: u64, cx: &mut Context) {
         let used = self.memory(space);
         if used <= limit {
@@ -37,7 +37,7 @@ impl Usage<'_> {
         let (name, (span, size)) = (&cx.names[self.kernel.name], variables[0]);
         let message = format!("`{name}` uses {used} bytes of {space} memory, and the device has {limit}");
         let error = cx.diagnostics.report(rule, span, message).caption(format!("{size} bytes"));
-        for &(span, size) in variables.iter().take(MOST_SHOWN).skip(1) {
+        for &(span, size) in variables.iter().take(MAX_LABELS).skip(1) {
             error.label(span, format!("{size} bytes"));
         }
     }
@@ -72,7 +72,7 @@ impl Usage<'_> {
             None => return,
         };
         let message =
-            format!("`{}` requires groups of {size}, and the device allows {limit}", &cx.names[self.kernel.name]);
+            format!("`{}` requires a work-group of {size}, and the device allows {limit}", &cx.names[self.kernel.name]);
         cx.diagnostics.report(&rules::WORK_GROUP_SIZE, self.kernel.span, message);
     }
 }

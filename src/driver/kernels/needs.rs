@@ -5,36 +5,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Part, visit_expressions};
+use super::{Item, visit_expressions};
 use crate::hir::{Body, Conversion, ExprId, ExprKind, TranslationUnit};
 use crate::target::{Feature, Requirement};
 use crate::types::{Access, Image, Kind, Scalar, Space, Type};
 
 pub struct Needs<'a> {
     unit: &'a TranslationUnit,
-    of_parts: FxHashMap<Part, Requirement>,
     of_types: FxHashMap<Type, Requirement>,
 }
 
 impl<'a> Needs<'a> {
     pub fn new(unit: &'a TranslationUnit) -> Self {
-        Self { unit, of_parts: FxHashMap::default(), of_types: FxHashMap::default() }
+        Self { unit, of_types: FxHashMap::default() }
     }
 
-    pub fn of_part(&mut self, part: Part) -> Requirement {
-        if let Some(&known) = self.of_parts.get(&part) {
-            return known;
-        }
+    pub fn of_item(&mut self, item: Item) -> Requirement {
         let unit = self.unit;
-        let needs = match part {
-            Part::Function(id) => unit.functions[id].body.as_ref().map_or(Requirement::NONE, |body| self.of_body(body)),
-            Part::Variable(id) => match unit.globals[id].ty {
+        match item {
+            Item::Function(id) => unit.functions[id].body.as_ref().map_or(Requirement::NONE, |body| self.of_body(body)),
+            Item::Variable(id) => match unit.globals[id].ty {
                 ty if ty.space() == Some(Space::Global) => self.of_type(ty).and(Requirement::PROGRAM_SCOPE_VARIABLES),
                 ty => self.of_type(ty),
             },
-            Part::Sampler(_) => Requirement::IMAGES,
-        };
-        *self.of_parts.entry(part).or_insert(needs)
+            Item::Sampler(_) => Requirement::IMAGES,
+        }
     }
 
     fn of_body(&mut self, body: &Body) -> Requirement {

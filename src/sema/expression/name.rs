@@ -65,6 +65,7 @@ impl Sema<'_> {
         match self.predefined(name) {
             Some(Predefined::Library(Entry::Constant(constant))) => {
                 self.require(constant.requirement(), span, |sema| sema.quote(name));
+                self.check_memory_scope(name, span);
                 self.integer(constant.value(), Type::INT, span)
             }
             Some(Predefined::Library(Entry::Type(_))) => self.type_as_value(name, span),
@@ -127,6 +128,7 @@ impl Sema<'_> {
         }
         let ty = self.library_type(builtin);
         self.warn_about_newer_type(name, ty, span);
+        self.check_depth_image(name, ty, span);
         Some(ty)
     }
 

@@ -230,6 +230,25 @@ crate::diagnostic::rules! {
         bad "int get(image2d_t a, image2d_t b, int c) { return get_image_width(c ? a : b); }",
         good "int get(image2d_t a, image2d_t b, int c) { return c ? get_image_width(a) : get_image_width(b); }";
 
+    /// A built-in function or type belongs to one vendor's extension, and other drivers refuse it.
+    ///
+    /// The macros of such extensions are undefined unless `--device`, a GPU target or `-cl-ext` turns them on, so a use
+    /// under `#ifdef` is not reported. Where `--device` or `-cl-ext` rules the extension out, the use is an error.
+    VENDOR_EXTENSION = Warning "W0810" "vendor-extension",
+        bad "uint rotate_right(uint x) { return amd_bitalign(x, x, 8u); }",
+        good "uint rotate_right(uint x) {\n#ifdef cl_amd_media_ops\n  return amd_bitalign(x, x, 8u);\n#else\n  \
+              return rotate(x, 24u);\n#endif\n}";
+
+    /// A memory order, a memory scope or a depth image type is used while its optional feature is off.
+    ///
+    /// The specification requires the feature, although clang does not check it. Under `--device` this is an error.
+    /// `atomic_work_item_fence` may acquire and release on every device.
+    MISSING_FEATURE = Warning "W0811" "missing-feature",
+        bad "// options: -cl-std=CL3.0 -cl-ext=-all\nint get(global atomic_int *p) {\n  \
+             return atomic_load_explicit(p, memory_order_acquire, memory_scope_work_group);\n}",
+        good "// options: -cl-std=CL3.0 -cl-ext=-all\nint get(global atomic_int *p) {\n  \
+              return atomic_load_explicit(p, memory_order_relaxed, memory_scope_work_group);\n}";
+
     /// A function that returns a value can reach its closing brace. The caller then gets an undefined value.
     RETURN_TYPE = Warning "W0501" "return-type",
         bad "int sign_of(int a) {\n  if (a < 0) return -1;\n}",

@@ -5,25 +5,12 @@
 
 use std::borrow::Cow;
 
-use super::{Binaries, Device, Limits, MacroValue};
+use super::{Binaries, Device, Limits, driver};
 use crate::target::Feature::*;
+use crate::target::FeatureSet;
 use crate::target::Version::*;
-use crate::target::{Dialect, FeatureSet};
 
 pub static ALL: [Device; 8] = [MINIMAL_1_2, MINIMAL_3_0, EMBEDDED, NVIDIA, INTEL_CPU, POCL, POCL_3, OCLGRIND];
-
-/// The warnings about what the specification forbids, or lets a device refuse, and clang lets through.
-const FORBIDDEN: &[&str] = &[
-    "conditional-handle",
-    "inline-without-definition",
-    "irreducible-control-flow",
-    "opencl-unsupported-rgba",
-    "plain-atomic-read",
-    "recursion",
-    "reserved-type",
-    "variadic-macros",
-    "vector-subscript",
-];
 
 /// What every device has since OpenCL 1.1.
 const REQUIRED: FeatureSet = crate::target::targets::INT32_ATOMICS;
@@ -63,8 +50,8 @@ const MINIMAL_1_2: Device = Device {
     address_bits: None,
     reported: REQUIRED.union(FeatureSet::of(&[Int64])),
     other_extensions: Cow::Borrowed(""),
-    macros: &[],
-    refuses: FORBIDDEN,
+    driver: &driver::STRICTEST,
+    processor: None,
     limits: FULL_PROFILE,
     loads: None,
 };
@@ -98,11 +85,10 @@ const EMBEDDED: Device = Device {
 };
 
 /// What the real ones start from.
-const REAL: Device =
-    Device { default_version: V1_2, address_bits: Some(64), reported: COMMON, refuses: &[], ..MINIMAL_3_0 };
+const REAL: Device = Device { default_version: V1_2, address_bits: Some(64), reported: COMMON, ..MINIMAL_3_0 };
 
 /// An H100 under driver 580.
-pub const NVIDIA: Device = Device {
+const NVIDIA: Device = Device {
     name: Cow::Borrowed("nvidia"),
     other_extensions: Cow::Borrowed(
         "cl_khr_device_uuid cl_khr_external_memory cl_khr_external_memory_opaque_fd cl_khr_external_semaphore \
@@ -110,9 +96,7 @@ pub const NVIDIA: Device = Device {
          cl_nv_compiler_options cl_nv_copy_opts cl_nv_create_buffer cl_nv_device_attribute_query \
          cl_nv_kernel_attribute cl_nv_pragma_unroll",
     ),
-    macros: &[("__NV_CL_C_VERSION", MacroValue::LanguageVersion), ("__NVPTX__", MacroValue::One)],
-    // Of the variadic macros, only those whose `...` has no name.
-    refuses: &["W0117"],
+    driver: &driver::NVIDIA,
     limits: Limits {
         local_memory: 48 * KB,
         constant_arguments: 9,
@@ -125,13 +109,13 @@ pub const NVIDIA: Device = Device {
         work_group_sides: [1024, 1024, 64],
         ..FULL_PROFILE
     },
-    loads: Some(Binaries { dialects: &[], spirv_minor: None, native: Some("nvptx64-nvidia-nvcl") }),
+    loads: Some(Binaries { has_spir: false, spirv_minor: None }),
     ..REAL
 };
 
 /// Intel's CPU runtime 2026.2.
 #[rustfmt::skip]
-pub const INTEL_CPU: Device = Device {
+const INTEL_CPU: Device = Device {
     name: Cow::Borrowed("intel-cpu"),
     platform_version: 310,
     versions: Cow::Borrowed(&[V1_0, V1_1, V1_2, V2_0, V3_0, V3_1]),
@@ -155,18 +139,18 @@ pub const INTEL_CPU: Device = Device {
          cl_khr_il_program cl_khr_image2d_from_buffer cl_khr_spir cl_khr_spirv_linkonce_odr cl_khr_spirv_queries \
          cl_khr_suggested_local_work_size",
     ),
-    refuses: &["recursion"],
+    driver: &driver::INTEL_CPU,
     limits: Limits {
         local_memory: 256 * KB, constant_memory: 128 * KB, constant_arguments: 480, read_images: 480, write_images: 480,
         read_write_images: 480, samplers: 480, parameter_size: 3840, work_group_size: 8192, work_group_sides: [8192; 3],
     },
-    loads: Some(Binaries { dialects: &[Dialect::Khronos, Dialect::Clang], spirv_minor: Some(4), native: None }),
+    loads: Some(Binaries { has_spir: true, spirv_minor: Some(4) }),
     ..REAL
 };
 
 /// PoCL 7.1 on a CPU.
 #[rustfmt::skip]
-pub const POCL: Device = Device {
+const POCL: Device = Device {
     name: Cow::Borrowed("pocl"),
     reported: COMMON.union(FeatureSet::of(&[
         ReadWriteImages, GenericAddressSpace, ProgramScopeGlobalVariables, AtomicOrderAcqRel, AtomicOrderSeqCst,
@@ -181,17 +165,17 @@ pub const POCL: Device = Device {
          cl_khr_il_program cl_khr_spirv_queries cl_pocl_command_buffer_host_buffer cl_pocl_command_buffer_svm \
          cl_pocl_svm_rect",
     ),
-    refuses: &["recursion"],
-    loads: Some(Binaries { dialects: &[], spirv_minor: Some(4), native: None }),
+    driver: &driver::POCL,
+    loads: Some(Binaries { has_spir: false, spirv_minor: Some(4) }),
     ..POCL_3
 };
 
 /// PoCL 3.1 on a CPU.
-pub const POCL_3: Device = Device {
+const POCL_3: Device = Device {
     name: Cow::Borrowed("pocl-3"),
     reported: COMMON.union(FeatureSet::of(&[ReadWriteImages, AtomicOrderAcqRel, AtomicOrderSeqCst, AtomicScopeDevice])),
     other_extensions: Cow::Borrowed("cl_khr_command_buffer cl_khr_spir"),
-    macros: &[("POCL_DEVICE_ADDRESS_BITS", MacroValue::AddressBits)],
+    driver: &driver::POCL_3,
     limits: Limits {
         local_memory: 1024 * KB,
         constant_memory: 1024 * KB,
@@ -201,16 +185,17 @@ pub const POCL_3: Device = Device {
         work_group_sides: [4096; 3],
         ..FULL_PROFILE
     },
-    loads: Some(Binaries { dialects: &[Dialect::Clang], spirv_minor: None, native: None }),
+    loads: Some(Binaries { has_spir: true, spirv_minor: None }),
     ..REAL
 };
 
 /// Oclgrind 21.10.
-pub const OCLGRIND: Device = Device {
+const OCLGRIND: Device = Device {
     name: Cow::Borrowed("oclgrind"),
     platform_version: 120,
     other_extensions: Cow::Borrowed("cl_khr_spir"),
     limits: Limits { constant_arguments: 1024, work_group_size: 1024, work_group_sides: [1024; 3], ..FULL_PROFILE },
+    driver: &driver::OCLGRIND,
     loads: POCL_3.loads,
     ..REAL
 };

@@ -27,6 +27,8 @@ pub struct Row {
     pub lapses_without: &'static [Feature],
     /// Whether it stays off, even under `+all`, until `-cl-ext` names it.
     pub by_name: bool,
+    /// Whether it belongs to one vendor or compiler, and so is off by default.
+    pub is_vendor_specific: bool,
 }
 
 /// Starts a row of the table.
@@ -41,7 +43,13 @@ const fn since(since: Version) -> Row {
         prerequisites: &[],
         lapses_without: &[],
         by_name: false,
+        is_vendor_specific: false,
     }
+}
+
+/// Starts the row of a vendor's extension.
+const fn vendor(first: Version) -> Row {
+    Row { is_vendor_specific: true, ..since(first) }
 }
 
 impl Row {
@@ -136,6 +144,8 @@ impl FeatureSet {
     pub const ALL: Self = Self((1 << ROWS.len()) - 1);
     /// What `+all` turns on.
     pub const USUAL: Self = features_where!(|row| !row.by_name);
+    /// What is on by default for SPIR and SPIR-V.
+    pub const PORTABLE: Self = features_where!(|row| !row.by_name && !row.is_vendor_specific);
     /// Each of these provides the basic sub-group functions.
     pub const SUB_GROUP_PROVIDERS: Self =
         Self::of(&[Feature::Subgroups, Feature::KhrSubgroups, Feature::IntelSubgroups]);
@@ -177,6 +187,11 @@ impl FeatureSet {
 
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+
+    /// Without the `__opencl_c_` features.
+    pub fn extensions(self) -> Self {
+        self.iter().filter(|feature| !feature.name().starts_with("__opencl_c_")).collect()
     }
 
     /// In the order of the table.

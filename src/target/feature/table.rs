@@ -1,6 +1,6 @@
 //! The table of features and extensions. Macros, pragmas, built-ins, validation and the manual all come from it.
 
-use super::{Row, since};
+use super::{Row, since, vendor};
 use crate::target::Version::*;
 
 macro_rules! features {
@@ -176,43 +176,43 @@ features! {
     // Vendor extensions.
 
     /// AMD's packing, alignment and difference functions.
-    AmdMediaOps "cl_amd_media_ops" since(V1_0).pragma(),
+    AmdMediaOps "cl_amd_media_ops" vendor(V1_0).pragma(),
     /// AMD's bit-field and three-operand functions.
-    AmdMediaOps2 "cl_amd_media_ops2" since(V1_0).pragma(),
+    AmdMediaOps2 "cl_amd_media_ops2" vendor(V1_0).pragma(),
     /// Arm's 8-bit dot product.
-    ArmDotProductInt8 "cl_arm_integer_dot_product_int8" since(V1_0).by_name(),
+    ArmDotProductInt8 "cl_arm_integer_dot_product_int8" vendor(V1_0).by_name(),
     /// Arm's accumulating 8-bit dot product.
-    ArmDotProductAccumulateInt8 "cl_arm_integer_dot_product_accumulate_int8" since(V1_0).by_name(),
+    ArmDotProductAccumulateInt8 "cl_arm_integer_dot_product_accumulate_int8" vendor(V1_0).by_name(),
     /// Arm's accumulating 16-bit dot product.
-    ArmDotProductAccumulateInt16 "cl_arm_integer_dot_product_accumulate_int16" since(V1_0).by_name(),
+    ArmDotProductAccumulateInt16 "cl_arm_integer_dot_product_accumulate_int16" vendor(V1_0).by_name(),
     /// Arm's saturating 8-bit dot product.
-    ArmDotProductAccumulateSaturateInt8 "cl_arm_integer_dot_product_accumulate_saturate_int8" since(V1_0).by_name(),
+    ArmDotProductAccumulateSaturateInt8 "cl_arm_integer_dot_product_accumulate_saturate_int8" vendor(V1_0).by_name(),
     /// Sub-groups, with Intel's shuffles and block reads and writes.
-    IntelSubgroups "cl_intel_subgroups" since(V1_2).pragma(),
+    IntelSubgroups "cl_intel_subgroups" vendor(V1_2).pragma(),
     /// Intel's sub-group functions on 8-bit integers.
-    IntelSubgroupsChar "cl_intel_subgroups_char" since(V1_2).pragma(),
+    IntelSubgroupsChar "cl_intel_subgroups_char" vendor(V1_2).pragma(),
     /// Intel's sub-group functions on 16-bit integers.
-    IntelSubgroupsShort "cl_intel_subgroups_short" since(V1_2).pragma(),
+    IntelSubgroupsShort "cl_intel_subgroups_short" vendor(V1_2).pragma(),
     /// Intel's sub-group functions on 64-bit integers.
-    IntelSubgroupsLong "cl_intel_subgroups_long" since(V1_2).pragma(),
+    IntelSubgroupsLong "cl_intel_subgroups_long" vendor(V1_2).pragma(),
     /// Block reads and writes of `local` memory.
-    IntelSubgroupLocalBlockIo "cl_intel_subgroup_local_block_io" since(V1_2),
+    IntelSubgroupLocalBlockIo "cl_intel_subgroup_local_block_io" vendor(V1_2),
     /// Prefetching for block reads.
-    IntelSubgroupBufferPrefetch "cl_intel_subgroup_buffer_prefetch" since(V1_2),
+    IntelSubgroupBufferPrefetch "cl_intel_subgroup_buffer_prefetch" vendor(V1_2),
     /// The attribute `intel_reqd_sub_group_size`.
-    IntelRequiredSubgroupSize "cl_intel_required_subgroup_size" since(V2_0),
+    IntelRequiredSubgroupSize "cl_intel_required_subgroup_size" vendor(V2_0),
     /// Conversions between `float` and bfloat16.
-    IntelBfloat16Conversions "cl_intel_bfloat16_conversions" since(V1_0),
+    IntelBfloat16Conversions "cl_intel_bfloat16_conversions" vendor(V1_0),
     /// Intel's video motion estimation.
-    IntelAvcMotionEstimation "cl_intel_device_side_avc_motion_estimation" since(V1_2).pragma(),
+    IntelAvcMotionEstimation "cl_intel_device_side_avc_motion_estimation" vendor(V1_2).pragma(),
     /// `static` and `extern` before OpenCL C 1.2.
-    ClangStorageClassSpecifiers "cl_clang_storage_class_specifiers" since(V1_0).pragma(),
+    ClangStorageClassSpecifiers "cl_clang_storage_class_specifiers" vendor(V1_0).pragma(),
     /// Bit-fields, under its pragma.
-    ClangBitfields "__cl_clang_bitfields" since(V1_0).pragma(),
+    ClangBitfields "__cl_clang_bitfields" vendor(V1_0).pragma(),
     /// Function pointers, under its pragma.
-    ClangFunctionPointers "__cl_clang_function_pointers" since(V1_0).pragma(),
+    ClangFunctionPointers "__cl_clang_function_pointers" vendor(V1_0).pragma(),
     /// Variadic functions, under its pragma.
-    ClangVariadicFunctions "__cl_clang_variadic_functions" since(V1_0).pragma(),
+    ClangVariadicFunctions "__cl_clang_variadic_functions" vendor(V1_0).pragma(),
     /// Any kernel parameter type, under its pragma.
-    ClangNonPortableKernelParamTypes "__cl_clang_non_portable_kernel_param_types" since(V1_0).pragma(),
+    ClangNonPortableKernelParamTypes "__cl_clang_non_portable_kernel_param_types" vendor(V1_0).pragma(),
 }

@@ -21,7 +21,7 @@ impl Sema<'_> {
         let name = self.quote(call.name.symbol);
         let given = self.type_list(call.arguments.iter().map(|&id| self.ty(id).unqualified()));
         let (mut offered, mut switched_off): (Vec<_>, Vec<_>) =
-            candidates.iter().partition(|candidate| self.options.meets(candidate.overload.requirement));
+            candidates.iter().partition(|candidate| self.options.allows(candidate.overload.requirement));
         // A `double` literal among `float`s is taken for a slip.
         let has_float =
             arguments.iter().any(|argument| matches!(self.types().components(argument.ty), Some((Scalar::Float, _))));
@@ -112,7 +112,7 @@ impl Sema<'_> {
         let twin = TWINS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|&(called, _)| called == name)?.1;
         let Entry::Function(function) = builtins::find(twin)? else { return None };
         let overloads = self.overloads(function);
-        let offered = overloads.iter().filter(|overload| self.options.meets(overload.requirement));
+        let offered = overloads.iter().filter(|overload| self.options.allows(overload.requirement));
         let candidates: Vec<_> =
             offered.map(|overload| self.candidate(overload, Origin::Library(0), arguments)).collect();
         best(candidates.iter())?.ranks.iter().all(|&rank| rank == Rank::Exact).then_some(twin)

@@ -124,19 +124,22 @@ impl Sema<'_> {
                 .map(|&ty| self.types().canonical_unqualified(ty))
                 .eq(key.1.iter().map(|argument| argument.ty))
         };
-        let origin =
-            match all.clone().find(|(overload, _)| is_exact(overload) && self.options.meets(overload.requirement)) {
-                Some((_, origin)) => origin,
-                None => {
-                    let candidates: Vec<_> =
-                        all.map(|(overload, origin)| self.candidate(overload, origin, &key.1)).collect();
-                    match best(candidates.iter().filter(|candidate| self.options.meets(candidate.overload.requirement)))
-                    {
-                        Some(chosen) => chosen.origin,
-                        None => return self.failed_call(&call, &key.1, &candidates),
-                    }
+        // A program's own functions may stand in for those of a vendor's extension that is off.
+        let is_usable = |overload: &Overload| match is_declared {
+            true => self.options.meets(overload.requirement),
+            false => self.options.allows(overload.requirement),
+        };
+        let origin = match all.clone().find(|(overload, _)| is_exact(overload) && is_usable(overload)) {
+            Some((_, origin)) => origin,
+            None => {
+                let candidates: Vec<_> =
+                    all.map(|(overload, origin)| self.candidate(overload, origin, &key.1)).collect();
+                match best(candidates.iter().filter(|candidate| is_usable(candidate.overload))) {
+                    Some(chosen) => chosen.origin,
+                    None => return self.failed_call(&call, &key.1, &candidates),
                 }
-            };
+            }
+        };
         match (origin, library) {
             (Origin::Library(index), Some(function)) => {
                 let id = self.declare_builtin(call.name.symbol, function, index, &overloads[index]);
@@ -151,6 +154,11 @@ impl Sema<'_> {
     }
 
     fn call_builtin(&mut self, id: BuiltinId, call: Call) -> ExprId {
+        let needs = self.unit.builtins[id].needs;
+        if !self.options.meets(needs) {
+            self.warn_about_vendor_extension(needs, &self.quote(call.name.symbol), call.name.span);
+        }
+        self.check_memory_orders(call.name.symbol, &call.arguments);
         self.finish_call(call, self.unit.builtins[id].signature, Span::NONE, |arguments| {
             ExprKind::Builtin(id, arguments)
         })

@@ -1,0 +1,30 @@
+//! The options that a runtime must still be given when it loads the output.
+
+use super::table::Action;
+use super::{Flags, OptionSpec, Options};
+
+impl Flags {
+    /// The spellings of the `-cl-` switches that are set, in the order of the table.
+    pub(super) fn spellings(self) -> impl Iterator<Item = &'static str> {
+        let is_set = move |option: &&OptionSpec| matches!(option.action, Action::Flag(flag) if self.contains(flag));
+        OptionSpec::all().filter(is_set).map(|option| option.spellings[0])
+    }
+}
+
+impl Options {
+    /// The options to pass to `clBuildProgram` along with the output.
+    ///
+    /// A module cannot record every switch, and the runtime generates the machine code. So all the switches are
+    /// repeated, except the one that only gives literals their type.
+    pub fn load_options(&self) -> String {
+        // The extension cl_khr_spir requires these two.
+        let format = self.target.is_spir().then_some("-x spir -spir-std=1.2");
+        let mut words = Vec::from_iter(format);
+        for switch in (self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).spellings() {
+            words.push(switch);
+        }
+        words.extend(self.flags.contains(Flags::DEBUG_INFO).then_some("-g"));
+        words.extend(self.vendor_options.iter().map(String::as_str));
+        words.join(" ")
+    }
+}
