@@ -27,6 +27,7 @@ mod context;
 mod diagnostic;
 mod driver;
 mod emit;
+mod fix;
 mod hir;
 mod ide;
 mod ir;

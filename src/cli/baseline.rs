@@ -37,7 +37,7 @@ impl Arguments {
                 return Err(failure.clone().into());
             }
             for (path, text) in baselines().updated(&report.findings, paths)? {
-                output::save(&path, text.as_bytes())?;
+                output::update(&path, |_| Ok(text.into()))?;
                 console::line(&format!("wrote `{}`", path.display()));
             }
         }

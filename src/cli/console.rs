@@ -1,6 +1,7 @@
-//! What the command says on standard error. If that cannot be written there is no one left to tell.
+//! Diagnostics and messages. A failure to write to standard error is ignored, as it cannot be reported.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::{Component, Path, PathBuf};
 
 use codespan_reporting::term::termcolor::{Buffer, BufferWriter, Color, ColorChoice, ColorSpec, WriteColor};
 
@@ -32,12 +33,12 @@ impl Style {
         if self.takes_stdout() {
             let mut document = Buffer::no_color();
             // Writing to memory cannot fail.
-            _ = self.format.write(findings, &mut document);
+            _ = self.format.write(findings, &repository_path, &mut document);
             if let Err(failure) = output::print(document.as_slice()) {
                 return fail(failure);
             }
         } else if !findings.is_empty() {
-            say(|out| self.format.write(findings, out));
+            to_stderr(|out| self.format.write(findings, &repository_path, out));
         }
         if let Some(limit) = reached_limit {
             note(&format!("stopped at the limit of {limit}; `-ferror-limit=0` shows all errors"));
@@ -54,31 +55,43 @@ impl Style {
     }
 }
 
+/// `path` as git names it. The search for a header may have gone through `..`, perhaps out of a linked folder.
+fn repository_path(path: &Path) -> PathBuf {
+    let has_parent = path.components().any(|part| part == Component::ParentDir);
+    if has_parent { relative_to_current(path) } else { path.strip_prefix(".").unwrap_or(path).into() }
+}
+
+/// The real file that `path` leads to, relative to the current folder.
+pub fn relative_to_current(path: &Path) -> PathBuf {
+    let [file, current] = [path, ".".as_ref()].map(|path| dunce::canonicalize(path).ok());
+    file.zip(current).and_then(|(file, current)| pathdiff::diff_paths(file, current)).unwrap_or_else(|| path.into())
+}
+
 pub fn note(text: &str) {
     line(&format!("note: {text}"));
 }
 
 pub fn line(text: &str) {
-    say(|out| writeln!(out, "clspir: {}", printable(text)));
+    to_stderr(|out| writeln!(out, "clspir: {}", printable(text)));
 }
 
 pub fn fail(failure: Failure) -> Status {
-    say(|out| {
-        remark(out, "error", Color::Red, &failure.message)?;
-        failure.help.iter().try_for_each(|help| remark(out, "help", Color::Cyan, help))
+    to_stderr(|out| {
+        labelled(out, "error", Color::Red, &failure.message)?;
+        failure.help.iter().try_for_each(|help| labelled(out, "help", Color::Cyan, help))
     });
     failure.status
 }
 
-fn remark(out: &mut Buffer, kind: &str, colour: Color, text: &str) -> io::Result<()> {
+fn labelled(out: &mut Buffer, kind: &str, color: Color, text: &str) -> io::Result<()> {
     write!(out, "clspir: ")?;
-    out.set_color(ColorSpec::new().set_fg(Some(colour)).set_bold(true).set_intense(true))?;
+    out.set_color(ColorSpec::new().set_fg(Some(color)).set_bold(true).set_intense(true))?;
     write!(out, "{kind}")?;
     out.reset()?;
     writeln!(out, ": {}", printable(text))
 }
 
-fn say(write: impl FnOnce(&mut Buffer) -> io::Result<()>) {
+fn to_stderr(write: impl FnOnce(&mut Buffer) -> io::Result<()>) {
     // `Auto` honours NO_COLOR and TERM.
     let stderr = BufferWriter::stderr(if io::stderr().is_terminal() { ColorChoice::Auto } else { ColorChoice::Never });
     let mut buffer = stderr.buffer();

@@ -12,7 +12,6 @@ pub struct Arguments {
     topic: Option<String>,
 }
 
-#[cold]
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let text = match &arguments.topic {
         Some(topic) => pages(topic)?,

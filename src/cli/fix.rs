@@ -35,7 +35,6 @@ impl Arguments {
         if self.fix || self.diff { self.check_and_fix(paths, style, &check) } else { Ok((check()?, false)) }
     }
 
-    #[cold]
     fn check_and_fix(
         &self,
         paths: &[PathBuf],
@@ -96,8 +95,7 @@ fn changes(findings: &[Finding], start: SystemTime) -> Result<Vec<Change<'_>>, F
 
 impl Change<'_> {
     fn write(&self) -> Result<(), Failure> {
-        // A file may be named `-`.
-        output::save(&Path::new(".").join(self.path), &self.new)?;
+        output::replace(self.path, Some(&self.old), &self.new)?;
         let noun = if self.fixes == 1 { "fix" } else { "fixes" };
         console::line(&format!("applied {} {noun} to `{}`", self.fixes, self.path.display()));
         Ok(())
@@ -105,8 +103,8 @@ impl Change<'_> {
 
     /// Prints a unified diff in the file's own bytes, for `git apply` or `patch -p1`.
     fn print(&self) -> Result<(), Failure> {
-        // Those programs take no absolute path.
-        let path = self.path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(self.path);
+        // Those programs take no absolute path, `..` or symbolic link.
+        let path = console::relative_to_current(self.path);
         let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         let name = |side| {
             let plain = format!("{side}/{path}");

@@ -1,13 +1,14 @@
-//! Keeps Ctrl-C from ending the process in the middle of a write, which would leave a draft behind.
+//! Keeps Ctrl-C from ending the process in the middle of a write, which would leave a temporary file behind.
 
 #![allow(unsafe_code, reason = "it calls the C library")]
 
-/// Holds back Ctrl-C and its like until `work` is done. A mask would not do: after the check of a folder, the signal
-/// would go to another thread.
+/// Defers SIGINT and the other terminating signals until `work` is done. Blocking them would only send them to another
+/// thread. The handlers belong to the process, so threads take turns.
 #[cfg(unix)]
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     use std::sync::atomic::{AtomicI32, Ordering};
 
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
     static HELD: AtomicI32 = AtomicI32::new(0);
     extern "C" fn hold(signal: libc::c_int) {
         HELD.store(signal, Ordering::SeqCst);
@@ -15,6 +16,7 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: A handler is `hold`, which only stores an atomic, or one that was in place before.
     let handle = |(signal, handler)| (signal, unsafe { libc::signal(signal, handler) });
     let signals = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGXFSZ];
+    let _turn = TURN.lock();
     let before = signals.map(|signal| handle((signal, hold as *const () as libc::sighandler_t)));
     let result = work();
     _ = before.map(handle);

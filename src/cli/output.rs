@@ -1,10 +1,10 @@
-//! Writing results, whole or not at all.
+//! Atomic output.
 //!
-//! A file is written beside its place and then renamed into it. What cannot be replaced, such as a pipe or a device,
-//! is written to directly.
+//! A file is written under a temporary name in its folder, and then renamed. What cannot be replaced, such as a pipe or
+//! a device, is written to directly.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, IsTerminal, Write};
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -15,25 +15,36 @@ use super::disk::STDIN;
 use super::interrupt::uninterrupted;
 use crate::report::printable_lines;
 
+/// The extensions of kernels, headers, host code and settings, which a build's output does not replace.
+#[rustfmt::skip]
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "cl", "clc", "ocl", "opencl", "clcpp", "clh", "h", "hh", "hpp", "hxx", "inc", "inl", "c", "cc", "cpp", "cxx", "cu",
+    "py", "rs", "toml",
+];
+
+/// How bitcode, SPIR-V, an offload bundle and preprocessed text with line markers start.
+const OUTPUT_SIGNATURES: &[&[u8]] = &[b"BC\xc0\xde", b"\x03\x02\x23\x07", b"__CLANG_OFFLOAD_BUNDLE__", b"# 1 \""];
+
 /// Writes to standard output.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     printed(stream(io::stdout().lock(), bytes.as_ref()))
 }
 
-/// What a write to standard output came to.
+/// The result of a write to standard output.
 pub fn printed(written: io::Result<()>) -> Result<(), Failure> {
-    conclude("<stdout>".as_ref(), written)
+    ignore_broken_pipe(written).map_err(cannot_write("<stdout>".as_ref()))
 }
 
-/// A reader that has seen enough and left is no failure.
-fn conclude(path: &Path, written: io::Result<()>) -> Result<(), Failure> {
-    match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io("write", path, &error)),
-        _ => Ok(()),
-    }
+/// A reader that exits early, as `head` does, is no failure.
+fn ignore_broken_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
-/// Results quote the source, so a terminal gets stand-ins for what would steer it. Anything else gets the bytes.
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::io("write", path, &error)
+}
+
+/// Results quote the source, so control characters are escaped for a terminal.
 fn stream(mut out: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
     if out.is_terminal() {
         out.write_all(printable_lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
@@ -43,121 +54,166 @@ fn stream(mut out: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-/// Writes what can be built again, where `-` is standard output. If one of the files is among `inputs` or cannot be
-/// written, none is replaced.
+/// Writes a build's outputs, where `-` is standard output. If one of the files is among `inputs`, is a source or cannot
+/// be written, none is replaced.
 pub fn write(files: &[(&Path, &[u8])], inputs: &[&Path]) -> Result<(), Failure> {
-    put(files, inputs, swap_in)
-}
-
-/// Writes a file that the user keeps, such as a source. A power cut leaves the old text or the new.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    put(&[(path, bytes)], &[], |draft, target| {
-        draft.as_file().sync_all()?;
-        rename(draft, target)
-    })
-}
-
-/// Moves a finished draft to its place.
-type Commit = fn(NamedTempFile, &Path) -> io::Result<()>;
-
-fn put(files: &[(&Path, &[u8])], inputs: &[&Path], commit: Commit) -> Result<(), Failure> {
-    let failure = |path, error| Failure::io("write", path, &error);
-    let places = files.iter().map(|&(path, _)| place(path, inputs).map_err(|error| failure(path, error)));
-    let mut replacements = Vec::new();
-    for (&(path, bytes), place) in files.iter().zip(places.collect::<Result<Vec<_>, _>>()?) {
-        match place {
-            Some(place) => replacements.push((path, bytes, place)),
-            None if path == "-" => print(bytes)?,
-            None => conclude(path, append(path, bytes))?,
+    let (mut streams, mut replacements) = (Vec::new(), Vec::new());
+    for &(path, bytes) in files {
+        match Destination::find(path).map_err(cannot_write(path))? {
+            Some(destination) => {
+                destination.protect_sources(bytes, inputs).map_err(cannot_write(path))?;
+                replacements.push((destination, bytes));
+            }
+            None => streams.push((path, bytes)),
+        }
+    }
+    for (path, bytes) in streams {
+        if path == "-" {
+            print(bytes)?;
+        } else {
+            let written = File::options().append(true).open(path).and_then(|file| stream(file, bytes));
+            ignore_broken_pipe(written).map_err(cannot_write(path))?;
         }
     }
     uninterrupted(|| {
-        let drafts =
-            replacements.iter().map(|(path, bytes, place)| place.draft(bytes).map_err(|error| failure(path, error)));
-        let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&replacements);
-        drafts
-            .try_for_each(|(draft, (path, _, place))| commit(draft, &place.file).map_err(|error| failure(path, error)))
+        let staged = replacements.iter().map(|(destination, bytes)| {
+            Ok((destination, destination.stage(bytes).map_err(cannot_write(destination.name))?))
+        });
+        let staged = staged.collect::<Result<Vec<_>, Failure>>()?;
+        staged.into_iter().try_for_each(|(to, temporary)| to.commit(temporary).map_err(cannot_write(to.name)))
     })
 }
 
-/// A file to create or replace.
-struct Place {
-    file: PathBuf,
-    /// Those of the old file.
-    permissions: Option<Permissions>,
-}
-
-/// Where `path` leads, or `None` for what is written to directly.
-fn place(path: &Path, inputs: &[&Path]) -> io::Result<Option<Place>> {
-    let permissions = match fs::metadata(path) {
-        _ if path == "-" => return Ok(None),
-        Ok(old) if !old.is_file() => return Ok(None),
-        Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-        Ok(old) => refuse_inputs(path, inputs).map(|()| Some(old.permissions()))?,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
+/// Replaces the text of a file that the user keeps, provided that it is still `old`, where `None` means no file. The
+/// owner and permissions stay, and a power cut leaves the old text or the new.
+pub fn replace(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result<(), Failure> {
+    let replace = || {
+        // A file may be named `-`.
+        let name = Path::new(".").join(path);
+        let destination = Destination::find(&name)?.ok_or_else(|| io::Error::other("it is not a regular file"))?;
+        let temporary = destination.stage(new)?;
+        destination.old.iter().try_for_each(|old| keep_identity(temporary.as_file(), old))?;
+        temporary.as_file().sync_all()?;
+        if read_if_present(&destination.file)?.as_deref() != old {
+            return Err(io::Error::other("it changed after it was read; run the command again"));
+        }
+        destination.commit(temporary)
     };
-    Ok(follow_links(path).map(|file| Place { file, permissions }))
+    uninterrupted(replace).map_err(cannot_write(path))
 }
 
-impl Place {
-    fn draft(&self, bytes: &[u8]) -> io::Result<NamedTempFile> {
-        let draft = draft(&self.file, bytes)?;
-        self.permissions.clone().map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-        Ok(draft)
-    }
+/// Replaces a file with what `edit` makes of its current text. Other processes that update it wait their turn.
+pub fn update(path: &Path, edit: impl FnOnce(Option<&[u8]>) -> Result<Vec<u8>, Failure>) -> Result<(), Failure> {
+    // The file itself is replaced, so the lock is on its folder. Where a folder cannot be locked, as on Windows,
+    // `replace` reports the conflict.
+    let folder = follow_links(path).and_then(|file| File::open(Path::new(".").join(file.parent()?)).ok());
+    _ = folder.as_ref().map(File::lock);
+    let old = read_if_present(path).map_err(|error| Failure::io("read", path, &error))?;
+    let new = edit(old.as_deref())?;
+    if old.as_ref() == Some(&new) { Ok(()) } else { replace(path, old.as_deref(), &new) }
 }
 
 /// Writes a file that must not exist yet.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let written = uninterrupted(|| Ok(draft(path, bytes)?.into_temp_path().persist_noclobber(path)?));
-    conclude(path, written)
+    let destination = Destination { name: path, file: path.into(), old: None };
+    let create = || Ok(destination.stage(bytes)?.into_temp_path().persist_noclobber(path)?);
+    uninterrupted(create).map_err(cannot_write(path))
 }
 
-fn draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = target.parent().unwrap_or(target);
-    let mut draft = tempfile::Builder::new().prefix(".clspir-").make_in(folder, |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(bytes)?;
-    Ok(draft)
+fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    fs::read(path).map(Some).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(None) } else { Err(error) })
 }
 
-fn refuse_inputs(path: &Path, inputs: &[&Path]) -> io::Result<()> {
-    let output = Handle::from_path(path)?;
-    // Opening a named pipe again would wait for another writer.
-    let open = |input: &Path| {
-        if input == STDIN { Some(Handle::stdin()) } else { input.is_file().then(|| Handle::from_path(input)) }
-    };
-    match inputs.iter().find(|input| open(input).and_then(Result::ok).is_some_and(|input| input == output)) {
-        Some(input) => Err(io::Error::other(format!("it is the input `{}`", input.display()))),
-        None => Ok(()),
+/// A regular file to create or replace.
+struct Destination<'a> {
+    name: &'a Path,
+    /// With symbolic links followed.
+    file: PathBuf,
+    old: Option<Metadata>,
+}
+
+impl<'a> Destination<'a> {
+    /// `None` for what is written to directly.
+    fn find(name: &'a Path) -> io::Result<Option<Self>> {
+        let old = match fs::metadata(name) {
+            _ if name == "-" => return Ok(None),
+            Ok(old) if !old.is_file() => return Ok(None),
+            Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        Ok(follow_links(name).map(|file| Self { name, file, old }))
     }
-}
 
-fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    stream(File::options().append(true).open(path)?, bytes)
-}
-
-fn rename(draft: NamedTempFile, target: &Path) -> io::Result<()> {
-    Ok(draft.into_temp_path().persist(target)?)
-}
-
-/// Renaming over a file makes ext4 write the new one out first, which takes longer than building a small kernel.
-/// Exchanging the two does not, and dropping the draft then removes the old file.
-fn swap_in(draft: NamedTempFile, target: &Path) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, draft.path(), CWD, target, RenameFlags::EXCHANGE).is_ok() {
+    /// Refuses to replace one of `inputs`, or a file with a source's name that is not an earlier output.
+    fn protect_sources(&self, new: &[u8], inputs: &[&Path]) -> io::Result<()> {
+        if self.old.is_none() {
             return Ok(());
         }
+        let output = Handle::from_path(&self.file)?;
+        // Opening a named pipe again would wait for another writer.
+        let open = |input: &Path| {
+            if input == STDIN { Some(Handle::stdin()) } else { input.is_file().then(|| Handle::from_path(input)) }
+        };
+        if let Some(input) = inputs.iter().find(|input| open(input).and_then(Result::ok).as_ref() == Some(&output)) {
+            return Err(io::Error::other(format!("it is the input `{}`", input.display())));
+        }
+        let mut extensions = [self.name, &self.file].into_iter().filter_map(Path::extension);
+        if extensions.any(|extension| SOURCE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))) {
+            let old = fs::read(&self.file)?;
+            if !old.is_empty() && old != new && !OUTPUT_SIGNATURES.iter().any(|start| old.starts_with(start)) {
+                return Err(io::Error::other("it is a source file; choose another name, or delete it first"));
+            }
+        }
+        Ok(())
     }
-    rename(draft, target)
+
+    /// Writes the temporary file.
+    fn stage(&self, bytes: &[u8]) -> io::Result<NamedTempFile> {
+        let folder = self.file.parent().unwrap_or(&self.file);
+        let mut temporary =
+            tempfile::Builder::new().prefix(".clspir-").make_in(folder, |path| File::create_new(path))?;
+        self.old.iter().try_for_each(|old| temporary.as_file().set_permissions(old.permissions()))?;
+        temporary.as_file_mut().write_all(bytes)?;
+        Ok(temporary)
+    }
+
+    fn commit(&self, temporary: NamedTempFile) -> io::Result<()> {
+        Ok(temporary.into_temp_path().persist(&self.file)?)
+    }
 }
 
-/// The file that `path` leads to, which need not exist. `None` if it names an open descriptor, as `/dev/stdout` does.
+/// Gives `new` the owner of the file that it replaces. A rename cannot keep that file's other names.
+#[cfg(unix)]
+fn keep_identity(new: &File, old: &Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    if old.nlink() > 1 {
+        return Err(io::Error::other("it has other hard links, which would keep the old text"));
+    }
+    let current = new.metadata()?;
+    if (current.uid(), current.gid()) == (old.uid(), old.gid()) {
+        return Ok(());
+    }
+    fchown(new, Some(old.uid()), Some(old.gid())).map_err(|_| io::Error::other("its owner or group would change"))
+}
+
+#[cfg(not(unix))]
+fn keep_identity(_new: &File, _old: &Metadata) -> io::Result<()> {
+    Ok(())
+}
+
+/// The file that `path` leads to, which need not exist. `None` if it names an open descriptor, as `/dev/stdout` does,
+/// or if the links form a loop.
 fn follow_links(path: &Path) -> Option<PathBuf> {
+    /// Linux's own limit.
+    const MAX_LINKS: usize = 40;
     let mut target = path.to_owned();
-    while !target.starts_with("/proc") && !target.starts_with("/dev/fd") {
+    for _ in 0..=MAX_LINKS {
+        if target.starts_with("/proc") || target.starts_with("/dev/fd") {
+            break;
+        }
         let Ok(next) = fs::read_link(&target) else { return Some(target) };
         target.pop();
         target.push(next);

@@ -1,7 +1,5 @@
 //! Collects the diagnostics of one compilation.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashSet;
 
 use super::{Class, Diagnostic, Level, Levels, Rule, Severity};
@@ -125,26 +123,6 @@ impl Diagnostics {
             let is_in_body = found.span.start.is_expanded() && found.rule.class == Class::Error;
             !is_in_body || seen.insert((sources.spelling(found.span.start), found.message.clone(), found.notes.clone()))
         };
-        let mut shown: Vec<_> = shown.into_iter().map(|(_, diagnostic)| diagnostic).filter(is_first).collect();
-        doubt_fixes_in_arguments(&mut shown, sources);
-        shown
-    }
-}
-
-/// A macro may also turn its argument into a string, or use it for another type, so a change there is never certain.
-fn doubt_fixes_in_arguments(diagnostics: &mut [Diagnostic], sources: &SourceMap) {
-    let mut fixes: Vec<_> =
-        diagnostics.iter_mut().filter_map(|found| found.fix.as_mut()).filter(|fix| fix.keeps_meaning).collect();
-    let edits =
-        fixes.iter().enumerate().flat_map(|(index, fix)| fix.edits.iter().map(move |edit| (edit.0.start, index)));
-    let mut certain: BTreeSet<_> = edits.collect();
-    if certain.is_empty() {
-        return;
-    }
-    for call in sources.all_expansions().iter().map(|expansion| expansion.call) {
-        if call.start < call.end && !call.end.is_expanded() {
-            let inside = certain.extract_if((call.start, usize::MAX)..(call.end, 0), |_| true);
-            inside.for_each(|(_, index)| fixes[index].keeps_meaning = false);
-        }
+        shown.into_iter().map(|(_, diagnostic)| diagnostic).filter(is_first).collect()
     }
 }

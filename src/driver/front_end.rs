@@ -15,7 +15,7 @@ use crate::sema::Checker;
 use crate::source::FileProvider;
 use crate::syntax::ast::Item;
 use crate::syntax::{Parser, TokenSource};
-use crate::{builtins, hir};
+use crate::{builtins, fix, hir};
 
 /// A compilation between two external declarations. A clone is a snapshot, which continues independently.
 #[derive(Clone)]
@@ -122,7 +122,9 @@ impl FrontEnd {
             Phase::DeviceLimits => options.device.is_some(),
             Phase::BackEnd => false,
         };
-        (Checked { log: BuildLog::new(cx, error_limit, has_run), unit }, output)
+        let mut log = BuildLog::new(cx, error_limit, has_run);
+        fix::verify(&mut log.diagnostics, &log.cx, &unit);
+        (Checked { log, unit }, output)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::printable_lines;
 use crate::diagnostic::{Class, Rule};
 
-/// The rule's title, when it speaks, its explanation and its examples, as Markdown.
+/// The rule's title, its default level, its explanation and its examples, as Markdown.
 pub fn explain(rule: &Rule) -> String {
     let Rule { code, name, class, explanation, bad, good } = rule;
     let status = match class {

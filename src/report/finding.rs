@@ -1,4 +1,4 @@
-//! A diagnostic that needs nothing else to be understood.
+//! A diagnostic with its spans resolved, which outlives its compilation.
 
 use std::iter::successors;
 
@@ -23,7 +23,7 @@ pub struct Finding {
     pub severity: Severity,
     /// One sentence.
     pub message: String,
-    /// Within a macro, the place of its use. `None` for a remark on the options.
+    /// Within a macro, the place of its use. `None` for a finding about the options.
     pub place: Option<Place>,
     /// The text to show under `place`; may be empty.
     pub caption: String,
@@ -47,32 +47,32 @@ pub struct Finding {
     pub undeclared: Option<String>,
 }
 
-/// A few words on a place.
+/// A secondary location with its label.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
-    /// What the words are about.
+    /// The location.
     pub place: Place,
-    /// The words.
+    /// The label.
     pub text: String,
 }
 
-/// A change to the source that answers a finding.
+/// A change to the source that resolves a finding.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fix {
     /// The change in words.
     pub title: String,
     /// To be applied together.
     pub edits: Vec<Edit>,
-    /// Whether the program certainly means the same afterwards.
+    /// Whether it is machine-applicable: the program means the same afterwards, under any macros.
     pub keeps_meaning: bool,
 }
 
 /// One replacement.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Edit {
-    /// What goes; empty for an insertion.
+    /// The range to replace; empty for an insertion.
     pub place: Place,
-    /// What comes.
+    /// The replacement text.
     pub text: String,
 }
 
@@ -88,7 +88,7 @@ pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
     let edit =
         |(span, text)| Some(Edit { place: place(span)?, text: cx.sources.escape(&cx.sources.locate(span)?, text)? });
     let remark = |span, text| Some(Remark { place: place(span)?, text });
-    let expansions = ends(macro_bodies(span, cx));
+    let expansions = abbreviate(macro_bodies(span, cx));
     Finding {
         code: rule.code,
         flag: rule.flag(),
@@ -98,7 +98,7 @@ pub fn resolve(diagnostic: Diagnostic, cx: &Context) -> Finding {
         caption,
         labels: labels.into_iter().filter_map(|label| remark(label.span, label.text)).collect(),
         expansions: expansions.filter_map(|(span, name)| remark(span, format!("from the macro `{name}`"))).collect(),
-        included_from: ends(includers(span, &cx.sources)).filter_map(place).collect(),
+        included_from: abbreviate(includers(span, &cx.sources)).filter_map(place).collect(),
         notes,
         help,
         variants: Vec::new(),
@@ -117,9 +117,9 @@ fn macro_bodies(mut span: Span, cx: &Context) -> Vec<(Span, &str)> {
     let bodies = sources.expansions(span.start).map(|expansion| {
         let ends_here = sources.expansion(span.end).is_some_and(|last| last.start == expansion.start);
         let end = if ends_here { span.end } else { span.start };
-        let spelt = Span { start: sources.spelling(span.start), end: sources.spelling(end) };
+        let spelling = Span { start: sources.spelling(span.start), end: sources.spelling(end) };
         span = expansion.call;
-        (spelt, &cx.names[expansion.name])
+        (spelling, &cx.names[expansion.name])
     });
     bodies.collect()
 }
@@ -129,7 +129,7 @@ fn includers(span: Span, sources: &SourceMap) -> Vec<Span> {
     successors(includer(&span), includer).collect()
 }
 
-fn ends<T>(mut chain: Vec<T>) -> impl Iterator<Item = T> {
+fn abbreviate<T>(mut chain: Vec<T>) -> impl Iterator<Item = T> {
     if chain.len() > 2 * CHAIN_ENDS {
         chain.drain(CHAIN_ENDS..chain.len() - CHAIN_ENDS);
     }

@@ -1,22 +1,19 @@
-//! Applies the fixes that keep the meaning.
+//! Applies machine-applicable fixes.
 //!
 //! Edits replace bytes of the file as it was saved, so all else in it stays as it is, in whatever encoding.
 
 use std::collections::BTreeMap;
 
 use super::{Edit, Fix};
-use crate::source::without_bom;
 
 /// `text` with as many of `fixes` applied as do not touch an earlier one, and their number. All must be for this file.
 pub fn apply_fixes<'a>(text: &[u8], fixes: impl IntoIterator<Item = &'a Fix>) -> (Vec<u8>, usize) {
-    let definitions = definitions(text);
     let (mut chosen, mut count) = (BTreeMap::<usize, &Edit>::new(), 0);
     for fix in fixes.into_iter().filter(|fix| fix.keeps_meaning) {
         let is_free = |edit: &Edit| {
             let (start, end) = (edit.place.start.offset, edit.place.end.offset);
             let touches_edit = chosen.range(..=end).next_back().is_some_and(|(_, last)| last.place.end.offset >= start);
-            let is_in_macro = definitions.range(..end).next_back().is_some_and(|(_, &last)| last >= start);
-            end <= text.len() && !touches_edit && !is_in_macro && (edit.text.is_ascii() || str::from_utf8(text).is_ok())
+            end <= text.len() && !touches_edit && (edit.text.is_ascii() || str::from_utf8(text).is_ok())
         };
         let mut edits: Vec<_> = fix.edits.iter().collect();
         edits.sort_by_key(|edit| edit.place.start);
@@ -44,20 +41,4 @@ fn line_ending(text: &[u8]) -> &'static str {
         Some([b'\r', ..]) => "\r",
         _ => "\n",
     }
-}
-
-/// From the start to the end of each `#define`, with the lines that continue it.
-fn definitions(text: &[u8]) -> BTreeMap<usize, usize> {
-    let last_of_ending = *line_ending(text).as_bytes().last().unwrap_or(&b'\n');
-    let (mut found, mut open, mut at) = (BTreeMap::new(), None, 0);
-    for line in text.split(|&byte| byte == last_of_ending) {
-        let words = without_bom(line).trim_ascii();
-        let is_start = words.strip_prefix(b"#").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"define"));
-        if let Some(start) = open.or(is_start.then_some(at)) {
-            found.insert(start, at + line.len());
-            open = words.ends_with(b"\\").then_some(start);
-        }
-        at += line.len() + 1;
-    }
-    found
 }

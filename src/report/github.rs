@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::MAIN_SEPARATOR;
 
-use super::{Finding, printable};
+use super::{Finding, RepositoryPath, printable};
 
-pub fn write(finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(finding: &Finding, paths: RepositoryPath, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "::{} ", finding.severity)?;
-    if let Some(place) = &finding.place {
+    if let Some(place) = finding.place.as_ref().filter(|place| place.is_in_file()) {
         let (start, end) = (place.start, place.end);
-        let path = place.path.strip_prefix(".").unwrap_or(&place.path).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let path = paths(&place.path).to_string_lossy().replace(MAIN_SEPARATOR, "/");
         write!(out, "file={},line={},endLine={},", property(&path), start.line, end.line)?;
         // An annotation of several lines has no columns.
         if start.line == end.line {

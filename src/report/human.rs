@@ -1,7 +1,7 @@
-//! Source lines with labels under them, drawn by codespan-reporting.
+//! Source lines with labels under them, rendered by codespan-reporting.
 //!
-//! A finding carries only the lines that it points at. They are laid out as a small stand-in for each file, which
-//! answers with the real line and column numbers.
+//! A finding carries only the lines that it points at. These form an excerpt of each file, which maps back to the real
+//! line and column numbers.
 
 use std::ops::Range;
 use std::{fmt, io};
@@ -53,28 +53,28 @@ fn footnotes(finding: &Finding) -> impl Iterator<Item = String> {
     let notes = finding.notes.iter().map(move |note| format!("note: {}", lines(note)));
     let help = finding.help.iter().map(move |help| format!("help: {}", lines(help)));
     let fix = finding.fix.iter().map(move |fix| {
-        let preview = mended_line(&fix.edits).map(|line| format!("\n      {line}")).unwrap_or_default();
+        let preview = fixed_line(&fix.edits).map(|line| format!("\n      {line}")).unwrap_or_default();
         format!("help: {}{preview}", lines(&fix.title))
     });
     includes.chain(notes).chain(help).chain(fix)
 }
 
 /// The line as it reads after `edits`, if they all lie within one and leave something of it.
-fn mended_line(edits: &[Edit]) -> Option<String> {
+fn fixed_line(edits: &[Edit]) -> Option<String> {
     let first = &edits.first()?.place;
     let mut sorted: Vec<_> = edits.iter().collect();
     sorted.sort_by_key(|edit| edit.place.start);
-    let (mut mended, mut copied) = (String::new(), 0);
+    let (mut fixed, mut copied) = (String::new(), 0);
     for Edit { place, text } in sorted {
         if !same_line(place, first) || place.end.line != first.start.line || text.contains('\n') {
             return None;
         }
-        mended += first.line.get(copied..place.marked.start)?;
-        mended += &printable(text);
-        copied = place.marked.end;
+        fixed += first.line.get(copied..place.highlight.start)?;
+        fixed += &printable(text);
+        copied = place.highlight.end;
     }
-    mended += &first.line[copied..];
-    Some(mended.trim().to_owned()).filter(|line| !line.is_empty())
+    fixed += &first.line[copied..];
+    Some(fixed.trim().to_owned()).filter(|line| !line.is_empty())
 }
 
 fn same_line(a: &Place, b: &Place) -> bool {
@@ -83,7 +83,7 @@ fn same_line(a: &Place, b: &Place) -> bool {
 
 struct Excerpts<'a>(Vec<Excerpt<'a>>);
 
-/// The stand-in for one file.
+/// The lines of one file that a finding points at.
 struct Excerpt<'a> {
     /// Each with its bytes in `text`.
     places: Vec<(&'a Place, Range<usize>)>,
@@ -110,13 +110,15 @@ impl<'a> Excerpt<'a> {
         let mut excerpt = Self { places: Vec::new(), text: String::new(), lines: Vec::new() };
         for places in sorted.chunk_by(|a, b| same_line(a, b)) {
             let number = places[0].presumed.1;
-            // Two lines without labels are drawn as a gap.
+            // Two lines without labels are rendered as a gap.
             if excerpt.lines.last().is_some_and(|&(_, last)| last + 1 < number) {
                 excerpt.push_line("", number);
                 excerpt.push_line("", number);
             }
             let at = excerpt.text.len();
-            excerpt.places.extend(places.iter().map(|&place| (place, at + place.marked.start..at + place.marked.end)));
+            excerpt
+                .places
+                .extend(places.iter().map(|&place| (place, at + place.highlight.start..at + place.highlight.end)));
             excerpt.push_line(&places[0].line, number);
         }
         excerpt

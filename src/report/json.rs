@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Finding, Place, Position, Remark};
 
-/// It rises when a key goes or changes its meaning.
+/// Incremented when a key is removed or changes its meaning.
 const VERSION: u32 = 1;
 
 pub fn write(findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {

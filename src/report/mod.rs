@@ -1,4 +1,4 @@
-//! Diagnostics for people and programs to read.
+//! Renders diagnostics as text, JSON, SARIF and GitHub annotations.
 //!
 //! [`resolve`] first turns each diagnostic into a [`Finding`], which holds paths, lines, columns and text instead of
 //! spans and so outlives its compilation. Every format is then written from findings alone.
@@ -19,6 +19,7 @@ pub use fixes::apply_fixes;
 pub use place::{Place, Position};
 
 use std::io;
+use std::path::{Path, PathBuf};
 
 use codespan_reporting::term::termcolor::WriteColor;
 
@@ -33,14 +34,17 @@ pub enum Format {
     Github,
 }
 
+/// Gives the name that a file has in its repository, by which code hosts match a finding to a diff.
+pub type RepositoryPath<'a> = &'a dyn Fn(&Path) -> PathBuf;
+
 impl Format {
-    pub fn write(self, findings: &[Finding], out: &mut dyn WriteColor) -> io::Result<()> {
+    pub fn write(self, findings: &[Finding], paths: RepositoryPath, out: &mut dyn WriteColor) -> io::Result<()> {
         match self {
             Self::Human => findings.iter().try_for_each(|finding| human::write(finding, out)),
             Self::Short => findings.iter().try_for_each(|finding| short::write(finding, out)),
-            Self::Github => findings.iter().try_for_each(|finding| github::write(finding, out)),
+            Self::Github => findings.iter().try_for_each(|finding| github::write(finding, paths, out)),
             Self::Json => json::write(findings, out),
-            Self::Sarif => sarif::write(findings, out),
+            Self::Sarif => sarif::write(findings, paths, out),
         }
     }
 
@@ -50,7 +54,7 @@ impl Format {
     }
 }
 
-/// `text` with a visible stand-in for each character that would steer a terminal, start a line or reorder one.
+/// `text` with a visible symbol in place of each control character, line separator and bidirectional override.
 pub fn printable(text: &str) -> String {
     let visible = |character| match character {
         '\t' => character,

@@ -1,4 +1,4 @@
-//! A stretch of a file, with the line that shows it.
+//! A source location: a range of a file, with the line that shows it.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,12 +6,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::printable;
+use crate::preprocess::{BUILT_IN, COMMAND_LINE};
 use crate::source::{File, SourceMap, Span};
 
 /// A line longer than this many bytes is shown only around the place.
-const LONGEST_LINE: usize = 200;
+const MAX_LINE: usize = 200;
 /// How many bytes of such a line are shown before the place.
-const LEAD: usize = 60;
+const CONTEXT_BEFORE: usize = 60;
 
 /// A point between two characters of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +25,7 @@ pub struct Position {
     pub column: usize,
 }
 
-/// A stretch of a file. Displays as `FILE:LINE:COLUMN`, with the file and line that `#line` gave, if any.
+/// A range of a file. Displays as `FILE:LINE:COLUMN`, with the file and line that `#line` gave, if any.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// As the file was named, or as the search for an include found it.
@@ -38,7 +39,7 @@ pub struct Place {
     /// The line on which the place starts, printable, and clipped if it is long.
     pub(super) line: String,
     /// The bytes of `line` that the place covers.
-    pub(super) marked: Range<usize>,
+    pub(super) highlight: Range<usize>,
 }
 
 impl Place {
@@ -46,15 +47,20 @@ impl Place {
         let range = sources.as_written(sources.locate(span)?);
         let file = &sources[range.file];
         let (start, end) = (position(file, range.bytes.start), position(file, range.bytes.end));
-        let (line, marked) = excerpt(file, range.bytes);
+        let (line, highlight) = excerpt(file, range.bytes);
         let (number, name) = sources.presume(range.file, start.offset);
-        Some(Self { path: file.path.clone(), start, end, presumed: (name.cloned(), number), line, marked })
+        Some(Self { path: file.path.clone(), start, end, presumed: (name.cloned(), number), line, highlight })
     }
 
     /// The line on which it starts, printable, and clipped if it is long.
     #[cfg(feature = "cli")]
     pub(crate) fn line(&self) -> &str {
         &self.line
+    }
+
+    /// Whether it is in a source, and not in the options or a predefined macro.
+    pub(super) fn is_in_file(&self) -> bool {
+        *self.path != *COMMAND_LINE && *self.path != *BUILT_IN
     }
 
     pub(super) fn printable_path(&self) -> String {
@@ -75,7 +81,7 @@ fn position(file: &File, offset: usize) -> Position {
     Position { offset, line: index + 1, column: characters + 1 }
 }
 
-/// UTF-8, with each byte that is not taken as Latin-1.
+/// Decodes UTF-8, and takes each invalid byte as Latin-1.
 fn decode(bytes: &[u8]) -> String {
     let chunks = bytes.utf8_chunks();
     chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into()))).collect()
@@ -87,11 +93,11 @@ fn excerpt(file: &File, bytes: Range<usize>) -> (String, Range<usize>) {
     let with_ending = &text[bytes.start..starts.get(index + 1).map_or(text.len(), |&next| next as usize)];
     let last = bytes.start + with_ending.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |at| at + 1);
 
-    let whole_character = |at: usize| (at..last.min(at + 4)).find(|&at| text[at] & 0xc0 != 0x80).unwrap_or(at);
+    let next_boundary = |at: usize| (at..last.min(at + 4)).find(|&at| text[at] & 0xc0 != 0x80).unwrap_or(at);
     let (mut from, mut to) = (first, last);
-    if last - first > LONGEST_LINE {
-        from = whole_character(first.max(bytes.start.saturating_sub(LEAD))).min(bytes.start);
-        to = whole_character(last.min(from + LONGEST_LINE));
+    if last - first > MAX_LINE {
+        from = next_boundary(first.max(bytes.start.saturating_sub(CONTEXT_BEFORE))).min(bytes.start);
+        to = next_boundary(last.min(from + MAX_LINE));
     }
     let end = bytes.end.min(to);
     let [before, within, after] =

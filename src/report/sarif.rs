@@ -5,22 +5,39 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde_json::{Value, json};
 
-use super::{Finding, Fix, Place};
+use super::{Finding, Fix, Place, RepositoryPath};
 use crate::base::{OrderedMap, OrderedSet};
-use crate::diagnostic::Rule;
+use crate::diagnostic::{Rule, Severity};
 use crate::driver::rules;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-pub fn write(findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(findings: &[Finding], paths: RepositoryPath, out: &mut dyn Write) -> io::Result<()> {
     let codes: OrderedSet<_> = findings.iter().map(|finding| finding.code).collect();
     let rules: Value = rules().filter(|rule| codes.contains(rule.code)).map(rule).collect();
+    // GitHub rejects a log in which a result has no location.
+    let (located, about_options): (Vec<_>, Vec<_>) =
+        findings.iter().partition(|finding| finding.place.as_ref().is_some_and(Place::is_in_file));
+    let invocation = json!({
+        "executionSuccessful": about_options.iter().all(|finding| finding.severity != Severity::Error),
+        "toolConfigurationNotifications": about_options.into_iter().map(notification).collect::<Value>(),
+    });
     let run = json!({
         "tool": { "driver": { "name": "clspir", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+        "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": findings.iter().map(result).collect::<Value>(),
+        "results": located.into_iter().map(|finding| result(finding, paths)).collect::<Value>(),
     });
     writeln!(out, "{:#}", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+}
+
+/// SARIF 3.58
+fn notification(finding: &Finding) -> Value {
+    json!({
+        "associatedRule": { "id": finding.code },
+        "level": finding.severity.to_string(),
+        "message": message(&finding.paragraph()),
+    })
 }
 
 fn rule(rule: &Rule) -> Value {
@@ -34,8 +51,11 @@ fn rule(rule: &Rule) -> Value {
     })
 }
 
-fn result(finding: &Finding) -> Value {
-    let related = finding.labels.iter().chain(&finding.expansions).enumerate().map(|(id, remark)| {
+fn result(finding: &Finding, paths: RepositoryPath) -> Value {
+    let location =
+        |place: &Place| json!({ "artifactLocation": { "uri": uri(&paths(&place.path)) }, "region": region(place) });
+    let remarks = finding.labels.iter().chain(&finding.expansions).filter(|remark| remark.place.is_in_file());
+    let related = remarks.enumerate().map(|(id, remark)| {
         json!({ "id": id, "physicalLocation": location(&remark.place), "message": message(&remark.text) })
     });
     json!({
@@ -44,18 +64,17 @@ fn result(finding: &Finding) -> Value {
         "message": message(&finding.paragraph()),
         "locations": finding.place.iter().map(|place| json!({ "physicalLocation": location(place) })).collect::<Value>(),
         "relatedLocations": related.collect::<Value>(),
-        "fixes": finding.fix.iter().filter(|fix| !fix.edits.is_empty()).map(fix).collect::<Value>(),
+        "fixes": finding.fix.iter().filter(|fix| !fix.edits.is_empty()).map(|it| fix(it, paths)).collect::<Value>(),
     })
 }
 
-fn fix(fix: &Fix) -> Value {
+fn fix(fix: &Fix, paths: RepositoryPath) -> Value {
     let mut by_file: OrderedMap<&Path, Vec<Value>> = OrderedMap::default();
     for edit in &fix.edits {
         let replacement = json!({ "deletedRegion": region(&edit.place), "insertedContent": { "text": edit.text } });
         by_file.entry(&edit.place.path).or_default().push(replacement);
     }
-    let change =
-        |(path, replacements)| json!({ "artifactLocation": { "uri": uri(path) }, "replacements": replacements });
+    let change = |(path, replacements)| json!({ "artifactLocation": { "uri": uri(&paths(path)) }, "replacements": replacements });
     json!({ "description": message(&fix.title), "artifactChanges": by_file.into_iter().map(change).collect::<Value>() })
 }
 
@@ -66,17 +85,13 @@ fn message(text: &str) -> Value {
     json!({ "text": if has_link { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text } })
 }
 
-fn location(place: &Place) -> Value {
-    json!({ "artifactLocation": { "uri": uri(&place.path) }, "region": region(place) })
-}
-
 fn region(Place { start, end, .. }: &Place) -> Value {
     json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
 }
 
 /// A relative reference for a relative path, and otherwise a `file` URI.
 fn uri(path: &Path) -> String {
-    let bytes = path.strip_prefix(".").unwrap_or(path).as_os_str().as_encoded_bytes();
+    let bytes = path.as_os_str().as_encoded_bytes();
     let escape = |&byte: &u8| match char::from(byte) {
         MAIN_SEPARATOR => "/".to_owned(),
         ':' if path.is_absolute() => ":".to_owned(),

@@ -1,4 +1,4 @@
-//! One line for each thing said, in the form that editors and CI logs know from C compilers.
+//! One line for each message and note, in GCC's `FILE:LINE:COLUMN: KIND: TEXT` format.
 
 use std::io::{self, Write};
 

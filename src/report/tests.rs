@@ -6,7 +6,7 @@ use codespan_reporting::term::termcolor::NoColor;
 use super::*;
 use crate::context::Context;
 use crate::diagnostic::{Class, Diagnostic, Rule};
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, Span};
 
 static RULE: Rule = Rule { code: "W9999", name: "sample", class: Class::Warning, explanation: "", bad: "", good: "" };
 
@@ -14,12 +14,12 @@ static RULE: Rule = Rule { code: "W9999", name: "sample", class: Class::Warning,
 fn add(cx: &mut Context, path: &str, text: &[u8], included_at: Option<Span>) -> impl Fn(usize, usize) -> Span + use<> {
     let file = cx.sources.add_file(Path::new(path).into(), Arc::new(text.to_vec()), included_at).unwrap();
     let start = cx.sources[file].start;
-    move |offset, len| Pos(start.0 + offset as u32).spanning(len)
+    move |offset, len| SourceLoc(start.0 + offset as u32).spanning(len)
 }
 
 fn render(format: Format, finding: Finding) -> String {
     let mut out = NoColor::new(Vec::new());
-    format.write(&[finding], &mut out).unwrap();
+    format.write(&[finding], &Path::to_owned, &mut out).unwrap();
     String::from_utf8(out.into_inner()).unwrap()
 }
 
@@ -35,7 +35,7 @@ fn short_form_gives_each_remark_a_line() {
     let main = add(&mut cx, "a.cl", b"#define M 1 + x\n#include \"b.h\"\n", None);
     let header = add(&mut cx, "b.h", b"int y;\nint z = M;\n", Some(main(25, 5)));
     let body = cx.sources.add_expansion(cx.names.intern("M"), header(15, 1), main(10, 5)).unwrap();
-    let mut diagnostic = Diagnostic::new(&RULE, Pos(body.0 + 4).spanning(1), "look");
+    let mut diagnostic = Diagnostic::new(&RULE, SourceLoc(body.0 + 4).spanning(1), "look");
     diagnostic.caption("here").label(header(4, 1), "like this").note("a fact").help("act");
     assert_eq!(
         render(Format::Short, resolve(diagnostic, &cx)),
@@ -100,9 +100,9 @@ fn control_characters_never_come_out_raw() {
 
 #[test]
 fn a_huge_line_is_clipped_around_the_place() {
-    let text = format!("{0} slip {0}", "é".repeat(100_000));
+    let text = format!("{0} typo {0}", "é".repeat(100_000));
     let shown = finding_at(text.as_bytes(), 200_001, 4).to_string();
-    assert!(shown.contains("a.cl:1:100002") && shown.contains("...éé") && shown.contains("é slip é"), "{shown}");
+    assert!(shown.contains("a.cl:1:100002") && shown.contains("...éé") && shown.contains("é typo é"), "{shown}");
     assert!(shown.len() < 600 && !shown.contains(['Ã', '©']));
 }
 

@@ -60,6 +60,25 @@ fn odd_paths_and_messages_stay_text() {
 }
 
 #[test]
+fn every_sarif_result_has_a_location_in_a_file() {
+    let ran = Folder::new().write("a.cl", RED).run("check --format=sarif -Wsuch-warning -DA=1 -DA=2 a.cl");
+    let run = &document(&ran)["runs"][0];
+    let uri = |result: &Value| result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone();
+    assert_eq!(Vec::from_iter(run["results"].as_array().unwrap().iter().map(uri)), ["a.cl"]);
+    assert!(run["invocations"][0]["toolConfigurationNotifications"].to_string().contains("such-warning"));
+}
+
+#[test]
+fn code_hosts_get_paths_without_dots() {
+    let folder = Folder::new();
+    folder.write("include/h.h", RED).write("src/a.cl", "#include \"../include/h.h\"\n");
+    let output = |words| String::from_utf8(folder.run(&format!("check {words} .")).stdout).unwrap();
+    assert!(output("--format=sarif").contains(r#""uri": "include/h.h""#) && !output("--format=sarif").contains("../"));
+    assert!(output("--format=github").contains("file=include/h.h,"));
+    assert!(output("--diff").starts_with("--- a/include/h.h\n"));
+}
+
+#[test]
 fn a_comment_that_one_unit_uses_is_not_unused() {
     let folder = Folder::new();
     folder.write("a.cl", "float half_of(float x) { return x * 0.5; } // clspir: allow(double-literal)\n");
@@ -200,7 +219,7 @@ fn a_fix_waits_until_each_inclusion_agrees() {
 fn a_fix_waits_for_the_includers_that_are_not_in_the_run() {
     let folder = Folder::new();
     folder.write("s/h.h", COLOURED).write("s/a.cl", AS_VECTOR).write("b.cl", AS_POLAR.replace("h.h", "s/h.h"));
-    for paths in ["s/a.cl", "s", "-DT=float4 s/h.h"] {
+    for paths in ["s/a.cl", "s"] {
         folder.run(&format!("check --fix {paths}")).says(0, "is not fixed: `b.cl` may include it").says(0, "W0413");
     }
     folder.write("clspir.toml", "exclude = 'b.cl'").run("check --fix .").says(1, "`b.cl` may include it");

@@ -3,7 +3,7 @@
 use std::fs;
 
 /// `api` stands for the items at the crate's root.
-const ORDER: [&str; 24] = [
+const ORDER: [&str; 25] = [
     "base",
     "source",
     "diagnostic",
@@ -21,6 +21,7 @@ const ORDER: [&str; 24] = [
     "lint",
     "lower",
     "emit",
+    "fix",
     "driver",
     "report",
     "api",

@@ -157,3 +157,16 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn a_source_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.write("b.cl", GOOD).write("b.h", "#define B\n");
+    for words in ["-o b.cl", "-S -o b.h", "-E -P -o bad.cl", "-E -o b.cl", "-MF b.cl"] {
+        folder.run(&format!("build good.cl {words}")).says(2, "it is a source file");
+    }
+    assert_eq!((folder.read("b.cl"), folder.listing()), (GOOD.into(), "b.cl b.h bad.cl good.cl".into()));
+    for source in ["good.cl", "b.cl"] {
+        folder.run(&format!("build -E {source} -o preprocessed.cl")).bytes();
+    }
+}

@@ -102,7 +102,7 @@ impl Sema<'_> {
                     if modifier == Modifier::Pipe && had_type {
                         self.report(&rules::INVALID_TYPE, span, "`pipe` stands before the type of its packets");
                     }
-                    is_qualified |= !self.declaration_modifier(modifier, span, &mut found);
+                    is_qualified |= !self.declaration_modifier(modifier, span, list, &mut found);
                     continue;
                 }
                 SpecifierKind::AlignAs(_) | SpecifierKind::Attribute { .. } => {
@@ -134,7 +134,13 @@ impl Sema<'_> {
     }
 
     /// Takes a word that speaks of the declaration. Returns false for one that qualifies the type.
-    fn declaration_modifier(&mut self, modifier: Modifier, span: Span, found: &mut Specifiers) -> bool {
+    fn declaration_modifier(
+        &mut self,
+        modifier: Modifier,
+        span: Span,
+        list: &[Specifier],
+        found: &mut Specifiers,
+    ) -> bool {
         match modifier {
             Modifier::Inline => found.inline = Some(span),
             Modifier::Kernel => found.kernel = Some(span),
@@ -142,7 +148,12 @@ impl Sema<'_> {
             Modifier::Auto | Modifier::Register => {
                 let error =
                     self.report(&rules::INVALID_SPECIFIER, span, format!("OpenCL C has no `{modifier}` storage class"));
-                error.auto_fix("remove it", [(span, String::new())]);
+                // Without a type, `auto x = 1;` would become an assignment.
+                if list.iter().any(|other| {
+                    matches!(other.kind, SpecifierKind::Basic(_) | SpecifierKind::Named(_) | SpecifierKind::Tag(_))
+                }) {
+                    error.auto_fix("remove it", [(span, String::new())]);
+                }
             }
             Modifier::Typedef | Modifier::Extern | Modifier::Static => {
                 if modifier != Modifier::Typedef {
