@@ -40,7 +40,7 @@ pub struct Compilation {
     pub kernels: Vec<Kernel>,
     /// Whether there are more errors than `-ferror-limit` lets into `findings`.
     pub reached_error_limit: bool,
-    /// The headers that were read, each once and in order.
+    /// The headers that were read or that `__has_include` found, each once and in order.
     pub files_read: Vec<PathBuf>,
 }
 
@@ -110,34 +110,34 @@ impl Compiler {
 
     /// Finds the errors and warnings in `text`. `path` names it in findings and in `__FILE__`.
     pub fn check(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        Ok(Compilation::of(&driver::check(&self.settings, &sources(path, text), &self.headers)?.log))
+        Ok(Compilation::of(&driver::check(&self.settings, &[Source::new(path, text)], &self.headers)?.log))
     }
 
     /// Checks `text`, and describes its kernels.
     pub fn info(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        let checked = driver::check(&self.settings, &sources(path, text), &self.headers)?;
+        let checked = driver::check(&self.settings, &[Source::new(path, text)], &self.headers)?;
         Ok(Compilation { kernels: driver::on_deep_stack(|| checked.kernels())?, ..Compilation::of(&checked.log) })
     }
 
     /// Checks `text`, and compiles it to a binary for an OpenCL runtime.
     pub fn build(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.compile(Encoding::Binary, &sources(path, text))
+        self.compile(Encoding::Binary, &[Source::new(path, text)])
     }
 
     /// Checks `text`, and compiles it to the binary's text form.
     pub fn build_text(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.compile(Encoding::Text, &sources(path, text))
+        self.compile(Encoding::Text, &[Source::new(path, text)])
     }
 
     fn compile(&self, encoding: Encoding, sources: &[Source]) -> Result<Compilation, Error> {
         self.settings.options.check_loadable()?;
         let built = driver::build(encoding, &self.settings, sources, &self.headers)?;
-        Ok(Compilation { output: built.output.map(|output| output.bytes), ..Compilation::of(&built.checked.log) })
+        let log = &built.checked.log;
+        Ok(Compilation {
+            output: built.output.filter(|_| !log.has_errors()).map(|it| it.bytes),
+            ..Compilation::of(log)
+        })
     }
-}
-
-fn sources(path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> [Source; 1] {
-    [Source { path: path.as_ref().into(), text: Arc::new(text.into()), origin: None }]
 }
 
 impl FileProvider for Headers {
@@ -159,7 +159,7 @@ impl Compilation {
             findings: report::findings(log),
             output: None,
             kernels: Vec::new(),
-            reached_error_limit: log.reached_limit.is_some(),
+            reached_error_limit: log.reached_limit().is_some(),
             files_read: files_read.into_iter().collect(),
         }
     }

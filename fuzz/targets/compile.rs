@@ -7,7 +7,7 @@ use clspir::internals::driver::{Built, Encoding, build};
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (settings, source, files) = clspir_fuzz::input(text);
     let Built { checked, output } = build(Encoding::Binary, &settings, &[source], &files).unwrap();
-    assert_ne!(output.is_some(), checked.log.has_errors());
+    assert!(output.is_some() || checked.log.has_errors());
     if let Some(output) = &output {
         clspir::internals::ir::verify(&output.module).unwrap();
     }

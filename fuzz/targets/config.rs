@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     };
     let (folder, mut files) = (Path::new("/clspir-fuzz"), MemoryFiles::default());
     files.insert(folder.join(name), text);
-    if let Err(error) = Workspace::new(&[]).units(&folder.join("a.cl"), &files) {
+    if let Err(error) = Workspace::new(Default::default(), &files).programs(&folder.join("a.cl"), &files) {
         assert!(!error.is_crash && !error.to_string().is_empty());
     }
 });

@@ -16,13 +16,14 @@ use crate::source::{lookalike, lookalike_advice};
 
 /// Options with one dash that are not the compiler's.
 #[rustfmt::skip]
-const ACTIONS: [&str; 14] = [
+const ACTIONS: [&str; 16] = [
     "-cc1", "-c", "-dM", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only", "-E", "-P", "-S", "-h", "-V",
-    "-MD", "-MMD", "-MP",
+    "-M", "-MM", "-MD", "-MMD", "-MP",
 ];
 
 /// Those with a value, which is the next word or follows directly, and clap's names for them.
-const WITH_VALUE: [(&str, &str); 2] = [("-MF", "--depfile="), ("-MT", "--depfile-target=")];
+const WITH_VALUE: [(&str, &str); 3] =
+    [("-MF", "--depfile="), ("-MT", "--depfile-target="), ("-MQ", "--quoted-depfile-target=")];
 
 #[derive(Parser)]
 #[command(name = "clspir", version, about, after_help = help::CLSPIR, defer = true)]
@@ -30,7 +31,7 @@ pub enum Command {
     /// Report the errors and warnings in files and folders
     #[command(after_help = help::CHECK)]
     Check(check::Arguments),
-    /// Compile a source file for an OpenCL runtime
+    /// Compile a source file or a folder for an OpenCL runtime
     #[command(after_help = help::BUILD)]
     Build(build::Arguments),
     /// Print each kernel's arguments, memory use and features
@@ -142,7 +143,7 @@ impl Sifted {
         let writes = ["-emit-llvm", "-emit-llvm-bc", "-S"].into_iter().any(has);
         let implied = match named {
             None if is_inquiry || !looks_like_clang => None,
-            None | Some("check") if has("-E") => Some("build"),
+            None | Some("check") if ["-E", "-M", "-MM"].into_iter().any(has) => Some("build"),
             None if has("-fsyntax-only") || has("-cc1") && !writes => Some("check"),
             None => Some("build"),
             Some(_) => None,
@@ -150,13 +151,17 @@ impl Sifted {
         let translated = self.actions.iter().filter_map(|&action| match action {
             "-emit-llvm" if has("-cc1") => Some("-S"),
             "-dM" => Some("--macros"),
+            "-M" | "-MM" => Some("--only-dependencies"),
             "-MD" | "-MMD" => Some("--dependencies"),
             "-MP" => Some("--phony-headers"),
             "-cc1" | "-c" | "-emit-llvm" | "-emit-llvm-bc" | "-fsyntax-only" => None,
             _ => Some(action),
         });
         let replaced = ..usize::from(named.is_some());
-        let start: Vec<_> = implied.or(named).into_iter().chain(translated).map(OsString::from).collect();
+        // clang's command line holds all the options.
+        let as_clang = (implied.is_some() && named.is_none()).then_some("--no-config");
+        let start: Vec<_> =
+            implied.or(named).into_iter().chain(as_clang).chain(translated).map(OsString::from).collect();
         self.rest.splice(replaced, start);
     }
 }

@@ -3,49 +3,71 @@
 use std::path::PathBuf;
 
 use super::check::check;
-use super::disk::Disk;
 use super::{Failure, console, output};
-use crate::project::{Baselines, Report, Workspace};
+use crate::project::{BaselineChoice, Baselines, Overrides, Report, Workspace};
+use crate::source::FileProvider;
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+/// Which baseline hides findings.
+#[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Arguments {
+pub struct Selection {
     /// Hide the findings that FILE lists [default: the nearest clspir-baseline.json]
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Record the findings in the baseline, in place of those that it had for these paths
-    #[arg(long, conflicts_with_all = ["fix", "diff"])]
-    update_baseline: bool,
     /// Show the findings of the baseline too
-    #[arg(long, conflicts_with_all = ["baseline", "update_baseline"])]
+    #[arg(long, conflicts_with = "baseline")]
     no_baseline: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Record the findings in the baseline, in place of those that it had for these paths
+    #[arg(long, conflicts_with_all = ["fix", "diff", "no_baseline"])]
+    update_baseline: bool,
+}
+
+impl Selection {
+    pub fn choice(&self) -> BaselineChoice {
+        match &self.baseline {
+            Some(path) => BaselineChoice::Named(path.clone()),
+            None if self.no_baseline => BaselineChoice::None,
+            None => BaselineChoice::Nearest,
+        }
+    }
 }
 
 impl Arguments {
     /// Checks `paths`, and leaves out the findings of the baseline.
-    pub fn check(&self, paths: &[PathBuf], options: &[String]) -> Result<Report, Failure> {
-        let in_full = || check(paths, &[options, &["-ferror-limit=0".to_owned()]].concat());
-        let mut report = if self.update_baseline { in_full() } else { check(paths, options) }?;
-        if self.no_baseline || report.findings.is_empty() && self.baseline.is_none() && !self.update_baseline {
-            return Ok(report);
+    pub fn check(
+        &self,
+        paths: &[PathBuf],
+        overrides: &Overrides,
+        files: &(dyn FileProvider + Sync),
+    ) -> Result<Report, Failure> {
+        let overrides = Overrides { baseline: self.selection.choice(), ..overrides.clone() };
+        if !self.update_baseline {
+            return check(paths, overrides, files);
         }
-        let workspace = Workspace::new(&[]);
-        let baselines = || Baselines::new(&workspace, self.baseline.as_deref(), &Disk);
-        if self.update_baseline {
-            // A unit with no verdict would lose its entries.
-            if let Some(failure) = report.failures.first() {
-                return Err(failure.clone().into());
-            }
-            for (path, text) in baselines().updated(&report.findings, paths)? {
-                output::update(&path, |_| Ok(text.into()))?;
-                console::line(&format!("wrote `{}`", path.display()));
-            }
+        let mut in_full = Overrides { baseline: BaselineChoice::None, ..overrides.clone() };
+        in_full.request.error_limit = Some(0);
+        let mut report = check(paths, in_full, files)?;
+        // A program with no verdict would lose its entries.
+        if let Some(failure) = report.failures.first() {
+            return Err(failure.clone().into());
         }
-        // Errors that are hidden must not use up the limit. Standard input cannot be read again.
-        let hidden = baselines().filter(&mut report.findings)?;
-        if hidden > 0 && report.reached_limit.is_some() && !paths.iter().any(|path| path == "-") {
-            report = in_full()?;
-            baselines().filter(&mut report.findings)?;
+        let workspace = Workspace::new(overrides, files);
+        for (path, text) in Baselines::for_update(&workspace, files).updated(&report.findings, paths)? {
+            output::update(&path, |_| Ok(text.into()))?;
+            console::line(&format!("wrote `{}`", path.display()));
+        }
+        let mut baselines = Baselines::new(&workspace, files)?;
+        for finding in std::mem::take(&mut report.findings) {
+            if !baselines.hides(&finding)? {
+                report.findings.push(finding);
+            }
         }
         Ok(report)
     }

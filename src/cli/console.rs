@@ -26,7 +26,7 @@ impl Style {
     }
 
     pub fn show(&self, log: &BuildLog) -> Status {
-        self.show_findings(&report::findings(log), log.reached_limit)
+        self.show_findings(&report::findings(log), log.reached_limit())
     }
 
     pub fn show_findings(&self, findings: &[Finding], reached_limit: Option<usize>) -> Status {

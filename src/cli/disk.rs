@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Failure, heap};
-use crate::driver::Source;
 use crate::preprocess::limits;
+use crate::project::CachedFiles;
 use crate::source::{FileKind, FileProvider, Metadata, Text};
 
 const LARGEST_FILE: u64 = limits::FILE_SIZE as u64;
@@ -53,11 +53,39 @@ fn kind_of(file_type: fs::FileType) -> FileKind {
     }
 }
 
-/// The name and text of a source given on the command line, where `-` is standard input.
-pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    let (name, text) =
-        if path == "-" { (STDIN.as_ref(), read_limited(io::stdin(), 0)) } else { (path, Disk.read(path)) };
-    Ok(Source { path: name.into(), text: text.map_err(|error| Failure::io("read", name, &error))?, origin: None })
+/// The disk, and standard input under the name [`STDIN`].
+pub struct Inputs {
+    stdin: Option<Text>,
+    disk: CachedFiles<Disk>,
+}
+
+impl Inputs {
+    /// Reads standard input if one of `paths` is `-`.
+    pub fn new(paths: &[PathBuf]) -> Result<Self, Failure> {
+        let stdin = paths.iter().any(|path| path == "-").then(|| read_limited(io::stdin(), 0)).transpose();
+        Ok(Self {
+            stdin: stdin.map_err(|error| Failure::io("read", STDIN.as_ref(), &error))?,
+            disk: CachedFiles::new(Disk),
+        })
+    }
+}
+
+impl FileProvider for Inputs {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        self.stdin.clone().filter(|_| path == STDIN).map_or_else(|| self.disk.read(path), Ok)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.disk.identity(path)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.disk.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.disk.list(folder)
+    }
 }
 
 /// Devices and pipes tell no size, and may never end.

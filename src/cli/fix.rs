@@ -48,7 +48,7 @@ impl Arguments {
             return Err(Failure::new("this `--format` and `--diff` would both go to standard output", None));
         }
         let (start, mut report) = (SystemTime::now(), check()?);
-        for (file, reason) in Workspace::new(&[]).doubt_fixes(&mut report, paths, &Disk) {
+        for (file, reason) in Workspace::new(Default::default(), &Disk).doubt_fixes(&mut report, paths, &Disk) {
             console::note(&format!("`{}` is not fixed: {reason}", file.display()));
         }
         let changes = changes(&report.findings, start)?;

@@ -35,13 +35,14 @@ Examples:
   clspir build --device=pocl blur.cl          Write what that device loads
   clspir build -mcpu=gfx1030 -MD blur.cl      Write bitcode for an AMD GPU, and blur.d
   clspir build --offload=spirv64,sm_90 a.cl   Write a-spirv64.spv and a-sm_90.bc
+  clspir build kernels -o out                 Build every program, variant and device of a folder
   clspir build -S -D RADIUS=3 blur.cl -o -    Print SPIR as text
   clspir build -dM -E blur.cl                 Print the macros";
 
 pub const INFO: &str = "\
 Examples:
   clspir info --device=nvidia blur.cl    Compare each kernel's needs with the device's limits
-  clspir info --format=json blur.cl      Print them for another program";
+  clspir info --format=json .            Print those of a whole project for another program";
 
 pub const LSP: &str = "\
 Examples:

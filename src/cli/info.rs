@@ -4,16 +4,21 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::disk::{Disk, STDIN, read_source};
-use super::{Failure, Status, console, output};
-use crate::driver::{self, Kernel};
-use crate::project::{Unit, Workspace};
+use super::disk::Inputs;
+use super::{Failure, Status, console, output, pipeline};
+use crate::diagnostic::Severity;
+use crate::driver::Kernel;
+use crate::options::Request;
+use crate::project::{Compiled, Finished, Program, Task};
 use crate::report::printable;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The source; `-` is standard input
-    file: PathBuf,
+    /// Sources, and folders to search for them; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    project: pipeline::Arguments,
     /// How to print the kernels
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -26,44 +31,58 @@ enum Format {
     Json,
 }
 
-/// `options` are the compiler options, as they were written. The file's project adds its own, as for `check`.
-#[cold]
-pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure> {
-    let stdin = (arguments.file == *"-").then(|| read_source(&arguments.file)).transpose()?;
-    let path = if stdin.is_some() { STDIN.as_ref() } else { arguments.file.as_path() };
-    let (mut status, mut programs) = (Status::Success, Vec::new());
-    for unit in Workspace::new(options).units(path, &Disk)? {
-        let sources = stdin.clone().map_or_else(|| unit.read(&Disk), |source| Ok(vec![source]))?;
-        let mut outcome = driver::check(&unit.settings, &sources, &Disk)?;
-        // Warnings are `check`'s business.
-        outcome.log.diagnostics.retain(|found| found.severity == crate::Severity::Error);
-        status = status.max(console::Style::default().show(&outcome.log));
-        programs.push((unit, driver::on_deep_stack(|| outcome.kernels())?));
-    }
-    let text = match arguments.format {
-        Format::Table => programs.iter().map(|(unit, kernels)| tables(unit, kernels)).collect::<Vec<_>>().join("\n"),
+pub fn run(Arguments { paths, project, format }: &Arguments, request: Request) -> Result<Status, Failure> {
+    let describe = |task: &Task| {
+        let checked = task.front_end().check(task.files);
+        let kernels = checked.kernels();
+        Ok(Finished::new(checked, kernels))
+    };
+    let (mut report, compiled) =
+        pipeline::run("reading", paths, project.overrides(request), &Inputs::new(paths)?, &describe)?;
+    // Warnings are for `check` to show.
+    report.findings.retain(|finding| finding.severity == Severity::Error);
+    let status = pipeline::show(&report, &console::Style::default(), false);
+    let programs = compiled.iter().filter_map(|Compiled { program, product, .. }| Some((program, product.as_ref()?)));
+    let text = match format {
+        Format::Table => programs.map(|(program, kernels)| tables(program, kernels)).collect::<Vec<_>>().join("\n"),
         Format::Json => {
-            let entries = programs.iter().map(|(unit, kernels)| {
-                let files: Vec<_> = unit.files.iter().map(|path| path.to_string_lossy()).collect();
-                json!({ "files": files, "variant": unit.variant.as_deref(), "device": unit.device.as_deref(), "kernels": kernels })
-            });
-            format!("{:#}\n", json!({ "version": 1, "programs": entries.collect::<Vec<_>>() }))
+            let entries: Vec<_> = programs.map(|(program, kernels)| entry(program, kernels)).collect();
+            format!("{:#}\n", json!({ "version": 1, "programs": entries }))
         }
     };
     output::print(text).map(|()| status)
 }
 
-fn tables(unit: &Unit, kernels: &[Kernel]) -> String {
-    let files: Vec<_> = unit.files.iter().map(|path| path.to_string_lossy()).collect();
-    let choices = [("variant", &unit.variant), ("device", &unit.device)];
-    let choices = choices.into_iter().filter_map(|(kind, name)| Some(format!(", {kind} {}", name.as_ref()?)));
-    let title = printable(&(files.join(" + ") + &choices.collect::<String>()));
-    let tables: String = kernels.iter().map(|kernel| table(kernel, unit)).collect();
-    format!("{title}\n{tables}")
+fn paths(program: &Program) -> Vec<String> {
+    program.sources.files().map(|path| path.display().to_string()).collect()
 }
 
-fn table(kernel: &Kernel, unit: &Unit) -> String {
-    let limits = unit.settings.options.device.as_ref().map(|device| device.limits);
+fn entry(program: &Program, kernels: &[Kernel]) -> serde_json::Value {
+    json!({
+        "name": program.sources.name.as_deref(),
+        "files": paths(program),
+        "variant": program.variant.as_deref(),
+        "device": program.device.as_deref(),
+        "target": program.settings.options.as_offload().to_string(),
+        "load_options": program.settings.options.load_options(),
+        "kernels": kernels,
+    })
+}
+
+fn tables(program: &Program, kernels: &[Kernel]) -> String {
+    let mut title = program.sources.name.as_ref().map_or(String::new(), |name| format!("{name}: "));
+    title += &paths(program).join(" + ");
+    title.extend(program.variant.iter().map(|variant| format!(", variant {variant}")));
+    title.extend(program.device.iter().map(|device| format!(", device {device}")));
+    title.extend(program.offload.iter().map(|target| format!(", target {target}")));
+    let tables: String = kernels.iter().map(|kernel| table(kernel, program)).collect();
+    let load_options = Some(program.settings.options.load_options()).filter(|options| !options.is_empty());
+    let load_options = load_options.map_or(String::new(), |it| format!("load options: {}\n", printable(&it)));
+    format!("{}\n{load_options}{tables}", printable(&title))
+}
+
+fn table(kernel: &Kernel, program: &Program) -> String {
+    let limits = program.settings.options.device.as_ref().map(|device| device.limits);
     let bytes = |used, limit: Option<u64>| match limit {
         Some(limit) => format!("{used} of {limit} bytes"),
         None => format!("{used} bytes"),

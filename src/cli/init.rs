@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 use super::{Disk, Failure, Status, check, output};
 use crate::options::Request;
-use crate::project::{CONFIG, HostMacro, Survey, Workspace};
+use crate::project::{CONFIG, HostMacro, IncludeGraph, Overrides, Workspace};
 use crate::report::printable;
 
 const OPENING: &str = "\
-# Settings for `clspir check` and `clspir lsp`. Paths start at this folder, and patterns are as in .gitignore.
+# Settings for clspir. Paths start at this folder, and patterns are as in .gitignore.
 
 # What the host passes to clBuildProgram.
 options = [
 ";
 
-const CLOSING: &str = r#"]
+const CLOSING: &str = r##"]
 
 # devices = ["minimal-1.2", "nvidia"]
 # exclude = ["third_party/"]
@@ -31,7 +31,12 @@ const CLOSING: &str = r#"]
 # [[files]]
 # match = "fft*.cl"
 # options = "-D RADIX=4"
-"#;
+
+# [[programs]]
+# name = "blur"
+# files = ["common.cl", "blur.cl"]
+# prelude = "#define RADIUS 3"
+"##;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -40,9 +45,8 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-/// `options` are the compiler options, which become the config's.
-#[cold]
-pub fn run(Arguments { folder }: &Arguments, options: &[String]) -> Result<Status, Failure> {
+/// `options` are the words of `request`, which become the config's.
+pub fn run(Arguments { folder }: &Arguments, request: Request, options: &[String]) -> Result<Status, Failure> {
     let path = folder.join(CONFIG);
     if path.symlink_metadata().is_ok() {
         return Err(Failure::new(
@@ -56,12 +60,12 @@ pub fn run(Arguments { folder }: &Arguments, options: &[String]) -> Result<Statu
             Some("run `init` in the project's folder".into()),
         ));
     }
-    let survey = Survey::new(&mut Workspace::new(&[]), folder, &Disk)?;
+    let graph = IncludeGraph::new(&mut Workspace::new(Overrides::default(), &Disk), folder, &Disk)?;
     let mut macros = Vec::new();
-    if survey.sources().next().is_some() {
-        let report = check::check(std::slice::from_ref(folder), &[options, &["-ferror-limit=0".into()]].concat())?;
-        macros = survey.host_macros(&report, &Disk);
-        let given = Request::parse(options)?.macros;
+    if graph.sources().next().is_some() {
+        let given = request.macros.clone();
+        let overrides = Overrides { request: Request { error_limit: Some(0), ..request }, ..Overrides::default() };
+        macros = graph.host_macros(&check::check(std::slice::from_ref(folder), overrides, &Disk)?, &Disk);
         macros.retain(|found| given.iter().all(|option| option.name() != found.name));
     }
 

@@ -1,10 +1,8 @@
 //! The command.
 //!
-//! `arguments` reads the command line, and each subcommand has a module with its `Arguments` and its `run`. All
-//! reading goes through `disk`, all results through `output`, and all else that is said through `console`.
-//!
-//! What a plain `check` or `build` never runs is marked `#[cold]`, here and in `project`. Inlined, it would spread the
-//! rest over more pages, and mapping those is much of the time for a small file.
+//! `arguments` reads the command line, and each subcommand has a module with its `Arguments` and its `run`. `check`,
+//! `build` and `info` share `pipeline`. All reading goes through `disk`, all results through `output`, and all messages
+//! through `console`.
 
 mod arguments;
 mod baseline;
@@ -12,7 +10,6 @@ mod build;
 mod check;
 mod completions;
 mod console;
-mod depfile;
 mod disk;
 mod explain;
 mod features;
@@ -25,6 +22,7 @@ mod interrupt;
 mod lsp;
 mod man;
 mod output;
+mod pipeline;
 
 pub use disk::Disk;
 
@@ -62,11 +60,11 @@ pub fn main() -> u8 {
 fn run() -> Result<Status, Failure> {
     let (command, request, options) = arguments::parse(std::env::args_os().skip(1))?;
     match command {
-        Command::Check(arguments) => check::run(&arguments, &options),
-        Command::Build(arguments) => build::run(&arguments, &request),
-        Command::Init(arguments) => init::run(&arguments, &options),
-        Command::Info(arguments) => info::run(&arguments, &options),
-        Command::Lsp(_) => Ok(lsp::run(options)),
+        Command::Check(arguments) => check::run(&arguments, request),
+        Command::Build(arguments) => build::run(&arguments, request),
+        Command::Init(arguments) => init::run(&arguments, request, &options),
+        Command::Info(arguments) => info::run(&arguments, request),
+        Command::Lsp(arguments) => Ok(lsp::run(&arguments, request)),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),

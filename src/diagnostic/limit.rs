@@ -29,10 +29,14 @@ impl ErrorLimit {
         self.limit.is_some_and(|limit| self.failed_declarations > limit)
     }
 
-    /// Cuts `list` at the first error beyond the limit, and returns the limit if there was one.
-    pub fn truncate<T>(&self, list: &mut Vec<T>, is_error: impl Fn(&T) -> bool) -> Option<usize> {
-        let (first_beyond, _) = list.iter().enumerate().filter(|(_, item)| is_error(item)).nth(self.limit?)?;
-        list.truncate(first_beyond);
+    pub fn get(&self) -> Option<usize> {
         self.limit
+    }
+
+    /// Cuts `list` at the first error beyond the limit, and returns the rest.
+    pub fn split_off<T>(&self, list: &mut Vec<T>, is_error: impl Fn(&T) -> bool) -> Vec<T> {
+        let mut errors = (0..list.len()).filter(|&index| is_error(&list[index]));
+        let first_beyond = self.limit.and_then(|limit| errors.nth(limit));
+        first_beyond.map_or(Vec::new(), |index| list.split_off(index))
     }
 }

@@ -16,8 +16,9 @@ pub struct BuildLog {
     pub cx: Context,
     /// In source order, up to the error limit.
     pub diagnostics: Vec<Diagnostic>,
-    /// The error limit, if there are more errors than it lets through.
-    pub reached_limit: Option<usize>,
+    /// Those that the limit has cut off. They take the place of errors that a baseline hides.
+    pub beyond_limit: Vec<Diagnostic>,
+    pub error_limit: ErrorLimit,
     /// The file and offset of each name in a suppression comment that has hidden a warning. Whoever merges several
     /// logs drops the [`UNUSED_SUPPRESSION`](super::UNUSED_SUPPRESSION) warnings at these locations.
     pub used_suppressions: Vec<(Arc<Path>, usize)>,
@@ -26,7 +27,7 @@ pub struct BuildLog {
 impl BuildLog {
     /// Takes the diagnostics from `cx`, and applies suppression comments, the `-W` options and the error limit.
     /// `has_run` tells which phases have seen the whole translation unit.
-    pub(super) fn new(mut cx: Context, limit: ErrorLimit, has_run: impl Fn(Phase) -> bool) -> Self {
+    pub(super) fn new(mut cx: Context, error_limit: ErrorLimit, has_run: impl Fn(Phase) -> bool) -> Self {
         if cx.diagnostics.has_overflowed() {
             let message = format!("macro expansions produce more than {MAX_FROM_MACROS} errors and warnings");
             let help = "fix the macro that causes them, or turn its warning off with `-Wno-NAME`";
@@ -35,8 +36,13 @@ impl BuildLog {
         let is_complete = cx.diagnostics.errors() == 0;
         let used_suppressions = suppression::apply(&mut cx, |phase| is_complete && has_run(phase));
         let mut diagnostics = std::mem::take(&mut cx.diagnostics).finish(&cx.sources);
-        let reached_limit = limit.truncate(&mut diagnostics, is_error);
-        Self { cx, diagnostics, reached_limit, used_suppressions }
+        let beyond_limit = error_limit.split_off(&mut diagnostics, is_error);
+        Self { cx, diagnostics, beyond_limit, error_limit, used_suppressions }
+    }
+
+    /// The error limit, if it has cut the diagnostics.
+    pub fn reached_limit(&self) -> Option<usize> {
+        self.error_limit.get().filter(|_| !self.beyond_limit.is_empty())
     }
 
     pub fn has_errors(&self) -> bool {

@@ -92,7 +92,7 @@ impl FrontEnd {
     /// Checks the rest of the translation unit, and compiles it for the target.
     pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
         let (checked, output) = self.finish(files, |unit, cx, options| back_end::run(unit, cx, options, encoding));
-        Built { output: output.filter(|_| !checked.log.has_errors()), checked }
+        Built { checked, output }
     }
 
     /// Reads to the end, runs the checks that need the whole translation unit, and then `back_end` if it is valid.
@@ -120,7 +120,7 @@ impl FrontEnd {
         let has_run = |phase| match phase {
             Phase::FrontEnd => true,
             Phase::DeviceLimits => options.device.is_some(),
-            Phase::BackEnd => false,
+            Phase::BackEnd | Phase::Project => false,
         };
         let mut log = BuildLog::new(cx, error_limit, has_run);
         fix::verify(&mut log.diagnostics, &log.cx, &unit);

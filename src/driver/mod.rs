@@ -19,10 +19,11 @@ pub use build_log::BuildLog;
 pub use front_end::FrontEnd;
 pub use kernels::{Argument, Kernel};
 pub use preamble::Preambles;
-pub use rules::{UNUSED_SUPPRESSION, rules};
+pub use rules::{Phase, UNUSED_SUPPRESSION, project as project_rules, registry, rules};
 pub use settings::Settings;
 pub use stack::{Crash, on_deep_stack};
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -43,6 +44,14 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn new(path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.as_ref().into(), text: Arc::new(text.into()), origin: None }
+    }
+
+    pub fn read(path: Arc<Path>, files: &dyn FileProvider) -> io::Result<Self> {
+        Ok(Self { text: files.read(&path)?, path, origin: None })
+    }
+
     fn queue(self, preprocessor: &mut Preprocessor, cx: &mut Context) {
         preprocessor.add_source(cx, self.path, self.text);
         if let Some(origin) = self.origin.filter(|_| !cx.diagnostics.is_stopped()) {
@@ -78,7 +87,7 @@ pub struct Checked {
 #[derive(Debug)]
 pub struct Built {
     pub checked: Checked,
-    /// `None` exactly when the log has errors.
+    /// `None` after an error that no option relaxes. The caller discards it unless a baseline hides the other errors.
     pub output: Option<Output>,
 }
 

@@ -137,7 +137,7 @@ impl Server<'_> {
     }
 
     fn choices(&mut self, command: &str, path: &Path) -> OrderedSet<String> {
-        let chosen = |unit: crate::project::Unit| if command == SELECT_VARIANT { unit.variant } else { unit.device };
+        let chosen = |unit: crate::project::Program| if command == SELECT_VARIANT { unit.variant } else { unit.device };
         let mut names: OrderedSet<_> =
             self.all_units(path).into_iter().filter_map(chosen).map(|name| name.to_string()).collect();
         if command == SELECT_DEVICE {
@@ -178,7 +178,7 @@ impl Server<'_> {
             "version": format!("{}", unit.settings.options.version),
             "variant": unit.variant.as_deref(),
             "device": unit.device.as_deref(),
-            "files": unit.files.iter().map(|path| self.uri_of(path)).collect::<Vec<_>>(),
+            "files": unit.sources.files().map(|path| self.uri_of(path)).collect::<Vec<_>>(),
             "inactive": inactive,
         }))
     }

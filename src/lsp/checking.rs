@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use super::files::{Noting, Reads};
 use super::sweep::Sweep;
-use super::tally::Tally;
 use super::{Result, Server};
 use crate::base::OrderedMap;
 use crate::driver::{Preambles, Settings, Source, on_deep_stack};
 use crate::ide::{self, Analysis, Notes};
 use crate::options::Request;
-use crate::project::{self, Survey, Unit, Workspace};
+use crate::project::{self, IncludeCache, IncludeGraph, Merger, Overrides, Program, Workspace};
 use crate::report::Finding;
+use crate::source::FileProvider;
 use crate::target::Device;
 
 /// Through how many of its includers a fragment is checked for the first answer.
@@ -28,7 +28,7 @@ pub type Checked<T> = std::result::Result<T, project::Error>;
 
 pub struct Checks {
     /// Those of the command line.
-    options: Vec<String>,
+    overrides: Overrides,
     /// The user's choices.
     pub variant: Option<String>,
     pub device: Option<String>,
@@ -36,7 +36,7 @@ pub struct Checks {
     preambles: Preambles,
     pub sweep_preambles: Option<Preambles>,
     pub config_reads: Reads,
-    surveys: OrderedMap<PathBuf, Rc<Survey>>,
+    surveys: OrderedMap<PathBuf, Rc<IncludeGraph>>,
     /// By document, the latest last.
     analyses: OrderedMap<PathBuf, Rc<Analysis>>,
 }
@@ -45,7 +45,7 @@ pub struct Checks {
 #[derive(Default)]
 pub struct Progress {
     units_done: usize,
-    tally: Tally,
+    merger: Merger,
     pub is_done: bool,
     pub findings: Vec<Finding>,
     /// Why it cannot be checked.
@@ -54,27 +54,30 @@ pub struct Progress {
 }
 
 impl Checks {
-    pub fn new(options: Vec<String>) -> Self {
+    pub fn new(overrides: Overrides, disk: &dyn FileProvider) -> Self {
         let (variant, device, sweep_preambles, config_reads, surveys, analyses) = Default::default();
-        let (workspace, preambles) = (Workspace::new(&options), Preambles::new(ide::front_end, SHARED_HEADERS));
-        Self { options, variant, device, workspace, preambles, sweep_preambles, config_reads, surveys, analyses }
+        let (workspace, preambles) =
+            (Workspace::new(overrides.clone(), disk), Preambles::new(ide::front_end, SHARED_HEADERS));
+        Self { overrides, variant, device, workspace, preambles, sweep_preambles, config_reads, surveys, analyses }
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, files: &dyn FileProvider) {
         // A report that the config lists is selected by `narrow`. The driver reports any other unknown name.
-        let device = self.device.iter().filter(|name| !Device::is_file(name)).map(|name| format!("--device={name}"));
-        self.workspace = Workspace::new(&self.options.iter().cloned().chain(device).collect::<Vec<_>>());
+        let mut overrides = self.overrides.clone();
+        overrides.request.devices.extend(self.device.clone().filter(|name| !Device::is_file(name)));
+        self.workspace = Workspace::new(overrides, files);
         self.config_reads = Reads::default();
         self.forget_surveys();
     }
 
     pub fn forget_surveys(&mut self) {
         self.surveys.clear();
+        self.workspace.forget_walks();
     }
 
     /// Keeps the units of the chosen variant and device, if there are any.
-    pub fn narrow(&self, units: &mut Vec<Unit>) {
-        let mut narrow = |choice: &Option<String>, name: fn(&Unit) -> Option<&str>| {
+    pub fn narrow(&self, units: &mut Vec<Program>) {
+        let mut narrow = |choice: &Option<String>, name: fn(&Program) -> Option<&str>| {
             if choice.is_some() && units.iter().any(|unit| name(unit) == choice.as_deref()) {
                 units.retain(|unit| name(unit) == choice.as_deref());
             }
@@ -142,28 +145,24 @@ impl Server<'_> {
             document.reads = Reads::default();
         }
         let (units, progress) = (units?, &mut document.progress);
-        let Some(unit) = units.get(index).map(|unit| progress.tally.adapt(unit)) else { return Ok(true) };
+        let Some(unit) = units.get(index) else { return Ok(true) };
         let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
         let front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
         let (outcome, notes) = Notes::take(front_end, &unit.settings, &files);
-        progress.tally.merger.add(&unit, &outcome, &files);
-        if index == 0 && outcome.log.reached_limit.is_none() {
+        progress.merger.add(unit, &outcome, &files);
+        if index == 0 && outcome.log.reached_limit().is_none() {
             self.checks.keep(path, Analysis::new(outcome, notes));
         }
         progress.units_done += 1;
         if progress.units_done < units.len() {
             return Ok(false);
         }
-        let Some(findings) = progress.tally.finish(&self.checks.workspace, &files)? else {
-            progress.units_done = 0;
-            return Ok(false);
-        };
-        progress.findings = findings;
+        progress.findings = std::mem::take(&mut progress.merger).finish(&self.checks.workspace, &files)?.findings;
         Ok(true)
     }
 
     /// The units that read `path`, in all variants.
-    fn find_units(&mut self, path: &Path) -> Checked<Vec<Unit>> {
+    fn find_units(&mut self, path: &Path) -> Checked<Vec<Program>> {
         if let Some(known) = self.documents.get(path).and_then(|document| document.units.clone()) {
             return known;
         }
@@ -174,10 +173,10 @@ impl Server<'_> {
         let units = if project::is_config(path) {
             workspace.project(path, &files).map(|_| Vec::new())
         } else {
-            survey.units(workspace, path, MOST_INCLUDERS, &files)
+            survey.programs(workspace, &mut IncludeCache::default(), path, MOST_INCLUDERS, &files)
         };
         if let Some(document) = self.documents.get_mut(path) {
-            let includers: Vec<_> = survey.likely_hosts(path).map(Path::to_owned).collect();
+            let includers: Vec<_> = survey.likely_includers(path).map(Path::to_owned).collect();
             let needs_sweep = includers.len() > MOST_INCLUDERS && units.as_ref().is_ok_and(|units| !units.is_empty());
             document.includers = if needs_sweep { includers } else { Vec::new() };
             document.units = Some(units.clone());
@@ -185,22 +184,22 @@ impl Server<'_> {
         units
     }
 
-    pub(super) fn all_units(&mut self, path: &Path) -> Vec<Unit> {
+    pub(super) fn all_units(&mut self, path: &Path) -> Vec<Program> {
         self.find_units(path).unwrap_or_default()
     }
 
     /// Those of the chosen variant and device, if the file has them.
-    fn chosen_units(&mut self, path: &Path) -> Checked<Vec<Unit>> {
+    fn chosen_units(&mut self, path: &Path) -> Checked<Vec<Program>> {
         let mut units = self.find_units(path)?;
         self.checks.narrow(&mut units);
         Ok(units)
     }
 
     /// The unit that answers questions. While the config is broken, it is the file alone.
-    pub(super) fn main_unit(&mut self, path: &Path) -> Unit {
+    pub(super) fn main_unit(&mut self, path: &Path) -> Program {
         self.chosen_units(path).unwrap_or_default().into_iter().next().unwrap_or_else(|| {
             let settings = Settings::new(&Request::default()).expect("the default options are valid");
-            Unit { files: [path.into()].into(), settings, variant: None, device: None }
+            Program::of_file(path, settings)
         })
     }
 
@@ -212,18 +211,19 @@ impl Server<'_> {
     }
 
     /// Empty if the folder cannot be searched, so that its files are checked alone.
-    fn survey(&mut self, folder: &Path) -> Rc<Survey> {
+    fn survey(&mut self, folder: &Path) -> Rc<IncludeGraph> {
         let Checks { workspace, config_reads, surveys, .. } = &mut self.checks;
         let files = Noting { files: &self.files, reads: config_reads, is_of_interest: project::is_config };
         surveys
             .entry(folder.into())
-            .or_insert_with(|| Survey::new(workspace, folder, &files).unwrap_or_default().into())
+            .or_insert_with(|| IncludeGraph::new(workspace, folder, &files).unwrap_or_default().into())
             .clone()
     }
 
     /// The sources that are below `folder` now, and the files that they include.
     pub(super) fn files_in(&mut self, folder: &Path) -> Vec<PathBuf> {
         self.checks.surveys.swap_remove(folder);
+        self.checks.workspace.forget_walks();
         self.survey(folder).files().map(Path::to_owned).collect()
     }
 
@@ -247,7 +247,7 @@ impl Server<'_> {
     }
 
     /// Reads on past the limit on errors, with `replacements` in place of those files.
-    pub(super) fn analyse(&self, unit: &Unit, replacements: &[Source]) -> Result<Analysis> {
+    pub(super) fn analyse(&self, unit: &Program, replacements: &[Source]) -> Result<Analysis> {
         let files = self.files.with(replacements);
         let mut front_end = self.checks.preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
         front_end.error_limit.lift();

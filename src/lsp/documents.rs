@@ -15,7 +15,7 @@ use super::lines::Lines;
 use super::{Result, Server, changes, error, uri};
 use crate::base::OrderedMap;
 use crate::driver::Source;
-use crate::project::{self, Unit};
+use crate::project::{self, Program};
 use crate::source::FileProvider;
 
 pub struct Document {
@@ -25,7 +25,7 @@ pub struct Document {
     pub checked_version: Option<i32>,
     pub lines: Lines,
     /// The units that read it, once they have been looked for, or why there are none.
-    pub units: Option<Checked<Vec<Unit>>>,
+    pub units: Option<Checked<Vec<Program>>>,
     /// Its likely includers, if they are more than those units cover.
     pub includers: Vec<PathBuf>,
     pub progress: Progress,
@@ -116,7 +116,7 @@ impl Server<'_> {
 
     /// Forgets all that was worked out from configs and from the files on disk.
     pub(super) fn start_afresh(&mut self) {
-        self.checks.reset();
+        self.checks.reset(&self.files);
         for path in self.documents.keys().cloned().collect::<Vec<_>>() {
             self.documents[&path].units = None;
             self.invalidate(&path);

@@ -20,7 +20,6 @@ mod lines;
 mod navigation;
 mod requests;
 mod sweep;
-mod tally;
 mod transport;
 mod uri;
 
@@ -67,15 +66,14 @@ struct Server<'a> {
 }
 
 /// Serves on standard input and output, and tells whether the client asked for a shutdown before it left.
-/// `options` are compiler options for all files.
-pub fn serve(options: Vec<String>, disk: &dyn FileProvider) -> bool {
+pub fn serve(overrides: project::Overrides, disk: &dyn FileProvider) -> bool {
     let mut server = Server {
         phase: Phase::Starting,
         transport: Transport::stdio(),
         client: Client::default(),
         files: Files::new(disk),
         documents: OrderedMap::default(),
-        checks: Checks::new(options),
+        checks: Checks::new(overrides, disk),
         published: Default::default(),
         outlines: Default::default(),
     };

@@ -16,7 +16,7 @@ use super::{Result, Server, error};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::Source;
 use crate::ide::{self, Analysis, Item, Refusal, Renaming, Role, Subject};
-use crate::project::Unit;
+use crate::project::Program;
 use crate::source::{FileProvider, Text, without_dots};
 
 const MOST_SYMBOLS: usize = 200;
@@ -70,7 +70,7 @@ impl Server<'_> {
         source: &Source,
         subject: &Subject,
         new_name: Option<&str>,
-        mut visit: impl FnMut(&Self, &Unit, &Analysis) -> Result<bool>,
+        mut visit: impl FnMut(&Self, &Program, &Analysis) -> Result<bool>,
     ) -> Result<()> {
         let mut paths = vec![source.path.to_path_buf()];
         if subject.is_shared() {
@@ -86,7 +86,12 @@ impl Server<'_> {
             }
             for unit in self.all_units(&path) {
                 self.transport.go_on()?;
-                if visited.insert((unit.files.clone(), unit.variant.clone(), unit.device.clone())) {
+                if visited.insert((
+                    unit.sources.name.clone(),
+                    Vec::from_iter(unit.sources.files().cloned()),
+                    unit.variant.clone(),
+                    unit.device.clone(),
+                )) {
                     let analysis = self.analyse(&unit, &[])?;
                     if visit(self, &unit, &analysis)? {
                         covered.extend(analysis.files().map(|file| without_dots(&file.path)));

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::checking::Checked;
 use super::files::Noting;
-use super::tally::Tally;
 use super::{Result, Server};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{FrontEnd, Preambles, on_deep_stack};
-use crate::project;
+use crate::project::{self, Merger};
 use crate::report::Finding;
 
 /// How many bytes of headers stay parsed during a sweep. They are kept apart from those that the next edit needs.
@@ -23,7 +22,7 @@ pub struct Sweep {
     includers_done: usize,
     /// Of the current includer.
     units_done: usize,
-    tally: Tally,
+    merger: Merger,
     /// Whether an includer has turned out to read the document.
     is_read: bool,
 }
@@ -56,9 +55,9 @@ impl Server<'_> {
         let document = &mut self.documents[path];
         let (sweep, checks) = (&mut document.progress.sweep, &mut self.checks);
         let files = Noting { files: &self.files, reads: &checks.config_reads, is_of_interest: project::is_config };
-        let mut units = checks.workspace.units(&document.includers[sweep.includers_done], &files)?;
+        let mut units = checks.workspace.programs(&document.includers[sweep.includers_done], &files)?;
         checks.narrow(&mut units);
-        let Some(unit) = units.get(sweep.units_done).map(|unit| sweep.tally.adapt(unit)) else { return Ok(true) };
+        let Some(unit) = units.get(sweep.units_done) else { return Ok(true) };
         let files = Noting { files: &self.files, reads: &document.reads, is_of_interest: |_| true };
         let preambles = checks.sweep_preambles.get_or_insert_with(|| Preambles::new(FrontEnd::new, SHARED_HEADERS));
         let mut front_end = preambles.front_end(&unit.settings, &unit.read(&files)?, &files);
@@ -73,7 +72,8 @@ impl Server<'_> {
             let is_in_it =
                 |found: &Diagnostic| sources.locate(found.span).is_some_and(|at| is_it(&sources[at.file].path));
             outcome.log.diagnostics.retain(is_in_it);
-            sweep.tally.merger.add(&unit, &outcome, &files);
+            outcome.log.beyond_limit.retain(is_in_it);
+            sweep.merger.add(unit, &outcome, &files);
             sweep.is_read = true;
         }
         sweep.units_done += 1;
@@ -84,10 +84,7 @@ impl Server<'_> {
         let document = &mut self.documents[path];
         let (progress, reads) = (&mut document.progress, &document.reads);
         let files = Noting { files: &self.files, reads, is_of_interest: |_| true };
-        let Some(findings) = progress.sweep.tally.finish(&self.checks.workspace, &files)? else {
-            progress.sweep.includers_done = 0;
-            return Ok(());
-        };
+        let findings = std::mem::take(&mut progress.sweep.merger).finish(&self.checks.workspace, &files)?.findings;
         if progress.sweep.is_read {
             let is_in_it =
                 |found: &Finding| found.place.as_ref().is_some_and(|at| self.files.resolve(&at.path) == path);

@@ -12,6 +12,11 @@ impl Flags {
 }
 
 impl Options {
+    /// Whether the output behaves as asked only if the host passes [`Options::load_options`].
+    pub fn needs_load_options(&self) -> bool {
+        !(self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).is_empty() || !self.vendor_options.is_empty()
+    }
+
     /// The options to pass to `clBuildProgram` along with the output.
     ///
     /// A module cannot record every switch, and the runtime generates the machine code. So all the switches are

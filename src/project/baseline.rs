@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::workspace::relative;
-use super::{BASELINE, Error, Workspace, read_text};
+use super::{BASELINE, BaselineChoice, Error, Workspace, read_text};
 use crate::base::OrderedMap;
 use crate::diagnostic::Severity;
 use crate::report::Finding;
@@ -68,35 +68,38 @@ impl Entry {
 }
 
 impl<'a> Baselines<'a> {
-    pub fn new(workspace: &'a Workspace, named: Option<&Path>, files: &'a dyn FileProvider) -> Self {
-        Self { workspace, files, named: named.map(|path| workspace.absolute(path)), known: OrderedMap::default() }
-    }
-
-    /// Removes the findings that a baseline holds, and returns their number.
-    pub fn filter(mut self, findings: &mut Vec<Finding>) -> Result<usize, Error> {
-        if let Some(named) = self.named.clone()
-            && self.load(&named)?.is_none()
+    /// Those that the command line of `workspace` chooses. One that it names must exist.
+    pub fn new(workspace: &'a Workspace, files: &'a dyn FileProvider) -> Result<Self, Error> {
+        let mut baselines = Self::for_update(workspace, files);
+        if let Some(named) = baselines.named.clone()
+            && baselines.load(&named)?.is_none()
         {
             let missing = Error::new(format!("there is no baseline `{}`", named.display()));
             return Err(missing.with_help("`--update-baseline` writes it"));
         }
-        let mut are_held = Vec::new();
-        for finding in &*findings {
-            let Some((baseline, entry)) = self.entry(finding)? else {
-                are_held.push(false);
-                continue;
-            };
-            let held = self.load(&baseline)?.and_then(|entries| entries.get_mut(&entry.key()));
-            are_held.push(held.filter(|held| held.count > 0).map(|held| held.count -= 1).is_some());
+        Ok(baselines)
+    }
+
+    pub fn for_update(workspace: &'a Workspace, files: &'a dyn FileProvider) -> Self {
+        let named = match &workspace.overrides.baseline {
+            BaselineChoice::Named(path) => Some(workspace.absolute(path)),
+            BaselineChoice::Nearest | BaselineChoice::None => None,
+        };
+        Self { workspace, files, named, known: OrderedMap::default() }
+    }
+
+    /// Whether a baseline holds `finding`, which then uses up one count of its entry.
+    pub fn hides(&mut self, finding: &Finding) -> Result<bool, Error> {
+        if self.workspace.overrides.baseline == BaselineChoice::None {
+            return Ok(false);
         }
-        let mut verdicts = are_held.iter();
-        findings.retain(|_| verdicts.next() == Some(&false));
-        Ok(are_held.into_iter().filter(|&is_held| is_held).count())
+        let Some((baseline, entry)) = self.entry(finding)? else { return Ok(false) };
+        let held = self.load(&baseline)?.and_then(|entries| entries.get_mut(&entry.key()));
+        Ok(held.filter(|held| held.count > 0).map(|held| held.count -= 1).is_some())
     }
 
     /// The path and new text of each baseline, after a check of `checked` has found `findings`. The entries of other
     /// files stay, as long as those files exist. So do all entries while an error may be hiding findings.
-    #[cold]
     pub fn updated(mut self, findings: &[Finding], checked: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, Error> {
         let checked: Vec<_> = checked.iter().map(|path| self.workspace.absolute(path)).collect();
         let mut fresh: OrderedMap<PathBuf, Entries> = OrderedMap::default();
@@ -114,7 +117,7 @@ impl<'a> Baselines<'a> {
             for (key, old) in self.load(&baseline)?.map(std::mem::take).unwrap_or_default() {
                 let file = self.workspace.absolute(&baseline.with_file_name(&old.path));
                 let is_replaced = is_complete && checked.iter().any(|path| file.starts_with(path));
-                if !is_replaced && file.exists() {
+                if !is_replaced && self.files.metadata(&file).is_ok() {
                     entries.entry(key).and_modify(|new| new.count = new.count.max(old.count)).or_insert(old);
                 }
             }

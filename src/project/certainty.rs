@@ -5,19 +5,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Error, Report, Survey, Workspace};
+use super::walk::has_extension;
+use super::{Error, IncludeGraph, Report, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::source::FileProvider;
 
 /// The jobs that read a file.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Readers {
-    pub jobs: OrderedSet<u32>,
+    pub jobs: OrderedSet<usize>,
     pub is_included: bool,
 }
 
 /// For each folder, its sources, and a survey that has the excluded ones too.
-type Searched = OrderedMap<PathBuf, (Vec<PathBuf>, Survey)>;
+type Searched = OrderedMap<PathBuf, (Vec<PathBuf>, IncludeGraph)>;
 
 impl Workspace {
     /// Makes suggestions of the fixes in each file that may have a reader which the check of `paths` has not seen.
@@ -54,7 +55,10 @@ impl Workspace {
             return Ok(Some("it lies outside the project".into()));
         };
         if !searched.contains_key(&home) {
-            let found = (self.sources(&home, files)?, Survey::with_excluded(self, &home, files)?);
+            let walk = self.walk(&home, files)?;
+            let excluded = walk.files.iter().filter(|path| has_extension(path, &["cl"]));
+            let graph = IncludeGraph::of(walk.sources.iter().chain(excluded).cloned(), &walk.files, files);
+            let found = (walk.sources.clone(), graph);
             searched.insert(home.clone(), found);
         }
         let (sources, survey) = &searched[&home];
@@ -63,7 +67,7 @@ impl Workspace {
         let is_left_out = |source: &&Path| readers(source).is_none() && !unread.contains(&files.identity(source));
         let left_out = sources.iter().map(PathBuf::as_path).filter(|_| own.is_included).find(is_left_out);
         let missed_it = |host: &&Path| readers(host).is_none_or(|host| host.jobs.is_disjoint(&own.jobs));
-        let unseen = left_out.or_else(|| survey.likely_hosts(&files.identity(file)).find(missed_it));
+        let unseen = left_out.or_else(|| survey.likely_includers(&files.identity(file)).find(missed_it));
         Ok(unseen.map(|source| {
             let source = source.strip_prefix(self.absolute("".as_ref())).unwrap_or(source);
             format!("`{}` may include it, and was not checked with it", source.display())
@@ -73,7 +77,8 @@ impl Workspace {
     /// The outermost folder around `file` that has a config, was named, holds a named file, or is where `paths` start.
     fn home(&mut self, file: &Path, paths: &[PathBuf], files: &dyn FileProvider) -> Result<Option<PathBuf>, Error> {
         let file = files.identity(file);
-        let named = paths.iter().map(|path| if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        let named =
+            paths.iter().map(|path| if files.list(path).is_ok() { path } else { path.parent().unwrap_or(path) });
         let current = paths.iter().any(|path| path.is_relative()).then_some(Path::new(""));
         let mut folders: Vec<_> = named.chain(current).map(|folder| self.absolute(folder)).collect();
         for inner in file.ancestors() {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::unit::Layer;
+use super::config::Layer;
 use super::{COMPILE_COMMANDS, COMPILE_FLAGS, Error, Location, read_text};
 use crate::base::OrderedMap;
 use crate::driver::rules;
@@ -17,7 +17,7 @@ use crate::source::{FileProvider, without_dots};
 #[derive(Debug)]
 pub enum Database {
     /// `compile_flags.txt`: one word a line, for all files.
-    Flags(Layer),
+    Flags(PathBuf, Layer),
     /// `compile_commands.json`, by the absolute path of each source.
     Commands(PathBuf, OrderedMap<PathBuf, Command>),
 }
@@ -32,24 +32,26 @@ pub struct Command {
 
 impl Database {
     /// The one in `folder`, which is absolute. `named` is the same folder as messages name it.
-    #[inline(never)]
     pub fn read(folder: &Path, named: &Path, files: &dyn FileProvider) -> Result<Option<Self>, Error> {
         let [commands, flags] = [COMPILE_COMMANDS, COMPILE_FLAGS].map(|name| named.join(name));
         match read_text(&commands, files)? {
             Some(text) => Self::commands(&commands, &text, folder).map(Some),
-            None => Ok(read_text(&flags, files)?.map(|text| Self::flags(&flags, &text))),
+            None => read_text(&flags, files)?.map(|text| Self::flags(&flags, &text)).transpose(),
         }
     }
 
-    #[cold]
-    fn flags(path: &Path, text: &str) -> Self {
+    pub fn path(&self) -> &Path {
+        let (Self::Flags(path, _) | Self::Commands(path, _)) = self;
+        path
+    }
+
+    fn flags(path: &Path, text: &str) -> Result<Self, Error> {
         let words = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from);
         let location = Some(Location { path: path.into(), line: 1 });
-        Self::Flags(Layer { words: understood(words), folder: path.parent().unwrap_or(path).into(), location })
+        Ok(Self::Flags(path.into(), layer(words, path.parent().unwrap_or(path), location)?))
     }
 
     /// `folder` is the absolute path of the folder of `path`.
-    #[cold]
     fn commands(path: &Path, text: &str, folder: &Path) -> Result<Self, Error> {
         let commands: Vec<Command> = serde_json::from_str(text)
             .map_err(|error| Error::new(error.to_string()).at(Location { path: path.into(), line: error.line() }))?;
@@ -62,10 +64,9 @@ impl Database {
     }
 
     /// The options for the source at an absolute path.
-    #[cold]
     pub fn options(&self, source: &Path) -> Result<Option<Layer>, Error> {
         let (path, entry) = match self {
-            Self::Flags(layer) => return Ok(Some(layer.clone())),
+            Self::Flags(_, layer) => return Ok(Some(layer.clone())),
             Self::Commands(path, commands) => (path, commands.get(source)),
         };
         let Some(entry) = entry else { return Ok(None) };
@@ -73,8 +74,15 @@ impl Database {
             let file = entry.file.display();
             Error::unreadable(path, format!("`{file}` has neither `arguments` nor a well-quoted `command`"))
         })?;
-        Ok(Some(Layer { words: understood(words), folder: entry.directory.clone(), location: None }))
+        layer(words, &entry.directory, None).map(Some)
     }
+}
+
+/// The options among `words`, whose paths start at `folder`.
+fn layer(words: impl IntoIterator<Item = String>, folder: &Path, location: Option<Location>) -> Result<Layer, Error> {
+    let mut request = Request::parse(understood(words)).map_err(|error| Error::from(error).at(location.clone()))?;
+    request.rebase_paths(folder);
+    Ok(Layer { request, location })
 }
 
 /// Those of clang's words that mean something here. A mistake in an option of OpenCL is kept, to be reported.

@@ -31,7 +31,7 @@ impl Location {
 }
 
 impl Error {
-    pub(super) fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Self { location: None, message: message.into(), help: None, is_crash: false }
     }
 

@@ -1,57 +1,62 @@
-//! Makes one list of the findings of many units.
+//! Makes one list of the findings of many programs.
 //!
-//! Units end in any order. Each is folded in at once, so that a header's findings are held once however many units
-//! read it, and nothing that is kept depends on that order.
+//! Jobs end in any order. Each is added at once, so that a header's findings are held once however many programs read
+//! it, and nothing that is kept depends on that order.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::certainty::Readers;
-use super::check::{Job, Reason};
-use super::{Error, Report, Unit};
+use super::file_table::{FileIndex, FileTable};
+use super::plan::{Job, Reason};
+use super::{Baselines, Error, Program, Report, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
-use crate::diagnostic::Severity;
-use crate::driver::{Checked, UNUSED_SUPPRESSION};
+use crate::diagnostic::{Class, ErrorLimit, Severity};
+use crate::driver::{BuildLog, Checked, UNUSED_SUPPRESSION};
+use crate::hir::TranslationUnit;
 use crate::report::{self, Finding, Fix};
 use crate::source::FileProvider;
 
+/// What the jobs have found so far.
 #[derive(Default)]
 pub(super) struct Results {
-    findings: OrderedMap<Key, Shared>,
-    /// The places of the names in comments that some unit has used.
-    allowances: OrderedSet<(usize, usize)>,
+    files: FileTable,
+    findings: OrderedMap<Key, Merged>,
+    /// The locations of the suppression comments that some job has used.
+    used_suppressions: OrderedSet<(FileIndex, usize)>,
+    /// The files in which some job has compiled a kernel.
+    files_with_kernels: OrderedSet<FileIndex>,
     /// By job.
     verdicts: OrderedMap<usize, Verdict>,
     failures: Vec<(usize, Error)>,
-    /// For each spelling of a path, an index of `includers`.
-    spellings: OrderedMap<Arc<Path>, usize>,
-    /// For each file's identity, the jobs that include it.
-    includers: OrderedMap<PathBuf, Vec<u32>>,
-    /// For an index of `includers`, the jobs that have the file at their top level.
-    owners: OrderedMap<usize, Vec<u32>>,
 }
 
-/// What makes two findings the same. The place is an index of `includers` and an offset.
-type Key = (Option<(usize, usize)>, &'static str, Severity, String);
+/// What makes two findings the same: the file and offset, the code, the severity and the message.
+type Key = (Option<(FileIndex, usize)>, &'static str, Severity, String);
 
-struct Shared {
+/// A finding, and the jobs that report it.
+struct Merged {
     /// As the first of the jobs has it.
     finding: Finding,
     /// The index of that job, and of the finding among its own.
     first: (usize, usize),
-    jobs: Vec<u32>,
+    jobs: Vec<usize>,
     /// Whether each of them has the same certain fix, for each time that it reads the file.
     is_fix_certain: bool,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Verdict {
-    /// Whether it has errors and no kernel.
-    seems_partial: bool,
-    reached_limit: Option<usize>,
+    /// Whether it has an error that is one by default.
+    is_invalid: bool,
+    has_kernel: bool,
+    /// Whether its main file has a kernel.
+    has_own_kernel: bool,
+    error_limit: ErrorLimit,
 }
 
-/// Merges the findings of units that the caller runs, as a check would.
+/// Merges the findings of programs that the caller compiles, as [`Workspace::run`] would.
 #[derive(Default)]
 pub struct Merger {
     jobs: Vec<Job>,
@@ -59,182 +64,203 @@ pub struct Merger {
 }
 
 impl Merger {
-    /// Units with the same files must come together.
-    pub fn add(&mut self, unit: &Unit, outcome: &Checked, files: &dyn FileProvider) {
-        self.results.add(self.jobs.len(), unit, Ok(outcome), files);
-        let program = self.jobs.last().map_or(0, |last| last.program + usize::from(last.unit.files != unit.files));
-        self.jobs.push(Job { unit: unit.clone(), reason: Reason::Named, program });
+    /// Programs with the same sources must come together.
+    pub fn add(&mut self, program: &Program, checked: &Checked, files: &dyn FileProvider) {
+        self.results.add(self.jobs.len(), program, &checked.log, Some(&checked.unit), files);
+        let next_group = |last: &Job| last.group + usize::from(!Arc::ptr_eq(&last.program.sources, &program.sources));
+        let group = self.jobs.last().map_or(0, next_group);
+        self.jobs.push(Job { program: program.clone(), reason: Reason::Named, group });
     }
 
-    pub fn finish(self, files: &dyn FileProvider) -> Report {
-        self.results.merge(&self.jobs, files)
+    pub fn finish(self, workspace: &Workspace, files: &dyn FileProvider) -> Result<Report, Error> {
+        Ok(self.results.merge(&self.jobs, workspace, files)?.0)
     }
 }
 
 impl Results {
-    pub fn add(&mut self, job: usize, unit: &Unit, outcome: Result<&Checked, &Error>, files: &dyn FileProvider) {
-        self.add_findings(job, outcome, |results, path| results.identify(path, files));
-        for path in unit.files.iter() {
-            let file = self.identify(path, files);
-            self.owners.entry(file).or_default().push(job as u32);
-        }
-        for path in outcome.iter().flat_map(|outcome| outcome.log.cx.sources.included()) {
-            let file = self.identify(path, files);
-            if self.includers[file].last() != Some(&(job as u32)) {
-                self.includers[file].push(job as u32);
-            }
-        }
-    }
-
-    /// With one unit, only a fix is a reason to ask the disk which paths lead to the same file.
-    pub fn add_only(&mut self, unit: &Unit, outcome: Result<&Checked, &Error>, files: &dyn FileProvider) {
-        if outcome.is_ok_and(has_certain_fix) {
-            return self.add(0, unit, outcome, files);
-        }
-        let mut paths = OrderedSet::default();
-        self.add_findings(0, outcome, |_, path| paths.insert_full(path.clone()).0);
-    }
-
-    fn add_findings(
+    pub fn add(
         &mut self,
         job: usize,
-        outcome: Result<&Checked, &Error>,
-        mut identify: impl FnMut(&mut Self, &Arc<Path>) -> usize,
+        program: &Program,
+        log: &BuildLog,
+        unit: Option<&TranslationUnit>,
+        files: &dyn FileProvider,
     ) {
-        let outcome = match outcome {
-            Ok(outcome) => outcome,
-            Err(failure) => return self.failures.push((job, failure.clone())),
-        };
-        let mut readings = OrderedMap::<usize, usize>::default();
-        if has_certain_fix(outcome) {
-            for (_, file) in outcome.log.cx.sources.files() {
-                *readings.entry(identify(self, &file.path)).or_default() += 1;
+        let sources = &log.cx.sources;
+        self.files.add_reads(job, program.sources.files(), sources.included(), files);
+        self.add_findings(job, log, files);
+        for (path, offset) in &log.used_suppressions {
+            self.used_suppressions.insert((self.files.index(path, files), *offset));
+        }
+        let main_file = self.files.index(&program.sources.main_file, files);
+        let is_invalid = log
+            .diagnostics
+            .iter()
+            .any(|found| found.severity == Severity::Error && matches!(found.rule.class, Class::Error | Class::Strict));
+        let mut verdict = Verdict { is_invalid, error_limit: log.error_limit, ..Verdict::default() };
+        let functions = unit.into_iter().flat_map(|unit| unit.functions.values());
+        for name in functions.filter(|it| it.is_kernel() && it.body.is_some()).filter_map(|it| sources.locate(it.span))
+        {
+            let file = self.files.index(&sources[name.file].path, files);
+            self.files_with_kernels.insert(file);
+            verdict.has_kernel = true;
+            verdict.has_own_kernel |= file == main_file;
+        }
+        self.verdicts.insert(job, verdict);
+    }
+
+    pub fn add_failure(&mut self, job: usize, failure: Error) {
+        self.failures.push((job, failure));
+    }
+
+    fn add_findings(&mut self, job: usize, log: &BuildLog, files: &dyn FileProvider) {
+        let mut inclusions = OrderedMap::<FileIndex, usize>::default();
+        if log.diagnostics.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.keeps_meaning)) {
+            for (_, file) in log.cx.sources.files() {
+                *inclusions.entry(self.files.index(&file.path, files)).or_default() += 1;
             }
         }
-        // For each finding, the readings of its file that have not drawn it.
+        // For each finding, how many inclusions of its file have not reported it.
         let mut silent = OrderedMap::default();
-        for (index, diagnostic) in outcome.log.diagnostics.iter().enumerate() {
-            let finding = report::resolve(diagnostic.clone(), &outcome.log.cx);
-            let place = finding.place.as_ref().map(|place| (identify(self, &place.path), place.start.offset));
-            let key = (place, finding.code, finding.severity, finding.message.clone());
-            let first = (job, index);
-            let entry = self.findings.entry(key);
-            if let Some(&count) = place.and_then(|(file, _)| readings.get(&file)) {
+        for (index, diagnostic) in log.diagnostics.iter().chain(&log.beyond_limit).enumerate() {
+            let finding = report::resolve(diagnostic.clone(), &log.cx);
+            let location = finding.place.as_ref().map(|at| (self.files.index(&at.path, files), at.start.offset));
+            let entry = self.findings.entry((location, finding.code, finding.severity, finding.message.clone()));
+            if let Some(&count) = location.and_then(|(file, _)| inclusions.get(&file)) {
                 let left = silent.entry(entry.index()).or_insert(count);
                 *left = left.saturating_sub(1);
             }
-            let shared = entry.or_insert_with(|| Shared {
+            let first = (job, index);
+            let merged = entry.or_insert_with(|| Merged {
                 finding: finding.clone(),
                 first,
                 jobs: Vec::new(),
                 is_fix_certain: true,
             });
-            shared.is_fix_certain &= are_certain_and_alike(shared.finding.fix.as_ref(), finding.fix.as_ref());
-            shared.jobs.push(job as u32);
-            if first < shared.first {
-                (shared.finding, shared.first) = (finding, first);
+            merged.is_fix_certain &= are_certain_and_alike(merged.finding.fix.as_ref(), finding.fix.as_ref());
+            merged.jobs.push(job);
+            if first < merged.first {
+                (merged.finding, merged.first) = (finding, first);
             }
         }
         silent.into_iter().for_each(|(finding, left)| self.findings[finding].is_fix_certain &= left == 0);
-        for (path, offset) in &outcome.log.used_suppressions {
-            let file = identify(self, path);
-            self.allowances.insert((file, *offset));
-        }
-        let mut functions = outcome.unit.functions.values().iter();
-        let seems_partial = outcome.log.has_errors() && !functions.any(|function| function.is_kernel());
-        self.verdicts.insert(job, Verdict { seems_partial, reached_limit: outcome.log.reached_limit });
-    }
-
-    fn identify(&mut self, path: &Arc<Path>, files: &dyn FileProvider) -> usize {
-        *self.spellings.entry(path.clone()).or_insert_with(|| {
-            let entry = self.includers.entry(files.identity(path));
-            let index = entry.index();
-            entry.or_default();
-            index
-        })
-    }
-
-    fn includers(&self, path: &Path, files: &dyn FileProvider) -> &[u32] {
-        let known = (!self.includers.is_empty()).then(|| self.includers.get(&files.identity(path)));
-        known.flatten().map_or(&[], Vec::as_slice)
-    }
-
-    /// The jobs that read the file at this index of `includers`.
-    fn readers(&self, file: usize) -> impl Iterator<Item = &u32> {
-        self.includers.get_index(file).map(|(_, jobs)| jobs).into_iter().chain(self.owners.get(&file)).flatten()
     }
 
     pub fn is_included(&self, path: &Path, files: &dyn FileProvider) -> bool {
-        !self.includers(path, files).is_empty()
+        self.files.find(path, files).is_some_and(|file| !self.files.includers(file).is_empty())
     }
 
-    /// The last part of the path of each file that has been included.
+    pub fn has_kernel_in(&self, path: &Path, files: &dyn FileProvider) -> bool {
+        self.files.find(path, files).is_some_and(|file| self.files_with_kernels.contains(&file))
+    }
+
+    /// The last component of the path of each file that has been included.
     pub fn included_names(&self) -> OrderedSet<OsString> {
-        let included = self.spellings.iter().filter(|&(_, &file)| !self.includers[file].is_empty());
-        included.filter_map(|(path, _)| Some(path.file_name()?.into())).collect()
+        self.files.included_paths().filter_map(|path| Some(path.file_name()?.into())).collect()
     }
 
-    pub fn merge(mut self, jobs: &[Job], files: &dyn FileProvider) -> Report {
+    /// Gives the report, and for each job that counts whether it has errors. The baseline is applied before the error
+    /// limit, so that hidden errors do not use it up.
+    pub fn merge(
+        mut self,
+        jobs: &[Job],
+        workspace: &Workspace,
+        files: &dyn FileProvider,
+    ) -> Result<(Report, OrderedMap<usize, bool>), Error> {
         let mut report = Report::default();
-        let mut is_struck = vec![false; jobs.len()];
-        let mut end = 0;
-        for program in jobs.chunk_by(|a, b| a.program == b.program) {
-            let own = end..end + program.len();
-            end = own.end;
-            let ([file], Reason::Found | Reason::Unreached) = (&*program[0].unit.files, program[0].reason) else {
-                continue;
-            };
-            let mut includers = self.includers(file, files).iter().map(|&job| job as usize);
-            let seems_partial = |job| self.verdicts.get(&job).is_some_and(|verdict| verdict.seems_partial);
-            if includers.any(|job| !own.contains(&job) && !is_struck[job]) {
-                is_struck[own].fill(true);
-            } else if program[0].reason == Reason::Unreached && own.clone().all(seems_partial) {
-                is_struck[own].fill(true);
-                report.unchecked.push(file.to_path_buf());
-            }
-        }
+        let is_discarded = self.discard_parts(jobs, &mut report, files);
+        let mut has_errors: OrderedMap<_, _> =
+            (0..jobs.len()).filter(|&job| !is_discarded[job]).map(|job| (job, false)).collect();
 
-        let is_used = |place: Option<_>| place.is_some_and(|place| self.allowances.contains(&place));
-        self.findings.retain(|&(place, code, ..), _| code != UNUSED_SUPPRESSION.code || !is_used(place));
-        let mut findings = Vec::new();
-        for ((place, ..), Shared { mut finding, first, jobs: mut holders, is_fix_certain }) in
-            std::mem::take(&mut self.findings)
-        {
-            holders.retain(|&job| !is_struck[job as usize]);
-            holders.sort_unstable();
-            let Some(job) = holders.first().map(|&job| &jobs[job as usize]) else { continue };
-            name_choices(&mut finding, &holders, jobs);
-            // To a unit that reads the file without this finding, the same text may mean something else.
-            if let (Some(fix), Some((file, _))) = (&mut finding.fix, place) {
-                let agrees = |job: &u32| is_struck[*job as usize] || holders.binary_search(job).is_ok();
-                fix.keeps_meaning &= is_fix_certain && self.readers(file).all(agrees);
+        let mut baselines = Baselines::new(workspace, files)?;
+        let mut findings = self.take_findings(jobs, &is_discarded).into_iter().peekable();
+        while let Some(first_job) = findings.peek().map(|merged| merged.jobs[0]) {
+            let mut shown = Vec::new();
+            while let Some(merged) = findings.next_if(|merged| jobs[merged.jobs[0]].group == jobs[first_job].group) {
+                if !baselines.hides(&merged.finding)? {
+                    merged.jobs.iter().for_each(|job| has_errors[job] |= is_error(&merged.finding));
+                    shown.push(merged.finding);
+                }
             }
-            // One unit's findings are in order already.
-            let place = if jobs.len() > 1 { reading_order(&finding, &job.unit) } else { Default::default() };
-            findings.push(((job.program, place, first), finding));
+            let limit = self.verdicts[&first_job].error_limit;
+            if !limit.split_off(&mut shown, is_error).is_empty() {
+                report.reached_limit = report.reached_limit.or(limit.get());
+            }
+            report.findings.extend(shown);
         }
-        findings.sort_by(|(a, _), (b, _)| a.cmp(b));
-        report.findings = findings.into_iter().map(|(_, finding)| finding).collect();
 
         if report.findings.iter().any(|finding| finding.fix.as_ref().is_some_and(|fix| fix.keeps_meaning)) {
-            for (file, (identity, includers)) in self.includers.iter().enumerate() {
-                let readers =
-                    Readers { jobs: self.readers(file).copied().collect(), is_included: !includers.is_empty() };
-                report.readers.insert(identity.clone(), readers);
-            }
+            let readers = |file| Readers {
+                jobs: self.files.readers(file).collect(),
+                is_included: !self.files.includers(file).is_empty(),
+            };
+            report.readers = self.files.identities().map(|(file, identity)| (identity.into(), readers(file))).collect();
         }
-
         self.failures.sort_by_key(|&(job, _)| job);
+        self.failures.retain(|&(job, _)| !is_discarded[job]);
+        self.failures.iter().for_each(|(job, _)| has_errors[job] = true);
         report.failures = self.failures.into_iter().map(|(_, failure)| failure).collect();
         report.failures.dedup();
-        let kept = self.verdicts.iter().filter(|&(&job, _)| !is_struck[job]);
-        report.reached_limit = kept.filter_map(|(_, verdict)| verdict.reached_limit).min();
-        report
+        Ok((report, has_errors))
+    }
+
+    /// Tells for each job whether it has compiled a mere part of another source. A file with kernels of its own that
+    /// compiles alone is no such part.
+    fn discard_parts(&self, jobs: &[Job], report: &mut Report, files: &dyn FileProvider) -> Vec<bool> {
+        let (mut is_discarded, mut end) = (vec![false; jobs.len()], 0);
+        let verdict = |job: usize| self.verdicts.get(&job);
+        for group in jobs.chunk_by(|a, b| a.group == b.group) {
+            let (own, Job { program, reason, .. }) = (end..end + group.len(), &group[0]);
+            end = own.end;
+            if *reason == Reason::Named || !program.sources.is_lone_file() {
+                continue;
+            }
+            let file = self.files.find(&program.sources.main_file, files);
+            let includers = file.map_or(&[][..], |file| self.files.includers(file));
+            if includers.iter().any(|job| !own.contains(job) && !is_discarded[*job]) {
+                for job in own {
+                    is_discarded[job] = verdict(job).is_some_and(|it| it.is_invalid || !it.has_own_kernel);
+                }
+            } else if *reason == Reason::Unreached
+                && own.clone().all(|job| verdict(job).is_some_and(|it| it.is_invalid && !it.has_kernel))
+            {
+                is_discarded[own].fill(true);
+                report.unchecked.push(program.sources.main_file.to_path_buf());
+            }
+        }
+        is_discarded
+    }
+
+    /// The findings of the jobs that count, by group and then in source order. The jobs of each are sorted.
+    fn take_findings(&mut self, jobs: &[Job], is_discarded: &[bool]) -> Vec<Merged> {
+        let mut kept = Vec::new();
+        for ((location, code, ..), mut merged) in std::mem::take(&mut self.findings) {
+            merged.jobs.retain(|&job| !is_discarded[job]);
+            merged.jobs.sort_unstable();
+            let is_used_elsewhere = location.is_some_and(|location| self.used_suppressions.contains(&location));
+            if merged.jobs.is_empty() || code == UNUSED_SUPPRESSION.code && is_used_elsewhere {
+                continue;
+            }
+            note_configurations(&mut merged.finding, &merged.jobs, jobs);
+            // To a program that reads the file without this finding, the same text may mean something else.
+            if let (Some(fix), Some((file, _))) = (&mut merged.finding.fix, location) {
+                let agrees = |job: usize| is_discarded[job] || merged.jobs.binary_search(&job).is_ok();
+                fix.keeps_meaning &= merged.is_fix_certain && self.files.readers(file).all(agrees);
+            }
+            kept.push(merged);
+        }
+        kept.sort_by_cached_key(|merged| {
+            let job = &jobs[merged.jobs[0]];
+            // One job's findings are in order already.
+            let order = (jobs.len() > 1).then(|| source_order(&merged.finding, &job.program));
+            (job.group, order, merged.first)
+        });
+        kept
     }
 }
 
-fn has_certain_fix(outcome: &Checked) -> bool {
-    outcome.log.diagnostics.iter().any(|diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.keeps_meaning))
+fn is_error(finding: &Finding) -> bool {
+    finding.severity == Severity::Error
 }
 
 fn are_certain_and_alike(a: Option<&Fix>, b: Option<&Fix>) -> bool {
@@ -244,33 +270,36 @@ fn are_certain_and_alike(a: Option<&Fix>, b: Option<&Fix>) -> bool {
     a.zip(b).is_some_and(|(a, b)| a.keeps_meaning && b.keeps_meaning && edits(a).eq(edits(b)))
 }
 
-/// Which file of the top level leads to the finding, and the offsets on the way there.
-fn reading_order(finding: &Finding, unit: &Unit) -> (Option<usize>, Vec<usize>) {
+/// Which input of `program` leads to the finding, and the offsets on the way there.
+fn source_order(finding: &Finding, program: &Program) -> (Option<usize>, Vec<usize>) {
     let chain = || finding.included_from.iter().rev().chain(&finding.place);
-    let file = chain().next().and_then(|outermost| unit.files.iter().position(|path| *path == outermost.path));
-    (file, chain().map(|place| place.start.offset).collect())
+    let inputs = &program.sources.inputs;
+    let input = chain().next().and_then(|outermost| inputs.iter().position(|input| *input.path() == outermost.path));
+    (input, chain().map(|place| place.start.offset).collect())
 }
 
-/// Notes the devices that the finding holds for, and the variants unless it holds for all.
-fn name_choices(finding: &mut Finding, holders: &[u32], jobs: &[Job]) {
-    let choice = |job: &Job| (job.unit.variant.clone(), job.unit.device.clone());
-    let holding: OrderedSet<_> = holders.iter().map(|&job| choice(&jobs[job as usize])).collect();
-    let programs: OrderedSet<_> = holders.iter().map(|&job| jobs[job as usize].program).collect();
-    let of_program = |&program| {
-        jobs[jobs.partition_point(|job| job.program < program)..].iter().take_while(move |job| job.program == program)
-    };
-    let tried: OrderedSet<_> =
-        programs.iter().flat_map(of_program).filter_map(|job| job.unit.variant.clone()).collect();
-    let variants: OrderedSet<_> = holding.iter().filter_map(|(variant, _)| variant.clone()).collect();
-    let devices: OrderedSet<_> = holding.iter().filter_map(|(_, device)| device.clone()).collect();
+/// Notes the named programs and the devices that the finding holds for, and the variants unless it holds for all.
+fn note_configurations(finding: &mut Finding, reporters: &[usize], jobs: &[Job]) {
+    let programs = || reporters.iter().map(|&job| &jobs[job].program);
+    let names: OrderedSet<_> = programs().filter_map(|program| program.sources.name.clone()).collect();
+    finding.notes.extend((!names.is_empty()).then(|| listing("in the program", &names)));
 
-    if holding.len() < variants.len() * devices.len() {
-        let pairs = holding
+    let pairs: OrderedSet<_> = programs().map(|program| (program.variant.clone(), program.device.clone())).collect();
+    let variants: OrderedSet<_> = pairs.iter().filter_map(|(variant, _)| variant.clone()).collect();
+    let devices: OrderedSet<_> = pairs.iter().filter_map(|(_, device)| device.clone()).collect();
+    if pairs.len() < variants.len() * devices.len() {
+        let pairs = pairs
             .iter()
             .filter_map(|(variant, device)| Some(format!("`{}` on `{}`", variant.as_ref()?, device.as_ref()?)));
         finding.notes.push(format!("only for {}", pairs.collect::<Vec<_>>().join(", ")));
     } else {
-        finding.notes.extend((variants.len() < tried.len()).then(|| listing("only in the variant", &variants)));
+        let groups: OrderedSet<_> = reporters.iter().map(|&job| jobs[job].group).collect();
+        let members = |&group| {
+            jobs[jobs.partition_point(|job| job.group < group)..].iter().take_while(move |job| job.group == group)
+        };
+        let mut compiled = groups.iter().flat_map(members).filter_map(|job| job.program.variant.as_ref());
+        let is_partial = compiled.any(|variant| !variants.contains(variant));
+        finding.notes.extend(is_partial.then(|| listing("only in the variant", &variants)));
         finding.notes.extend((!devices.is_empty()).then(|| listing("on the device", &devices)));
     }
     finding.variants = variants.iter().map(ToString::to_string).collect();
@@ -278,6 +307,8 @@ fn name_choices(finding: &mut Finding, holders: &[u32], jobs: &[Job]) {
 }
 
 fn listing(opening: &str, names: &OrderedSet<Arc<str>>) -> String {
-    let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    const MOST_NAMED: usize = 8;
+    let mut quoted: Vec<_> = names.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect();
+    quoted.extend((names.len() > MOST_NAMED).then(|| format!("and {} more", names.len() - MOST_NAMED)));
     format!("{opening}{} {}", if names.len() == 1 { "" } else { "s" }, quoted.join(", "))
 }

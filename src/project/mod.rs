@@ -1,36 +1,39 @@
-//! Which files belong together, and under which options.
+//! From files and folders to programs, for `check`, `build`, `info` and the language server alike.
 //!
-//! A [`Workspace`] finds each file's [`Project`] by searching upward for `clspir.toml` and clang's databases of options.
-//! The project turns the file into [`Unit`]s: one for each concatenation that holds it, or else for the file alone,
-//! times each variant, times each device. A [`Survey`] lists the sources of a folder and guesses which of them include
-//! which, so that a fragment is read through its includers. [`Workspace::check`] runs all the units of some
-//! files and folders, and gives one [`Report`].
+//! A [`Workspace`] finds each file's [`Project`] by searching upward for `clspir.toml` and a compilation database. The
+//! project turns the file into [`Program`]s: one for each entry of the config that holds it, or else for the file alone,
+//! times each variant, device and target. [`Workspace::run`] takes the programs of some files and folders through one
+//! stage of the driver, and merges their findings into one [`Report`].
 //!
-//! Contents are read only through a [`FileProvider`], so an editor's buffers can stand in for the disk.
+//! The file system is reached only through a [`FileProvider`], so an editor's buffers can stand in for the disk.
 
 mod baseline;
+mod cache;
 mod certainty;
-mod check;
 mod config;
 mod database;
 mod error;
-mod host;
+mod file_table;
+mod host_macros;
+mod include_graph;
+mod kernel_scan;
 mod merge;
-mod patterns;
-mod recall;
-mod survey;
-mod unit;
+mod parallel;
+mod plan;
+mod program;
+mod run;
+mod walk;
 mod workspace;
 
 pub use baseline::Baselines;
-pub use check::Report;
+pub use cache::CachedFiles;
 pub use error::{Error, Location};
-pub use host::HostMacro;
+pub use host_macros::HostMacro;
+pub use include_graph::{IncludeCache, IncludeGraph};
 pub use merge::Merger;
-pub use recall::Recall;
-pub use survey::Survey;
-pub use unit::{Project, Unit};
-pub use workspace::Workspace;
+pub use program::{Input, Program, SourceList};
+pub use run::{Compiled, Finished, Report, Stage, Task};
+pub use workspace::{BaselineChoice, Overrides, Project, Workspace};
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -55,7 +58,7 @@ fn read_text(path: &Path, files: &dyn FileProvider) -> Result<Option<String>, Er
         // On Windows, nothing can lie below `<stdin>`.
         Err(error) if error.kind() == ErrorKind::InvalidFilename => return Ok(None),
         // A folder on the way up may be closed to this user.
-        Err(error) if error.kind() == ErrorKind::PermissionDenied && !path.exists() => return Ok(None),
+        Err(error) if error.kind() == ErrorKind::PermissionDenied && files.metadata(path).is_err() => return Ok(None),
         Err(error) => return Err(Error::unreadable(path, error)),
     };
     let bytes = without_bom(&bytes);

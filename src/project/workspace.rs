@@ -1,44 +1,92 @@
-//! Finds the project of each file, and the sources of a folder.
+//! Finds the project of each file.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Choice, Concatenation};
+use super::config::{Choice, Config};
 use super::database::Database;
-use super::unit::Layer;
-use super::{Error, Project};
-use crate::base::OrderedMap;
+use super::walk::Walk;
+use super::{CONFIG, Error, read_text};
+use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::Settings;
-use crate::options::Request;
+use crate::options::{OptionError, Request};
 use crate::source::{FileProvider, without_dots};
 
-/// The projects that have been met so far. It reads each config once, so make a new one when a config changes.
-#[derive(Debug, Default)]
+/// What the command line says about all programs.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// Compiler options, which come after a config's. Its devices replace a config's.
+    pub request: Request,
+    /// The values of `--variant`.
+    pub variants: Vec<String>,
+    /// Whether configs and compilation databases are left unread.
+    pub no_config: bool,
+    pub baseline: BaselineChoice,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum BaselineChoice {
+    /// The nearest one at or above each file.
+    #[default]
+    Nearest,
+    Named(PathBuf),
+    None,
+}
+
+/// The settings that hold in a folder.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    /// The folder of `clspir.toml`, if there is one. It is relative if the path that led to it was.
+    pub root: Option<PathBuf>,
+    pub(super) config: Arc<Config>,
+    pub(super) database: Option<Arc<Database>>,
+}
+
+/// The projects that have been met so far. It reads each config and lists each folder once, so make a new one when
+/// they change.
+#[derive(Debug)]
 pub struct Workspace {
     /// Where relative paths start.
     current: PathBuf,
-    /// Those of the command line, which come last.
-    pub(super) options: Layer,
-    /// Those of the command line, which replace a config's.
+    /// Without their devices.
+    pub(super) overrides: Overrides,
     pub(super) devices: Vec<Choice>,
+    /// The variants of the programs made so far, if `--variant` is given.
+    pub(super) variants_seen: OrderedSet<Arc<str>>,
     /// By absolute folder.
     projects: OrderedMap<PathBuf, Project>,
-    /// Units with the same options share them.
-    pub(super) settings: OrderedMap<Request, Settings>,
+    pub(super) walks: OrderedMap<PathBuf, Arc<Walk>>,
+    /// Programs with the same options share them.
+    settings: OrderedMap<Request, Settings>,
+}
+
+impl Project {
+    /// The project whose config is in `folder`, which is absolute. `named` is the same folder as messages name it.
+    fn read(folder: &Path, named: &Path, files: &dyn FileProvider) -> Result<Option<Self>, Error> {
+        let path = named.join(CONFIG);
+        let Some(text) = read_text(&path, files)? else { return Ok(None) };
+        let config = Config::parse(&path, &text, folder)?;
+        for entry in &config.programs {
+            for path in entry.files.iter().map(|member| named.join(member)) {
+                files.metadata(&path).map_err(|error| Error::unreadable(&path, error).at(entry.location.clone()))?;
+            }
+        }
+        Ok(Some(Self { root: Some(named.into()), config: config.into(), database: None }))
+    }
+
+    /// Its config and its compilation database.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let config = self.config.source.iter().map(|source| source.path.to_path_buf());
+        config.chain(self.database.iter().map(|database| database.path().into()))
+    }
 }
 
 impl Workspace {
-    /// `options` are compiler options for all files. Each `--device` among them adds a device.
-    pub fn new(options: &[String]) -> Self {
-        let mut workspace = Self { current: std::env::current_dir().unwrap_or_default(), ..Self::default() };
-        let mut words = options.iter().map(String::as_str);
-        while let Some(word) = words.next() {
-            match if word == "--device" { words.next() } else { word.strip_prefix("--device=") } {
-                Some(name) => workspace.devices.push(Choice::device(name, Layer::default())),
-                None => workspace.options.words.push(word.into()),
-            }
-        }
-        workspace
+    pub fn new(mut overrides: Overrides, files: &dyn FileProvider) -> Self {
+        let devices = std::mem::take(&mut overrides.request.devices);
+        let devices = devices.iter().map(|name| Choice::device(name, Path::new(""), None)).collect();
+        let (variants_seen, projects, walks, settings) = Default::default();
+        Self { current: files.identity(Path::new(".")), overrides, devices, variants_seen, projects, walks, settings }
     }
 
     /// The project of `file`, which need not exist.
@@ -47,77 +95,49 @@ impl Workspace {
         self.search(absolute.parent().unwrap_or(&absolute), file.is_relative(), files)
     }
 
-    /// The nearest config holds, with the nearest database that is not above it. This recurses once for each folder, so
-    /// the readers, which have large frames, are kept out of line.
+    pub(super) fn project_of_folder(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Project, Error> {
+        self.search(&self.absolute(folder), folder.is_relative(), files)
+    }
+
+    /// The nearest config at or above `folder` holds, with the nearest compilation database that is not above it.
     fn search(&mut self, folder: &Path, is_relative: bool, files: &dyn FileProvider) -> Result<Project, Error> {
-        if let Some(project) = self.projects.get(folder) {
-            return Ok(project.clone());
-        }
-        let named = if is_relative { relative(folder, &self.current) } else { folder.into() };
-        let mut project = match (Project::read(folder, &named, files)?, folder.parent()) {
-            (None, Some(parent)) => self.search(parent, is_relative, files)?,
-            (project, _) => project.unwrap_or_default(),
-        };
-        project.database = Database::read(folder, &named, files)?.map(Arc::new).or(project.database);
-        Ok(self.projects.entry(folder.into()).or_insert(project).clone())
-    }
-
-    /// The sources below `folder`, sorted: its `.cl` files and what their configs add, less what those exclude.
-    pub fn sources(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Vec<PathBuf>, Error> {
-        self.select(folder, &walk(folder)?, files)
-    }
-
-    pub(super) fn select(
-        &mut self,
-        folder: &Path,
-        paths: &[PathBuf],
-        files: &dyn FileProvider,
-    ) -> Result<Vec<PathBuf>, Error> {
-        let mut sources = Vec::new();
-        for path in paths {
-            if self.is_excluded(folder, path, files)? {
-                continue;
+        let (mut project, mut below) = (Project::default(), Vec::new());
+        for folder in folder.ancestors().filter(|_| !self.overrides.no_config) {
+            if let Some(known) = self.projects.get(folder) {
+                project = known.clone();
+                break;
             }
-            let project = self.project(path, files)?;
-            let (config, inner) = (&project.config, self.within(&project, path).unwrap_or_default());
-            let is_source = is_cl(path)
-                || config.sources.matches(&inner)
-                || config.concatenations.iter().any(|concatenation| concatenation.holds(&inner));
-            if is_source {
-                sources.push(path.clone());
+            let named = if is_relative { relative(folder, &self.current) } else { folder.into() };
+            let own = Project::read(folder, &named, files)?;
+            below.push((folder, named));
+            if let Some(own) = own {
+                project = own;
+                break;
             }
         }
-        Ok(sources)
-    }
-
-    /// Whether a config on the way down from `folder` excludes `file`. Those below that one are not read.
-    fn is_excluded(&mut self, folder: &Path, file: &Path, files: &dyn FileProvider) -> Result<bool, Error> {
-        let (top, absolute) = (self.absolute(folder), self.absolute(file));
-        let way: Vec<_> = absolute.ancestors().skip(1).take_while(|inner| inner.starts_with(&top)).collect();
-        for inner in way.into_iter().rev() {
-            let project = self.search(inner, file.is_relative(), files)?;
-            if self.within(&project, file).is_some_and(|path| project.config.exclude.matches(&path)) {
-                return Ok(true);
-            }
+        for (folder, named) in below.into_iter().rev() {
+            project.database = Database::read(folder, &named, files)?.map(Arc::new).or(project.database);
+            self.projects.insert(folder.into(), project.clone());
         }
-        Ok(false)
+        Ok(project)
     }
 
-    /// Refuses a concatenation, in a config at or below `folder`, whose pattern fits none of that folder's `sources`.
-    pub(super) fn check_patterns(&self, folder: &Path, sources: &[&Path]) -> Result<(), Error> {
-        let top = self.absolute(folder);
-        for (root, project) in self.projects.iter().filter(|(root, _)| root.starts_with(&top)) {
-            let is_its_own = project.root.as_ref().is_some_and(|own| self.absolute(own) == *root);
-            for Concatenation { pattern, location, .. } in project.config.concatenations.iter().filter(|_| is_its_own) {
-                let Some((_, pattern)) = pattern else { continue };
-                if !sources.iter().any(|source| pattern.matches(&relative(&self.absolute(source), root))) {
-                    return Err(Error::new("the pattern of this concatenation fits no source").at(location.clone()));
-                }
-            }
+    /// Whether the config says that `file` is checked only through its includers.
+    pub fn is_declared_fragment(&mut self, file: &Path, files: &dyn FileProvider) -> Result<bool, Error> {
+        let project = self.project(file, files)?;
+        Ok(self.within(&project, file).is_some_and(|inner| project.config.fragments.matches(&inner)))
+    }
+
+    pub(super) fn settings(&mut self, request: Request, files: &dyn FileProvider) -> Result<Settings, OptionError> {
+        if let Some(known) = self.settings.get(&request) {
+            return Ok(known.clone());
         }
-        Ok(())
+        let settings = Settings::with_files(&request, files)?;
+        Ok(self.settings.entry(request).or_insert(settings).clone())
     }
 
+    /// Where `path` lies, which decides its config and where its includes are looked for. Links are not resolved: to
+    /// ask whether two paths are the same file, use [`FileProvider::identity`].
     pub(super) fn absolute(&self, path: &Path) -> PathBuf {
         without_dots(&self.current.join(path))
     }
@@ -128,37 +148,8 @@ impl Workspace {
     }
 }
 
-pub(super) fn is_cl(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cl"))
-}
-
-/// The files below `folder` that are neither hidden nor ignored. Like git, it follows no link to a folder.
-pub(super) fn walk(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut walk = ignore::WalkBuilder::new(Path::new(".").join(folder));
-    // What one user's own git ignores must not change the verdict.
-    walk.require_git(false).git_global(false).git_exclude(false).ignore(false).sort_by_file_name(Ord::cmp);
-    let mut paths = Vec::new();
-    for entry in walk.build() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                let Some(cause) = error.io_error() else { continue };
-                let path = if let ignore::Error::WithPath { path, .. } = &error { path } else { folder };
-                return Err(Error::unreadable(&without_dots(path), cause.kind()));
-            }
-        };
-        if entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file()) {
-            paths.push(entry.path().components().filter(|&part| part != Component::CurDir).collect());
-        }
-    }
-    Ok(paths)
-}
-
-/// The way from `base` to `path`, which are both absolute.
+/// The way from `base` to `path`, which are both absolute. Across the drives of Windows there is none but `path`.
 pub(super) fn relative(path: &Path, base: &Path) -> PathBuf {
-    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.into();
-    }
-    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+    let shares_root = path.components().next() == base.components().next();
+    pathdiff::diff_paths(path, base).filter(|_| shares_root).unwrap_or_else(|| path.into())
 }

@@ -1,6 +1,7 @@
 //! The registry of every stage's rules, and the driver's own.
 
 pub mod back_end;
+pub mod project;
 
 use crate::diagnostic::{Rule, rules};
 
@@ -11,6 +12,8 @@ pub enum Phase {
     /// Runs only under `--device`.
     DeviceLimits,
     BackEnd,
+    /// Runs once for a whole folder.
+    Project,
 }
 
 /// Every rule with its phase, stage by stage.
@@ -27,6 +30,7 @@ pub fn registry() -> impl Iterator<Item = (&'static Rule, Phase)> {
         (super::kernels::rules::RULES, Phase::DeviceLimits),
         (back_end::RULES, Phase::BackEnd),
         (RULES, Phase::FrontEnd),
+        (project::RULES, Phase::Project),
     ];
     stages.into_iter().flat_map(|(rules, phase)| rules.iter().map(move |&rule| (rule, phase)))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Report, Survey};
+use super::{IncludeGraph, Report};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::lex::directives;
 use crate::options::macro_requirement;
@@ -18,7 +18,7 @@ pub struct HostMacro {
     pub place: String,
 }
 
-impl Survey {
+impl IncludeGraph {
     /// The unknown names in capitals among the findings of `report`, and then the names that conditionals test.
     pub fn host_macros(&self, report: &Report, files: &dyn FileProvider) -> Vec<HostMacro> {
         let mut macros = OrderedMap::default();

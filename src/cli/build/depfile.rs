@@ -2,45 +2,60 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Failure;
+use crate::cli::Failure;
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[group(id = "depfiles")]
 pub struct Arguments {
     /// Write a depfile, named as the output with .d; also spelt -MD
     #[arg(long)]
     dependencies: bool,
+    /// Write only the depfile, to standard output unless -MF or -o names a file; also spelt -M and -MM
+    #[arg(long, conflicts_with_all = ["text", "bundle"])]
+    only_dependencies: bool,
     /// Write a depfile with this name; also spelt -MF
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
     /// The target of the depfile's rule, as Make spells it, instead of the outputs; also spelt -MT
     #[arg(long, value_name = "TARGET")]
     depfile_target: Vec<String>,
+    /// The same, but escaped for Make; also spelt -MQ
+    #[arg(long, value_name = "TARGET")]
+    quoted_depfile_target: Vec<PathBuf>,
     /// Give each header an empty rule, so that Make goes on when it is deleted; also spelt -MP
     #[arg(long)]
     phony_headers: bool,
 }
 
 impl Arguments {
+    pub fn is_all_that_is_wanted(&self) -> bool {
+        self.only_dependencies
+    }
+
     /// The depfile for `output`, if one is asked for.
     pub fn path(&self, output: &Path) -> Result<Option<PathBuf>, Failure> {
         let (message, help) = match &self.depfile {
             Some(path) => return Ok(Some(path.clone())),
+            None if self.only_dependencies => return Ok(Some(output.into())),
             None if self.dependencies && output != "-" => return Ok(Some(output.with_extension("d"))),
             None if self.dependencies => ("`-MD` has no output file to name the depfile after", "name it with `-MF`"),
-            None if self.phony_headers || !self.depfile_target.is_empty() => ("there is no depfile", "add `-MD`"),
+            None if self.phony_headers || self.has_targets() => ("there is no depfile", "add `-MD`"),
             None => return Ok(None),
         };
         Err(Failure::new(message, Some(help.into())))
     }
 
+    fn has_targets(&self) -> bool {
+        !self.depfile_target.is_empty() || !self.quoted_depfile_target.is_empty()
+    }
+
     /// One input stands on each line.
     pub fn text(&self, outputs: &[&Path], source: Option<&Path>, others: &[&Path]) -> Result<Vec<u8>, Failure> {
         let all = |paths: &[&Path]| paths.iter().map(|path| escaped(path)).collect::<Result<Vec<_>, _>>();
-        let mut text = match &self.depfile_target[..] {
-            [] => all(outputs)?.join(&b' '),
-            targets => targets.join(" ").into_bytes(),
-        };
+        let quoted: Vec<_> = self.quoted_depfile_target.iter().map(PathBuf::as_path).collect();
+        let mut targets: Vec<_> = self.depfile_target.iter().map(|target| target.clone().into_bytes()).collect();
+        targets.extend(all(if self.has_targets() { &quoted } else { outputs })?);
+        let mut text = targets.join(&b' ');
         text.push(b':');
         let others = all(others)?;
         for input in all(source.as_slice())?.iter().chain(&others) {

@@ -1,4 +1,4 @@
-//! Which files of a folder include which.
+//! Which files of a folder seem to include which.
 //!
 //! Only the preprocessor can tell, since a name may be computed. But nearly always the name stands in an `#include` or
 //! a `#define`, and a search for those is a hundred times as fast. Its guesses say what to preprocess first.
@@ -6,15 +6,15 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::workspace::{is_cl, walk};
-use super::{Error, Unit, Workspace};
+use super::{Error, Program, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
+use crate::driver::{self, Listing};
+use crate::lex;
 use crate::source::FileProvider;
-use crate::{driver, lex};
 
 /// The sources of a folder, and the files that their directives name.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct IncludeGraph {
     /// The sources in order, and then the other files that they seem to include.
     paths: OrderedSet<PathBuf>,
     source_count: usize,
@@ -22,25 +22,18 @@ pub struct Survey {
     mentions: OrderedMap<String, Vec<usize>>,
 }
 
-impl Survey {
+/// For each source that has been preprocessed, its programs with the identities of the files that each includes.
+#[derive(Default)]
+pub struct IncludeCache(OrderedMap<PathBuf, Vec<(Program, OrderedSet<PathBuf>)>>);
+
+impl IncludeGraph {
     pub fn new(workspace: &mut Workspace, folder: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
-        let all = walk(folder)?;
-        Ok(Self::of(workspace.select(folder, &all, files)?, &all, files))
+        let walk = workspace.walk(folder, files)?;
+        Ok(Self::of(walk.sources.iter().cloned(), &walk.files, files))
     }
 
-    /// Counts the `.cl` files that a config excludes as sources too.
-    pub(super) fn with_excluded(
-        workspace: &mut Workspace,
-        folder: &Path,
-        files: &dyn FileProvider,
-    ) -> Result<Self, Error> {
-        let all = walk(folder)?;
-        let mut sources = workspace.select(folder, &all, files)?;
-        sources.extend(all.iter().filter(|path| is_cl(path)).cloned());
-        Ok(Self::of(sources, &all, files))
-    }
-
-    fn of(sources: Vec<PathBuf>, all: &[PathBuf], files: &dyn FileProvider) -> Self {
+    /// The graph of `sources`, whose directives may name any of `all`.
+    pub(super) fn of(sources: impl IntoIterator<Item = PathBuf>, all: &[PathBuf], files: &dyn FileProvider) -> Self {
         let mut by_name = OrderedMap::<_, Vec<_>>::default();
         for path in all {
             by_name.entry(path.file_name().unwrap_or_default()).or_default().push(path);
@@ -72,14 +65,15 @@ impl Survey {
         self.paths.iter().map(PathBuf::as_path)
     }
 
-    /// The sources that seem to include `file`, directly or not, and to be no fragments themselves. The nearest come first.
-    pub fn likely_hosts(&self, file: &Path) -> impl Iterator<Item = &Path> {
-        let mut found: OrderedSet<usize> = self.mentioners(file).collect();
-        for next in 0.. {
-            let Some(&index) = found.get_index(next) else { break };
+    /// The sources that seem to include `file`, directly or not, and that nothing includes. The nearest come first.
+    pub fn likely_includers<'a>(&'a self, file: &Path) -> impl Iterator<Item = &'a Path> + use<'a> {
+        let (mut found, mut next): (OrderedSet<usize>, _) = (self.mentioners(file).collect(), 0..);
+        let breadth_first = std::iter::from_fn(move || {
+            let &index = found.get_index(next.next()?)?;
             found.extend(self.mentioners(&self.paths[index]));
-        }
-        let sources = found.into_iter().filter(|&index| index < self.source_count);
+            Some(index)
+        });
+        let sources = breadth_first.filter(|&index| index < self.source_count);
         sources.map(|index| self.paths[index].as_path()).filter(|source| !self.is_mentioned(source))
     }
 
@@ -94,30 +88,44 @@ impl Survey {
         indices.into_iter().flatten().copied().filter(move |&index| Some(index) != own)
     }
 
-    /// The units in which `check` on the folder reads `file`: those of the first `most` sources that include it and are
-    /// not fragments themselves, or else its own.
-    pub fn units(
+    /// The programs that read `file`: those of its first `most` includers, or else its own.
+    pub fn programs(
         &self,
         workspace: &mut Workspace,
+        cache: &mut IncludeCache,
         file: &Path,
         most: usize,
         files: &dyn FileProvider,
-    ) -> Result<Vec<Unit>, Error> {
-        let (identity, mut hosts) = (files.identity(file), Vec::new());
-        for includer in self.likely_hosts(file) {
-            let mut reading = Vec::new();
-            for unit in workspace.units(includer, files)? {
-                let log = driver::preprocess(driver::Listing::Nothing, &unit.settings, &unit.read(files)?, files)?.log;
-                if log.cx.sources.included().any(|path| files.identity(path) == identity) {
-                    reading.push(unit);
-                }
-            }
-            hosts.extend(Some(reading).filter(|units| !units.is_empty()));
-            if hosts.len() == most {
+    ) -> Result<Vec<Program>, Error> {
+        let (identity, mut includers) = (files.identity(file), Vec::new());
+        for candidate in self.likely_includers(file) {
+            let all = cache.includes_of(workspace, candidate, files)?.iter();
+            let reading: Vec<_> = all.filter(|(_, read)| read.contains(&identity)).map(|(it, _)| it.clone()).collect();
+            includers.extend(Some(reading).filter(|programs| !programs.is_empty()));
+            if includers.len() == most {
                 break;
             }
         }
-        if hosts.is_empty() { workspace.units(file, files) } else { Ok(hosts.concat()) }
+        if includers.is_empty() { workspace.programs(file, files) } else { Ok(includers.concat()) }
+    }
+}
+
+impl IncludeCache {
+    fn includes_of(
+        &mut self,
+        workspace: &mut Workspace,
+        source: &Path,
+        files: &dyn FileProvider,
+    ) -> Result<&[(Program, OrderedSet<PathBuf>)], Error> {
+        if !self.0.contains_key(source) {
+            let preprocess = |program: Program| {
+                let log = driver::preprocess(Listing::Nothing, &program.settings, &program.read(files)?, files)?.log;
+                Ok((program, log.cx.sources.included().map(|path| files.identity(path)).collect()))
+            };
+            let programs = workspace.programs(source, files)?.into_iter().map(preprocess);
+            self.0.insert(source.into(), programs.collect::<Result<_, Error>>()?);
+        }
+        Ok(&self.0[source])
     }
 }
 

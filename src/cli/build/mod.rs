@@ -1,0 +1,204 @@
+//! `clspir build`
+//!
+//! Every program is compiled before anything is written, so a program that fails keeps its earlier outputs.
+
+mod depfile;
+mod names;
+mod spool;
+mod stage;
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use super::disk::Inputs;
+use super::{Failure, Status, baseline, console, output, pipeline};
+use crate::base::{OrderedMap, OrderedSet, list};
+use crate::driver::{Encoding, Listing};
+use crate::emit::bundle;
+use crate::options::Request;
+use crate::project::{Overrides, Report};
+use names::OutputSet;
+use spool::Spool;
+use stage::{BuildStage, Goal};
+
+#[derive(Debug, clap::Args)]
+#[command(args_override_self = true)]
+pub struct Arguments {
+    /// A source, or a folder to search for them; `-` is standard input
+    path: PathBuf,
+    /// The file or folder to write; `-` is standard output [default: the source's name with .bc, .ll, .spv or .spvasm]
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+    output: Option<PathBuf>,
+    /// Write text instead of a binary
+    #[arg(short = 'S')]
+    text: bool,
+    /// Only preprocess, to standard output unless -o is given
+    #[arg(short = 'E')]
+    preprocess: bool,
+    /// With -E, leave out the line markers
+    #[arg(short = 'P', requires = "preprocess")]
+    plain: bool,
+    /// With -E, print the macros instead; also spelt -dM
+    #[arg(long, requires = "preprocess")]
+    macros: bool,
+    /// Write the targets of --offload as one clang offload bundle
+    #[arg(long, conflicts_with_all = ["text", "preprocess"])]
+    bundle: bool,
+    #[command(flatten)]
+    project: pipeline::Arguments,
+    #[command(flatten)]
+    baseline: baseline::Selection,
+    #[command(flatten)]
+    depfile: depfile::Arguments,
+    #[command(flatten)]
+    style: console::Style,
+}
+
+pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
+    let (paths, is_folder) = (std::slice::from_ref(&arguments.path), arguments.path.is_dir());
+    if is_folder && arguments.output_folder().is_none() && !arguments.depfile.is_all_that_is_wanted() {
+        return Err(Failure::new(
+            "the outputs of a folder need a folder of their own",
+            Some("name it with `-o`".into()),
+        ));
+    }
+    let stage = BuildStage { goal: arguments.goal(), warns_if_empty: is_folder, spool: Spool::new() };
+    let overrides = Overrides { baseline: arguments.baseline.choice(), ..arguments.project.overrides(request) };
+    let (report, compiled) =
+        pipeline::run("building", paths, overrides, &Inputs::new(paths)?, &|task| stage.run(task))?;
+    let sets = arguments.output_sets(&compiled)?;
+    let depfile = arguments.depfile_path(&sets)?;
+    arguments.check_destinations(&sets, depfile.as_deref())?;
+
+    let mut status = pipeline::show(&report, &arguments.style, false);
+    let (good, failed): (Vec<_>, Vec<_>) = sets.iter().partition(|set| set.failed_targets().next().is_none());
+    for set in failed.iter().filter(|_| compiled.len() > 1) {
+        console::note(&format!("nothing is written for {}", list(set.failed_targets(), "and")));
+    }
+    let rule = depfile.filter(|_| failed.is_empty()).map(|path| Ok::<_, Failure>((path, arguments.rule(&sets)?)));
+    let mut rule = rule.transpose()?;
+    let mut written = 0;
+    for (index, set) in good.iter().enumerate() {
+        // The depfile goes with the last set, so that it vouches only for a complete build.
+        let rule = rule.take_if(|_| index + 1 == good.len() && written == index);
+        match arguments.write(set, &stage.spool, rule) {
+            Ok(()) => written += 1,
+            Err(failure) => status = status.max(console::fail(failure)),
+        }
+    }
+    if let Goal::Compile(_) = stage.goal {
+        note_load_options(&good);
+    }
+    if is_folder && !arguments.depfile.is_all_that_is_wanted() {
+        console::line(&summary(&report, written, sets.len(), good.len() - written));
+    }
+    Ok(status)
+}
+
+fn summary(report: &Report, written: usize, programs: usize, write_errors: usize) -> String {
+    let (programs, sources) = (pipeline::counted(programs, "program"), pipeline::counted(report.sources, "file"));
+    format!("built {written} of {programs} from {sources}: {}", pipeline::totals(report, write_errors))
+}
+
+/// A binary cannot hold every option, so the host must repeat some.
+fn note_load_options(sets: &[&OutputSet]) {
+    let mut outputs = OrderedMap::<_, Vec<_>>::default();
+    for set in sets {
+        for (target, path) in set.targets.iter().zip(set.paths.iter().cycle()) {
+            let options = &target.program.settings.options;
+            if options.needs_load_options() {
+                outputs.entry(options.load_options()).or_default().push(path);
+            }
+        }
+    }
+    for (options, paths) in outputs {
+        let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
+        console::note(&format!("pass `{options}` to `clBuildProgram` when loading `{}`{others}", paths[0].display()));
+    }
+}
+
+impl OutputSet<'_> {
+    /// Their descriptions.
+    fn failed_targets(&self) -> impl Iterator<Item = String> {
+        self.targets.iter().filter(|target| target.has_errors).map(|target| target.program.describe())
+    }
+
+    /// The program's own files, and then the others that its outputs depend on.
+    fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let own = self.targets[0].program.sources.files().map(|path| &**path);
+        let headers = self.targets.iter().flat_map(|it| &it.product).flat_map(|it| &it.headers).map(|path| &**path);
+        let settings = self.targets.iter().flat_map(|it| it.program.settings_files.iter()).map(PathBuf::as_path);
+        own.chain(headers).chain(settings)
+    }
+}
+
+impl Arguments {
+    fn goal(&self) -> Goal {
+        match self {
+            _ if self.depfile.is_all_that_is_wanted() => Goal::Preprocess(Listing::Nothing),
+            Self { macros: true, .. } => Goal::Preprocess(Listing::Macros),
+            Self { preprocess: true, .. } => Goal::Preprocess(Listing::Tokens { has_line_markers: !self.plain }),
+            Self { text: true, .. } => Goal::Compile(Encoding::Text),
+            _ => Goal::Compile(Encoding::Binary),
+        }
+    }
+
+    fn depfile_path(&self, sets: &[OutputSet]) -> Result<Option<PathBuf>, Failure> {
+        match (self.output_folder(), sets) {
+            _ if self.depfile.is_all_that_is_wanted() => self.depfile.path(self.output_file().unwrap_or("-".as_ref())),
+            (Some(folder), _) if self.path.is_dir() => self.depfile.path(&folder.join("clspir")),
+            (_, [first, ..]) => self.depfile.path(&first.base),
+            (_, []) => Ok(None),
+        }
+    }
+
+    /// One rule, whose targets are all the outputs. A new source changes the time of its folder, so those count too.
+    fn rule(&self, sets: &[OutputSet]) -> Result<Vec<u8>, Failure> {
+        let outputs: Vec<_> = sets.iter().flat_map(|set| &set.paths).map(PathBuf::as_path).collect();
+        let mut inputs: OrderedSet<_> = sets.iter().flat_map(OutputSet::inputs).collect();
+        if self.path.is_dir() {
+            let sources = sets.iter().flat_map(|set| set.targets[0].program.sources.files());
+            inputs.insert(&self.path);
+            inputs.extend(sources.filter_map(|file| file.parent()).filter(|folder| !folder.as_os_str().is_empty()));
+        }
+        inputs.shift_remove(Path::new(super::disk::STDIN));
+        let source = inputs.shift_take(self.path.as_path());
+        self.depfile.text(&outputs, source, &Vec::from_iter(inputs))
+    }
+
+    fn write(&self, set: &OutputSet, spool: &Spool, rule: Option<(PathBuf, Vec<u8>)>) -> Result<(), Failure> {
+        let spooled = set.targets.iter().filter_map(|target| target.product.as_ref()?.bytes.as_ref());
+        let contents = spooled.map(|bytes| spool.get(bytes)).collect::<Result<Vec<_>, _>>();
+        let mut contents = contents.map_err(|error| Failure::io("write", &set.base, &error))?;
+        if self.bundle {
+            let ids = set.targets.iter().map(|target| target.program.settings.options.as_offload().bundle_id());
+            contents = vec![bundle::write(&Vec::from_iter(ids.zip(contents.iter().map(Vec::as_slice))))];
+        }
+        let mut files = Vec::from_iter(rule.iter().map(|(path, text)| (path.as_path(), text.as_slice())));
+        if !self.depfile.is_all_that_is_wanted() {
+            files.extend(set.paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Vec::as_slice)));
+            if let Some(folder) = set.base.parent().filter(|_| self.output_folder().is_some()) {
+                fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;
+            }
+        }
+        output::write(&files, &Vec::from_iter(set.inputs()))
+    }
+
+    fn check_destinations(&self, sets: &[OutputSet], depfile: Option<&Path>) -> Result<(), Failure> {
+        let outputs = || sets.iter().flat_map(|set| &set.paths);
+        let prints = outputs().any(|output| output == "-");
+        let absolute = |path: &Path| std::path::absolute(path).ok();
+        let (message, help) = if prints && self.goal() == Goal::Compile(Encoding::Binary) && io::stdout().is_terminal()
+        {
+            ("a binary would garble the terminal", "name a file with `-o`, or ask for text with `-S`")
+        } else if (prints || depfile.is_some_and(|path| path == "-")) && self.style.takes_stdout() {
+            ("this `--format` and the result would both go to standard output", "name a file with `-o`")
+        } else if depfile.is_some_and(|path| outputs().any(|output| absolute(output) == absolute(path))) {
+            ("the depfile and the result would be the same file", "name another depfile with `-MF`")
+        } else {
+            return Ok(());
+        };
+        Err(Failure::new(message, Some(help.into())))
+    }
+}

@@ -1,0 +1,102 @@
+//! What `check`, `build` and `info` share: choosing programs, running them with progress, and showing the report.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::disk::STDIN;
+use super::{Failure, Status, console};
+use crate::diagnostic::Severity;
+use crate::options::Request;
+use crate::project::{CONFIG, Compiled, Overrides, Report, Stage, Workspace};
+use crate::source::FileProvider;
+
+/// A run that ends sooner shows no progress.
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Compile only this variant of the config, or this value of one of its axes; may be repeated
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// Read neither clspir.toml nor a compilation database
+    #[arg(long, conflicts_with = "variant", overrides_with = "no_config")]
+    no_config: bool,
+}
+
+impl Arguments {
+    pub fn overrides(&self, request: Request) -> Overrides {
+        Overrides { request, variants: self.variant.clone(), no_config: self.no_config, ..Overrides::default() }
+    }
+}
+
+/// Runs `stage` on the programs of `paths`, where `-` is standard input. `verb` labels the progress bar.
+pub fn run<T: Send>(
+    verb: &str,
+    paths: &[PathBuf],
+    overrides: Overrides,
+    files: &(dyn FileProvider + Sync),
+    stage: Stage<T>,
+) -> Result<(Report, Vec<Compiled<T>>), Failure> {
+    let paths: Vec<_> = paths.iter().map(|path| if path == "-" { STDIN.into() } else { path.clone() }).collect();
+    let (start, bar) = (Instant::now(), LazyLock::new(|| progress_bar(verb)));
+    let show_progress = |done, total| {
+        if start.elapsed() > PROGRESS_DELAY {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+    };
+    let finished = Workspace::new(overrides, files).run(&paths, files, stage, &show_progress);
+    LazyLock::get(&bar).map(ProgressBar::finish_and_clear);
+    Ok(finished?)
+}
+
+fn progress_bar(verb: &str) -> ProgressBar {
+    match ProgressStyle::with_template(&format!("{verb} {{bar:30}} {{pos}}/{{len}}")) {
+        Ok(style) if io::stderr().is_terminal() => ProgressBar::no_length().with_style(style),
+        _ => ProgressBar::hidden(),
+    }
+}
+
+/// Shows the findings, what was left out, and the failures. Under `deny_unchecked` an unchecked source is an error.
+pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> Status {
+    let mut status = style.show_findings(&report.findings, report.reached_limit);
+    for link in &report.unfollowed_links {
+        console::note(&format!(
+            "the symbolic link `{}` is dangling or leads to a folder, and is not searched",
+            link.display()
+        ));
+    }
+    for fragment in &report.unread {
+        console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
+    }
+    for source in &report.unchecked {
+        let message = format!(
+            "`{}` is not checked: no source reads it under these options, and alone it has errors and no kernel",
+            source.display()
+        );
+        let help = format!("add a variant that includes it, or list it under `fragments` or `exclude` in `{CONFIG}`");
+        if deny_unchecked {
+            console::fail(Failure::new(message, Some(help)));
+            status = status.max(Status::BadSource);
+        } else {
+            console::note(&format!("{message}; {help}"));
+        }
+    }
+    report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max)
+}
+
+/// Such as `2 errors, 1 warning`, with `other_errors` besides the report's.
+pub fn totals(report: &Report, other_errors: usize) -> String {
+    let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
+    let errors = count(Severity::Error) + report.failures.len() + other_errors;
+    format!("{}, {}", counted(errors, "error"), counted(count(Severity::Warning), "warning"))
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

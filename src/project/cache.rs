@@ -1,0 +1,55 @@
+//! Avoids reading a header again only to learn that it has not changed.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::{Duration, SystemTime};
+
+use crate::base::OrderedMap;
+use crate::source::{FileKind, FileProvider, Metadata, Text};
+
+/// The coarsest resolution of a file system's time stamps. A younger file could change again and keep its time.
+const TIME_RESOLUTION: Duration = Duration::from_secs(2);
+
+/// While a text is in use and its file keeps its size and modification time, reading the file gives that text again.
+pub struct CachedFiles<P> {
+    inner: P,
+    texts: Mutex<OrderedMap<PathBuf, (Metadata, Weak<Vec<u8>>)>>,
+}
+
+impl<P> CachedFiles<P> {
+    pub fn new(inner: P) -> Self {
+        Self { inner, texts: Mutex::default() }
+    }
+}
+
+impl<P: FileProvider> FileProvider for CachedFiles<P> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        let metadata = self.inner.metadata(path)?;
+        let is_old = |time: SystemTime| time.elapsed().is_ok_and(|age| age > TIME_RESOLUTION);
+        if metadata.kind != FileKind::File || !metadata.modified.is_some_and(is_old) {
+            return self.inner.read(path);
+        }
+        let texts = || self.texts.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = texts().get(path).filter(|(known, _)| *known == metadata).and_then(|(_, text)| text.upgrade());
+        if let Some(text) = cached {
+            return Ok(text);
+        }
+        let text = self.inner.read(path)?;
+        texts().insert(path.into(), (metadata, Arc::downgrade(&text)));
+        Ok(text)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.inner.identity(path)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.inner.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.inner.list(folder)
+    }
+}

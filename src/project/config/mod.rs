@@ -1,0 +1,101 @@
+//! `clspir.toml`, validated.
+
+mod document;
+mod patterns;
+mod read;
+mod variants;
+
+pub use patterns::Patterns;
+pub use variants::Variants;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Location;
+use crate::base::OrderedMap;
+use crate::driver::Source;
+use crate::options::Request;
+use crate::target::Device;
+
+#[derive(Debug, Default)]
+pub struct Config {
+    /// The file itself. A project without one has the default config.
+    pub source: Option<Source>,
+    pub sources: Patterns,
+    pub exclude: Patterns,
+    pub fragments: Patterns,
+    pub top_level: Section,
+    /// The `[[files]]` tables.
+    pub by_pattern: Vec<(Patterns, Section)>,
+    /// The `concatenations` and then the `[[programs]]`.
+    pub programs: Vec<ProgramEntry>,
+    /// For each file that an entry names, the indices of those entries.
+    members: OrderedMap<PathBuf, Vec<usize>>,
+}
+
+/// The settings that the top level, a `[[files]]` table and a `[[programs]]` table have in common.
+#[derive(Debug, Default)]
+pub struct Section {
+    pub options: Vec<Layer>,
+    /// `None` keeps those of the earlier sections.
+    pub variants: Option<Variants>,
+    pub devices: Option<Vec<Choice>>,
+}
+
+/// Options from one location, whose paths start at the current folder.
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    pub request: Request,
+    pub location: Option<Location>,
+}
+
+/// A variant or a device.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub name: Arc<str>,
+    pub options: Layer,
+}
+
+/// A `[[programs]]` table, or a concatenation, which is one with nothing but files.
+#[derive(Debug)]
+pub struct ProgramEntry {
+    pub name: Option<Arc<str>>,
+    pub prelude: Option<Source>,
+    /// From the config's folder.
+    pub files: Vec<PathBuf>,
+    /// Each file that matches gives a program, in which it stands before the file at this index.
+    pub pattern: Option<(usize, Patterns)>,
+    pub section: Section,
+    pub location: Location,
+}
+
+impl Config {
+    /// The entries that name `file`, which starts at the config's folder.
+    pub fn entries_naming(&self, file: &Path) -> impl Iterator<Item = &ProgramEntry> {
+        self.members.get(file).into_iter().flatten().map(|&index| &self.programs[index])
+    }
+
+    /// Every set of patterns but `exclude`, with its key.
+    pub fn selecting_patterns(&self) -> impl Iterator<Item = (&'static str, &Patterns)> {
+        let by_pattern = self.by_pattern.iter().map(|(patterns, _)| ("match", patterns));
+        [("sources", &self.sources), ("fragments", &self.fragments)].into_iter().chain(by_pattern)
+    }
+}
+
+impl ProgramEntry {
+    /// Whether `file` takes the place of the pattern in one of this entry's programs.
+    pub fn matches(&self, file: &Path) -> bool {
+        self.pattern
+            .as_ref()
+            .is_some_and(|(_, pattern)| pattern.matches(file) && !self.files.iter().any(|it| it == file))
+    }
+}
+
+impl Choice {
+    /// A built-in device, or a report whose path starts at `folder`.
+    pub fn device(name: &str, folder: &Path, location: Option<Location>) -> Self {
+        let value = if Device::is_file(name) { folder.join(name).display().to_string() } else { name.into() };
+        let request = Request { devices: vec![value], ..Request::default() };
+        Self { name: name.into(), options: Layer { request, location } }
+    }
+}

@@ -1,0 +1,186 @@
+//! Decides which programs to compile for some files and folders.
+//!
+//! In a folder, the sources that no directive names go first. What those turn out to include decides which of the
+//! others go second. The merge then discards what was compiled alone although it is only a part of another source, so a
+//! wrong guess costs only time.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::merge::Results;
+use super::walk::Walk;
+use super::{CONFIG, Error, IncludeCache, IncludeGraph, Program, SourceList, Workspace};
+use crate::base::{OrderedMap, OrderedSet, list, nearest};
+use crate::source::{FileKind, FileProvider};
+
+/// A program, and why it is compiled.
+pub(super) struct Job {
+    pub program: Program,
+    pub reason: Reason,
+    /// Counts the distinct lists of sources. The jobs of one are adjacent.
+    pub group: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reason {
+    /// The user named its file.
+    Named,
+    /// Its file is in a folder.
+    Found,
+    /// Its file is in a folder, and only an `#include` that was skipped names it.
+    Unreached,
+}
+
+pub(super) struct Plan<'a> {
+    pub workspace: &'a mut Workspace,
+    files: &'a dyn FileProvider,
+    pub jobs: Vec<Job>,
+    /// The folders that were searched.
+    pub walks: Vec<(PathBuf, Arc<Walk>)>,
+    /// Each source that was named or found, by its absolute path.
+    pub sources: OrderedSet<PathBuf>,
+    /// The name and the absolute paths of each group.
+    groups: OrderedSet<(Option<Arc<str>>, Vec<PathBuf>)>,
+    /// The sources that seem to be included, each with the graph that says so.
+    deferred: Vec<(PathBuf, Rc<IncludeGraph>)>,
+    graphs: OrderedMap<PathBuf, Rc<IncludeGraph>>,
+    includes: IncludeCache,
+}
+
+impl<'a> Plan<'a> {
+    /// Plans the first jobs.
+    pub fn new(workspace: &'a mut Workspace, paths: &[PathBuf], files: &'a dyn FileProvider) -> Result<Self, Error> {
+        let (jobs, walks, sources, groups, deferred, graphs, includes) = Default::default();
+        let mut plan = Self { workspace, files, jobs, walks, sources, groups, deferred, graphs, includes };
+        let is_folder = |path: &&PathBuf| files.metadata(path).is_ok_and(|it| it.kind == FileKind::Folder);
+        let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(is_folder);
+        named.into_iter().try_for_each(|file| plan.add_file(file))?;
+        folders.into_iter().try_for_each(|folder| plan.add_folder(folder))?;
+        plan.check_variant_names()?;
+        Ok(plan)
+    }
+
+    fn add_file(&mut self, file: &Path) -> Result<(), Error> {
+        self.sources.insert(self.workspace.absolute(file));
+        match self.workspace.project(file, self.files)?.root {
+            Some(root) if self.workspace.is_declared_fragment(file, self.files)? => {
+                let programs = self.graph(&root)?.programs(self.workspace, &mut self.includes, file, 1, self.files)?;
+                for group in programs.chunk_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources)) {
+                    if self.is_new(&group[0].sources) {
+                        self.push(group.to_vec(), Reason::Named);
+                    }
+                }
+                Ok(())
+            }
+            _ => self.add_programs(file, Reason::Named),
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
+        let walk = self.workspace.walk(folder, self.files)?;
+        if walk.sources.is_empty() {
+            let help = format!(
+                "sources end in `.cl`, or are listed under `sources` in `{CONFIG}`; ignored files do not count"
+            );
+            return Err(Error::new(format!("no source file in `{}`", folder.display())).with_help(help));
+        }
+        self.check_program_patterns(&walk)?;
+        let graph = self.graph(folder)?;
+        for source in &walk.sources {
+            if !self.sources.insert(self.workspace.absolute(source)) {
+                continue;
+            }
+            let is_part = graph.is_mentioned(source) || self.workspace.is_declared_fragment(source, self.files)?;
+            if is_part && !self.is_in_named_program(source)? {
+                self.deferred.push((source.clone(), graph.clone()));
+            } else {
+                self.add_programs(source, Reason::Found)?;
+            }
+        }
+        self.walks.push((folder.into(), walk));
+        Ok(())
+    }
+
+    /// Plans the deferred sources that need a compilation of their own, now that `results` has the first jobs. Returns
+    /// the declared fragments that nothing has read, which must not be compiled alone.
+    pub fn add_deferred(&mut self, results: &Results) -> Result<Vec<PathBuf>, Error> {
+        let (mut unread, names_read) = (Vec::new(), results.included_names());
+        for (source, graph) in std::mem::take(&mut self.deferred) {
+            let is_included = results.is_included(&source, self.files);
+            if self.workspace.is_declared_fragment(&source, self.files)? {
+                unread.extend((!is_included).then_some(source));
+            } else if !is_included || results.has_kernel_in(&source, self.files) {
+                // A directive that led to another file of this name is no evidence.
+                let has_namesake = source.file_name().is_some_and(|name| names_read.contains(name));
+                let is_unreached = !has_namesake && graph.likely_includers(&source).next().is_some();
+                self.add_programs(&source, if is_unreached { Reason::Unreached } else { Reason::Found })?;
+            }
+        }
+        Ok(unread)
+    }
+
+    fn add_programs(&mut self, file: &Path, reason: Reason) -> Result<(), Error> {
+        let project = self.workspace.project(file, self.files)?;
+        for (sources, entry) in self.workspace.source_lists(&project, file, self.files)? {
+            if self.is_new(&sources) {
+                let programs = self.workspace.configure(&project, sources, entry.map(|it| &it.section), self.files)?;
+                self.push(programs, reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts a group for `sources`, unless there is one.
+    fn is_new(&mut self, sources: &SourceList) -> bool {
+        let paths = sources.inputs.iter().map(|input| self.workspace.absolute(input.path()));
+        self.groups.insert((sources.name.clone(), paths.collect()))
+    }
+
+    fn push(&mut self, programs: Vec<Program>, reason: Reason) {
+        let group = self.groups.len() - 1;
+        self.jobs.extend(programs.into_iter().map(|program| Job { program, reason, group }));
+    }
+
+    /// Such a program is compiled even if its files are also included elsewhere.
+    fn is_in_named_program(&mut self, file: &Path) -> Result<bool, Error> {
+        let project = self.workspace.project(file, self.files)?;
+        let Some(inner) = self.workspace.within(&project, file) else { return Ok(false) };
+        let matching = project.config.programs.iter().filter(|entry| entry.matches(&inner));
+        Ok(project.config.entries_naming(&inner).chain(matching).any(|entry| entry.name.is_some()))
+    }
+
+    fn graph(&mut self, folder: &Path) -> Result<Rc<IncludeGraph>, Error> {
+        if !self.graphs.contains_key(folder) {
+            self.graphs.insert(folder.into(), IncludeGraph::new(self.workspace, folder, self.files)?.into());
+        }
+        Ok(self.graphs[folder].clone())
+    }
+
+    fn check_program_patterns(&self, walk: &Walk) -> Result<(), Error> {
+        for project in &walk.projects {
+            for entry in project.config.programs.iter().filter(|entry| entry.pattern.is_some()) {
+                if !walk.sources.iter().filter_map(|it| self.workspace.within(project, it)).any(|it| entry.matches(&it))
+                {
+                    return Err(
+                        Error::new("the pattern in this list of files matches no source").at(entry.location.clone())
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_variant_names(&self) -> Result<(), Error> {
+        let Workspace { overrides, variants_seen: known, .. } = &*self.workspace;
+        let Some(unknown) = overrides.variants.iter().find(|name| !known.contains(name.as_str())) else {
+            return Ok(());
+        };
+        let help = match nearest(unknown, known.iter().map(|name| &**name)) {
+            Some(likely) => format!("did you mean `{likely}`?"),
+            None if known.is_empty() => format!("variants are defined in `{CONFIG}`, and these sources have none"),
+            None => format!("use {}", list(known.iter().map(|name| format!("`{name}`")), "or")),
+        };
+        Err(Error::new(format!("unknown variant `{unknown}`")).with_help(help))
+    }
+}

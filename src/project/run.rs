@@ -1,0 +1,178 @@
+//! The pipeline of `check`, `build` and `info`: plan the programs, compile them in parallel, and merge the findings.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::certainty::Readers;
+use super::merge::Results;
+use super::plan::{Job, Plan};
+use super::{Error, Program, Workspace, parallel};
+use crate::base::OrderedMap;
+use crate::driver::{self, BuildLog, Checked, FrontEnd, Preambles, Source};
+use crate::hir::TranslationUnit;
+use crate::report::Finding;
+use crate::source::FileProvider;
+
+/// How many bytes of headers stay parsed.
+const SHARED_HEADERS: usize = 12 << 20;
+
+/// The verdict on some files and folders.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// Each once: by the program that was compiled, and then in source order.
+    pub findings: Vec<Finding>,
+    /// Why some programs have no verdict.
+    pub failures: Vec<Error>,
+    /// How many sources were compiled, alone or through others.
+    pub sources: usize,
+    /// The folders that were searched.
+    pub folders: Vec<PathBuf>,
+    /// The config's fragments that no source reads under these options.
+    pub unread: Vec<PathBuf>,
+    /// The other sources that nothing reads, and that seem to be no whole programs.
+    pub unchecked: Vec<PathBuf>,
+    /// The symbolic links that were not searched.
+    pub unfollowed_links: Vec<PathBuf>,
+    /// The error limit, if it has cut the findings of a program.
+    pub reached_limit: Option<usize>,
+    /// By each file's identity. Empty unless a fix seems certain.
+    pub(super) readers: OrderedMap<PathBuf, Readers>,
+}
+
+/// One program, ready for a command's stage.
+pub struct Task<'a> {
+    pub program: &'a Program,
+    pub sources: Vec<Source>,
+    pub files: &'a dyn FileProvider,
+    /// Absent if no other program has the same options.
+    preambles: Option<&'a Preambles>,
+}
+
+/// What a stage gives back.
+pub struct Finished<T> {
+    pub log: BuildLog,
+    /// Absent if the stage only preprocesses.
+    pub unit: Option<TranslationUnit>,
+    pub product: T,
+}
+
+/// What a run has made of one program.
+pub struct Compiled<T> {
+    pub program: Program,
+    /// Absent after one of [`Report::failures`].
+    pub product: Option<T>,
+    /// Whether one of the report's errors is this program's.
+    pub has_errors: bool,
+}
+
+/// What a command does with each program. It runs within [`driver::on_deep_stack`].
+pub type Stage<'a, T> = &'a (dyn Fn(&Task) -> Result<Finished<T>, Error> + Sync);
+
+/// Hears how many programs are done, and of how many.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+impl Task<'_> {
+    pub fn front_end(&self) -> FrontEnd {
+        let settings = &self.program.settings;
+        match self.preambles {
+            Some(preambles) => preambles.front_end(settings, &self.sources, self.files),
+            None => FrontEnd::new(settings).with_sources(&self.sources),
+        }
+    }
+
+    /// The stage of `clspir check`.
+    pub fn check(&self) -> Result<Finished<()>, Error> {
+        Ok(Finished::new(self.front_end().check(self.files), ()))
+    }
+}
+
+impl<T> Finished<T> {
+    pub fn new(Checked { log, unit }: Checked, product: T) -> Self {
+        Self { log, unit: Some(unit), product }
+    }
+}
+
+struct Run<'a, T> {
+    files: &'a (dyn FileProvider + Sync),
+    stage: Stage<'a, T>,
+    progress: Progress<'a>,
+    preambles: Preambles,
+    results: Results,
+    /// By job.
+    products: OrderedMap<usize, T>,
+}
+
+impl Workspace {
+    /// Runs `stage` on the programs of `paths`, which are files and folders.
+    ///
+    /// # Errors
+    /// An invalid config or a folder with no source ends the run before it begins.
+    pub fn run<T: Send>(
+        &mut self,
+        paths: &[PathBuf],
+        files: &(dyn FileProvider + Sync),
+        stage: Stage<T>,
+        progress: Progress,
+    ) -> Result<(Report, Vec<Compiled<T>>), Error> {
+        let mut plan = Plan::new(self, paths, files)?;
+        let (preambles, (results, products)) = (Preambles::new(FrontEnd::new, SHARED_HEADERS), Default::default());
+        let mut run = Run { files, stage, progress, preambles, results, products };
+        run.compile(&plan.jobs, 0);
+        let done = plan.jobs.len();
+        let mut unread = plan.add_deferred(&run.results)?;
+        run.compile(&plan.jobs, done);
+        unread.retain(|fragment| !run.results.is_included(fragment, files));
+        unread.sort();
+
+        let Run { results, mut products, .. } = run;
+        let (mut report, verdicts) = results.merge(&plan.jobs, plan.workspace, files)?;
+        report.sources = plan.sources.len() - unread.len() - report.unchecked.len();
+        if report.sources == 0 {
+            return Err(
+                Error::new("all the sources here are fragments").with_help("check the folder of their includers")
+            );
+        }
+        report.unread = unread;
+        for (folder, walk) in plan.walks {
+            report.folders.push(folder);
+            report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
+        }
+        let compiled = verdicts.into_iter().map(|(job, has_errors)| Compiled {
+            program: plan.jobs[job].program.clone(),
+            product: products.swap_remove(&job),
+            has_errors,
+        });
+        Ok((report, compiled.collect()))
+    }
+}
+
+impl<T: Send> Run<'_, T> {
+    /// Compiles the jobs from `first` on. Those with the same options share their headers, so they run together.
+    fn compile(&mut self, jobs: &[Job], first: usize) {
+        let options = |job: usize| Arc::as_ptr(&jobs[job].program.settings.options).addr();
+        let mut by_options = OrderedMap::<_, Vec<_>>::default();
+        (first..jobs.len()).for_each(|job| by_options.entry(options(job)).or_default().push(job));
+        let order: Vec<_> = by_options.values().flatten().copied().collect();
+
+        let Self { files, stage, progress, preambles, results, products } = self;
+        let (shared, done) = (Mutex::new((results, products)), AtomicUsize::new(first));
+        parallel::for_each(&order, |job| {
+            let program = &jobs[job].program;
+            let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
+            let finished = program.read(*files).and_then(|sources| {
+                driver::on_deep_stack(|| stage(&Task { program, sources, files: *files, preambles }))?
+            });
+            let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+            match finished {
+                Ok(Finished { log, unit, product }) => {
+                    let (results, products) = &mut *lock();
+                    results.add(job, program, &log, unit.as_ref(), *files);
+                    products.insert(job, product);
+                }
+                Err(failure) => lock().0.add_failure(job, failure),
+            }
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
+        });
+    }
+}
