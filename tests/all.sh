@@ -7,6 +7,7 @@ tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd 
     clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build python3-venv rocm-device-libs
 # Debian has no runtime that takes SPIR-V, and Intel's runs only on x86-64.
 if [[ $(uname -m) == x86_64 ]]; then
+    tests/install.sh intel-opencl-icd libigc-dev # for ocloc
     export SPIRV_VENDOR=$PWD/target/intel/lib/libintelocl.so
     if [[ ! -e $SPIRV_VENDOR ]]; then
         python3 -m venv target/intel

@@ -205,6 +205,11 @@ bitflags::bitflags! {
     }
 }
 
+impl Flags {
+    /// All the fast-math flags.
+    pub const FAST: Self = Self::all().difference(Self::NSW.union(Self::EXACT));
+}
+
 /// Each has LLVM's number, and displays as its keyword. Those below 32 belong to `fcmp`, the others to `icmp`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]

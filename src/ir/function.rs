@@ -93,7 +93,7 @@ pub enum Intrinsic {
     Memcpy,
     /// As `Memcpy`, with an `i8` in place of the second pointer. Neither SPIR 1.2 nor SPIR-V has it.
     Memset,
-    /// `a * b + c`, fused or not. Only GPU targets have it.
+    /// `a * b + c`, fused or not. SPIR 1.2 does not have it, and SPIR-V calls it `mad`.
     Fmuladd,
     Trap,
 }
@@ -107,8 +107,8 @@ pub struct Kernel {
     /// With whether it is signed.
     pub vector_type: Option<(Type, bool)>,
     pub sub_group_size: Option<u32>,
-    /// Whether `FP_CONTRACT` is on in it and in all that it calls.
-    pub contracts: bool,
+    /// Whether other modules may call it as a function.
+    pub is_exported: bool,
 }
 
 /// What `clGetKernelArgInfo` answers.

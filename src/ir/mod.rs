@@ -39,6 +39,11 @@ pub struct Module {
     pub address_bits: u32,
     /// The version of OpenCL C, as in `__OPENCL_C_VERSION__`.
     pub language_version: u32,
+    /// Whether the runtime may fuse any multiply with any add, even across statements. Otherwise it may fuse only
+    /// [`Intrinsic::Fmuladd`] and what has [`Flags::CONTRACT`].
+    ///
+    /// Runtimes apply this to all the modules that they link together, so it is off even where it would change nothing.
+    pub allows_contraction: bool,
     pub types: Types,
     pub constants: Constants,
     pub globals: Arena<GlobalId, Global>,

@@ -17,8 +17,9 @@ use crate::ir::builtin::{self, Atomic, AtomicFamily, Operation};
 use crate::ir::{
     self, Attributes, Convention, Intrinsic, Linkage, Parameter, ParameterAttributes, Role, Sign, TypeKind,
 };
+use crate::options::Flags;
 use crate::source::Span;
-use crate::target::Abi;
+use crate::target::{Abi, Format};
 use crate::types::{Kind, Qualifiers, Scalar, SignatureId, Space, Type};
 
 /// How a function is entered. Nothing may call a kernel, so a kernel or block that is both called and launched is
@@ -206,6 +207,13 @@ impl ModuleBuilder<'_> {
             _ if source.flags.contains(FunctionFlags::WEAK) => declaration.linkage = Linkage::Weak,
             _ => {}
         }
+        // This is all that SPIR-V can say of `-cl-opt-disable`.
+        if self.options.flags.contains(Flags::OPT_DISABLE)
+            && self.options.target.format == Format::SpirV
+            && !declaration.attributes.contains(Attributes::ALWAYSINLINE)
+        {
+            declaration.attributes |= Attributes::NOINLINE;
+        }
         let function = self.declare(declaration, source.span);
         let has_body = source.body.is_some() && self.selection.is_none_or(|selection| (selection.has_body)(id));
         self.jobs.extend(has_body.then_some(Job { source: id, function }));
@@ -240,7 +248,6 @@ impl ModuleBuilder<'_> {
         if matches!(function.role, Role::Builtin(_)) {
             function.role = Role::Plain;
         }
-        self.uncontracted.extend((!body.contracts).then_some(job.function));
         BodyBuilder::build(self, draft, source, body, job.function);
         self.module.functions[job.function].body = Some(draft.finish(self));
         self.module.functions[job.function].properties = self.properties(&self.module.functions[job.function].role);
@@ -337,27 +344,27 @@ impl ModuleBuilder<'_> {
         inner.into_iter().for_each(|inner| self.write_overload(inner, name));
     }
 
-    /// A function is convergent if one that it calls is, and a kernel contracts only if all that it calls do.
-    pub fn infer_from_callees(&mut self) {
+    /// A function is convergent if one that it calls is.
+    pub fn infer_convergence(&mut self) {
         let functions = &mut self.module.functions;
         let callers = Groups::new(functions.len(), &self.calls);
-        let with_callers = |count: usize, mut pending: Vec<ir::FunctionId>| {
-            let mut holds = vec![false; count];
-            while let Some(id) = pending.pop() {
-                if !std::mem::replace(&mut holds[id.index()], true) {
-                    pending.extend(&callers[id.index() as u32]);
+        let is_convergent = |function: &ir::Function| function.attributes.contains(Attributes::CONVERGENT);
+        let mut worklist: Vec<_> = functions.ids().filter(|&id| is_convergent(&functions[id])).collect();
+        while let Some(callee) = worklist.pop() {
+            for &caller in &callers[callee.index() as u32] {
+                if !is_convergent(&functions[caller]) {
+                    functions[caller].attributes |= Attributes::CONVERGENT;
+                    worklist.push(caller);
                 }
             }
-            holds
-        };
-        let seeds = functions.ids().filter(|&id| functions[id].attributes.contains(Attributes::CONVERGENT)).collect();
-        let converges = with_callers(functions.len(), seeds);
-        let is_exact = with_callers(functions.len(), std::mem::take(&mut self.uncontracted));
-        for id in functions.ids() {
-            functions[id].attributes.set(Attributes::CONVERGENT, converges[id.index()]);
-            if let Role::Kernel(kernel) = &mut functions[id].role {
-                kernel.contracts = !is_exact[id.index()];
-            }
         }
+    }
+
+    /// See [`ir::Module::allows_contraction`]. An imported function may have turned `FP_CONTRACT` off.
+    pub fn allows_contraction(&self) -> bool {
+        let is_import = |function: &ir::Function| function.body.is_none() && matches!(function.role, Role::Plain);
+        self.options.flags.contains(Flags::MAD_ENABLE)
+            && self.program.contracts_everywhere
+            && !self.module.functions.values().iter().any(is_import)
     }
 }

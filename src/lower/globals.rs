@@ -43,7 +43,12 @@ impl ModuleBuilder<'_> {
         };
         let (declared, space) = (self.memory_type(self.stored_type(source.ty)), space_of(source.ty));
         let ty = initializer.map_or(declared, |initializer| self.module.constants.type_of(initializer));
-        let linkage = if is_external || !source.is_defined { Linkage::External } else { Linkage::Internal };
+        let linkage = match (is_external, source.is_defined) {
+            // Drivers give a sampler no symbol, so programs define one in a header that several modules include.
+            (true, true) if self.is_sampler(source.ty) => Linkage::Weak,
+            (false, true) => Linkage::Internal,
+            _ => Linkage::External,
+        };
         let global = self.add_global(name, linkage, ty, space, source.span);
         self.sketched.extend(is_sketch.then_some((id, global)));
         let global = &mut self.module.globals[global];

@@ -35,14 +35,15 @@ impl ModuleBuilder<'_> {
             size_hint: hints.size_hint,
             vector_type: hints.vector_type.map(|ty| (self.value_type(ty), self.sign(ty) == ir::Sign::Signed)),
             sub_group_size: hints.sub_group_size,
-            contracts: body.contracts,
+            is_exported: !function.flags.contains(FunctionFlags::BLOCK),
         }
     }
 
     fn argument(&self, parameter: &hir::Local) -> ir::Argument {
         let ty = parameter.ty;
         let mut qualifiers = ArgumentQualifiers::empty();
-        // `shown` is the type that is named, and `qualified` the one whose `const` and `volatile` count.
+        // `shown` is the type that is named, and `qualified` the one whose `const` and `volatile` count, which
+        // `CL_KERNEL_ARG_TYPE_QUALIFIER` reports only for what a pointer points to.
         let (space, access, shown, qualified) = match self.types.kind(ty) {
             Kind::Pointer(pointee) => {
                 qualifiers.set(ArgumentQualifiers::RESTRICT, ty.qualifiers().contains(Qualifiers::RESTRICT));
@@ -56,7 +57,7 @@ impl ModuleBuilder<'_> {
             kind => {
                 // Runtimes know a sampler by the name of its type, so no typedef may hide it.
                 let shown = if matches!(kind, Kind::Opaque(_)) { self.types.canonical_unqualified(ty) } else { ty };
-                (Space::Private, None, shown, if self.is_khronos() { ty } else { Type::VOID })
+                (Space::Private, None, shown, Type::VOID)
             }
         };
         qualifiers.set(ArgumentQualifiers::CONST, qualified.is_const() || space == Space::Constant);

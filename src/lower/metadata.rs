@@ -87,7 +87,7 @@ impl ModuleBuilder<'_> {
     fn spir_metadata(&mut self, kernels: Vec<MetadataId>) -> Vec<(&'static str, Vec<MetadataId>)> {
         let mut named = Vec::new();
         named.extend(self.is_khronos().then_some(("opencl.kernels", kernels)));
-        named.extend(self.program.contracts_everywhere.then_some(("opencl.enable.FP_CONTRACT", Vec::new())));
+        named.extend(self.module.allows_contraction.then_some(("opencl.enable.FP_CONTRACT", Vec::new())));
         let language = self.module.language_version;
         named.push(self.version_entry("opencl.spir.version", language.clamp(120, 200)));
         named.push(self.version_entry("opencl.ocl.version", language));

@@ -41,7 +41,8 @@ pub fn lower(program: &TranslationUnit, cx: &mut Context, options: &Options) -> 
     builder.declare_roots();
     builder.define_all();
     builder.complete_records();
-    builder.infer_from_callees();
+    builder.infer_convergence();
+    builder.module.allows_contraction = builder.allows_contraction();
     builder.describe();
     let ModuleBuilder { module, errors, .. } = builder;
     let is_sound = errors.is_empty();
@@ -80,8 +81,6 @@ struct ModuleBuilder<'a> {
     is_sketching: bool,
     /// Each callee with a caller.
     calls: Vec<(u32, ir::FunctionId)>,
-    /// The functions in which `FP_CONTRACT` is off.
-    uncontracted: Vec<ir::FunctionId>,
     /// The extensions and optional features in use, as SPIR names them.
     used: OrderedSet<&'static str>,
     files: OrderedSet<String>,
@@ -121,7 +120,6 @@ impl<'a> ModuleBuilder<'a> {
             sketched: Vec::new(),
             is_sketching: false,
             calls: Vec::new(),
-            uncontracted: Vec::new(),
             used: OrderedSet::default(),
             files: OrderedSet::default(),
             selection: None,

@@ -271,7 +271,9 @@ fn half_is_listed_only_if_it_is_computed_with() {
 #[test]
 fn contraction_stays_within_an_expression() {
     let source = "float f(float a, float b, float c) { return c - a * b; }";
-    expect("", source, &["fmul contract", "fsub contract", "opencl.enable.FP_CONTRACT"]);
+    expect("", source, &["fmul contract", "fsub contract", "not FP_CONTRACT"]);
+    expect("", "float f(float a, float b) { return -(a * b) + b; }", &["fmul contract", "fadd contract"]);
+    expect("-cl-mad-enable", source, &["opencl.enable.FP_CONTRACT"]);
     let gpu = "--target=nvptx64-nvidia-nvcl -mcpu=sm_90";
     expect(gpu, source, &["call float @llvm.fmuladd.f32", "not fmul float"]);
     for options in [CLANG, gpu] {
@@ -315,6 +317,19 @@ fn kernels_are_described() {
     expect("", source, &patterns);
     expect("-cl-kernel-arg-info", source, &[r#"!{!"kernel_arg_name", !"a", !"b", !"c"}"#]);
     expect(CLANG, source, &["define …@k(…!kernel_arg_addr_space …!reqd_work_group_size", "not opencl.kernels"]);
+}
+
+#[test]
+fn only_what_a_pointer_points_to_has_argument_qualifiers() {
+    let source = "kernel void k(const int a, volatile float b, global int *const c, global const volatile int *d) {}";
+    expect("", source, &[r#"!{!"kernel_arg_type_qual", !"", !"", !"", !"const volatile"}"#]);
+}
+
+#[test]
+fn modules_may_define_the_same_sampler() {
+    let source = "constant sampler_t nearest = CLK_FILTER_NEAREST;";
+    expect("", source, &["@nearest = weak addrspace(2) constant i32 16"]);
+    expect(CLANG, source, &["not @nearest"]);
 }
 
 #[test]

@@ -25,13 +25,16 @@ fn words(options: &str, source: &str) -> Vec<u32> {
 #[test]
 fn only_what_is_used_is_declared() {
     let capabilities = |source| operands(&text("-cl-std=CL1.2", source), "OpCapability").join(" ");
-    assert_eq!(capabilities("kernel void k(global int *p) { *p = 1; }"), "Addresses Kernel");
+    assert_eq!(capabilities("kernel void k(global int *p) { *p = 1; }"), "Addresses Kernel Linkage");
     assert_eq!(capabilities("int f() { return 1; }"), "Addresses Kernel Linkage");
-    assert_eq!(capabilities("kernel void k(global double8 *p) { *p = 1; }"), "Addresses Kernel Float64 Vector16");
+    assert_eq!(
+        capabilities("kernel void k(global double8 *p) { *p = 1; }"),
+        "Addresses Kernel Float64 Vector16 Linkage"
+    );
     let buffer = "kernel void k(global float *p, global half *h) { *p = vload_half(0, h); }";
-    assert_eq!(capabilities(buffer), "Addresses Kernel Int64 Float16Buffer");
+    assert_eq!(capabilities(buffer), "Addresses Kernel Linkage Int64 Float16Buffer");
     let arithmetic = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half *h) { *h *= *h; }";
-    assert_eq!(capabilities(arithmetic), "Addresses Kernel Float16");
+    assert_eq!(capabilities(arithmetic), "Addresses Kernel Linkage Float16");
 }
 
 #[test]
@@ -114,10 +117,56 @@ fn a_table_too_long_for_one_instruction_is_cut_into_rows() {
 }
 
 #[test]
-fn a_sum_of_products_is_left_for_the_runtime_to_fuse() {
-    let source = "kernel void k(global float *v) { v[0] = v[1] * v[2] + v[3]; }";
-    let text = text("", source);
-    assert!(text.contains("OpFMul") && text.contains("OpFAdd") && !text.contains("OpExtInst "), "{text}");
+fn only_a_sum_of_products_in_one_expression_may_fuse() {
+    let one = "kernel void k(global float *v) { v[0] = v[1] * v[2] + v[3]; }";
+    let two = "kernel void k(global float *v) { float p = v[1] * v[2]; v[0] = p + v[3]; }";
+    let off = format!("#pragma OPENCL FP_CONTRACT OFF\n{one}");
+    let import = "float f(float); kernel void k(global float *v) { v[0] = f(v[1]); }";
+    for (options, source, expected) in [
+        ("", one, "ContractionOff mad"),
+        ("", two, "ContractionOff OpFMul"),
+        ("", &off, "ContractionOff OpFMul"),
+        ("-cl-mad-enable", one, "mad"),
+        ("-cl-mad-enable", two, "OpFMul"),
+        ("-cl-mad-enable", &off, "ContractionOff OpFMul"),
+        ("-cl-mad-enable", import, "ContractionOff"),
+        ("-cl-unsafe-math-optimizations", one, "mad"),
+        ("-cl-fast-relaxed-math", one, "OpFMul"),
+    ] {
+        let text = text(options, source);
+        let found: Vec<_> =
+            text.split_whitespace().filter(|it| ["ContractionOff", "mad", "OpFMul"].contains(it)).collect();
+        assert_eq!(found.join(" "), expected, "{options}\n{source}");
+    }
+}
+
+#[test]
+fn an_unroll_count_is_kept_or_dropped() {
+    let controls = |options, pragma: &str| {
+        let text =
+            text(options, &format!("void f(int *p) {{\n#pragma {pragma}\nfor (int i = 0; i < 999; i++) p[i] = 0; }}"));
+        operands(&text, "OpLoopMerge").iter().map(|it| it.splitn(3, ' ').last().unwrap()).collect::<String>()
+    };
+    assert_eq!(controls("", "unroll 2"), "");
+    assert_eq!(controls("--spirv-version=1.4", "unroll 2"), "PartialCount 2");
+    assert_eq!(controls("", "unroll"), "Unroll");
+    assert_eq!(controls("", "unroll 1"), "DontUnroll");
+}
+
+#[test]
+fn without_optimization_nothing_is_inlined() {
+    let source = "int f() { return 1; }";
+    assert!(text("-cl-opt-disable", source).contains("DontInline") && !text("", source).contains("DontInline"));
+}
+
+#[test]
+fn a_function_has_at_most_255_parameters() {
+    let build = |count| {
+        let parameters: Vec<_> = (0..count).map(|index| format!("int p{index}")).collect();
+        compiler("").build("k.cl", format!("kernel void k({}) {{}}", parameters.join(", "))).unwrap()
+    };
+    assert!(build(255).output.is_some());
+    assert!(build(256).findings.iter().any(|finding| finding.message.contains("255 parameters")));
 }
 
 #[test]

@@ -84,7 +84,9 @@ impl<'m> Writer<'m> {
         let control = match hinted.unroll {
             Unroll::Disable => (Named(2, "DontUnroll"), None),
             Unroll::Times(count) if self.allows(4) => (Named(0x100, "PartialCount"), Some(count)),
-            Unroll::Enable | Unroll::Times(_) => (Named(1, "Unroll"), None),
+            // Without a count, `Unroll` asks for the whole loop to be unrolled.
+            Unroll::Times(_) => return,
+            Unroll::Enable => (Named(1, "Unroll"), None),
         };
         self.code.op(Op::LoopMerge, (self.start_of(exit), self.start_of(hinted.latch), control));
     }
@@ -218,7 +220,7 @@ impl<'m> Writer<'m> {
                 (Flags::NINF, Named(2, "NotInf")),
                 (Flags::NSZ, Named(4, "NSZ")),
                 (Flags::ARCP, Named(8, "AllowRecip")),
-                (assumptions | Flags::REASSOC, Named(0x10, "Fast")),
+                (Flags::FAST, Named(0x10, "Fast")),
             ];
             let mask = Mask(modes.map(|(needed, mode)| flags.contains(needed).then_some(mode)));
             self.decorate(value.id, Decoration::FPFastMathMode, mask);

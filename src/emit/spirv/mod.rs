@@ -19,6 +19,9 @@ use std::fmt;
 
 use crate::ir::Module;
 
+/// The universal limit on the parameters of a function (SPIR-V 2.17).
+pub const MAX_PARAMETERS: usize = 255;
+
 /// The oldest version is 1.0 and the newest 1.6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version {

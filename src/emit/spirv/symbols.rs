@@ -8,6 +8,7 @@ use spirv::{
     StorageClass,
 };
 
+use super::MAX_PARAMETERS;
 use super::builtins::Mapping;
 use super::section::{Each, Id, Mask, Named, Section};
 use super::types::{Ty, storage};
@@ -82,17 +83,36 @@ impl<'m> Writer<'m> {
             self.symbols.user = None;
             let id = self.function(id);
             (self.symbol, self.symbols.user) = (&function.name, Some(id));
-            let (mut head, parameters) = self.function_head(id, function);
-            match &function.role {
-                Role::Kernel(kernel) => self.kernel(id, function, kernel, &parameters),
-                _ if is_exported(function.linkage) => self.link(id, &function.name, LinkageType::Export),
+            let kernel = if let Role::Kernel(kernel) = &function.role { Some(kernel) } else { None };
+            let is_wrapped = kernel.is_some_and(|kernel| kernel.is_exported);
+            let definition = if is_wrapped { self.id() } else { id };
+            let (mut head, parameters) = self.function_head(definition, function);
+            match kernel {
+                Some(kernel) if !is_wrapped => self.kernel(id, function, kernel, &parameters),
+                _ if is_exported(function.linkage) => self.link(definition, &function.name, LinkageType::Export),
                 _ => {}
             }
             self.definitions.append(&mut head);
             self.body(function, body, parameters);
             self.definitions.op(Op::FunctionEnd, ());
+            if let Some(kernel) = kernel.filter(|_| is_wrapped) {
+                self.entry_point_wrapper(id, definition, function, kernel);
+            }
             self.check_length(self.definitions.has_overflowed);
         }
+    }
+
+    /// An entry point can be neither exported nor called, so a kernel is an exported function and an entry point that
+    /// calls it. Consumers know this form from the Khronos LLVM translator, and expect the function to come first.
+    fn entry_point_wrapper(&mut self, id: Id, callee: Id, function: &Function, kernel: &Kernel) {
+        let (mut wrapper, parameters) = self.function_head(id, function);
+        self.kernel(id, function, kernel, &parameters);
+        let void = self.ty(Type::VOID);
+        wrapper.instruction(Op::Label, None, Some(self.id()), ());
+        wrapper.instruction(Op::FunctionCall, Some(void.id), Some(self.id()), (callee, Each(parameters)));
+        wrapper.op(Op::Return, ());
+        wrapper.op(Op::FunctionEnd, ());
+        self.definitions.append(&mut wrapper);
     }
 
     /// A pointer to a global, of the type that the IR gives it.
@@ -184,6 +204,9 @@ impl<'m> Writer<'m> {
         if self.module.types.signature(function.ty).is_some_and(|signature| signature.is_variadic) {
             self.refuse("a function with a variable number of arguments");
         }
+        if function.parameters.len() > MAX_PARAMETERS {
+            self.refuse("more than 255 parameters");
+        }
         let has = |attribute| function.attributes.contains(attribute);
         let control = Mask([
             has(Attributes::ALWAYSINLINE).then_some(Named(1, "Inline")),
@@ -238,7 +261,7 @@ impl<'m> Writer<'m> {
         mode(ExecutionMode::LocalSizeHint, kernel.size_hint.as_ref().map(|size| &size[..]));
         mode(ExecutionMode::VecTypeHint, vector_type.as_ref().map(std::slice::from_ref));
         mode(ExecutionMode::SubgroupSize, kernel.sub_group_size.as_ref().map(std::slice::from_ref));
-        mode(ExecutionMode::ContractionOff, (!kernel.contracts).then_some(&[]));
+        mode(ExecutionMode::ContractionOff, (!self.module.allows_contraction).then_some(&[]));
         if kernel.sub_group_size.is_some() {
             self.feature = "intel_reqd_sub_group_size";
             self.require(Capability::SubgroupDispatch);

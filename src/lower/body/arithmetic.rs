@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::BodyBuilder;
 use crate::hir::{self, BinaryOp, UnaryOp, fold};
 use crate::ir::{self, CastOp, Constant, ConstantKind, Flags, Intrinsic, Op, Predicate, Value};
-use crate::target::Abi;
+use crate::target::{Abi, Format};
 use crate::types::{Scalar, Type};
 
 /// An element type and a lane count.
@@ -87,7 +87,8 @@ impl BodyBuilder<'_, '_> {
         self.draft.push(Op::Binary(lowered, flags, left, right), self.type_of(left))
     }
 
-    /// As [`Self::arithmetic`], but under `FP_CONTRACT` a sum may fuse with an operand that is written as a product.
+    /// As [`Self::arithmetic`], but under `FP_CONTRACT` a sum may fuse with an operand that is written as a product in the
+    /// same expression (C99 6.5p8).
     #[inline]
     pub fn contracted(
         &mut self,
@@ -98,15 +99,27 @@ impl BodyBuilder<'_, '_> {
     ) -> Value {
         if numeric.0.is_float() && self.body.contracts && matches!(op, BinaryOp::Add | BinaryOp::Sub) {
             for side in (0..2).filter(|&side| are_products[side]) {
-                if let Some(Op::Binary(ir::BinaryOp::FMul, _, a, b)) = self.origin(operands[side]) {
-                    return self.fuse(op, numeric, [a, b], operands[1 - side], side == 0);
+                if let Some(factors) = self.factors(operands[side], numeric) {
+                    return self.fuse(op, numeric, factors, operands[1 - side], side == 0);
                 }
             }
         }
         self.arithmetic(op, numeric, operands[0], operands[1])
     }
 
-    /// The product that was made before is left unused.
+    /// The factors of a product or of its negation, unless it was folded.
+    fn factors(&mut self, product: Value, numeric: Numeric) -> Option<[Value; 2]> {
+        match self.origin(product)? {
+            Op::Binary(ir::BinaryOp::FMul, _, a, b) => Some([a, b]),
+            Op::Binary(ir::BinaryOp::FSub, _, _, negated) => {
+                let [a, b] = self.factors(negated, numeric)?;
+                Some([self.negate(a, numeric), b])
+            }
+            _ => None,
+        }
+    }
+
+    /// Emits a multiply and an add that the runtime may fuse. The product that was emitted before becomes dead code.
     fn fuse(
         &mut self,
         op: BinaryOp,
@@ -115,9 +128,14 @@ impl BodyBuilder<'_, '_> {
         mut c: Value,
         product_is_left: bool,
     ) -> Value {
-        let ty = self.type_of(a);
-        // SPIR and SPIR-V leave fusing to the runtime. On a GPU, the intrinsic would lose the flags of fast math.
-        if self.unit.options.target.abi == Abi::Spir || self.float_flags.contains(Flags::CONTRACT) {
+        let (ty, target) = (self.type_of(a), self.unit.options.target);
+        let uses_flags = match target.format {
+            // SPIR-V can allow contraction of one instruction only together with all other fast-math flags.
+            Format::SpirV => self.float_flags.contains(Flags::FAST),
+            // SPIR 1.2 lacks the intrinsic, and on a GPU it would lose the other fast-math flags.
+            Format::Bitcode => target.abi == Abi::Spir || self.float_flags.contains(Flags::CONTRACT),
+        };
+        if uses_flags {
             let flags = self.float_flags | Flags::CONTRACT;
             let product = self.draft.push(Op::Binary(ir::BinaryOp::FMul, flags, a, b), ty);
             let (left, right) = if product_is_left { (product, c) } else { (c, product) };

@@ -155,7 +155,10 @@ impl BodyBuilder<'_, '_> {
 
     #[inline]
     fn is_product(&self, id: ExprId) -> bool {
-        matches!(self.body.exprs[id].kind, ExprKind::Binary(BinaryOp::Mul, ..))
+        match self.body.exprs[id].kind {
+            ExprKind::Unary(UnaryOp::Negate | UnaryOp::Plus, operand) => self.is_product(operand),
+            kind => matches!(kind, ExprKind::Binary(BinaryOp::Mul, ..)),
+        }
     }
 
     fn logical(&mut self, op: BinaryOp, left: ExprId, right: ExprId, ty: Type) -> Value {

@@ -10,7 +10,7 @@ mod table;
 
 pub use table::Mapping;
 
-use spirv::Op;
+use spirv::{Op, OpenclStd100Op};
 
 use super::body::{Values, memory_access};
 use super::section::{Each, Operand};
@@ -49,6 +49,7 @@ impl<'m> Writer<'m> {
     fn mapping(&mut self, id: FunctionId) -> Mapping {
         *self.symbols.mappings[id.index()].get_or_insert_with(|| match &self.module.functions[id].role {
             Role::Builtin(builtin) => table::find(builtin.operation, builtin.parameters.len()),
+            Role::Intrinsic(Intrinsic::Fmuladd) => Mapping::Standard([OpenclStd100Op::mad; 3]),
             Role::Intrinsic(intrinsic) => Mapping::Intrinsic(*intrinsic),
             Role::Plain | Role::Kernel(_) => Mapping::Call,
         })
@@ -129,7 +130,7 @@ impl<'m> Writer<'m> {
                 }
             }
             Intrinsic::Trap => self.refuse("`__builtin_trap`"),
-            Intrinsic::Memset | Intrinsic::Fmuladd => unreachable!("only bitcode has {intrinsic:?}"),
+            Intrinsic::Memset | Intrinsic::Fmuladd => unreachable!("{intrinsic:?} is never written as such"),
         }
     }
 
