@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::back_end::Prefilter;
 use super::rules::Phase;
 use super::{BuildLog, Built, Checked, Encoding, Settings, Source, back_end, kernels};
 use crate::base::stack;
@@ -25,6 +26,7 @@ pub struct FrontEnd {
     pub parser: Parser,
     pub checker: Checker,
     linter: Linter,
+    prefilter: Prefilter,
     options: Arc<Options>,
     pub error_limit: ErrorLimit,
 }
@@ -37,6 +39,7 @@ impl FrontEnd {
             parser: Parser::new(options.version, builtins::is_type_name),
             checker: Checker::new(options.clone(), &mut cx),
             linter: Linter::new(options),
+            prefilter: Prefilter::default(),
             cx,
             options: options.clone(),
             error_limit: ErrorLimit::new(options.error_limit),
@@ -71,6 +74,7 @@ impl FrontEnd {
         stack::with_room(self.cx.max_nesting, || {
             self.checker.check_item(&mut self.cx, self.parser.ast(), item);
             self.linter.check_new(&mut self.cx, self.checker.unit());
+            self.prefilter.scan_new_bodies(self.checker.unit(), &self.options);
         });
         if self.cx.diagnostics.errors() > errors {
             self.error_limit.count_failed_declaration();
@@ -83,15 +87,16 @@ impl FrontEnd {
         self.parser.next_item(&mut self.cx, &mut Tokens { preprocessor: &mut self.preprocessor, files })
     }
 
-    /// Checks the rest of the translation unit.
+    /// Checks the rest of the translation unit, with the verdict that [`Self::build`] would give.
     pub fn check(self, files: &dyn FileProvider) -> Checked {
-        let (checked, ()) = self.finish(files, |_, _, _| ());
+        let (checked, ()) = self.finish(files, back_end::check);
         checked
     }
 
     /// Checks the rest of the translation unit, and compiles it for the target.
     pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
-        let (checked, output) = self.finish(files, |unit, cx, options| back_end::run(unit, cx, options, encoding));
+        let (checked, output) =
+            self.finish(files, |unit, cx, options, prefilter| back_end::build(unit, cx, options, prefilter, encoding));
         Built { checked, output }
     }
 
@@ -99,7 +104,7 @@ impl FrontEnd {
     fn finish<T: Default>(
         mut self,
         files: &dyn FileProvider,
-        back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options) -> T,
+        back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
         while self.step(files) {}
         stack::with_room(self.cx.max_nesting, || self.conclude(back_end))
@@ -107,16 +112,16 @@ impl FrontEnd {
 
     fn conclude<T: Default>(
         self,
-        back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options) -> T,
+        back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        let Self { mut cx, checker, linter, options, error_limit, .. } = self;
+        let Self { mut cx, checker, linter, prefilter, options, error_limit, .. } = self;
         let unit = checker.finish(&mut cx);
         linter.finish(&mut cx, &unit);
         let is_valid = cx.diagnostics.errors() == 0;
         if let Some(device) = options.device.as_ref().filter(|_| is_valid) {
             kernels::check_limits(&unit, &device.limits, &mut cx);
         }
-        let output = if is_valid { back_end(&unit, &mut cx, &options) } else { T::default() };
+        let output = if is_valid { back_end(&unit, &mut cx, &options, prefilter) } else { T::default() };
         let has_run = |phase| match phase {
             Phase::FrontEnd => true,
             Phase::DeviceLimits => options.device.is_some(),

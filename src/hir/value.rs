@@ -36,6 +36,13 @@ pub enum Base {
 }
 
 impl Value {
+    pub fn holds_address(&self) -> bool {
+        match self {
+            Self::Aggregate(subobjects) => subobjects.iter().any(|(_, value)| value.holds_address()),
+            _ => matches!(self, Self::Address(_)),
+        }
+    }
+
     pub fn zero(ty: Type, types: &Types) -> Self {
         match (types.kind(ty), types.components(ty)) {
             (_, Some((scalar, lanes))) => {

@@ -3,12 +3,15 @@
 use std::fmt;
 
 use super::{Access, AddressSpace, Align, Body, Builtin, Constant, Linkage, MetadataId, Type};
+use crate::source::Span;
 
 /// A call repeats the convention of its callee, and the attributes of its result and parameters.
 #[derive(Clone, Debug)]
 pub struct Function {
     /// Not empty, and unlike that of any other function or global.
     pub name: String,
+    /// Where it is declared, for messages.
+    pub span: Span,
     /// The function type that `result` and `parameters` make up.
     pub ty: Type,
     /// The [`ConstantKind::Function`](super::ConstantKind::Function) that points to it.

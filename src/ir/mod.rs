@@ -23,6 +23,7 @@ pub use types::*;
 pub use verify::{VerifyError, verify};
 
 use crate::base::{Arena, Id, OrderedSet, id};
+use crate::source::Span;
 
 id! {
     pub struct GlobalId;
@@ -118,6 +119,8 @@ impl Align {
 pub struct Global {
     /// Not empty, and unlike that of any other global or function.
     pub name: String,
+    /// Where it is declared, for messages.
+    pub span: Span,
     /// The type of its contents.
     pub ty: Type,
     pub space: AddressSpace,

@@ -13,7 +13,7 @@ use crate::types::{Kind, RecordId, Scalar, Space, Type};
 /// How many zero elements in a row are spelt out.
 const LONGEST_GAP: u32 = 32;
 /// In bytes. Each null pointer that is not zero must be spelt out.
-const LARGEST_WITH_NULLS: u64 = 16 << 20;
+pub const LARGEST_WITH_NULLS: u64 = 16 << 20;
 const SMALL_INTS: u64 = 256;
 
 /// A constant with its offset and size.

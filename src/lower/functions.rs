@@ -106,6 +106,7 @@ impl ModuleBuilder<'_> {
         }
         let function = ir::Function {
             name: self.claim(name, linkage, Owner::Function(id), span),
+            span,
             ty,
             address: self.intern(pointer, ir::ConstantKind::Function(id)),
             result,
@@ -202,6 +203,9 @@ impl ModuleBuilder<'_> {
             (Some(body), Entry::Launch) => declaration.role = Role::Kernel(Box::new(self.kernel(source, body))),
             // A plain `inline` function gets a body too, which is internal so as not to clash with an external one.
             _ if source.linkage != hir::Linkage::External || source.is_kernel() => {
+                declaration.linkage = Linkage::Internal
+            }
+            _ if self.options.is_whole_program && !source.flags.contains(FunctionFlags::KEEP) => {
                 declaration.linkage = Linkage::Internal
             }
             _ if source.flags.contains(FunctionFlags::WEAK) => declaration.linkage = Linkage::Weak,

@@ -9,13 +9,6 @@ use crate::ir::{self, Align, Constant, ConstantKind, Linkage};
 use crate::source::Span;
 use crate::types::{Space, Type};
 
-fn holds_address(value: &Value) -> bool {
-    match value {
-        Value::Aggregate(parts) => parts.iter().any(|(_, part)| holds_address(part)),
-        _ => matches!(value, Value::Address(_)),
-    }
-}
-
 impl ModuleBuilder<'_> {
     /// The type under which a variable is stored. A sampler is stored as its bits.
     pub fn stored_type(&self, ty: Type) -> Type {
@@ -30,7 +23,7 @@ impl ModuleBuilder<'_> {
         let (source, names) = (&self.program.globals[id], &self.cx.names);
         // The type of the initialiser is needed before the variable exists, yet it may hold the variable's address.
         let is_omitted = self.is_for_analysis() && self.types.size(source.ty) > super::analysis::LARGEST_INITIALIZER;
-        let is_sketch = !is_omitted && source.initializer.as_deref().is_some_and(holds_address);
+        let is_sketch = !is_omitted && source.initializer.as_deref().is_some_and(Value::holds_address);
         self.is_sketching = is_sketch;
         let initializer = if is_omitted { None } else { self.initializer(source) };
         self.is_sketching = false;
@@ -43,7 +36,7 @@ impl ModuleBuilder<'_> {
         };
         let (declared, space) = (self.memory_type(self.stored_type(source.ty)), space_of(source.ty));
         let ty = initializer.map_or(declared, |initializer| self.module.constants.type_of(initializer));
-        let linkage = match (is_external, source.is_defined) {
+        let linkage = match (self.is_exported(source.linkage), source.is_defined) {
             // Drivers give a sampler no symbol, so programs define one in a header that several modules include.
             (true, true) if self.is_sampler(source.ty) => Linkage::Weak,
             (false, true) => Linkage::Internal,
@@ -74,6 +67,7 @@ impl ModuleBuilder<'_> {
         let pointer = self.pointer_type(ty, space);
         let global = ir::Global {
             name: self.claim(name, linkage, Owner::Global(id), span),
+            span,
             ty,
             space: self.space_number(space),
             address: self.intern(pointer, ConstantKind::Global(id)),

@@ -35,7 +35,7 @@ impl ModuleBuilder<'_> {
             size_hint: hints.size_hint,
             vector_type: hints.vector_type.map(|ty| (self.value_type(ty), self.sign(ty) == ir::Sign::Signed)),
             sub_group_size: hints.sub_group_size,
-            is_exported: !function.flags.contains(FunctionFlags::BLOCK),
+            is_exported: !self.options.is_whole_program && !function.flags.contains(FunctionFlags::BLOCK),
         }
     }
 

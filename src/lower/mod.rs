@@ -1,6 +1,6 @@
 //! Turns a checked program into LLVM IR.
 //!
-//! Lowering starts from what other modules can see: kernels and the other external definitions. A function, variable,
+//! Lowering starts from what other modules can see: kernels and, but for `--whole-program`, the other external definitions. A function, variable,
 //! string or built-in is declared when reachable code first names it, and a declared function waits in a queue for its
 //! body, so whatever nothing reaches costs nothing. Each body is walked once, into SSA form (see [`ssa`]).
 //!
@@ -20,6 +20,8 @@ mod ssa;
 mod symbols;
 mod types;
 
+pub use constants::LARGEST_WITH_NULLS;
+
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
@@ -34,6 +36,9 @@ use crate::source::Span;
 use crate::target::Dialect;
 use crate::types::Types;
 use functions::{Entry, Job};
+
+/// A case range with more values than this is tested by comparison.
+pub const WIDEST_LISTED_RANGE: u64 = 16;
 
 /// The module for a program that has no errors, or `None` after reporting what the target cannot express.
 pub fn lower(program: &TranslationUnit, cx: &mut Context, options: &Options) -> Option<ir::Module> {
@@ -142,19 +147,24 @@ impl<'a> ModuleBuilder<'a> {
         self.errors.push(Diagnostic::new(&rules::NOT_FOR_GPU, span, message));
     }
 
+    /// Whether other modules may refer to a definition with this linkage.
+    fn is_exported(&self, linkage: Linkage) -> bool {
+        linkage == Linkage::External && !self.options.is_whole_program
+    }
+
     fn declare_roots(&mut self) {
         let program = self.program;
         for (id, function) in program.functions.iter().filter(|(_, function)| function.body.is_some()) {
             if function.is_kernel() {
                 self.function(id, Entry::Launch);
-            } else if function.linkage == Linkage::External || function.flags.contains(FunctionFlags::KEEP) {
+            } else if self.is_exported(function.linkage) || function.flags.contains(FunctionFlags::KEEP) {
                 self.function(id, Entry::Call);
             }
         }
         for (id, global) in program.globals.iter() {
             // Where a sampler is an object, every use makes its own from the constant.
             let has_storage = self.is_khronos() || !self.is_sampler(global.ty);
-            if global.is_defined && global.linkage == Linkage::External && has_storage {
+            if global.is_defined && self.is_exported(global.linkage) && has_storage {
                 self.global(id);
             }
         }

@@ -6,7 +6,7 @@ rules! {
     /// SPIR and SPIR-V are portable formats with no instruction set to write assembly in. Put the statement under a
     /// macro that only the device with that instruction set defines, and give the other devices OpenCL C.
     ///
-    /// Only `build` reports this, and only for a statement that a kernel or an external function can reach.
+    /// This is reported only for a statement that a kernel or an external function can reach.
     INLINE_ASM = Error "E0701" "inline-asm",
         bad "kernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*p));\n}\n",
         good "kernel void k(global uint *p) {\n    *p = get_local_id(0) % 32;\n}\n";
@@ -14,8 +14,6 @@ rules! {
     /// Each external function and variable needs a symbol of its own. Two can end up with the same one through an
     /// `asm` label, or in the `khronos` dialect as overloads that differ only in the access of an image or a pipe,
     /// which its symbols leave out. Rename one of them, or make it `static`.
-    ///
-    /// Only `build` reports this.
     SYMBOL_CLASH = Error "E0702" "symbol-clash",
         bad "__attribute__((overloadable)) void f(read_only image2d_t i) {}\n\
              __attribute__((overloadable)) void f(write_only image2d_t i) {}\n",
@@ -23,8 +21,6 @@ rules! {
               __attribute__((overloadable)) void g(write_only image2d_t i) {}\n";
 
     /// No conversion of `printf` takes a struct or a union, and no runtime can receive one. Pass its members.
-    ///
-    /// Only `build` reports this.
     VARIADIC_RECORD = Error "E0703" "variadic-record",
         bad "struct S { int x; };\nkernel void k(struct S s) {\n    printf(\"%d\", s);\n}\n",
         good "struct S { int x; };\nkernel void k(struct S s) {\n    printf(\"%d\", s.x);\n}\n";
@@ -32,8 +28,6 @@ rules! {
     /// On a GPU target, each `%0` or `%[name]` in inline assembly must name an operand, and each operand must be a
     /// scalar, a vector or a pointer with a constraint that the target has. Operands in memory (`m`) are not supported:
     /// pass the address in a register.
-    ///
-    /// Only `build` reports this.
     ASM_OPERAND = Error "E0704" "asm-operand",
         bad "// options: --target=nvptx64\nkernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p));\n}\n",
         good "// options: --target=nvptx64\nkernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*p));\n}\n";
@@ -41,8 +35,6 @@ rules! {
     /// A few things are not built for `amdgcn`, `r600` and `nvptx64`: a block that is launched as a kernel; under
     /// `--runtime=hip`, a `printf` whose format is not known; and a zeroed object of more than 16 MiB that holds
     /// pointers whose null is not zero.
-    ///
-    /// Only `build` reports this.
     NOT_FOR_GPU = Error "E0705" "not-for-gpu",
         bad "// options: --target=amdgcn -cl-std=CL2.0\nkernel void k(global int *p) {\n    \
              enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *p = 1; });\n}\n",
@@ -52,8 +44,6 @@ rules! {
     /// SPIR bitcode has no valid form for the call of a kernel that another module defines: current LLVM forbids the
     /// call, and Khronos's verifier the declaration. Move the kernel's body into a plain function and call that, or
     /// define both kernels in one file. SPIR-V and the GPU targets can express the call.
-    ///
-    /// Only `build` reports this.
     FOREIGN_KERNEL = Error "E0706" "foreign-kernel",
         bad "kernel void clear(global int *p);\nkernel void k(global int *p) {\n    clear(p);\n}\n",
         good "void clear(global int *p);\nkernel void k(global int *p) {\n    clear(p);\n}\n";

@@ -32,6 +32,7 @@ impl Request {
             warnings_are_errors,
             level_changes,
             debug_info,
+            whole_program,
             flags,
             compile_options,
             error_limit,
@@ -47,6 +48,7 @@ impl Request {
         self.spirv_minor = spirv_minor.or(self.spirv_minor);
         self.warnings_are_errors = warnings_are_errors.or(self.warnings_are_errors);
         self.debug_info = debug_info.or(self.debug_info);
+        self.whole_program = whole_program.or(self.whole_program);
         self.error_limit = error_limit.or(self.error_limit);
         self.compile_options = compile_options.or(self.compile_options.take());
         self.suppress_warnings |= suppress_warnings;

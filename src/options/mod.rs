@@ -70,6 +70,8 @@ pub struct Options {
     pub prefix_maps: Vec<(String, String)>,
     pub levels: Levels,
     pub launches: Launches,
+    /// Whether no other module will be linked with this one, so that only its kernels need symbols.
+    pub is_whole_program: bool,
     pub flags: Flags,
     /// The switches without those that they imply.
     given_flags: Flags,

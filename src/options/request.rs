@@ -43,6 +43,8 @@ pub struct Request {
     pub level_changes: Vec<(String, LevelChange)>,
     /// `-g` or `-g0`
     pub debug_info: Option<bool>,
+    /// `--whole-program` or `--no-whole-program`
+    pub whole_program: Option<bool>,
     pub flags: Flags,
     pub vendor_options: Vec<String>,
     pub compile_options: Option<String>,

@@ -187,6 +187,11 @@ pub static SECTIONS: &[Section] = {
             "Stop after COUNT errors in a file [default: 20; 0 for no limit]"),
     ]},
     Section { title: "Code generation options", options: &[
+        switch(&["--whole-program"],
+            "Keep only what the kernels reach, and export nothing else [default for a program in clspir.toml]",
+            |request| request.whole_program = Some(true)),
+        switch(&["--no-whole-program"], "Keep all external functions and variables, for linking",
+            |request| request.whole_program = Some(false)),
         flag(&["-cl-single-precision-constant"], Flags::SINGLE_PRECISION_CONSTANT,
             "Treat floating-point literals as float"),
         flag(&["-cl-denorms-are-zero"], Flags::DENORMS_ARE_ZERO, "Allow denormals to be flushed to zero"),

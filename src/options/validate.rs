@@ -99,6 +99,7 @@ impl Request {
                 changes: self.level_changes.clone(),
             },
             flags,
+            is_whole_program: self.whole_program.unwrap_or_default(),
             launches: self.launches.clone(),
             given_flags: self.flags,
             vendor_options: self.vendor_options.clone(),

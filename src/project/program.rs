@@ -161,7 +161,8 @@ impl Workspace {
             for device in each_or_none(&devices) {
                 let chosen = variant.0.iter().copied().chain(device).map(|choice| &choice.options);
                 let layers: Vec<&Layer> = common.clone().chain(chosen).collect();
-                let mut request = Request::default();
+                let mut request =
+                    Request { whole_program: sources.name.is_some().then_some(true), ..Request::default() };
                 layers.iter().for_each(|layer| request.overlay(&layer.request));
                 request.overlay(&self.overrides.request);
 

@@ -276,5 +276,5 @@ crate::diagnostic::rules! {
     /// In inline assembly the constraints of outputs, and only those, start with `=` or `+`.
     INVALID_ASM = Error "E0504" "invalid-asm",
         bad "kernel void k(global int *v) {\n  __asm__(\"mov.u32 %0, 1;\" : \"r\"(v[0]));\n}",
-        good "kernel void k(global int *v) {\n  __asm__(\"mov.u32 %0, 1;\" : \"=r\"(v[0]));\n}";
+        good "// options: --target=nvptx64\nkernel void k(global int *v) {\n  __asm__(\"mov.u32 %0, 1;\" : \"=r\"(v[0]));\n}";
 }

@@ -35,7 +35,7 @@ fn may_import(user: &str, used: &str) -> bool {
     let rank = |module| ORDER.iter().position(|&known| known == module).unwrap_or_else(|| panic!("rank `{module}`"));
     match user {
         "ir" => ["base", "source", "ir"].contains(&used),
-        "emit" => ["base", "ir", "emit"].contains(&used),
+        "emit" => ["base", "source", "ir", "emit"].contains(&used),
         _ => rank(used) <= rank(user),
     }
 }

@@ -355,3 +355,13 @@ fn the_manual_has_the_current_options() {
     });
     expect_table("options.md", &(sections.collect::<String>() + "\n"));
 }
+
+#[test]
+fn only_vendor_functions_lack_an_operation() {
+    for name in builtins::names() {
+        if matches!(builtins::find(name), Some(Entry::Function(found)) if found.operation() == Operation::Vendor) {
+            let vendors = ["amd_", "__builtin_amdgcn_", "arm_", "intel_", "qcom_"];
+            assert!(vendors.iter().any(|vendor| name.starts_with(vendor)), "{name}");
+        }
+    }
+}

@@ -104,6 +104,25 @@ fn only_what_is_reached_is_kept() {
 }
 
 #[test]
+fn a_whole_program_exports_only_its_kernels() {
+    let source = "constant int used[] = {1, 2}, idle[] = {3}; extern constant int theirs;
+        __attribute__((weak)) int helper(int i) { return used[i] + theirs; } int spare(void) { return idle[0]; }
+        __attribute__((used)) void kept(void) {} kernel void k(global int *p) { *p = helper(*p); }";
+    let patterns = [
+        "define spir_kernel void @k(",
+        "define internal spir_func i32 @helper(",
+        "define spir_func void @kept(",
+        "@used = internal ",
+        "@theirs = external ",
+        "not @spare",
+        "not @idle",
+    ];
+    expect("--whole-program", source, &patterns);
+    expect("--whole-program --no-whole-program", source, &["define spir_func i32 @spare(", "@idle = addrspace"]);
+    expect("--whole-program --target=spirv64", "int f() { return 1; } kernel void k() { f(); }", &["not Linkage"]);
+}
+
+#[test]
 fn records_keep_their_layout() {
     let source =
         "struct __attribute__((packed)) P { char c; int i; }; struct A { char c; int i __attribute__((aligned(16))); };

@@ -2,6 +2,7 @@
 
 use clspir::internals::base::Id;
 use clspir::internals::ir::*;
+use clspir::internals::source::Span;
 
 fn inst(index: usize) -> InstId {
     InstId::new(index)
@@ -41,6 +42,7 @@ fn counting_loop() -> Module {
     let int = Parameter { ty: Type::I32, attributes: ParameterAttributes::empty(), align: None };
     module.functions.push(Function {
         name: "count".into(),
+        span: Span::NONE,
         ty,
         address,
         result: int,

@@ -1,4 +1,3 @@
-// command: build
 kernel void elsewhere(global int *p);
 kernel void later(global int *p);
 

@@ -1,4 +1,3 @@
-// command: build
 static uint unreached(void) {
     uint lane;
     asm("mov.u32 %0, %%laneid;" : "=r"(lane));

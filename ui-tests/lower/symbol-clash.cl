@@ -1,4 +1,3 @@
-// command: build
 __attribute__((overloadable)) int width(read_only image2d_t i) { return get_image_width(i); }
 __attribute__((overloadable)) int width(write_only image2d_t i) { return get_image_width(i); } //~ E0702
 
@@ -12,3 +11,7 @@ kernel void k(global float *p) {
 
 void k_as_function(global float *p) asm("k"); //~ E0702
 kernel void caller(global float *p) { k_as_function(p); }
+
+__attribute__((overloadable)) static int height(read_only image2d_t i) { return get_image_height(i); }
+__attribute__((overloadable)) static int height(write_only image2d_t i) { return get_image_height(i); }
+int both(read_only image2d_t a, write_only image2d_t b) { return height(a) + height(b); }

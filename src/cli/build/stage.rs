@@ -58,13 +58,18 @@ fn warn_if_empty(Checked { log, unit }: &mut Checked, task: &Task) {
     let rule = &project_rules::EMPTY_MODULE;
     let functions = unit.functions.values().iter().filter(|it| it.body.is_some());
     let mut globals = unit.globals.values().iter().filter(|it| it.is_defined);
-    let is_empty = functions.into_iter().all(|it| !it.is_kernel() && it.linkage != Linkage::External)
-        && globals.all(|it| it.linkage != Linkage::External);
+    let is_whole_program = task.program.settings.options.is_whole_program;
+    let is_exported = |linkage| linkage == Linkage::External && !is_whole_program;
+    let is_empty = functions.into_iter().all(|it| !it.is_kernel() && !is_exported(it.linkage))
+        && globals.all(|it| !is_exported(it.linkage));
     if is_empty && task.program.settings.options.levels.level(rule) != Level::Off {
         let main_file = log.cx.sources.files().find(|(_, file)| file.path == task.program.sources.main_file);
         let span = main_file.map_or(Span::NONE, |(_, file)| file.start.spanning(0));
         let message = format!("the module for {} has no kernel and exports nothing", task.program.describe());
         let help = "define the macro that enables its kernels, or list it under `fragments` or `exclude`";
-        log.diagnostics.push_mut(Diagnostic::new(rule, span, message)).help(help);
+        let warning = log.diagnostics.push_mut(Diagnostic::new(rule, span, message)).help(help);
+        if is_whole_program {
+            warning.help("if it is a library, give it `--no-whole-program`");
+        }
     }
 }

@@ -5,16 +5,12 @@ use crate::diagnostic::rules;
 rules! {
     /// The source is valid, but SPIR-V has no form for it: `__builtin_trap`, a struct with an array of no elements, or
     /// an initialiser that leads back to its own variable, for example. Rewrite it, or build for `spir64`.
-    ///
-    /// Only `build` reports this.
     NOT_IN_SPIRV = Error "E0750" "not-in-spirv",
         bad "// options: --target=spirv64\nkernel void k(global int *p) {\n    if (*p < 0) __builtin_trap();\n}\n",
         good "// options: --target=spirv64\nkernel void k(global int *p) {\n    if (*p < 0) printf(\"negative\");\n}\n";
 
     /// A built-in or an attribute came in a later version of SPIR-V than `--spirv-version` names. Without that option,
     /// a module gets the lowest version that it needs.
-    ///
-    /// Only `build` reports this.
     SPIRV_TOO_OLD = Error "E0751" "spirv-too-old",
         bad "// options: --target=spirv64 --spirv-version=1.2 -cl-std=CL2.0\n\
              kernel void k(global int *p) {\n    *p = sub_group_elect();\n}\n",
@@ -23,7 +19,7 @@ rules! {
 
     /// Bitcode is written without debug information. With `-g`, SPIR-V gets the file, line and column of its code.
     ///
-    /// Only `build` reports this.
+    /// `check` reports this only if it has been made an error.
     IGNORED_DEBUG_INFO = Warning "W0752" "ignored-debug-info",
         bad "// options: -g\nkernel void k() {}\n",
         good "// options: -g --target=spirv64\nkernel void k() {}\n";

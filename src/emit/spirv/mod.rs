@@ -4,7 +4,7 @@
 //! import, a capability) is declared in its own section on first use, so a module holds nothing that it does not
 //! need, and its version follows from its capabilities. The sections are joined at the end.
 //!
-//! What SPIR-V cannot express is noted as an [`Error`], and writing goes on with a stand-in.
+//! What SPIR-V cannot express is recorded as an [`Error`], one for each function or variable, and writing goes on with a stand-in.
 
 mod body;
 mod builtins;
@@ -18,9 +18,19 @@ mod writer;
 use std::fmt;
 
 use crate::ir::Module;
+use crate::source::Span;
 
 /// The universal limit on the parameters of a function (SPIR-V 2.17).
 pub const MAX_PARAMETERS: usize = 255;
+
+pub fn is_vector_size_supported(size: u8) -> bool {
+    matches!(size, 2 | 3 | 4 | 8 | 16)
+}
+
+/// Whether the bits of a sampler's initializer hold one of the `CLK_ADDRESS_*` values.
+pub fn is_addressing_mode_known(bits: u64) -> bool {
+    builtins::addressing_mode(bits).is_some()
+}
 
 /// The oldest version is 1.0 and the newest 1.6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +48,7 @@ impl fmt::Display for Version {
 pub struct Error {
     /// The function or variable in which the problem was met.
     pub symbol: String,
+    pub span: Span,
     pub problem: Problem,
 }
 
@@ -50,11 +61,11 @@ pub enum Problem {
 }
 
 /// The binary form, in `version` or else in the lowest that the module needs. The module is in the `clang` dialect.
-pub fn write(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Error> {
+pub fn write(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Vec<Error>> {
     writer::Writer::new(module, version, false).run()
 }
 
 /// The same module as [`write`] gives, in the assembly language of SPIRV-Tools.
-pub fn write_text(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Error> {
+pub fn write_text(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Vec<Error>> {
     writer::Writer::new(module, version, true).run()
 }

@@ -82,7 +82,7 @@ impl<'m> Writer<'m> {
             let Some(body) = &function.body else { continue };
             self.symbols.user = None;
             let id = self.function(id);
-            (self.symbol, self.symbols.user) = (&function.name, Some(id));
+            (self.symbol, self.symbols.user) = ((function.name.as_str(), function.span), Some(id));
             let kernel = if let Role::Kernel(kernel) = &function.role { Some(kernel) } else { None };
             let is_wrapped = kernel.is_some_and(|kernel| kernel.is_exported);
             let definition = if is_wrapped { self.id() } else { id };
@@ -134,7 +134,7 @@ impl<'m> Writer<'m> {
             Progress::Unseen => self.symbols.globals[id.index()] = Progress::Initializing,
         }
         let (result, storage) = (self.id(), storage(global.space));
-        let outer = (replace(&mut self.symbol, &global.name), self.symbols.user.replace(result));
+        let outer = (replace(&mut self.symbol, (&global.name, global.span)), self.symbols.user.replace(result));
         let was_in_initializer = replace(&mut self.constants.in_initializer, true);
         let initializer = global.initializer.filter(|&constant| self.module.constants[constant] != ConstantKind::Undef);
         let initializer = initializer.map(|constant| self.initializer(constant)).inspect(|value| ty = value.ty);
@@ -142,7 +142,7 @@ impl<'m> Writer<'m> {
         ((self.symbol, self.symbols.user), self.constants.in_initializer) = (outer, was_in_initializer);
 
         let variable = self.declare_variable(result, storage, ty, initializer);
-        self.names.op(Op::Name, (result, global.name.as_str()));
+        self.name(result, &global.name);
         self.decorate(result, Decoration::Alignment, global.align.bytes());
         if global.is_constant {
             self.decorate(result, Decoration::Constant, ());
@@ -215,7 +215,7 @@ impl<'m> Writer<'m> {
         let mut head = Section::new(self.code.is_text);
         let result = self.parameter(id, function.result);
         head.instruction(Op::Function, Some(result.ty.id), Some(id), (control, self.ty(function.ty)));
-        self.names.op(Op::Name, (id, function.name.as_str()));
+        self.name(id, &function.name);
         let parameters = function.parameters.iter().map(|&parameter| {
             let id = self.id();
             let value = self.parameter(id, parameter);
@@ -277,7 +277,7 @@ impl<'m> Writer<'m> {
         let (mut types, mut qualifiers) =
             (format!("kernel_arg_type.{kernel}."), format!("kernel_arg_type_qual.{kernel}."));
         for (argument, &parameter) in arguments.iter().zip(parameters) {
-            self.names.op(Op::Name, (parameter, argument.name.as_str()));
+            self.name(parameter.id, &argument.name);
             if argument.qualifiers.contains(ArgumentQualifiers::VOLATILE) {
                 self.decorate(parameter.id, Decoration::Volatile, ());
             }

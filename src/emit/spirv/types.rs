@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AccessQualifier, Capability, Decoration, ImageFormat, Op, StorageClass};
 
 use super::section::{Each, Id, Named, Operand, Section};
-use super::writer::Writer;
+use super::writer::{Writer, debug_text};
 use crate::base::Id as _;
 use crate::ir::{Access, AddressSpace, Dimension, Fields, Image, Module, Opaque, Type, TypeKind};
 
@@ -85,7 +85,7 @@ impl Writer<'_> {
             TypeKind::Float => self.number(Class::Float, 32, 1),
             TypeKind::Double => self.number(Class::Float, 64, 1),
             TypeKind::Vector(lane, lanes) => {
-                if ![2, 3, 4, 8, 16].contains(&lanes) {
+                if !super::is_vector_size_supported(lanes) {
                     self.refuse("a vector whose length is not 2, 3, 4, 8 or 16");
                 }
                 let lane = self.ty(lane);
@@ -137,7 +137,7 @@ impl Writer<'_> {
         let types = &self.module.types;
         let name = if let TypeKind::Named(id) = types[ty] { Some(types.structs[id].name.as_str()) } else { None };
         let translated = match types.fields(ty) {
-            None => self.declare_type(Class::Other, Op::TypeOpaque, name),
+            None => self.declare_type(Class::Other, Op::TypeOpaque, name.map(debug_text)),
             Some(Fields { types: fields, is_packed }) => {
                 if fields.iter().any(|&field| matches!(types[field], TypeKind::Array(_, 0))) {
                     self.refuse("a struct with an array of no elements");
@@ -146,7 +146,7 @@ impl Writer<'_> {
                 let fields: Vec<_> = fields.iter().map(|&field| self.ty(field)).collect();
                 self.types.open.remove(&ty);
                 let translated = self.declare_type(Class::Other, Op::TypeStruct, Each(fields));
-                name.into_iter().for_each(|name| self.names.op(Op::Name, (translated, name)));
+                name.into_iter().for_each(|name| self.name(translated.id, name));
                 if *is_packed {
                     self.decorate(translated.id, Decoration::CPacked, ());
                 }

@@ -12,6 +12,7 @@ use super::types::{Class, Ty, Types};
 use super::{Error, Problem, Version};
 use crate::base::OrderedSet;
 use crate::ir::Module;
+use crate::source::Span;
 
 /// A result with its type.
 #[derive(Clone, Copy)]
@@ -35,9 +36,9 @@ pub struct Writer<'m> {
     next_id: NonZeroU32,
     /// The `OpenCL.std` instruction set.
     standard: Option<Id>,
-    error: Option<Error>,
+    errors: Vec<Error>,
     /// The function or variable being written, and the built-in or attribute, for an error to name.
-    pub symbol: &'m str,
+    pub symbol: (&'m str, Span),
     pub feature: &'m str,
     /// The string for each of the module's source files.
     pub files: Vec<Id>,
@@ -69,8 +70,8 @@ impl<'m> Writer<'m> {
             capabilities: OrderedSet::from_iter([Capability::Addresses, Capability::Kernel]),
             next_id: NonZeroU32::MIN,
             standard: None,
-            error: None,
-            symbol: "",
+            errors: Vec::new(),
+            symbol: ("", Span::NONE),
             feature: "",
             files: Vec::new(),
             modes: section(),
@@ -88,7 +89,7 @@ impl<'m> Writer<'m> {
         }
     }
 
-    pub fn run(mut self) -> Result<Vec<u8>, Error> {
+    pub fn run(mut self) -> Result<Vec<u8>, Vec<Error>> {
         self.files = self.module.files.iter().map(|path| self.string(path)).collect();
         self.define_symbols();
         let mut entry_points = self.entry_points();
@@ -107,7 +108,7 @@ impl<'m> Writer<'m> {
         output.bytes.reserve(sections.iter().map(|section| section.bytes.len()).sum());
         sections.into_iter().for_each(|section| output.append(section));
         self.check_length(output.has_overflowed);
-        self.error.map_or(Ok(output.bytes), Err)
+        if self.errors.is_empty() { Ok(output.bytes) } else { Err(self.errors) }
     }
 
     fn preamble(&self) -> Section {
@@ -151,7 +152,10 @@ impl<'m> Writer<'m> {
 
     #[cold]
     fn report(&mut self, problem: Problem) {
-        self.error.get_or_insert_with(|| Error { symbol: self.symbol.to_owned(), problem });
+        let (symbol, span) = self.symbol;
+        if self.errors.last().is_none_or(|last| last.symbol != symbol) {
+            self.errors.push(Error { symbol: symbol.to_owned(), span, problem });
+        }
     }
 
     pub fn refuse(&mut self, what: &'static str) {
@@ -165,7 +169,8 @@ impl<'m> Writer<'m> {
     }
 
     pub fn check_length(&mut self, has_overflowed: bool) {
-        if has_overflowed {
+        // A section stays overflowed, so only the first such error is in the right place.
+        if has_overflowed && self.errors.is_empty() {
             self.refuse("a list or a name of more than 65,535 words");
         }
     }
@@ -214,11 +219,20 @@ impl<'m> Writer<'m> {
         self.decorations.op(Op::Decorate, (id, decoration, operands));
     }
 
+    pub fn name(&mut self, id: Id, name: &str) {
+        self.names.op(Op::Name, (id, debug_text(name)));
+    }
+
     pub fn string(&mut self, text: &str) -> Id {
         let id = self.id();
-        self.strings.instruction(Op::String, None, Some(id), text);
+        self.strings.instruction(Op::String, None, Some(id), debug_text(text));
         id
     }
+}
+
+/// Text that does not affect execution, cut to the universal limit on a string (SPIR-V 2.17).
+pub fn debug_text(text: &str) -> &str {
+    &text[..text.floor_char_boundary(u16::MAX.into())]
 }
 
 fn first_version(capability: Capability) -> Version {

@@ -23,7 +23,7 @@ impl BodyBuilder<'_, '_> {
         if target.abi == Abi::Spir {
             let message = format!("inline assembly cannot be built for `{}`", target.name);
             let error = self.unit.errors.push_mut(Diagnostic::new(&rules::INLINE_ASM, span, message));
-            error.help("write it in OpenCL C, or leave it out under `#ifdef __SPIR__`");
+            error.help("name the GPU that it is for with `--target` or `-mcpu`, or leave it out under `#if`");
         } else if let Err((span, message)) = self.call_asm(asm, span) {
             self.unit.errors.push(Diagnostic::new(&rules::ASM_OPERAND, span, message));
         }

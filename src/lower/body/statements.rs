@@ -5,10 +5,8 @@ use super::places::Root;
 use crate::base::{Id, List};
 use crate::hir::{BinaryOp, Case, ExprId, ExprKind, LocalId, StmtId, StmtKind, SwitchId, UnaryOp, Unroll};
 use crate::ir::{self, BlockId, Op, Value};
+use crate::lower::WIDEST_LISTED_RANGE;
 use crate::types::Scalar;
-
-/// A case range with more values than this is tested by comparison.
-const WIDEST_LISTED_RANGE: u64 = 16;
 
 impl BodyBuilder<'_, '_> {
     pub fn statements(&mut self, list: List<StmtId>) {

@@ -4,16 +4,20 @@
 //! far from what anyone would write. `MUTATIONS` gives the number of steps, `SEED` the seed, and `SOURCES` a folder.
 
 mod mutate;
+mod verdict;
 
 use std::{env, fs};
 
 use clspir::Compiler;
 use mutate::{OPTIONS, mutate};
 
+fn setting(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
 #[test]
 fn changed_programs_get_a_verdict() {
-    let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
-    let mut random = fastrand::Rng::with_seed(number("SEED", 1));
+    let mut random = fastrand::Rng::with_seed(setting("SEED", 1));
     let folders = env::var("SOURCES")
         .map_or(vec!["tests/runtimes".to_owned(), "ui-tests/lint".to_owned()], |folder| vec![folder]);
     let walks = folders.iter().flat_map(|folder| ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build());
@@ -24,7 +28,7 @@ fn changed_programs_get_a_verdict() {
     for path in paths {
         let (mut text, options) = (fs::read(path).unwrap(), random.choice(OPTIONS).unwrap());
         let compiler = Compiler::new(options).unwrap();
-        for _ in 0..number("MUTATIONS", 12) {
+        for _ in 0..setting("MUTATIONS", 12) {
             let Some(changed) = mutate(&text, &mut random) else { continue };
             match compiler.build("changed.cl", changed.clone()) {
                 Ok(compilation) if compilation.output.is_some() => (text, built) = (changed, built + 1),

@@ -21,15 +21,19 @@ const LOD: Named = Named(0x2, "Lod");
 const GRADIENTS: Named = Named(0x4, "Grad");
 const SAMPLE: Named = Named(0x40, "Sample");
 
+pub fn addressing_mode(sampler: u64) -> Option<SamplerAddressingMode> {
+    use SamplerAddressingMode as Mode;
+    const MODES: [Mode; 5] = [Mode::None, Mode::ClampToEdge, Mode::Clamp, Mode::Repeat, Mode::RepeatMirrored];
+    MODES.get(sampler as usize >> 1 & 7).copied()
+}
+
 impl Writer<'_> {
     pub(super) fn sampler(&mut self, call: &Call<'_>) -> Value {
-        use SamplerAddressingMode as Mode;
-        const MODES: [Mode; 5] = [Mode::None, Mode::ClampToEdge, Mode::Clamp, Mode::Repeat, Mode::RepeatMirrored];
         const LINEAR: u64 = 0x20;
         let Some(bits) = self.known(call.operands[0]) else {
             return self.refuse_value("a sampler made from an integer that is not constant", call.result);
         };
-        let Some(&mode) = MODES.get(bits as usize >> 1 & 7) else {
+        let Some(mode) = addressing_mode(bits) else {
             return self.refuse_value("a sampler with an unknown addressing mode", call.result);
         };
         let filter = if bits & LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };

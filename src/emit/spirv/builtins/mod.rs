@@ -8,6 +8,7 @@ mod numeric;
 mod runtime;
 mod table;
 
+pub use images::addressing_mode;
 pub use table::Mapping;
 
 use spirv::{Op, OpenclStd100Op};

@@ -1,0 +1,2 @@
+// options: -g -Werror
+kernel void k() {} //~ W0752
