@@ -29,6 +29,8 @@ mod driver;
 mod emit;
 mod fix;
 mod hir;
+#[cfg(feature = "cli")]
+mod host;
 mod ide;
 mod ir;
 mod lex;
@@ -70,5 +72,5 @@ pub mod internals {
     expose!(base builtins context diagnostic driver emit hir ide ir lex lint lower);
     expose!(options preprocess report sema source syntax target types);
     #[cfg(feature = "cli")]
-    expose!(cli project);
+    expose!(cli host project);
 }

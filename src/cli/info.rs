@@ -7,9 +7,9 @@ use serde_json::json;
 use super::disk::Inputs;
 use super::{Failure, Status, console, output, pipeline};
 use crate::diagnostic::Severity;
-use crate::driver::Kernel;
+use crate::driver::{Checked, Kernel};
 use crate::options::Request;
-use crate::project::{Compiled, Finished, Program, Task};
+use crate::project::{Compiled, Program, Task};
 use crate::report::printable;
 
 #[derive(clap::Args)]
@@ -32,16 +32,13 @@ enum Format {
 }
 
 pub fn run(Arguments { paths, project, format }: &Arguments, request: Request) -> Result<Status, Failure> {
-    let describe = |task: &Task| {
-        let checked = task.front_end().check(task.files);
-        let kernels = checked.kernels();
-        Ok(Finished::new(checked, kernels))
-    };
-    let (mut report, compiled) =
+    let describe = |task: &Task| Ok(task.check_and(Checked::kernels));
+    let (mut report, mut compiled) =
         pipeline::run("reading", paths, project.overrides(request), &Inputs::new(paths)?, &describe)?;
     // Warnings are for `check` to show.
     report.findings.retain(|finding| finding.severity == Severity::Error);
     let status = pipeline::show(&report, &console::Style::default(), false);
+    let status = status.max(pipeline::drop_partial(&mut compiled, &report, "is not described"));
     let programs = compiled.iter().filter_map(|Compiled { program, product, .. }| Some((program, product.as_ref()?)));
     let text = match format {
         Format::Table => programs.map(|(program, kernels)| tables(program, kernels)).collect::<Vec<_>>().join("\n"),
@@ -61,6 +58,7 @@ fn entry(program: &Program, kernels: &[Kernel]) -> serde_json::Value {
     json!({
         "name": program.sources.name.as_deref(),
         "files": paths(program),
+        "string": program.sources.string.as_deref(),
         "variant": program.variant.as_deref(),
         "device": program.device.as_deref(),
         "target": program.settings.options.as_offload().to_string(),
@@ -72,6 +70,7 @@ fn entry(program: &Program, kernels: &[Kernel]) -> serde_json::Value {
 fn tables(program: &Program, kernels: &[Kernel]) -> String {
     let mut title = program.sources.name.as_ref().map_or(String::new(), |name| format!("{name}: "));
     title += &paths(program).join(" + ");
+    title.extend(program.sources.string.iter().map(|string| format!(", string {string}")));
     title.extend(program.variant.iter().map(|variant| format!(", variant {variant}")));
     title.extend(program.device.iter().map(|device| format!(", device {device}")));
     title.extend(program.offload.iter().map(|target| format!(", target {target}")));

@@ -71,6 +71,9 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
             link.display()
         ));
     }
+    for host in &report.without_kernels {
+        console::note(&format!("no string of `{}` has an OpenCL C kernel", host.display()));
+    }
     for fragment in &report.unread {
         console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
     }
@@ -88,6 +91,23 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
         }
     }
     report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max)
+}
+
+/// Takes the programs that lack what the host supplies out of `compiled`, and says so. That is an error if they were
+/// asked for by their file's name. `consequence` is what follows for such a program.
+pub fn drop_partial<T>(compiled: &mut Vec<Compiled<T>>, report: &Report, consequence: &str) -> Status {
+    let mut status = Status::Success;
+    for Compiled { program, .. } in compiled.extract_if(.., |it| it.is_partial) {
+        let message = format!("{} {consequence}: it needs names or text that the host supplies", program.describe());
+        let help = format!("give them in a `[[programs]]` table of `{CONFIG}`");
+        if report.folders.is_empty() {
+            console::fail(Failure::new(message, Some(help)));
+            status = Status::BadSource;
+        } else {
+            console::note(&format!("{message}; {help}"));
+        }
+    }
+    status
 }
 
 /// Such as `2 errors, 1 warning`, with `other_errors` besides the report's.

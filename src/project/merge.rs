@@ -88,10 +88,7 @@ impl Results {
     ) {
         let sources = &log.cx.sources;
         self.files.add_reads(job, program.sources.files(), sources.included(), files);
-        self.add_findings(job, log, files);
-        for (path, offset) in &log.used_suppressions {
-            self.used_suppressions.insert((self.files.index(path, files), *offset));
-        }
+        self.add_log(job, log, files);
         let main_file = self.files.index(&program.sources.main_file, files);
         let is_invalid = log
             .diagnostics
@@ -113,7 +110,10 @@ impl Results {
         self.failures.push((job, failure));
     }
 
-    fn add_findings(&mut self, job: usize, log: &BuildLog, files: &dyn FileProvider) {
+    pub fn add_log(&mut self, job: usize, log: &BuildLog, files: &dyn FileProvider) {
+        for (path, offset) in &log.used_suppressions {
+            self.used_suppressions.insert((self.files.index(path, files), *offset));
+        }
         let mut inclusions = OrderedMap::<FileIndex, usize>::default();
         if log.diagnostics.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.keeps_meaning)) {
             for (_, file) in log.cx.sources.files() {
@@ -251,8 +251,9 @@ impl Results {
         }
         kept.sort_by_cached_key(|merged| {
             let job = &jobs[merged.jobs[0]];
-            // One job's findings are in order already.
-            let order = (jobs.len() > 1).then(|| source_order(&merged.finding, &job.program));
+            // One compilation's findings are in order already.
+            let order = (jobs.len() > 1 || job.program.sources.strings().next().is_some())
+                .then(|| source_order(&merged.finding, &job.program));
             (job.group, order, merged.first)
         });
         kept

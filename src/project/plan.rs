@@ -32,6 +32,9 @@ pub(super) enum Reason {
     Unreached,
 }
 
+/// The name of a group, the absolute paths of its inputs, and the addresses of its host strings.
+type GroupKey = (Option<Arc<str>>, Vec<PathBuf>, Vec<usize>);
+
 pub(super) struct Plan<'a> {
     pub workspace: &'a mut Workspace,
     files: &'a dyn FileProvider,
@@ -40,8 +43,9 @@ pub(super) struct Plan<'a> {
     pub walks: Vec<(PathBuf, Arc<Walk>)>,
     /// Each source that was named or found, by its absolute path.
     pub sources: OrderedSet<PathBuf>,
-    /// The name and the absolute paths of each group.
-    groups: OrderedSet<(Option<Arc<str>>, Vec<PathBuf>)>,
+    /// The named host files that have no kernel.
+    pub without_kernels: Vec<PathBuf>,
+    groups: OrderedSet<GroupKey>,
     /// The sources that seem to be included, each with the graph that says so.
     deferred: Vec<(PathBuf, Rc<IncludeGraph>)>,
     graphs: OrderedMap<PathBuf, Rc<IncludeGraph>>,
@@ -51,8 +55,9 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Plans the first jobs.
     pub fn new(workspace: &'a mut Workspace, paths: &[PathBuf], files: &'a dyn FileProvider) -> Result<Self, Error> {
-        let (jobs, walks, sources, groups, deferred, graphs, includes) = Default::default();
-        let mut plan = Self { workspace, files, jobs, walks, sources, groups, deferred, graphs, includes };
+        let (jobs, walks, sources, without_kernels, groups, deferred, graphs, includes) = Default::default();
+        let mut plan =
+            Self { workspace, files, jobs, walks, sources, without_kernels, groups, deferred, graphs, includes };
         let is_folder = |path: &&PathBuf| files.metadata(path).is_ok_and(|it| it.kind == FileKind::Folder);
         let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(is_folder);
         named.into_iter().try_for_each(|file| plan.add_file(file))?;
@@ -122,7 +127,9 @@ impl<'a> Plan<'a> {
 
     fn add_programs(&mut self, file: &Path, reason: Reason) -> Result<(), Error> {
         let project = self.workspace.project(file, self.files)?;
-        for (sources, entry) in self.workspace.source_lists(&project, file, self.files)? {
+        let lists = self.workspace.source_lists(&project, file, self.files)?;
+        self.without_kernels.extend(lists.is_empty().then(|| file.into()));
+        for (sources, entry) in lists {
             if self.is_new(&sources) {
                 let programs = self.workspace.configure(&project, sources, entry.map(|it| &it.section), self.files)?;
                 self.push(programs, reason);
@@ -134,7 +141,11 @@ impl<'a> Plan<'a> {
     /// Starts a group for `sources`, unless there is one.
     fn is_new(&mut self, sources: &SourceList) -> bool {
         let paths = sources.inputs.iter().map(|input| self.workspace.absolute(input.path()));
-        self.groups.insert((sources.name.clone(), paths.collect()))
+        self.groups.insert((
+            sources.name.clone(),
+            paths.collect(),
+            sources.strings().map(|it| Arc::as_ptr(it).addr()).collect(),
+        ))
     }
 
     fn push(&mut self, programs: Vec<Program>, reason: Reason) {

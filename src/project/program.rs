@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::config::{Choice, Layer, ProgramEntry, Section, Variants};
 use super::{Error, Project, Workspace};
+use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
+use crate::host::HostString;
 use crate::options::{Offload, Request};
 use crate::source::FileProvider;
 use crate::target::Device;
@@ -15,6 +17,8 @@ use crate::target::Device;
 pub struct Program {
     pub sources: Arc<SourceList>,
     pub settings: Settings,
+    /// What `settings` were made from.
+    pub request: Arc<Request>,
     pub variant: Option<Arc<str>>,
     pub device: Option<Arc<str>>,
     /// Its entry of `--offload`.
@@ -30,6 +34,8 @@ pub struct SourceList {
     pub name: Option<Arc<str>>,
     /// The file that tells it from others, and that it is named after if it has no name.
     pub main_file: Arc<Path>,
+    /// What tells it from the other strings of that file.
+    pub string: Option<Arc<str>>,
     pub inputs: Vec<Input>,
 }
 
@@ -39,24 +45,27 @@ pub enum Input {
     File(Arc<Path>),
     /// A text that is no file of its own, such as a prelude.
     Text(Source),
+    /// A string of a host file.
+    String(Arc<HostString>),
 }
 
 impl Input {
     pub fn path(&self) -> &Arc<Path> {
         match self {
             Self::File(path) | Self::Text(Source { path, .. }) => path,
+            Self::String(string) => &string.source.path,
         }
     }
 }
 
 impl SourceList {
     pub fn of_file(path: &Path) -> Self {
-        Self { name: None, main_file: path.into(), inputs: vec![Input::File(path.into())] }
+        Self { name: None, main_file: path.into(), string: None, inputs: vec![Input::File(path.into())] }
     }
 
-    /// The inputs that are whole files.
+    /// The files that are inputs or hold them.
     pub fn files(&self) -> impl Iterator<Item = &Arc<Path>> {
-        self.inputs.iter().filter(|input| matches!(input, Input::File(_))).map(Input::path)
+        self.inputs.iter().filter(|input| !matches!(input, Input::Text(_))).map(Input::path)
     }
 
     /// Whether it is a file that no entry of a config holds.
@@ -68,22 +77,19 @@ impl SourceList {
 impl Program {
     /// `path` alone under `settings`, whatever its project says.
     pub fn of_file(path: &Path, settings: Settings) -> Self {
-        let (variant, device, offload, settings_files) = Default::default();
-        Self { sources: SourceList::of_file(path).into(), settings, variant, device, offload, settings_files }
+        let (request, variant, device, offload, settings_files) = Default::default();
+        Self { sources: SourceList::of_file(path).into(), settings, request, variant, device, offload, settings_files }
     }
 
     pub fn read(&self, files: &dyn FileProvider) -> Result<Vec<Source>, Error> {
-        let read = |input: &Input| match input {
-            Input::File(path) => Source::read(path.clone(), files).map_err(|error| Error::unreadable(path, error)),
-            Input::Text(source) => Ok(source.clone()),
-        };
-        self.sources.inputs.iter().map(read).collect()
+        Ok(self.texts(files)?.sources)
     }
 
     /// Its name or else its file, with its variant, device and target, for messages.
     pub fn describe(&self) -> String {
         let SourceList { name, main_file, .. } = &*self.sources;
         let mut text = format!("`{}`", name.as_deref().map_or_else(|| main_file.to_string_lossy(), Into::into));
+        text.extend(self.sources.string.iter().map(|string| format!(" (the string `{string}`)")));
         text.extend(self.variant.iter().map(|variant| format!(" in the variant `{variant}`")));
         text.extend(self.device.iter().map(|device| format!(" on `{device}`")));
         text.extend(self.offload.iter().map(|target| format!(" for `{target}`")));
@@ -113,17 +119,25 @@ impl Workspace {
         if let (Some(root), Some(inner)) = (&project.root, self.within(project, file)) {
             for entry in project.config.entries_naming(&inner) {
                 if entry.pattern.is_none() {
-                    lists.push((entry.source_list(root, None), Some(entry)));
+                    self.add_source_lists(entry, root, None, files, &mut lists)?;
                     continue;
                 }
                 let sources = self.walk(root, files)?.sources.clone();
                 let matching = sources.iter().filter_map(|it| self.within(project, it)).filter(|it| entry.matches(it));
-                lists.extend(matching.map(|matched| (entry.source_list(root, Some(&matched)), Some(entry))));
+                for matched in matching.collect::<Vec<_>>() {
+                    self.add_source_lists(entry, root, Some(&matched), files, &mut lists)?;
+                }
             }
-            let matched = project.config.programs.iter().filter(|entry| entry.matches(&inner));
-            lists.extend(matched.map(|entry| (entry.source_list(root, Some(&inner)), Some(entry))));
+            for entry in project.config.programs.iter().filter(|entry| entry.matches(&inner)) {
+                self.add_source_lists(entry, root, Some(&inner), files, &mut lists)?;
+            }
         }
-        if lists.is_empty() {
+        if let Some(strings) = self.host_strings(file, files)? {
+            let configured: OrderedSet<_> =
+                lists.iter().flat_map(|(list, _)| list.strings()).map(|it| it.source.text.clone()).collect();
+            let others = strings.iter().filter(|string| !configured.contains(&string.source.text));
+            lists.extend(SourceList::of_strings(others).into_iter().map(|list| (list, None)));
+        } else if lists.is_empty() {
             lists.push((SourceList::of_file(file), None));
         }
         Ok(lists)
@@ -142,10 +156,13 @@ impl Workspace {
         let matching = config.by_pattern.iter().filter(|(patterns, _)| inner.iter().any(|file| patterns.matches(file)));
         let sections: Vec<_> = [&config.top_level].into_iter().chain(matching.map(|(_, it)| it)).chain(own).collect();
 
-        let last_file = sources.files().last().map(|last| self.absolute(last));
+        // The database has the options of a host file's own compiler.
+        let last_file =
+            sources.files().last().filter(|_| sources.strings().next().is_none()).map(|last| self.absolute(last));
         let database = project.database.as_ref().zip(last_file);
         let from_database = database.map(|(database, last)| database.options(&last)).transpose()?.flatten();
-        let common = from_database.iter().chain(sections.iter().flat_map(|section| &section.options));
+        let from_host: Vec<_> = sources.host_options().collect();
+        let common = from_host.iter().chain(&from_database).chain(sections.iter().flat_map(|section| &section.options));
 
         let no_variants = Variants::default();
         let variants = sections.iter().rev().find_map(|section| section.variants.as_ref()).unwrap_or(&no_variants);
@@ -170,7 +187,7 @@ impl Workspace {
                 let blame = |error| Error::from(error).at(layers.iter().rev().find_map(|layer| layer.location.clone()));
                 let settings_files: Arc<[_]> = project.files().chain(device_reports(&request)).collect();
                 for for_target in request.for_each_target().map_err(blame)? {
-                    let settings = self.settings(for_target, files).map_err(blame)?;
+                    let settings = self.settings(for_target.clone(), files).map_err(blame)?;
                     programs.push(Program {
                         sources: sources.clone(),
                         variant: variant.name(),
@@ -178,27 +195,52 @@ impl Workspace {
                         offload: request.has_offloads().then(|| settings.options.as_offload()),
                         settings_files: settings_files.clone(),
                         settings,
+                        request: for_target.into(),
                     });
                 }
             }
         }
         Ok(programs)
     }
-}
 
-impl ProgramEntry {
-    /// Its sources below `root`, with `matched` in the place of its pattern.
-    fn source_list(&self, root: &Path, matched: Option<&Path>) -> SourceList {
-        let mut paths: Vec<Arc<Path>> = self.files.iter().map(|file| root.join(file).into()).collect();
-        let (mut name, mut main) = (self.name.clone(), paths.len().saturating_sub(1));
-        if let Some((&(index, _), matched)) = self.pattern.as_ref().zip(matched) {
-            paths.insert(index, root.join(matched).into());
+    /// Adds the sources of `entry`, which lie below `root`, with `matched` in the place of its pattern.
+    fn add_source_lists<'p>(
+        &mut self,
+        entry: &'p ProgramEntry,
+        root: &Path,
+        matched: Option<&Path>,
+        files: &dyn FileProvider,
+        lists: &mut Vec<(SourceList, Option<&'p ProgramEntry>)>,
+    ) -> Result<(), Error> {
+        let mut members: Vec<_> =
+            entry.files.iter().map(PathBuf::as_path).zip(entry.strings.iter().map(Option::as_deref)).collect();
+        let (mut name, mut main) = (entry.name.clone(), members.len().saturating_sub(1));
+        if let Some((&(index, _), matched)) = entry.pattern.as_ref().zip(matched) {
+            members.insert(index, (matched, None));
             name = name.map(|name| format!("{name}-{}", matched.file_stem().unwrap_or_default().display()).into());
             main = index;
         }
-        let main_file = paths[main].clone();
-        let inputs = self.prelude.clone().map(Input::Text).into_iter().chain(paths.into_iter().map(Input::File));
-        SourceList { name, main_file, inputs: inputs.collect() }
+        let mut choices = Vec::from_iter(entry.prelude.clone().map(|prelude| vec![Input::Text(prelude)]));
+        main += choices.len();
+        for (file, string) in members {
+            let (path, at) = (root.join(file), || entry.location.clone());
+            let inputs = self.alternatives(&path, string, files).map_err(|error| error.at(at()))?;
+            if inputs.is_empty() || inputs.len() > 1 && choices.iter().any(|earlier| earlier.len() > 1) {
+                let message = format!("this does not say which string of `{}` is meant", path.display());
+                return Err(Error::new(message).with_help("write `FILE#NAME`").at(at()));
+            }
+            choices.push(inputs);
+        }
+        let varying = choices.iter().position(|inputs| inputs.len() > 1).unwrap_or(main);
+        let list = |choice: usize| {
+            let inputs: Vec<_> =
+                choices.iter().map(|inputs| inputs.get(choice).unwrap_or(&inputs[0]).clone()).collect();
+            SourceList { name: name.clone(), main_file: inputs[main].path().clone(), string: None, inputs }
+        };
+        let mut new: Vec<_> = (0..choices[varying].len()).map(list).collect();
+        SourceList::label(&mut new, varying);
+        lists.extend(new.into_iter().map(|list| (list, Some(entry))));
+        Ok(())
     }
 }
 

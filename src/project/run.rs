@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::certainty::Readers;
 use super::merge::Results;
 use super::plan::{Job, Plan};
-use super::{Error, Program, Workspace, parallel};
+use super::{Error, Program, Texts, Workspace, parallel};
 use crate::base::OrderedMap;
 use crate::driver::{self, BuildLog, Checked, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
+use crate::host::{self, HostString, Verdict};
 use crate::report::Finding;
 use crate::source::FileProvider;
 
@@ -32,6 +33,8 @@ pub struct Report {
     pub unread: Vec<PathBuf>,
     /// The other sources that nothing reads, and that seem to be no whole programs.
     pub unchecked: Vec<PathBuf>,
+    /// The host files that were given as sources, and have no kernel.
+    pub without_kernels: Vec<PathBuf>,
     /// The symbolic links that were not searched.
     pub unfollowed_links: Vec<PathBuf>,
     /// The error limit, if it has cut the findings of a program.
@@ -44,6 +47,8 @@ pub struct Report {
 pub struct Task<'a> {
     pub program: &'a Program,
     pub sources: Vec<Source>,
+    /// The source of which the host may supply a part, after its index.
+    open_string: Option<(usize, Arc<HostString>)>,
     pub files: &'a dyn FileProvider,
     /// Absent if no other program has the same options.
     preambles: Option<&'a Preambles>,
@@ -54,6 +59,10 @@ pub struct Finished<T> {
     pub log: BuildLog,
     /// Absent if the stage only preprocesses.
     pub unit: Option<TranslationUnit>,
+    /// Further diagnostics, from guesses at what the host supplies.
+    pub other_logs: Vec<BuildLog>,
+    /// Whether what the host supplies has kept some of it from being checked. `unit` is then not valid.
+    pub is_partial: bool,
     pub product: T,
 }
 
@@ -64,6 +73,8 @@ pub struct Compiled<T> {
     pub product: Option<T>,
     /// Whether one of the report's errors is this program's.
     pub has_errors: bool,
+    /// Whether it lacks names or text that the host supplies.
+    pub is_partial: bool,
 }
 
 /// What a command does with each program. It runs within [`driver::on_deep_stack`].
@@ -83,13 +94,31 @@ impl Task<'_> {
 
     /// The stage of `clspir check`.
     pub fn check(&self) -> Result<Finished<()>, Error> {
-        Ok(Finished::new(self.front_end().check(self.files), ()))
+        Ok(self.check_and(|_| ()))
+    }
+
+    /// Checks the program, and makes a product of it unless it lacks what the host supplies.
+    pub fn check_and<T: Default>(&self, product: impl FnOnce(&Checked) -> T) -> Finished<T> {
+        let Verdict { checked, other_logs, is_partial } = self.check_open_string().unwrap_or_else(|| Verdict {
+            checked: self.front_end().check(self.files),
+            other_logs: Vec::new(),
+            is_partial: false,
+        });
+        let product = if is_partial { T::default() } else { product(&checked) };
+        Finished { other_logs, is_partial, ..Finished::new(checked, product) }
+    }
+
+    /// Checks the program if the host may supply a part of it.
+    pub fn check_open_string(&self) -> Option<Verdict> {
+        let ((index, string), Program { request, settings, .. }) = (self.open_string.as_ref()?, self.program);
+        let (before, after) = (&self.sources[..*index], &self.sources[index + 1..]);
+        Some(host::check(&host::Input { before, string, after, request, settings, files: self.files }))
     }
 }
 
 impl<T> Finished<T> {
     pub fn new(Checked { log, unit }: Checked, product: T) -> Self {
-        Self { log, unit: Some(unit), product }
+        Self { log, unit: Some(unit), other_logs: Vec::new(), is_partial: false, product }
     }
 }
 
@@ -99,8 +128,8 @@ struct Run<'a, T> {
     progress: Progress<'a>,
     preambles: Preambles,
     results: Results,
-    /// By job.
-    products: OrderedMap<usize, T>,
+    /// By job, each with whether it was partly checked.
+    products: OrderedMap<usize, (T, bool)>,
 }
 
 impl Workspace {
@@ -133,14 +162,15 @@ impl Workspace {
                 Error::new("all the sources here are fragments").with_help("check the folder of their includers")
             );
         }
-        report.unread = unread;
+        (report.unread, report.without_kernels) = (unread, plan.without_kernels);
         for (folder, walk) in plan.walks {
             report.folders.push(folder);
             report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
         }
         let compiled = verdicts.into_iter().map(|(job, has_errors)| Compiled {
             program: plan.jobs[job].program.clone(),
-            product: products.swap_remove(&job),
+            is_partial: products.get(&job).is_some_and(|&(_, is_partial)| is_partial),
+            product: products.swap_remove(&job).map(|(product, _)| product),
             has_errors,
         });
         Ok((report, compiled.collect()))
@@ -160,15 +190,16 @@ impl<T: Send> Run<'_, T> {
         parallel::for_each(&order, |job| {
             let program = &jobs[job].program;
             let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
-            let finished = program.read(*files).and_then(|sources| {
-                driver::on_deep_stack(|| stage(&Task { program, sources, files: *files, preambles }))?
+            let finished = program.texts(*files).and_then(|Texts { sources, open_string }| {
+                driver::on_deep_stack(|| stage(&Task { program, sources, open_string, files: *files, preambles }))?
             });
             let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             match finished {
-                Ok(Finished { log, unit, product }) => {
+                Ok(Finished { log, unit, other_logs, is_partial, product }) => {
                     let (results, products) = &mut *lock();
                     results.add(job, program, &log, unit.as_ref(), *files);
-                    products.insert(job, product);
+                    other_logs.iter().for_each(|log| results.add_log(job, log, *files));
+                    products.insert(job, (product, is_partial));
                 }
                 Err(failure) => lock().0.add_failure(job, failure),
             }

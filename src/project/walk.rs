@@ -36,8 +36,8 @@ struct Filters {
 }
 
 impl Workspace {
-    /// The sources below `folder`: its `.cl` files, its other files of OpenCL C with a kernel, and what the configs add.
-    /// Hidden files are left out, and so is what `.gitignore` or `exclude` lists. Like git, this follows no link to a
+    /// The sources below `folder`: its `.cl` files, its other files of OpenCL C with a kernel, its host files with one
+    /// in a string, and what the configs add. Hidden files are left out, and so is what `.gitignore` or `exclude` lists. Like git, this follows no link to a
     /// folder.
     pub fn walk(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Arc<Walk>, Error> {
         let folder = without_leading_dot(folder);
@@ -128,13 +128,14 @@ impl Workspace {
         })
     }
 
-    fn is_source(&self, project: &Project, path: &Path, files: &dyn FileProvider) -> bool {
+    fn is_source(&mut self, project: &Project, path: &Path, files: &dyn FileProvider) -> bool {
         let config = &project.config;
         let is_listed =
             |inner: PathBuf| config.sources.matches(&inner) || config.entries_naming(&inner).next().is_some();
         has_extension(path, &["cl"])
             || self.within(project, path).is_some_and(is_listed)
             || has_extension(path, &OTHER_EXTENSIONS) && files.read(path).map_or(true, |text| has_kernel(&text))
+            || self.hosts_kernels(path, files)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::config::{Choice, Config};
 use super::database::Database;
+use super::hosts::HostCache;
 use super::walk::Walk;
 use super::{CONFIG, Error, read_text};
 use crate::base::{OrderedMap, OrderedSet};
@@ -56,6 +57,7 @@ pub struct Workspace {
     /// By absolute folder.
     projects: OrderedMap<PathBuf, Project>,
     pub(super) walks: OrderedMap<PathBuf, Arc<Walk>>,
+    pub(super) hosts: HostCache,
     /// Programs with the same options share them.
     settings: OrderedMap<Request, Settings>,
 }
@@ -85,8 +87,17 @@ impl Workspace {
     pub fn new(mut overrides: Overrides, files: &dyn FileProvider) -> Self {
         let devices = std::mem::take(&mut overrides.request.devices);
         let devices = devices.iter().map(|name| Choice::device(name, Path::new(""), None)).collect();
-        let (variants_seen, projects, walks, settings) = Default::default();
-        Self { current: files.identity(Path::new(".")), overrides, devices, variants_seen, projects, walks, settings }
+        let (variants_seen, projects, walks, hosts, settings) = Default::default();
+        Self {
+            current: files.identity(Path::new(".")),
+            overrides,
+            devices,
+            variants_seen,
+            projects,
+            walks,
+            hosts,
+            settings,
+        }
     }
 
     /// The project of `file`, which need not exist.

@@ -216,9 +216,11 @@ impl SourceMap {
         self.files.iter().filter(|(_, file)| !file.is_host)
     }
 
-    /// The path of each inclusion.
+    /// The path of each inclusion, and of each file that a host includes in a string.
     pub fn included(&self) -> impl Iterator<Item = &Arc<Path>> {
-        self.files().filter(|(_, file)| file.included_at.is_some()).map(|(_, file)| &file.path)
+        let embeddings = self.files().flat_map(|(_, file)| &file.embedding);
+        let in_strings = embeddings.flat_map(|embedding| embedding.origin.files.iter().skip(1)).map(|(path, _)| path);
+        self.files().filter(|(_, file)| file.included_at.is_some()).map(|(_, file)| &file.path).chain(in_strings)
     }
 
     /// The files that the result depends on besides the sources: each inclusion, and what `__has_include` found.

@@ -9,7 +9,7 @@ use super::{FileId, FileRange, SourceMap, Text};
 /// The map from a string's value back to the literals that spell it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
-    /// The host files that hold the literals.
+    /// The host file, and then those that it includes in the string.
     pub files: Vec<(Arc<Path>, Text)>,
     /// In the order of the value, which they cover without gaps.
     pub segments: Vec<Segment>,
@@ -93,6 +93,15 @@ impl Segment {
         at(value.start, self.written.start)..at(value.end, self.written.end)
     }
 
+    /// The file and the written bytes of `value`, which `segments` hold. A range that goes on in another file, or
+    /// further up, is cut short.
+    pub fn span(segments: &[Self], value: &Range<usize>) -> Option<(usize, Range<usize>)> {
+        let (first, last) = (segments.first()?, segments.last()?);
+        let (start, end) = (first.written_part(value), last.written_part(value));
+        let is_in_order = first.file == last.file && start.end <= end.end;
+        Some((first.file, start.start..if is_in_order { end.end } else { start.end }))
+    }
+
     /// Those of `segments` that hold a byte of `value`.
     pub fn overlapping<'a>(segments: &'a [Self], value: &Range<usize>) -> &'a [Self] {
         let rest = &segments[segments.partition_point(|segment| segment.value.end <= value.start)..];
@@ -113,14 +122,9 @@ impl Origin {
         Segment::overlapping(&self.segments, &held)
     }
 
-    /// The index of the host file in which `bytes` of the value `text` are written, and the bytes there. A range that
-    /// goes on in another file, or further up, is cut short.
+    /// The index of the host file in which `bytes` of the value `text` are written, and the bytes there.
     pub fn locate(&self, text: &[u8], bytes: &Range<usize>) -> Option<(usize, Range<usize>)> {
-        let segments = self.segments_of(text, bytes);
-        let (first, last) = (segments.first()?, segments.last()?);
-        let (start, end) = (first.written_part(bytes), last.written_part(bytes));
-        let is_in_order = first.file == last.file && start.end <= end.end;
-        Some((first.file, start.start..if is_in_order { end.end } else { start.end }))
+        Segment::span(self.segments_of(text, bytes), bytes)
     }
 
     /// What to write at [`locate`](Self::locate) so that `new` replaces `bytes` of the value `text`. There is none for

@@ -3,7 +3,7 @@
 use std::fs;
 
 /// `api` stands for the items at the crate's root.
-const ORDER: [&str; 25] = [
+const ORDER: [&str; 26] = [
     "base",
     "source",
     "diagnostic",
@@ -26,6 +26,7 @@ const ORDER: [&str; 25] = [
     "report",
     "api",
     "ide",
+    "host",
     "project",
     "lsp",
     "cli",

@@ -65,13 +65,17 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     }
     let stage = BuildStage { goal: arguments.goal(), warns_if_empty: is_folder, spool: Spool::new() };
     let overrides = Overrides { baseline: arguments.baseline.choice(), ..arguments.project.overrides(request) };
-    let (report, compiled) =
+    let (report, mut compiled) =
         pipeline::run("building", paths, overrides, &Inputs::new(paths)?, &|task| stage.run(task))?;
+    let mut status = pipeline::drop_partial(&mut compiled, &report, "is not built");
+    if !is_folder && !report.without_kernels.is_empty() {
+        status = Status::BadSource;
+    }
     let sets = arguments.output_sets(&compiled)?;
     let depfile = arguments.depfile_path(&sets)?;
     arguments.check_destinations(&sets, depfile.as_deref())?;
 
-    let mut status = pipeline::show(&report, &arguments.style, false);
+    status = status.max(pipeline::show(&report, &arguments.style, false));
     let (good, failed): (Vec<_>, Vec<_>) = sets.iter().partition(|set| set.failed_targets().next().is_none());
     for set in failed.iter().filter(|_| compiled.len() > 1) {
         console::note(&format!("nothing is written for {}", list(set.failed_targets(), "and")));

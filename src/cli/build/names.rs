@@ -37,7 +37,10 @@ impl Arguments {
                 let program = &targets[0].program;
                 let variant = program.variant.as_deref().filter(|_| has_variants);
                 let device = program.device.as_deref().filter(|_| has_devices).map(device_label);
-                let base = self.base_path(program, variant.into_iter().chain(device.as_deref()));
+                let base = self.base_path(
+                    program,
+                    [program.sources.string.as_deref(), variant, device.as_deref()].into_iter().flatten(),
+                );
                 sets.push(OutputSet { targets, paths: self.paths(&base, targets)?, base });
             }
         }

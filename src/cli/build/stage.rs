@@ -7,6 +7,7 @@ use super::spool::{Spool, Spooled};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::driver::{self, Built, Checked, Encoding, Listing, Preprocessed, project_rules};
 use crate::hir::Linkage;
+use crate::host::Verdict;
 use crate::project::{Error, Finished, Task};
 use crate::source::Span;
 
@@ -22,6 +23,7 @@ pub struct BuildStage {
     pub spool: Spool,
 }
 
+#[derive(Default)]
 pub struct Artifact {
     /// Absent after an error that no option relaxes.
     pub bytes: Option<Spooled>,
@@ -32,6 +34,9 @@ pub struct Artifact {
 impl BuildStage {
     pub fn run(&self, task: &Task) -> Result<Finished<Artifact>, Error> {
         let settings = &task.program.settings;
+        if let Some(Verdict { checked, other_logs, is_partial: true }) = task.check_open_string() {
+            return Ok(Finished { other_logs, is_partial: true, ..Finished::new(checked, Artifact::default()) });
+        }
         let (log, unit, bytes) = match self.goal {
             Goal::Preprocess(listing) => {
                 let Preprocessed { log, text } = driver::preprocess(listing, settings, &task.sources, task.files)?;
@@ -49,7 +54,7 @@ impl BuildStage {
         let bytes = bytes.map(|bytes| self.spool.put(&bytes)).transpose();
         let bytes = bytes.map_err(|error| Error::new(format!("cannot write a temporary file: {error}")))?;
         let headers = log.cx.sources.dependencies().cloned().collect();
-        Ok(Finished { log, unit, product: Artifact { bytes, headers } })
+        Ok(Finished { log, unit, other_logs: Vec::new(), is_partial: false, product: Artifact { bytes, headers } })
     }
 }
 

@@ -63,6 +63,8 @@ pub struct ProgramEntry {
     pub prelude: Option<Source>,
     /// From the config's folder.
     pub files: Vec<PathBuf>,
+    /// For each of `files`, the name of the string that is meant: what follows `#`.
+    pub strings: Vec<Option<String>>,
     /// Each file that matches gives a program, in which it stands before the file at this index.
     pub pattern: Option<(usize, Patterns)>,
     pub section: Section,

@@ -13,6 +13,7 @@ use super::{Choice, Config, Layer, Patterns, ProgramEntry, Section, Variants};
 use crate::base::{OrderedMap, OrderedSet, nearest};
 use crate::diagnostic::{LevelChange, Levels};
 use crate::driver::{Source, rules};
+use crate::host::Language;
 use crate::options::{Request, split_words};
 use crate::project::{Error, Location};
 use crate::source::{lookalike_advice, without_dots};
@@ -96,17 +97,19 @@ impl Reader<'_> {
         names: impl IntoIterator<Item = Spanned<String>>,
         span: Range<usize>,
     ) -> Result<ProgramEntry, Error> {
-        let (mut files, mut pattern, location) = (Vec::new(), None, self.at(span));
+        let (mut files, mut strings, mut pattern, location) = (Vec::new(), Vec::new(), None, self.at(span));
         for name in names {
             if !is_glob(name.get_ref()) {
-                files.push(without_dots(name.get_ref().as_ref()));
+                let parts = name.get_ref().rsplit_once('#').filter(|(file, _)| Language::of(file.as_ref()).is_some());
+                files.push(without_dots(parts.map_or(name.get_ref().as_str(), |(file, _)| file).as_ref()));
+                strings.push(parts.map(|(_, string)| string.to_owned()));
             } else if pattern.is_none() {
                 pattern = Some((files.len(), Patterns::new(vec![name]).map_err(|error| error.at(location.clone()))?));
             } else {
                 return Err(Error::new("a list of files can hold only one pattern").at(location));
             }
         }
-        Ok(ProgramEntry { name: None, prelude: None, files, pattern, section: Section::default(), location })
+        Ok(ProgramEntry { name: None, prelude: None, files, strings, pattern, section: Section::default(), location })
     }
 
     fn section(

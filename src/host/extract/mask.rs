@@ -1,0 +1,127 @@
+//! Hides what only the C preprocessor understands from the C++ grammar.
+//!
+//! The call of a stringifying macro, and a directive within an expression, each become a literal of the same length.
+//! The grammar then sees plain C++ at the same offsets, and the evaluator reads the original bytes there.
+
+use std::ops::Range;
+
+use crate::base::OrderedSet;
+use crate::host::detect;
+use crate::host::scan::{self, Kind, Token};
+
+pub fn mask(text: &[u8]) -> Vec<u8> {
+    let tokens: Vec<_> = scan::code(text).collect();
+    let mut masker = Masker { masked: text.to_vec(), stringifiers: stringifiers(text, &tokens) };
+    masker.mask(&tokens);
+    masker.masked
+}
+
+/// The macros that the file defines with `#`, and those whose argument is a kernel.
+fn stringifiers<'a>(text: &[u8], tokens: &[Token<'a>]) -> OrderedSet<&'a [u8]> {
+    let mut names = OrderedSet::default();
+    let closers = scan::matching_parentheses(tokens);
+    let mut next_call = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        if token.directive() == "define" {
+            let operands: Vec<_> = token.operands().collect();
+            if let [_, name, open, parameter, rest @ ..] = &operands[..]
+                && open.is("(")
+                && parameter.is_any(&["."]) | rest.first().is_some_and(|next| next.is_any(&[")", "."]))
+            {
+                let body = &rest[rest.iter().position(|token| token.is(")")).map_or(0, |close| close + 1)..];
+                let stringifies = match body {
+                    [hash, _] => hash.is("#"),
+                    [inner, open, _, _] => open.is("(") && names.contains(inner.text),
+                    _ => false,
+                };
+                names.extend(stringifies.then_some(name.text));
+            }
+        } else if let Some(&Some(close)) =
+            closers.get(index + 1).filter(|_| token.is_upper_case() && index >= next_call)
+        {
+            next_call = close;
+            let (argument, bytes) = (&tokens[index + 2..close], token.start..tokens[close].start);
+            let follows_operator = tokens[..index].last().is_some_and(continues_expression);
+            names.extend(
+                (follows_operator && !detect::kernels(&text[bytes], argument).is_empty()).then_some(token.text),
+            );
+        }
+    }
+    names
+}
+
+/// Whether an operand may follow `token`.
+fn continues_expression(token: &Token) -> bool {
+    token.kind == Kind::String || token.is_any(&["=", "(", "+", ",", "<", "{", "return"])
+}
+
+struct Masker<'a> {
+    masked: Vec<u8>,
+    stringifiers: OrderedSet<&'a [u8]>,
+}
+
+impl Masker<'_> {
+    fn mask(&mut self, tokens: &[Token]) {
+        let closers = scan::matching_parentheses(tokens);
+        let (mut index, mut is_in_expression) = (0, false);
+        while let Some(token) = tokens.get(index) {
+            index += 1;
+            match closers.get(index) {
+                _ if token.kind == Kind::Directive => {
+                    let opens_block = index > 1 && tokens[index - 2].is("{");
+                    is_in_expression &= !opens_block || token.directive() == "include";
+                    self.directive(token, is_in_expression);
+                }
+                // The name of a macro as the argument may stand for anything.
+                Some(&Some(close))
+                    if self.stringifiers.contains(token.text) && !is_lone_name(&tokens[index + 1..close]) =>
+                {
+                    self.make_literal(token.start..tokens[close].end());
+                    (index, is_in_expression) = (close + 1, true);
+                }
+                _ => is_in_expression = continues_expression(token),
+            }
+        }
+    }
+
+    fn directive(&mut self, directive: &Token, is_in_expression: bool) {
+        let operands: Vec<_> = directive.operands().collect();
+        match &operands[..] {
+            [_, ..] if is_in_expression => self.make_literal(directive.range()),
+            // `#define NAME "text"` becomes `auto NAME="text";`.
+            [keyword, name, body @ ..]
+                if keyword.is("define")
+                    && body.first().is_some_and(|first| {
+                        first.start > name.end()
+                            && (first.kind == Kind::String || self.stringifiers.contains(first.text))
+                    }) =>
+            {
+                let mut gap = name.end();
+                for token in body {
+                    self.masked[gap..token.start].fill(b' ');
+                    gap = token.end();
+                }
+                self.masked[directive.start..name.start].fill(b' ');
+                self.masked[directive.start..][..4].copy_from_slice(b"auto");
+                self.masked[name.end()] = b'=';
+                if let Some(end) = self.masked.get_mut(gap) {
+                    *end = b';';
+                } else {
+                    self.masked.push(b';');
+                }
+                self.masked[directive.end().min(gap + 1)..directive.end()].fill(b' ');
+                self.mask(body);
+            }
+            _ => {}
+        }
+    }
+
+    fn make_literal(&mut self, bytes: Range<usize>) {
+        self.masked[bytes.clone()].fill(b' ');
+        (self.masked[bytes.start], self.masked[bytes.end - 1]) = (b'"', b'"');
+    }
+}
+
+fn is_lone_name(tokens: &[Token]) -> bool {
+    matches!(tokens, [only] if only.kind == Kind::Name)
+}

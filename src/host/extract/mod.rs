@@ -1,0 +1,135 @@
+//! From a host file to its strings.
+
+mod calls;
+mod evaluate;
+mod files;
+mod literal;
+mod mapped;
+mod mask;
+mod syntax;
+mod template;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use self::evaluate::{Evaluator, Found, Value};
+use self::files::HostFiles;
+use self::mapped::MappedText;
+use super::{Completeness, HostString, Language, detect, respell, scan};
+use crate::driver::{Source, on_deep_stack};
+use crate::options::Request;
+use crate::source::{FileProvider, Text};
+
+/// The size of the largest host file, in bytes.
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+
+/// Why a host file's strings cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The strings of the host file `path` that have a name or are programs. `provider` has the files that it includes
+/// as strings. A file with no host language's suffix is read as C.
+pub fn strings(path: &Path, text: &Text, provider: &dyn FileProvider) -> Result<Vec<HostString>, Error> {
+    if text.len() > MAX_FILE_SIZE {
+        return Err(Error(format!("it is larger than {} MiB", MAX_FILE_SIZE >> 20)));
+    }
+    let language = Language::of(path).unwrap_or(Language::C);
+    let mut files = HostFiles::new(path, text, provider);
+    if language == Language::C && detect::is_wrapped(text) {
+        let value = Value { is_assembled: true, ..Value::of(files.wrapped(0)) };
+        let mut strings =
+            finish(path, vec![Found { value, name: None, build: None, may_be_changed: false }], &files, true);
+        strings.iter_mut().for_each(|string| string.is_program = true);
+        return Ok(strings);
+    }
+    let masked = if language == Language::C { &mask::mask(text) } else { &**text };
+    let evaluate = || {
+        let tree = syntax::parse(language, masked).ok_or_else(|| Error("its grammar cannot be loaded".into()))?;
+        let root = tree.root_node();
+        let found = Evaluator::run(language, masked, root, &mut files)?;
+        files.find_comments(|at| {
+            let node = root.descendant_for_byte_range(at, at + 1)?;
+            node.kind().ends_with("comment").then(|| node.byte_range())
+        });
+        Ok(finish(path, found, &files, false))
+    };
+    on_deep_stack(evaluate).map_err(|crash| Error(crash.to_string()))?
+}
+
+fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) -> Vec<HostString> {
+    let mut is_part = vec![false; found.len()];
+    let mut strings: Vec<HostString> = Vec::new();
+    // A part mostly comes before the strings that hold it.
+    for (index, mut found) in found.into_iter().enumerate().rev() {
+        let parts = std::mem::take(&mut found.value.parts);
+        let mut covers_parts = is_part[index];
+        for text in texts(&mut found).into_iter().rev() {
+            let mut string = host_string(path, text, &found, files);
+            covers_parts |= string.is_program && string.completeness != Completeness::Fragment;
+            string.is_program &= !is_part[index] || found.build.is_some();
+            strings.extend((keeps_all || string.is_program || string.name.is_some()).then_some(string));
+        }
+        parts.into_iter().for_each(|part| is_part[part] |= covers_parts);
+    }
+    strings.reverse();
+    strings
+}
+
+/// A list is the lines or parts of one program, unless it holds whole programs and is not seen to be built as one.
+fn texts(found: &mut Found) -> Vec<MappedText> {
+    let value = Value { items: std::mem::take(&mut found.value.items), ..Value::default() };
+    if found.build.is_some() || !found.value.is_list {
+        return vec![value.joined(b"")];
+    }
+    let is_included = |item: &MappedText| item.segments.iter().any(|segment| segment.file > 0);
+    if value.items.iter().any(|item| evaluate::is_whole(item) && !is_included(item)) {
+        return value.items;
+    }
+    let has_line_breaks = value.items.iter().any(|item| item.text.ends_with(b"\n"));
+    vec![value.joined(if has_line_breaks { b"" } else { b"\n" })]
+}
+
+/// The build options of the host file `path`, and whether they are all understood. The host does not choose which
+/// warnings are shown.
+fn request(words: &[String], path: &Path) -> (Request, bool) {
+    let (mut request, mut words, mut is_understood) = (Request::default(), words.iter(), true);
+    while let Some(word) = words.next() {
+        if word != "-w" && !word.starts_with("-W") {
+            is_understood &= request.take(word, &mut words) == Ok(true);
+        }
+    }
+    request.rebase_paths(path.parent().unwrap_or(path));
+    (request, is_understood)
+}
+
+fn host_string(path: &Path, text: MappedText, found: &Found, files: &HostFiles) -> HostString {
+    let (words, knows_options) = found.build.clone().unwrap_or_default();
+    let (options, takes_options) = request(&words, path);
+    let is_final = found.build.is_some() && !found.may_be_changed;
+    let template = if is_final { text } else { template::inferred(text) };
+    let (MappedText { text, segments }, placeholders) =
+        template::name_placeholders(&template, |file, bytes| files.spelling(file, bytes));
+    let tokens: Vec<_> = scan::code(&text).collect();
+    let kernels: Vec<_> =
+        detect::kernels(&text, &tokens).into_iter().map(|name| respell(name, &placeholders)).collect();
+    let is_cpp = words.iter().any(|word| word.to_lowercase().starts_with("-cl-std=clc++"));
+    let is_program = !is_cpp
+        && detect::is_c(&tokens)
+        && (!kernels.is_empty() || is_final && tokens.iter().any(|token| token.is("}")));
+    let completeness = match () {
+        () if is_final && knows_options && takes_options && placeholders.is_empty() => Completeness::Complete,
+        () if found.value.is_assembled && !detect::is_balanced(&tokens) => Completeness::Fragment,
+        () => Completeness::Open,
+    };
+    let source = Source { path: path.into(), text: Arc::new(text), origin: Some(Arc::new(files.origin(segments))) };
+    HostString { name: found.name.map(String::from), source, placeholders, kernels, options, completeness, is_program }
+}

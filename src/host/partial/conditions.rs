@@ -1,0 +1,70 @@
+//! Guesses the macros under which each group of a conditional is compiled.
+
+use crate::host::detect;
+use crate::host::scan::{Kind, Token};
+
+/// How deep the conditionals are that get guesses.
+const MAX_DEPTH: usize = 32;
+/// Words in the names of macros that select another language.
+const OTHER_LANGUAGES: [&str; 6] = ["CUDA", "HIP", "METAL", "GLSL", "HLSL", "HOST"];
+
+type Definitions<'a> = Vec<(&'a str, i64)>;
+
+/// For each group of each conditional, an offset in it and the directives that should bring it in.
+pub fn guesses(tokens: &[Token]) -> Vec<(usize, String)> {
+    // For each open conditional, what makes its current group's condition true, and what makes its earlier ones false.
+    let mut open: Vec<[Definitions; 2]> = Vec::new();
+    let mut guesses = Vec::new();
+    for directive in tokens.iter().filter(|token| token.kind == Kind::Directive) {
+        let (name, condition): (_, Vec<_>) = (directive.directive(), directive.operands().skip(1).collect());
+        let [to_hold, to_fail] = [true, false].map(|holds| definitions(&condition, holds != name.ends_with("ndef")));
+        match (name, open.last_mut()) {
+            ("if" | "ifdef" | "ifndef", _) => open.push([to_hold, to_fail]),
+            ("elif" | "elifdef" | "elifndef" | "else", Some([current, earlier])) if earlier.len() < MAX_DEPTH => {
+                *current = [to_hold, earlier.clone()].concat();
+                earlier.extend(to_fail);
+            }
+            ("endif", _) => {
+                open.pop();
+                continue;
+            }
+            _ => continue,
+        }
+        let innermost_first = open.iter().rev().take(MAX_DEPTH).flat_map(|[current, _]| current);
+        let prelude: String =
+            innermost_first.map(|(name, value)| format!("#ifndef {name}\n#define {name} {value}\n#endif\n")).collect();
+        guesses.extend((!prelude.is_empty()).then_some((directive.end() + 1, prelude)));
+    }
+    guesses
+}
+
+/// A value for each macro of `condition` under which its own term is `wanted`. A macro that should be undefined or zero
+/// is left alone, unless it is compared.
+fn definitions<'a>(condition: &[Token<'a>], wanted: bool) -> Definitions<'a> {
+    let mut definitions = Vec::new();
+    for (index, name) in condition.iter().enumerate().filter(|(_, token)| is_the_hosts(token)) {
+        let mut before = condition[..index].iter().rev().skip_while(|token| token.is_any(&["(", "defined"]));
+        let wanted = wanted != before.next().is_some_and(|token| token.is("!"));
+        let after = &condition[index + 1..];
+        let length = after.iter().take_while(|token| token.is_any(&["=", "!", "<", ">"])).count();
+        let operator: String = after[..length].iter().map(Token::spelling).collect();
+        let number = after.get(length).and_then(|number| number.spelling().parse::<i32>().ok()).map(i64::from);
+        let value = match (operator.as_str(), wanted, number) {
+            ("==" | ">=" | "<=", true, Some(number)) | ("!=" | "<" | ">", false, Some(number)) => number,
+            (">" | "!=", true, Some(number)) | ("<=" | "==", false, Some(number)) => number + 1,
+            ("<", true, Some(number)) | (">=", false, Some(number)) => number - 1,
+            (_, true, _) => 1,
+            (_, false, _) => continue,
+        };
+        definitions.push((name.spelling(), value));
+    }
+    definitions
+}
+
+/// Whether the host may define `token` for an OpenCL compiler.
+fn is_the_hosts(token: &Token) -> bool {
+    let name = token.spelling();
+    let is_reserved = name == "defined" || ["_", "cl_", "CL_"].iter().any(|prefix| name.starts_with(prefix));
+    let is_foreign = name.split('_').any(|word| OTHER_LANGUAGES.contains(&word));
+    detect::is_placeholder(token) || token.kind == Kind::Name && !is_reserved && !is_foreign
+}
