@@ -1,8 +1,14 @@
 # clspir_add_kernel(<name> SOURCE <file> OUTPUT <file> [OPTIONS <option>...])
 #
 # Adds the target <name>, which builds SOURCE into OUTPUT, and builds it again when SOURCE, a header that it includes,
-# the options or the compiler change. SOURCE is relative to the current source folder, and OUTPUT to the current binary
-# folder. For several targets, pass `--offload` with `--bundle`. Needs CMake 3.21.
+# its clspir.toml, the options or the compiler change. SOURCE is relative to the current source folder, and OUTPUT to the current binary
+# folder. For several targets, pass `--offload` with `--bundle`.
+#
+# clspir_add_kernel(<name> SOURCE <folder> OUTPUT <folder> [OPTIONS <option>...])
+#
+# The same for a project: builds each program, variant and device of the folder SOURCE into the folder OUTPUT.
+#
+# Needs CMake 3.21.
 
 find_program(CLSPIR clspir REQUIRED DOC "The clspir compiler")
 
@@ -13,16 +19,25 @@ function(clspir_add_kernel name)
     endif()
     cmake_path(ABSOLUTE_PATH arg_SOURCE BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" OUTPUT_VARIABLE source)
     cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE output)
-    cmake_path(GET output PARENT_PATH folder)
+    set(build "${CLSPIR}" build "-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=" ${arg_OPTIONS} "${source}" -o "${output}")
+    if(IS_DIRECTORY "${source}")
+        # Only the config knows the names of the outputs, so a stamp stands for them.
+        set(folder "${output}")
+        set(result "${output}/${name}.stamp")
+        list(APPEND build -MQ "${result}")
+    else()
+        cmake_path(GET output PARENT_PATH folder)
+        set(result "${output}")
+    endif()
     add_custom_command(
-        OUTPUT "${output}"
+        OUTPUT "${result}"
         COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-        COMMAND "${CLSPIR}" build "-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=" ${arg_OPTIONS} "${source}"
-                -o "${output}" -MF "${output}.d"
-        DEPENDS "${source}" "${CLSPIR}"
-        DEPFILE "${output}.d"
+        COMMAND ${build} -MF "${result}.d"
+        COMMAND "${CMAKE_COMMAND}" -E touch "${result}"
+        DEPENDS "${CLSPIR}"
+        DEPFILE "${result}.d"
         COMMENT "Building kernel ${arg_OUTPUT}"
         COMMAND_EXPAND_LISTS
         VERBATIM)
-    add_custom_target("${name}" ALL DEPENDS "${output}")
+    add_custom_target("${name}" ALL DEPENDS "${result}")
 endfunction()

@@ -79,10 +79,13 @@ pub fn run(Arguments { folder }: &Arguments, request: Request, options: &[String
         _ = writeln!(config, "  # {heading}");
         _ = writeln!(said, "\n{heading}");
         let width = group.iter().map(|found| found.name.len()).max().unwrap_or_default();
-        for HostMacro { name, place, .. } in group {
+        for HostMacro { name, location, .. } in group {
             _ = writeln!(config, "  # \"-D{name}{value}\",");
-            _ = writeln!(said, "  {name:width$}  {}", printable(place));
+            _ = writeln!(said, "  {name:width$}  {}", printable(location));
         }
+    }
+    if !macros.is_empty() {
+        said += "\nIf the host chooses them at run time, `clspir record -- COMMAND` captures what it passes.\n";
     }
     output::create(&path, (config + CLOSING).as_bytes())?;
     output::print(said).map(|()| Status::Success)

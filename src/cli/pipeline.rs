@@ -11,7 +11,7 @@ use super::disk::STDIN;
 use super::{Failure, Status, console};
 use crate::diagnostic::Severity;
 use crate::options::Request;
-use crate::project::{CONFIG, Compiled, Overrides, Report, Stage, Workspace};
+use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Workspace};
 use crate::source::FileProvider;
 
 /// A run that ends sooner shows no progress.
@@ -62,7 +62,7 @@ fn progress_bar(verb: &str) -> ProgressBar {
     }
 }
 
-/// Shows the findings, what was left out, and the failures. Under `deny_unchecked` an unchecked source is an error.
+/// Shows the findings, what was left out, the failures, and the counts of kernels. Under `deny_unchecked` an unchecked source is an error.
 pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> Status {
     let mut status = style.show_findings(&report.findings, report.reached_limit);
     for link in &report.unfollowed_links {
@@ -90,7 +90,15 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
             console::note(&format!("{message}; {help}"));
         }
     }
-    report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max)
+    status = report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max);
+    let KernelCounts { checked, partly_checked, never_compiled } = report.kernels;
+    if !report.folders.is_empty() || partly_checked > 0 {
+        let total = counted(checked + partly_checked + never_compiled, "kernel");
+        console::line(&format!(
+            "{total}: {checked} checked, {partly_checked} partly checked, {never_compiled} never compiled"
+        ));
+    }
+    status
 }
 
 /// Takes the programs that lack what the host supplies out of `compiled`, and says so. That is an error if they were

@@ -28,10 +28,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::context::Context;
-use crate::diagnostic::ErrorLimit;
+use crate::diagnostic::{Diagnostic, ErrorLimit};
 use crate::lex::TokenKind;
 use crate::preprocess::{Preprocessor, print};
-use crate::source::{FileProvider, Origin, Text};
+use crate::source::{FileProvider, Origin, SourceLoc, Text};
 use crate::{hir, ir};
 
 /// One text of a translation unit. Several are read in order, like the strings of `clCreateProgramWithSource`.
@@ -124,6 +124,24 @@ pub fn build(
     files: &dyn FileProvider,
 ) -> Result<Built, Crash> {
     on_deep_stack(|| FrontEnd::new(settings).with_sources(sources).build(encoding, files))
+}
+
+/// Reports on `source` without compiling it, under its suppression comments and the `-W` options. `diagnostics` is
+/// given the location of its first byte.
+pub fn annotate(
+    settings: &Settings,
+    source: &Source,
+    diagnostics: impl FnOnce(SourceLoc) -> Vec<Diagnostic>,
+) -> BuildLog {
+    let mut cx = settings.context();
+    if let Some(file) = cx.sources.add_file(source.path.clone(), source.text.clone(), None) {
+        source.origin.iter().for_each(|origin| _ = cx.sources.set_origin(origin.clone()));
+        diagnostics(cx.sources[file].start).into_iter().for_each(|diagnostic| _ = cx.diagnostics.push(diagnostic));
+    }
+    let mut log = BuildLog::new(cx, ErrorLimit::default(), |_| false);
+    // What concerns the options and the comments is for the compilations to report.
+    log.diagnostics.retain(|diagnostic| project_rules::RULES.contains(&diagnostic.rule));
+    log
 }
 
 impl Listing {

@@ -26,7 +26,9 @@ pub fn kernel_names(text: &[u8]) -> Vec<Range<usize>> {
         let spelling = &text[bytes.clone()];
         match kind {
             TokenKind::OpenParen => {
-                if depth == 0 && declaration.has_void && !text[previous.clone()].starts_with(b"__attribute") {
+                // The name may be a macro's call, as in `NAME(blur)(global float *p)`.
+                let is_name = !text[previous.clone()].starts_with(b"__attribute") && &text[previous.clone()] != b")";
+                if depth == 0 && declaration.has_void && is_name {
                     declaration.name = Some(previous);
                 }
                 depth += 1;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::certainty::Readers;
+use super::coverage::{Compilation, Coverage, SkippedKernel};
 use super::file_table::{FileIndex, FileTable};
 use super::plan::{Job, Reason};
 use super::{Baselines, Error, Program, Report, Workspace};
@@ -22,11 +23,10 @@ use crate::source::FileProvider;
 #[derive(Default)]
 pub(super) struct Results {
     files: FileTable,
-    findings: OrderedMap<Key, Merged>,
+    findings: OrderedMap<Key, SharedFinding>,
     /// The locations of the suppression comments that some job has used.
     used_suppressions: OrderedSet<(FileIndex, usize)>,
-    /// The files in which some job has compiled a kernel.
-    files_with_kernels: OrderedSet<FileIndex>,
+    coverage: Coverage,
     /// By job.
     verdicts: OrderedMap<usize, Verdict>,
     failures: Vec<(usize, Error)>,
@@ -36,7 +36,7 @@ pub(super) struct Results {
 type Key = (Option<(FileIndex, usize)>, &'static str, Severity, String);
 
 /// A finding, and the jobs that report it.
-struct Merged {
+struct SharedFinding {
     /// As the first of the jobs has it.
     finding: Finding,
     /// The index of that job, and of the finding among its own.
@@ -56,6 +56,14 @@ struct Verdict {
     error_limit: ErrorLimit,
 }
 
+pub(super) struct Merged {
+    pub report: Report,
+    /// For each job that is not discarded.
+    pub has_errors: OrderedMap<usize, bool>,
+    /// Those that no job has compiled.
+    pub skipped_kernels: Vec<SkippedKernel>,
+}
+
 /// Merges the findings of programs that the caller compiles, as [`Workspace::run`] would.
 #[derive(Default)]
 pub struct Merger {
@@ -66,27 +74,28 @@ pub struct Merger {
 impl Merger {
     /// Programs with the same sources must come together.
     pub fn add(&mut self, program: &Program, checked: &Checked, files: &dyn FileProvider) {
-        self.results.add(self.jobs.len(), program, &checked.log, Some(&checked.unit), files);
+        let compilation = Compilation { job: self.jobs.len(), is_partial: false };
+        self.results.add(compilation, program, &checked.log, Some(&checked.unit), files);
         let next_group = |last: &Job| last.group + usize::from(!Arc::ptr_eq(&last.program.sources, &program.sources));
         let group = self.jobs.last().map_or(0, next_group);
         self.jobs.push(Job { program: program.clone(), reason: Reason::Named, group });
     }
 
     pub fn finish(self, workspace: &Workspace, files: &dyn FileProvider) -> Result<Report, Error> {
-        Ok(self.results.merge(&self.jobs, workspace, files)?.0)
+        Ok(self.results.merge(&self.jobs, &mut Baselines::new(workspace, files)?, files)?.report)
     }
 }
 
 impl Results {
     pub fn add(
         &mut self,
-        job: usize,
+        compilation: Compilation,
         program: &Program,
         log: &BuildLog,
         unit: Option<&TranslationUnit>,
         files: &dyn FileProvider,
     ) {
-        let sources = &log.cx.sources;
+        let (job, sources) = (compilation.job, &log.cx.sources);
         self.files.add_reads(job, program.sources.files(), sources.included(), files);
         self.add_log(job, log, files);
         let main_file = self.files.index(&program.sources.main_file, files);
@@ -94,16 +103,15 @@ impl Results {
             .diagnostics
             .iter()
             .any(|found| found.severity == Severity::Error && matches!(found.rule.class, Class::Error | Class::Strict));
-        let mut verdict = Verdict { is_invalid, error_limit: log.error_limit, ..Verdict::default() };
-        let functions = unit.into_iter().flat_map(|unit| unit.functions.values());
-        for name in functions.filter(|it| it.is_kernel() && it.body.is_some()).filter_map(|it| sources.locate(it.span))
-        {
-            let file = self.files.index(&sources[name.file].path, files);
-            self.files_with_kernels.insert(file);
-            verdict.has_kernel = true;
-            verdict.has_own_kernel |= file == main_file;
-        }
-        self.verdicts.insert(job, verdict);
+        let with_kernels =
+            unit.map(|unit| self.coverage.add_compiled(compilation, (log, unit), &mut self.files, files));
+        let with_kernels = with_kernels.unwrap_or_default();
+        let (has_kernel, has_own_kernel) = (!with_kernels.is_empty(), with_kernels.contains(&main_file));
+        self.verdicts.insert(job, Verdict { is_invalid, has_kernel, has_own_kernel, error_limit: log.error_limit });
+    }
+
+    pub fn add_skipped_kernels(&mut self, log: &BuildLog, files: &dyn FileProvider) {
+        self.coverage.add_skipped(&log.cx.sources, &mut self.files, files);
     }
 
     pub fn add_failure(&mut self, job: usize, failure: Error) {
@@ -131,16 +139,16 @@ impl Results {
                 *left = left.saturating_sub(1);
             }
             let first = (job, index);
-            let merged = entry.or_insert_with(|| Merged {
+            let shared = entry.or_insert_with(|| SharedFinding {
                 finding: finding.clone(),
                 first,
                 jobs: Vec::new(),
                 is_fix_certain: true,
             });
-            merged.is_fix_certain &= are_certain_and_alike(merged.finding.fix.as_ref(), finding.fix.as_ref());
-            merged.jobs.push(job);
-            if first < merged.first {
-                (merged.finding, merged.first) = (finding, first);
+            shared.is_fix_certain &= are_certain_and_alike(shared.finding.fix.as_ref(), finding.fix.as_ref());
+            shared.jobs.push(job);
+            if first < shared.first {
+                (shared.finding, shared.first) = (finding, first);
             }
         }
         silent.into_iter().for_each(|(finding, left)| self.findings[finding].is_fix_certain &= left == 0);
@@ -151,7 +159,7 @@ impl Results {
     }
 
     pub fn has_kernel_in(&self, path: &Path, files: &dyn FileProvider) -> bool {
-        self.files.find(path, files).is_some_and(|file| self.files_with_kernels.contains(&file))
+        self.files.find(path, files).is_some_and(|file| self.coverage.has_kernel_in(file))
     }
 
     /// The last component of the path of each file that has been included.
@@ -159,27 +167,20 @@ impl Results {
         self.files.included_paths().filter_map(|path| Some(path.file_name()?.into())).collect()
     }
 
-    /// Gives the report, and for each job that counts whether it has errors. The baseline is applied before the error
-    /// limit, so that hidden errors do not use it up.
-    pub fn merge(
-        mut self,
-        jobs: &[Job],
-        workspace: &Workspace,
-        files: &dyn FileProvider,
-    ) -> Result<(Report, OrderedMap<usize, bool>), Error> {
+    /// The baseline is applied before the error limit, so that hidden errors do not use it up.
+    pub fn merge(mut self, jobs: &[Job], baselines: &mut Baselines, files: &dyn FileProvider) -> Result<Merged, Error> {
         let mut report = Report::default();
         let is_discarded = self.discard_parts(jobs, &mut report, files);
         let mut has_errors: OrderedMap<_, _> =
             (0..jobs.len()).filter(|&job| !is_discarded[job]).map(|job| (job, false)).collect();
 
-        let mut baselines = Baselines::new(workspace, files)?;
         let mut findings = self.take_findings(jobs, &is_discarded).into_iter().peekable();
-        while let Some(first_job) = findings.peek().map(|merged| merged.jobs[0]) {
+        while let Some(first_job) = findings.peek().map(|shared| shared.jobs[0]) {
             let mut shown = Vec::new();
-            while let Some(merged) = findings.next_if(|merged| jobs[merged.jobs[0]].group == jobs[first_job].group) {
-                if !baselines.hides(&merged.finding)? {
-                    merged.jobs.iter().for_each(|job| has_errors[job] |= is_error(&merged.finding));
-                    shown.push(merged.finding);
+            while let Some(shared) = findings.next_if(|shared| jobs[shared.jobs[0]].group == jobs[first_job].group) {
+                if !baselines.hides(&shared.finding)? {
+                    shared.jobs.iter().for_each(|job| has_errors[job] |= is_error(&shared.finding));
+                    shown.push(shared.finding);
                 }
             }
             let limit = self.verdicts[&first_job].error_limit;
@@ -201,7 +202,8 @@ impl Results {
         self.failures.iter().for_each(|(job, _)| has_errors[job] = true);
         report.failures = self.failures.into_iter().map(|(_, failure)| failure).collect();
         report.failures.dedup();
-        Ok((report, has_errors))
+        let (kernels, skipped_kernels) = self.coverage.finish(|job| !is_discarded[job]);
+        Ok(Merged { report: Report { kernels, ..report }, has_errors, skipped_kernels })
     }
 
     /// Tells for each job whether it has compiled a mere part of another source. A file with kernels of its own that
@@ -232,29 +234,29 @@ impl Results {
     }
 
     /// The findings of the jobs that count, by group and then in source order. The jobs of each are sorted.
-    fn take_findings(&mut self, jobs: &[Job], is_discarded: &[bool]) -> Vec<Merged> {
+    fn take_findings(&mut self, jobs: &[Job], is_discarded: &[bool]) -> Vec<SharedFinding> {
         let mut kept = Vec::new();
-        for ((location, code, ..), mut merged) in std::mem::take(&mut self.findings) {
-            merged.jobs.retain(|&job| !is_discarded[job]);
-            merged.jobs.sort_unstable();
+        for ((location, code, ..), mut shared) in std::mem::take(&mut self.findings) {
+            shared.jobs.retain(|&job| !is_discarded[job]);
+            shared.jobs.sort_unstable();
             let is_used_elsewhere = location.is_some_and(|location| self.used_suppressions.contains(&location));
-            if merged.jobs.is_empty() || code == UNUSED_SUPPRESSION.code && is_used_elsewhere {
+            if shared.jobs.is_empty() || code == UNUSED_SUPPRESSION.code && is_used_elsewhere {
                 continue;
             }
-            note_configurations(&mut merged.finding, &merged.jobs, jobs);
+            note_configurations(&mut shared.finding, &shared.jobs, jobs);
             // To a program that reads the file without this finding, the same text may mean something else.
-            if let (Some(fix), Some((file, _))) = (&mut merged.finding.fix, location) {
-                let agrees = |job: usize| is_discarded[job] || merged.jobs.binary_search(&job).is_ok();
-                fix.keeps_meaning &= merged.is_fix_certain && self.files.readers(file).all(agrees);
+            if let (Some(fix), Some((file, _))) = (&mut shared.finding.fix, location) {
+                let agrees = |job: usize| is_discarded[job] || shared.jobs.binary_search(&job).is_ok();
+                fix.keeps_meaning &= shared.is_fix_certain && self.files.readers(file).all(agrees);
             }
-            kept.push(merged);
+            kept.push(shared);
         }
-        kept.sort_by_cached_key(|merged| {
-            let job = &jobs[merged.jobs[0]];
+        kept.sort_by_cached_key(|shared| {
+            let job = &jobs[shared.jobs[0]];
             // One compilation's findings are in order already.
             let order = (jobs.len() > 1 || job.program.sources.strings().next().is_some())
-                .then(|| source_order(&merged.finding, &job.program));
-            (job.group, order, merged.first)
+                .then(|| source_order(&shared.finding, &job.program));
+            (job.group, order, shared.first)
         });
         kept
     }

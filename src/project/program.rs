@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Choice, Layer, ProgramEntry, Section, Variants};
+use super::config::{Layer, ProgramEntry, Section, Variants, each_or_none};
 use super::{Error, Project, Workspace};
 use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
@@ -92,7 +92,7 @@ impl Program {
         text.extend(self.sources.string.iter().map(|string| format!(" (the string `{string}`)")));
         text.extend(self.variant.iter().map(|variant| format!(" in the variant `{variant}`")));
         text.extend(self.device.iter().map(|device| format!(" on `{device}`")));
-        text.extend(self.offload.iter().map(|target| format!(" for `{target}`")));
+        text.extend(self.offload.iter().map(|target| format!(" targeting `{target}`")));
         text
     }
 }
@@ -151,10 +151,8 @@ impl Workspace {
         own: Option<&Section>,
         files: &dyn FileProvider,
     ) -> Result<Vec<Program>, Error> {
-        let config = &project.config;
         let inner: Vec<_> = sources.inputs.iter().filter_map(|input| self.within(project, input.path())).collect();
-        let matching = config.by_pattern.iter().filter(|(patterns, _)| inner.iter().any(|file| patterns.matches(file)));
-        let sections: Vec<_> = [&config.top_level].into_iter().chain(matching.map(|(_, it)| it)).chain(own).collect();
+        let sections: Vec<_> = project.config.sections(&inner).chain(own).collect();
 
         // The database has the options of a host file's own compiler.
         let last_file =
@@ -247,8 +245,4 @@ impl Workspace {
 fn device_reports(request: &Request) -> impl Iterator<Item = PathBuf> {
     let reports = request.devices.iter().filter(|value| Device::built_in(value).is_none());
     reports.map(|value| Device::split_number(value).0.into())
-}
-
-fn each_or_none(choices: &[Choice]) -> impl Iterator<Item = Option<&Choice>> {
-    choices.iter().map(Some).chain(choices.is_empty().then_some(None))
 }

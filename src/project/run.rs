@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::certainty::Readers;
-use super::merge::Results;
+use super::coverage::{Compilation, KernelCounts};
+use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
-use super::{Error, Program, Texts, Workspace, parallel};
+use super::{Baselines, Error, Program, Texts, Workspace, parallel};
 use crate::base::OrderedMap;
 use crate::driver::{self, BuildLog, Checked, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
@@ -27,6 +28,7 @@ pub struct Report {
     pub failures: Vec<Error>,
     /// How many sources were compiled, alone or through others.
     pub sources: usize,
+    pub kernels: KernelCounts,
     /// The folders that were searched.
     pub folders: Vec<PathBuf>,
     /// The config's fragments that no source reads under these options.
@@ -127,6 +129,8 @@ struct Run<'a, T> {
     stage: Stage<'a, T>,
     progress: Progress<'a>,
     preambles: Preambles,
+    /// Only then are skipped kernels looked for.
+    has_folder: bool,
     results: Results,
     /// By job, each with whether it was partly checked.
     products: OrderedMap<usize, (T, bool)>,
@@ -146,7 +150,7 @@ impl Workspace {
     ) -> Result<(Report, Vec<Compiled<T>>), Error> {
         let mut plan = Plan::new(self, paths, files)?;
         let (preambles, (results, products)) = (Preambles::new(FrontEnd::new, SHARED_HEADERS), Default::default());
-        let mut run = Run { files, stage, progress, preambles, results, products };
+        let mut run = Run { files, stage, progress, preambles, has_folder: !plan.walks.is_empty(), results, products };
         run.compile(&plan.jobs, 0);
         let done = plan.jobs.len();
         let mut unread = plan.add_deferred(&run.results)?;
@@ -155,20 +159,31 @@ impl Workspace {
         unread.sort();
 
         let Run { results, mut products, .. } = run;
-        let (mut report, verdicts) = results.merge(&plan.jobs, plan.workspace, files)?;
-        report.sources = plan.sources.len() - unread.len() - report.unchecked.len();
+        let Plan { workspace, jobs, walks, sources, without_kernels, .. } = plan;
+        let mut baselines = Baselines::new(workspace, files)?;
+        let Merged { mut report, has_errors, skipped_kernels } = results.merge(&jobs, &mut baselines, files)?;
+        report.sources = sources.len() - unread.len() - report.unchecked.len();
         if report.sources == 0 {
             return Err(
                 Error::new("all the sources here are fragments").with_help("check the folder of their includers")
             );
         }
-        (report.unread, report.without_kernels) = (unread, plan.without_kernels);
-        for (folder, walk) in plan.walks {
+        let (never_compiled, mut warnings) =
+            workspace.kernels_never_compiled(skipped_kernels, &unread, &walks, files)?;
+        (report.kernels.never_compiled, report.unread, report.without_kernels) =
+            (never_compiled, unread, without_kernels);
+        for (folder, walk) in walks {
+            warnings.extend(workspace.unmatched_patterns(&walk)?);
             report.folders.push(folder);
             report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
         }
-        let compiled = verdicts.into_iter().map(|(job, has_errors)| Compiled {
-            program: plan.jobs[job].program.clone(),
+        for warning in warnings {
+            if !baselines.hides(&warning)? {
+                report.findings.push(warning);
+            }
+        }
+        let compiled = has_errors.into_iter().map(|(job, has_errors)| Compiled {
+            program: jobs[job].program.clone(),
             is_partial: products.get(&job).is_some_and(|&(_, is_partial)| is_partial),
             product: products.swap_remove(&job).map(|(product, _)| product),
             has_errors,
@@ -185,7 +200,7 @@ impl<T: Send> Run<'_, T> {
         (first..jobs.len()).for_each(|job| by_options.entry(options(job)).or_default().push(job));
         let order: Vec<_> = by_options.values().flatten().copied().collect();
 
-        let Self { files, stage, progress, preambles, results, products } = self;
+        let Self { files, stage, progress, preambles, has_folder, results, products } = self;
         let (shared, done) = (Mutex::new((results, products)), AtomicUsize::new(first));
         parallel::for_each(&order, |job| {
             let program = &jobs[job].program;
@@ -197,7 +212,10 @@ impl<T: Send> Run<'_, T> {
             match finished {
                 Ok(Finished { log, unit, other_logs, is_partial, product }) => {
                     let (results, products) = &mut *lock();
-                    results.add(job, program, &log, unit.as_ref(), *files);
+                    results.add(Compilation { job, is_partial }, program, &log, unit.as_ref(), *files);
+                    if *has_folder && unit.is_some() {
+                        results.add_skipped_kernels(&log, *files);
+                    }
                     other_logs.iter().for_each(|log| results.add_log(job, log, *files));
                     products.insert(job, (product, is_partial));
                 }

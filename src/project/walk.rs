@@ -18,7 +18,7 @@ pub struct Walk {
     pub sources: Vec<PathBuf>,
     /// The sources, and all other files that are neither hidden, ignored nor in an excluded folder.
     pub files: Vec<PathBuf>,
-    /// The hidden, ignored and excluded files and folders, each with whether it is a folder. None was opened.
+    /// The hidden, ignored and excluded files and folders, each with whether it is a folder.
     pub skipped: Vec<(PathBuf, bool)>,
     /// The symbolic links that may stand for a folder of sources, which is not searched.
     pub unfollowed_links: Vec<PathBuf>,
@@ -100,7 +100,9 @@ impl Workspace {
             let target = if kind == FileKind::Link { files.metadata(&path).ok().map(|it| it.kind) } else { Some(kind) };
             match target {
                 Some(FileKind::File) => {
-                    if !is_excluded && self.is_source(&project, &path, files) {
+                    if is_excluded {
+                        walk.skipped.push((path.clone(), false));
+                    } else if self.is_source(&project, &path, files) {
                         walk.sources.push(path.clone());
                     }
                     walk.files.push(path);

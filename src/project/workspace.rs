@@ -106,6 +106,11 @@ impl Workspace {
         self.search(absolute.parent().unwrap_or(&absolute), file.is_relative(), files)
     }
 
+    /// The project of a file in a folder that has been searched.
+    pub(super) fn known_project(&self, file: &Path) -> Project {
+        self.absolute(file).parent().and_then(|folder| self.projects.get(folder)).cloned().unwrap_or_default()
+    }
+
     pub(super) fn project_of_folder(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Project, Error> {
         self.search(&self.absolute(folder), folder.is_relative(), files)
     }

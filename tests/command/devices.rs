@@ -99,7 +99,7 @@ fn a_build_is_what_the_device_loads() {
         ("--device=pocl-3 --dialect=khronos", "does not load the `khronos` dialect"),
         ("--device=nvidia --target=spirv64", "nvptx64-nvidia-nvcl"),
         ("--device=nvidia -cl-std=CL2.0", "does not have OpenCL C 2.0"),
-        ("--device=pocl --device=oclgrind", "more than once"),
+        ("--device=pocl --device=oclgrind", "pick one with `--device`"),
         ("--device=nvida", "unknown device `nvida`"),
     ] {
         build(options).says(2, words);

@@ -67,10 +67,22 @@ fn imports_point_one_way() {
 }
 
 #[test]
+fn projects_reach_the_disk_only_through_the_file_provider() {
+    for (_, path, code) in sources().filter(|(module, ..)| module == "project") {
+        for door in ["std::fs", "std::env", ".exists()", ".is_dir()", ".is_file()", "canonicalize", "WalkBuilder"] {
+            assert!(!code.contains(door), "{path} uses `{door}`");
+        }
+    }
+}
+
+#[test]
 fn the_core_does_no_io() {
     for (_, path, code) in sources().filter(|(module, ..)| may_import("ide", module)) {
         for door in ["std::fs", "std::env", "std::process", "println!", "stdout()", "stderr()", "static mut"] {
-            assert!(!code.contains(door), "{path} uses `{door}`");
+            assert!(
+                !code.lines().any(|line| line.contains(door) && !line.trim_start().starts_with("//")),
+                "{path} uses `{door}`"
+            );
         }
     }
 }

@@ -93,10 +93,10 @@ fn the_race_lint_does_not_follow_recursion_off_the_stack() {
 #[test]
 fn a_fault_that_macros_repeat_without_end_is_refused() {
     let macros = each(17, |level| format!("#define M{} M{level} M{level}\n", level + 1));
-    is_refused(&format!("#define M0 *n; *n; *n; *n;\n{macros}{}", kernel("M17")), "macros draw more than");
+    is_refused(&format!("#define M0 *n; *n; *n; *n;\n{macros}{}", kernel("M17")), "macro expansions produce more than");
 }
 
-/// A table of `count` entries, each of which draws a warning from a macro.
+/// A table of `count` entries, each of which causes a warning from a macro.
 fn narrowed_table(count: usize) -> String {
     format!("#define V 300,\n#define TABLE table\nconstant char TABLE[] = {{ {} }};\n", "V ".repeat(count))
 }
@@ -110,7 +110,10 @@ fn warnings_that_are_off_do_not_count_towards_the_limit() {
 fn a_limit_of_the_device_is_not_lost_among_warnings_from_macros() {
     let (table, kernel) = (narrowed_table(500_000), kernel("v[0] = table[n];"));
     let source = format!("// clspir: allow-file(constant-conversion)\n{table}{kernel}");
-    Folder::new().write("big.cl", source).run("check --device=minimal-1.2 big.cl").says(1, "macros draw more than");
+    Folder::new()
+        .write("big.cl", source)
+        .run("check --device=minimal-1.2 big.cl")
+        .says(1, "macro expansions produce more than");
 }
 
 #[test]

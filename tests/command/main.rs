@@ -11,10 +11,12 @@ mod limits;
 mod mutations;
 mod offload;
 mod output;
+mod programs;
 mod project;
 mod saved;
 #[cfg(feature = "opencl")]
 mod tools;
+mod unchecked;
 
 use std::fs;
 use std::io::Write;

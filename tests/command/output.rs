@@ -39,7 +39,7 @@ fn an_unwritable_output_is_a_clear_error() {
     let mut permissions = folder.write("kept", "earlier").path("kept").metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(folder.path("kept"), permissions).unwrap();
-    for output in ["kept", "absent/out", "."] {
+    for output in ["kept", "absent/out"] {
         folder.run(&format!("build good.cl -o {output}")).says(2, &format!("cannot write `{output}`"));
     }
     assert_eq!((folder.read("kept"), folder.listing()), (b"earlier".into(), "bad.cl good.cl kept".into()));

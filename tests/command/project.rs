@@ -2,10 +2,10 @@
 
 use super::{BAD, Folder, GOOD, Ran};
 
-const NEEDS_N: &str = "kernel void k(global int *p) { *p = N; }\n";
-const NEEDS_REAL: &str = "real half_of(real x) { return x / 2; }\n";
+pub const NEEDS_N: &str = "kernel void k(global int *p) { *p = N; }\n";
+pub const NEEDS_REAL: &str = "real half_of(real x) { return x / 2; }\n";
 
-fn project(files: &[(&str, &str)]) -> Folder {
+pub fn project(files: &[(&str, &str)]) -> Folder {
     let folder = Folder(tempfile::tempdir().unwrap());
     files.iter().for_each(|(name, text)| _ = folder.write(name, text));
     folder
@@ -13,14 +13,14 @@ fn project(files: &[(&str, &str)]) -> Folder {
 
 impl Ran {
     /// The `FILE:LINE` of each error and warning in the short format.
-    fn places(&self) -> Vec<String> {
+    pub fn places(&self) -> Vec<String> {
         let findings = self.stderr.lines().filter(|line| line.contains(": error: ") || line.contains(": warning: "));
         findings.map(|line| line.split(':').take(2).collect::<Vec<_>>().join(":").replace('\\', "/")).collect()
     }
 }
 
 impl Folder {
-    fn places(&self, words: &str) -> Vec<String> {
+    pub fn places(&self, words: &str) -> Vec<String> {
         self.run(&format!("check --format=short {words}")).places()
     }
 }
@@ -47,12 +47,15 @@ fn a_folder_is_searched_in_order_less_what_is_ignored() {
 
 #[cfg(unix)]
 #[test]
-fn link_loops_end() {
+fn links_that_lead_nowhere_or_to_folders_are_reported() {
     let folder = project(&[("a/good.cl", GOOD)]);
-    for (target, link) in [("..", "a/up"), ("self.cl", "self.cl"), ("nowhere", "broken.cl")] {
+    for (target, link) in [("..", "a/up"), ("self.cl", "self.cl"), ("nowhere", "broken.cl"), ("nowhere", "notes.txt")] {
         std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
     }
-    folder.run("check .").says(0, "checked 1 file: 0 errors");
+    let ran = folder.run("check .");
+    ran.says(2, "`a/up` is dangling or leads to a folder").says(2, "cannot read `broken.cl`").says(2, "`self.cl`");
+    assert!(!ran.stderr.contains("notes.txt"));
+    folder.write("clspir.toml", "exclude = ['/*.cl', 'up']").run("check .").says(0, "checked 1 file: 0 errors, 0 w");
 }
 
 #[test]
@@ -178,7 +181,7 @@ fn a_concatenation_of_missing_files_is_refused() {
         folder.run(&format!("check {path}")).says(2, "clspir.toml:2: cannot read `x.cl`");
     }
     folder.write("clspir.toml", "concatenations = [\n['a.cl', 'k/*.cl']]");
-    folder.run("check .").says(2, "clspir.toml:2: the pattern of this concatenation fits no source");
+    folder.run("check .").says(2, "clspir.toml:2: the pattern in this list of files matches no source");
 }
 
 #[test]
@@ -234,13 +237,16 @@ fn clangs_databases_are_read() {
 
 #[test]
 fn init_lists_what_the_host_supplies_and_overwrites_nothing() {
-    let tests = "#ifndef GUARD\n#define GUARD\n#if defined(FAST) && GIVEN || cl_khr_fp64 // NOT\n#endif\n#endif\n";
+    let tests = "#ifndef GUARD\n#define GUARD\n#if defined(FAST) && GIVEN || cl_khr_fp64 // NOT\n#endif\n#endif\n\
+                 #define BY(x) (WIDE * x)\n#if BY(2)\n#endif\n";
     let folder = project(&[("a.cl", NEEDS_N), ("b.cl", tests), ("c.cl", BAD)]);
     let said = folder.run("init -DGIVEN=1").text();
     assert_eq!(
         said.lines().filter(|line| line.starts_with(' ')).collect::<Vec<_>>(),
-        ["  N  a.cl:1", "  FAST  b.cl:3"]
+        ["  N        a.cl:1", "  missing  c.cl:1", "  FAST  b.cl:3", "  WIDE  b.cl:7"]
     );
+
+    assert!(said.contains("`clspir record -- COMMAND`"));
 
     let config = String::from_utf8(folder.read("clspir.toml")).unwrap().replace("# \"-DN=\"", "\"-DN=1\"");
     assert!(config.contains("\n  \"-DGIVEN=1\",\n"));

@@ -141,12 +141,17 @@ fn the_bundler_lists_and_unbundles() {
 
 #[test]
 fn cmake_rebuilds_after_a_header_changes() {
-    for generator in ["Ninja", "Unix Makefiles"] {
+    for (generator, output) in ["Ninja", "Unix Makefiles"].into_iter().flat_map(|it| [(it, "out"), (it, "out/kernels")])
+    {
         let folder = Folder::with_examples();
         let mut configure = Command::new("cmake");
         configure.args(["-G", generator, "-S", "a b/examples/cmake", "-B", "out", &format!("-DCLSPIR={CLSPIR}")]);
         succeed(configure.current_dir(&folder.0));
-        folder.expect_rebuilds(|| _ = folder.tool("cmake --build out"), || folder.path("out/scale.spv"));
+        folder.expect_rebuilds(|| _ = folder.tool("cmake --build out"), || folder.path(output).join("scale.spv"));
+        folder.write("a b/examples/kernels/added.cl", super::GOOD);
+        File::open(folder.path("a b/examples/kernels")).unwrap().set_modified(SystemTime::now()).unwrap();
+        folder.tool("cmake --build out");
+        assert!(folder.path("out/kernels/added.spv").exists());
         assert!(folder.read("out/gpus/scale.bundle").starts_with(b"__CLANG_OFFLOAD_BUNDLE__"));
     }
 }

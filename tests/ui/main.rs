@@ -1,7 +1,8 @@
 //! What the command says about each file under `ui-tests/`, and about the examples of each rule.
 //!
 //! A file may start with the lines `// options: ...` and `// command: build`. It is run from its own folder.
-//! `//~ E0301 W0302` expects those diagnostics on its line, and each `^` in `//~^` means a line higher. A diagnostic
+//! With a command that names a folder, such as `check .`, it is run alone in a folder whose `clspir.toml` is its line
+//! `// config: ...`. `//~ E0301 W0302` expects those diagnostics on its line, and each `^` in `//~^` means a line higher. A diagnostic
 //! with no place in the file may be annotated on any line. The whole output is kept in `NAME.stderr`.
 //!
 //!     BLESS=1 cargo test --test ui
@@ -52,10 +53,22 @@ fn header<'a>(source: &'a str, key: &str) -> Option<&'a str> {
 
 /// What the command prints to standard error. Its exit status must agree with that.
 fn run(path: &Path, command: &str, options: &[String]) -> Result<String, Failed> {
+    let (source, name, project) = (read(path), path.file_name().unwrap(), tempfile::tempdir()?);
     let mut clspir = Command::new(env!("CARGO_BIN_EXE_clspir"));
-    clspir.current_dir(path.parent().unwrap()).args([command, "-ferror-limit=0"]).args(options);
-    clspir.args(header(&read(path), "options").unwrap_or_default().split_whitespace()).arg(path.file_name().unwrap());
-    let output = clspir.args(if command == "build" { &["-o", "-"][..] } else { &[] }).output()?;
+    clspir.args(command.split(' ')).arg("-ferror-limit=0").args(options);
+    clspir.args(header(&source, "options").unwrap_or_default().split_whitespace());
+    if command.contains(' ') {
+        fs::write(project.path().join(name), &source)?;
+        fs::write(project.path().join("clspir.toml"), header(&source, "config").unwrap_or_default())?;
+        clspir.current_dir(&project);
+    } else {
+        clspir.current_dir(path.parent().unwrap()).arg(name).args(if command == "build" {
+            &["-o", "-"][..]
+        } else {
+            &[]
+        });
+    }
+    let output = clspir.output()?;
     let report = String::from_utf8(output.stderr)?;
     match (output.status.code(), report.lines().any(|line| line.starts_with("error["))) {
         (Some(0), false) | (Some(1 | 2), true) => Ok(report),

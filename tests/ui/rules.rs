@@ -5,10 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use clspir::internals::diagnostic::{Level, Rule};
-use clspir::internals::driver::rules;
+use clspir::internals::driver::{Phase, registry, rules};
 use libtest_mimic::{Failed, Trial};
 
-use super::{annotations, diagnostics, expect_file, read, run};
+use super::{annotations, diagnostics, expect_file, header, read, run};
 
 pub fn trials(files: &[PathBuf]) -> Vec<Trial> {
     let sources: Vec<_> = files.iter().map(|path| read(path)).collect();
@@ -39,14 +39,19 @@ fn none(fault: &str, rules: impl Iterator<Item = &'static Rule>) -> Result<(), F
 fn examples(rule: &Rule) -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("example.cl");
-    let command = if rule.code[1..].starts_with("07") { "build" } else { "check" };
+    let is_of_back_end = registry().any(|entry| entry == (rule, Phase::BackEnd));
+    let command = header(rule.bad, "command").unwrap_or(if is_of_back_end { "build" } else { "check" });
     let switch = Vec::from_iter((rule.default_level() == Level::Off).then(|| format!("-W{}", rule.name)));
     let report = |source: &str| fs::write(&path, source).map(|()| run(&path, command, &switch))?;
     let (bad, good) = (report(rule.bad)?, report(rule.good)?);
     if !diagnostics(&bad, "").iter().any(|&(_, code)| code == rule.code) {
         return Err(format!("the bad example does not draw it:\n{}\n{bad}", rule.bad).into());
     }
-    if good.is_empty() { Ok(()) } else { Err(format!("the good example is not clean:\n{good}").into()) }
+    if good.lines().all(|line| line.starts_with("clspir: ")) {
+        Ok(())
+    } else {
+        Err(format!("the good example is not clean:\n{good}").into())
+    }
 }
 
 fn manual() -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroU32;
 
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
@@ -37,6 +38,23 @@ pub struct Document {
     /// The programs that the host builds.
     #[serde(default)]
     pub programs: Vec<ProgramTable>,
+    /// How the host launches each kernel, by the kernel's name.
+    #[serde(default)]
+    pub kernels: Table<KernelTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct KernelTable {
+    /// Each work-group size that it runs with, in one to three dimensions.
+    #[serde(default)]
+    pub work_group_sizes: Vec<Spanned<Vec<NonZeroU32>>>,
+    /// Sets of values of its integer arguments, by the arguments' names.
+    #[serde(default)]
+    pub arguments: Vec<BTreeMap<String, i64>>,
+    /// The size in bytes of the buffer behind each `local` pointer argument.
+    #[serde(default)]
+    pub local_sizes: BTreeMap<String, u64>,
 }
 
 #[derive(Deserialize)]

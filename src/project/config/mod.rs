@@ -77,6 +77,12 @@ impl Config {
         self.members.get(file).into_iter().flatten().map(|&index| &self.programs[index])
     }
 
+    /// The sections that apply to a program of `files`, which start at the config's folder.
+    pub fn sections(&self, files: &[PathBuf]) -> impl Iterator<Item = &Section> {
+        let matching = self.by_pattern.iter().filter(|(patterns, _)| files.iter().any(|file| patterns.matches(file)));
+        [&self.top_level].into_iter().chain(matching.map(|(_, section)| section))
+    }
+
     /// Every set of patterns but `exclude`, with its key.
     pub fn selecting_patterns(&self) -> impl Iterator<Item = (&'static str, &Patterns)> {
         let by_pattern = self.by_pattern.iter().map(|(patterns, _)| ("match", patterns));
@@ -100,4 +106,9 @@ impl Choice {
         let request = Request { devices: vec![value], ..Request::default() };
         Self { name: name.into(), options: Layer { request, location } }
     }
+}
+
+/// Each of `items`, or `None` once if there is none.
+pub fn each_or_none<T>(items: &[T]) -> impl Iterator<Item = Option<&T>> {
+    items.iter().map(Some).chain(items.is_empty().then_some(None))
 }

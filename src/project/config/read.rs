@@ -1,20 +1,24 @@
 //! From the text of `clspir.toml` to a [`Config`], or to an error with its line.
 
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::document::{Document, FilesTable, Level, ProgramTable, Strings, Table, VariantOrAxis, in_order, strings};
+use super::document::{
+    Document, FilesTable, KernelTable, Level, ProgramTable, Strings, Table, VariantOrAxis, in_order, strings,
+};
 use super::patterns::is_glob;
 use super::variants::MAX_COMBINATIONS;
-use super::{Choice, Config, Layer, Patterns, ProgramEntry, Section, Variants};
+use super::{Choice, Config, Layer, Patterns, ProgramEntry, Section, Variants, each_or_none};
 use crate::base::{OrderedMap, OrderedSet, nearest};
 use crate::diagnostic::{LevelChange, Levels};
 use crate::driver::{Source, rules};
 use crate::host::Language;
-use crate::options::{Request, split_words};
+use crate::options::{ArgumentKey, Launch, Request, split_words};
 use crate::project::{Error, Location};
 use crate::source::{lookalike_advice, without_dots};
 
@@ -66,9 +70,13 @@ impl Reader<'_> {
             let files: OrderedSet<_> = entry.files.iter().cloned().collect();
             files.into_iter().for_each(|file| members.entry(file).or_default().push(index));
         }
+        let mut top_level = self.section(document.options, document.lints, document.variants, document.devices)?;
+        let launches = document.kernels.into_iter().map(|(name, table)| Ok((name.into_inner(), self.launches(table)?)));
+        let request = Request { launches: launches.collect::<Result<_, Error>>()?, ..Request::default() };
+        top_level.options.push(Layer { request, location: None });
         Ok(Config {
             source: Some(Source::new(self.path, self.text)),
-            top_level: self.section(document.options, document.lints, document.variants, document.devices)?,
+            top_level,
             by_pattern: document.files.into_iter().map(by_pattern).collect::<Result<_, Error>>()?,
             sources: self.patterns(document.sources)?,
             exclude: self.patterns(document.exclude)?,
@@ -151,6 +159,29 @@ impl Reader<'_> {
             return Err(self.error(format!("these axes have more than {MAX_COMBINATIONS} combinations"), last));
         }
         Ok(variants)
+    }
+
+    /// One for each work-group size with each set of arguments.
+    fn launches(
+        &self,
+        KernelTable { work_group_sizes, arguments, local_sizes }: KernelTable,
+    ) -> Result<Vec<Launch>, Error> {
+        fn by_key<T: Copy>(values: &BTreeMap<String, T>) -> BTreeMap<ArgumentKey, T> {
+            values.iter().map(|(name, &value)| (ArgumentKey::Name(name.clone()), value)).collect()
+        }
+        let size = |sides: &Spanned<Vec<NonZeroU32>>| match sides.get_ref().len() {
+            1..=3 => Ok(std::array::from_fn(|dimension| sides.get_ref().get(dimension).map_or(1, |side| side.get()))),
+            _ => Err(self.error("a work-group size has one to three dimensions", sides.span())),
+        };
+        let sizes = work_group_sizes.iter().map(size).collect::<Result<Vec<_>, _>>()?;
+        let launch = |size: Option<&[u32; 3]>, arguments: Option<_>| Launch {
+            work_group_size: size.copied(),
+            arguments: arguments.map(by_key).unwrap_or_default(),
+            local_sizes: by_key(&local_sizes),
+        };
+        Ok(each_or_none(&sizes)
+            .flat_map(|size| each_or_none(&arguments).map(move |values| launch(size, values)))
+            .collect())
     }
 
     fn options(&self, options: &Strings, span: Range<usize>) -> Result<Layer, Error> {

@@ -1,0 +1,102 @@
+//! The warnings about what the search of a folder has left unchecked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::coverage::{self, SkippedKernel};
+use super::kernel_scan::kernel_names;
+use super::walk::Walk;
+use super::{Error, Project, Workspace};
+use crate::base::OrderedSet;
+use crate::diagnostic::Diagnostic;
+use crate::driver::project_rules::UNMATCHED_PATTERN;
+use crate::driver::{self, Settings, Source};
+use crate::options::Request;
+use crate::report::{self, Finding};
+use crate::source::{FileProvider, SourceLoc};
+
+impl Workspace {
+    /// The patterns that match nothing, in the configs that `walk` has met.
+    pub(super) fn unmatched_patterns(&self, walk: &Walk) -> Result<Vec<Finding>, Error> {
+        let mut findings = Vec::new();
+        for project in &walk.projects {
+            let (config, Some(source)) = (&project.config, &project.config.source) else { continue };
+            let entries =
+                walk.files.iter().map(|file| (file, false)).chain(walk.skipped.iter().map(|(it, is)| (it, *is)));
+            let entries: Vec<_> = entries.filter_map(|(path, is)| Some((self.within(project, path)?, is))).collect();
+            let first = |count: usize| entries[..count].iter().map(|(path, is_folder)| (path.as_path(), *is_folder));
+
+            // What is hidden or ignored can be excluded, but not selected.
+            let mut unmatched: Vec<_> =
+                config.exclude.unmatched(first(entries.len())).map(|it| ("exclude", it)).collect();
+            for (key, patterns) in config.selecting_patterns() {
+                unmatched.extend(patterns.unmatched(first(walk.files.len())).map(|it| (key, it)));
+            }
+            let warnings = |start: SourceLoc| {
+                let warn = |(key, (pattern, bytes)): (&str, (&str, std::ops::Range<usize>))| {
+                    let span = SourceLoc(start.0 + bytes.start as u32).spanning(bytes.len());
+                    let message = format!("the pattern `{pattern}` under `{key}` matches no file");
+                    let mut warning = Diagnostic::new(&UNMATCHED_PATTERN, span, message);
+                    warning.help("patterns start at the config's folder; hidden files and those that git ignores are not searched");
+                    warning
+                };
+                unmatched.into_iter().map(warn).collect()
+            };
+            let settings = self.warning_settings(project, &source.path)?;
+            findings.extend(report::findings(&driver::annotate(&settings, source, warnings)));
+        }
+        Ok(findings)
+    }
+
+    /// How many of `skipped`, and of the kernels in the `unread` fragments, lie in the folders of `walks`, and the
+    /// warnings about them.
+    pub(super) fn kernels_never_compiled(
+        &self,
+        mut skipped: Vec<SkippedKernel>,
+        unread: &[PathBuf],
+        walks: &[(PathBuf, Arc<Walk>)],
+        files: &dyn FileProvider,
+    ) -> Result<(usize, Vec<Finding>), Error> {
+        for path in unread {
+            let source = Source::read(path.as_path().into(), files).map_err(|error| Error::unreadable(path, error))?;
+            let names = kernel_names(&source.text).into_iter();
+            skipped.extend(names.map(|name| SkippedKernel { source: source.clone(), name, skipped_from: 0 }));
+        }
+        if skipped.is_empty() {
+            return Ok((0, Vec::new()));
+        }
+        let mut searched = OrderedSet::default();
+        for (_, walk) in walks {
+            let excluded: OrderedSet<_> = walk.skipped.iter().map(|(path, _)| path).collect();
+            searched.extend(walk.files.iter().filter(|file| !excluded.contains(file)).map(|file| self.absolute(file)));
+        }
+        skipped.retain(|kernel| searched.contains(&self.absolute(&kernel.source.path)));
+
+        let (mut count, mut findings) = (0, Vec::new());
+        for kernels in skipped.chunk_by(|a, b| a.source.path == b.source.path && a.source.text == b.source.text) {
+            let source = &kernels[0].source;
+            let project = self.known_project(&source.path);
+            let log = driver::annotate(&self.warning_settings(&project, &source.path)?, source, |start| {
+                let warnings = coverage::warnings(kernels, start);
+                count += warnings.len();
+                warnings
+            });
+            findings.extend(report::findings(&log));
+        }
+        Ok((count, findings))
+    }
+
+    /// Settings that hold only the levels of warnings for `file`.
+    fn warning_settings(&self, project: &Project, file: &Path) -> Result<Settings, Error> {
+        let (inner, mut all) = (Vec::from_iter(self.within(project, file)), Request::default());
+        project
+            .config
+            .sections(&inner)
+            .flat_map(|section| &section.options)
+            .for_each(|layer| all.overlay(&layer.request));
+        all.overlay(&self.overrides.request);
+        let Request { suppress_warnings, warnings_are_errors, level_changes, .. } = all;
+        let levels = Request { suppress_warnings, warnings_are_errors, level_changes, ..Request::default() };
+        Ok(Settings::new(&levels)?)
+    }
+}

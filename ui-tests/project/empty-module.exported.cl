@@ -1,0 +1,3 @@
+// command: build . -o out
+
+float square(float x) { return x * x; }

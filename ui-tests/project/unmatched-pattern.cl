@@ -1,0 +1,4 @@
+// command: check .
+// config: exclude = ["vendor/"] //~ W0831
+
+kernel void k(void) {}

@@ -1,0 +1,4 @@
+// command: check .
+// config: files = [{ match = "unmatched-*.cl", options = "-D N=1" }]
+
+kernel void k(global int *p) { *p = N; }
