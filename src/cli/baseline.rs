@@ -23,10 +23,10 @@ pub struct Selection {
 #[group(skip)]
 pub struct Arguments {
     #[command(flatten)]
-    selection: Selection,
+    pub selection: Selection,
     /// Record the findings in the baseline, in place of those that it had for these paths
     #[arg(long, conflicts_with_all = ["fix", "diff", "no_baseline"])]
-    update_baseline: bool,
+    pub update_baseline: bool,
 }
 
 impl Selection {
@@ -39,36 +39,25 @@ impl Selection {
     }
 }
 
-impl Arguments {
-    /// Checks `paths`, and leaves out the findings of the baseline.
-    pub fn check(
-        &self,
-        paths: &[PathBuf],
-        overrides: &Overrides,
-        files: &(dyn FileProvider + Sync),
-    ) -> Result<Report, Failure> {
-        let overrides = Overrides { baseline: self.selection.choice(), ..overrides.clone() };
-        if !self.update_baseline {
-            return check(paths, overrides, files);
-        }
-        let mut in_full = Overrides { baseline: BaselineChoice::None, ..overrides.clone() };
-        in_full.request.error_limit = Some(0);
-        let mut report = check(paths, in_full, files)?;
-        // A program with no verdict would lose its entries.
-        if let Some(failure) = report.failures.first() {
-            return Err(failure.clone().into());
-        }
-        let workspace = Workspace::new(overrides, files);
-        for (path, text) in Baselines::for_update(&workspace, files).updated(&report.findings, paths)? {
-            output::update(&path, |_| Ok(text.into()))?;
-            console::line(&format!("wrote `{}`", path.display()));
-        }
-        let mut baselines = Baselines::new(&workspace, files)?;
-        for finding in std::mem::take(&mut report.findings) {
-            if !baselines.hides(&finding)? {
-                report.findings.push(finding);
-            }
-        }
-        Ok(report)
+/// Checks `paths` and updates their baselines. Returns the findings that no baseline can hold.
+pub fn update(paths: &[PathBuf], overrides: Overrides, files: &(dyn FileProvider + Sync)) -> Result<Report, Failure> {
+    let mut in_full = Overrides { baseline: BaselineChoice::None, ..overrides.clone() };
+    in_full.request.error_limit = Some(0);
+    let mut report = check(paths, in_full, files)?;
+    // A program with no verdict would lose its entries.
+    if let Some(failure) = report.failures.first() {
+        return Err(failure.clone().into());
     }
+    let workspace = Workspace::new(overrides, files);
+    for update in Baselines::for_update(&workspace, files).updates(&report, paths)? {
+        output::update(&update.path, || Ok(update.text()?))?;
+        console::line(&format!("wrote `{}`", update.path.display()));
+    }
+    let mut baselines = Baselines::new(&workspace, files)?;
+    for finding in std::mem::take(&mut report.findings) {
+        if !baselines.hides(&finding)? {
+            report.findings.push(finding);
+        }
+    }
+    Ok(report)
 }

@@ -28,10 +28,17 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     let Arguments { paths, deny_warnings, project, fixing, baseline, style } = arguments;
-    let (overrides, files) = (project.overrides(request), Inputs::new(paths)?);
-    let (report, has_diff) = fixing.check(paths, style, || baseline.check(paths, &overrides, &files))?;
-    let mut status = pipeline::show(&report, style, *deny_warnings);
-    if has_diff || *deny_warnings && !report.findings.is_empty() {
+    let (baseline_choice, verifies_fixes) = (baseline.selection.choice(), style.shows_applicability());
+    let overrides = Overrides { baseline: baseline_choice, verifies_fixes, ..project.overrides(request) };
+    let files = Inputs::new(paths)?;
+    let (report, status) = if fixing.is_requested() {
+        fixing.run(paths, overrides, &files, style)?
+    } else {
+        let run = if baseline.update_baseline { baseline::update } else { check };
+        (run(paths, overrides, &files)?, Status::Success)
+    };
+    let mut status = status.max(pipeline::show(&report, style, *deny_warnings));
+    if *deny_warnings && !report.findings.is_empty() {
         status = status.max(Status::BadSource);
     }
     if !report.folders.is_empty() {

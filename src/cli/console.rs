@@ -25,6 +25,11 @@ impl Style {
         self.format.is_data()
     }
 
+    /// Whether the format tells which fixes are machine-applicable.
+    pub fn shows_applicability(&self) -> bool {
+        self.format == Format::Json
+    }
+
     pub fn show(&self, log: &BuildLog) -> Status {
         self.show_findings(&report::findings(log), log.reached_limit())
     }

@@ -1,19 +1,27 @@
 //! `clspir check --fix` and `--diff`
+//!
+//! Fixes are applied in memory to the very bytes that were checked, and the result is checked again. Only then is a
+//! file replaced, and only if it still has those bytes.
 
-use std::fs;
+use std::ffi::OsString;
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::{Mutex, PoisonError};
 
 use similar::TextDiff;
 
-use super::disk::Disk;
-use super::{Failure, console, output};
-use crate::base::OrderedMap;
-use crate::project::{Report, Workspace};
+use super::check::check;
+use super::{Failure, Status, console, output};
+use crate::base::{OrderedMap, OrderedSet};
+use crate::diagnostic::Severity;
+use crate::project::{Includers, Overrides, Report, UnseenReaders};
 use crate::report::{Finding, Fix, apply_fixes};
-use crate::source::{FileProvider, Text};
+use crate::source::{FileKind, FileProvider, Metadata, Text};
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+/// One fix may touch another or lead to a new one, so fixing repeats. This bounds the checks that follow the first.
+const MAX_CHECKS: usize = 10;
+
+#[derive(Debug, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
     /// Apply the fixes that keep the meaning, and report what is left
@@ -25,86 +33,185 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Runs `check` of `paths`, and again after fixing. Also tells whether a patch was printed.
-    pub fn check(
-        &self,
-        paths: &[PathBuf],
-        style: &console::Style,
-        check: impl Fn() -> Result<Report, Failure>,
-    ) -> Result<(Report, bool), Failure> {
-        if self.fix || self.diff { self.check_and_fix(paths, style, &check) } else { Ok((check()?, false)) }
+    pub fn is_requested(&self) -> bool {
+        self.fix || self.diff
     }
 
-    fn check_and_fix(
+    /// Fixes `paths`, or prints the patch. Returns the report on the files as they are then, and the status of fixing.
+    pub fn run(
         &self,
         paths: &[PathBuf],
+        overrides: Overrides,
+        files: &(dyn FileProvider + Sync),
         style: &console::Style,
-        check: &dyn Fn() -> Result<Report, Failure>,
-    ) -> Result<(Report, bool), Failure> {
+    ) -> Result<(Report, Status), Failure> {
         if paths.iter().any(|path| path == "-") {
             return Err(Failure::new("standard input cannot be fixed", Some("name a file".into())));
         }
         if self.diff && style.takes_stdout() {
             return Err(Failure::new("this `--format` and `--diff` would both go to standard output", None));
         }
-        let (start, mut report) = (SystemTime::now(), check()?);
-        for (file, reason) in Workspace::new(Default::default(), &Disk).doubt_fixes(&mut report, paths, &Disk) {
-            console::note(&format!("`{}` is not fixed: {reason}", file.display()));
+        let mut unlimited = Overrides { verifies_fixes: true, ..overrides.clone() };
+        unlimited.request.error_limit = Some(0);
+        let snapshot = Snapshot { disk: files, checked: Mutex::default(), fixed: OrderedMap::default() };
+        let mut fixer = Fixer { paths, overrides: unlimited, snapshot, changes: OrderedMap::default() };
+        fixer.run()?;
+
+        let mut status = Status::Success;
+        for (identity, change) in &fixer.changes {
+            let new = &fixer.snapshot.fixed[identity];
+            status = status.max(match self.diff {
+                true => change.print(new).map(|()| Status::BadSource)?,
+                false => change.write(new).map_or_else(console::fail, |()| Status::Success),
+            });
         }
-        let changes = changes(&report.findings, start)?;
-        let has_changes = !changes.is_empty();
-        changes.iter().try_for_each(if self.diff { Change::print } else { Change::write })?;
-        Ok(if self.fix && has_changes { (check()?, false) } else { (report, has_changes) })
+        Ok((check(paths, overrides, files)?, status))
     }
 }
 
-/// One file before and after its fixes.
-struct Change<'a> {
-    path: &'a Path,
+struct Fixer<'a> {
+    paths: &'a [PathBuf],
+    overrides: Overrides,
+    snapshot: Snapshot<'a>,
+    /// By the file's identity.
+    changes: OrderedMap<PathBuf, Change>,
+}
+
+/// A file that has been fixed in memory.
+struct Change {
+    path: PathBuf,
     old: Text,
-    new: Vec<u8>,
     fixes: usize,
 }
 
-/// What the safe fixes of `findings` do, file by file. The check that found them began at `start`.
-fn changes(findings: &[Finding], start: SystemTime) -> Result<Vec<Change<'_>>, Failure> {
-    let mut by_file: OrderedMap<PathBuf, (&Path, Vec<&Fix>)> = OrderedMap::default();
-    for fix in findings.iter().filter_map(|finding| finding.fix.as_ref()).filter(|fix| fix.keeps_meaning) {
-        let Some(path) = fix.edits.first().map(|edit| &*edit.place.path) else { continue };
-        // The macros of the command line have a name and no file.
-        if fix.edits.iter().all(|edit| *edit.place.path == *path) && path.is_file() {
-            by_file.entry(Disk.identity(path)).or_insert((path, Vec::new())).1.push(fix);
+/// The fixes to try, by the identity of their file.
+type Candidates<'a> = OrderedMap<PathBuf, (&'a Path, Vec<&'a Fix>)>;
+
+impl Fixer<'_> {
+    fn run(&mut self) -> Result<(), Failure> {
+        let mut report = self.check()?;
+        // The files that must not change, and the lines whose fixes were undone.
+        let (mut skipped_files, mut skipped_lines) = (OrderedSet::default(), OrderedSet::default());
+        for _ in 0..MAX_CHECKS {
+            let mut candidates = self.candidates(&report, &skipped_lines);
+            let mut readers = UnseenReaders::new(&report, self.paths, Includers::All, self.snapshot.disk);
+            candidates.retain(|identity, (path, _)| {
+                if !skipped_files.contains(identity)
+                    && let Some(reason) = readers.reason(path)
+                {
+                    console::note(&format!("`{}` is not fixed: {reason}", path.display()));
+                    skipped_files.insert(identity.clone());
+                }
+                !skipped_files.contains(identity)
+            });
+            let earlier = self.snapshot.fixed.clone();
+            let changes = self.apply(&candidates)?;
+            if changes.is_empty() {
+                break;
+            }
+            let after = self.check()?;
+            let errors = new_errors(&report, &after);
+            if errors.is_empty() {
+                for (identity, change) in changes {
+                    self.changes.entry(identity).and_modify(|known| known.fixes += change.fixes).or_insert(change);
+                }
+                report = after;
+                continue;
+            }
+            self.snapshot.fixed = earlier;
+            for (error, identity, fix) in self.suspects(&errors, &candidates) {
+                if skipped_lines.insert((identity.to_owned(), first_line(fix))) {
+                    let place = &fix.edits[0].place;
+                    console::note(&format!(
+                        "the fix at {place} is not applied, as it adds an error: {}",
+                        error.message
+                    ));
+                }
+            }
         }
+        Ok(())
     }
-    let mut changes = Vec::new();
-    for (path, fixes) in by_file.into_values() {
-        let unreadable = |error| Failure::io("read", path, &error);
-        let old = Disk.read(path).map_err(unreadable)?;
-        let modified = fs::metadata(path).and_then(|metadata| metadata.modified()).map_err(unreadable)?;
-        if (start..=SystemTime::now()).contains(&modified) {
-            return Err(Failure::new(
-                format!("`{}` changed during the check", path.display()),
-                Some("run again".into()),
-            ));
+
+    fn check(&self) -> Result<Report, Failure> {
+        check(self.paths, self.overrides.clone(), &self.snapshot)
+    }
+
+    fn candidates<'r>(&self, report: &'r Report, skipped_lines: &OrderedSet<(PathBuf, usize)>) -> Candidates<'r> {
+        let (mut candidates, mut identities) = (Candidates::default(), OrderedMap::default());
+        for fix in report.findings.iter().filter_map(|finding| finding.fix.as_ref()).filter(|fix| fix.keeps_meaning) {
+            let Some(path) = fix.edits.first().map(|edit| &*edit.place.path) else { continue };
+            let identity = identities.entry(path).or_insert_with(|| self.snapshot.identity(path)).clone();
+            if !skipped_lines.contains(&(identity.clone(), first_line(fix))) {
+                candidates.entry(identity).or_insert((path, Vec::new())).1.push(fix);
+            }
         }
-        let (new, fixes) = apply_fixes(&old, fixes);
-        changes.extend((new != *old).then_some(Change { path, old, new, fixes }));
+        candidates
     }
-    Ok(changes)
+
+    fn apply(&mut self, candidates: &Candidates) -> Result<Vec<(PathBuf, Change)>, Failure> {
+        let mut changes = Vec::new();
+        for (identity, &(path, ref fixes)) in candidates {
+            let old = self.snapshot.read(path).map_err(|error| Failure::io("read", path, &error))?;
+            let (new, fixes) = apply_fixes(&old, fixes.iter().copied());
+            if new != *old {
+                self.snapshot.fixed.insert(identity.clone(), new.into());
+                changes.push((identity.clone(), Change { path: path.into(), old, fixes }));
+            }
+        }
+        Ok(changes)
+    }
+
+    /// The fixes that may have caused `errors`: those on an error's line, or else in its file, or else all.
+    fn suspects<'r>(
+        &self,
+        errors: &[&'r Finding],
+        candidates: &'r Candidates,
+    ) -> Vec<(&'r Finding, &'r Path, &'r Fix)> {
+        let all =
+            || candidates.iter().flat_map(|(identity, (_, fixes))| fixes.iter().map(move |&fix| (&**identity, fix)));
+        let locate = |&error: &&'r Finding| {
+            let place = error.place.as_ref()?;
+            Some(((self.snapshot.identity(&place.path), place.start.line), error))
+        };
+        let by_line: OrderedMap<_, _> = errors.iter().filter_map(locate).collect();
+        let by_file: OrderedMap<_, _> = by_line.iter().map(|((file, _), &error)| (&**file, error)).collect();
+        let blame = |error: &dyn Fn(&Path, &Fix) -> Option<&'r Finding>| {
+            let suspects: Vec<_> = all().filter_map(|(file, fix)| Some((error(file, fix)?, file, fix))).collect();
+            Some(suspects).filter(|suspects| !suspects.is_empty())
+        };
+        blame(&|file, fix| by_line.get(&(file.to_owned(), first_line(fix))).copied())
+            .or_else(|| blame(&|file, _| by_file.get(file).copied()))
+            .or_else(|| blame(&|_, _| errors.first().copied()))
+            .unwrap_or_default()
+    }
 }
 
-impl Change<'_> {
-    fn write(&self) -> Result<(), Failure> {
-        output::replace(self.path, Some(&self.old), &self.new)?;
+fn first_line(fix: &Fix) -> usize {
+    fix.edits.first().map_or(0, |edit| edit.place.start.line)
+}
+
+/// The errors of `after` beyond those that `before` has with the same code on the same line. No fix moves a line.
+fn new_errors<'a>(before: &Report, after: &'a Report) -> Vec<&'a Finding> {
+    let key = |finding: &Finding| (finding.code, finding.place.as_ref().map(|at| (at.path.clone(), at.start.line)));
+    let is_error = |finding: &&Finding| finding.severity == Severity::Error;
+    let mut known = OrderedMap::<_, isize>::default();
+    before.findings.iter().filter(is_error).for_each(|error| *known.entry(key(error)).or_default() += 1);
+    let is_new = |error: &&Finding| *known.entry(key(error)).and_modify(|count| *count -= 1).or_insert(-1) < 0;
+    after.findings.iter().filter(is_error).filter(is_new).collect()
+}
+
+impl Change {
+    fn write(&self, new: &[u8]) -> Result<(), Failure> {
+        output::replace(&self.path, Some(&self.old), new)?;
         let noun = if self.fixes == 1 { "fix" } else { "fixes" };
         console::line(&format!("applied {} {noun} to `{}`", self.fixes, self.path.display()));
         Ok(())
     }
 
     /// Prints a unified diff in the file's own bytes, for `git apply` or `patch -p1`.
-    fn print(&self) -> Result<(), Failure> {
+    fn print(&self, new: &[u8]) -> Result<(), Failure> {
         // Those programs take no absolute path, `..` or symbolic link.
-        let path = console::relative_to_current(self.path);
+        let path = console::relative_to_current(&self.path);
         let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         let name = |side| {
             let plain = format!("{side}/{path}");
@@ -115,10 +222,40 @@ impl Change<'_> {
             let escaped: String = escaped.collect();
             if escaped == plain && !plain.contains(' ') { plain } else { format!("\"{escaped}\"") }
         };
-        let (lines, mut diff) = (TextDiff::from_lines(self.old.as_slice(), self.new.as_slice()), Vec::new());
+        let (lines, mut diff) = (TextDiff::from_lines(self.old.as_slice(), new), Vec::new());
         // Writing to memory cannot fail. Written as a whole, the diff would pass through UTF-8.
         diff.extend(format!("--- {}\n+++ {}\n", name("a"), name("b")).bytes());
         lines.unified_diff().iter_hunks().for_each(|hunk| _ = hunk.to_writer(&mut diff));
         output::print(diff)
+    }
+}
+
+/// The disk, with each file as it was when first read or as it has been fixed since. Both maps are by identity.
+struct Snapshot<'a> {
+    disk: &'a (dyn FileProvider + Sync),
+    checked: Mutex<OrderedMap<PathBuf, Text>>,
+    fixed: OrderedMap<PathBuf, Text>,
+}
+
+impl FileProvider for Snapshot<'_> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        let (identity, checked) = (self.identity(path), || self.checked.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(text) = self.fixed.get(&identity).cloned().or_else(|| checked().get(&identity).cloned()) {
+            return Ok(text);
+        }
+        let text = self.disk.read(path)?;
+        Ok(checked().entry(identity).or_insert(text).clone())
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.disk.identity(path)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.disk.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        self.disk.list(folder)
     }
 }

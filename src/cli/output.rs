@@ -102,14 +102,14 @@ pub fn replace(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result<(), Failur
     uninterrupted(replace).map_err(cannot_write(path))
 }
 
-/// Replaces a file with what `edit` makes of its current text. Other processes that update it wait their turn.
-pub fn update(path: &Path, edit: impl FnOnce(Option<&[u8]>) -> Result<Vec<u8>, Failure>) -> Result<(), Failure> {
+/// Replaces a file with the text that `edit` gives after reading it. Other processes that update it wait their turn.
+pub fn update(path: &Path, edit: impl FnOnce() -> Result<String, Failure>) -> Result<(), Failure> {
     // The file itself is replaced, so the lock is on its folder. Where a folder cannot be locked, as on Windows,
     // `replace` reports the conflict.
     let folder = follow_links(path).and_then(|file| File::open(Path::new(".").join(file.parent()?)).ok());
     _ = folder.as_ref().map(File::lock);
     let old = read_if_present(path).map_err(|error| Failure::io("read", path, &error))?;
-    let new = edit(old.as_deref())?;
+    let new = edit()?.into_bytes();
     if old.as_ref() == Some(&new) { Ok(()) } else { replace(path, old.as_deref(), &new) }
 }
 

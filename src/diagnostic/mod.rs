@@ -34,7 +34,9 @@ pub struct Fix {
     pub title: String,
     /// Each span with the text that replaces it.
     pub edits: Vec<(Span, String)>,
-    /// Whether the program certainly means the same afterwards, so that the fix may be applied unseen.
+    /// Whether the program means the same afterwards under the current macros.
+    pub is_automatic: bool,
+    /// Whether it does under any macros, so that the fix may be applied unseen. Only `fix::verify` sets this.
     pub keeps_meaning: bool,
 }
 
@@ -97,14 +99,14 @@ impl Diagnostic {
         if edits.iter().any(|(span, _)| span.start.is_expanded() || span.end.is_expanded()) {
             return self.help(title);
         }
-        self.fix = Some(Fix { title: title.into(), edits, keeps_meaning: false });
+        self.fix = Some(Fix { title: title.into(), edits, is_automatic: false, keeps_meaning: false });
         self
     }
 
     /// Offers a machine-applicable change: one that keeps the program's meaning.
     pub fn auto_fix(&mut self, title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> &mut Self {
         if let Some(fix) = &mut self.suggest(title, edits).fix {
-            fix.keeps_meaning = true;
+            fix.is_automatic = true;
         }
         self
     }

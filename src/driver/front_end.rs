@@ -29,6 +29,8 @@ pub struct FrontEnd {
     prefilter: Prefilter,
     options: Arc<Options>,
     pub error_limit: ErrorLimit,
+    /// Whether to work out which fixes are machine-applicable, which reads all the text again. Otherwise none is.
+    pub verifies_fixes: bool,
 }
 
 impl FrontEnd {
@@ -43,6 +45,7 @@ impl FrontEnd {
             cx,
             options: options.clone(),
             error_limit: ErrorLimit::new(options.error_limit),
+            verifies_fixes: true,
         }
     }
 
@@ -114,7 +117,7 @@ impl FrontEnd {
         self,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        let Self { mut cx, checker, linter, prefilter, options, error_limit, .. } = self;
+        let Self { mut cx, checker, linter, prefilter, options, error_limit, verifies_fixes, .. } = self;
         let unit = checker.finish(&mut cx);
         linter.finish(&mut cx, &unit);
         let is_valid = cx.diagnostics.errors() == 0;
@@ -128,7 +131,9 @@ impl FrontEnd {
             Phase::BackEnd | Phase::Project => false,
         };
         let mut log = BuildLog::new(cx, error_limit, has_run);
-        fix::verify(&mut log.diagnostics, &log.cx, &unit);
+        if verifies_fixes {
+            fix::verify(&mut log.diagnostics, &log.cx, &unit);
+        }
         (Checked { log, unit }, output)
     }
 }

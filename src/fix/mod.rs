@@ -1,11 +1,11 @@
 //! Decides which fixes are machine-applicable.
 //!
 //! A stage that offers a fix has seen the source under one set of macros. The host may build it under any other, so
-//! every such fix passes through [`verify`], which reads the text without preprocessing it. A fix stays
+//! every such fix passes through [`verify`], which reads the text without preprocessing it. A fix is
 //! machine-applicable only if:
 //!
-//! - each edit lies between whole tokens, and covers no comment;
-//! - its statement holds no directive, and it is not in an argument of a macro;
+//! - its edits are in one file, lie between whole tokens, and cover no comment;
+//! - their statements hold no directive, and they are not in an argument of a macro;
 //! - no word that it removes or writes is a macro in any conditional group;
 //! - every name in the operand or declaration that it edits has the same meaning under all macros, as do the names
 //!   that those are declared with;
@@ -28,10 +28,10 @@ use crate::source::{FileId, SourceMap, Span};
 use declarations::Declarations;
 use text::{GroupId, Lexeme, RawText};
 
-/// Makes a suggestion of each machine-applicable fix that could be wrong under another set of macros.
+/// Marks the automatic fixes that keep the meaning under every set of macros.
 pub fn verify(diagnostics: &mut [Diagnostic], cx: &Context, unit: &TranslationUnit) {
     let offered = diagnostics.iter_mut().filter_map(|found| found.fix.as_mut());
-    let mut fixes: Vec<_> = offered.filter(|fix| fix.keeps_meaning).collect();
+    let mut fixes: Vec<_> = offered.filter(|fix| fix.is_automatic).collect();
     if fixes.is_empty() {
         return;
     }
@@ -40,7 +40,9 @@ pub fn verify(diagnostics: &mut [Diagnostic], cx: &Context, unit: &TranslationUn
     let declarations = Declarations::new(&text, &cx.sources, unit);
     let mut verifier = Verifier { sources: &cx.sources, text: &text, declarations, known: FxHashMap::default() };
     for (fix, words) in fixes.iter_mut().zip(new_words) {
+        let file = |&(span, _): &(Span, String)| cx.sources.locate(span).map(|range| cx.sources.as_written(range).file);
         fix.keeps_meaning = !text.has_unread_header
+            && fix.edits.windows(2).all(|pair| file(&pair[0]) == file(&pair[1]))
             && !words.iter().any(|&word| text.is_macro(word))
             && fix.edits.iter().all(|&(span, _)| verifier.is_safe(span) == Some(true));
     }

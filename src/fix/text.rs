@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::base::{Arena, Symbol, id};
 use crate::context::Context;
@@ -71,15 +71,13 @@ impl RawText {
         let scratch = Context { names: cx.names.clone(), ..Context::default() };
         let (files, parents, macros) = Default::default();
         let mut text = Self { scratch, files, parents, macros, skipped, has_unread_header: false };
-        let embeddings = sources.files().filter_map(|(_, file)| file.embedding.as_ref());
-        let host_code: FxHashSet<_> = embeddings.flat_map(|embedding| &embedding.hosts).collect();
         for (id, file) in sources.files() {
             let outer = match file.included_at.and_then(|directive| sources.locate(directive)) {
                 Some(directive) => text.lexemes(directive.file)[text.overlapping(&directive).start].group,
                 // `<command line>` and a host's prelude may differ in each build.
                 None => file.path.to_string_lossy().starts_with('<').then(|| text.parents.push(None)),
             };
-            text.add_file(id, if host_code.contains(&id) { Text::default() } else { file.text.clone() }, outer);
+            text.add_file(id, if file.is_host { Text::default() } else { file.text.clone() }, outer);
         }
         text
     }

@@ -1,26 +1,24 @@
-//! The findings that a project has chosen to live with.
+//! Baselines: the known findings of a project, which are not shown.
 //!
-//! A baseline counts findings by file, code and the text of their line, without its spaces. So an entry holds when
-//! lines move or are indented anew, and lapses when its line is edited. Paths start from the baseline's own folder.
+//! A baseline counts findings by file, code and the text of their line, without its spaces. So an entry still
+//! matches when lines move or are re-indented, and not when its line is edited.
+//! Paths start from the baseline's own folder.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::workspace::relative;
-use super::{BASELINE, BaselineChoice, Error, Workspace, read_text};
-use crate::base::OrderedMap;
-use crate::diagnostic::Severity;
+use super::{BASELINE, BaselineChoice, Error, Includers, Report, UnseenReaders, Workspace, read_text, versioned};
+use crate::base::{OrderedMap, OrderedSet};
+use crate::diagnostic::{Level, Severity};
+use crate::driver::{Phase, registry};
 use crate::report::Finding;
 use crate::source::FileProvider;
 
 const VERSION: u64 = 1;
-
-#[derive(Deserialize)]
-struct Header {
-    version: u64,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Document {
@@ -39,7 +37,7 @@ struct Entry {
 /// By path, code and the source without spaces.
 type Entries = BTreeMap<(String, String, String), Entry>;
 
-/// The baselines that have been met so far.
+/// The baselines that have been read so far.
 pub struct Baselines<'a> {
     workspace: &'a Workspace,
     files: &'a dyn FileProvider,
@@ -49,8 +47,18 @@ pub struct Baselines<'a> {
     known: OrderedMap<PathBuf, Option<Entries>>,
 }
 
+/// A baseline that is about to be rewritten.
+pub struct Update<'a> {
+    pub path: PathBuf,
+    found: Entries,
+    report: &'a Report,
+    checked: &'a [PathBuf],
+    workspace: &'a Workspace,
+    files: &'a dyn FileProvider,
+}
+
 impl Entry {
-    /// What stands for `finding` in the baseline at `baseline`.
+    /// The entry for `finding` in the baseline at `baseline`.
     fn of(finding: &Finding, file: &Path, baseline: &Path) -> Self {
         let path = relative(file, baseline.parent().unwrap_or(baseline));
         let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
@@ -98,34 +106,19 @@ impl<'a> Baselines<'a> {
         Ok(held.filter(|held| held.count > 0).map(|held| held.count -= 1).is_some())
     }
 
-    /// The path and new text of each baseline, after a check of `checked` has found `findings`. The entries of other
-    /// files stay, as long as those files exist. So do all entries while an error may be hiding findings.
-    pub fn updated(mut self, findings: &[Finding], checked: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, Error> {
-        let checked: Vec<_> = checked.iter().map(|path| self.workspace.absolute(path)).collect();
-        let mut fresh: OrderedMap<PathBuf, Entries> = OrderedMap::default();
-        for path in &checked {
-            fresh.entry(self.baseline_of(path)?).or_default();
+    /// What becomes of each baseline after a check of `checked` has given `report`.
+    pub fn updates(mut self, report: &'a Report, checked: &'a [PathBuf]) -> Result<Vec<Update<'a>>, Error> {
+        let mut found: OrderedMap<PathBuf, Entries> = OrderedMap::default();
+        for path in checked {
+            found.entry(self.baseline_of(&self.workspace.absolute(path))?).or_default();
         }
-        for finding in findings {
+        for finding in &report.findings {
             if let Some((baseline, entry)) = self.entry(finding)? {
-                entry.add_to(fresh.entry(baseline).or_default());
+                entry.add_to(found.entry(baseline).or_default());
             }
         }
-        let is_complete = findings.iter().all(|finding| finding.severity != Severity::Error || finding.flag.is_some());
-        let mut texts = Vec::new();
-        for (baseline, mut entries) in fresh {
-            for (key, old) in self.load(&baseline)?.map(std::mem::take).unwrap_or_default() {
-                let file = self.workspace.absolute(&baseline.with_file_name(&old.path));
-                let is_replaced = is_complete && checked.iter().any(|path| file.starts_with(path));
-                if !is_replaced && self.files.metadata(&file).is_ok() {
-                    entries.entry(key).and_modify(|new| new.count = new.count.max(old.count)).or_insert(old);
-                }
-            }
-            let document = Document { version: VERSION, findings: entries.into_values().collect() };
-            let text = serde_json::to_string_pretty(&document).map_err(|error| Error::new(error.to_string()))?;
-            texts.push((baseline, text + "\n"));
-        }
-        Ok(texts)
+        let Self { workspace, files, .. } = self;
+        Ok(found.into_iter().map(|(path, found)| Update { path, found, report, checked, workspace, files }).collect())
     }
 
     /// The baseline and the entry for a finding. An error that no option relaxes has none.
@@ -153,24 +146,83 @@ impl<'a> Baselines<'a> {
 
     fn load(&mut self, path: &Path) -> Result<Option<&mut Entries>, Error> {
         if !self.known.contains_key(path) {
-            let entries = read_text(path, self.files)?.map(|text| parse(path, &text)).transpose()?;
-            self.known.insert(path.into(), entries);
+            self.known.insert(path.into(), read(path, self.files)?);
         }
         Ok(self.known[path].as_mut())
     }
 }
 
-fn parse(path: &Path, text: &str) -> Result<Entries, Error> {
-    let refusal = |cause: String| Error::new(format!("cannot use the baseline `{}`: {cause}", path.display()));
-    let malformed = |error: serde_json::Error| {
-        refusal(error.to_string()).with_help("mend it, or remove it and run `clspir check --update-baseline`")
-    };
-    let Header { version } = serde_json::from_str(text).map_err(malformed)?;
-    if version != VERSION {
-        let help = if version > VERSION { "a newer clspir wrote it: upgrade" } else { "remove it and write it anew" };
-        return Err(refusal(format!("it has version {version}, and this clspir reads {VERSION}")).with_help(help));
+impl Update<'_> {
+    /// The new text, given what the file holds now. An old entry is dropped only if it is certainly stale.
+    pub fn text(&self) -> Result<String, Error> {
+        let Self { workspace, files, report, .. } = *self;
+        let checked: OrderedSet<_> = self.checked.iter().map(|path| workspace.absolute(path)).collect();
+        let paths = [self.checked, &[self.path.with_file_name("")]].concat();
+        let mut readers = UnseenReaders::new(report, &paths, Includers::Sources, files);
+        // An error may hide findings, and another variant may have them.
+        let is_complete = workspace.overrides.variants.is_empty()
+            && report.findings.iter().all(|finding| finding.severity != Severity::Error || finding.flag.is_some());
+
+        let (mut entries, old) = (self.found.clone(), Vec::from_iter(read(&self.path, files)?.unwrap_or_default()));
+        for of_file in old.chunk_by(|(_, a), (_, b)| a.path == b.path) {
+            let file = workspace.absolute(&self.path.with_file_name(&of_file[0].1.path));
+            if files.metadata(&file).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+                continue;
+            }
+            let is_checked = file.ancestors().any(|path| checked.contains(path));
+            let lines = is_checked.then(|| files.read(&file).ok()).flatten().map(|text| Lines::new(&text));
+            let is_fully_seen = is_checked && is_complete && readers.reason(&file).is_none();
+            for (key, old) in of_file {
+                let is_stale = lines.as_ref().is_some_and(|lines| !lines.may_have(&old.source))
+                    || is_fully_seen && self.has_looked_for(&old.code, &file);
+                if !is_stale {
+                    let new = entries.entry(key.clone()).or_insert_with(|| old.clone());
+                    new.count = new.count.max(old.count);
+                }
+            }
+        }
+        Ok(versioned::to_text(&Document { version: VERSION, findings: entries.into_values().collect() }))
     }
-    let (document, mut entries) = (serde_json::from_str::<Document>(text).map_err(malformed)?, Entries::new());
+
+    /// Whether the rule with `code` was on in each program that read `file`. A code that no rule has is never found.
+    fn has_looked_for(&self, code: &str, file: &Path) -> bool {
+        let Some((rule, phase)) = registry().find(|(rule, _)| rule.code == code) else { return true };
+        let table = &self.report.files;
+        let mut jobs = table.find(file, self.files).into_iter().flat_map(|file| table.readers(file));
+        jobs.all(|job| {
+            let options = &self.report.options[job];
+            let has_run = match phase {
+                Phase::DeviceLimits => options.device.is_some(),
+                Phase::Project => !self.report.folders.is_empty(),
+                _ => true,
+            };
+            has_run && options.levels.level(rule) != Level::Off
+        })
+    }
+}
+
+/// The lines of a file, reduced to their visible ASCII characters.
+struct Lines(OrderedSet<Vec<u8>>);
+
+impl Lines {
+    fn new(text: &[u8]) -> Self {
+        Self(text.split(|byte| b"\r\n".contains(byte)).map(Self::reduce).collect())
+    }
+
+    fn reduce(line: &[u8]) -> Vec<u8> {
+        line.iter().copied().filter(u8::is_ascii_graphic).collect()
+    }
+
+    /// An entry holds only a part of a long line.
+    fn may_have(&self, source: &str) -> bool {
+        source.starts_with("...") || source.ends_with("...") || self.0.contains(&Self::reduce(source.as_bytes()))
+    }
+}
+
+fn read(path: &Path, files: &dyn FileProvider) -> Result<Option<Entries>, Error> {
+    let Some(text) = read_text(path, files)? else { return Ok(None) };
+    let document: Document = versioned::parse(path, &text, "baseline", VERSION, "clspir check --update-baseline")?;
+    let mut entries = Entries::new();
     document.findings.into_iter().for_each(|entry| entry.add_to(&mut entries));
-    Ok(entries)
+    Ok(Some(entries))
 }

@@ -1,7 +1,7 @@
-//! The options that a build system left for clang's tools.
+//! Compilation databases: `compile_commands.json` and `compile_flags.txt`.
 //!
-//! These files are written for another compiler, often for the host's code as well. So what is no option of OpenCL C
-//! is passed over.
+//! These files are written for another compiler, often for the host's code as well. So options that do not apply
+//! to OpenCL C are ignored.
 
 use std::path::{Path, PathBuf};
 
@@ -36,7 +36,7 @@ impl Database {
         let [commands, flags] = [COMPILE_COMMANDS, COMPILE_FLAGS].map(|name| named.join(name));
         match read_text(&commands, files)? {
             Some(text) => Self::commands(&commands, &text, folder).map(Some),
-            None => read_text(&flags, files)?.map(|text| Self::flags(&flags, &text)).transpose(),
+            None => read_text(&flags, files)?.map(|text| Self::flags(&flags, &text, files)).transpose(),
         }
     }
 
@@ -45,10 +45,10 @@ impl Database {
         path
     }
 
-    fn flags(path: &Path, text: &str) -> Result<Self, Error> {
+    fn flags(path: &Path, text: &str, files: &dyn FileProvider) -> Result<Self, Error> {
         let words = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from);
         let location = Some(Location { path: path.into(), line: 1 });
-        Ok(Self::Flags(path.into(), layer(words, path.parent().unwrap_or(path), location)?))
+        Ok(Self::Flags(path.into(), layer(words, path.parent().unwrap_or(path), location, files)?))
     }
 
     /// `folder` is the absolute path of the folder of `path`.
@@ -64,7 +64,7 @@ impl Database {
     }
 
     /// The options for the source at an absolute path.
-    pub fn options(&self, source: &Path) -> Result<Option<Layer>, Error> {
+    pub fn options(&self, source: &Path, files: &dyn FileProvider) -> Result<Option<Layer>, Error> {
         let (path, entry) = match self {
             Self::Flags(_, layer) => return Ok(Some(layer.clone())),
             Self::Commands(path, commands) => (path, commands.get(source)),
@@ -74,24 +74,62 @@ impl Database {
             let file = entry.file.display();
             Error::unreadable(path, format!("`{file}` has neither `arguments` nor a well-quoted `command`"))
         })?;
-        layer(words, &entry.directory, None).map(Some)
+        layer(words, &entry.directory, None, files).map(Some)
     }
 }
 
 /// The options among `words`, whose paths start at `folder`.
-fn layer(words: impl IntoIterator<Item = String>, folder: &Path, location: Option<Location>) -> Result<Layer, Error> {
-    let mut request = Request::parse(understood(words)).map_err(|error| Error::from(error).at(location.clone()))?;
+fn layer(
+    words: impl IntoIterator<Item = String>,
+    folder: &Path,
+    location: Option<Location>,
+    files: &dyn FileProvider,
+) -> Result<Layer, Error> {
+    let words = expand_response_files(words.into_iter().collect(), folder, files)?;
+    let mut request =
+        Request::parse(supported_options(words)).map_err(|error| Error::from(error).at(location.clone()))?;
     request.rebase_paths(folder);
     Ok(Layer { request, location })
 }
 
-/// Those of clang's words that mean something here. A mistake in an option of OpenCL is kept, to be reported.
-fn understood(words: impl IntoIterator<Item = String>) -> Vec<String> {
+/// Replaces each `@FILE` with the words in that file, which may name others. As in clang, all start at `folder`, and the
+/// word stays if there is no such file: CMake names module maps that only a build creates.
+fn expand_response_files(
+    mut words: Vec<String>,
+    folder: &Path,
+    files: &dyn FileProvider,
+) -> Result<Vec<String>, Error> {
+    /// Ends a cycle.
+    const MAX_RESPONSE_FILES: usize = 100;
+    let (mut next, mut count) = (0, 0);
+    while let Some(word) = words.get(next) {
+        let path = word.strip_prefix('@').map(|name| folder.join(name));
+        let text = path.as_ref().map(|path| read_text(path, files)).transpose()?.flatten();
+        let Some((path, text)) = path.zip(text) else {
+            next += 1;
+            continue;
+        };
+        count += 1;
+        if count > MAX_RESPONSE_FILES {
+            return Err(Error::unreadable(
+                &path,
+                format!("a command names more than {MAX_RESPONSE_FILES} response files"),
+            ));
+        }
+        let inner =
+            shlex::split(&text.replace('\r', "")).ok_or_else(|| Error::unreadable(&path, "a quote is not closed"))?;
+        words.splice(next..=next, inner);
+    }
+    Ok(words)
+}
+
+/// The options among clang's words that apply here. An invalid option of OpenCL is kept, so that it is reported.
+fn supported_options(words: impl IntoIterator<Item = String>) -> Vec<String> {
     let (mut words, mut kept) = (words.into_iter().filter(|word| word != "-Xclang"), Vec::new());
     while let Some(word) = words.next() {
         let mut option = vec![word.clone()];
         let outcome = Request::default().take(&word, &mut words.by_ref().inspect(|value| option.push(value.clone())));
-        let is_ours = match word.strip_prefix("-W") {
+        let is_supported = match word.strip_prefix("-W") {
             Some("all" | "extra" | "error") => true,
             Some(name) => {
                 let name = name.trim_start_matches("no-").trim_start_matches("error=");
@@ -99,7 +137,7 @@ fn understood(words: impl IntoIterator<Item = String>) -> Vec<String> {
             }
             None => outcome.unwrap_or(word.starts_with("-cl-")),
         };
-        if is_ours {
+        if is_supported {
             kept.extend(option);
         }
     }

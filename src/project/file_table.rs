@@ -9,14 +9,14 @@ use crate::source::FileProvider;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileIndex(usize);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct FileTable {
     by_path: OrderedMap<Arc<Path>, FileIndex>,
     by_identity: OrderedMap<PathBuf, Reads>,
 }
 
 /// The jobs that have read one file.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Reads {
     as_input: Vec<usize>,
     as_header: Vec<usize>,
@@ -65,10 +65,6 @@ impl FileTable {
     pub fn readers(&self, FileIndex(file): FileIndex) -> impl Iterator<Item = usize> {
         let Reads { as_input, as_header } = &self.by_identity[file];
         as_input.iter().chain(as_header).copied()
-    }
-
-    pub fn identities(&self) -> impl Iterator<Item = (FileIndex, &Path)> {
-        self.by_identity.keys().enumerate().map(|(file, identity)| (FileIndex(file), identity.as_path()))
     }
 
     /// Each path under which a file has been included.

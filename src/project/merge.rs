@@ -7,7 +7,6 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::certainty::Readers;
 use super::coverage::{Compilation, Coverage, SkippedKernel};
 use super::file_table::{FileIndex, FileTable};
 use super::plan::{Job, Reason};
@@ -42,8 +41,8 @@ struct SharedFinding {
     /// The index of that job, and of the finding among its own.
     first: (usize, usize),
     jobs: Vec<usize>,
-    /// Whether each of them has the same certain fix, for each time that it reads the file.
-    is_fix_certain: bool,
+    /// Whether each of them has the same machine-applicable fix, for each time that it reads the file.
+    is_fix_applicable: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -143,15 +142,15 @@ impl Results {
                 finding: finding.clone(),
                 first,
                 jobs: Vec::new(),
-                is_fix_certain: true,
+                is_fix_applicable: true,
             });
-            shared.is_fix_certain &= are_certain_and_alike(shared.finding.fix.as_ref(), finding.fix.as_ref());
+            shared.is_fix_applicable &= are_applicable_and_equal(shared.finding.fix.as_ref(), finding.fix.as_ref());
             shared.jobs.push(job);
             if first < shared.first {
                 (shared.finding, shared.first) = (finding, first);
             }
         }
-        silent.into_iter().for_each(|(finding, left)| self.findings[finding].is_fix_certain &= left == 0);
+        silent.into_iter().for_each(|(finding, left)| self.findings[finding].is_fix_applicable &= left == 0);
     }
 
     pub fn is_included(&self, path: &Path, files: &dyn FileProvider) -> bool {
@@ -190,13 +189,8 @@ impl Results {
             report.findings.extend(shown);
         }
 
-        if report.findings.iter().any(|finding| finding.fix.as_ref().is_some_and(|fix| fix.keeps_meaning)) {
-            let readers = |file| Readers {
-                jobs: self.files.readers(file).collect(),
-                is_included: !self.files.includers(file).is_empty(),
-            };
-            report.readers = self.files.identities().map(|(file, identity)| (identity.into(), readers(file))).collect();
-        }
+        report.files = self.files;
+        report.options = jobs.iter().map(|job| job.program.settings.options.clone()).collect();
         self.failures.sort_by_key(|&(job, _)| job);
         self.failures.retain(|&(job, _)| !is_discarded[job]);
         self.failures.iter().for_each(|(job, _)| has_errors[job] = true);
@@ -247,7 +241,7 @@ impl Results {
             // To a program that reads the file without this finding, the same text may mean something else.
             if let (Some(fix), Some((file, _))) = (&mut shared.finding.fix, location) {
                 let agrees = |job: usize| is_discarded[job] || shared.jobs.binary_search(&job).is_ok();
-                fix.keeps_meaning &= shared.is_fix_certain && self.files.readers(file).all(agrees);
+                fix.keeps_meaning &= shared.is_fix_applicable && self.files.readers(file).all(agrees);
             }
             kept.push(shared);
         }
@@ -266,7 +260,7 @@ fn is_error(finding: &Finding) -> bool {
     finding.severity == Severity::Error
 }
 
-fn are_certain_and_alike(a: Option<&Fix>, b: Option<&Fix>) -> bool {
+fn are_applicable_and_equal(a: Option<&Fix>, b: Option<&Fix>) -> bool {
     fn edits(fix: &Fix) -> impl Iterator<Item = (usize, usize, &str)> {
         fix.edits.iter().map(|edit| (edit.place.start.offset, edit.place.end.offset, edit.text.as_str()))
     }

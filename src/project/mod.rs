@@ -9,7 +9,6 @@
 
 mod baseline;
 mod cache;
-mod certainty;
 mod config;
 mod coverage;
 mod database;
@@ -25,7 +24,9 @@ mod merge;
 mod parallel;
 mod plan;
 mod program;
+mod readers;
 mod run;
+mod versioned;
 mod walk;
 mod workspace;
 
@@ -38,6 +39,7 @@ pub use hosts::Texts;
 pub use include_graph::{IncludeCache, IncludeGraph};
 pub use merge::Merger;
 pub use program::{Input, Program, SourceList};
+pub use readers::{Includers, UnseenReaders};
 pub use run::{Compiled, Finished, Report, Stage, Task};
 pub use workspace::{BaselineChoice, Overrides, Project, Workspace};
 

@@ -158,7 +158,7 @@ impl Workspace {
         let last_file =
             sources.files().last().filter(|_| sources.strings().next().is_none()).map(|last| self.absolute(last));
         let database = project.database.as_ref().zip(last_file);
-        let from_database = database.map(|(database, last)| database.options(&last)).transpose()?.flatten();
+        let from_database = database.map(|(database, last)| database.options(&last, files)).transpose()?.flatten();
         let from_host: Vec<_> = sources.host_options().collect();
         let common = from_host.iter().chain(&from_database).chain(sections.iter().flat_map(|section| &section.options));
 

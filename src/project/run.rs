@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::certainty::Readers;
 use super::coverage::{Compilation, KernelCounts};
+use super::file_table::FileTable;
 use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
 use super::{Baselines, Error, Program, Texts, Workspace, parallel};
@@ -13,6 +13,7 @@ use crate::base::OrderedMap;
 use crate::driver::{self, BuildLog, Checked, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
 use crate::host::{self, HostString, Verdict};
+use crate::options::Options;
 use crate::report::Finding;
 use crate::source::FileProvider;
 
@@ -41,8 +42,10 @@ pub struct Report {
     pub unfollowed_links: Vec<PathBuf>,
     /// The error limit, if it has cut the findings of a program.
     pub reached_limit: Option<usize>,
-    /// By each file's identity. Empty unless a fix seems certain.
-    pub(super) readers: OrderedMap<PathBuf, Readers>,
+    /// Which jobs have read each file.
+    pub(super) files: FileTable,
+    /// By job.
+    pub(super) options: Vec<Arc<Options>>,
 }
 
 /// One program, ready for a command's stage.
@@ -54,6 +57,7 @@ pub struct Task<'a> {
     pub files: &'a dyn FileProvider,
     /// Absent if no other program has the same options.
     preambles: Option<&'a Preambles>,
+    verifies_fixes: bool,
 }
 
 /// What a stage gives back.
@@ -88,10 +92,12 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 impl Task<'_> {
     pub fn front_end(&self) -> FrontEnd {
         let settings = &self.program.settings;
-        match self.preambles {
+        let mut front_end = match self.preambles {
             Some(preambles) => preambles.front_end(settings, &self.sources, self.files),
             None => FrontEnd::new(settings).with_sources(&self.sources),
-        }
+        };
+        front_end.verifies_fixes = self.verifies_fixes;
+        front_end
     }
 
     /// The stage of `clspir check`.
@@ -131,6 +137,7 @@ struct Run<'a, T> {
     preambles: Preambles,
     /// Only then are skipped kernels looked for.
     has_folder: bool,
+    verifies_fixes: bool,
     results: Results,
     /// By job, each with whether it was partly checked.
     products: OrderedMap<usize, (T, bool)>,
@@ -148,9 +155,19 @@ impl Workspace {
         stage: Stage<T>,
         progress: Progress,
     ) -> Result<(Report, Vec<Compiled<T>>), Error> {
+        let verifies_fixes = self.overrides.verifies_fixes;
         let mut plan = Plan::new(self, paths, files)?;
         let (preambles, (results, products)) = (Preambles::new(FrontEnd::new, SHARED_HEADERS), Default::default());
-        let mut run = Run { files, stage, progress, preambles, has_folder: !plan.walks.is_empty(), results, products };
+        let mut run = Run {
+            files,
+            stage,
+            progress,
+            preambles,
+            has_folder: !plan.walks.is_empty(),
+            verifies_fixes,
+            results,
+            products,
+        };
         run.compile(&plan.jobs, 0);
         let done = plan.jobs.len();
         let mut unread = plan.add_deferred(&run.results)?;
@@ -200,13 +217,22 @@ impl<T: Send> Run<'_, T> {
         (first..jobs.len()).for_each(|job| by_options.entry(options(job)).or_default().push(job));
         let order: Vec<_> = by_options.values().flatten().copied().collect();
 
-        let Self { files, stage, progress, preambles, has_folder, results, products } = self;
+        let Self { files, stage, progress, preambles, has_folder, verifies_fixes, results, products } = self;
         let (shared, done) = (Mutex::new((results, products)), AtomicUsize::new(first));
         parallel::for_each(&order, |job| {
             let program = &jobs[job].program;
             let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
             let finished = program.texts(*files).and_then(|Texts { sources, open_string }| {
-                driver::on_deep_stack(|| stage(&Task { program, sources, open_string, files: *files, preambles }))?
+                driver::on_deep_stack(|| {
+                    stage(&Task {
+                        program,
+                        sources,
+                        open_string,
+                        files: *files,
+                        preambles,
+                        verifies_fixes: *verifies_fixes,
+                    })
+                })?
             });
             let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             match finished {

@@ -23,6 +23,8 @@ pub struct Overrides {
     /// Whether configs and compilation databases are left unread.
     pub no_config: bool,
     pub baseline: BaselineChoice,
+    /// Whether to work out which fixes are machine-applicable. Otherwise none is.
+    pub verifies_fixes: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -24,7 +24,7 @@ pub struct File {
     /// For a string in host code, where it is written.
     pub embedding: Option<Embedding>,
     /// Whether it is a host file, which is not compiled but only holds strings that are.
-    is_host: bool,
+    pub is_host: bool,
     line_starts: Arc<OnceLock<Vec<u32>>>,
     is_ascii: OnceLock<bool>,
 }

@@ -1,15 +1,15 @@
-//! Formats for programs, suppression, baselines and fixing.
+//! Formats for programs, suppression and baselines.
 
 use serde_json::{Value, json};
 
 use crate::{Folder, Ran};
 
-/// It draws W0413, whose fix is safe.
-const RED: &str = "float red(float4 c) { return c.r; }\n";
+/// It has W0413, whose fix is safe.
+pub const RED: &str = "float red(float4 c) { return c.r; }\n";
 const GREEN: &str = "float green(float4 c) { return c.g; }\n";
 const BASELINE: &str = "clspir-baseline.json";
 
-fn document(ran: &Ran) -> Value {
+pub fn document(ran: &Ran) -> Value {
     serde_json::from_slice(&ran.stdout).unwrap()
 }
 
@@ -144,101 +144,62 @@ fn an_unusable_baseline_is_refused_and_kept() {
 }
 
 #[test]
-fn a_fix_changes_nothing_else() {
-    let folder = Folder::new();
-    let text = |lane: &[u8]| {
-        let start =
-            b"\xef\xbb\xbf#define AS_IS(x) x\r\n#define RED(c) \\\r\n\xc2\xa0c.r\r\n// caf\xe9\r\nfloat f(float4 c) { return RED(c) + AS_IS(c.b) + c.";
-        [start, lane, b" + fabss(1); }"].concat()
-    };
-    folder.write("a.cl", text(b"g"));
-    let diff = folder.run("check --diff a.cl");
-    assert!(diff.status == Some(1) && diff.stdout.starts_with(b"--- a/a.cl\n+++ b/a.cl\n@@ "));
-    assert!(diff.stdout.windows(5).any(|bytes| bytes == b"caf\xe9\r"));
-    assert_eq!(folder.read("a.cl"), text(b"g"));
-
-    folder.run("check --fix a.cl").says(1, "applied 1 fix");
-    assert_eq!(folder.read("a.cl"), text(b"y"));
-    assert_eq!(folder.listing(), "a.cl bad.cl good.cl");
-    assert!(folder.run("check --diff a.cl").stdout.is_empty());
-    folder.run("check --fix -").says(2, "standard input");
-}
-
-#[test]
-#[cfg(unix)]
-fn a_shared_header_is_fixed_once_through_its_link() {
-    use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    let folder = Folder::new();
-    folder.write("real.h", "constant ulong most = 18446744073709551615;\n");
-    folder.write("a.cl", "#include \"link.h\"\n").write("b.cl", "#include \"real.h\"\n");
-    folder.write("bad.cl", "");
-    symlink("real.h", folder.path("link.h")).unwrap();
-    fs::set_permissions(folder.path("real.h"), Permissions::from_mode(0o440)).unwrap();
-    folder.run("check --fix .").says(2, "read-only");
-    fs::set_permissions(folder.path("real.h"), Permissions::from_mode(0o640)).unwrap();
-    folder.run("check --fix --deny-warnings --device=pocl --device=nvidia .").says(0, "applied 1 fix");
-    assert_eq!(folder.read("real.h"), b"constant ulong most = 18446744073709551615U;\n");
-    assert!(folder.path("link.h").is_symlink());
-    assert_eq!(fs::metadata(folder.path("real.h")).unwrap().permissions().mode() & 0o777, 0o640);
-}
-
-#[test]
-fn a_fix_waits_until_all_readers_of_its_file_agree() {
-    let folder = Folder::new();
-    let text = "typedef struct { float r, x; } Polar;\nfloat f(T p) { return p.r; }\n";
-    folder.write("a.cl", text).write("clspir.toml", "[variants]\npolar = '-DT=Polar'\nvector = '-DT=float4'");
-    folder.run("check --fix a.cl").says(0, "W0413");
-    assert_eq!(folder.read("a.cl"), text.as_bytes());
-
-    let (header, user) = ("inline int f(void) { return 1; }\n", "#include \"h.h\"\nkernel void k() { f(); }\n");
-    folder.write("h.h", header).write("b.cl", user).write("c.cl", format!("int f(void);\n{user}"));
-    folder.run("check --fix b.cl c.cl").says(0, "L0302");
-    assert_eq!(folder.read("h.h"), header.as_bytes());
-}
-
-const COLOURED: &str = "float F(T p) { return p.r; }\n";
-const AS_POLAR: &str = "typedef struct { float r, x; } Polar;\n#define T Polar\n#define F f\n#include \"h.h\"\n";
-const AS_VECTOR: &str = "#undef T\n#undef F\n#define T float4\n#define F g\n#include \"./h.h\"\n";
-
-#[test]
-fn a_fix_waits_until_each_inclusion_agrees() {
-    let folder = Folder::new();
-    folder.write("h.h", COLOURED).write("a.cl", format!("{AS_POLAR}{AS_VECTOR}"));
-    for paths in ["a.cl", "."] {
-        assert!(folder.run(&format!("check --fix {paths}")).stderr.contains("W0413"));
-        assert_eq!(folder.read("h.h"), COLOURED.as_bytes());
-    }
-    assert_eq!(document(&folder.run("check --format=json a.cl"))["findings"][0]["fix"]["keeps_meaning"], false);
-    folder.write("a.cl", format!("{}{AS_VECTOR}", AS_POLAR.replace("T Polar", "T float2")));
-    folder.run("check --fix .").says(1, "applied 1 fix");
-}
-
-#[test]
-fn a_fix_waits_for_the_includers_that_are_not_in_the_run() {
-    let folder = Folder::new();
-    folder.write("s/h.h", COLOURED).write("s/a.cl", AS_VECTOR).write("b.cl", AS_POLAR.replace("h.h", "s/h.h"));
-    for paths in ["s/a.cl", "s"] {
-        folder.run(&format!("check --fix {paths}")).says(0, "is not fixed: `b.cl` may include it").says(0, "W0413");
-    }
-    folder.write("clspir.toml", "exclude = 'b.cl'").run("check --fix .").says(1, "`b.cl` may include it");
-    assert_eq!(folder.read("s/h.h"), COLOURED.as_bytes());
-    folder.write("b.cl", "").run("check --fix .").says(1, "applied 1 fix");
-}
-
-#[test]
-fn a_patch_starts_at_the_current_folder() {
-    let folder = Folder::new();
-    let path = folder.write("a.cl", RED).path("a.cl");
-    let path = if cfg!(unix) { path.canonicalize().unwrap() } else { path };
-    assert!(folder.run(&format!("check --diff {}", path.display())).stdout.starts_with(b"--- a/a.cl\n"));
-}
-
-#[test]
 fn an_update_drops_nothing_that_an_error_may_hide() {
     let folder = Folder::new();
     folder.write("a.cl", RED).run("check --update-baseline a.cl").says(0, "");
     folder.write("a.cl", format!("#include \"gone.h\"\n{RED}")).run("check --update-baseline a.cl").says(1, "gone.h");
     folder.write("a.cl", RED).run("check --deny-warnings a.cl").says(0, "");
+}
+
+#[test]
+fn an_update_keeps_the_entries_that_its_run_cannot_see() {
+    let folder = Folder::new();
+    folder.write("include/h.h", RED).write("include/own.cl", "").write("src/a.cl", "#include \"../include/h.h\"\n");
+    folder.write("src/b.cl", "void f(void) { int unused; }\n").write("bad.cl", GREEN);
+    folder.run("check -Wall --update-baseline .").says(0, "");
+    let full = folder.read(BASELINE);
+    for words in ["include", "-w .", "-Wno-opencl-unsupported-rgba .", "."] {
+        folder.run(&format!("check --update-baseline {words}")).says(0, "");
+        assert_eq!(folder.read(BASELINE), full, "{words}");
+    }
+    let codes = || {
+        Vec::from_iter(
+            ["W0413", "unused"].map(|text| String::from_utf8(folder.read(BASELINE)).unwrap().matches(text).count()),
+        )
+    };
+    folder.write("include/h.h", "").run("check -w --update-baseline include").says(0, "");
+    assert_eq!(codes(), [1, 1]);
+    folder
+        .write("src/b.cl", "#if 0\nvoid f(void) { int unused; }\n#endif\n")
+        .run("check -Wall --update-baseline src")
+        .says(0, "");
+    assert_eq!(codes(), [1, 0]);
+}
+
+#[test]
+fn updates_at_the_same_time_all_count() {
+    let (folder, names) = (Folder::new(), Vec::from_iter((0..12).map(|index| format!("{index}.cl"))));
+    names.iter().for_each(|name| _ = folder.write(name, RED));
+    let start = |name| folder.command(&format!("check --update-baseline {name}")).spawn().unwrap();
+    for child in Vec::from_iter(names.iter().map(start)) {
+        Ran::from(child.wait_with_output().unwrap()).says(0, "wrote");
+    }
+    folder.run(&format!("check --deny-warnings {}", names.join(" "))).bytes();
+}
+
+#[test]
+fn a_compilation_database_gives_every_kind_of_include_folder() {
+    let folder = Folder::new();
+    let includes = ["a", "b", "c", "d"].map(|name| {
+        folder.write(&format!("{name} dir/{name}.h"), "");
+        format!("#include <{name}.h>\n")
+    });
+    let arguments = ["cc", "-isystem../a dir", "-idirafter", "../b dir", "@outer.rsp", "@absent.modmap", "../k.cl"];
+    let commands = json!([{ "directory": "build", "file": "../k.cl", "arguments": arguments }]);
+    folder.write("k.cl", includes.concat()).write("compile_commands.json", commands.to_string());
+    folder
+        .write("build/outer.rsp", "\"--include-directory=../c dir\"\r\n@inner.rsp")
+        .write("build/inner.rsp", "-I'../d dir'");
+    folder.run("check k.cl").bytes();
+    folder.write("build/inner.rsp", "@outer.rsp").run("check k.cl").says(2, "response files");
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod ci;
 mod devices;
+mod fix;
 mod fix_safety;
 mod help;
 mod layers;

@@ -35,7 +35,9 @@ pub fn check(cx: &mut Context, program: Program) {
         let has_prototype = program.graph.facts(id).contains(Facts::HAS_PROTOTYPE);
         Some((keyword(&cx.sources, functions[id].span).filter(|_| !has_prototype)?.spanning(0), "static ".to_owned()))
     };
-    let edits: Vec<_> = callers.keys().filter_map(edit).collect();
+    // A fix is machine-applicable only within one file. The next check reports the other files.
+    let file = |id: FunctionId| cx.sources.locate(functions[id].span).map(|range| range.file);
+    let edits: Vec<_> = callers.keys().filter(|&&id| file(id) == file(first)).filter_map(edit).collect();
     let message = format!("`{}` is `inline` with no external definition", &cx.names[functions[first].name]);
     let others: Vec<_> = callers.keys().skip(1).map(|&id| format!("`{}`", &cx.names[functions[id].name])).collect();
     let warning = cx.diagnostics.report(&INLINE_WITHOUT_DEFINITION, functions[first].span, message);
