@@ -48,7 +48,7 @@ pub fn requirements(all: &Numbered<Needs>) -> String {
     let constant = |word: &String| format!("NEEDS_{}", word.replace('.', "_").to_uppercase());
     let define = |word: &String| {
         let value = match word.as_str() {
-            "sub_groups" | "pointer_sized_atomics" => format!("Requirement::{}", word.to_uppercase()),
+            "sub_groups" | "pointer_sized_atomics" | "amdgcn" => format!("Requirement::{}", word.to_uppercase()),
             _ if word.contains('.') => format!("Requirement::since(Version::V{})", word.replace('.', "_")),
             _ => format!("Requirement::named({word:?})"),
         };

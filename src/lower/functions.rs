@@ -264,7 +264,8 @@ impl ModuleBuilder<'_> {
         let source = &self.program.builtins[id];
         let (name, signature) = (&self.cx.names[source.name], self.types.signature(source.signature));
         let linked = self.linked_name(name, source.operation, signature.parameters.first());
-        let symbol = self.mangle(&linked, source.signature, false);
+        let intrinsic = self.options.target.builtin(name).map(|builtin| builtin.intrinsic.to_owned());
+        let symbol = intrinsic.unwrap_or_else(|| self.mangle(&linked, source.signature, false));
         let mut declaration = self.declaration(symbol, source.signature, source.flags, None, false);
         let result = self.types.is_aggregate(signature.result).then_some(Sign::None);
         let parameters = result.into_iter().chain(signature.parameters.iter().map(|&ty| self.sign(ty))).collect();

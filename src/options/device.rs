@@ -15,7 +15,7 @@ impl Request {
             [] => Ok(None),
             [value] => Ok(Some(find_device(value, files)?.into())),
             _ => Err(OptionError::new("`--device` is given more than once")
-                .with_help("only `clspir check` takes several devices")),
+                .with_help("only `check`, `build` and `info` take several devices")),
         }
     }
 

@@ -44,6 +44,10 @@ impl Options {
     #[cold]
     pub fn lack(&self, requirement: Requirement) -> Lack {
         let missing = self.missing(requirement);
+        if missing.includes(Requirement::AMDGCN) {
+            let help = "pass `--device=amd` or an AMD `-mcpu`, or test for it with `__has_builtin`";
+            return Lack { needs: "the target `amdgcn`".to_owned(), help: help.to_owned() };
+        }
         if let Some(lack) = self.lack_of_device(missing) {
             return lack;
         }
@@ -70,7 +74,9 @@ impl Options {
         } else if version > self.version {
             needs.insert(0, format!("OpenCL C {version} or later"));
         }
-        Lack { needs: list(needs, "and"), help: self.way_to(version, wanted) }
+        // What this version's core language has may be optional in the later one.
+        let lost = requirement.features().intersection(FeatureSet::core_in(self.version)).without(FeatureSet::core_in(version));
+        Lack { needs: list(needs, "and"), help: self.way_to(version, wanted.union(lost)) }
     }
 
     /// Explains what the device has in none of its versions, so that no option helps.

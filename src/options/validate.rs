@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::unmet::{switches, switches_on, with_dependencies};
 use super::{Flags, OptionError, Options, Request, rules};
 use crate::base::{OrderedSet, list, nearest};
-use crate::diagnostic::{Diagnostic, Levels};
+use crate::diagnostic::{Diagnostic, LevelChange, Levels};
 use crate::source::{FileProvider, MemoryFiles, Span};
 use crate::target::{
     AMDGCN, Abi, Device, Dialect, Feature, FeatureSet, Format, Processor, Quirks, Requirement, Runtime, Version,
@@ -92,12 +92,7 @@ impl Request {
             include_folders: [&self.include_folders[..], &self.system_folders, &self.after_folders].concat(),
             forced_includes: self.forced_includes.clone(),
             prefix_maps: self.prefix_maps.clone(),
-            levels: Levels {
-                silent: self.suppress_warnings,
-                warnings_are_errors: self.warnings_are_errors.unwrap_or_default(),
-                refused: device.as_ref().map_or(&[], |device| device.driver.refuses),
-                changes: self.level_changes.clone(),
-            },
+            levels: self.levels(device.as_deref()),
             flags,
             is_whole_program: self.whole_program.unwrap_or_default(),
             launches: self.launches.clone(),
@@ -106,6 +101,17 @@ impl Request {
             compile_options: self.compile_options.clone().unwrap_or_else(switches),
             error_limit: self.error_limit.unwrap_or(DEFAULT_ERROR_LIMIT),
             device,
+        }
+    }
+
+    fn levels(&self, device: Option<&Device>) -> Levels {
+        let accepted = device.into_iter().flat_map(|device| device.driver.accepts);
+        let defaults = accepted.map(|&name| (name.to_owned(), LevelChange::Disable));
+        Levels {
+            silent: self.suppress_warnings,
+            warnings_are_errors: self.warnings_are_errors.unwrap_or_default(),
+            refused: device.map_or(&[], |device| device.driver.refuses),
+            changes: defaults.chain(self.level_changes.iter().cloned()).collect(),
         }
     }
 

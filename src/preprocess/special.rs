@@ -127,6 +127,7 @@ impl Run<'_> {
             let name = &self.cx.names[name];
             let name = name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name);
             query.answers().iter().flat_map(|words| words.split(' ')).any(|word| word == name)
+                || query == Special::HasBuiltin && self.pp.options.target.builtin(name).is_some()
         };
         self.expect(TokenKind::CloseParen, rule)?;
         Ok(answer)

@@ -1,12 +1,12 @@
-//! Warnings about features and extensions that are off, where clang accepts their use.
+//! The rules of optional features and vendors' built-ins that the tables in `headers/` cannot express.
 
 use super::{Sema, warnings};
 use crate::base::Symbol;
 use crate::builtins;
-use crate::hir::ExprId;
+use crate::hir::{BuiltinId, ExprId};
 use crate::source::Span;
 use crate::target::{Feature, Requirement, Version};
-use crate::types::{Image, Kind, Type};
+use crate::types::{Image, Kind, Scalar, Type};
 
 impl Sema<'_> {
     /// For the use of `what`, which only a vendor's extension allows.
@@ -50,6 +50,23 @@ impl Sema<'_> {
                 self.expect_feature(Feature::AtomicOrderAcqRel, self.node(argument).span, |_| format!("`{order}`"));
             }
         }
+    }
+
+    /// Replaces the arguments that the instruction of a target's built-in encodes with their values. Reports one that
+    /// is not an integer constant, and then returns false.
+    pub(super) fn fold_immediate_arguments(&mut self, id: BuiltinId, arguments: &mut [ExprId]) -> bool {
+        let (name, signature) = (self.unit.builtins[id].name, self.unit.builtins[id].signature);
+        let first = self.options.target.builtin(&self.cx.names[name]).and_then(|builtin| builtin.first_constant);
+        for index in first.unwrap_or(arguments.len())..arguments.len() {
+            let (argument, ty) = (arguments[index], self.types().signature(signature).parameters[index]);
+            let Some(value) = self.evaluator().integer(argument) else {
+                self.report_not_constant(argument, &format!("argument {} of {}", index + 1, self.quote(name)));
+                return false;
+            };
+            let bits = if ty == Type::BOOL { u64::from(value != 0) } else { Scalar::Int.wrap(value as u64) };
+            arguments[index] = self.integer(bits, ty, self.node(argument).span);
+        }
+        true
     }
 
     fn expect_feature(&mut self, feature: Feature, span: Span, what: impl FnOnce(&Self) -> String) {

@@ -2,6 +2,7 @@
 //!
 //! All of it is immutable data. The options choose among it.
 
+mod builtins;
 mod device;
 mod feature;
 mod processor;
@@ -10,6 +11,7 @@ mod requirement;
 mod targets;
 mod version;
 
+pub use builtins::TargetBuiltin;
 pub use device::{Binaries, Device, Driver, Limits, ReportError};
 pub use feature::{Feature, FeatureSet, Row};
 pub use processor::Processor;

@@ -1,7 +1,7 @@
 //! What a type, a function or a construct needs.
 //!
-//! A requirement is a set of bits: one for each feature, one for each version, and two for things that can be
-//! had in several ways. Validation works out the bits that the options offer, so a check is one mask.
+//! A requirement is a set of bits: one for each feature, one for each version, two for things that can be had in
+//! several ways, and one for a target. Validation works out the bits that the options offer, so a check is one mask.
 
 use strum::VariantArray;
 
@@ -25,8 +25,10 @@ impl Requirement {
     pub const READ_WRITE_IMAGES: Self = Self::of(Feature::ReadWriteImages);
     pub const IMAGE_3D_WRITES: Self = Self::of(Feature::Khr3dImageWrites);
     pub const SUB_GROUPS: Self = Self(1 << (FIRST_VERSION_BIT + Version::VARIANTS.len()));
-    /// `atomic_size_t` and its kin: 32-bit pointers, or both extensions for 64-bit atomics.
+    /// `atomic_size_t` and the like: 32-bit pointers, or both extensions for 64-bit atomics.
     pub const POINTER_SIZED_ATOMICS: Self = Self(Self::SUB_GROUPS.0 << 1);
+    /// Met by the target `amdgcn`.
+    pub const AMDGCN: Self = Self(Self::SUB_GROUPS.0 << 2);
     pub const LONG_ATOMICS: Self =
         Self::of(Feature::KhrInt64BaseAtomics).and(Self::of(Feature::KhrInt64ExtendedAtomics));
 
@@ -72,6 +74,9 @@ impl Requirement {
         }
         if target.address_bits == 32 || offered.includes(Self::LONG_ATOMICS) {
             offered = offered.and(Self::POINTER_SIZED_ATOMICS);
+        }
+        if *target == super::AMDGCN {
+            offered = offered.and(Self::AMDGCN);
         }
         offered
     }

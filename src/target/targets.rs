@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::Feature::*;
 use super::FeatureSet;
+use super::builtins::{AMDGCN_BUILTINS, TargetBuiltin};
 
 #[derive(Debug)]
 pub struct Target {
@@ -27,6 +28,7 @@ pub struct Target {
     pub default_features: FeatureSet,
     /// The macros that identify it, each defined as 1.
     pub macros: &'static [&'static str],
+    pub builtins: &'static [TargetBuiltin],
 }
 
 /// The number of each address space in LLVM IR.
@@ -98,6 +100,7 @@ pub static SPIR: Target = Target {
     supported: FeatureSet::ALL,
     default_features: FeatureSet::PORTABLE,
     macros: &["__SPIR", "__SPIR__", "__SPIR32", "__SPIR32__"],
+    builtins: &[],
 };
 
 pub static SPIR64: Target = Target {
@@ -184,6 +187,7 @@ pub static AMDGCN: Target = Target {
         AmdMediaOps2,
     ])),
     macros: &["__AMD__", "__AMDGPU__", "__AMDGCN__"],
+    builtins: AMDGCN_BUILTINS,
 };
 
 pub static R600: Target = Target {
@@ -195,6 +199,7 @@ pub static R600: Target = Target {
     supported: FeatureSet::ALL.without(FeatureSet::of(&[GenericAddressSpace, Pipes, DeviceEnqueue])),
     default_features: ON_EVERY_GPU,
     macros: &["__AMD__", "__AMDGPU__", "__R600__"],
+    builtins: &[],
     ..AMDGCN
 };
 
@@ -212,6 +217,7 @@ pub static NVPTX64: Target = Target {
     supported: FeatureSet::ALL,
     default_features: ON_MODERN_GPUS,
     macros: &["__PTX__", "__NVPTX__"],
+    builtins: &[],
 };
 
 impl Target {
@@ -220,6 +226,10 @@ impl Target {
     /// Whether it writes SPIR, and not SPIR-V or a vendor's bitcode.
     pub fn is_spir(&self) -> bool {
         [&SPIR, &SPIR64].contains(&self)
+    }
+
+    pub fn builtin(&self, name: &str) -> Option<&'static TargetBuiltin> {
+        self.builtins.iter().find(|builtin| builtin.name == name)
     }
 
     /// The target with this name, or with this triple however many of its `unknown` parts are left out. The

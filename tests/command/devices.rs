@@ -53,7 +53,7 @@ fn a_device_gives_the_version_width_and_macros() {
 
 #[test]
 fn each_device_is_valid_in_each_of_its_versions_and_refuses_real_rules() {
-    for device in NAMES.map(|name| Device::built_in(name).unwrap()) {
+    for device in Device::built_in_names().filter_map(Device::built_in) {
         for version in device.versions.iter() {
             let compiler = Compiler::new(&format!("--device={} -cl-std=CL{version}", device.name)).unwrap();
             assert_eq!(compiler.check("a.cl", GOOD).unwrap().findings, []);
@@ -89,6 +89,9 @@ fn a_build_is_what_the_device_loads() {
         ("pocl-3", "--dialect=clang"),
         ("oclgrind", "--dialect=clang"),
         ("embedded", "--target=spir"),
+        ("amd", "-mcpu=gfx1100"),
+        ("amd -mcpu=gfx906", "-mcpu=gfx906"),
+        ("mali", "--target=spirv64 --spirv-version=1.0"),
     ] {
         assert_eq!(build(&format!("--device={device}")).bytes(), build(same).bytes(), "{device}");
     }
@@ -99,6 +102,7 @@ fn a_build_is_what_the_device_loads() {
         ("--device=pocl-3 --dialect=khronos", "does not load the `khronos` dialect"),
         ("--device=nvidia --target=spirv64", "nvptx64-nvidia-nvcl"),
         ("--device=nvidia -cl-std=CL2.0", "does not have OpenCL C 2.0"),
+        ("--device=apple", "give it the source"),
         ("--device=pocl --device=oclgrind", "pick one with `--device`"),
         ("--device=nvida", "unknown device `nvida`"),
     ] {
@@ -145,7 +149,6 @@ fn each_format_of_clinfo_gives_the_same_device() {
   Device Profile                     FULL_PROFILE
   Max work item sizes                256x256x256
   Max work group size                256
-  Max work group size (AMD)          1024
   Address bits                       32, Little-Endian
   Image support                      No
   Local memory size                  100
@@ -175,6 +178,37 @@ NULL platform behavior
     folder.run("check good.cl --device=part.txt").says(2, missing);
     folder.write("two.txt", text.split("NULL").next().unwrap().repeat(2));
     folder.run("check good.cl --device=two.txt").says(2, "it lists 2 devices");
+}
+
+#[test]
+fn a_report_of_an_amd_gpu_builds_for_its_processor() {
+    let report = "  Platform Name:\t\t AMD Accelerated Parallel Processing
+  Device Type:\t\t CL_DEVICE_TYPE_GPU
+    Max work items[0]:\t 1024
+    Max work items[1]:\t 512
+    Max work items[2]:\t 256
+  Max work group size:\t 256
+  Max work group size (AMD)  1024
+  Address bits:\t\t 64
+  Image support:\t Yes
+  Max size of kernel argument:\t 1024
+  Constant buffer size:\t 65536
+  Max number of constant args:\t 8
+  Local memory size:\t 65536
+  Name:\t\t gfx90a:sramecc+:xnack-
+  Device OpenCL C version:\t OpenCL C 2.0
+  Profile:\t FULL_PROFILE
+  Version:\t OpenCL 2.0
+  Extensions:\t cl_khr_fp64 cl_amd_device_attribute_query";
+    let limits = Device::from_clinfo("", report.as_bytes(), None).unwrap().limits;
+    assert_eq!((limits.work_group_size, limits.work_group_sides), (1024, [1024, 512, 256]));
+    let folder = Folder::new();
+    let build = |options: &str| folder.run(&format!("build good.cl -o - {options}")).bytes();
+    folder.write("amd.txt", report);
+    assert_eq!(build("--device=amd.txt"), build("-mcpu=gfx90a"));
+    let probe = "__gfx90a__ __has_builtin(__builtin_amdgcn_ubfe)";
+    assert_eq!(expand(&folder, "--device=amd.txt", probe), "1 1");
+    assert_eq!(expand(&folder, "--device=nvidia", probe), "__gfx90a__ 0");
 }
 
 #[test]

@@ -79,6 +79,35 @@ fn llvm_reads_one_module_from_bitcode_and_text() {
 }
 
 #[test]
+fn amdgcn_built_ins_become_their_instructions() {
+    let calls = [
+        ("alignbit(x, p[1], p[2])", "v_alignbit_b32"),
+        ("alignbyte(x, p[1], p[2])", "v_alignbyte_b32"),
+        ("sbfe(x, p[1], 3)", "v_bfe_i32"),
+        ("ubfe(x, p[1], 3)", "v_bfe_u32"),
+        ("perm(x, p[1], p[2])", "v_perm_b32"),
+        ("mbcnt_lo(x, 0)", "v_mbcnt_lo_u32_b32"),
+        ("mbcnt_hi(x, 0)", "v_mbcnt_hi_u32_b32"),
+        ("readfirstlane(x)", "v_readfirstlane_b32"),
+        ("readlane(x, 3)", "v_readlane_b32"),
+        ("ds_bpermute(4, x)", "ds_bpermute_b32"),
+        ("ds_permute(4, x)", "ds_permute_b32"),
+        ("ds_swizzle(x, 8 + 16)", "swizzle(BROADCAST,8,0)"),
+        ("mov_dpp(x, 0x1b, 0xf, 0xf, 2)", "quad_perm:[3,2,1,0] row_mask:0xf bank_mask:0xf bound_ctrl:1"),
+        ("s_sleep(sizeof x), 0", "s_sleep 4"),
+    ];
+    let function =
+        |(index, (call, _))| format!("int f{index}(int x, global int *p) {{ return __builtin_amdgcn_{call}; }}\n");
+    let folder = Folder::new();
+    folder.write("k.cl", String::from_iter(calls.into_iter().enumerate().map(function)));
+    folder.run("build k.cl --device=amd").bytes();
+    let assembly = folder.tool("llc-22 -mcpu=gfx1100 k.bc -o -");
+    for (call, instruction) in calls {
+        assert!(assembly.contains(instruction), "{call}: {assembly}");
+    }
+}
+
+#[test]
 fn amdgcn_becomes_a_code_object() {
     let folder = Folder::new();
     let libraries = "opencl ocml ockl oclc_isa_version_1030 oclc_abi_version_500 oclc_wavefrontsize64_off \

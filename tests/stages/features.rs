@@ -1,5 +1,6 @@
 //! The feature model, the predefined macros and the built-in tables.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -9,7 +10,7 @@ use clspir::internals::ir::builtin::{Attributes, Operation};
 use clspir::internals::options::{
     ExtensionStatus, Flags, MacroOption, OptionError, OptionSpec, Options, Request, SECTIONS, Syntax, macro_requirement,
 };
-use clspir::internals::target::{Feature, Requirement, Version};
+use clspir::internals::target::{AMDGCN, Feature, Requirement, Version};
 use clspir::internals::types::{Type, Types};
 use strum::VariantArray;
 
@@ -251,7 +252,7 @@ fn macros_follow_the_options() {
 #[test]
 fn every_built_in_expands_to_distinct_overloads_and_has_a_summary() {
     let everything: Vec<_> = Feature::VARIANTS.iter().map(|feature| feature.name()).collect();
-    let options = options(&format!("-cl-std=CL3.1 -cl-ext={}", everything.join(",")));
+    let options = options(&format!("--target=amdgcn -cl-std=CL3.1 -cl-ext={}", everything.join(",")));
     for name in builtins::names() {
         assert!(builtins::summary(name).unwrap().ends_with('.'), "{name}");
         if let Some(Entry::Function(_)) = builtins::find(name) {
@@ -261,6 +262,12 @@ fn every_built_in_expands_to_distinct_overloads_and_has_a_summary() {
             assert!(!all.concat().contains("<error>"), "{name}");
         }
     }
+}
+
+#[test]
+fn each_amdgcn_built_in_has_an_intrinsic() {
+    let declared: BTreeSet<_> = builtins::names().filter(|name| name.starts_with("__builtin_amdgcn_")).collect();
+    assert_eq!(declared, AMDGCN.builtins.iter().map(|builtin| builtin.name).collect());
 }
 
 #[test]

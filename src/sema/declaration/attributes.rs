@@ -38,7 +38,7 @@ const HANDLED: &str = "aligned packed unused ext_vector_type vector_size reqd_wo
 const HINTS: &str = "endian deprecated fallthrough nothrow nonnull returns_nonnull warn_unused_result visibility \
     section cold hot flatten optnone minsize nodebug artificial leaf malloc may_alias format annotate gnu_inline \
     noescape align_value assume_aligned internal_linkage target amdgpu_flat_work_group_size amdgpu_waves_per_eu \
-    amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_max_num_work_groups";
+    amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_max_num_work_groups qcom_reqd_sub_group_size";
 
 /// Attributes that change what a program means, and that are not supported.
 const REFUSED: &str =

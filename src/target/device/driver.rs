@@ -2,7 +2,7 @@
 
 use MacroValue::{AddressBits, LanguageVersion, Number};
 
-use crate::target::{Dialect, NVPTX64, SPIR, SPIR64, Target, Version};
+use crate::target::{AMDGCN, Dialect, NVPTX64, SPIR, SPIR64, Target, Version};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Driver {
@@ -14,6 +14,8 @@ pub struct Driver {
     pub(super) front_end_targets: Option<&'static [&'static Target]>,
     /// The names or codes of the warnings that are errors under it.
     pub refuses: &'static [&'static str],
+    /// The names of the portability warnings that are off by default under it.
+    pub accepts: &'static [&'static str],
     /// The dialects that it loads if it reports `cl_khr_spir`, best first.
     pub(super) dialects: &'static [Dialect],
     /// The GPU target from whose output its own binaries are made.
@@ -33,8 +35,9 @@ const UNREPORTED: &str = "missing-feature";
 pub(super) const UNKNOWN: Driver = Driver {
     clang: None,
     macros: &[],
-    front_end_targets: None,
+    front_end_targets: Some(&[]),
     refuses: &[UNREPORTED],
+    accepts: &[],
     dialects: &[Dialect::Khronos],
     native_target: None,
 };
@@ -53,6 +56,7 @@ pub(super) const STRICTEST: Driver = Driver {
         "variadic-macros",
         "vector-subscript",
     ],
+    front_end_targets: None,
     ..UNKNOWN
 };
 
@@ -65,6 +69,24 @@ pub(super) const NVIDIA: Driver = Driver {
     native_target: Some(&NVPTX64),
     ..UNKNOWN
 };
+
+/// ROCm's compiler is clang with all its extensions, in a version that depends on the release.
+pub(super) const AMD: Driver = Driver {
+    macros: &[("__clang__", Number(1)), ("__llvm__", Number(1))],
+    front_end_targets: Some(&[&AMDGCN]),
+    accepts: &["vector-subscript"],
+    native_target: Some(&AMDGCN),
+    ..UNKNOWN
+};
+
+pub(super) const INTEL_GPU: Driver = Driver {
+    clang: Some([16, 0, 6]),
+    macros: &[("__SPIR64__", Number(1))],
+    dialects: &[Dialect::Khronos, Dialect::Clang],
+    ..UNKNOWN
+};
+
+pub(super) const RUSTICL: Driver = Driver { clang: Some([22, 1, 8]), macros: &[("__SPIRV64__", Number(1))], ..UNKNOWN };
 
 pub(super) const INTEL_CPU: Driver = Driver {
     clang: Some([23, 1, 1]),
@@ -79,7 +101,6 @@ pub(super) const INTEL_CPU: Driver = Driver {
 pub(super) const POCL_3: Driver = Driver {
     clang: Some([15, 0, 6]),
     macros: &[("POCL_DEVICE_ADDRESS_BITS", AddressBits), ("cl_khr_int64", Number(1))],
-    front_end_targets: Some(&[]),
     dialects: &[Dialect::Clang],
     ..UNKNOWN
 };

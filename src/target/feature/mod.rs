@@ -164,7 +164,7 @@ impl FeatureSet {
     }
 
     /// The features that the core language of `version` includes.
-    pub fn core_in(version: Version) -> Self {
+    pub const fn core_in(version: Version) -> Self {
         features_by_version!(|row, version| row.is_core(version))[version as usize]
     }
 

@@ -110,17 +110,17 @@ features! {
     KhrEmbeddedInt64 "cles_khr_int64" since(V1_1).pragma(),
     /// Stores of fewer than 32 bits.
     KhrByteAddressableStore "cl_khr_byte_addressable_store" since(V1_0).pragma(),
-    /// `atom_add` and its kin on a `global int`.
+    /// `atom_add` and related functions on a `global int`.
     KhrGlobalInt32BaseAtomics "cl_khr_global_int32_base_atomics" since(V1_0).pragma(),
-    /// `atom_min` and its kin on a `global int`.
+    /// `atom_min` and related functions on a `global int`.
     KhrGlobalInt32ExtendedAtomics "cl_khr_global_int32_extended_atomics" since(V1_0).pragma(),
-    /// `atom_add` and its kin on a `local int`.
+    /// `atom_add` and related functions on a `local int`.
     KhrLocalInt32BaseAtomics "cl_khr_local_int32_base_atomics" since(V1_0).pragma(),
-    /// `atom_min` and its kin on a `local int`.
+    /// `atom_min` and related functions on a `local int`.
     KhrLocalInt32ExtendedAtomics "cl_khr_local_int32_extended_atomics" since(V1_0).pragma(),
-    /// `atom_add` and its kin on a `long`.
+    /// `atom_add` and related functions on a `long`.
     KhrInt64BaseAtomics "cl_khr_int64_base_atomics" since(V1_0).pragma(),
-    /// `atom_min` and its kin on a `long`.
+    /// `atom_min` and related functions on a `long`.
     KhrInt64ExtendedAtomics "cl_khr_int64_extended_atomics" since(V1_0).pragma(),
     /// Atomic arithmetic on floating-point values.
     ExtFloatAtomics "cl_ext_float_atomics" since(V2_0),
@@ -180,13 +180,26 @@ features! {
     /// AMD's bit-field and three-operand functions.
     AmdMediaOps2 "cl_amd_media_ops2" vendor(V1_0).pragma(),
     /// Arm's 8-bit dot product.
-    ArmDotProductInt8 "cl_arm_integer_dot_product_int8" vendor(V1_0).by_name(),
+    ArmDotProductInt8 "cl_arm_integer_dot_product_int8" vendor(V1_0).pragma().by_name(),
     /// Arm's accumulating 8-bit dot product.
-    ArmDotProductAccumulateInt8 "cl_arm_integer_dot_product_accumulate_int8" vendor(V1_0).by_name(),
+    ArmDotProductAccumulateInt8 "cl_arm_integer_dot_product_accumulate_int8" vendor(V1_0).pragma().by_name(),
     /// Arm's accumulating 16-bit dot product.
-    ArmDotProductAccumulateInt16 "cl_arm_integer_dot_product_accumulate_int16" vendor(V1_0).by_name(),
+    ArmDotProductAccumulateInt16 "cl_arm_integer_dot_product_accumulate_int16" vendor(V1_0).pragma().by_name(),
     /// Arm's saturating 8-bit dot product.
-    ArmDotProductAccumulateSaturateInt8 "cl_arm_integer_dot_product_accumulate_saturate_int8" vendor(V1_0).by_name(),
+    ArmDotProductAccumulateSaturateInt8 "cl_arm_integer_dot_product_accumulate_saturate_int8"
+        vendor(V1_0).pragma().by_name(),
+    /// The id of the compute unit on Arm's GPUs.
+    ArmCoreId "cl_arm_core_id" vendor(V1_2).pragma().by_name(),
+    /// Qualcomm's 8-bit dot products.
+    QcomDotProduct8 "cl_qcom_dot_product8" vendor(V1_0).pragma().by_name(),
+    /// Qualcomm's sub-group shuffles.
+    QcomSubgroupShuffle "cl_qcom_subgroup_shuffle" vendor(V1_0).pragma().by_name(),
+    /// The attribute `qcom_reqd_sub_group_size`.
+    QcomRequiredSubgroupSize "cl_qcom_reqd_sub_group_size" vendor(V1_0).pragma().by_name(),
+    /// Qualcomm's reads of one channel from four pixels.
+    QcomVectorImageOps "cl_qcom_vector_image_ops" vendor(V1_0).pragma().by_name(),
+    /// Qualcomm's block matching on images.
+    QcomAcceleratedImageOps "cl_qcom_accelerated_image_ops" vendor(V1_0).pragma().by_name(),
     /// Sub-groups, with Intel's shuffles and block reads and writes.
     IntelSubgroups "cl_intel_subgroups" vendor(V1_2).pragma(),
     /// Intel's sub-group functions on 8-bit integers.

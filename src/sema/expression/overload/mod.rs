@@ -153,10 +153,13 @@ impl Sema<'_> {
         }
     }
 
-    fn call_builtin(&mut self, id: BuiltinId, call: Call) -> ExprId {
+    fn call_builtin(&mut self, id: BuiltinId, mut call: Call) -> ExprId {
         let needs = self.unit.builtins[id].needs;
         if !self.options.meets(needs) {
             self.warn_about_vendor_extension(needs, &self.quote(call.name.symbol), call.name.span);
+        }
+        if needs.includes(Requirement::AMDGCN) && !self.fold_immediate_arguments(id, &mut call.arguments) {
+            return self.invalid(call.span);
         }
         self.check_memory_orders(call.name.symbol, &call.arguments);
         self.finish_call(call, self.unit.builtins[id].signature, Span::NONE, |arguments| {

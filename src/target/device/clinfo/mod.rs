@@ -11,7 +11,7 @@ use super::driver::{self, Driver};
 use super::{Binaries, Device, Limits, built_in};
 use crate::base::list;
 use crate::source::{is_wide, without_bom};
-use crate::target::{Feature, FeatureSet, Processor, Version};
+use crate::target::{AMDGCN, Feature, FeatureSet, Processor, Version};
 
 /// Why a report cannot be used.
 #[derive(Debug)]
@@ -104,7 +104,7 @@ impl Properties {
             other_extensions: others.join(" ").into(),
             limits: self.limits(),
             driver,
-            processor: self.processor().filter(|it| Some(it.target) == driver.native_target).map(|it| it.name),
+            processor: self.processor().filter(|_| driver.native_target.is_some()).map(|processor| processor.name),
             loads: Some(self.binaries()),
         })
     }
@@ -169,6 +169,8 @@ impl Properties {
             version if version.contains("pocl") => &driver::POCL,
             version if version.contains("oclgrind") => &driver::OCLGRIND,
             version if version.contains("cuda") => &driver::NVIDIA,
+            version if version.contains("neo") => &driver::INTEL_GPU,
+            _ if self.has("cl_amd_device_attribute_query") && self.processor().is_some() => &driver::AMD,
             _ if self.has("cl_intel_exec_by_local_thread") => &driver::INTEL_CPU,
             _ => &driver::UNKNOWN,
         }
@@ -176,13 +178,16 @@ impl Properties {
 
     /// AMD's driver names a device by its target id, such as `gfx90a:xnack-`.
     fn processor(&self) -> Option<Processor> {
-        Processor::find(&self.text(Property::Name).split([':', '+']).next()?.to_lowercase())
+        let name = self.text(Property::Name).split([':', '+']).next()?.to_lowercase();
+        Processor::find(&name).filter(|processor| *processor.target == AMDGCN)
     }
 
     fn limits(&self) -> Limits {
         let minimum = built_in::FULL_PROFILE;
         let limit = |property, default| self.number(property).unwrap_or(default);
-        let work_group_size = limit(Property::WorkGroupSize, minimum.work_group_size);
+        // AMD's driver reports a default, and allows more under `reqd_work_group_size`.
+        let work_group_size =
+            limit(Property::AmdWorkGroupSize, limit(Property::WorkGroupSize, minimum.work_group_size));
         let mut work_item_sizes = self.numbers(Property::WorkItemSizes);
         Limits {
             local_memory: limit(Property::LocalMemory, minimum.local_memory),

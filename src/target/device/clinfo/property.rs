@@ -19,6 +19,8 @@ pub enum Property {
     ConstantMemory,
     ConstantArguments,
     ParameterSize,
+    /// Before the next, since its label is the longer.
+    AmdWorkGroupSize,
     WorkGroupSize,
     WorkItemSizes,
     ReadImages,
@@ -48,6 +50,7 @@ impl Property {
                 &["CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", "Max constant buffer size", "Constant buffer size"],
             Self::ConstantArguments => &["CL_DEVICE_MAX_CONSTANT_ARGS", "Max number of constant args"],
             Self::ParameterSize => &["CL_DEVICE_MAX_PARAMETER_SIZE", "Max size of kernel argument"],
+            Self::AmdWorkGroupSize => &["CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD", "Max work group size (AMD)"],
             Self::WorkGroupSize => &["CL_DEVICE_MAX_WORK_GROUP_SIZE", "Max work group size"],
             Self::WorkItemSizes => &["CL_DEVICE_MAX_WORK_ITEM_SIZES", "Max work item sizes",
                 "Max work items[0]", "Max work items[1]", "Max work items[2]"],

@@ -3,6 +3,8 @@
 //! The first three have the least that the specification allows. The others have what their drivers report, and refuse
 //! what those drivers are known to refuse.
 
+mod gpus;
+
 use std::borrow::Cow;
 
 use super::{Binaries, Device, Limits, driver};
@@ -10,12 +12,17 @@ use crate::target::Feature::*;
 use crate::target::FeatureSet;
 use crate::target::Version::*;
 
-pub static ALL: [Device; 8] = [MINIMAL_1_2, MINIMAL_3_0, EMBEDDED, NVIDIA, INTEL_CPU, POCL, POCL_3, OCLGRIND];
+#[rustfmt::skip]
+pub static ALL: &[Device] = &[
+    MINIMAL_1_2, MINIMAL_3_0, EMBEDDED,
+    gpus::NVIDIA, gpus::AMD, gpus::INTEL_GPU, gpus::RUSTICL, gpus::MALI, gpus::ADRENO, gpus::APPLE,
+    INTEL_CPU, POCL, POCL_3, OCLGRIND,
+];
 
 /// What every device has since OpenCL 1.1.
 const REQUIRED: FeatureSet = crate::target::targets::INT32_ATOMICS;
 
-/// What all the real ones here have.
+/// What the CPU runtimes and NVIDIA's driver all have.
 const COMMON: FeatureSet = REQUIRED.union(FeatureSet::of(&[
     Images,
     Int64,
@@ -86,32 +93,6 @@ const EMBEDDED: Device = Device {
 
 /// What the real ones start from.
 const REAL: Device = Device { default_version: V1_2, address_bits: Some(64), reported: COMMON, ..MINIMAL_3_0 };
-
-/// An H100 under driver 580.
-const NVIDIA: Device = Device {
-    name: Cow::Borrowed("nvidia"),
-    other_extensions: Cow::Borrowed(
-        "cl_khr_device_uuid cl_khr_external_memory cl_khr_external_memory_opaque_fd cl_khr_external_semaphore \
-         cl_khr_external_semaphore_opaque_fd cl_khr_gl_event cl_khr_icd cl_khr_pci_bus_info cl_khr_semaphore \
-         cl_nv_compiler_options cl_nv_copy_opts cl_nv_create_buffer cl_nv_device_attribute_query \
-         cl_nv_kernel_attribute cl_nv_pragma_unroll",
-    ),
-    driver: &driver::NVIDIA,
-    limits: Limits {
-        local_memory: 48 * KB,
-        constant_arguments: 9,
-        read_images: 256,
-        write_images: 32,
-        read_write_images: 0,
-        samplers: 32,
-        parameter_size: 32764,
-        work_group_size: 1024,
-        work_group_sides: [1024, 1024, 64],
-        ..FULL_PROFILE
-    },
-    loads: Some(Binaries { has_spir: false, spirv_minor: None }),
-    ..REAL
-};
 
 /// Intel's CPU runtime 2026.2.
 #[rustfmt::skip]
