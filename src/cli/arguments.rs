@@ -1,6 +1,6 @@
 //! Reads the command line.
 //!
-//! Compiler options are spelt as for `clBuildProgram`, with one dash before a long name, which clap cannot express. So
+//! Compiler options are spelled as for `clBuildProgram`, with one dash before a long name, which clap cannot express. So
 //! a first pass hands those to a [`Request`] and translates clang's ways of choosing an action. clap reads the rest.
 
 use std::ffi::OsString;
@@ -58,16 +58,16 @@ pub enum Command {
 }
 
 /// Gives the compiler options both as read and as written. Exits after `--help`, `--version` and the
-/// mistakes that clap describes.
+/// errors that clap reports.
 pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Command, Request, Vec<String>), Failure> {
     let mut words = words.peekable();
     let looks_like_clang = words.peek().is_some_and(|first| first.to_string_lossy().contains(['-', '.']));
-    let mut sifted = Sifted::default();
+    let mut partition = Partition::default();
     while let Some(word) = words.next() {
-        sifted.take(word, &mut words)?;
+        partition.take(word, &mut words)?;
     }
-    sifted.choose_command(looks_like_clang);
-    let Sifted { request, options, rest, .. } = sifted;
+    partition.choose_command(looks_like_clang);
+    let Partition { request, options, rest, .. } = partition;
     Ok((parse_command(rest)?, request, options))
 }
 
@@ -75,13 +75,13 @@ fn parse_command(mut words: Vec<OsString>) -> Result<Command, Failure> {
     words.insert(0, "clspir".into());
     Command::try_parse_from(&words).map_err(|error| match error.get(ContextKind::InvalidArg).map(ToString::to_string) {
         Some(word) if error.kind() == ErrorKind::UnknownArgument && is_unknown(&word) => unknown(&word),
-        _ => answer(&words, error),
+        _ => print_and_exit(&words, error),
     })
 }
 
-/// Lets clap speak and exit, this time with the whole help, and with words that are safe to quote on a terminal.
-/// Returns only if the help cannot be written.
-fn answer(words: &[OsString], error: clap::Error) -> Failure {
+/// Prints clap's help or error and exits. It parses again, with the compiler options added to the help and with
+/// control characters escaped. Returns only if the help cannot be written.
+fn print_and_exit(words: &[OsString], error: clap::Error) -> Failure {
     let words = words.iter().map(|word| printable(&word.to_string_lossy()));
     let error = help::described().try_get_matches_from(words).err().unwrap_or(error);
     match output::printed(error.print()) {
@@ -90,8 +90,9 @@ fn answer(words: &[OsString], error: clap::Error) -> Failure {
     }
 }
 
+/// The command line, divided between the compiler and clap.
 #[derive(Default)]
-struct Sifted {
+struct Partition {
     request: Request,
     /// The words that went into `request`.
     options: Vec<String>,
@@ -101,7 +102,7 @@ struct Sifted {
     rest: Vec<OsString>,
 }
 
-impl Sifted {
+impl Partition {
     fn take(&mut self, word: OsString, later: &mut impl Iterator<Item = OsString>) -> Result<(), Failure> {
         let text = word.to_string_lossy();
         if let Some(action) = ACTIONS.iter().find(|&&action| action == text) {
@@ -139,10 +140,10 @@ impl Sifted {
         let has = |action| self.actions.contains(&action);
         let first = self.rest.first().and_then(|word| word.to_str());
         let named = first.filter(|word| Command::has_subcommand(word) || *word == "help");
-        let is_inquiry = first.map_or(has("-h") || has("-V"), |word| ["--help", "--version"].contains(&word));
+        let asks_for_help = first.map_or(has("-h") || has("-V"), |word| ["--help", "--version"].contains(&word));
         let writes = ["-emit-llvm", "-emit-llvm-bc", "-S"].into_iter().any(has);
         let implied = match named {
-            None if is_inquiry || !looks_like_clang => None,
+            None if asks_for_help || !looks_like_clang => None,
             None | Some("check") if ["-E", "-M", "-MM"].into_iter().any(has) => Some("build"),
             None if has("-fsyntax-only") || has("-cc1") && !writes => Some("check"),
             None => Some("build"),

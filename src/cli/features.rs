@@ -7,9 +7,9 @@ use crate::source::MemoryFiles;
 
 pub fn run(request: &Request) -> Result<Status, Failure> {
     let settings = Settings::with_files(&Request { forced_includes: Vec::new(), ..request.clone() }, &Disk)?;
-    // With no source, all that is said is about the options.
-    let remarks = driver::check(&settings, &[], &MemoryFiles::default())?;
-    let status = console::Style::default().show(&remarks.log);
+    // With no source, every diagnostic is about the options.
+    let checked = driver::check(&settings, &[], &MemoryFiles::default())?;
+    let status = console::Style::default().show(&checked.log);
 
     let options = &settings.options;
     let states = request.feature_states(options);

@@ -13,7 +13,7 @@ use crate::source::{FileProvider, MemoryFiles, Span};
 pub struct Settings {
     pub options: Arc<Options>,
     /// The warnings about the options.
-    notices: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Settings {
@@ -23,21 +23,21 @@ impl Settings {
 
     /// The same, where `files` may hold the device.
     pub fn with_files(request: &Request, files: &dyn FileProvider) -> Result<Self, OptionError> {
-        let (mut options, mut notices) = request.validate_with(files)?;
+        let (mut options, mut warnings) = request.validate_with(files)?;
         let changes = &mut options.levels.changes;
         let unknown: Vec<_> = changes.iter().filter_map(|(name, change)| warn_if_unknown(name, *change)).collect();
         if !unknown.is_empty() {
             changes.insert(0, (UNKNOWN_WARNING_OPTION.name.into(), LevelChange::MakeWarning));
-            notices.extend(unknown);
+            warnings.extend(unknown);
         }
-        Ok(Self { options: Arc::new(options), notices })
+        Ok(Self { options: Arc::new(options), warnings })
     }
 
     /// The state in which a compilation starts.
     pub fn context(&self) -> Context {
         let mut diagnostics = Diagnostics::new(self.options.levels.clone());
-        for notice in &self.notices {
-            diagnostics.push(notice.clone());
+        for warning in &self.warnings {
+            diagnostics.push(warning.clone());
         }
         Context { diagnostics, ..Context::default() }
     }
@@ -45,7 +45,7 @@ impl Settings {
 
 impl From<Options> for Settings {
     fn from(options: Options) -> Self {
-        Self { options: Arc::new(options), notices: Vec::new() }
+        Self { options: Arc::new(options), warnings: Vec::new() }
     }
 }
 

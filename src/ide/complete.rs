@@ -151,7 +151,7 @@ fn features<'a>() -> impl Iterator<Item = Named<'a>> {
 fn extensions(analysis: &Analysis) -> Candidates<'_> {
     let options = &analysis.options;
     let supported = features().filter(|(name, _)| name.starts_with("cl") && options.predefined_macro(name).is_some());
-    let others = options.vendor_extensions.iter().map(String::as_str).chain(["all"]);
+    let others = options.unknown_extensions.iter().map(String::as_str).chain(["all"]);
     supported.chain(others.map(|name| (name.into(), Candidate::Ready(Role::Macro, None, None)))).collect()
 }
 

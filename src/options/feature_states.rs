@@ -4,8 +4,9 @@ use std::fmt;
 
 use strum::VariantArray;
 
+use super::extensions::ExtensionSwitch;
 use super::{Options, Request};
-use crate::target::{Feature, FeatureSet, Requirement, Version};
+use crate::target::{Feature, FeatureKind, Requirement, Version};
 
 /// One line of `clspir features`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,14 +25,14 @@ pub enum Reason {
     Default(&'static str),
     /// The device has it, or lacks it.
     Device(String),
-    /// The last entry of `-cl-ext` that bears on it, with its sign.
+    /// The last entry of `-cl-ext` that applies to it, with its sign.
     Switch(String),
     /// This version has it whatever `-cl-ext` says.
     Core(Version),
     /// It does not exist before this version.
     TooEarly(Version),
-    /// It went off along with this feature.
-    Lapsed(Feature),
+    /// It is off because this feature is.
+    MissingBase(Feature),
     /// It is off until `-cl-ext` names it.
     NotNamed,
     /// This target cannot have it.
@@ -39,7 +40,7 @@ pub enum Reason {
 }
 
 impl Request {
-    /// Every feature and extension under `options`, which are this request's, then the vendor extensions that are on.
+    /// Every feature and extension under `options`, which are this request's, then the unknown extensions that are on.
     pub fn feature_states(&self, options: &Options) -> Vec<FeatureState> {
         let known = Feature::VARIANTS.iter().map(|&feature| FeatureState {
             name: feature.to_string(),
@@ -47,7 +48,7 @@ impl Request {
             reason: self.reason(feature, options),
             summary: feature.row().summary,
         });
-        let vendors = options.vendor_extensions.iter().map(|name| FeatureState {
+        let unknown = options.unknown_extensions.iter().map(|name| FeatureState {
             name: name.clone(),
             is_on: true,
             reason: match &options.device {
@@ -58,15 +59,12 @@ impl Request {
             },
             summary: "An unknown extension; only its macro is defined.",
         });
-        known.chain(vendors).collect()
+        known.chain(unknown).collect()
     }
 
     fn reason(&self, feature: Feature, options: &Options) -> Reason {
         let (row, (supported, target)) = (feature.row(), options.supported());
-        let decides = |(name, is_on): &&(String, bool)| {
-            let is_covered = name == "all" && FeatureSet::USUAL.contains(feature);
-            (is_covered || name == row.name) && *is_on == options.has(feature)
-        };
+        let decides = |switch: &&ExtensionSwitch| switch.applies_to(feature) && switch.is_on == options.has(feature);
         match self.extensions.iter().rfind(decides) {
             _ if let Some(device) = &options.device
                 && row.is_core(options.version)
@@ -77,10 +75,12 @@ impl Request {
             _ if row.is_core(options.version) => Reason::Core(options.version),
             _ if options.version < row.since && !options.has(feature) => Reason::TooEarly(row.since),
             _ if !supported.contains(feature) => Reason::Unsupported(target),
-            _ if let Some(needed) = feature.lapse(options.switched_on) => Reason::Lapsed(needed),
-            Some((name, is_on)) => Reason::Switch(format!("{}{name}", if *is_on { '+' } else { '-' })),
+            _ if let Some(needed) = feature.missing_base(options.switched_on) => Reason::MissingBase(needed),
+            Some(switch) => Reason::Switch(switch.to_string()),
             None if let Some(device) = &options.device => Reason::Device(device.name.to_string()),
-            None if (row.by_name || row.is_vendor_specific) && !options.has(feature) => Reason::NotNamed,
+            None if (row.by_name || row.kind == FeatureKind::VendorExtension) && !options.has(feature) => {
+                Reason::NotNamed
+            }
             None => Reason::Default(target),
         }
     }
@@ -94,7 +94,7 @@ impl fmt::Display for Reason {
             Self::Switch(entry) => write!(out, "-cl-ext={entry}"),
             Self::Core(version) => write!(out, "part of OpenCL C {version}"),
             Self::TooEarly(version) => write!(out, "needs OpenCL C {version}"),
-            Self::Lapsed(feature) => write!(out, "{feature} is off"),
+            Self::MissingBase(feature) => write!(out, "{feature} is off"),
             Self::NotNamed => write!(out, "not named in -cl-ext"),
             Self::Unsupported(target) => write!(out, "not supported by {target}"),
         }

@@ -52,7 +52,7 @@ impl Options {
         let fixed = NAMES.iter().copied().chain(Feature::VARIANTS.iter().map(|feature| feature.name()));
         let fixed = fixed.chain(self.target_macros().iter().copied());
         let fixed = fixed.filter(|name| self.predefined_macro(name).is_some());
-        let owned = self.implementation_macros.iter().map(|(name, _)| name).chain(&self.vendor_extensions);
+        let owned = self.implementation_macros.iter().map(|(name, _)| name).chain(&self.unknown_extensions);
         fixed.map(|name| -> &str { name }).chain(owned.map(String::as_str))
     }
 
@@ -63,7 +63,7 @@ impl Options {
     fn defines_as_one(&self, name: &str) -> bool {
         let is_reserved = name.starts_with("cl") || name.starts_with("__");
         is_reserved && (name.parse().is_ok_and(|feature| self.has(feature)) || self.target_macros().contains(&name))
-            || self.has_vendor_extension(name)
+            || self.has_unknown_extension(name)
     }
 
     fn computed_macro(&self, name: &str) -> Option<Cow<'static, str>> {

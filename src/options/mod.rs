@@ -1,10 +1,11 @@
 //! The options of one compilation.
 //!
-//! A [`Request`] collects options as they are spelt for `clBuildProgram` and clang. Validating it gives [`Options`],
+//! A [`Request`] collects options as they are spelled for `clBuildProgram` and clang. Validating it gives [`Options`],
 //! which are free of contradictions, so later stages only ask whether a [`Requirement`] is met.
 
 mod device;
 mod error;
+mod extensions;
 mod feature_states;
 mod launch;
 mod layer;
@@ -13,6 +14,7 @@ mod macros;
 mod offload;
 mod parse;
 mod request;
+mod resolve;
 pub mod rules;
 mod table;
 mod unmet;
@@ -61,7 +63,7 @@ pub struct Options {
     /// Those, and what the vendors' extensions that nothing has turned on or off would add.
     allowed: Requirement,
     /// The names from `-cl-ext` that are not in the table. Each only defines its macro.
-    pub vendor_extensions: Vec<String>,
+    pub unknown_extensions: Vec<String>,
     pub macros: Vec<MacroOption>,
     /// In the order of the search.
     pub include_folders: Vec<PathBuf>,
@@ -163,12 +165,12 @@ impl Options {
                 ExtensionStatus::Unsupported
             }
             Ok(_) => ExtensionStatus::Supported,
-            Err(_) if self.has_vendor_extension(name) => ExtensionStatus::Supported,
+            Err(_) if self.has_unknown_extension(name) => ExtensionStatus::Supported,
             Err(_) => ExtensionStatus::Unknown,
         }
     }
 
-    fn has_vendor_extension(&self, name: &str) -> bool {
-        self.vendor_extensions.iter().any(|vendor| vendor == name)
+    fn has_unknown_extension(&self, name: &str) -> bool {
+        self.unknown_extensions.iter().any(|known| known == name)
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use strum::VariantArray;
 
+use super::extensions::ExtensionSwitch;
 use super::offload::OffloadChange;
 use super::table::{CODE_OBJECT_VERSIONS, SPIRV_VERSIONS, processor_names, target_names, version_names};
 use super::{Flags, MacroOption, OptionError};
@@ -24,8 +25,8 @@ pub struct Request {
     pub devices: Vec<String>,
     pub dialect: Option<Dialect>,
     pub spirv_minor: Option<u8>,
-    /// The entries of `-cl-ext` in order: a name or `all`, and whether it is turned on.
-    pub extensions: Vec<(String, bool)>,
+    /// The entries of `-cl-ext` in order.
+    pub extensions: Vec<ExtensionSwitch>,
     pub macros: Vec<MacroOption>,
     /// `-I`
     pub include_folders: Vec<PathBuf>,
@@ -112,7 +113,7 @@ impl Request {
     }
 
     pub(super) fn set_version(&mut self, name: &str) -> Result<(), OptionError> {
-        refuse_cpp(name)?;
+        reject_cpp(name)?;
         let version = match name.to_ascii_uppercase().strip_prefix("CL") {
             Some("") => Some(Version::V1_0),
             number => number.and_then(|number| number.parse().ok()),
@@ -125,7 +126,7 @@ impl Request {
         for entry in entries.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
             let name = entry.strip_prefix(['+', '-']).unwrap_or(entry);
             check_name(name, "-cl-ext")?;
-            self.extensions.push((name.to_owned(), !entry.starts_with('-')));
+            self.extensions.push(ExtensionSwitch::new(name, !entry.starts_with('-')));
         }
         Ok(())
     }
@@ -190,7 +191,7 @@ impl Request {
     }
 
     pub(super) fn check_language(&mut self, name: &str) -> Result<(), OptionError> {
-        refuse_cpp(name)?;
+        reject_cpp(name)?;
         if name == "cl" { Ok(()) } else { Err(OptionError::not_among("language", name, ["cl"])) }
     }
 }
@@ -203,7 +204,7 @@ fn check_name(name: &str, option: &str) -> Result<(), OptionError> {
     Err(OptionError::new(format!("`{option}` takes an identifier, not `{name}`")))
 }
 
-fn refuse_cpp(name: &str) -> Result<(), OptionError> {
+fn reject_cpp(name: &str) -> Result<(), OptionError> {
     if name.contains("++") || name.eq_ignore_ascii_case("clcpp") {
         let error = OptionError::new(format!("`{name}` asks for C++ for OpenCL, which is not supported"));
         return Err(error.with_help(format!("only OpenCL C 1.0 to {} can be compiled", Version::LATEST)));

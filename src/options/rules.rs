@@ -3,7 +3,7 @@
 use crate::diagnostic::rules;
 
 rules! {
-    /// A name in `-cl-ext` is not a known feature or extension, but is spelt much like one.
+    /// A name in `-cl-ext` is not a known feature or extension, but is spelled much like one.
     ///
     /// An unknown name is taken for a vendor's extension. It defines a macro, and turns nothing else on or off.
     MISSPELT_EXTENSION = Warning "W0801" "misspelt-extension",

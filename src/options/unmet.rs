@@ -48,21 +48,21 @@ impl Options {
             let help = "pass `--device=amd` or an AMD `-mcpu`, or test for it with `__has_builtin`";
             return Lack { needs: "the target `amdgcn`".to_owned(), help: help.to_owned() };
         }
-        if let Some(lack) = self.lack_of_device(missing) {
+        if let Some(lack) = self.explain_for_device(missing) {
             return lack;
         }
         let lacks_sub_groups = missing.includes(Requirement::SUB_GROUPS);
         let first_sub_groups = if lacks_sub_groups { Feature::IntelSubgroups.row().since } else { Version::V1_0 };
-        let firsts = missing.features().iter().map(|feature| feature.row().since);
-        let version = firsts.chain([missing.version(), first_sub_groups]).fold(self.version, Version::max);
+        let first_versions = missing.features().iter().map(|feature| feature.row().since);
+        let version = first_versions.chain([missing.version(), first_sub_groups]).fold(self.version, Version::max);
 
         // A later version may bring some of the features with it. The rest have to be switched on.
         let brought = missing.features().intersection(FeatureSet::core_in(version));
         let mut wanted = missing.features().without(brought);
-        let with_twin = |feature: Feature| [Some(feature), feature.twin(version)].into_iter().flatten();
+        let with_equivalent = |feature: Feature| [Some(feature), feature.equivalent_in(version)].into_iter().flatten();
         // What is switched on already, and only waits for the later version, is not the cause.
         let waiting = if version > self.version { self.switched_on } else { FeatureSet::EMPTY };
-        let off = wanted.iter().flat_map(with_twin).filter(|&feature| !waiting.contains(feature));
+        let off = wanted.iter().flat_map(with_equivalent).filter(|&feature| !waiting.contains(feature));
         let mut needs: Vec<_> = off.map(|feature| format!("`{feature}`")).collect();
         let providers = FeatureSet::SUB_GROUP_PROVIDERS.intersection(FeatureSet::known_in(version));
         if lacks_sub_groups && providers.intersection(waiting) == FeatureSet::EMPTY {
@@ -75,12 +75,15 @@ impl Options {
             needs.insert(0, format!("OpenCL C {version} or later"));
         }
         // What this version's core language has may be optional in the later one.
-        let lost = requirement.features().intersection(FeatureSet::core_in(self.version)).without(FeatureSet::core_in(version));
-        Lack { needs: list(needs, "and"), help: self.way_to(version, wanted.union(lost)) }
+        let lost = requirement
+            .features()
+            .intersection(FeatureSet::core_in(self.version))
+            .without(FeatureSet::core_in(version));
+        Lack { needs: list(needs, "and"), help: self.help_to_enable(version, wanted.union(lost)) }
     }
 
     /// Explains what the device has in none of its versions, so that no option helps.
-    fn lack_of_device(&self, missing: Requirement) -> Option<Lack> {
+    fn explain_for_device(&self, missing: Requirement) -> Option<Lack> {
         let device = self.device.as_ref()?;
         let (features, newest) = (device.features(), *device.versions.last()?);
         let mut absent = missing
@@ -104,13 +107,13 @@ impl Options {
         Some(Lack { needs, help: format!("the device does not support it: put this under `{condition}`") })
     }
 
-    /// Tells how to have `version` with `wanted` on.
-    fn way_to(&self, version: Version, wanted: FeatureSet) -> String {
+    /// The help that gives the options for `version` with `wanted` on.
+    fn help_to_enable(&self, version: Version, wanted: FeatureSet) -> String {
         let (supported, target) = self.supported();
         if wanted.union(FeatureSet::core_in(version)).without(supported) != FeatureSet::EMPTY {
-            return format!("choose another target: `{target}` cannot support it");
+            return format!("choose another target: `{target}` does not support it");
         }
-        let bases = wanted.iter().flat_map(|feature| feature.row().lapses_without).copied().collect();
+        let bases = wanted.iter().flat_map(|feature| feature.row().bases).copied().collect();
         // A later version may have stricter rules for what is on already.
         let switches = switches_on(wanted.union(bases).union(self.switched_on), self.switched_on, version);
         let standard = (version > self.version).then(|| format!("-cl-std=CL{version}"));
@@ -118,10 +121,11 @@ impl Options {
     }
 }
 
-/// `features` with their twins and everything that they build on in `version`.
+/// `features` with their equivalents and everything that they build on in `version`.
 pub(super) fn with_dependencies(features: FeatureSet, version: Version) -> FeatureSet {
     let add = |set: FeatureSet, feature: Feature| {
-        set.union(FeatureSet::of(feature.row().prerequisites)).union(FeatureSet::of(feature.twin(version).as_slice()))
+        set.union(FeatureSet::of(feature.row().prerequisites))
+            .union(FeatureSet::of(feature.equivalent_in(version).as_slice()))
     };
     match features.iter().fold(features, add) {
         wider if wider != features && version >= Version::V3_0 => with_dependencies(wider, version),

@@ -13,7 +13,7 @@ mod version;
 
 pub use builtins::TargetBuiltin;
 pub use device::{Binaries, Device, Driver, Limits, ReportError};
-pub use feature::{Feature, FeatureSet, Row};
+pub use feature::{Feature, FeatureKind, FeatureSet, Row};
 pub use processor::Processor;
 pub use quirks::Quirks;
 pub use requirement::Requirement;

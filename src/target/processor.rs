@@ -22,7 +22,7 @@ const NO_GENERIC: u8 = 1 << 3;
 /// It has more than the target's defaults: stores of bytes, and atomics on `int`.
 const ATOMICS: u8 = 1 << 4;
 
-/// Spaces part the processors, and `=` the names of one.
+/// Spaces separate the processors, and `=` the aliases of one.
 static TABLE: [(&Target, u8, &str); 10] = [
     (&AMDGCN, FAST_FMA | NO_GENERIC, "gfx600=tahiti"),
     (&AMDGCN, FMA | NO_GENERIC, "gfx601=pitcairn=verde gfx602=hainan=oland"),

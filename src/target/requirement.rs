@@ -1,7 +1,7 @@
 //! What a type, a function or a construct needs.
 //!
 //! A requirement is a set of bits: one for each feature, one for each version, two for things that can be had in
-//! several ways, and one for a target. Validation works out the bits that the options offer, so a check is one mask.
+//! several ways, and one for a target. Validation computes the bits that the options offer, so a check is one mask.
 
 use strum::VariantArray;
 
@@ -91,7 +91,7 @@ impl Requirement {
         self.and(sub_groups).features().iter().map(Feature::name)
     }
 
-    /// The version that it asks for in so many words; its features may need a later one.
+    /// The version that it names explicitly; its features may need a later one.
     pub fn version(self) -> Version {
         let asked = Version::VARIANTS.iter().rfind(|&&version| self.includes(Self::since(version)));
         asked.copied().unwrap_or(Version::V1_0)

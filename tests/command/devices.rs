@@ -201,7 +201,7 @@ fn a_report_of_an_amd_gpu_builds_for_its_processor() {
   Version:\t OpenCL 2.0
   Extensions:\t cl_khr_fp64 cl_amd_device_attribute_query";
     let limits = Device::from_clinfo("", report.as_bytes(), None).unwrap().limits;
-    assert_eq!((limits.work_group_size, limits.work_group_sides), (1024, [1024, 512, 256]));
+    assert_eq!((limits.work_group_size, limits.work_item_sizes), (1024, [1024, 512, 256]));
     let folder = Folder::new();
     let build = |options: &str| folder.run(&format!("build good.cl -o - {options}")).bytes();
     folder.write("amd.txt", report);

@@ -24,10 +24,10 @@ fn contradictions_are_refused() {
     let folder = Folder::new();
     for (options, words) in [
         ("-mcpu=gfx1003", "unknown processor `gfx1003`"),
-        ("--target=r600 -mcpu=sm_90", "`sm_90` is no processor of `r600`"),
-        ("--target=r600 -cl-std=CL2.0", "which `r600` cannot support"),
-        ("--target=r600 -cl-std=CL3.0 -cl-ext=+__opencl_c_generic_address_space", "`r600` cannot support"),
-        ("-mcpu=tahiti -cl-std=CL2.0", "which `gfx600` cannot support"),
+        ("--target=r600 -mcpu=sm_90", "`sm_90` is not a processor of `r600`"),
+        ("--target=r600 -cl-std=CL2.0", "which `r600` does not support"),
+        ("--target=r600 -cl-std=CL3.0 -cl-ext=+__opencl_c_generic_address_space", "`r600` does not support"),
+        ("-mcpu=tahiti -cl-std=CL2.0", "which `gfx600` does not support"),
         ("--target=nvptx64 --runtime=hip", "is for `amdgcn`"),
         ("--target=amdgcn --dialect=khronos", "no `khronos` dialect"),
         ("-mcpu=gfx9-generic -mcode-object-version=5", "needs code object version 6"),

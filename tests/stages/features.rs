@@ -10,7 +10,7 @@ use clspir::internals::ir::builtin::{Attributes, Operation};
 use clspir::internals::options::{
     ExtensionStatus, Flags, MacroOption, OptionError, OptionSpec, Options, Request, SECTIONS, Syntax, macro_requirement,
 };
-use clspir::internals::target::{AMDGCN, Feature, Requirement, Version};
+use clspir::internals::target::{AMDGCN, Feature, FeatureKind, Requirement, Version};
 use clspir::internals::types::{Type, Types};
 use strum::VariantArray;
 
@@ -118,7 +118,7 @@ fn bad_options_say_what_is_wrong() {
 fn switches_apply_in_order() {
     let minimal = options("-cl-std=CL3.0 -cl-ext=+cl_acme_a,-all -cl-ext=+cl_acme_b,cl_khr_fp16");
     assert_eq!(minimal.features.iter().collect::<Vec<_>>(), [Feature::Int64, Feature::KhrFp16]);
-    assert_eq!(minimal.vendor_extensions, ["cl_acme_b"]);
+    assert_eq!(minimal.unknown_extensions, ["cl_acme_b"]);
     assert_eq!(options("-cl-ext=-all,+all"), options("-cl-ext=+all"));
     assert!(options("-cl-ext=-__opencl_c_fp64").meets(Requirement::DOUBLE));
     assert!(!options("-cl-std=CL2.0 -cl-ext=-cl_khr_fp64").has(Feature::Fp64GlobalAtomicAdd));
@@ -309,14 +309,13 @@ fn table_row(feature: Feature) -> String {
         Some((first, last)) if first < last => format!("{first} to {last}"),
         core => core.map(|(only, _)| only.to_string()).unwrap_or_default(),
     };
-    let links =
-        [("Equals", row.equivalent.as_slice()), ("Needs", row.prerequisites), ("Goes off with", row.lapses_without)];
+    let links = [("Equals", row.equivalent.as_slice()), ("Needs", row.prerequisites), ("Goes off with", row.bases)];
     let links = links.iter().filter(|(_, others)| !others.is_empty());
     let links: String = links.map(|(verb, others)| format!(" {verb} {}.", names(others))).collect();
     let (by_name, pragma) = (
         if row.by_name {
             ", by name"
-        } else if row.is_vendor_specific {
+        } else if row.kind == FeatureKind::VendorExtension {
             ", vendor"
         } else {
             ""

@@ -64,11 +64,13 @@ impl Usage<'_> {
     }
 
     fn check_work_group(&self, limits: &Limits, cx: &mut Context) {
-        let Some(sides) = self.kernel.kernel_attributes.required_size.map(|sides| sides.map(u64::from)) else { return };
-        let items: u128 = sides.into_iter().map(u128::from).product();
-        let (size, limit) = match (0..3).find(|&side| sides[side] > limits.work_group_sides[side]) {
+        let Some(sizes) = self.kernel.kernel_attributes.required_size.map(|sizes| sizes.map(u64::from)) else { return };
+        let items: u128 = sizes.into_iter().map(u128::from).product();
+        let (size, limit) = match (0..3).find(|&dimension| sizes[dimension] > limits.work_item_sizes[dimension]) {
             _ if items > limits.work_group_size.into() => (format!("{items} work-items"), limits.work_group_size),
-            Some(side) => (format!("{} work-items in dimension {side}", sides[side]), limits.work_group_sides[side]),
+            Some(dimension) => {
+                (format!("{} work-items in dimension {dimension}", sizes[dimension]), limits.work_item_sizes[dimension])
+            }
             None => return,
         };
         let message =

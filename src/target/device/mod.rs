@@ -50,7 +50,8 @@ pub struct Limits {
     pub samplers: u64,
     pub parameter_size: u64,
     pub work_group_size: u64,
-    pub work_group_sides: [u64; 3],
+    /// In each dimension.
+    pub work_item_sizes: [u64; 3],
 }
 
 /// The binaries that a driver loads.
@@ -83,14 +84,14 @@ impl Device {
 
     /// What it reports, with each pair of an extension and a feature completed.
     pub fn features(&self) -> FeatureSet {
-        let twins = self.reported.iter().filter_map(|feature| feature.twin(Version::LATEST)).collect();
-        let paired = self.reported.union(twins);
+        let equivalents = self.reported.iter().filter_map(|feature| feature.equivalent_in(Version::LATEST)).collect();
+        let paired = self.reported.union(equivalents);
         let has_prerequisites =
             |feature: Feature| feature.row().prerequisites.iter().all(|&base| paired.contains(base));
         paired
             .iter()
             .filter(|&feature| {
-                has_prerequisites(feature) && feature.twin(Version::LATEST).is_none_or(has_prerequisites)
+                has_prerequisites(feature) && feature.equivalent_in(Version::LATEST).is_none_or(has_prerequisites)
             })
             .collect()
     }

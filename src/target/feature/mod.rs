@@ -7,12 +7,26 @@ pub use table::Feature;
 use table::ROWS;
 
 use super::Version;
-use crate::base::list;
+use crate::base::{list, nearest};
+
+/// Real extensions differ from each other in as few as three letters, so only nearer names count as typos.
+const MAX_TYPOS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FeatureKind {
+    /// An `__opencl_c_` feature.
+    Feature,
+    /// A Khronos or multi-vendor extension.
+    Extension,
+    /// The extension of one vendor or compiler, which is off by default.
+    VendorExtension,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
     pub name: &'static str,
     pub summary: &'static str,
+    pub kind: FeatureKind,
     /// The first version in which it can be on.
     pub since: Version,
     /// The first and last version whose core language has what it offers, whether or not it is on.
@@ -24,32 +38,33 @@ pub struct Row {
     /// From 3.0 on, it can be on only if these are.
     pub prerequisites: &'static [Feature],
     /// It goes off by itself when one of these is switched off.
-    pub lapses_without: &'static [Feature],
+    pub bases: &'static [Feature],
     /// Whether it stays off, even under `+all`, until `-cl-ext` names it.
     pub by_name: bool,
-    /// Whether it belongs to one vendor or compiler, and so is off by default.
-    pub is_vendor_specific: bool,
 }
 
-/// Starts a row of the table.
-const fn since(since: Version) -> Row {
+/// Starts the row of a feature that can be on from the version `since`.
+const fn feature(since: Version) -> Row {
     Row {
         name: "",
         summary: "",
+        kind: FeatureKind::Feature,
         since,
         core: None,
         has_pragma: false,
         equivalent: None,
         prerequisites: &[],
-        lapses_without: &[],
+        bases: &[],
         by_name: false,
-        is_vendor_specific: false,
     }
 }
 
-/// Starts the row of a vendor's extension.
-const fn vendor(first: Version) -> Row {
-    Row { is_vendor_specific: true, ..since(first) }
+const fn extension(since: Version) -> Row {
+    Row { kind: FeatureKind::Extension, ..feature(since) }
+}
+
+const fn vendor(since: Version) -> Row {
+    Row { kind: FeatureKind::VendorExtension, ..feature(since) }
 }
 
 impl Row {
@@ -70,7 +85,7 @@ impl Row {
     }
 
     const fn on_doubles(self) -> Self {
-        Self { lapses_without: &[Feature::KhrFp64, Feature::Fp64], ..self }
+        Self { bases: &[Feature::KhrFp64, Feature::Fp64], ..self }
     }
 
     const fn by_name(self) -> Self {
@@ -91,13 +106,25 @@ impl Feature {
         self.row().name
     }
 
-    /// The first feature without which it lapses that is not in `switched_on`.
-    pub fn lapse(self, switched_on: FeatureSet) -> Option<Self> {
-        self.row().lapses_without.iter().copied().find(|&needed| !switched_on.contains(needed))
+    /// The feature that an unknown `name` probably stands for: one that is spelled much like it, or that ends in it.
+    pub fn nearest(name: &str) -> Option<Self> {
+        let features = || Self::VARIANTS.iter().copied();
+        let similar = features().map(Self::name).filter(|known| known.len().abs_diff(name.len()) <= MAX_TYPOS);
+        let is_typo = |known: &&str| strsim::osa_distance(&name.to_ascii_lowercase(), known) <= MAX_TYPOS;
+        let ends_in_it = |feature: &Self| feature.name().strip_suffix(name).is_some_and(|prefix| prefix.ends_with('_'));
+        nearest(name, similar)
+            .filter(is_typo)
+            .and_then(|known| known.parse().ok())
+            .or_else(|| features().rfind(ends_in_it))
+    }
+
+    /// The first of its [`Row::bases`] that is not in `switched_on`.
+    pub fn missing_base(self, switched_on: FeatureSet) -> Option<Self> {
+        self.row().bases.iter().copied().find(|&needed| !switched_on.contains(needed))
     }
 
     /// The feature that must be switched along with it in `version`.
-    pub fn twin(self, version: Version) -> Option<Self> {
+    pub fn equivalent_in(self, version: Version) -> Option<Self> {
         self.row().equivalent.filter(|_| version >= Version::V3_0)
     }
 }
@@ -105,7 +132,7 @@ impl Feature {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FeatureSet(pub(super) u128);
 
-/// The features whose row passes a test, worked out at compile time.
+/// The features whose row passes a test, computed at compile time.
 macro_rules! features_where {
     (|$row:ident| $test:expr) => {{
         let (mut bits, mut index) = (0, 0);
@@ -145,7 +172,8 @@ impl FeatureSet {
     /// What `+all` turns on.
     pub const USUAL: Self = features_where!(|row| !row.by_name);
     /// What is on by default for SPIR and SPIR-V.
-    pub const PORTABLE: Self = features_where!(|row| !row.by_name && !row.is_vendor_specific);
+    pub const PORTABLE: Self = features_where!(|row| !row.by_name && !matches!(row.kind, FeatureKind::VendorExtension));
+    pub const EXTENSIONS: Self = features_where!(|row| !matches!(row.kind, FeatureKind::Feature));
     /// Each of these provides the basic sub-group functions.
     pub const SUB_GROUP_PROVIDERS: Self =
         Self::of(&[Feature::Subgroups, Feature::KhrSubgroups, Feature::IntelSubgroups]);
@@ -187,11 +215,6 @@ impl FeatureSet {
 
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
-    }
-
-    /// Without the `__opencl_c_` features.
-    pub fn extensions(self) -> Self {
-        self.iter().filter(|feature| !feature.name().starts_with("__opencl_c_")).collect()
     }
 
     /// In the order of the table.

@@ -1,6 +1,6 @@
 //! The table of features and extensions. Macros, pragmas, built-ins, validation and the manual all come from it.
 
-use super::{Row, since, vendor};
+use super::{Row, extension, feature, vendor};
 use crate::target::Version::*;
 
 macro_rules! features {
@@ -22,156 +22,156 @@ features! {
     // Optional features of the core language.
 
     /// Image types and their functions.
-    Images "__opencl_c_images" since(V2_0).core(V1_0, V2_0),
+    Images "__opencl_c_images" feature(V2_0).core(V1_0, V2_0),
     /// `read_write` images.
-    ReadWriteImages "__opencl_c_read_write_images" since(V2_0).core(V2_0, V2_0).needs(&[Images]),
+    ReadWriteImages "__opencl_c_read_write_images" feature(V2_0).core(V2_0, V2_0).needs(&[Images]),
     /// Writing to 3D images.
-    Image3dWrites "__opencl_c_3d_image_writes" since(V3_0).needs(&[Images]).equals(Khr3dImageWrites),
+    Image3dWrites "__opencl_c_3d_image_writes" feature(V3_0).needs(&[Images]).equals(Khr3dImageWrites),
     /// `double` and its vectors.
-    Fp64 "__opencl_c_fp64" since(V3_0).equals(KhrFp64),
+    Fp64 "__opencl_c_fp64" feature(V3_0).equals(KhrFp64),
     /// `long`, `ulong` and their vectors.
-    Int64 "__opencl_c_int64" since(V1_0),
+    Int64 "__opencl_c_int64" feature(V1_0),
     /// Pointers that reach `global`, `local` and `private` memory alike.
-    GenericAddressSpace "__opencl_c_generic_address_space" since(V2_0).core(V2_0, V2_0),
+    GenericAddressSpace "__opencl_c_generic_address_space" feature(V2_0).core(V2_0, V2_0),
     /// Program-scope and `static` variables in `global` memory.
-    ProgramScopeGlobalVariables "__opencl_c_program_scope_global_variables" since(V2_0).core(V2_0, V2_0),
+    ProgramScopeGlobalVariables "__opencl_c_program_scope_global_variables" feature(V2_0).core(V2_0, V2_0),
     /// Pipes.
-    Pipes "__opencl_c_pipes" since(V2_0).core(V2_0, V2_0).needs(&[GenericAddressSpace]),
+    Pipes "__opencl_c_pipes" feature(V2_0).core(V2_0, V2_0).needs(&[GenericAddressSpace]),
     /// Blocks, and kernels that enqueue kernels.
     DeviceEnqueue "__opencl_c_device_enqueue"
-        since(V2_0).core(V2_0, V2_0).needs(&[GenericAddressSpace, ProgramScopeGlobalVariables]),
+        feature(V2_0).core(V2_0, V2_0).needs(&[GenericAddressSpace, ProgramScopeGlobalVariables]),
     /// Acquire and release order for atomic operations.
-    AtomicOrderAcqRel "__opencl_c_atomic_order_acq_rel" since(V2_0).core(V2_0, V2_0),
+    AtomicOrderAcqRel "__opencl_c_atomic_order_acq_rel" feature(V2_0).core(V2_0, V2_0),
     /// Sequentially consistent order.
-    AtomicOrderSeqCst "__opencl_c_atomic_order_seq_cst" since(V2_0).core(V2_0, V2_0),
+    AtomicOrderSeqCst "__opencl_c_atomic_order_seq_cst" feature(V2_0).core(V2_0, V2_0),
     /// Atomic operations across a device.
-    AtomicScopeDevice "__opencl_c_atomic_scope_device" since(V2_0).core(V2_0, V2_0),
+    AtomicScopeDevice "__opencl_c_atomic_scope_device" feature(V2_0).core(V2_0, V2_0),
     /// Atomic operations across devices and the host.
-    AtomicScopeAllDevices "__opencl_c_atomic_scope_all_devices" since(V2_0).core(V2_0, V2_0),
+    AtomicScopeAllDevices "__opencl_c_atomic_scope_all_devices" feature(V2_0).core(V2_0, V2_0),
     /// Work-group votes, broadcasts, reductions and scans.
-    WorkGroupCollectiveFunctions "__opencl_c_work_group_collective_functions" since(V2_0).core(V2_0, V2_0),
+    WorkGroupCollectiveFunctions "__opencl_c_work_group_collective_functions" feature(V2_0).core(V2_0, V2_0),
     /// Sub-group queries, barriers and collective functions.
-    Subgroups "__opencl_c_subgroups" since(V3_0).core(V3_1, V3_1),
+    Subgroups "__opencl_c_subgroups" feature(V3_0).core(V3_1, V3_1),
 
     // Features that tell which parts of an extension a device has.
 
     /// Dot products of `char4` and `uchar4`.
-    IntegerDotProduct4x8 "__opencl_c_integer_dot_product_input_4x8bit" since(V2_0),
+    IntegerDotProduct4x8 "__opencl_c_integer_dot_product_input_4x8bit" feature(V2_0),
     /// Dot products of four bytes packed in a `uint`.
-    IntegerDotProduct4x8Packed "__opencl_c_integer_dot_product_input_4x8bit_packed" since(V2_0),
+    IntegerDotProduct4x8Packed "__opencl_c_integer_dot_product_input_4x8bit_packed" feature(V2_0),
     /// A clock for the whole device.
-    KernelClockDevice "__opencl_c_kernel_clock_scope_device" since(V2_0),
+    KernelClockDevice "__opencl_c_kernel_clock_scope_device" feature(V2_0),
     /// A clock for each work-group.
-    KernelClockWorkGroup "__opencl_c_kernel_clock_scope_work_group" since(V2_0),
+    KernelClockWorkGroup "__opencl_c_kernel_clock_scope_work_group" feature(V2_0),
     /// A clock for each sub-group.
-    KernelClockSubGroup "__opencl_c_kernel_clock_scope_sub_group" since(V2_0),
+    KernelClockSubGroup "__opencl_c_kernel_clock_scope_sub_group" feature(V2_0),
     /// Atomic load, store and exchange of a `global half`.
-    Fp16GlobalAtomicLoadStore "__opencl_c_ext_fp16_global_atomic_load_store" since(V2_0),
+    Fp16GlobalAtomicLoadStore "__opencl_c_ext_fp16_global_atomic_load_store" feature(V2_0),
     /// Atomic add and subtract of a `global half`.
-    Fp16GlobalAtomicAdd "__opencl_c_ext_fp16_global_atomic_add" since(V2_0),
+    Fp16GlobalAtomicAdd "__opencl_c_ext_fp16_global_atomic_add" feature(V2_0),
     /// Atomic minimum and maximum of a `global half`.
-    Fp16GlobalAtomicMinMax "__opencl_c_ext_fp16_global_atomic_min_max" since(V2_0),
+    Fp16GlobalAtomicMinMax "__opencl_c_ext_fp16_global_atomic_min_max" feature(V2_0),
     /// Atomic load, store and exchange of a `local half`.
-    Fp16LocalAtomicLoadStore "__opencl_c_ext_fp16_local_atomic_load_store" since(V2_0),
+    Fp16LocalAtomicLoadStore "__opencl_c_ext_fp16_local_atomic_load_store" feature(V2_0),
     /// Atomic add and subtract of a `local half`.
-    Fp16LocalAtomicAdd "__opencl_c_ext_fp16_local_atomic_add" since(V2_0),
+    Fp16LocalAtomicAdd "__opencl_c_ext_fp16_local_atomic_add" feature(V2_0),
     /// Atomic minimum and maximum of a `local half`.
-    Fp16LocalAtomicMinMax "__opencl_c_ext_fp16_local_atomic_min_max" since(V2_0),
+    Fp16LocalAtomicMinMax "__opencl_c_ext_fp16_local_atomic_min_max" feature(V2_0),
     /// Atomic add and subtract of a `global float`.
-    Fp32GlobalAtomicAdd "__opencl_c_ext_fp32_global_atomic_add" since(V2_0),
+    Fp32GlobalAtomicAdd "__opencl_c_ext_fp32_global_atomic_add" feature(V2_0),
     /// Atomic minimum and maximum of a `global float`.
-    Fp32GlobalAtomicMinMax "__opencl_c_ext_fp32_global_atomic_min_max" since(V2_0),
+    Fp32GlobalAtomicMinMax "__opencl_c_ext_fp32_global_atomic_min_max" feature(V2_0),
     /// Atomic add and subtract of a `local float`.
-    Fp32LocalAtomicAdd "__opencl_c_ext_fp32_local_atomic_add" since(V2_0),
+    Fp32LocalAtomicAdd "__opencl_c_ext_fp32_local_atomic_add" feature(V2_0),
     /// Atomic minimum and maximum of a `local float`.
-    Fp32LocalAtomicMinMax "__opencl_c_ext_fp32_local_atomic_min_max" since(V2_0),
+    Fp32LocalAtomicMinMax "__opencl_c_ext_fp32_local_atomic_min_max" feature(V2_0),
     /// Atomic add and subtract of a `global double`.
-    Fp64GlobalAtomicAdd "__opencl_c_ext_fp64_global_atomic_add" since(V2_0).on_doubles(),
+    Fp64GlobalAtomicAdd "__opencl_c_ext_fp64_global_atomic_add" feature(V2_0).on_doubles(),
     /// Atomic minimum and maximum of a `global double`.
-    Fp64GlobalAtomicMinMax "__opencl_c_ext_fp64_global_atomic_min_max" since(V2_0).on_doubles(),
+    Fp64GlobalAtomicMinMax "__opencl_c_ext_fp64_global_atomic_min_max" feature(V2_0).on_doubles(),
     /// Atomic add and subtract of a `local double`.
-    Fp64LocalAtomicAdd "__opencl_c_ext_fp64_local_atomic_add" since(V2_0).on_doubles(),
+    Fp64LocalAtomicAdd "__opencl_c_ext_fp64_local_atomic_add" feature(V2_0).on_doubles(),
     /// Atomic minimum and maximum of a `local double`.
-    Fp64LocalAtomicMinMax "__opencl_c_ext_fp64_local_atomic_min_max" since(V2_0).on_doubles(),
+    Fp64LocalAtomicMinMax "__opencl_c_ext_fp64_local_atomic_min_max" feature(V2_0).on_doubles(),
     /// Raw 10- and 12-bit image channels.
-    ImageRaw10Raw12 "__opencl_c_ext_image_raw10_raw12" since(V2_0),
+    ImageRaw10Raw12 "__opencl_c_ext_image_raw10_raw12" feature(V2_0),
     /// The 2-10-10-10 image channel type.
-    ImageUnormInt2101010 "__opencl_c_ext_image_unorm_int_2_101010" since(V2_0),
+    ImageUnormInt2101010 "__opencl_c_ext_image_unorm_int_2_101010" feature(V2_0),
     /// Padded 10-, 12- and 14-bit image channels.
-    ImageUnsigned10x6 "__opencl_c_ext_image_unsigned_10x6_12x4_14x2" since(V2_0),
+    ImageUnsigned10x6 "__opencl_c_ext_image_unsigned_10x6_12x4_14x2" feature(V2_0),
 
     // Khronos and multi-vendor extensions.
 
     /// `double` and its vectors.
-    KhrFp64 "cl_khr_fp64" since(V1_0).pragma().equals(Fp64),
+    KhrFp64 "cl_khr_fp64" extension(V1_0).pragma().equals(Fp64),
     /// Arithmetic on `half` and its vectors.
-    KhrFp16 "cl_khr_fp16" since(V1_0).pragma(),
+    KhrFp16 "cl_khr_fp16" extension(V1_0).pragma(),
     /// 64-bit integers in the embedded profile.
-    KhrEmbeddedInt64 "cles_khr_int64" since(V1_1).pragma(),
+    KhrEmbeddedInt64 "cles_khr_int64" extension(V1_1).pragma(),
     /// Stores of fewer than 32 bits.
-    KhrByteAddressableStore "cl_khr_byte_addressable_store" since(V1_0).pragma(),
+    KhrByteAddressableStore "cl_khr_byte_addressable_store" extension(V1_0).pragma(),
     /// `atom_add` and related functions on a `global int`.
-    KhrGlobalInt32BaseAtomics "cl_khr_global_int32_base_atomics" since(V1_0).pragma(),
+    KhrGlobalInt32BaseAtomics "cl_khr_global_int32_base_atomics" extension(V1_0).pragma(),
     /// `atom_min` and related functions on a `global int`.
-    KhrGlobalInt32ExtendedAtomics "cl_khr_global_int32_extended_atomics" since(V1_0).pragma(),
+    KhrGlobalInt32ExtendedAtomics "cl_khr_global_int32_extended_atomics" extension(V1_0).pragma(),
     /// `atom_add` and related functions on a `local int`.
-    KhrLocalInt32BaseAtomics "cl_khr_local_int32_base_atomics" since(V1_0).pragma(),
+    KhrLocalInt32BaseAtomics "cl_khr_local_int32_base_atomics" extension(V1_0).pragma(),
     /// `atom_min` and related functions on a `local int`.
-    KhrLocalInt32ExtendedAtomics "cl_khr_local_int32_extended_atomics" since(V1_0).pragma(),
+    KhrLocalInt32ExtendedAtomics "cl_khr_local_int32_extended_atomics" extension(V1_0).pragma(),
     /// `atom_add` and related functions on a `long`.
-    KhrInt64BaseAtomics "cl_khr_int64_base_atomics" since(V1_0).pragma(),
+    KhrInt64BaseAtomics "cl_khr_int64_base_atomics" extension(V1_0).pragma(),
     /// `atom_min` and related functions on a `long`.
-    KhrInt64ExtendedAtomics "cl_khr_int64_extended_atomics" since(V1_0).pragma(),
+    KhrInt64ExtendedAtomics "cl_khr_int64_extended_atomics" extension(V1_0).pragma(),
     /// Atomic arithmetic on floating-point values.
-    ExtFloatAtomics "cl_ext_float_atomics" since(V2_0),
+    ExtFloatAtomics "cl_ext_float_atomics" extension(V2_0),
     /// Writing to 3D images.
-    Khr3dImageWrites "cl_khr_3d_image_writes" since(V1_0).pragma().core(V2_0, V2_0).equals(Image3dWrites),
+    Khr3dImageWrites "cl_khr_3d_image_writes" extension(V1_0).pragma().core(V2_0, V2_0).equals(Image3dWrites),
     /// Depth images.
-    KhrDepthImages "cl_khr_depth_images" since(V1_2).pragma().core(V2_0, V2_0),
+    KhrDepthImages "cl_khr_depth_images" extension(V1_2).pragma().core(V2_0, V2_0),
     /// Multi-sample images.
-    KhrGlMsaaSharing "cl_khr_gl_msaa_sharing" since(V1_0).pragma(),
+    KhrGlMsaaSharing "cl_khr_gl_msaa_sharing" extension(V1_0).pragma(),
     /// Reading mipmaps.
-    KhrMipmapImage "cl_khr_mipmap_image" since(V2_0).pragma(),
+    KhrMipmapImage "cl_khr_mipmap_image" extension(V2_0).pragma(),
     /// Writing mipmaps.
-    KhrMipmapImageWrites "cl_khr_mipmap_image_writes" since(V2_0).pragma(),
+    KhrMipmapImageWrites "cl_khr_mipmap_image_writes" extension(V2_0).pragma(),
     /// Writing to sRGB images.
-    KhrSrgbImageWrites "cl_khr_srgb_image_writes" since(V2_0).pragma(),
+    KhrSrgbImageWrites "cl_khr_srgb_image_writes" extension(V2_0).pragma(),
     /// Sub-group queries, barriers and collective functions.
-    KhrSubgroups "cl_khr_subgroups" since(V2_0).pragma(),
+    KhrSubgroups "cl_khr_subgroups" extension(V2_0).pragma(),
     /// Sub-group functions on small integers and vectors.
-    KhrSubgroupExtendedTypes "cl_khr_subgroup_extended_types" since(V2_0).core(V3_1, V3_1),
+    KhrSubgroupExtendedTypes "cl_khr_subgroup_extended_types" extension(V2_0).core(V3_1, V3_1),
     /// Votes among a sub-group's active work-items.
-    KhrSubgroupNonUniformVote "cl_khr_subgroup_non_uniform_vote" since(V2_0),
+    KhrSubgroupNonUniformVote "cl_khr_subgroup_non_uniform_vote" extension(V2_0),
     /// Sub-group ballots and masks.
-    KhrSubgroupBallot "cl_khr_subgroup_ballot" since(V2_0),
+    KhrSubgroupBallot "cl_khr_subgroup_ballot" extension(V2_0),
     /// Reductions and scans among active work-items.
-    KhrSubgroupNonUniformArithmetic "cl_khr_subgroup_non_uniform_arithmetic" since(V2_0),
+    KhrSubgroupNonUniformArithmetic "cl_khr_subgroup_non_uniform_arithmetic" extension(V2_0),
     /// Exchanging values within a sub-group.
-    KhrSubgroupShuffle "cl_khr_subgroup_shuffle" since(V2_0).core(V3_1, V3_1),
+    KhrSubgroupShuffle "cl_khr_subgroup_shuffle" extension(V2_0).core(V3_1, V3_1),
     /// Shifting values up and down a sub-group.
-    KhrSubgroupShuffleRelative "cl_khr_subgroup_shuffle_relative" since(V2_0).core(V3_1, V3_1),
+    KhrSubgroupShuffleRelative "cl_khr_subgroup_shuffle_relative" extension(V2_0).core(V3_1, V3_1),
     /// Reductions over parts of a sub-group.
-    KhrSubgroupClusteredReduce "cl_khr_subgroup_clustered_reduce" since(V2_0),
+    KhrSubgroupClusteredReduce "cl_khr_subgroup_clustered_reduce" extension(V2_0),
     /// Rotating values through a sub-group.
-    KhrSubgroupRotate "cl_khr_subgroup_rotate" since(V2_0).core(V3_1, V3_1),
+    KhrSubgroupRotate "cl_khr_subgroup_rotate" extension(V2_0).core(V3_1, V3_1),
     /// Named barriers, which have no functions in OpenCL C.
-    KhrSubgroupNamedBarrier "cl_khr_subgroup_named_barrier" since(V2_0),
+    KhrSubgroupNamedBarrier "cl_khr_subgroup_named_barrier" extension(V2_0),
     /// Inserting, extracting and reversing bits.
-    KhrExtendedBitOps "cl_khr_extended_bit_ops" since(V2_0).core(V3_1, V3_1),
+    KhrExtendedBitOps "cl_khr_extended_bit_ops" extension(V2_0).core(V3_1, V3_1),
     /// Dot products of integer vectors.
-    KhrIntegerDotProduct "cl_khr_integer_dot_product" since(V2_0).core(V3_1, V3_1),
+    KhrIntegerDotProduct "cl_khr_integer_dot_product" extension(V2_0).core(V3_1, V3_1),
     /// Reading clocks.
-    KhrKernelClock "cl_khr_kernel_clock" since(V2_0),
+    KhrKernelClock "cl_khr_kernel_clock" extension(V2_0),
     /// 2D and 3D asynchronous copies.
-    KhrExtendedAsyncCopies "cl_khr_extended_async_copies" since(V1_0).by_name(),
+    KhrExtendedAsyncCopies "cl_khr_extended_async_copies" extension(V1_0).by_name(),
     /// Ordering asynchronous copies.
-    KhrAsyncWorkGroupCopyFence "cl_khr_async_work_group_copy_fence" since(V1_0).by_name(),
+    KhrAsyncWorkGroupCopyFence "cl_khr_async_work_group_copy_fence" extension(V1_0).by_name(),
     /// Logical, bitwise and multiplying work-group reductions.
-    KhrWorkGroupUniformArithmetic "cl_khr_work_group_uniform_arithmetic" since(V2_0).by_name(),
+    KhrWorkGroupUniformArithmetic "cl_khr_work_group_uniform_arithmetic" extension(V2_0).by_name(),
     /// Typed `local` pointers as parameters of enqueued blocks.
-    KhrDeviceEnqueueLocalArgTypes "cl_khr_device_enqueue_local_arg_types" since(V2_0).by_name(),
+    KhrDeviceEnqueueLocalArgTypes "cl_khr_device_enqueue_local_arg_types" extension(V2_0).by_name(),
     /// Memory that the runtime clears before a kernel starts.
-    KhrInitializeMemory "cl_khr_initialize_memory" since(V1_0).by_name(),
+    KhrInitializeMemory "cl_khr_initialize_memory" extension(V1_0).by_name(),
 
     // Vendor extensions.
 

@@ -27,7 +27,7 @@ pub const NVIDIA: Device = Device {
         samplers: 32,
         parameter_size: 32764,
         work_group_size: 1024,
-        work_group_sides: [1024, 1024, 64],
+        work_item_sizes: [1024, 1024, 64],
         ..FULL_PROFILE
     },
     loads: Some(Binaries { has_spir: false, spirv_minor: None }),
@@ -52,7 +52,7 @@ pub const AMD: Device = Device {
     limits: Limits {
         local_memory: 64 * KB, constant_memory: 21_890_072_576, constant_arguments: 8, read_images: 128,
         write_images: 8, read_write_images: 64, samplers: 16, parameter_size: 1024, work_group_size: 1024,
-        work_group_sides: [1024; 3],
+        work_item_sizes: [1024; 3],
     },
     driver: &driver::AMD,
     loads: Some(Binaries { has_spir: false, spirv_minor: None }),
@@ -89,7 +89,7 @@ pub const INTEL_GPU: Device = Device {
     ),
     limits: Limits {
         local_memory: 64 * KB, constant_memory: 1 << 30, constant_arguments: 8, read_images: 128, write_images: 128,
-        read_write_images: 128, samplers: 16, parameter_size: 2048, work_group_size: 512, work_group_sides: [512; 3],
+        read_write_images: 128, samplers: 16, parameter_size: 2048, work_group_size: 512, work_item_sizes: [512; 3],
     },
     driver: &driver::INTEL_GPU,
     loads: Some(Binaries { has_spir: false, spirv_minor: Some(5) }),
@@ -117,7 +117,7 @@ pub const RUSTICL: Device = Device {
     ),
     limits: Limits {
         local_memory: 32 * KB, constant_memory: 64 << 20, constant_arguments: 16, read_images: 128, write_images: 64,
-        read_write_images: 64, samplers: 32, parameter_size: 4096, work_group_size: 1024, work_group_sides: [1024; 3],
+        read_write_images: 64, samplers: 32, parameter_size: 4096, work_group_size: 1024, work_item_sizes: [1024; 3],
     },
     driver: &driver::RUSTICL,
     loads: Some(Binaries { has_spir: false, spirv_minor: Some(6) }),
@@ -145,7 +145,7 @@ pub const MALI: Device = Device {
     limits: Limits {
         local_memory: 32 * KB, constant_memory: 33_327_280_128, constant_arguments: 128, read_images: 128,
         write_images: 64, read_write_images: 64, samplers: 16, parameter_size: 1024, work_group_size: 1024,
-        work_group_sides: [1024; 3],
+        work_item_sizes: [1024; 3],
     },
     driver: &driver::UNKNOWN,
     loads: Some(Binaries { has_spir: false, spirv_minor: Some(0) }),
@@ -171,7 +171,7 @@ pub const ADRENO: Device = Device {
     ),
     limits: Limits {
         local_memory: 32 * KB, constant_memory: 64 * KB, constant_arguments: 8, read_images: 128, write_images: 64,
-        read_write_images: 64, samplers: 16, parameter_size: 1024, work_group_size: 1024, work_group_sides: [1024; 3],
+        read_write_images: 64, samplers: 16, parameter_size: 1024, work_group_size: 1024, work_item_sizes: [1024; 3],
     },
     driver: &driver::UNKNOWN,
     loads: Some(Binaries { has_spir: false, spirv_minor: None }),
@@ -193,7 +193,7 @@ pub const APPLE: Device = Device {
     ),
     limits: Limits {
         local_memory: 32 * KB, constant_memory: 1 << 30, constant_arguments: 31, read_images: 128, write_images: 8,
-        read_write_images: 0, samplers: 32, parameter_size: 4096, work_group_size: 256, work_group_sides: [256; 3],
+        read_write_images: 0, samplers: 32, parameter_size: 4096, work_group_size: 256, work_item_sizes: [256; 3],
     },
     driver: &driver::UNKNOWN,
     loads: Some(Binaries { has_spir: false, spirv_minor: None }),

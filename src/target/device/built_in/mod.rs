@@ -45,7 +45,7 @@ pub const FULL_PROFILE: Limits = Limits {
     samplers: 16,
     parameter_size: KB,
     work_group_size: 1,
-    work_group_sides: [1; 3],
+    work_item_sizes: [1; 3],
 };
 
 const MINIMAL_1_2: Device = Device {
@@ -123,7 +123,7 @@ const INTEL_CPU: Device = Device {
     driver: &driver::INTEL_CPU,
     limits: Limits {
         local_memory: 256 * KB, constant_memory: 128 * KB, constant_arguments: 480, read_images: 480, write_images: 480,
-        read_write_images: 480, samplers: 480, parameter_size: 3840, work_group_size: 8192, work_group_sides: [8192; 3],
+        read_write_images: 480, samplers: 480, parameter_size: 3840, work_group_size: 8192, work_item_sizes: [8192; 3],
     },
     loads: Some(Binaries { has_spir: true, spirv_minor: Some(4) }),
     ..REAL
@@ -163,7 +163,7 @@ const POCL_3: Device = Device {
         write_images: 128,
         read_write_images: 128,
         work_group_size: 4096,
-        work_group_sides: [4096; 3],
+        work_item_sizes: [4096; 3],
         ..FULL_PROFILE
     },
     loads: Some(Binaries { has_spir: true, spirv_minor: None }),
@@ -175,7 +175,7 @@ const OCLGRIND: Device = Device {
     name: Cow::Borrowed("oclgrind"),
     platform_version: 120,
     other_extensions: Cow::Borrowed("cl_khr_spir"),
-    limits: Limits { constant_arguments: 1024, work_group_size: 1024, work_group_sides: [1024; 3], ..FULL_PROFILE },
+    limits: Limits { constant_arguments: 1024, work_group_size: 1024, work_item_sizes: [1024; 3], ..FULL_PROFILE },
     driver: &driver::OCLGRIND,
     loads: POCL_3.loads,
     ..REAL

@@ -199,7 +199,7 @@ impl Properties {
             samplers: limit(Property::Samplers, minimum.samplers),
             parameter_size: limit(Property::ParameterSize, minimum.parameter_size),
             work_group_size,
-            work_group_sides: [(); 3].map(|()| work_item_sizes.next().unwrap_or(work_group_size)),
+            work_item_sizes: [(); 3].map(|()| work_item_sizes.next().unwrap_or(work_group_size)),
         }
     }
 

@@ -38,7 +38,8 @@ impl Property {
             Self::Version => &["CL_DEVICE_VERSION", "Device Version", "Version:"],
             Self::Profile => &["CL_DEVICE_PROFILE", "Device Profile", "Profile:"],
             Self::Extensions => &["CL_DEVICE_EXTENSIONS", "Device Extensions", "Extensions:"],
-            Self::LanguageVersion => &["CL_DEVICE_OPENCL_C_VERSION", "Device OpenCL C Version", "Device OpenCL C version"],
+            Self::LanguageVersion =>
+                &["CL_DEVICE_OPENCL_C_VERSION", "Device OpenCL C Version", "Device OpenCL C version"],
             Self::LanguageVersions => &["CL_DEVICE_OPENCL_C_ALL_VERSIONS", "Device OpenCL C all versions"],
             Self::Features => &["CL_DEVICE_OPENCL_C_FEATURES", "Device OpenCL C features"],
             Self::IntermediateLanguages => &["CL_DEVICE_IL_VERSION", "IL version"],
@@ -54,8 +55,8 @@ impl Property {
             Self::WorkGroupSize => &["CL_DEVICE_MAX_WORK_GROUP_SIZE", "Max work group size"],
             Self::WorkItemSizes => &["CL_DEVICE_MAX_WORK_ITEM_SIZES", "Max work item sizes",
                 "Max work items[0]", "Max work items[1]", "Max work items[2]"],
-            Self::ReadImages =>
-                &["CL_DEVICE_MAX_READ_IMAGE_ARGS", "Max number of read image args", "Max number of images read arguments"],
+            Self::ReadImages => &["CL_DEVICE_MAX_READ_IMAGE_ARGS", "Max number of read image args",
+                "Max number of images read arguments"],
             Self::WriteImages => &["CL_DEVICE_MAX_WRITE_IMAGE_ARGS", "Max number of write image args",
                 "Max number of images write arguments"],
             Self::ReadWriteImages => &["CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS", "Max number of read/write image args"],
