@@ -1,11 +1,11 @@
 //! The tables of built-in types, constants and functions, for `src/builtins/table.rs`.
 //!
-//! Every form is spelt out into its overloads here, so that the library only has to turn numbers into types.
+//! Every form is expanded into its overloads here, so that the library only has to turn numbers into types.
 //! Functions with the same forms share them.
 
 use std::collections::HashMap;
 
-use super::forms::{self, Spelt};
+use super::forms::{self, Expansion};
 use super::output::{self, Named, Needs, Numbered, camel_case};
 use super::table::Definition;
 
@@ -17,7 +17,7 @@ struct Tables {
     entries: Named<Entry>,
     /// Each type as a `Shape`, with what it needs.
     shapes: Numbered<(String, Needs)>,
-    /// The numbers of the types that have been spelt so far.
+    /// The numbers of the types that have been parsed so far.
     spellings: HashMap<String, usize>,
     fields: Vec<String>,
     forms: Numbered<Form>,
@@ -102,7 +102,7 @@ impl Tables {
             let (ty, name) = (self.ty(ty), self.texts.number(name.to_owned()));
             self.fields.push(format!("FieldRow {{ name: {name}, ty: {ty}, length: {length} }}"));
         }
-        format!("Run({start}, {})", self.fields.len())
+        format!("IndexRange({start}, {})", self.fields.len())
     }
 
     /// The number of a type such as `float4`, `write_only image2d_t` or `const global int *`.
@@ -145,7 +145,7 @@ impl Tables {
 
     fn add_form(&mut self, Definition { name, operation, summary, body, scope }: &Definition) {
         let mut form = Form { text: self.texts.number(body.clone()), ..Form::default() };
-        for Spelt { types, element, has_named_spaces } in forms::spell_out(body, scope) {
+        for Expansion { types, element, has_named_spaces } in forms::expand(body, scope) {
             let types: Vec<_> = types.iter().map(|spelling| self.ty(spelling)).collect();
             let element = element.map(|spelling| self.ty(&spelling));
             let mut needs = scope.needs();
@@ -217,10 +217,10 @@ impl Tables {
     }
 }
 
-/// Adds `items` to `all`, and gives the `Run` that they take up.
+/// Adds `items` to `all`, and gives the `IndexRange` that they take up.
 fn append(all: &mut Vec<usize>, items: &[usize]) -> String {
     all.extend(items);
-    format!("Run({}, {})", all.len() - items.len(), all.len())
+    format!("IndexRange({}, {})", all.len() - items.len(), all.len())
 }
 
 fn numeric(spelling: &str) -> (String, Needs) {
@@ -233,6 +233,6 @@ fn numeric(spelling: &str) -> (String, Needs) {
         "long" | "ulong" => Some("__opencl_c_int64"),
         _ => None,
     };
-    let lanes = spelling[name.len()..].parse().unwrap_or(1);
-    (format!("Numeric(Scalar::{scalar}, {lanes})"), needs.into_iter().map(str::to_owned).collect())
+    let components = spelling[name.len()..].parse().unwrap_or(1);
+    (format!("Numeric(Scalar::{scalar}, {components})"), needs.into_iter().map(str::to_owned).collect())
 }

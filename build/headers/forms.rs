@@ -2,7 +2,7 @@
 
 use super::table::Scope;
 
-pub struct Spelt {
+pub struct Expansion {
     /// The result and then the parameters, each with any address space or access qualifier that it needs.
     pub types: Vec<String>,
     /// The scalar that `gentype` stands for, if the form has one.
@@ -11,11 +11,11 @@ pub struct Spelt {
     pub has_named_spaces: bool,
 }
 
-pub fn spell_out(form: &str, scope: &Scope) -> Vec<Spelt> {
+pub fn expand(form: &str, scope: &Scope) -> Vec<Expansion> {
     let (result, parameters) = form.trim_end_matches(')').split_once(" (").expect("a form has parameters");
     let types: Vec<_> = std::iter::once(result).chain(parameters.split_terminator(", ").map(without_name)).collect();
     let values = |name: &str, is_used: bool| if is_used { scope.values(name) } else { vec![String::new()] };
-    let (mut spelt, mut seen) = (Vec::new(), Vec::new());
+    let (mut expansions, mut seen) = (Vec::new(), Vec::new());
     for element in values("gentype", types.iter().any(|ty| ty.contains("gentype"))) {
         for n in scope.values("n") {
             for m in values("m", form.contains("gentypem")) {
@@ -25,7 +25,7 @@ pub fn spell_out(form: &str, scope: &Scope) -> Vec<Spelt> {
                 if !seen.contains(&filled) {
                     let element = Some(element.clone()).filter(|element| !element.is_empty());
                     let qualified = qualify(&filled, scope).into_iter();
-                    spelt.extend(qualified.map(|(types, has_named_spaces)| Spelt {
+                    expansions.extend(qualified.map(|(types, has_named_spaces)| Expansion {
                         types,
                         element: element.clone(),
                         has_named_spaces,
@@ -35,19 +35,20 @@ pub fn spell_out(form: &str, scope: &Scope) -> Vec<Spelt> {
             }
         }
     }
-    spelt
+    expansions
 }
 
 fn without_name(parameter: &str) -> &str {
     parameter.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').trim_end()
 }
 
-/// `word` with `gentype` as `element`, and with `n` or `m` lanes.
+/// `word` with `gentype` as `element`, and with `n` or `m` components.
 fn fill(word: &str, element: &str, n: &str, m: &str) -> String {
-    let with_lanes =
-        |scalar: &str, lanes: &str| if lanes == "1" { scalar.to_owned() } else { format!("{scalar}{lanes}") };
+    let with_components = |scalar: &str, components: &str| {
+        if components == "1" { scalar.to_owned() } else { format!("{scalar}{components}") }
+    };
     let Some((prefix, suffix)) = word.split_once("gentype") else {
-        return word.strip_suffix('n').map_or(word.to_owned(), |scalar| with_lanes(scalar, n));
+        return word.strip_suffix('n').map_or(word.to_owned(), |scalar| with_components(scalar, n));
     };
     let signed = match element.trim_start_matches('u') {
         "half" => "short",
@@ -55,16 +56,16 @@ fn fill(word: &str, element: &str, n: &str, m: &str) -> String {
         "double" => "long",
         integer => integer,
     };
-    let lanes = match suffix {
+    let components = match suffix {
         "" | "n" => n,
         "m" => m,
         _ => suffix,
     };
     match prefix {
-        "" => with_lanes(element, lanes),
+        "" => with_components(element, components),
         "s" => element.to_owned(),
-        "i" => with_lanes(signed, lanes),
-        "u" => format!("u{}", with_lanes(signed, lanes)),
+        "i" => with_components(signed, components),
+        "u" => format!("u{}", with_components(signed, components)),
         _ => format!("{prefix}{element}"),
     }
 }
@@ -74,21 +75,21 @@ fn fill(word: &str, element: &str, n: &str, m: &str) -> String {
 fn qualify(types: &[String], scope: &Scope) -> Vec<(Vec<String>, bool)> {
     const SPACES: [&str; 5] = ["global", "local", "private", "constant", "generic"];
     let is_open = |ty: &String| ty.ends_with('*') && !ty.split(' ').any(|word| SPACES.contains(&word));
-    let place = |ty: &String, space: &str| {
+    let with_space = |ty: &String, space: &str| {
         let (qualifiers, pointee) = ty.split_at(ty.trim_end_matches(" *").rfind(' ').map_or(0, |gap| gap + 1));
         if is_open(ty) { format!("{qualifiers}{space} {pointee}") } else { ty.clone() }
     };
     let first_open = types.iter().position(is_open);
     let choices = |(index, ty): (usize, &String)| match first_open {
         _ if ty.starts_with("image") => ["read_only", "write_only", "read_write"].map(|a| format!("{a} {ty}")).to_vec(),
-        Some(first) if first == index => scope.values("spaces").iter().map(|space| place(ty, space)).collect(),
-        _ if is_open(ty) => SPACES[..3].iter().map(|space| place(ty, space)).collect(),
+        Some(first) if first == index => scope.values("spaces").iter().map(|space| with_space(ty, space)).collect(),
+        _ if is_open(ty) => SPACES[..3].iter().map(|space| with_space(ty, space)).collect(),
         _ => vec![ty.clone()],
     };
     let product = types.iter().enumerate().map(choices).fold(vec![Vec::new()], |lists, choices: Vec<String>| {
         let extend = |list: &Vec<String>, choice: &String| [list.as_slice(), std::slice::from_ref(choice)].concat();
         lists.iter().flat_map(|list| choices.iter().map(move |choice| extend(list, choice))).collect()
     });
-    let generic = first_open.map(|_| (types.iter().map(|ty| place(ty, "generic")).collect(), false));
+    let generic = first_open.map(|_| (types.iter().map(|ty| with_space(ty, "generic")).collect(), false));
     product.into_iter().map(|types| (types, first_open.is_some())).chain(generic).collect()
 }

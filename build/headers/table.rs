@@ -8,8 +8,8 @@ use super::output::{Needs, camel_case};
 #[derive(Clone, Default)]
 pub struct Scope {
     variables: BTreeMap<String, Vec<String>>,
-    /// For `let channel(suffix) = f:float ...`: the variable that it follows, and its value for each of that one's.
-    followers: BTreeMap<String, (String, BTreeMap<String, String>)>,
+    /// For `let channel(suffix) = f:float ...`: the key variable, and the value for each of its values.
+    mappings: BTreeMap<String, (String, BTreeMap<String, String>)>,
     /// The variables that have one value for now, because a name or a form has them in braces.
     chosen: BTreeMap<String, String>,
     needs: Vec<String>,
@@ -81,10 +81,10 @@ impl Scope {
     }
 
     fn bind(&mut self, name: &str, values: &str) {
-        if let Some((name, leader)) = name.trim_end_matches(')').split_once('(') {
+        if let Some((name, key)) = name.trim_end_matches(')').split_once('(') {
             let pairs = values.split_whitespace().map(|pair| pair.split_once(':').expect("a pair has a colon"));
-            let pairs = pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
-            self.followers.insert(name.to_owned(), (leader.to_owned(), pairs));
+            let pairs = pairs.map(|(from, value)| (from.to_owned(), value.to_owned())).collect();
+            self.mappings.insert(name.to_owned(), (key.to_owned(), pairs));
         } else {
             self.variables.insert(name.to_owned(), self.expand(values));
         }
@@ -99,8 +99,8 @@ impl Scope {
     /// A scope for each way to choose the variables that `text` has in braces.
     fn choices(self, text: &str) -> Vec<Self> {
         let braced = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        let mut leaders = braced.map(|name| self.followers.get(name).map_or(name, |(leader, _)| leader));
-        let Some(open) = leaders.find(|name| !self.chosen.contains_key(*name)) else {
+        let mut keys = braced.map(|name| self.mappings.get(name).map_or(name, |(key, _)| key));
+        let Some(open) = keys.find(|name| !self.chosen.contains_key(*name)) else {
             return vec![self];
         };
         let choose = |value: String| {
@@ -117,8 +117,8 @@ impl Scope {
             return text.to_owned();
         };
         let variable = name.to_lowercase();
-        let value = match self.followers.get(&variable) {
-            Some((leader, values)) => &values[&self.chosen[leader]],
+        let value = match self.mappings.get(&variable) {
+            Some((key, values)) => &values[&self.chosen[key]],
             None => &self.chosen[&variable],
         };
         let value = match (name, value.as_str()) {

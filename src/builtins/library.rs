@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::table::{self, FIELDS, FieldRow, OVERLOADS, Run, Shape, TYPES};
+use super::table::{self, FIELDS, FieldRow, IndexRange, OVERLOADS, Shape, TYPES};
 use super::{BuiltinType, Form, Function};
 use crate::base::Interner;
 use crate::options::Options;
@@ -29,7 +29,7 @@ impl Library {
     #[inline]
     pub fn ty(&mut self, builtin: BuiltinType, types: &mut Types, names: &mut Interner) -> Type {
         match TYPES[usize::from(builtin.0)].shape {
-            Shape::Numeric(scalar, lanes) => types.numeric(scalar, lanes),
+            Shape::Numeric(scalar, components) => types.numeric(scalar, components),
             shape => self.made.get(&builtin).copied().unwrap_or_else(|| {
                 let ty = self.make(shape, types, names);
                 self.made.insert(builtin, ty);
@@ -74,7 +74,7 @@ impl Library {
     fn make(&mut self, shape: Shape, types: &mut Types, names: &mut Interner) -> Type {
         let (name, target) = match shape {
             Shape::Void => return Type::VOID,
-            Shape::Numeric(scalar, lanes) => return types.numeric(scalar, lanes),
+            Shape::Numeric(scalar, components) => return types.numeric(scalar, components),
             Shape::Size => return Type::SIZE,
             Shape::Ptrdiff => return Type::PTRDIFF,
             Shape::Opaque { name } => return table::text(name).parse().map_or(Type::ERROR, Type::opaque),
@@ -101,7 +101,7 @@ impl Library {
         types.typedef(names.intern(table::text(name)), target, None)
     }
 
-    fn make_struct(&mut self, name: u16, fields: Run, types: &mut Types, names: &mut Interner) -> Type {
+    fn make_struct(&mut self, name: u16, fields: IndexRange, types: &mut Types, names: &mut Interner) -> Type {
         let field = |&FieldRow { name, ty, length }| {
             let element = self.ty(BuiltinType(ty), types, names);
             let ty = if length == 0 { element } else { types.array(element, Some(length)) };

@@ -9,7 +9,7 @@ mod table;
 
 pub use library::{Library, Overload};
 
-use table::{ENTRIES, FORM_LISTS, FORMS, Meaning, NAMES, Run, TYPES};
+use table::{ENTRIES, FORM_LISTS, FORMS, IndexRange, Meaning, NAMES, TYPES};
 
 use crate::ir::builtin::{Attributes, Operation};
 use crate::target::Requirement;
@@ -85,7 +85,7 @@ pub struct Function {
     name: u16,
     operation: Operation,
     attributes: Attributes,
-    forms: Run,
+    forms: IndexRange,
 }
 
 impl Function {

@@ -23,11 +23,11 @@ pub enum Meaning {
         value: u8,
         requirement: u16,
     },
-    /// `forms` lies in `FORM_LISTS`.
+    /// `forms` indexes `FORM_LISTS`.
     Function {
         operation: Operation,
         attributes: Attributes,
-        forms: Run,
+        forms: IndexRange,
     },
 }
 
@@ -48,7 +48,7 @@ pub enum Shape {
     Alias { name: u16, target: u16 },
     Atomic { name: u16, target: u16 },
     Enum { name: u16 },
-    Struct { name: u16, fields: Run },
+    Struct { name: u16, fields: IndexRange },
 }
 
 pub struct FieldRow {
@@ -58,20 +58,20 @@ pub struct FieldRow {
     pub length: u32,
 }
 
-/// Its runs lie in `OVERLOADS`, which has for each overload its requirement, its result and `arity` parameters.
+/// Its ranges index `OVERLOADS`, which has for each overload its requirement, its result and `arity` parameters.
 pub struct FormRow {
     pub text: u16,
     pub arity: u8,
-    pub always: Run,
+    pub always: IndexRange,
     /// The overloads that stand in for those with generic pointers.
-    pub without_generic: Run,
+    pub without_generic: IndexRange,
 }
 
 /// The start and end of a part of an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Run(u16, u16);
+pub struct IndexRange(u16, u16);
 
-impl Run {
+impl IndexRange {
     pub fn range(self) -> Range<usize> {
         self.0.into()..self.1.into()
     }

@@ -58,7 +58,7 @@ impl<'m> Printer<'m> {
             TypeKind::Half => f.write_str("half"),
             TypeKind::Float => f.write_str("float"),
             TypeKind::Double => f.write_str("double"),
-            TypeKind::Vector(element, lanes) => write!(f, "<{lanes} x {}>", self.ty(*element)),
+            TypeKind::Vector(element, components) => write!(f, "<{components} x {}>", self.ty(*element)),
             TypeKind::Array(element, length) => write!(f, "[{length} x {}]", self.ty(*element)),
             TypeKind::Pointer(pointee, space) => write!(f, "{}{}*", self.ty(*pointee), address_space(" ", *space)),
             TypeKind::Named(id) => write!(f, "%{}", name(&self.module.types.structs[*id].name)),
@@ -280,8 +280,8 @@ impl<'m> Printer<'m> {
             Op::Cast(op, value) => write!(f, "{op} {} to {ty}", typed(value)),
             Op::Select(condition, a, b) => write!(f, "select {}", list([condition, a, b].map(typed))),
             Op::ExtractElement(vector, index) => write!(f, "extractelement {}", list([vector, index].map(typed))),
-            Op::InsertElement(vector, lane, index) => {
-                write!(f, "insertelement {}", list([vector, lane, index].map(typed)))
+            Op::InsertElement(vector, component, index) => {
+                write!(f, "insertelement {}", list([vector, component, index].map(typed)))
             }
             Op::Shuffle(a, b, mask) => write!(f, "shufflevector {}", list([a, b, mask.into()].map(typed))),
             Op::ExtractValue(aggregate, field) => write!(f, "extractvalue {}, {field}", typed(aggregate)),

@@ -1,4 +1,4 @@
-//! Instructions and blocks.
+//! Instructions and basic blocks.
 
 use std::fmt;
 
@@ -24,9 +24,9 @@ pub struct Body {
     pub operands: Pool<Value>,
     pub incoming: Pool<(Value, BlockId)>,
     pub switches: Arena<SwitchId, Switch>,
-    /// The loops that have a hint, by rising latch.
+    /// The loops that have a hint, sorted by latch.
     pub loops: Vec<Loop>,
-    /// Empty unless asked for. Each line holds from its instruction up to the next one listed.
+    /// Empty without `-g`. Each line holds from its instruction up to the next one listed.
     pub lines: Vec<(InstId, Line)>,
     /// Empty unless the body is for the analyses. A `Phi` has no span.
     pub spans: Arena<InstId, Span>,
@@ -138,7 +138,7 @@ impl fmt::Debug for Value {
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
-    /// That of its result, or `void`.
+    /// The type of its result, or `void`.
     pub ty: Type,
 }
 
@@ -159,13 +159,13 @@ pub enum Op {
     /// Of pointers, or of numbers other than `i1`.
     Compare(Predicate, Value, Value),
     Cast(CastOp, Value),
-    /// Between numbers. The condition has as many lanes as the arms.
+    /// Between numbers. The condition has as many components as the arms.
     Select(Value, Value, Value),
     /// A vector and an index.
     ExtractElement(Value, Value),
     /// A vector, an element and an index.
     InsertElement(Value, Value, Value),
-    /// Two vectors and a mask: an `Aggregate` of `i32` lanes, each an `Int` or `Undef`.
+    /// Two vectors and a mask: an `Aggregate` of `i32` components, each an `Int` or `Undef`.
     Shuffle(Value, Value, Constant),
     /// A field of a struct.
     ExtractValue(Value, u32),
@@ -258,7 +258,7 @@ impl Op {
         }
     }
 
-    /// The target of each edge that it starts.
+    /// The successors of a terminator, one for each edge.
     pub fn targets(self, switches: &Arena<SwitchId, Switch>) -> impl DoubleEndedIterator<Item = BlockId> {
         let (first, second, cases) = match self {
             Op::Jump(target) => (Some(target), None, &[][..]),

@@ -1,4 +1,4 @@
-//! Which blocks lie on every path to which others.
+//! The dominator tree and dominance frontiers.
 
 use super::{Flow, Rank};
 use crate::base::Groups;
@@ -6,7 +6,7 @@ use crate::base::Groups;
 /// The dominator tree.
 pub struct Dominators {
     parents: Vec<Rank>,
-    /// Where each block stands in a preorder walk, and where its subtree ends.
+    /// The preorder number of each block, and the end of its subtree.
     extents: Vec<(u32, u32)>,
 }
 
@@ -63,8 +63,8 @@ impl Dominators {
     }
 }
 
-/// Lengauer and Tarjan's algorithm, with path compression, so that no web of jumps makes it quadratic. Within it a block
-/// goes by its position in [`Flow::visits`].
+/// Lengauer and Tarjan's algorithm, with path compression, so that no graph makes it quadratic. Here a block is
+/// identified by its position in [`Flow::visits`].
 fn immediate_dominators(flow: &Flow) -> Vec<Rank> {
     let count = flow.visits.len();
     let ranks: Vec<Rank> = flow.visits.iter().filter_map(|&(block, _)| flow.rank(block)).collect();
@@ -72,7 +72,7 @@ fn immediate_dominators(flow: &Flow) -> Vec<Rank> {
     ranks.iter().enumerate().for_each(|(position, &rank)| positions[rank as usize] = position);
     let node = |(own, &(_, parent)): (usize, &(_, u32))| Node { ancestor: parent as usize, semi: own, lowest: own };
     let mut forest = Forest { nodes: flow.visits.iter().enumerate().map(node).collect(), path: Vec::new() };
-    // The blocks that wait under each semidominator, as linked lists. The entry block ends a list.
+    // The bucket of each semidominator, as linked lists. The entry block ends a list.
     let (mut first_waiting, mut next_waiting) = (vec![0; count], vec![0; count]);
     let mut dominators = vec![0; count];
     for block in (1..count).rev() {

@@ -1,6 +1,6 @@
-//! The flow graph of a body, finished or not.
+//! The control-flow graph of a body, finished or not.
 //!
-//! A reachable block goes by its rank in reverse postorder, where it follows its dominator.
+//! A reachable basic block is identified by its rank: its index in reverse postorder, where it follows its dominators.
 
 use super::BlockId;
 use crate::base::{Groups, Id};
@@ -13,12 +13,12 @@ pub struct Flow {
     ranks: Vec<Option<Rank>>,
     /// The blocks in the order in which a depth-first search met them, each with the position of its parent.
     pub(super) visits: Vec<(BlockId, u32)>,
-    /// One for each edge, rising.
+    /// One for each edge, in ascending order.
     pub predecessors: Groups<Rank>,
 }
 
 impl Flow {
-    /// That of `count` blocks, the first of which is the entry.
+    /// The graph of `count` blocks, the first of which is the entry.
     pub fn new<I: Iterator<Item = BlockId>>(count: usize, successors: impl Fn(BlockId) -> I) -> Self {
         let mut ranks = vec![None; count];
         let mut order = Vec::with_capacity(ranks.len());

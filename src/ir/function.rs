@@ -8,7 +8,7 @@ use crate::source::Span;
 /// A call repeats the convention of its callee, and the attributes of its result and parameters.
 #[derive(Clone, Debug)]
 pub struct Function {
-    /// Not empty, and unlike that of any other function or global.
+    /// Not empty, and unique among functions and globals.
     pub name: String,
     /// Where it is declared, for messages.
     pub span: Span,
@@ -35,7 +35,7 @@ pub struct Function {
 pub struct Parameter {
     pub ty: Type,
     pub attributes: ParameterAttributes,
-    /// That of what a pointer points to.
+    /// The alignment of the pointee.
     pub align: Option<Align>,
 }
 
@@ -62,7 +62,7 @@ bitflags::bitflags! {
         const NOINLINE = 1 << 4;
         const ALWAYSINLINE = 1 << 5;
         const INLINEHINT = 1 << 6;
-        /// It may reach a barrier or another collective. LLVM 3.2 cannot say so.
+        /// It may reach a barrier or another collective. LLVM 3.2 lacks this attribute.
         const CONVERGENT = 1 << 7;
     }
 

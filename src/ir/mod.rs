@@ -53,12 +53,12 @@ pub struct Module {
     pub metadata: MetadataSet,
     /// Each name with its nodes.
     pub named_metadata: Vec<(&'static str, Vec<MetadataId>)>,
-    /// The source files that a [`Line`] counts.
+    /// The source files that a [`Line`] refers to.
     pub files: Vec<String>,
 }
 
 impl Module {
-    /// Whether it is bound to what LLVM 3.2 can say.
+    /// Whether it is restricted to the features of LLVM 3.2.
     pub fn is_spir(&self) -> bool {
         self.triple.starts_with("spir")
     }
@@ -117,7 +117,7 @@ impl Align {
 
 #[derive(Clone, Debug)]
 pub struct Global {
-    /// Not empty, and unlike that of any other global or function.
+    /// Not empty, and unique among globals and functions.
     pub name: String,
     /// Where it is declared, for messages.
     pub span: Span,
@@ -146,7 +146,7 @@ pub struct Asm {
 }
 
 impl Asm {
-    /// Those of each call. The instructions may hold a barrier.
+    /// The attributes of each call. The assembly may contain a barrier.
     pub const ATTRIBUTES: Attributes = Attributes::NOUNWIND.union(Attributes::CONVERGENT);
 }
 

@@ -68,7 +68,7 @@ pub struct Fields {
 
 #[derive(Clone, Debug)]
 pub struct NamedStruct {
-    /// Unlike that of any other.
+    /// Unique among the named structs.
     pub name: String,
     /// Absent if it is incomplete.
     pub fields: Option<Fields>,
@@ -181,11 +181,11 @@ impl Types {
         self.kinds.iter().enumerate().map(|(index, kind)| (Type::new(index), kind))
     }
 
-    /// The element and lane count of a vector. Any other type is its own single lane.
+    /// The element type and component count of a vector. Any other type counts as a vector of one.
     #[inline]
-    pub fn lanes(&self, ty: Type) -> (Type, u8) {
+    pub fn components(&self, ty: Type) -> (Type, u8) {
         match self[ty] {
-            TypeKind::Vector(element, lanes) => (element, lanes),
+            TypeKind::Vector(element, components) => (element, components),
             _ => (ty, 1),
         }
     }

@@ -1,7 +1,8 @@
 //! How each target calls functions and passes structs and unions.
 //!
 //! The rules are clang's, so that the output links with libraries and modules that it has built. SPIR passes every
-//! aggregate in memory. NVIDIA does too, but returns it as a value. AMD passes what fits in sixteen registers as values.
+//! aggregate in memory. NVIDIA does too, but returns it as a value. AMD passes what fits in sixteen registers as
+//! values.
 
 use super::ModuleBuilder;
 use super::functions::plain;
@@ -13,12 +14,12 @@ use crate::types::{Kind, RecordId, Signature, Space, Type};
 /// The 32-bit registers that AMD has for the arguments of a function, and as many for its result.
 const REGISTERS: u64 = 16;
 
-/// How a parameter or a result travels.
+/// How a parameter or a result is passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Passing {
     /// A scalar as it is, and an aggregate through a `byval` or `sret` pointer.
     Usual,
-    /// Not at all, as it is empty.
+    /// An empty record is left out.
     Nothing,
     /// Its bytes, as one value of this type.
     Whole(ir::Type),
@@ -39,14 +40,15 @@ impl ModuleBuilder<'_> {
         }
     }
 
-    /// That of the result of `function` for slot 0, and of its parameters from 1 on. A block's literal is the first.
+    /// How `function` passes its result (slot 0) or a parameter (from slot 1 on). A block's first parameter is its
+    /// literal.
     #[inline]
     pub fn passing(&self, function: ir::FunctionId, slot: usize) -> Passing {
         self.passings.get(&function).and_then(|slots| slots.get(slot).copied()).unwrap_or(Passing::Usual)
     }
 
-    /// Each slot's [`Passing`], or none where the target leaves all as usual.
-    pub fn plan(&mut self, signature: &Signature, is_block: bool, is_kernel: bool) -> Vec<Passing> {
+    /// Each slot's [`Passing`], or an empty list if the target always uses `Usual`.
+    pub fn classify(&mut self, signature: &Signature, is_block: bool, is_kernel: bool) -> Vec<Passing> {
         let abi = self.options.target.abi;
         if abi == Abi::Spir || self.is_for_analysis() {
             return Vec::new();
@@ -125,7 +127,7 @@ impl ModuleBuilder<'_> {
         (self.types.size(only) == self.types.size(ty)).then_some(only)
     }
 
-    /// How many of AMD's registers it counts for. The count stops once it is known to be too high.
+    /// How many of AMD's registers a value of the type takes. The count stops once it is known to be too high.
     fn registers(&self, ty: Type) -> u64 {
         match (self.types.record(ty), self.types.components(ty)) {
             (Some(_), _) if self.types.size(ty) == 0 => 0,
@@ -135,8 +137,8 @@ impl ModuleBuilder<'_> {
                     .try_fold(0, |sum, count| Some(sum + count).filter(|&sum| sum <= REGISTERS))
                     .unwrap_or(REGISTERS + 1)
             }
-            (_, Some((scalar, lanes))) if scalar.size() == 2 => lanes.div_ceil(2).into(),
-            (_, Some((scalar, lanes))) => u64::from(scalar.size().div_ceil(4)) * u64::from(lanes),
+            (_, Some((scalar, components))) if scalar.size() == 2 => components.div_ceil(2).into(),
+            (_, Some((scalar, components))) => u64::from(scalar.size().div_ceil(4)) * u64::from(components),
             _ => self.types.size(ty).div_ceil(4),
         }
     }
@@ -145,16 +147,16 @@ impl ModuleBuilder<'_> {
     /// such a union stays in memory, although clang passes it as a value.
     pub fn may_lose_bytes(&mut self, ty: Type) -> bool {
         let Kind::Record(id) = self.types.kind(self.types.innermost(ty)) else { return false };
-        self.record_shape(id).hides_bytes
+        self.record_layout(id).hides_bytes
     }
 
-    /// The IR parameters for one of the source.
+    /// Appends the IR parameters for one source parameter.
     pub fn passed_as(&mut self, ty: Type, passing: Passing, parameters: &mut Vec<Parameter>) {
         match passing {
             Passing::Usual => parameters.push(self.parameter(ty)),
             Passing::Nothing => {}
-            Passing::Whole(carrier) => parameters.push(plain(carrier)),
-            Passing::Split(id) => parameters.extend(self.record_shape(id).fields.types.iter().copied().map(plain)),
+            Passing::Whole(coerced) => parameters.push(plain(coerced)),
+            Passing::Split(id) => parameters.extend(self.record_layout(id).fields.types.iter().copied().map(plain)),
             Passing::Reference(space) => {
                 let (usual, ty) = (self.parameter(ty), self.address_type(ty, space));
                 parameters.push(Parameter { ty, attributes: ParameterAttributes::BYREF, ..usual });
@@ -162,7 +164,7 @@ impl ModuleBuilder<'_> {
         }
     }
 
-    /// What a GPU's back end must know of a function that is defined here.
+    /// The string attributes that a GPU's back end needs on a function definition.
     pub fn properties(&self, role: &ir::Role) -> Vec<(&'static str, String)> {
         let options = self.options;
         let mut properties = Vec::new();

@@ -1,4 +1,4 @@
-//! Constants, as they lie in memory.
+//! Constants in their memory representation.
 //!
 //! The constant for an aggregate has the aggregate's size, but not always its type: a union set through another
 //! member, or an array with long runs of zeros, becomes a packed struct of pieces.
@@ -10,9 +10,10 @@ use crate::ir::{self, CastOp, Constant, ConstantKind, TypeKind};
 use crate::source::Span;
 use crate::types::{Kind, RecordId, Scalar, Space, Type};
 
-/// How many zero elements in a row are spelt out.
+/// A longer run of zero elements becomes one `zeroinitializer`.
 const LONGEST_GAP: u32 = 32;
-/// In bytes. Each null pointer that is not zero must be spelt out.
+/// The size in bytes of the largest object whose null pointers are written one by one, on targets where null is not
+/// zero.
 pub const LARGEST_WITH_NULLS: u64 = 16 << 20;
 const SMALL_INTS: u64 = 256;
 
@@ -56,24 +57,27 @@ impl ModuleBuilder<'_> {
         })
     }
 
-    /// Whether an object of type `ty` with an empty initialiser has bits that are not zero.
+    /// Whether an object of type `ty` with an empty initializer has bits that are not zero.
     pub fn has_nonzero_null(&mut self, ty: Type) -> bool {
         match self.types.kind(self.types.innermost(ty)) {
             _ if self.options.target.nonzero_nulls.is_empty() => false,
             Kind::Pointer(pointee) => self.is_null_nonzero(self.space_number(space_of(pointee))),
-            Kind::Record(id) => self.record_shape(id).has_nonzero_null,
+            Kind::Record(id) => self.record_layout(id).has_nonzero_null,
             _ => false,
         }
     }
 
-    /// An aggregate's `value` with a part for each element or member that is left out and still not zero.
+    /// An aggregate's `value` with an explicit null for each omitted subobject whose zero value has bits set.
     #[cold]
     fn with_nulls(&mut self, value: &Value, ty: Type) -> Value {
         let given = if let Value::Aggregate(parts) = value { &parts[..] } else { &[] };
         let mut parts: std::collections::BTreeMap<_, _> = given.iter().cloned().collect();
         let omitted: Vec<u32> = match (self.types.kind(ty), self.types.record(ty)) {
             _ if self.types.size(ty) > LARGEST_WITH_NULLS => {
-                self.refuse(Span::NONE, "a zeroed object of more than 16 MiB with `local` or `private` pointers");
+                self.report_unsupported(
+                    Span::NONE,
+                    "a zeroed object of more than 16 MiB with `local` or `private` pointers",
+                );
                 Vec::new()
             }
             (Kind::Array(_, length), _) => (0..length.unwrap_or(0)).collect(),
@@ -87,7 +91,7 @@ impl ModuleBuilder<'_> {
         Value::Aggregate(parts.into_iter().collect())
     }
 
-    /// `value` cut to the integer type `ty`.
+    /// `value` truncated to the integer type `ty`.
     #[inline]
     pub fn int(&mut self, ty: ir::Type, value: u64) -> Constant {
         if matches!(ty, ir::Type::I32 | ir::Type::I64) && value < SMALL_INTS {
@@ -110,16 +114,16 @@ impl ModuleBuilder<'_> {
         if scalar.is_float() { self.intern(ty, ConstantKind::Float(bits)) } else { self.int(ty, bits) }
     }
 
-    /// A vector of `lanes`, or the one lane.
-    pub fn vector(&mut self, lanes: &[Constant]) -> Constant {
-        if let &[lane] = lanes {
-            return lane;
+    /// A vector of `components`, or the scalar if there is only one.
+    pub fn vector(&mut self, components: &[Constant]) -> Constant {
+        if let &[component] = components {
+            return component;
         }
-        let ty = self.vector_type(self.module.constants.type_of(lanes[0]), lanes.len() as u8);
-        self.intern(ty, ConstantKind::Aggregate(lanes.into()))
+        let ty = self.vector_type(self.module.constants.type_of(components[0]), components.len() as u8);
+        self.intern(ty, ConstantKind::Aggregate(components.into()))
     }
 
-    /// A pointer as one to another type, in another space, or both.
+    /// Casts a constant pointer to another pointee type, another address space, or both.
     pub fn cast_address(&mut self, mut pointer: Constant, to: ir::Type) -> Constant {
         for (op, ty) in self.pointer_casts(self.module.constants.type_of(pointer), to) {
             pointer = self.intern(ty, ConstantKind::Cast(op, pointer));
@@ -137,13 +141,13 @@ impl ModuleBuilder<'_> {
         retype.into_iter().chain((between != to).then_some((CastOp::AddrSpaceCast, to)))
     }
 
-    /// `value`, which is of type `ty`, as it lies in memory.
+    /// `value`, which is of type `ty`, in its memory representation.
     pub fn constant(&mut self, value: &Value, ty: Type) -> Constant {
         let lowered = self.memory_type(ty);
         let completed = (self.has_nonzero_null(ty) && self.types.is_aggregate(ty)).then(|| self.with_nulls(value, ty));
         let value = completed.as_ref().unwrap_or(value);
-        match (value, self.lanes(ty), self.types.kind(ty)) {
-            (Value::Address(_), ..) if self.is_sketching => self.undef(lowered),
+        match (value, self.components(ty), self.types.kind(ty)) {
+            (Value::Address(_), ..) if self.omits_addresses => self.undef(lowered),
             (&Value::Address(address), ..) => self.address_constant(address, self.types.pointee(ty), lowered),
             (Value::Block(_), ..) => self.empty_block(),
             (Value::Aggregate(parts), _, Kind::Array(element, length)) if !parts.is_empty() => {
@@ -152,10 +156,11 @@ impl ModuleBuilder<'_> {
             (Value::Aggregate(parts), _, Kind::Record(id)) if !parts.is_empty() => self.record_constant(parts, id, ty),
             (Value::Null | Value::Int(0) | Value::Aggregate(_), ..) => self.zero(lowered),
             (&Value::Int(bits), None | Some((Scalar::Bool, _)), _) => self.integer_as(bits, lowered),
-            (_, lanes, _) => {
-                let scalar = lanes.map_or(Scalar::Int, |(scalar, _)| scalar);
-                let lanes: Vec<_> = value.components().iter().map(|lane| self.number(scalar, lane)).collect();
-                self.vector(&lanes)
+            (_, components, _) => {
+                let scalar = components.map_or(Scalar::Int, |(scalar, _)| scalar);
+                let components: Vec<_> =
+                    value.components().iter().map(|component| self.number(scalar, component)).collect();
+                self.vector(&components)
             }
         }
     }
@@ -172,7 +177,7 @@ impl ModuleBuilder<'_> {
     pub fn address_constant(&mut self, address: Address, pointee: Option<Type>, ty: ir::Type) -> Constant {
         let (mut pointer, space, element) = match address.base {
             Base::Global(id) => {
-                let object = self.program.globals[id].ty;
+                let object = self.unit.globals[id].ty;
                 (self.global(id), space_of(object), self.types.element(object))
             }
             Base::String(id) => (self.string(id), Space::Constant, Some(Type::CHAR)),
@@ -212,7 +217,7 @@ impl ModuleBuilder<'_> {
     fn run(&mut self, parts: &[(u32, Value)], element: Type, range: std::ops::Range<u32>) -> Constant {
         let lowered = self.memory_type(element);
         let ty = self.array_type(lowered, range.len() as u64);
-        if let Some((scalar, 1)) = self.lanes(element) {
+        if let Some((scalar, 1)) = self.components(element) {
             let size = scalar.size() as usize;
             let mut bytes = vec![0; range.len() * size];
             for (index, value) in parts {
@@ -241,14 +246,14 @@ impl ModuleBuilder<'_> {
             has_own_types &= self.module.constants.type_of(constant) == self.memory_type(member.ty);
             pieces.push((member.offset, self.types.size(member.ty), constant));
         }
-        // Spelling out the zeros of a struct with very many members could take memory beyond measure.
+        // Listing the zeros of a struct with very many members would take quadratic memory.
         if !has_own_types || record.fields.len() > LONGEST_GAP as usize * (parts.len() + 1) {
             return self.packed(pieces, self.types.size(ty));
         }
-        let shape = self.record_shape(id).clone();
-        let mut fields: Vec<_> = shape.fields.types.iter().map(|&field| self.zero(field)).collect();
+        let lowered_struct = self.record_layout(id).clone();
+        let mut fields: Vec<_> = lowered_struct.fields.types.iter().map(|&field| self.zero(field)).collect();
         for ((index, _), (.., constant)) in parts.iter().zip(pieces) {
-            fields[shape.indices[*index as usize] as usize] = constant;
+            fields[lowered_struct.indices[*index as usize] as usize] = constant;
         }
         let ty = self.memory_type(ty);
         self.intern(ty, ConstantKind::Aggregate(fields.into()))

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use super::ModuleBuilder;
 use super::abi::Passing;
 use super::body::BodyBuilder;
-use super::ssa::Draft;
+use super::ssa::SsaBuilder;
 use super::symbols::Owner;
 use super::types::scalar_type;
 use crate::base::{Groups, Id};
@@ -30,9 +30,9 @@ pub enum Entry {
     Launch,
 }
 
-/// A function that waits for its body.
+/// A declared function whose body is yet to be lowered.
 #[derive(Clone, Copy)]
-pub struct Job {
+pub struct PendingBody {
     source: hir::FunctionId,
     function: ir::FunctionId,
 }
@@ -44,7 +44,7 @@ pub struct Declaration {
     pub is_variadic: bool,
     pub linkage: Linkage,
     pub is_kernel: bool,
-    /// As [`ModuleBuilder::plan`] gives them.
+    /// As [`ModuleBuilder::classify`] gives them.
     pub passings: Vec<Passing>,
     pub attributes: Attributes,
     pub role: Role,
@@ -105,7 +105,7 @@ impl ModuleBuilder<'_> {
             self.passings.insert(id, passings);
         }
         let function = ir::Function {
-            name: self.claim(name, linkage, Owner::Function(id), span),
+            name: self.assign_symbol(name, linkage, Owner::Function(id), span),
             span,
             ty,
             address: self.intern(pointer, ir::ConstantKind::Function(id)),
@@ -144,11 +144,11 @@ impl ModuleBuilder<'_> {
         is_kernel: bool,
     ) -> Declaration {
         let (signature, is_block) = (self.types.signature(signature), flags.contains(FunctionFlags::BLOCK));
-        let passings = self.plan(signature, is_block, is_kernel);
+        let passings = self.classify(signature, is_block, is_kernel);
         let passing = |slot| passings.get(slot).copied().unwrap_or(Passing::Usual);
         let (mut result, mut parameters) = (self.parameter(signature.result), Vec::new());
-        if let Passing::Whole(carrier) = passing(0) {
-            result = plain(carrier);
+        if let Passing::Whole(coerced) = passing(0) {
+            result = plain(coerced);
         } else if self.types.is_aggregate(signature.result) {
             let attributes = ParameterAttributes::SRET | ParameterAttributes::NOALIAS;
             parameters.extend((passing(0) == Passing::Usual).then_some(Parameter { attributes, ..result }));
@@ -193,7 +193,7 @@ impl ModuleBuilder<'_> {
         if let Some(known) = self.functions[id.index()][entry as usize] {
             return known;
         }
-        let source = &self.program.functions[id];
+        let source = &self.unit.functions[id];
         let body = source.body.as_deref();
         let is_kernel = entry == Entry::Launch;
         let mut declaration = self.declaration(self.symbol(id, entry), source.signature, source.flags, body, is_kernel);
@@ -220,12 +220,12 @@ impl ModuleBuilder<'_> {
         }
         let function = self.declare(declaration, source.span);
         let has_body = source.body.is_some() && self.selection.is_none_or(|selection| (selection.has_body)(id));
-        self.jobs.extend(has_body.then_some(Job { source: id, function }));
+        self.pending_bodies.extend(has_body.then_some(PendingBody { source: id, function }));
         *self.functions[id.index()][entry as usize].insert(function)
     }
 
     fn symbol(&self, id: hir::FunctionId, entry: Entry) -> String {
-        let source = &self.program.functions[id];
+        let source = &self.unit.functions[id];
         let name = &self.cx.names[source.label.unwrap_or(source.name)];
         if source.flags.contains(FunctionFlags::BLOCK) {
             format!("__{name}_block_invoke_{}{}", id.index(), if entry == Entry::Launch { "_kernel" } else { "" })
@@ -241,8 +241,8 @@ impl ModuleBuilder<'_> {
         }
     }
 
-    pub fn define(&mut self, job: Job, draft: &mut Draft) {
-        let (source, function) = (&self.program.functions[job.source], &mut self.module.functions[job.function]);
+    pub fn define(&mut self, pending: PendingBody, ssa: &mut SsaBuilder) {
+        let (source, function) = (&self.unit.functions[pending.source], &mut self.module.functions[pending.function]);
         let Some(body) = source.body.as_deref() else { return };
         if function.body.is_some() {
             let name = function.name.clone();
@@ -252,16 +252,17 @@ impl ModuleBuilder<'_> {
         if matches!(function.role, Role::Builtin(_)) {
             function.role = Role::Plain;
         }
-        BodyBuilder::build(self, draft, source, body, job.function);
-        self.module.functions[job.function].body = Some(draft.finish(self));
-        self.module.functions[job.function].properties = self.properties(&self.module.functions[job.function].role);
+        BodyBuilder::build(self, ssa, source, body, pending.function);
+        self.module.functions[pending.function].body = Some(ssa.finish(self));
+        self.module.functions[pending.function].properties =
+            self.properties(&self.module.functions[pending.function].role);
     }
 
     pub fn builtin(&mut self, id: hir::BuiltinId, span: Span) -> ir::FunctionId {
         if let Some(known) = self.builtins[id.index()] {
             return known;
         }
-        let source = &self.program.builtins[id];
+        let source = &self.unit.builtins[id];
         let (name, signature) = (&self.cx.names[source.name], self.types.signature(source.signature));
         let linked = self.linked_name(name, source.operation, signature.parameters.first());
         let intrinsic = self.options.target.builtin(name).map(|builtin| builtin.intrinsic.to_owned());
@@ -282,7 +283,8 @@ impl ModuleBuilder<'_> {
         *self.builtins[id.index()].insert(function)
     }
 
-    /// The name under which runtimes have a built-in. Notes the extension that an `atom_*` function belongs to.
+    /// The unmangled name under which runtimes define a built-in. Records the extension that an `atom_*` function
+    /// belongs to.
     fn linked_name(&mut self, name: &str, operation: Operation, first: Option<&Type>) -> String {
         let (Operation::Atomic(AtomicFamily::Extension, atomic), Some(object)) =
             (operation, first.and_then(|&ty| self.types.pointee(ty)))
@@ -304,7 +306,7 @@ impl ModuleBuilder<'_> {
     }
 
     pub fn sign(&self, ty: Type) -> Sign {
-        match (self.types.kind(ty), self.lanes(ty)) {
+        match (self.types.kind(ty), self.components(ty)) {
             (Kind::Pointer(pointee), _) => self.sign(pointee),
             (_, Some((scalar, _))) if scalar.is_signed() => Sign::Signed,
             (_, Some((scalar, _))) if scalar.is_integer() => Sign::Unsigned,
@@ -337,11 +339,11 @@ impl ModuleBuilder<'_> {
         *self.intrinsics.entry((intrinsic, operands)).or_insert(function)
     }
 
-    /// Spells `ty` as the names of intrinsics do.
+    /// Appends the suffix for `ty` in the name of an overloaded intrinsic.
     fn write_overload(&self, ty: ir::Type, name: &mut String) {
         let (letter, number, inner) = match self.module.types[ty] {
             TypeKind::Pointer(pointee, space) => ('p', space.into(), Some(pointee)),
-            TypeKind::Vector(element, lanes) => ('v', lanes.into(), Some(element)),
+            TypeKind::Vector(element, components) => ('v', components.into(), Some(element)),
             TypeKind::Int(bits) => ('i', bits.into(), None),
             _ => ('f', self.module.types.bits(ty).unwrap_or(0), None),
         };
@@ -369,7 +371,7 @@ impl ModuleBuilder<'_> {
     pub fn allows_contraction(&self) -> bool {
         let is_import = |function: &ir::Function| function.body.is_none() && matches!(function.role, Role::Plain);
         self.options.flags.contains(Flags::MAD_ENABLE)
-            && self.program.contracts_everywhere
+            && self.unit.contracts_everywhere
             && !self.module.functions.values().iter().any(is_import)
     }
 }

@@ -1,4 +1,5 @@
-//! Variables that are not on the stack, strings, and other constants that need an address.
+//! Variables with static storage duration or in `local` memory, string literals, and other constants that need an
+//! address.
 
 use super::ModuleBuilder;
 use super::symbols::Owner;
@@ -20,18 +21,18 @@ impl ModuleBuilder<'_> {
         if let Some(known) = self.globals[id.index()] {
             return known;
         }
-        let (source, names) = (&self.program.globals[id], &self.cx.names);
-        // The type of the initialiser is needed before the variable exists, yet it may hold the variable's address.
+        let (source, names) = (&self.unit.globals[id], &self.cx.names);
+        // The type of the initializer is needed before the variable exists, yet it may hold the variable's address.
         let is_omitted = self.is_for_analysis() && self.types.size(source.ty) > super::analysis::LARGEST_INITIALIZER;
-        let is_sketch = !is_omitted && source.initializer.as_deref().is_some_and(Value::holds_address);
-        self.is_sketching = is_sketch;
+        let is_deferred = !is_omitted && source.initializer.as_deref().is_some_and(Value::holds_address);
+        self.omits_addresses = is_deferred;
         let initializer = if is_omitted { None } else { self.initializer(source) };
-        self.is_sketching = false;
+        self.omits_addresses = false;
 
         let is_external = source.linkage == hir::Linkage::External;
         // Runtimes find the `local` variables of a kernel by this prefix.
         let name = match source.owner.filter(|_| !is_external) {
-            Some(owner) => format!("{}.{}", &names[self.program.functions[owner].name], &names[source.name]),
+            Some(owner) => format!("{}.{}", &names[self.unit.functions[owner].name], &names[source.name]),
             None => names[source.name].to_owned(),
         };
         let (declared, space) = (self.memory_type(self.stored_type(source.ty)), space_of(source.ty));
@@ -43,7 +44,7 @@ impl ModuleBuilder<'_> {
             _ => Linkage::External,
         };
         let global = self.add_global(name, linkage, ty, space, source.span);
-        self.sketched.extend(is_sketch.then_some((id, global)));
+        self.pending_initializers.extend(is_deferred.then_some((id, global)));
         let global = &mut self.module.globals[global];
         global.is_constant = space == Space::Constant || (space == Space::Global && source.ty.is_const());
         (global.initializer, global.align) = (initializer, Align::new(source.align));
@@ -66,7 +67,7 @@ impl ModuleBuilder<'_> {
         let id = self.module.globals.next_id();
         let pointer = self.pointer_type(ty, space);
         let global = ir::Global {
-            name: self.claim(name, linkage, Owner::Global(id), span),
+            name: self.assign_symbol(name, linkage, Owner::Global(id), span),
             span,
             ty,
             space: self.space_number(space),
@@ -98,7 +99,7 @@ impl ModuleBuilder<'_> {
         if let Some(known) = self.strings[id.index()] {
             return known;
         }
-        let address = self.text_address(&self.program.strings[id]);
+        let address = self.text_address(&self.unit.strings[id]);
         *self.strings[id.index()].insert(address)
     }
 

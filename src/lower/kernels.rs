@@ -1,4 +1,4 @@
-//! What a runtime is told of a kernel and its arguments.
+//! Kernel attributes and argument information.
 
 use super::ModuleBuilder;
 use super::types::{access_of, space_of};

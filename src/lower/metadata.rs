@@ -34,7 +34,7 @@ impl ModuleBuilder<'_> {
         self.node(texts)
     }
 
-    /// A node for one loop alone.
+    /// A distinct `llvm.loop` node.
     pub fn loop_metadata(&mut self, unroll: ir::Unroll) -> MetadataId {
         let (name, count) = match unroll {
             ir::Unroll::Enable => ("llvm.loop.unroll.enable", None),
@@ -46,7 +46,7 @@ impl ModuleBuilder<'_> {
         self.node([self.module.metadata.next_id(), hint])
     }
 
-    pub fn describe(&mut self) {
+    pub fn add_metadata(&mut self) {
         let mut kernels = Vec::new();
         for id in self.module.functions.ids() {
             let Role::Kernel(kernel) = &self.module.functions[id].role else { continue };
@@ -103,7 +103,7 @@ impl ModuleBuilder<'_> {
 
     /// Pointers to `half` need no extension.
     fn computes_with_half(&self) -> bool {
-        let is_half = |ty| self.module.types.lanes(ty).0 == ir::Type::HALF;
+        let is_half = |ty| self.module.types.components(ty).0 == ir::Type::HALF;
         self.module.functions.values().iter().any(|function| {
             let mut insts = function.body.iter().flat_map(|body| body.insts.values());
             function.parameters.iter().any(|parameter| is_half(parameter.ty)) || insts.any(|inst| is_half(inst.ty))

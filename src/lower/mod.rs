@@ -1,8 +1,9 @@
-//! Turns a checked program into LLVM IR.
+//! Lowers a checked translation unit to LLVM IR.
 //!
-//! Lowering starts from what other modules can see: kernels and, but for `--whole-program`, the other external definitions. A function, variable,
-//! string or built-in is declared when reachable code first names it, and a declared function waits in a queue for its
-//! body, so whatever nothing reaches costs nothing. Each body is walked once, into SSA form (see [`ssa`]).
+//! Lowering starts from what other modules can see: kernels and, but for `--whole-program`, the other external
+//! definitions. A function, variable, string or built-in is declared when reachable code first names it, and the bodies
+//! of declared functions are lowered from a worklist, so unreachable definitions cost nothing. Each body is walked
+//! once, into SSA form (see [`ssa`]).
 //!
 //! [`ModuleBuilder`] holds what functions share, and [`body::BodyBuilder`] walks one of them.
 
@@ -35,30 +36,30 @@ use crate::options::Options;
 use crate::source::Span;
 use crate::target::Dialect;
 use crate::types::Types;
-use functions::{Entry, Job};
+use functions::{Entry, PendingBody};
 
 /// A case range with more values than this is tested by comparison.
 pub const WIDEST_LISTED_RANGE: u64 = 16;
 
-/// The module for a program that has no errors, or `None` after reporting what the target cannot express.
-pub fn lower(program: &TranslationUnit, cx: &mut Context, options: &Options) -> Option<ir::Module> {
-    let mut builder = ModuleBuilder::new(program, cx, options);
+/// Lowers a translation unit that has no errors. Returns `None` after reporting what the target does not support.
+pub fn lower(unit: &TranslationUnit, cx: &mut Context, options: &Options) -> Option<ir::Module> {
+    let mut builder = ModuleBuilder::new(unit, cx, options);
     builder.declare_roots();
     builder.define_all();
     builder.complete_records();
     builder.infer_convergence();
     builder.module.allows_contraction = builder.allows_contraction();
-    builder.describe();
+    builder.add_metadata();
     let ModuleBuilder { module, errors, .. } = builder;
-    let is_sound = errors.is_empty();
+    let is_valid = errors.is_empty();
     for error in errors {
         cx.diagnostics.push(error);
     }
-    is_sound.then_some(module)
+    is_valid.then_some(module)
 }
 
 struct ModuleBuilder<'a> {
-    program: &'a TranslationUnit,
+    unit: &'a TranslationUnit,
     types: &'a Types,
     cx: &'a Context,
     options: &'a Options,
@@ -66,12 +67,12 @@ struct ModuleBuilder<'a> {
     errors: Vec<Diagnostic>,
     type_cache: types::Cache,
     symbols: symbols::Symbols,
-    /// The `i32` and `i64` constants from zero on, in turns, as far as they were needed.
+    /// A cache of the small `i32` and `i64` constants, interleaved.
     small_ints: Vec<Option<ir::Constant>>,
     /// By function and [`Entry`].
     functions: Vec<[Option<ir::FunctionId>; 2]>,
     builtins: Vec<Option<ir::FunctionId>>,
-    /// For each function whose target has a plan for its result and parameters.
+    /// The ABI classification of each function that does not use [`abi::Passing::Usual`] throughout.
     passings: FxHashMap<ir::FunctionId, Vec<abi::Passing>>,
     intrinsics: FxHashMap<(ir::Intrinsic, [ir::Type; 2]), ir::FunctionId>,
     globals: Vec<Option<ir::Constant>>,
@@ -79,12 +80,12 @@ struct ModuleBuilder<'a> {
     /// The address of each constant that has no name in the source.
     literals: FxHashMap<(ir::Constant, ir::Align, ir::AddressSpace), ir::Constant>,
     /// The functions that still need their bodies.
-    jobs: VecDeque<Job>,
-    /// The variables whose initialisers still lack the addresses in them.
-    sketched: Vec<(hir::GlobalId, ir::GlobalId)>,
+    pending_bodies: VecDeque<PendingBody>,
+    /// The variables whose initializers still lack the addresses in them.
+    pending_initializers: Vec<(hir::GlobalId, ir::GlobalId)>,
     /// Whether constants get `undef` in place of an address.
-    is_sketching: bool,
-    /// Each callee with a caller.
+    omits_addresses: bool,
+    /// The edges of the call graph, from callee to caller.
     calls: Vec<(u32, ir::FunctionId)>,
     /// The extensions and optional features in use, as SPIR names them.
     used: OrderedSet<&'static str>,
@@ -96,7 +97,7 @@ struct ModuleBuilder<'a> {
 }
 
 impl<'a> ModuleBuilder<'a> {
-    fn new(program: &'a TranslationUnit, cx: &'a Context, options: &'a Options) -> Self {
+    fn new(unit: &'a TranslationUnit, cx: &'a Context, options: &'a Options) -> Self {
         let module = ir::Module {
             triple: options.target.triple.to_owned(),
             data_layout: options.target.data_layout.to_owned(),
@@ -105,8 +106,8 @@ impl<'a> ModuleBuilder<'a> {
             ..ir::Module::default()
         };
         Self {
-            program,
-            types: &program.types,
+            unit,
+            types: &unit.types,
             cx,
             options,
             module,
@@ -114,16 +115,16 @@ impl<'a> ModuleBuilder<'a> {
             type_cache: types::Cache::default(),
             symbols: symbols::Symbols::default(),
             small_ints: Vec::new(),
-            functions: vec![[None; 2]; program.functions.len()],
-            builtins: vec![None; program.builtins.len()],
+            functions: vec![[None; 2]; unit.functions.len()],
+            builtins: vec![None; unit.builtins.len()],
             passings: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
-            globals: vec![None; program.globals.len()],
-            strings: vec![None; program.strings.len()],
+            globals: vec![None; unit.globals.len()],
+            strings: vec![None; unit.strings.len()],
             literals: FxHashMap::default(),
-            jobs: VecDeque::new(),
-            sketched: Vec::new(),
-            is_sketching: false,
+            pending_bodies: VecDeque::new(),
+            pending_initializers: Vec::new(),
+            omits_addresses: false,
             calls: Vec::new(),
             used: OrderedSet::default(),
             files: OrderedSet::default(),
@@ -140,10 +141,10 @@ impl<'a> ModuleBuilder<'a> {
         self.options.dialect == Dialect::Khronos
     }
 
-    /// Reports valid source that a GPU target cannot take.
+    /// Reports valid source that a GPU target does not support.
     #[cold]
-    fn refuse(&mut self, span: Span, what: &str) {
-        let message = format!("{what} cannot be built for `{}`", self.options.target.name);
+    fn report_unsupported(&mut self, span: Span, what: &str) {
+        let message = format!("{what} is not supported on the target `{}`", self.options.target.name);
         self.errors.push(Diagnostic::new(&rules::NOT_FOR_GPU, span, message));
     }
 
@@ -153,15 +154,15 @@ impl<'a> ModuleBuilder<'a> {
     }
 
     fn declare_roots(&mut self) {
-        let program = self.program;
-        for (id, function) in program.functions.iter().filter(|(_, function)| function.body.is_some()) {
+        let unit = self.unit;
+        for (id, function) in unit.functions.iter().filter(|(_, function)| function.body.is_some()) {
             if function.is_kernel() {
                 self.function(id, Entry::Launch);
             } else if self.is_exported(function.linkage) || function.flags.contains(FunctionFlags::KEEP) {
                 self.function(id, Entry::Call);
             }
         }
-        for (id, global) in program.globals.iter() {
+        for (id, global) in unit.globals.iter() {
             // Where a sampler is an object, every use makes its own from the constant.
             let has_storage = self.is_khronos() || !self.is_sampler(global.ty);
             if global.is_defined && self.is_exported(global.linkage) && has_storage {
@@ -171,12 +172,12 @@ impl<'a> ModuleBuilder<'a> {
     }
 
     fn define_all(&mut self) {
-        let mut draft = ssa::Draft::default();
+        let mut ssa = ssa::SsaBuilder::default();
         loop {
-            if let Some(job) = self.jobs.pop_front() {
-                self.define(job, &mut draft);
-            } else if let Some((source, global)) = self.sketched.pop() {
-                self.module.globals[global].initializer = self.initializer(&self.program.globals[source]);
+            if let Some(pending) = self.pending_bodies.pop_front() {
+                self.define(pending, &mut ssa);
+            } else if let Some((source, global)) = self.pending_initializers.pop() {
+                self.module.globals[global].initializer = self.initializer(&self.unit.globals[source]);
             } else {
                 return;
             }

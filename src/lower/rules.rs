@@ -1,4 +1,4 @@
-//! What is valid OpenCL C, but cannot be built.
+//! Valid OpenCL C that a target does not support.
 
 use crate::diagnostic::rules;
 
@@ -32,7 +32,7 @@ rules! {
         bad "// options: --target=nvptx64\nkernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %laneid;\" : \"=r\"(*p));\n}\n",
         good "// options: --target=nvptx64\nkernel void k(global uint *p) {\n    asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*p));\n}\n";
 
-    /// A few things are not built for `amdgcn`, `r600` and `nvptx64`: a block that is launched as a kernel; under
+    /// These are not supported on `amdgcn`, `r600` and `nvptx64`: a block that is launched as a kernel; under
     /// `--runtime=hip`, a `printf` whose format is not known; and a zeroed object of more than 16 MiB that holds
     /// pointers whose null is not zero.
     NOT_FOR_GPU = Error "E0705" "not-for-gpu",

@@ -1,4 +1,4 @@
-//! Keeps the names of functions and globals apart. An internal one gives way by taking a number.
+//! The symbol table. When two names collide, the one with internal linkage gets a numeric suffix.
 
 use rustc_hash::FxHashMap;
 
@@ -26,7 +26,7 @@ impl Symbols {
         if let Some(&(Owner::Function(id), true)) = self.owners.get(name) { Some(id) } else { None }
     }
 
-    fn claim_numbered(&mut self, name: &str, owner: Owner) -> String {
+    fn assign_numbered(&mut self, name: &str, owner: Owner) -> String {
         loop {
             self.last_number += 1;
             let numbered = format!("{name}.{}", self.last_number);
@@ -39,15 +39,15 @@ impl Symbols {
 }
 
 impl ModuleBuilder<'_> {
-    /// The symbol for something new that would like to be called `name`.
-    pub fn claim(&mut self, name: String, linkage: Linkage, owner: Owner, span: Span) -> String {
+    /// A unique symbol for a new function or global, which is `name` if possible.
+    pub fn assign_symbol(&mut self, name: String, linkage: Linkage, owner: Owner, span: Span) -> String {
         let is_external = !matches!(linkage, Linkage::Internal | Linkage::Private);
         match self.symbols.owners.get(&name).copied() {
             None => {}
-            Some(_) if !is_external => return self.symbols.claim_numbered(&name, owner),
+            Some(_) if !is_external => return self.symbols.assign_numbered(&name, owner),
             Some((_, true)) => self.report_clash(&name, span),
             Some((holder, false)) => {
-                let renamed = self.symbols.claim_numbered(&name, holder);
+                let renamed = self.symbols.assign_numbered(&name, holder);
                 match holder {
                     Owner::Function(id) => self.module.functions[id].name = renamed,
                     Owner::Global(id) => self.module.globals[id].name = renamed,
@@ -59,7 +59,7 @@ impl ModuleBuilder<'_> {
     }
 
     pub fn report_clash(&mut self, name: &str, span: Span) {
-        let message = format!("two different declarations both have the symbol `{name}`");
+        let message = format!("conflicting declarations of the symbol `{name}`");
         let error = self.errors.push_mut(Diagnostic::new(&rules::SYMBOL_CLASH, span, message));
         error.help("rename one of them, or make it `static`");
     }

@@ -19,15 +19,15 @@ pub struct Cache {
     pointers: Vec<[Option<ir::Type>; 6]>,
     /// A struct gets its name when it is first met and its fields later, so that pointers need no recursion.
     named: Vec<Option<ir::StructId>>,
-    unshaped: Vec<RecordId>,
-    shapes: Vec<Option<Shape>>,
+    incomplete: Vec<RecordId>,
+    layouts: Vec<Option<StructLayout>>,
     name_counts: FxHashMap<String, u32>,
     pub has_half: bool,
 }
 
-/// How members lie in an IR struct.
+/// The IR struct for a record.
 #[derive(Clone)]
-pub struct Shape {
+pub struct StructLayout {
     pub fields: ir::Fields,
     /// The field that holds each member.
     pub indices: Vec<u32>,
@@ -39,7 +39,7 @@ pub struct Shape {
     pub has_nonzero_null: bool,
 }
 
-/// As a value.
+/// The type of a scalar as an SSA value.
 pub fn scalar_type(scalar: Scalar) -> ir::Type {
     match scalar {
         Scalar::Bool => ir::Type::I1,
@@ -53,12 +53,12 @@ pub fn scalar_type(scalar: Scalar) -> ir::Type {
     }
 }
 
-/// A place with no address space is private.
+/// An object with no address space is private.
 pub fn space_of(ty: Type) -> Space {
     ty.space().unwrap_or(Space::Private)
 }
 
-/// The members that an empty initialiser sets.
+/// The members that an empty initializer sets.
 pub fn zeroed_members(record: &Record) -> &[Field] {
     &record.fields[..record.fields.len().min(if record.is_union { 1 } else { usize::MAX })]
 }
@@ -117,9 +117,9 @@ impl ModuleBuilder<'_> {
         self.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
     }
 
-    /// The element and lane count of an arithmetic type, which may be atomic.
+    /// The element type and component count of an arithmetic type, which may be atomic.
     #[inline]
-    pub fn lanes(&self, ty: Type) -> Option<(Scalar, u8)> {
+    pub fn components(&self, ty: Type) -> Option<(Scalar, u8)> {
         self.types.components(if let Kind::Atomic(value) = self.types.kind(ty) { value } else { ty })
     }
 
@@ -135,10 +135,10 @@ impl ModuleBuilder<'_> {
         self.pointer_type(ir::Type::I8, Space::Generic)
     }
 
-    /// A vector, or for one lane the element.
+    /// A vector, or for one component the element.
     #[inline]
-    pub fn vector_type(&mut self, element: ir::Type, lanes: u8) -> ir::Type {
-        if lanes == 1 { element } else { self.module.types.intern(TypeKind::Vector(element, lanes)) }
+    pub fn vector_type(&mut self, element: ir::Type, components: u8) -> ir::Type {
+        if components == 1 { element } else { self.module.types.intern(TypeKind::Vector(element, components)) }
     }
 
     pub fn array_type(&mut self, element: ir::Type, length: u64) -> ir::Type {
@@ -154,7 +154,7 @@ impl ModuleBuilder<'_> {
         }
     }
 
-    /// That of a pointer to an object of type `ty` in `space`.
+    /// The type of a pointer to an object of type `ty` in `space`.
     #[inline]
     pub fn address_type(&mut self, ty: Type, space: Space) -> ir::Type {
         let pointee = self.memory_type(ty);
@@ -183,9 +183,9 @@ impl ModuleBuilder<'_> {
                 scalar_type(scalar)
             }
             Kind::Enum(_) => scalar_type(self.types.scalar(ty).unwrap_or(Scalar::Int)),
-            Kind::Vector(scalar, lanes) => {
+            Kind::Vector(scalar, components) => {
                 let element = self.memory_type(Type::scalar(scalar));
-                self.vector_type(element, lanes)
+                self.vector_type(element, components)
             }
             Kind::Pointer(pointee) => self.address_type(pointee, space_of(pointee)),
             Kind::Array(element, length) => {
@@ -205,9 +205,9 @@ impl ModuleBuilder<'_> {
                 self.used.extend(image.is_multisampled.then_some("cl_khr_gl_msaa_sharing"));
                 let writes_volume = image.dimension == Dimension::D3 && access != Access::ReadOnly;
                 self.used.extend(writes_volume.then_some("cl_khr_3d_image_writes"));
-                self.object_type(ir::Opaque::Image(image, self.spelt_access(access)), images)
+                self.object_type(ir::Opaque::Image(image, self.access_in_dialect(access)), images)
             }
-            Kind::Pipe(_, access) => self.object_type(ir::Opaque::Pipe(self.spelt_access(access)), Space::Global),
+            Kind::Pipe(_, access) => self.object_type(ir::Opaque::Pipe(self.access_in_dialect(access)), Space::Global),
             Kind::Opaque(Opaque::Sampler) if self.is_khronos() => ir::Type::I32,
             Kind::Opaque(Opaque::Sampler) => self.object_type(ir::Opaque::Sampler, Space::Constant),
             Kind::Opaque(Opaque::Event) => self.object_type(ir::Opaque::Event, Space::Private),
@@ -219,7 +219,7 @@ impl ModuleBuilder<'_> {
     }
 
     /// The access, if the dialect makes it part of types and symbols.
-    pub fn spelt_access(&self, access: Access) -> Option<ir::Access> {
+    pub fn access_in_dialect(&self, access: Access) -> Option<ir::Access> {
         (!self.is_khronos()).then(|| access_of(access))
     }
 
@@ -236,51 +236,53 @@ impl ModuleBuilder<'_> {
             let name = format!("{keyword}.{}", record.name.map_or("anon", |name| &self.cx.names[name]));
             let count = *cache.name_counts.entry(name.clone()).and_modify(|count| *count += 1).or_default();
             let name = if count == 0 { name } else { format!("{name}.{count}") };
-            cache.unshaped.extend(record.layout.map(|_| id));
+            cache.incomplete.extend(record.layout.map(|_| id));
             self.module.types.structs.push(ir::NamedStruct { name, fields: None })
         })
     }
 
     /// Gives every named struct its fields.
     pub fn complete_records(&mut self) {
-        while let Some(id) = self.type_cache.unshaped.pop() {
-            let (named, fields) = (self.named_struct(id), self.record_shape(id).fields.clone());
+        while let Some(id) = self.type_cache.incomplete.pop() {
+            let (named, fields) = (self.named_struct(id), self.record_layout(id).fields.clone());
             self.module.types.structs[named].fields = Some(fields);
         }
     }
 
-    pub fn record_shape(&mut self, id: RecordId) -> &Shape {
-        let shape = entry(&mut self.type_cache.shapes, id.index()).take().unwrap_or_else(|| {
+    pub fn record_layout(&mut self, id: RecordId) -> &StructLayout {
+        let lowered_struct = entry(&mut self.type_cache.layouts, id.index()).take().unwrap_or_else(|| {
             let record = &self.types.records[id];
             let mut members = &record.fields[..];
             if record.is_union {
                 let weight = |member: &&Field| (self.natural_align(member.ty), self.types.size(member.ty));
                 members = members.iter().rev().max_by_key(weight).map_or(&[], std::slice::from_ref);
             }
-            let mut shape = self.shape(members, record.layout.unwrap_or(Layout { size: 0, align: 1 }));
+            let mut lowered_struct = self.struct_layout(members, record.layout.unwrap_or(Layout { size: 0, align: 1 }));
             if self.options.target.abi != Abi::Spir {
-                let may_have_padding = |ty| self.types.record(ty).is_some() || matches!(self.lanes(ty), Some((_, 3)));
-                shape.hides_bytes = record.is_union
+                let may_have_padding =
+                    |ty| self.types.record(ty).is_some() || matches!(self.components(ty), Some((_, 3)));
+                lowered_struct.hides_bytes = record.is_union
                     && members.iter().any(|it| may_have_padding(self.types.innermost(it.ty)))
                     || members.iter().any(|member| self.may_lose_bytes(member.ty));
-                shape.has_nonzero_null = zeroed_members(record).iter().any(|member| self.has_nonzero_null(member.ty));
+                lowered_struct.has_nonzero_null =
+                    zeroed_members(record).iter().any(|member| self.has_nonzero_null(member.ty));
             }
-            shape
+            lowered_struct
         });
-        self.type_cache.shapes[id.index()].insert(shape)
+        self.type_cache.layouts[id.index()].insert(lowered_struct)
     }
 
     /// The alignment that LLVM gives the IR type.
     fn natural_align(&mut self, ty: Type) -> u32 {
         let element = self.types.canonical_unqualified(self.types.innermost(ty));
         match self.types.kind(element) {
-            Kind::Record(id) => self.record_shape(id).align,
+            Kind::Record(id) => self.record_layout(id).align,
             _ => self.types.align(element),
         }
     }
 
-    /// Lays out `members`, whose offsets rise.
-    pub fn shape(&mut self, members: &[Field], layout: Layout) -> Shape {
+    /// Lays out `members`, which are sorted by offset.
+    pub fn struct_layout(&mut self, members: &[Field], layout: Layout) -> StructLayout {
         let mut aligns: Vec<u32> = members.iter().map(|member| self.natural_align(member.ty)).collect();
         let fits = |(member, &align): (&Field, &u32)| (member.offset | layout.size).is_multiple_of(align.into());
         let is_packed = !members.iter().zip(&aligns).all(fits);
@@ -299,7 +301,7 @@ impl ModuleBuilder<'_> {
             end = member.offset + self.types.size(member.ty);
         }
         types.extend(padding(self, end, align, layout.size));
-        Shape {
+        StructLayout {
             fields: ir::Fields { types: types.into(), is_packed },
             indices,
             align,
@@ -315,8 +317,8 @@ impl super::ssa::Memory for ModuleBuilder<'_> {
     }
 
     fn slot_for(&mut self, ty: ir::Type) -> (ir::Type, ir::Align) {
-        let (element, lanes) = self.module.types.lanes(ty);
+        let (element, components) = self.module.types.components(ty);
         let bytes = self.module.types.bits(element).map_or(self.types.address_size, |bits| bits.div_ceil(8));
-        (self.pointer_type(ty, Space::Private), ir::Align::new(bytes * u32::from(lanes).next_power_of_two()))
+        (self.pointer_type(ty, Space::Private), ir::Align::new(bytes * u32::from(components).next_power_of_two()))
     }
 }

@@ -27,7 +27,7 @@ struct Route {
     vendor: Option<&'static str>,
     options: &'static [&'static str],
     extension: &'static str,
-    /// For the runtime's own build. Oclgrind cannot run all that its optimiser makes, and PoCL needs its optimiser.
+    /// For the runtime's own build. Oclgrind cannot run all that its optimizer makes, and PoCL needs its optimizer.
     source_options: &'static str,
 }
 

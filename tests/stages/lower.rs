@@ -27,7 +27,7 @@ fn shift_counts_are_masked() {
 }
 
 #[test]
-fn true_is_one_in_a_scalar_and_minus_one_in_a_lane() {
+fn true_is_one_in_a_scalar_and_minus_one_in_a_component() {
     expect("", "int f(float a, float b) { return a != b; }", &["fcmp une float", "zext i1 … to i32"]);
     expect("", "long2 f(double2 a) { return a < 1; }", &["fcmp olt <2 x double>", "sext <2 x i1> … to <2 x i64>"]);
     expect("", "int2 f(int2 a) { return !a; }", &["sext <2 x i1>"]);
@@ -50,7 +50,7 @@ fn only_signed_scalars_cannot_overflow() {
 }
 
 #[test]
-fn three_lanes_take_the_room_of_four() {
+fn three_components_take_the_room_of_four() {
     expect("", "float3 f(global float3 *p) { return p[1]; }", &["load <3 x float>…align 16"]);
     expect("", "int4 f(float3 v) { return as_int4(v); }", &["shufflevector <3 x float>", "bitcast <4 x float>"]);
     expect("", "void f(global int3 *p) { p->hi = (int2)(7, 8); }", &["store i32 7", "not store i32 8"]);
@@ -64,7 +64,7 @@ fn other_odd_vectors_are_padded_to_be_reinterpreted() {
 }
 
 #[test]
-fn a_swizzle_stores_only_its_lanes() {
+fn a_swizzle_stores_only_its_components() {
     let patterns = ["store float 1.0…align 4", "store float 2.0…align 16", "not load", "not store <4 x float>"];
     expect("", "void f(local float4 *p) { p->wx = (float2)(1, 2); }", &patterns);
 }
@@ -223,7 +223,7 @@ fn a_variable_is_aligned_for_a_struct_that_is_defined_later() {
 }
 
 #[test]
-fn initialisers_hold_addresses() {
+fn initializers_hold_addresses() {
     let source = "struct L { constant struct L *next; constant int *p; constant char *s; }; constant int a[4] = {1};
         constant struct L ring = { &ring, &a[2], \"x\" };";
     expect("", source, &["@ring = …@ring, …getelementptr …@a, i64 0, i64 2)…@.str", "not undef"]);

@@ -79,7 +79,7 @@ fn compile(unit: &TranslationUnit, cx: &mut Context, options: &Options, encoding
 
 fn report(spirv::Error { symbol, span, problem }: spirv::Error, cx: &mut Context) {
     match problem {
-        Problem::Inexpressible(what) => {
+        Problem::Unsupported(what) => {
             cx.diagnostics.report(
                 &NOT_IN_SPIRV,
                 span,

@@ -3,8 +3,9 @@
 use crate::diagnostic::rules;
 
 rules! {
-    /// The source is valid, but SPIR-V has no form for it: `__builtin_trap`, a struct with an array of no elements, or
-    /// an initialiser that leads back to its own variable, for example. Rewrite it, or build for `spir64`.
+    /// The source is valid, but SPIR-V has no form for it: `__builtin_trap`, a struct with a flexible array member, an
+    /// initializer that refers to its own variable, or more than 255 parameters, for example. Rewrite it, or build for
+    /// `spir64`.
     NOT_IN_SPIRV = Error "E0750" "not-in-spirv",
         bad "// options: --target=spirv64\nkernel void k(global int *p) {\n    if (*p < 0) __builtin_trap();\n}\n",
         good "// options: --target=spirv64\nkernel void k(global int *p) {\n    if (*p < 0) printf(\"negative\");\n}\n";

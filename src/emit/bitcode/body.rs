@@ -1,6 +1,6 @@
 //! The block of a function's instructions.
 //!
-//! An operand is the distance back to its value. Only a phi can name a later value, so no record needs the type that
+//! Operands are relative value numbers. Only a phi can name a later value, so no record needs the type that
 //! LLVM adds to a forward reference.
 
 use std::iter::once;
@@ -99,7 +99,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A record of pairs belongs to the function. That of an instruction starts with the instruction's position.
+    /// A record with an even length belongs to the function. An instruction's record starts with its index.
     fn attachments(&mut self, function: &Function, body: &Body) {
         if function.metadata.is_empty() && body.loops.is_empty() {
             return;
@@ -119,7 +119,7 @@ impl Writer<'_> {
     }
 }
 
-/// A floating operation shares the number of its signed twin.
+/// A floating operation shares the opcode of the signed integer one.
 #[inline]
 fn opcode(op: BinaryOp) -> u64 {
     match op {
@@ -139,7 +139,7 @@ fn opcode(op: BinaryOp) -> u64 {
     }
 }
 
-/// LLVM 3.2 ignores those of floating operations.
+/// LLVM 3.2 ignores the fast-math flags.
 #[inline]
 fn flag_bits(flags: Flags) -> u64 {
     const BITS: [(Flags, u64); 8] = [

@@ -72,7 +72,9 @@ impl Writer<'_> {
                 TypeKind::Half => records.plain(ty::HALF, []),
                 TypeKind::Float => records.plain(ty::FLOAT, []),
                 TypeKind::Double => records.plain(ty::DOUBLE, []),
-                TypeKind::Vector(element, lanes) => records.plain(ty::VECTOR, [lanes.into(), numbers.ty(element)]),
+                TypeKind::Vector(element, components) => {
+                    records.plain(ty::VECTOR, [components.into(), numbers.ty(element)])
+                }
                 TypeKind::Array(element, length) => records.plain(ty::ARRAY, [length, numbers.ty(element)]),
                 TypeKind::Pointer(pointee, space) => records.plain(ty::POINTER, [numbers.ty(pointee), space.into()]),
                 TypeKind::Struct(_) => records.plain(ty::LITERAL_STRUCT, fields.into_iter().flatten()),

@@ -9,8 +9,9 @@ const UNSEEN: u32 = u32::MAX;
 /// A named struct whose fields are being numbered.
 const OPEN: u32 = u32::MAX - 1;
 
-/// Types go: the module's own, `metadata`, then a pointer for each piece of assembly. Values go: globals, functions,
-/// the `i32 1` that counts an `alloca`, constants, assembly. All constants belong to the module, not to a body.
+/// The order of types is: the module's own, `metadata`, then a pointer for each piece of assembly. The order of values
+/// is: globals, functions, the `i32 1` that counts an `alloca`, constants, assembly. All constants belong to the
+/// module, not to a body.
 pub struct Numbering<'m> {
     module: &'m Module,
     pub type_order: Vec<Type>,

@@ -109,7 +109,7 @@ const TYPE: Field = Variable(6);
 const ALIGN: Field = Variable(4);
 const BYTE: Field = Fixed(8);
 
-/// Those of each block, in the order of their ids.
+/// The abbreviations of each block, in the order of their ids.
 const ABBREVIATIONS: [(Block, &[Abbreviation]); 3] = {
     use {constant::BYTES, constant::INTEGER, constant::SET_TYPE, inst::*};
     [

@@ -166,22 +166,24 @@ impl<'m> Writer<'m> {
             }
             ir::Op::ExtractElement(vector, index) => {
                 let vector = self.operand(vector);
-                match self.known_lane(index, vector.ty) {
-                    Ok(lane) => self.define(id, Op::CompositeExtract, ty, (vector, lane)),
+                match self.known_component(index, vector.ty) {
+                    Ok(component) => self.define(id, Op::CompositeExtract, ty, (vector, component)),
                     Err(index) => self.define(id, Op::VectorExtractDynamic, ty, (vector, index)),
                 }
             }
             ir::Op::InsertElement(vector, element, index) => {
                 let (vector, element) = (self.operand(vector), self.operand(element));
-                match self.known_lane(index, ty) {
-                    Ok(lane) => self.define(id, Op::CompositeInsert, ty, (element, vector, lane)),
+                match self.known_component(index, ty) {
+                    Ok(component) => self.define(id, Op::CompositeInsert, ty, (element, vector, component)),
                     Err(index) => self.define(id, Op::VectorInsertDynamic, ty, (vector, element, index)),
                 }
             }
             ir::Op::Shuffle(a, b, mask) => {
                 const UNDEFINED: u32 = u32::MAX;
                 let constants = &self.module.constants;
-                let ir::ConstantKind::Aggregate(picks) = &constants[mask] else { unreachable!("a mask lists lanes") };
+                let ir::ConstantKind::Aggregate(picks) = &constants[mask] else {
+                    unreachable!("a mask lists components")
+                };
                 let picks = picks.iter().map(|&pick| constants.int(pick).map_or(UNDEFINED, |pick| pick as u32));
                 let operands = (self.operand(a), self.operand(b), Each(picks));
                 self.define(id, Op::VectorShuffle, ty, operands)
@@ -200,9 +202,9 @@ impl<'m> Writer<'m> {
         }
     }
 
-    fn known_lane(&mut self, index: ir::Value, vector: Ty) -> Result<u32, Value> {
-        let lane = self.known(index).filter(|&lane| lane < vector.lanes.into());
-        lane.map(|lane| lane as u32).ok_or_else(|| self.operand(index))
+    fn known_component(&mut self, index: ir::Value, vector: Ty) -> Result<u32, Value> {
+        let component = self.known(index).filter(|&component| component < vector.components.into());
+        component.map(|component| component as u32).ok_or_else(|| self.operand(index))
     }
 
     #[inline]
@@ -279,14 +281,14 @@ impl<'m> Writer<'m> {
         self.local_variable(pointer)
     }
 
-    /// Starts a block inside one of the IR's, which `may_branch` must have foreseen. Returns the label left behind.
+    /// Starts a block inside one of the IR's, which `may_branch` must have foreseen. Returns the previous label.
     pub fn label(&mut self, label: Id) -> Id {
         self.code.instruction(Op::Label, None, Some(label), ());
         self.frame.current.replace(label).expect("a block is open")
     }
 
-    /// Runs one of two pieces of code, and gives its value.
-    pub fn choose(
+    /// Writes an if-else, and returns the phi of its two values.
+    pub fn if_else(
         &mut self,
         condition: Value,
         then: impl FnOnce(&mut Self) -> Value,

@@ -1,4 +1,5 @@
-//! Casts. SPIR-V's `bool` is no integer and its objects are no pointers, so these take a detour.
+//! Casts. SPIR-V's `bool` is not an integer type and its opaque types are not pointers, so their casts take several
+//! instructions.
 
 use spirv::{Op, StorageClass};
 
@@ -16,7 +17,7 @@ impl Writer<'_> {
             CastOp::Trunc if ty.class == Class::Bool => {
                 let one = self.literal(value.ty, 1);
                 let lowest = self.value(Op::BitwiseAnd, value.ty, (value, one));
-                return self.truth(lowest);
+                return self.is_nonzero(lowest);
             }
             CastOp::AddrSpaceCast => return self.cast_space(value, from, to),
             CastOp::Trunc | CastOp::ZExt => Op::UConvert,
@@ -53,16 +54,16 @@ impl Writer<'_> {
     }
 
     /// Whether an integer is not zero.
-    pub fn truth(&mut self, value: Value) -> Value {
+    pub fn is_nonzero(&mut self, value: Value) -> Value {
         self.compare_with(Op::INotEqual, value, 0)
     }
 
     pub fn compare_with(&mut self, op: Op, value: Value, bits: u64) -> Value {
-        let (ty, other) = (self.bool(value.ty.lanes), self.literal(value.ty, bits));
+        let (ty, other) = (self.bool(value.ty.components), self.literal(value.ty, bits));
         self.value(op, ty, (value, other))
     }
 
-    /// A number that compares as the value does.
+    /// Converts a pointer or an opaque object to an integer, for comparison.
     pub fn comparable(&mut self, value: Value) -> Value {
         match value.ty.class {
             Class::Pointer => self.pointer_bits(value),
@@ -101,7 +102,7 @@ impl Writer<'_> {
     /// Passes the bits through memory, as `CLK_NULL_EVENT` needs.
     fn cast_object(&mut self, mut value: Value, ty: Ty) -> Value {
         if self.constants.in_initializer {
-            return self.refuse_value("a cast of an opaque object in an initialiser", ty);
+            return self.unsupported_value("a cast of an opaque object in an initializer", ty);
         }
         let size = self.size_type();
         if value.ty.class == Class::Int {

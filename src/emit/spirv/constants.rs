@@ -1,6 +1,6 @@
 //! Constants.
 //!
-//! One that holds an address or a cast is an expression. In an initialiser it becomes specialisation constants, and in
+//! One that holds an address or a cast is an expression. In an initializer it becomes specialization constants, and in
 //! a function ordinary instructions at the start.
 
 use std::mem::swap;
@@ -16,7 +16,7 @@ use crate::ir::{Constant, ConstantKind, Module, Type, TypeKind};
 
 pub struct Constants {
     is_expression: Arena<Constant, bool>,
-    /// The others, once they are declared.
+    /// The constants that are not expressions, once they are declared.
     plain: Vec<Option<Value>>,
     literals: FxHashMap<(Id, u64), Value>,
     pub in_initializer: bool,
@@ -93,7 +93,7 @@ impl Writer<'_> {
     fn parts(&mut self, constant: Constant) -> Vec<Value> {
         let Module { constants, types, .. } = self.module;
         let part = |writer: &mut Self, part| match writer.constant(part) {
-            // A variable is no constant, but a cast of it is.
+            // A variable is not a constant, but a cast of it is.
             value if matches!(constants[part], ConstantKind::Global(_)) => writer.value(Op::Bitcast, value.ty, value),
             value => value,
         };
@@ -127,7 +127,7 @@ impl Writer<'_> {
             .fold(empty, |whole, (&part, index)| self.value(Op::CompositeInsert, ty, (part, whole, index)))
     }
 
-    /// The first value of a variable. An array that is too long for one instruction is cut into equal rows.
+    /// The initializer of a variable. An array that is too long for one instruction is cut into equal rows.
     pub fn initializer(&mut self, constant: Constant) -> Value {
         const LONGEST: u64 = u16::MAX as u64 - 3;
         let Module { constants, types, .. } = self.module;
@@ -147,22 +147,22 @@ impl Writer<'_> {
         self.composite(constant, whole, &rows)
     }
 
-    /// A number, in every lane of a vector. For any other type `bits` is 0, and the value is its null.
+    /// A number, in every component of a vector. For any other type `bits` is 0, and the value is its null.
     pub fn literal(&mut self, ty: Ty, bits: u64) -> Value {
         let bits = bits & !u64::MAX.unbounded_shl(ty.bits.into());
         if let Some(&value) = self.constants.literals.get(&(ty.id, bits)) {
             return value;
         }
         let value = match ty.class {
-            _ if ty.lanes > 1 && bits != 0 => {
-                let lane = self.with_lanes(ty, 1);
-                let lanes = std::iter::repeat_n(self.literal(lane, bits), ty.lanes.into());
-                self.declare_constant(Op::ConstantComposite, ty, Each(lanes))
+            _ if ty.components > 1 && bits != 0 => {
+                let component = self.with_components(ty, 1);
+                let components = std::iter::repeat_n(self.literal(component, bits), ty.components.into());
+                self.declare_constant(Op::ConstantComposite, ty, Each(components))
             }
-            Class::Bool if ty.lanes == 1 => {
+            Class::Bool if ty.components == 1 => {
                 self.declare_constant(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, ())
             }
-            Class::Int | Class::Float if ty.lanes == 1 => {
+            Class::Int | Class::Float if ty.components == 1 => {
                 let number = Number { bits, width: ty.bits, is_float: ty.class == Class::Float };
                 self.declare_constant(Op::Constant, ty, number)
             }

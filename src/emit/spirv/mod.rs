@@ -1,10 +1,11 @@
-//! SPIR-V in OpenCL's flavour, as words or as assembly text.
+//! SPIR-V for the OpenCL environment, as words or as assembly text.
 //!
 //! One pass over the functions writes the code. Whatever the code mentions (a type, a constant, a variable, an
 //! import, a capability) is declared in its own section on first use, so a module holds nothing that it does not
 //! need, and its version follows from its capabilities. The sections are joined at the end.
 //!
-//! What SPIR-V cannot express is recorded as an [`Error`], one for each function or variable, and writing goes on with a stand-in.
+//! What SPIR-V cannot express is recorded as an [`Error`], one for each function or variable, and writing continues
+//! with a dummy value.
 
 mod body;
 mod builtins;
@@ -46,7 +47,7 @@ impl fmt::Display for Version {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    /// The function or variable in which the problem was met.
+    /// The function or variable that has the problem.
     pub symbol: String,
     pub span: Span,
     pub problem: Problem,
@@ -55,7 +56,7 @@ pub struct Error {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {
     /// No version of SPIR-V has this.
-    Inexpressible(&'static str),
+    Unsupported(&'static str),
     /// This built-in or attribute needs a later version than the one asked for.
     NeedsVersion(String, Version),
 }

@@ -129,7 +129,7 @@ impl<'m> Writer<'m> {
         match self.symbols.globals[id.index()] {
             Progress::Declared(variable) => return variable,
             Progress::Initializing => {
-                return self.refuse_value("an initialiser that leads back to its own variable", ty);
+                return self.unsupported_value("an initializer that refers to its own variable", ty);
             }
             Progress::Unseen => self.symbols.globals[id.index()] = Progress::Initializing,
         }
@@ -202,10 +202,10 @@ impl<'m> Writer<'m> {
 
     fn function_head(&mut self, id: Id, function: &Function) -> (Section, Vec<Value>) {
         if self.module.types.signature(function.ty).is_some_and(|signature| signature.is_variadic) {
-            self.refuse("a function with a variable number of arguments");
+            self.unsupported("a variadic function");
         }
         if function.parameters.len() > MAX_PARAMETERS {
-            self.refuse("more than 255 parameters");
+            self.unsupported("more than 255 parameters");
         }
         let has = |attribute| function.attributes.contains(attribute);
         let control = Mask([
@@ -253,9 +253,9 @@ impl<'m> Writer<'m> {
             values.into_iter().for_each(|values| self.modes.op(Op::ExecutionMode, (id, mode, Each(values.to_vec()))));
         };
         let vector_type = kernel.vector_type.and_then(|(ty, _)| {
-            let (lane, lanes) = self.module.types.lanes(ty);
-            let count = if lanes > 1 { u32::from(lanes) << 16 } else { 0 };
-            Some(count | HINTS.iter().position(|&hint| hint == lane)? as u32)
+            let (component, components) = self.module.types.components(ty);
+            let count = if components > 1 { u32::from(components) << 16 } else { 0 };
+            Some(count | HINTS.iter().position(|&hint| hint == component)? as u32)
         });
         mode(ExecutionMode::LocalSize, kernel.required_size.as_ref().map(|size| &size[..]));
         mode(ExecutionMode::LocalSizeHint, kernel.size_hint.as_ref().map(|size| &size[..]));

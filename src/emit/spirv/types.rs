@@ -12,10 +12,10 @@ use crate::ir::{Access, AddressSpace, Dimension, Fields, Image, Module, Opaque, 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Ty {
     pub id: Id,
-    /// For a vector, these two are those of its lanes.
+    /// For a vector, these two are those of its components.
     pub class: Class,
     pub bits: u8,
-    pub lanes: u8,
+    pub components: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ impl Operand for Ty {
     }
 }
 
-/// What tells a type from all others, for every type but a struct.
+/// The key under which each type but a struct is interned.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Void,
@@ -84,14 +84,14 @@ impl Writer<'_> {
             TypeKind::Half => self.number(Class::Float, 16, 1),
             TypeKind::Float => self.number(Class::Float, 32, 1),
             TypeKind::Double => self.number(Class::Float, 64, 1),
-            TypeKind::Vector(lane, lanes) => {
-                if !super::is_vector_size_supported(lanes) {
-                    self.refuse("a vector whose length is not 2, 3, 4, 8 or 16");
+            TypeKind::Vector(component, components) => {
+                if !super::is_vector_size_supported(components) {
+                    self.unsupported("a vector whose length is not 2, 3, 4, 8 or 16");
                 }
-                let lane = self.ty(lane);
-                self.with_lanes(lane, lanes)
+                let component = self.ty(component);
+                self.with_components(component, components)
             }
-            // No array is empty. A longer one does no harm, but for the size of a struct around it.
+            // SPIR-V has no empty arrays. One element does no harm, except within a struct, where it is an error.
             TypeKind::Array(element, length) => {
                 let element = self.ty(element);
                 self.array(element, length.max(1))
@@ -120,7 +120,7 @@ impl Writer<'_> {
         self.require_storage(storage);
         self.globals.op(Op::TypeForwardPointer, (id, storage));
         self.types.forward.push((id, pointee, storage));
-        Ty { id, class: Class::Pointer, bits: 0, lanes: 1 }
+        Ty { id, class: Class::Pointer, bits: 0, components: 1 }
     }
 
     fn holds_open_struct(&self, ty: Type, seen: &mut FxHashSet<Type>) -> bool {
@@ -140,7 +140,7 @@ impl Writer<'_> {
             None => self.declare_type(Class::Other, Op::TypeOpaque, name.map(debug_text)),
             Some(Fields { types: fields, is_packed }) => {
                 if fields.iter().any(|&field| matches!(types[field], TypeKind::Array(_, 0))) {
-                    self.refuse("a struct with an array of no elements");
+                    self.unsupported("a struct with a flexible or zero-length array member");
                 }
                 self.types.open.insert(ty);
                 let fields: Vec<_> = fields.iter().map(|&field| self.ty(field)).collect();
@@ -159,7 +159,7 @@ impl Writer<'_> {
         {
             let pointee = self.ty(pointee);
             self.globals.instruction(Op::TypePointer, None, Some(id), (storage, pointee));
-            let pointer = Ty { id, class: Class::Pointer, bits: 0, lanes: 1 };
+            let pointer = Ty { id, class: Class::Pointer, bits: 0, components: 1 };
             self.types.by_key.insert(Key::Pointer(storage, pointee.id), pointer);
         }
         translated
@@ -178,7 +178,7 @@ impl Writer<'_> {
             Opaque::Queue => (Op::TypeQueue, Capability::DeviceEnqueue),
             Opaque::ReserveId => (Op::TypeReserveId, Capability::Pipes),
             Opaque::Vendor(name) => {
-                self.refuse("the types of a vendor's extension");
+                self.unsupported("an opaque type of a vendor extension");
                 return self.declare_type(Class::Object, Op::TypeOpaque, name);
             }
         };
@@ -208,22 +208,22 @@ impl Writer<'_> {
         self.intern(Key::SampledImage(image.id), Class::Object, Op::TypeSampledImage, image)
     }
 
-    pub fn number(&mut self, class: Class, bits: u8, lanes: u8) -> Ty {
-        let key = Key::Number(class, bits, lanes);
+    pub fn number(&mut self, class: Class, bits: u8, components: u8) -> Ty {
+        let key = Key::Number(class, bits, components);
         if let Some(&ty) = self.types.by_key.get(&key) {
             return ty;
         }
         let ty = match class {
-            _ if lanes > 1 => {
-                let lane = self.number(class, bits, 1);
-                self.declare_type(class, Op::TypeVector, (lane, u32::from(lanes)))
+            _ if components > 1 => {
+                let component = self.number(class, bits, 1);
+                self.declare_type(class, Op::TypeVector, (component, u32::from(components)))
             }
             Class::Int => self.declare_type(class, Op::TypeInt, (u32::from(bits), 0)),
             Class::Float => self.declare_type(class, Op::TypeFloat, u32::from(bits)),
             _ => self.declare_type(class, Op::TypeBool, ()),
         };
         match (class, bits) {
-            _ if lanes > 4 => self.require(Capability::Vector16),
+            _ if components > 4 => self.require(Capability::Vector16),
             (Class::Int, 8) => self.require(Capability::Int8),
             (Class::Int, 16) => self.require(Capability::Int16),
             (Class::Int, 64) => self.require(Capability::Int64),
@@ -231,15 +231,15 @@ impl Writer<'_> {
             (Class::Float, 64) => self.require(Capability::Float64),
             _ => {}
         }
-        *self.types.by_key.entry(key).or_insert(Ty { bits, lanes, ..ty })
+        *self.types.by_key.entry(key).or_insert(Ty { bits, components, ..ty })
     }
 
-    pub fn with_lanes(&mut self, ty: Ty, lanes: u8) -> Ty {
-        self.number(ty.class, ty.bits, lanes)
+    pub fn with_components(&mut self, ty: Ty, components: u8) -> Ty {
+        self.number(ty.class, ty.bits, components)
     }
 
-    pub fn bool(&mut self, lanes: u8) -> Ty {
-        self.number(Class::Bool, 1, lanes)
+    pub fn bool(&mut self, components: u8) -> Ty {
+        self.number(Class::Bool, 1, components)
     }
 
     pub fn size_type(&mut self) -> Ty {
@@ -274,7 +274,7 @@ impl Writer<'_> {
     fn declare_type(&mut self, class: Class, op: Op, operands: impl Operand) -> Ty {
         let id = self.id();
         self.globals.instruction(op, None, Some(id), operands);
-        Ty { id, class, bits: 0, lanes: 1 }
+        Ty { id, class, bits: 0, components: 1 }
     }
 }
 

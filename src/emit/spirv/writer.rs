@@ -158,20 +158,20 @@ impl<'m> Writer<'m> {
         }
     }
 
-    pub fn refuse(&mut self, what: &'static str) {
-        self.report(Problem::Inexpressible(what));
+    pub fn unsupported(&mut self, what: &'static str) {
+        self.report(Problem::Unsupported(what));
     }
 
-    /// Refuses `what`, and gives a stand-in for its value.
-    pub fn refuse_value(&mut self, what: &'static str, ty: Ty) -> Value {
-        self.refuse(what);
+    /// Reports `what`, and returns a dummy value.
+    pub fn unsupported_value(&mut self, what: &'static str, ty: Ty) -> Value {
+        self.unsupported(what);
         Value { id: self.id(), ty }
     }
 
     pub fn check_length(&mut self, has_overflowed: bool) {
         // A section stays overflowed, so only the first such error is in the right place.
         if has_overflowed && self.errors.is_empty() {
-            self.refuse("a list or a name of more than 65,535 words");
+            self.unsupported("an instruction of more than 65,535 words");
         }
     }
 
@@ -182,7 +182,7 @@ impl<'m> Writer<'m> {
         id
     }
 
-    /// Notes that a value of this type exists. Without one, `half` is only a format in memory.
+    /// Records that a value of this type exists. Without one, `half` is only a format in memory.
     #[inline]
     pub fn typed(&mut self, id: Id, ty: Ty) -> Value {
         if ty.bits == 16 && ty.class == Class::Float {
@@ -191,7 +191,7 @@ impl<'m> Writer<'m> {
         Value { id, ty }
     }
 
-    /// Appends an instruction with a result: to the function, or as a constant to the initialiser being written.
+    /// Appends an instruction with a result: to the function, or as a constant to the initializer being written.
     #[inline]
     pub fn value(&mut self, op: Op, ty: Ty, operands: impl Operand) -> Value {
         let id = self.id();

@@ -1,4 +1,4 @@
-//! Checks that a module keeps LLVM's rules and the promises of this model, on which the writers rely.
+//! Checks that a module obeys LLVM's rules and the invariants of this IR, on which the writers rely.
 //!
 //! One pass over each body checks its layout and its types (`typing`). Another checks that phis match the edges and
 //! that each definition dominates its uses (`flow`).
@@ -15,13 +15,13 @@ use crate::base::{Id, OrderedSet};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VerifyError {
     /// A global, a function, or an instruction as the text form names it.
-    pub place: String,
+    pub location: String,
     pub problem: &'static str,
 }
 
 impl fmt::Display for VerifyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.problem)
+        write!(f, "{}: {}", self.location, self.problem)
     }
 }
 
@@ -37,29 +37,31 @@ fn require(holds: bool, problem: &'static str) -> Check {
 
 pub fn verify(module: &Module) -> Result<(), VerifyError> {
     for (constant, ty, kind) in module.constants.iter() {
-        typing::constant(module, ty, kind)
-            .map_err(|problem| VerifyError { place: format!("constant {} ({kind:?})", constant.index()), problem })?;
+        typing::constant(module, ty, kind).map_err(|problem| VerifyError {
+            location: format!("constant {} ({kind:?})", constant.index()),
+            problem,
+        })?;
     }
     let mut names = OrderedSet::default();
     let mut symbol = |name, linkage, is_defined: bool, rest: Check| {
         require(!str::is_empty(name) && names.insert(name), "the name is empty or taken")
             .and(require(is_defined || linkage == Linkage::External, "a declaration must be external"))
             .and(rest)
-            .map_err(|problem| VerifyError { place: format!("@{name}"), problem })
+            .map_err(|problem| VerifyError { location: format!("@{name}"), problem })
     };
     for (id, global) in module.globals.iter() {
         let address = module.types.pointee(module.constants.type_of(global.address));
         let fits = global.initializer.is_none_or(|initializer| module.constants.type_of(initializer) == global.ty);
         let is_own = module.constants[global.address] == ConstantKind::Global(id);
         let check = require(is_own && address == Some((global.ty, global.space)), "the address is not its own")
-            .and(require(fits, "the initialiser has another type"));
+            .and(require(fits, "the initializer has another type"));
         symbol(&global.name, global.linkage, global.initializer.is_some(), check)?;
     }
     for function in module.functions.values() {
         symbol(&function.name, function.linkage, function.body.is_some(), signature(module, function))?;
         let Some(body) = &function.body else { continue };
         self::body(module, function, body).map_err(|(id, problem)| VerifyError {
-            place: format!("@{}, %v{} ({:?})", function.name, id.index(), body.insts[id].op),
+            location: format!("@{}, %v{} ({:?})", function.name, id.index(), body.insts[id].op),
             problem,
         })?;
     }

@@ -11,16 +11,16 @@ const OPERANDS: &str = "the operands have the wrong types";
 const RESULT: &str = "the result has the wrong type";
 
 fn is_int(types: &Types, ty: Type) -> bool {
-    matches!(types[types.lanes(ty).0], TypeKind::Int(_))
+    matches!(types[types.components(ty).0], TypeKind::Int(_))
 }
 
-/// SPIR-V's `bool` is no integer, so this model does little with `i1`.
+/// SPIR-V's `bool` is not an integer type, so this IR allows few operations on `i1`.
 fn is_wide_int(types: &Types, ty: Type) -> bool {
-    is_int(types, ty) && types.lanes(ty).0 != Type::I1
+    is_int(types, ty) && types.components(ty).0 != Type::I1
 }
 
 fn is_float(types: &Types, ty: Type) -> bool {
-    matches!(types.lanes(ty).0, Type::HALF | Type::FLOAT | Type::DOUBLE)
+    matches!(types.components(ty).0, Type::HALF | Type::FLOAT | Type::DOUBLE)
 }
 
 fn is_sized(types: &Types, ty: Type) -> bool {
@@ -42,7 +42,9 @@ pub fn constant(module: &Module, ty: Type, kind: &ConstantKind) -> Check {
         ConstantKind::Aggregate(parts) => {
             let mut given = parts.iter().map(|&part| constants.type_of(part));
             match types[ty] {
-                TypeKind::Vector(lane, count) => parts.len() == usize::from(count) && given.all(|part| part == lane),
+                TypeKind::Vector(component, count) => {
+                    parts.len() == usize::from(count) && given.all(|part| part == component)
+                }
                 TypeKind::Array(element, count) => parts.len() as u64 == count && given.all(|part| part == element),
                 _ => types.fields(ty).is_some_and(|fields| given.eq(fields.types.iter().copied())),
             }
@@ -63,7 +65,7 @@ pub fn instruction(module: &Module, function: &Function, body: &Body, Inst { op,
     let Module { types, constants, .. } = module;
     let of = |value| module.type_of(function, body, value);
     let pointee = |ty| types.pointee(ty).map(|(pointee, _)| pointee).filter(|&pointee| is_sized(types, pointee));
-    let lanes_of = |vector| Some(types.lanes(vector)).filter(|&(lane, _)| lane != vector);
+    let components_of = |vector| Some(types.components(vector)).filter(|&(component, _)| component != vector);
     let call = |signature, arguments: List<Value>| {
         let signature = types.signature(signature).ok_or("the callee is no function")?;
         let (fixed, rest) = body.operands[arguments].split_at_checked(signature.parameters.len()).ok_or(OPERANDS)?;
@@ -94,27 +96,29 @@ pub fn instruction(module: &Module, function: &Function, body: &Body, Inst { op,
                 true => is_float(types, of(a)),
                 false => is_wide_int(types, of(a)) || types.pointee(of(a)).is_some(),
             };
-            (suits && of(a) == of(b), types.lanes(ty) == (Type::I1, types.lanes(of(a)).1))
+            (suits && of(a) == of(b), types.components(ty) == (Type::I1, types.components(of(a)).1))
         }
         Op::Cast(op, value) => (can_cast(types, op, of(value), ty), true),
         Op::Select(condition, a, b) => {
-            let fits = types.lanes(of(condition)) == (Type::I1, types.lanes(ty).1) && of(a) == of(b);
+            let fits = types.components(of(condition)) == (Type::I1, types.components(ty).1) && of(a) == of(b);
             (fits, of(a) == ty && (is_int(types, ty) || is_float(types, ty)))
         }
         // LLVM 3.2 takes no other index than an `i32`.
         Op::ExtractElement(vector, index) => {
-            (of(index) == Type::I32, lanes_of(of(vector)).is_some_and(|(lane, _)| lane == ty))
+            (of(index) == Type::I32, components_of(of(vector)).is_some_and(|(component, _)| component == ty))
         }
-        Op::InsertElement(vector, element, index) => {
-            (of(index) == Type::I32 && lanes_of(ty).is_some_and(|(lane, _)| lane == of(element)), of(vector) == ty)
-        }
+        Op::InsertElement(vector, element, index) => (
+            of(index) == Type::I32 && components_of(ty).is_some_and(|(component, _)| component == of(element)),
+            of(vector) == ty,
+        ),
         Op::Shuffle(a, b, mask) => {
-            let (Some((lane, count)), ConstantKind::Aggregate(picks)) = (lanes_of(of(a)), &constants[mask]) else {
+            let (Some((component, count)), ConstantKind::Aggregate(picks)) = (components_of(of(a)), &constants[mask])
+            else {
                 return Err(OPERANDS);
             };
-            let is_lane = |&pick| constants.int(pick).is_none_or(|pick| pick < 2 * u64::from(count));
-            let is_mask = types.lanes(constants.type_of(mask)).0 == Type::I32 && picks.iter().all(is_lane);
-            (of(a) == of(b) && is_mask, lanes_of(ty) == Some((lane, picks.len() as u8)))
+            let is_component = |&pick| constants.int(pick).is_none_or(|pick| pick < 2 * u64::from(count));
+            let is_mask = types.components(constants.type_of(mask)).0 == Type::I32 && picks.iter().all(is_component);
+            (of(a) == of(b) && is_mask, components_of(ty) == Some((component, picks.len() as u8)))
         }
         Op::ExtractValue(aggregate, field) => {
             (true, types.fields(of(aggregate)).and_then(|fields| fields.types.get(field as usize)) == Some(&ty))
@@ -159,8 +163,8 @@ fn gep(module: &Module, pointer: Type, indices: impl Iterator<Item = (Type, Opti
 }
 
 fn can_cast(types: &Types, op: CastOp, from: Type, to: Type) -> bool {
-    let ((from_lane, from_count), (to_lane, to_count)) = (types.lanes(from), types.lanes(to));
-    let (from_bits, to_bits) = (types.bits(from_lane), types.bits(to_lane));
+    let ((from_component, from_count), (to_component, to_count)) = (types.components(from), types.components(to));
+    let (from_bits, to_bits) = (types.bits(from_component), types.bits(to_component));
     let (int, float) = (|ty| is_int(types, ty), |ty| is_float(types, ty));
     let space = |ty| types.pointee(ty).map(|(_, space)| space);
     let suits = match op {

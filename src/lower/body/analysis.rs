@@ -1,7 +1,7 @@
 //! What a body gains when it is [lowered for the analyses](crate::lower::analysis).
 
 use super::BodyBuilder;
-use super::places::Root;
+use super::lvalues::Storage;
 use crate::base::Id;
 use crate::hir::{ExprId, LocalId};
 use crate::ir::{self, Op, Value};
@@ -10,30 +10,30 @@ use crate::lower::functions::Callee;
 impl BodyBuilder<'_, '_> {
     /// As [`Self::value`], with the expression's span on its instructions.
     pub fn value_with_span(&mut self, id: ExprId) -> Value {
-        let outer = self.draft.set_span(self.body.exprs[id].span);
+        let outer = self.ssa.set_span(self.body.exprs[id].span);
         let value = self.evaluate(id);
-        let probe = self.unit.selection.and_then(|selection| selection.probe);
+        let probe = self.parent.selection.and_then(|selection| selection.probe);
         if let Some((function, _)) = probe.filter(|&(_, probed)| probed == id)
-            && self.unit.program.functions[function].body.as_deref().is_some_and(|body| std::ptr::eq(body, self.body))
+            && self.parent.unit.functions[function].body.as_deref().is_some_and(|body| std::ptr::eq(body, self.body))
         {
             let declaration = self.runtime_function("probe.value", Callee::DeviceLibrary, ir::Type::VOID, &[value]);
-            let marker = self.unit.declare(declaration, self.body.span);
-            self.unit.probe = Some(marker);
+            let marker = self.parent.declare(declaration, self.body.span);
+            self.parent.probe = Some(marker);
             self.emit_call(marker, &[value]);
         }
-        self.draft.set_span(outer);
+        self.ssa.set_span(outer);
         value
     }
 
     /// Puts a variable in memory, and stores `undef` to it.
     pub fn declare_uninitialized(&mut self, id: LocalId) {
         let local = &self.body.locals[id];
-        self.draft.set_span(local.span);
-        let contents = self.unit.memory_type(local.ty);
+        self.ssa.set_span(local.span);
+        let contents = self.parent.memory_type(local.ty);
         let slot = self.slot(contents, ir::Align::new(local.align));
-        self.locals[id.index()] = Some(Root::Memory(slot));
-        let value = self.unit.undef(contents).into();
+        self.locals[id.index()] = Some(Storage::Memory(slot));
+        let value = self.parent.undef(contents).into();
         let store = Op::Store { value, pointer: slot.pointer, align: slot.align, is_volatile: false };
-        self.draft.push(store, ir::Type::VOID);
+        self.ssa.push(store, ir::Type::VOID);
     }
 }

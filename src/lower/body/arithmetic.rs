@@ -1,4 +1,4 @@
-//! Operators on scalars and vectors. Constant operands are folded by `hir::fold`, lane by lane.
+//! Operators on scalars and vectors. Constant operands are folded by `hir::fold`, component by component.
 
 use smallvec::SmallVec;
 
@@ -8,16 +8,16 @@ use crate::ir::{self, CastOp, Constant, ConstantKind, Flags, Intrinsic, Op, Pred
 use crate::target::{Abi, Format};
 use crate::types::{Scalar, Type};
 
-/// An element type and a lane count.
+/// An element type and a component count.
 pub type Numeric = (Scalar, u8);
 
 impl BodyBuilder<'_, '_> {
-    /// Applies `compute` to each lane, if all the operands are constants whose lanes are of type `from`.
+    /// Applies `compute` to each component, if all the operands are constants whose components are of type `from`.
     #[inline]
     pub fn fold<const N: usize>(
         &mut self,
         operands: [Value; N],
-        (from, lanes): Numeric,
+        (from, components): Numeric,
         to: Scalar,
         compute: impl Fn(&[hir::Value]) -> Option<hir::Value>,
     ) -> Option<Value> {
@@ -25,32 +25,32 @@ impl BodyBuilder<'_, '_> {
             return None;
         }
         let mut results = SmallVec::<[Constant; 16]>::new();
-        for lane in 0..lanes {
-            let known = operands.iter().map(|&operand| self.known_lane(operand, lane, from));
+        for component in 0..components {
+            let known = operands.iter().map(|&operand| self.known_component(operand, component, from));
             let result = compute(&known.collect::<Option<SmallVec<[_; 2]>>>()?)?;
-            results.push(self.unit.number(to, &result));
+            results.push(self.parent.number(to, &result));
         }
-        Some(self.unit.vector(&results).into())
+        Some(self.parent.vector(&results).into())
     }
 
-    fn known_lane(&self, value: Value, lane: u8, scalar: Scalar) -> Option<hir::Value> {
-        match self.unit.module.constants[self.constant_lane(value, lane)?] {
+    fn known_component(&self, value: Value, component: u8, scalar: Scalar) -> Option<hir::Value> {
+        match self.parent.module.constants[self.constant_component(value, component)?] {
             ConstantKind::Int(bits) | ConstantKind::Float(bits) => fold::from_bits(scalar, bits),
             _ => None,
         }
     }
 
-    /// A constant with `value` in every lane.
-    fn uniform(&mut self, value: hir::Value, (scalar, lanes): Numeric) -> Value {
-        let lane = self.unit.number(scalar, &value);
-        self.splat(lane.into(), lanes)
+    /// A constant with `value` in every component.
+    fn uniform(&mut self, value: hir::Value, (scalar, components): Numeric) -> Value {
+        let component = self.parent.number(scalar, &value);
+        self.splat(component.into(), components)
     }
 
     /// An operator that is neither a comparison nor logical.
     #[inline]
     pub fn arithmetic(&mut self, op: BinaryOp, numeric: Numeric, left: Value, mut right: Value) -> Value {
         use ir::BinaryOp as Ir;
-        let (scalar, lanes) = numeric;
+        let (scalar, components) = numeric;
         if let Some(folded) = self.fold([left, right], numeric, scalar, |x| fold::binary(op, scalar, &x[0], &x[1])) {
             return folded;
         }
@@ -71,24 +71,24 @@ impl BodyBuilder<'_, '_> {
             BinaryOp::BitOr => Ir::Or,
             _ => Ir::Xor,
         };
-        // A shift uses only as many bits of its count as it takes to number those of an element.
+        // The count of a shift is taken modulo the width of an element (OpenCL C 6.5.10).
         if op.is_shift() && self.known_int(right).is_none_or(|count| count >= scalar.bits().into()) {
             let mask = self.uniform(hir::Value::Int((scalar.bits() - 1).into()), numeric);
             right = self.arithmetic(BinaryOp::BitAnd, numeric, right, mask);
         }
-        // Lanes of vectors, and types narrower than `int`, wrap around.
+        // Components of vectors, and types narrower than `int`, wrap around.
         let cannot_overflow = matches!(lowered, Ir::Add | Ir::Sub | Ir::Mul)
-            && matches!((scalar, lanes), (Scalar::Int | Scalar::Long, 1));
+            && matches!((scalar, components), (Scalar::Int | Scalar::Long, 1));
         let flags = match scalar {
             _ if scalar.is_float() => self.float_flags,
             _ if cannot_overflow => Flags::NSW,
             _ => Flags::empty(),
         };
-        self.draft.push(Op::Binary(lowered, flags, left, right), self.type_of(left))
+        self.ssa.push(Op::Binary(lowered, flags, left, right), self.type_of(left))
     }
 
-    /// As [`Self::arithmetic`], but under `FP_CONTRACT` a sum may fuse with an operand that is written as a product in the
-    /// same expression (C99 6.5p8).
+    /// As [`Self::arithmetic`], but under `FP_CONTRACT` a sum may fuse with an operand that is written as a product in
+    /// the same expression (C99 6.5p8).
     #[inline]
     pub fn contracted(
         &mut self,
@@ -109,7 +109,7 @@ impl BodyBuilder<'_, '_> {
 
     /// The factors of a product or of its negation, unless it was folded.
     fn factors(&mut self, product: Value, numeric: Numeric) -> Option<[Value; 2]> {
-        match self.origin(product)? {
+        match self.definition(product)? {
             Op::Binary(ir::BinaryOp::FMul, _, a, b) => Some([a, b]),
             Op::Binary(ir::BinaryOp::FSub, _, _, negated) => {
                 let [a, b] = self.factors(negated, numeric)?;
@@ -128,7 +128,7 @@ impl BodyBuilder<'_, '_> {
         mut c: Value,
         product_is_left: bool,
     ) -> Value {
-        let (ty, target) = (self.type_of(a), self.unit.options.target);
+        let (ty, target) = (self.type_of(a), self.parent.options.target);
         let uses_flags = match target.format {
             // SPIR-V can allow contraction of one instruction only together with all other fast-math flags.
             Format::SpirV => self.float_flags.contains(Flags::FAST),
@@ -137,16 +137,16 @@ impl BodyBuilder<'_, '_> {
         };
         if uses_flags {
             let flags = self.float_flags | Flags::CONTRACT;
-            let product = self.draft.push(Op::Binary(ir::BinaryOp::FMul, flags, a, b), ty);
+            let product = self.ssa.push(Op::Binary(ir::BinaryOp::FMul, flags, a, b), ty);
             let (left, right) = if product_is_left { (product, c) } else { (c, product) };
             let op = if op == BinaryOp::Add { ir::BinaryOp::FAdd } else { ir::BinaryOp::FSub };
-            return self.draft.push(Op::Binary(op, flags, left, right), ty);
+            return self.ssa.push(Op::Binary(op, flags, left, right), ty);
         }
         if op == BinaryOp::Sub {
             let subtracted = if product_is_left { &mut c } else { &mut a };
             *subtracted = self.negate(*subtracted, numeric);
         }
-        let function = self.unit.intrinsic(Intrinsic::Fmuladd, [ty; 2]);
+        let function = self.parent.intrinsic(Intrinsic::Fmuladd, [ty; 2]);
         self.emit_call(function, &[a, b, c])
     }
 
@@ -164,10 +164,10 @@ impl BodyBuilder<'_, '_> {
         self.arithmetic(BinaryOp::BitXor, numeric, value, ones)
     }
 
-    /// The result has an `i1` for each lane.
+    /// The result has an `i1` for each component.
     pub fn compare(&mut self, op: BinaryOp, numeric: Numeric, left: Value, right: Value) -> Value {
         use Predicate::*;
-        let (scalar, lanes) = numeric;
+        let (scalar, components) = numeric;
         if let Some(folded) =
             self.fold([left, right], numeric, Scalar::Bool, |x| fold::binary(op, scalar, &x[0], &x[1]))
         {
@@ -183,21 +183,21 @@ impl BodyBuilder<'_, '_> {
         };
         let integer = if scalar.is_signed() { signed } else { unsigned };
         let op = Op::Compare(if scalar.is_float() { float } else { integer }, left, right);
-        self.draft.push(op, self.unit.vector_type(ir::Type::I1, lanes))
+        self.ssa.push(op, self.parent.vector_type(ir::Type::I1, components))
     }
 
     pub fn is_nonzero(&mut self, value: Value, numeric: Numeric) -> Value {
-        match self.origin(value) {
+        match self.definition(value) {
             _ if numeric.0 == Scalar::Bool => value,
             Some(Op::Cast(CastOp::ZExt, truth)) if self.type_of(truth) == ir::Type::I1 => truth,
             _ => {
-                let zero = self.unit.zero(self.type_of(value));
+                let zero = self.parent.zero(self.type_of(value));
                 self.compare(BinaryOp::NotEqual, numeric, value, zero.into())
             }
         }
     }
 
-    /// The result of a comparison, in its type: 1 for true in a scalar, and -1 in each lane of a vector.
+    /// The result of a comparison, in its type: 1 for true in a scalar, and -1 in each component of a vector.
     pub fn widen_truth(&mut self, truth: Value, ty: Type) -> Value {
         match self.numeric(ty) {
             numeric @ (_, 1) => self.convert_number(truth, Scalar::Bool, numeric),
@@ -206,7 +206,7 @@ impl BodyBuilder<'_, '_> {
                 let ones = self.convert_number(truth, Scalar::Bool, numeric);
                 self.negate(ones, numeric)
             }
-            _ => self.draft.push(Op::Cast(CastOp::SExt, truth), self.unit.value_type(ty)),
+            _ => self.ssa.push(Op::Cast(CastOp::SExt, truth), self.parent.value_type(ty)),
         }
     }
 }

@@ -13,33 +13,33 @@ use crate::lower::rules;
 use crate::source::Span;
 use crate::target::Abi;
 
-/// What is wrong, and where.
-type Fault = (Span, String);
+/// The location and message of an error.
+type AsmError = (Span, String);
 
 impl BodyBuilder<'_, '_> {
     #[cold]
     pub fn asm(&mut self, asm: &hir::Asm, span: Span) {
-        let target = self.unit.options.target;
+        let target = self.parent.options.target;
         if target.abi == Abi::Spir {
-            let message = format!("inline assembly cannot be built for `{}`", target.name);
-            let error = self.unit.errors.push_mut(Diagnostic::new(&rules::INLINE_ASM, span, message));
+            let message = format!("inline assembly is not supported on the target `{}`", target.name);
+            let error = self.parent.errors.push_mut(Diagnostic::new(&rules::INLINE_ASM, span, message));
             error.help("name the GPU that it is for with `--target` or `-mcpu`, or leave it out under `#if`");
         } else if let Err((span, message)) = self.call_asm(asm, span) {
-            self.unit.errors.push(Diagnostic::new(&rules::ASM_OPERAND, span, message));
+            self.parent.errors.push(Diagnostic::new(&rules::ASM_OPERAND, span, message));
         }
     }
 
-    fn call_asm(&mut self, asm: &hir::Asm, span: Span) -> Result<(), Fault> {
+    fn call_asm(&mut self, asm: &hir::Asm, span: Span) -> Result<(), AsmError> {
         let template = self.template(asm).map_err(|message| (span, message))?;
-        let (mut constraints, mut places, mut results, mut tied) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut constraints, mut lvalues, mut results, mut tied) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (number, output) in asm.outputs.iter().enumerate() {
             let class = output.constraint.trim_start_matches(['=', '+', '&']);
             let early = if output.constraint.contains('&') { "&" } else { "" };
             constraints.push(format!("={early}{}", self.constraint(output, class, false)?));
-            results.push(self.unit.value_type(self.ty(output.value)));
-            let place = places.push_mut(self.place(output.value));
+            results.push(self.parent.value_type(self.ty(output.value)));
+            let lvalue = lvalues.push_mut(self.lvalue(output.value));
             if output.constraint.starts_with('+') {
-                tied.push((number, self.read(place)));
+                tied.push((number, self.read(lvalue)));
             }
         }
         let mut arguments = Vec::new();
@@ -59,13 +59,16 @@ impl BodyBuilder<'_, '_> {
         arguments.extend(tied.iter().map(|&(_, value)| value));
         for clobber in &asm.clobbers {
             if clobber.is_empty() || !is_register_name(clobber) {
-                return Err((span, format!("`{}` is neither a register nor `memory`", clobber.escape_debug())));
+                return Err((
+                    span,
+                    format!("invalid clobber `{}`; expected a register or `memory`", clobber.escape_debug()),
+                ));
             }
             constraints.push(format!("~{{{clobber}}}"));
         }
 
         let parameters = arguments.iter().map(|&argument| self.type_of(argument)).collect();
-        let module = &mut self.unit.module;
+        let module = &mut self.parent.module;
         let result = match results[..] {
             [] => ir::Type::VOID,
             [only] => only,
@@ -75,64 +78,67 @@ impl BodyBuilder<'_, '_> {
         let has_side_effects = asm.is_volatile || results.is_empty();
         let id = module.asms.push(ir::Asm { ty, template, constraints: constraints.join(","), has_side_effects });
         module.functions[self.function].attributes |= ir::Asm::ATTRIBUTES;
-        let arguments = self.draft.operands.add(arguments);
-        let all = self.draft.push(Op::Asm(id, arguments), result);
-        for ((place, &ty), field) in places.iter().zip(&results).zip(0..) {
-            let value = if results.len() == 1 { all } else { self.draft.push(Op::ExtractValue(all, field), ty) };
-            self.write(place, value);
+        let arguments = self.ssa.operands.add(arguments);
+        let all = self.ssa.push(Op::Asm(id, arguments), result);
+        for ((lvalue, &ty), field) in lvalues.iter().zip(&results).zip(0..) {
+            let value = if results.len() == 1 { all } else { self.ssa.push(Op::ExtractValue(all, field), ty) };
+            self.write(lvalue, value);
         }
         Ok(())
     }
 
-    fn fault(&self, operand: &AsmOperand, message: impl Into<String>) -> Fault {
+    fn error_at(&self, operand: &AsmOperand, message: impl Into<String>) -> AsmError {
         (self.body.exprs[operand.value].span, message.into())
     }
 
-    fn require_scalar(&self, operand: &AsmOperand) -> Result<(), Fault> {
+    fn require_scalar(&self, operand: &AsmOperand) -> Result<(), AsmError> {
         match self.types.is_aggregate(self.ty(operand.value)) {
-            true => Err(self.fault(operand, "a struct, a union or an array cannot be an operand")),
+            true => Err(self.error_at(operand, "an `asm` operand cannot be a struct, a union or an array")),
             false => Ok(()),
         }
     }
 
     /// LLVM's spelling of `class`, which is a constraint without its modifiers.
-    fn constraint(&self, operand: &AsmOperand, class: &str, is_constant: bool) -> Result<String, Fault> {
+    fn constraint(&self, operand: &AsmOperand, class: &str, is_constant: bool) -> Result<String, AsmError> {
         self.require_scalar(operand)?;
-        let target = self.unit.options.target;
+        let target = self.parent.options.target;
         let [registers, constants] = target.asm_constraints;
         let named = class.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
         if target.abi == Abi::Amd && named.is_some_and(|name| !name.is_empty() && is_register_name(name)) {
             return Ok(class.to_owned());
         }
-        let (mut rest, mut spelt, mut is_met) = (class, String::new(), false);
+        let (mut rest, mut translated, mut is_met) = (class, String::new(), false);
         while let Some(known) = registers.iter().chain(constants).find(|&known| rest.starts_with(known)) {
-            spelt.extend([if known.len() > 1 { "^" } else { "" }, known]);
+            translated.extend([if known.len() > 1 { "^" } else { "" }, known]);
             is_met |= is_constant || registers.contains(known);
             rest = &rest[known.len()..];
         }
         let shown = class.escape_debug();
         if !rest.is_empty() || class.is_empty() {
             let choices = [registers, constants].concat().join("`, `");
-            Err(self.fault(operand, format!("`{shown}` is no constraint of `{}`, which has `{choices}`", target.name)))
+            Err(self.error_at(
+                operand,
+                format!("invalid constraint `{shown}` for `{}`; expected one of `{choices}`", target.name),
+            ))
         } else if is_met {
-            Ok(spelt)
+            Ok(translated)
         } else {
-            Err(self.fault(operand, format!("the constraint `{shown}` takes only a constant input")))
+            Err(self.error_at(operand, format!("the constraint `{shown}` takes only a constant input")))
         }
     }
 
-    /// The value of an input that shares the register of `output`, in that one's type.
-    fn tied_value(&mut self, input: &AsmOperand, output: &AsmOperand, is_taken: bool) -> Result<Value, Fault> {
+    /// The value of an input that shares the register of `output`, converted to the output's type.
+    fn tied_value(&mut self, input: &AsmOperand, output: &AsmOperand, is_taken: bool) -> Result<Value, AsmError> {
         self.require_scalar(input)?;
         let (value, from, to) = (self.value(input.value), self.ty(input.value), self.ty(output.value));
         if is_taken {
-            Err(self.fault(input, "the output that this input is tied to already has a value"))
+            Err(self.error_at(input, "more than one input is tied to the same output"))
         } else if self.types.is_integer(from) && self.types.is_integer(to) {
             Ok(self.convert_number(value, self.numeric(from).0, self.numeric(to)))
-        } else if self.type_of(value) == self.unit.value_type(to) {
+        } else if self.type_of(value) == self.parent.value_type(to) {
             Ok(value)
         } else {
-            Err(self.fault(input, "this input is tied to an output of another type"))
+            Err(self.error_at(input, "this input is tied to an output of another type"))
         }
     }
 
@@ -140,7 +146,7 @@ impl BodyBuilder<'_, '_> {
     fn operand_number<'o>(&self, operands: impl IntoIterator<Item = &'o AsmOperand>, reference: &str) -> Option<usize> {
         let (number, name) = (reference.parse().ok(), reference.strip_prefix('[').and_then(|it| it.strip_suffix(']')));
         operands.into_iter().enumerate().position(|(position, operand)| {
-            number == Some(position) || operand.name.is_some_and(|own| name == Some(&self.unit.cx.names[own]))
+            number == Some(position) || operand.name.is_some_and(|own| name == Some(&self.parent.cx.names[own]))
         })
     }
 
@@ -167,7 +173,7 @@ impl BodyBuilder<'_, '_> {
             let Some(number) = self.operand_number(asm.outputs.iter().chain(&asm.inputs), reference) else {
                 let word = after.split(|next: char| !next.is_ascii_alphanumeric()).next().unwrap_or_default();
                 let shown = if reference.is_empty() { word } else { reference }.escape_debug();
-                return Err(format!("`%{modifier}{shown}` names no operand; write `%%` for a percent sign"));
+                return Err(format!("invalid operand reference `%{modifier}{shown}`; write `%%` for a percent sign"));
             };
             _ = write!(template, "${{{number}{}{modifier}}}", if modifier.is_empty() { "" } else { ":" });
             rest = &after[length..];

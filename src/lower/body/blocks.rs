@@ -33,17 +33,17 @@ impl BodyBuilder<'_, '_> {
         let member = |ty| Field { name: None, ty, offset: 0, align: self.types.align(ty), span: Span::NONE };
         let mut members: Vec<_> = types.map(member).collect();
         let layout = self.types.lay_out_fields(&mut members, false, 1);
-        let shape = self.unit.shape(&members, layout);
-        let ty = self.unit.module.types.intern(TypeKind::Struct(shape.fields));
-        Literal { ty, layout, members: members.into_iter().zip(shape.indices).collect() }
+        let lowered_struct = self.parent.struct_layout(&members, layout);
+        let ty = self.parent.module.types.intern(TypeKind::Struct(lowered_struct.fields));
+        Literal { ty, layout, members: members.into_iter().zip(lowered_struct.indices).collect() }
     }
 
     pub fn block_literal(&mut self, function: hir::FunctionId, captures: List<ExprId>) -> Value {
-        let block = self.unit.program.functions[function].body.as_deref();
-        let Some(block) = block.filter(|_| !captures.is_empty()) else { return self.unit.empty_block().into() };
+        let block = self.parent.unit.functions[function].body.as_deref();
+        let Some(block) = block.filter(|_| !captures.is_empty()) else { return self.parent.empty_block().into() };
         let Literal { ty, layout, members } = self.literal_of(block);
         let literal = self.slot(ty, Align::new(layout.align));
-        let header = [self.int32(layout.size as u32), self.int32(layout.align), self.unit.size_constant(0).into()];
+        let header = [self.int32(layout.size as u32), self.int32(layout.align), self.parent.size_constant(0).into()];
         for (position, (member, field)) in members.into_iter().enumerate() {
             let address = self.field(literal, field, member.ty, member.offset);
             match position.checked_sub(HEADER_MEMBERS) {
@@ -51,14 +51,14 @@ impl BodyBuilder<'_, '_> {
                 None => self.store(address, member.ty, header[position]),
             }
         }
-        let bytes = self.unit.generic_bytes_type();
+        let bytes = self.parent.generic_bytes_type();
         self.cast_pointer(literal.pointer, bytes)
     }
 
-    /// Starts the locals of the block that is being built from its literal.
+    /// Initializes the captured variables of the current block from its literal.
     pub fn receive_captures(&mut self, literal: Value) {
         let Literal { ty, layout, members } = self.literal_of(self.body);
-        let pointer = self.unit.pointer_type(ty, Space::Generic);
+        let pointer = self.parent.pointer_type(ty, Space::Generic);
         let literal = Address {
             pointer: self.cast_pointer(literal, pointer),
             space: Space::Generic,
@@ -79,13 +79,16 @@ impl BodyBuilder<'_, '_> {
     fn kernel_arguments<'e>(&mut self, arguments: &'e [ExprId]) -> (Vec<Value>, &'e [ExprId]) {
         let is_block = |&id: &ExprId| matches!(self.types.kind(self.ty(id)), Kind::Block(_));
         let position = arguments.iter().position(is_block).expect("one argument is a block");
-        if self.unit.options.target.abi != Abi::Spir {
-            self.unit.refuse(self.body.exprs[arguments[position]].span, "a block that runs as a kernel");
+        if self.parent.options.target.abi != Abi::Spir {
+            self.parent.report_unsupported(
+                self.body.exprs[arguments[position]].span,
+                "enqueuing or querying a block as a kernel",
+            );
         }
-        let function = self.unit.program.block_function(self.body, arguments[position]).expect("every block is known");
+        let function = self.parent.unit.block_function(self.body, arguments[position]).expect("every block is known");
         let mut values: Vec<_> = arguments[..position].iter().map(|&argument| self.argument(argument)).collect();
-        let (kernel, bytes) = (self.unit.function(function, Entry::Launch), self.unit.generic_bytes_type());
-        values.push(self.unit.cast_address(self.unit.module.functions[kernel].address, bytes).into());
+        let (kernel, bytes) = (self.parent.function(function, Entry::Launch), self.parent.generic_bytes_type());
+        values.push(self.parent.cast_address(self.parent.module.functions[kernel].address, bytes).into());
         values.push(self.value(arguments[position]));
         (values, &arguments[position + 1..])
     }
@@ -100,8 +103,8 @@ impl BodyBuilder<'_, '_> {
         let (mut values, sizes) = self.kernel_arguments(arguments);
         let has_events = values.len() > 5;
         if !sizes.is_empty() {
-            let (size, align) = (scalar_type(self.unit.size_scalar()), Align::new(self.types.address_size));
-            let array = self.unit.array_type(size, sizes.len() as u64);
+            let (size, align) = (scalar_type(self.parent.size_scalar()), Align::new(self.types.address_size));
+            let array = self.parent.array_type(size, sizes.len() as u64);
             let array = self.slot(array, align);
             let mut first = None;
             for (&size, index) in sizes.iter().zip(0..) {
@@ -120,7 +123,7 @@ impl BodyBuilder<'_, '_> {
         let mut declaration =
             self.runtime_function(name, Callee::Intrinsic(Intrinsic::EnqueueKernel), ir::Type::I32, &values);
         if !has_events && sizes.is_empty() {
-            declaration.parameters[RANGE] = self.unit.parameter(self.ty(arguments[RANGE]));
+            declaration.parameters[RANGE] = self.parent.parameter(self.ty(arguments[RANGE]));
         }
         self.call_declared(declaration, &values)
     }

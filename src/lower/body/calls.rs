@@ -20,17 +20,17 @@ impl BodyBuilder<'_, '_> {
         let expr = &self.body.exprs[id];
         let (function, list) = match expr.kind {
             ExprKind::Call(function, list) | ExprKind::CallBlock(function, list) => {
-                let callee = &self.unit.program.functions[function];
-                if callee.is_kernel() && callee.body.is_none() && self.unit.options.target.is_spir() {
-                    self.refuse_kernel(callee.name, expr.span);
+                let callee = &self.parent.unit.functions[function];
+                if callee.is_kernel() && callee.body.is_none() && self.parent.options.target.is_spir() {
+                    self.report_external_kernel(callee.name, expr.span);
                 }
-                (self.unit.function(function, Entry::Call), list)
+                (self.parent.function(function, Entry::Call), list)
             }
-            ExprKind::Builtin(builtin, list) => (self.unit.builtin(builtin, expr.span), list),
+            ExprKind::Builtin(builtin, list) => (self.parent.builtin(builtin, expr.span), list),
             _ => unreachable!("the expression is a call"),
         };
         let value = self.call_with(function, result, &self.body.expr_lists[list]);
-        if let Some(result) = result.filter(|_| matches!(self.unit.passing(function, 0), Passing::Whole(_))) {
+        if let Some(result) = result.filter(|_| matches!(self.parent.passing(function, 0), Passing::Whole(_))) {
             let returned = self.unpack(value, expr.ty);
             self.copy(result, returned, self.types.size(expr.ty), false);
         }
@@ -38,13 +38,13 @@ impl BodyBuilder<'_, '_> {
     }
 
     pub fn call_with(&mut self, function: ir::FunctionId, result: Option<Address>, arguments: &[ExprId]) -> Value {
-        let in_memory = result.filter(|_| self.unit.passing(function, 0) == Passing::Usual);
+        let in_memory = result.filter(|_| self.parent.passing(function, 0) == Passing::Usual);
         let mut values: SmallVec<[Value; 8]> = in_memory.iter().map(|result| result.pointer).collect();
         for (&argument, slot) in arguments.iter().zip(1..) {
-            let passing = self.unit.passing(function, slot);
-            let is_extra = values.len() >= self.unit.module.functions[function].parameters.len();
+            let passing = self.parent.passing(function, slot);
+            let is_extra = values.len() >= self.parent.module.functions[function].parameters.len();
             if is_extra && passing == Passing::Usual && self.types.is_aggregate(self.ty(argument)) {
-                self.refuse_record(self.body.exprs[argument].span);
+                self.report_variadic_record(self.body.exprs[argument].span);
             }
             let value = self.argument(argument);
             self.send(value, self.ty(argument), passing, &mut values);
@@ -54,17 +54,19 @@ impl BodyBuilder<'_, '_> {
 
     /// The call must have the kernel's convention to be defined, and current LLVM forbids a call with that one.
     #[cold]
-    fn refuse_kernel(&mut self, name: Symbol, span: Span) {
-        let (name, target) = (&self.unit.cx.names[name], self.unit.options.target.name);
-        let message = format!("`{name}` is a kernel of another module, which `{target}` cannot call");
-        let error = self.unit.errors.push_mut(Diagnostic::new(&rules::FOREIGN_KERNEL, span, message));
-        error.help("move its body into a function that is no kernel, and call that from both modules");
+    fn report_external_kernel(&mut self, name: Symbol, span: Span) {
+        let (name, target) = (&self.parent.cx.names[name], self.parent.options.target.name);
+        let message = format!("cannot call the external kernel `{name}` on the target `{target}`");
+        let error = self.parent.errors.push_mut(Diagnostic::new(&rules::FOREIGN_KERNEL, span, message));
+        error.help(
+            "move its body into a non-kernel function and call that from both modules, or pass `--target=spirv64`",
+        );
     }
 
     #[cold]
-    pub fn refuse_record(&mut self, span: Span) {
+    pub fn report_variadic_record(&mut self, span: Span) {
         let message = "a struct or union cannot be passed to `printf`";
-        self.unit.errors.push_mut(Diagnostic::new(&rules::VARIADIC_RECORD, span, message)).help("pass its members");
+        self.parent.errors.push_mut(Diagnostic::new(&rules::VARIADIC_RECORD, span, message)).help("pass its members");
     }
 
     /// The value of an argument, or for an aggregate the private memory from which the call copies it.
@@ -83,15 +85,15 @@ impl BodyBuilder<'_, '_> {
     }
 
     pub fn emit_call(&mut self, function: ir::FunctionId, arguments: &[Value]) -> Value {
-        let (callee, edge) = (&self.unit.module.functions[function], (function.index() as u32, self.function));
+        let (callee, edge) = (&self.parent.module.functions[function], (function.index() as u32, self.function));
         let (ty, attributes) = (callee.result.ty, callee.attributes);
-        if self.unit.calls.last() != Some(&edge) {
-            self.unit.calls.push(edge);
+        if self.parent.calls.last() != Some(&edge) {
+            self.parent.calls.push(edge);
         }
-        let arguments = self.draft.operands.add(arguments.iter().copied());
-        let result = self.draft.push(Op::Call(function, arguments), ty);
+        let arguments = self.ssa.operands.add(arguments.iter().copied());
+        let result = self.ssa.push(Op::Call(function, arguments), ty);
         if attributes.contains(Attributes::NORETURN) {
-            self.draft.terminate(Op::Unreachable);
+            self.ssa.terminate(Op::Unreachable);
         }
         result
     }
@@ -107,7 +109,7 @@ impl BodyBuilder<'_, '_> {
     }
 
     pub fn call_declared(&mut self, declaration: Declaration, arguments: &[Value]) -> Value {
-        let function = self.unit.declare(declaration, self.body.span);
+        let function = self.parent.declare(declaration, self.body.span);
         self.emit_call(function, arguments)
     }
 

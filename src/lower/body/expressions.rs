@@ -1,8 +1,8 @@
-//! Expressions, for their value or only for their effects.
+//! Expressions, evaluated for their value or only for their side effects.
 
 use super::BodyBuilder;
 use super::arithmetic::Numeric;
-use super::places::Root;
+use super::lvalues::Storage;
 use crate::base::{Id, List};
 use crate::hir::{self, BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::ir::{self, Op, Value};
@@ -16,14 +16,14 @@ impl BodyBuilder<'_, '_> {
         if is_read && !self.types.is_aggregate(expr.ty) {
             self.value(id);
         } else if !matches!(expr.kind, ExprKind::Global(_) | ExprKind::String(_)) {
-            self.place(id);
+            self.lvalue(id);
         }
     }
 
-    /// The value of an expression that is no aggregate.
+    /// The value of an expression that is not an aggregate.
     #[inline]
     pub fn value(&mut self, id: ExprId) -> Value {
-        if self.unit.is_for_analysis() { self.value_with_span(id) } else { self.evaluate(id) }
+        if self.parent.is_for_analysis() { self.value_with_span(id) } else { self.evaluate(id) }
     }
 
     pub fn evaluate(&mut self, id: ExprId) -> Value {
@@ -34,9 +34,9 @@ impl BodyBuilder<'_, '_> {
             ExprKind::Null | ExprKind::Error | ExprKind::Aggregate(_) => self.literal(hir::Value::Null, ty),
             ExprKind::Local(local) => {
                 let root = self.local(local);
-                self.read_root(root, ty)
+                self.read_storage(root, ty)
             }
-            ExprKind::Global(global) if self.unit.is_sampler(ty) => self.global_sampler(global),
+            ExprKind::Global(global) if self.parent.is_sampler(ty) => self.global_sampler(global),
             ExprKind::String(_)
             | ExprKind::Global(_)
             | ExprKind::CompoundLiteral(..)
@@ -45,7 +45,7 @@ impl BodyBuilder<'_, '_> {
             | ExprKind::Field(..)
             | ExprKind::Swizzle(..)
             | ExprKind::Component(..) => self.read_expr(id),
-            ExprKind::AddressOf(place) => self.address_of(place, ty),
+            ExprKind::AddressOf(lvalue) => self.address_of(lvalue, ty),
             ExprKind::Convert(conversion, operand) => self.convert(conversion, operand, ty),
             ExprKind::Unary(op, operand) => self.unary(op, operand, ty),
             ExprKind::Binary(op, left, right) if op.is_logical() => self.logical(op, left, right, ty),
@@ -54,17 +54,17 @@ impl BodyBuilder<'_, '_> {
                 let (pointer, steps) = (self.value(pointer), self.value(count));
                 self.offset(op, pointer, steps, self.ty(count))
             }
-            ExprKind::PointerDifference(left, right) => self.distance(left, right),
-            ExprKind::Assign(place, value) => self.assign(place, value),
-            ExprKind::CompoundAssign { op, is_postfix, lvalue: place, value } => {
-                self.update(op, is_postfix, place, value)
+            ExprKind::PointerDifference(left, right) => self.pointer_difference(left, right),
+            ExprKind::Assign(lvalue, value) => self.assign(lvalue, value),
+            ExprKind::CompoundAssign { op, is_postfix, lvalue, value } => {
+                self.compound_assign(op, is_postfix, lvalue, value)
             }
             ExprKind::Conditional(condition, then, otherwise) => self.conditional(condition, then, otherwise, ty),
-            ExprKind::Comma(_) | ExprKind::StatementExpr(..) => match self.run_to_last(id) {
+            ExprKind::Comma(_) | ExprKind::StatementExpr(..) => match self.evaluate_until_last(id) {
                 Some(last) if !self.types.is_void(ty) => self.value(last),
                 last => {
                     last.into_iter().for_each(|last| self.discard(last));
-                    self.nothing()
+                    self.void_value()
                 }
             },
             ExprKind::Vector(parts) => self.vector(parts, ty),
@@ -75,7 +75,7 @@ impl BodyBuilder<'_, '_> {
     }
 
     /// Evaluates what precedes the expression that gives a comma or statement expression its value.
-    pub fn run_to_last(&mut self, id: ExprId) -> Option<ExprId> {
+    pub fn evaluate_until_last(&mut self, id: ExprId) -> Option<ExprId> {
         match self.body.exprs[id].kind {
             ExprKind::Comma(list) => {
                 let (&last, others) = self.body.expr_lists[list].split_last()?;
@@ -99,23 +99,23 @@ impl BodyBuilder<'_, '_> {
         match (self.types.scalar(ty), &value) {
             (Some(scalar), _) => {
                 if scalar.is_float() {
-                    // The module is to know that it uses the type.
-                    self.unit.memory_type(ty);
+                    // This records the use of `double` or `half`.
+                    self.parent.memory_type(ty);
                 }
-                self.unit.number(scalar, &value).into()
+                self.parent.number(scalar, &value).into()
             }
-            (_, &hir::Value::Int(bits)) if self.unit.is_sampler(ty) => {
+            (_, &hir::Value::Int(bits)) if self.parent.is_sampler(ty) => {
                 let bits = self.int32(bits as u32);
                 self.sampler(bits)
             }
-            _ => self.unit.constant(&value, ty).into(),
+            _ => self.parent.constant(&value, ty).into(),
         }
     }
 
-    /// How the operands of type `ty` are computed with. Pointers and opaque values compare as unsigned.
+    /// The arithmetic type of an operand of type `ty`. Pointers and opaque values compare as unsigned.
     #[inline]
     pub fn numeric(&self, ty: Type) -> Numeric {
-        self.unit.lanes(ty).unwrap_or((Scalar::ULong, 1))
+        self.parent.components(ty).unwrap_or((Scalar::ULong, 1))
     }
 
     /// Whether a scalar condition holds, as an `i1`.
@@ -132,7 +132,7 @@ impl BodyBuilder<'_, '_> {
             UnaryOp::Complement => self.complement(value, numeric),
             // Oclgrind miscomputes `xor` on a vector of `i1`.
             UnaryOp::Not if numeric.1 > 1 => {
-                let zero = self.unit.zero(self.type_of(value)).into();
+                let zero = self.parent.zero(self.type_of(value)).into();
                 let is_zero = self.compare(BinaryOp::Equal, numeric, value, zero);
                 self.widen_truth(is_zero, ty)
             }
@@ -170,82 +170,90 @@ impl BodyBuilder<'_, '_> {
             let op = if op == BinaryOp::And { BinaryOp::BitAnd } else { BinaryOp::BitOr };
             return self.arithmetic(op, numeric, left, right);
         }
-        let (result, end) = (self.draft.variable(ir::Type::I1), self.draft.block());
+        let (result, end) = (self.ssa.variable(ir::Type::I1), self.ssa.block());
         let decided = self.boolean(op == BinaryOp::Or);
-        self.draft.write(result, decided);
+        self.ssa.write(result, decided);
         let undecided = self.branch_if_decided(op, left, end);
-        self.draft.resume(undecided);
-        if self.draft.is_open() {
+        self.ssa.resume(undecided);
+        if self.ssa.is_open() {
             let truth = self.truth(right);
-            self.draft.write(result, truth);
+            self.ssa.write(result, truth);
         }
-        self.draft.resume(end);
-        let truth = self.draft.read(result);
+        self.ssa.resume(end);
+        let truth = self.ssa.read(result);
         self.widen_truth(truth, ty)
     }
 
     fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, ty: Type) -> Value {
         if self.types.is_void(ty) {
-            self.choose(condition, then, otherwise, Self::discard);
-            return self.nothing();
+            self.if_else(condition, then, otherwise, Self::discard);
+            return self.void_value();
         }
-        let (lowered, (scalar, lanes)) = (self.unit.value_type(ty), self.numeric(self.ty(condition)));
-        if lanes > 1 {
+        let (lowered, (scalar, components)) = (self.parent.value_type(ty), self.numeric(self.ty(condition)));
+        if components > 1 {
             let mask = self.value(condition);
-            let zero = self.unit.zero(self.type_of(mask)).into();
-            let has_top_bit = self.compare(BinaryOp::Less, (scalar.signed(), lanes), mask, zero);
+            let zero = self.parent.zero(self.type_of(mask)).into();
+            let has_top_bit = self.compare(BinaryOp::Less, (scalar.signed(), components), mask, zero);
             let op = Op::Select(has_top_bit, self.value(then), self.value(otherwise));
-            return self.draft.push(op, lowered);
+            return self.ssa.push(op, lowered);
         }
-        if self.types.scalar(ty).is_some() && self.is_at_hand(then) && self.is_at_hand(otherwise) {
+        if self.types.scalar(ty).is_some() && self.is_trivial(then) && self.is_trivial(otherwise) {
             let (truth, then, otherwise) = (self.truth(condition), self.value(then), self.value(otherwise));
             return match self.known_int(truth) {
                 Some(bit) => [otherwise, then][bit as usize],
-                None => self.draft.push(Op::Select(truth, then, otherwise), lowered),
+                None => self.ssa.push(Op::Select(truth, then, otherwise), lowered),
             };
         }
-        let result = self.draft.variable(lowered);
-        self.draft.write(result, self.unit.undef(lowered).into());
-        self.choose(condition, then, otherwise, |this, arm| {
+        let result = self.ssa.variable(lowered);
+        self.ssa.write(result, self.parent.undef(lowered).into());
+        self.if_else(condition, then, otherwise, |this, arm| {
             let value = this.value(arm);
-            this.draft.write(result, value);
+            this.ssa.write(result, value);
         });
-        self.draft.read(result)
+        self.ssa.read(result)
     }
 
-    /// Whether an expression has its value with no instruction.
-    fn is_at_hand(&self, id: ExprId) -> bool {
+    /// Whether evaluating an expression emits no instruction.
+    fn is_trivial(&self, id: ExprId) -> bool {
         match self.body.exprs[id].kind {
-            ExprKind::Local(local) => matches!(self.locals[local.index()], Some(Root::Value(_) | Root::Variable(_))),
+            ExprKind::Local(local) => {
+                matches!(self.locals[local.index()], Some(Storage::Value(_) | Storage::Variable(_)))
+            }
             kind => matches!(kind, ExprKind::Int(_) | ExprKind::Float(_)),
         }
     }
 
     /// Runs `evaluate` on the arm that a scalar condition picks.
-    pub fn choose(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, evaluate: impl Fn(&mut Self, ExprId)) {
-        let [then_block, else_block, end] = [(); 3].map(|()| self.draft.block());
+    pub fn if_else(
+        &mut self,
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+        evaluate: impl Fn(&mut Self, ExprId),
+    ) {
+        let [then_block, else_block, end] = [(); 3].map(|()| self.ssa.block());
         self.branch_on(condition, then_block, else_block);
         for (block, arm) in [(then_block, then), (else_block, otherwise)] {
-            self.draft.resume(block);
-            if self.draft.is_open() {
+            self.ssa.resume(block);
+            if self.ssa.is_open() {
                 evaluate(self, arm);
                 self.jump(end);
             }
         }
-        self.draft.resume(end);
+        self.ssa.resume(end);
     }
 
     fn assign(&mut self, target: ExprId, value: ExprId) -> Value {
-        let (value, place) = (self.value(value), self.place(target));
-        self.draft.set_span(self.body.exprs[target].span);
-        self.write(&place, value);
+        let (value, lvalue) = (self.value(value), self.lvalue(target));
+        self.ssa.set_span(self.body.exprs[target].span);
+        self.write(&lvalue, value);
         value
     }
 
-    fn update(&mut self, op: BinaryOp, is_postfix: bool, target: ExprId, operand: ExprId) -> Value {
-        let (value, place) = (self.value(operand), self.place(target));
-        self.draft.set_span(self.body.exprs[target].span);
-        let old = self.read(&place);
+    fn compound_assign(&mut self, op: BinaryOp, is_postfix: bool, target: ExprId, operand: ExprId) -> Value {
+        let (value, lvalue) = (self.value(operand), self.lvalue(target));
+        self.ssa.set_span(self.body.exprs[target].span);
+        let old = self.read(&lvalue);
         let new = if self.types.pointee(self.ty(target)).is_some() {
             self.offset(op, old, value, self.ty(operand))
         } else {
@@ -254,7 +262,7 @@ impl BodyBuilder<'_, '_> {
             let result = self.contracted(op, numeric, [widened, value], [false, self.is_product(operand)]);
             self.convert_number(result, numeric.0, (stored, numeric.1))
         };
-        self.write(&place, new);
+        self.write(&lvalue, new);
         if is_postfix { old } else { new }
     }
 
@@ -262,13 +270,13 @@ impl BodyBuilder<'_, '_> {
     fn offset(&mut self, op: BinaryOp, pointer: Value, count: Value, count_type: Type) -> Value {
         let mut count = self.as_index(count, count_type);
         if op == BinaryOp::Sub {
-            count = self.negate(count, (self.unit.size_scalar(), 1));
+            count = self.negate(count, (self.parent.size_scalar(), 1));
         }
-        self.moved(pointer, count)
+        self.offset_pointer(pointer, count)
     }
 
-    fn distance(&mut self, left: ExprId, right: ExprId) -> Value {
-        let (scalar, element) = (self.unit.size_scalar(), self.types.pointee(self.ty(left)));
+    fn pointer_difference(&mut self, left: ExprId, right: ExprId) -> Value {
+        let (scalar, element) = (self.parent.size_scalar(), self.types.pointee(self.ty(left)));
         let [left, right] = [left, right].map(|pointer| {
             let pointer = self.value(pointer);
             self.pointer_to_int(pointer, scalar)
@@ -277,8 +285,9 @@ impl BodyBuilder<'_, '_> {
         match element.map_or(0, |element| self.types.size(element)) {
             0 | 1 => bytes,
             size => {
-                let op = Op::Binary(ir::BinaryOp::SDiv, ir::Flags::EXACT, bytes, self.unit.size_constant(size).into());
-                self.draft.push(op, self.type_of(bytes))
+                let op =
+                    Op::Binary(ir::BinaryOp::SDiv, ir::Flags::EXACT, bytes, self.parent.size_constant(size).into());
+                self.ssa.push(op, self.type_of(bytes))
             }
         }
     }

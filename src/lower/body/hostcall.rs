@@ -1,7 +1,7 @@
 //! `printf` under HIP, which sends a message to the host through AMD's device library.
 //!
 //! A message holds the format and then the arguments: each string with its bytes, and anything else in 64 bits. The
-//! host formats as C does and knows no vectors, so the format is rewritten to print their lanes one by one.
+//! host formats as C does and knows no vectors, so the format is rewritten to print their components one by one.
 
 use super::BodyBuilder;
 use super::memory::Address;
@@ -13,7 +13,7 @@ use crate::lower::types::space_of;
 use crate::types::{Scalar, Space, Type};
 
 /// How many numbers one call appends at most.
-const NUMBERS_A_CALL: usize = 7;
+const NUMBERS_PER_CALL: usize = 7;
 
 enum Part {
     /// A generic pointer, and the number of bytes with the final zero.
@@ -32,9 +32,9 @@ fn rewrite(format: &[u8]) -> (Vec<u8>, Vec<bool>) {
         plain.push_str(&rest[..start]);
         rest = &rest[start + text.len()..];
         match (specification.component_count(), letter) {
-            (Some(lanes @ 2..), Some(letter)) => {
+            (Some(components @ 2..), Some(letter)) => {
                 let length = if specification.is_float() || length == "hl" { "" } else { length };
-                plain.push_str(&vec![format!("{layout}{length}{letter}"); lanes.into()].join(","));
+                plain.push_str(&vec![format!("{layout}{length}{letter}"); components.into()].join(","));
             }
             _ => plain.push_str(text),
         }
@@ -48,35 +48,35 @@ impl<'a> BodyBuilder<'a, '_> {
     pub fn hostcall_printf(&mut self, format: ExprId, arguments: &[ExprId]) -> Value {
         let Some(text) = self.known_string(format) else {
             let span = self.body.exprs[format].span;
-            self.unit.refuse(span, "a `printf` format that is not a string literal");
-            return self.nothing();
+            self.parent.report_unsupported(span, "a `printf` format that is not a string literal");
+            return self.void_value();
         };
         let (text, are_strings) = rewrite(text);
-        let (address, size) = (self.unit.text_address(&text), self.unit.size_constant(text.len() as u64 + 1));
-        let bytes = self.unit.generic_bytes_type();
+        let (address, size) = (self.parent.text_address(&text), self.parent.size_constant(text.len() as u64 + 1));
+        let bytes = self.parent.generic_bytes_type();
         let mut parts = vec![Part::String(self.cast_pointer(address.into(), bytes), size.into())];
         for (position, &argument) in arguments.iter().enumerate() {
             let ty = self.ty(argument);
             if self.types.is_aggregate(ty) {
-                self.refuse_record(self.body.exprs[argument].span);
+                self.report_variadic_record(self.body.exprs[argument].span);
             } else if let Some(pointee) = self.types.pointee(ty).filter(|_| are_strings.get(position) == Some(&true)) {
                 let pointer = self.value(argument);
                 let size = match self.known_string(argument) {
-                    Some(text) => self.unit.size_constant(text.len() as u64 + 1).into(),
+                    Some(text) => self.parent.size_constant(text.len() as u64 + 1).into(),
                     None => self.string_size(pointer, space_of(pointee)),
                 };
                 parts.push(Part::String(self.cast_pointer(pointer, bytes), size));
             } else {
                 for number in self.widened(argument) {
                     match parts.last_mut() {
-                        Some(Part::Numbers(numbers)) if numbers.len() < NUMBERS_A_CALL => numbers.push(number),
+                        Some(Part::Numbers(numbers)) if numbers.len() < NUMBERS_PER_CALL => numbers.push(number),
                         _ => parts.push(Part::Numbers(vec![number])),
                     }
                 }
             }
         }
 
-        let zero = self.unit.int(ir::Type::I64, 0).into();
+        let zero = self.parent.int(ir::Type::I64, 0).into();
         let mut message = self.call_library("__ockl_printf_begin", &[zero]);
         for (position, part) in parts.iter().enumerate() {
             let is_last = self.int32((position + 1 == parts.len()).into());
@@ -86,7 +86,9 @@ impl<'a> BodyBuilder<'a, '_> {
                 }
                 Part::Numbers(numbers) => {
                     let mut values = vec![message, self.int32(numbers.len() as u32)];
-                    values.extend(numbers.iter().chain(&[zero; NUMBERS_A_CALL]).take(NUMBERS_A_CALL).chain([&is_last]));
+                    values.extend(
+                        numbers.iter().chain(&[zero; NUMBERS_PER_CALL]).take(NUMBERS_PER_CALL).chain([&is_last]),
+                    );
                     self.call_library("__ockl_printf_append_args", &values)
                 }
             };
@@ -100,50 +102,50 @@ impl<'a> BodyBuilder<'a, '_> {
 
     /// The bytes of the literal that `pointer` is known to point into, up to the first zero.
     fn known_string(&self, pointer: ExprId) -> Option<&'a [u8]> {
-        let program = self.unit.program;
-        let hir::Value::Address(address) = (Evaluator { unit: program, body: self.body }).value(pointer)? else {
+        let unit = self.parent.unit;
+        let hir::Value::Address(address) = (Evaluator { unit: unit, body: self.body }).value(pointer)? else {
             return None;
         };
         let Base::String(string) = address.base else { return None };
-        program.strings[string].get(usize::try_from(address.offset).ok()?..)?.split(|&byte| byte == 0).next()
+        unit.strings[string].get(usize::try_from(address.offset).ok()?..)?.split(|&byte| byte == 0).next()
     }
 
     /// The number of bytes in a string with its final zero, and 0 for a null pointer.
     fn string_size(&mut self, pointer: Value, space: Space) -> Value {
         const SIZE: (Scalar, u8) = (Scalar::ULong, 1);
         let start = self.retyped(Address { pointer, space, align: Align::new(1) }, Type::CHAR);
-        let (size, [again, end]) = (self.draft.variable(ir::Type::I64), [(); 2].map(|()| self.draft.block()));
-        let [zero, one] = [0, 1].map(|number| self.unit.size_constant(number).into());
-        self.draft.write(size, zero);
-        let (exists, body) = (self.is_nonzero(start.pointer, SIZE), self.draft.block());
+        let (size, [again, end]) = (self.ssa.variable(ir::Type::I64), [(); 2].map(|()| self.ssa.block()));
+        let [zero, one] = [0, 1].map(|number| self.parent.size_constant(number).into());
+        self.ssa.write(size, zero);
+        let (exists, body) = (self.is_nonzero(start.pointer, SIZE), self.ssa.block());
         self.branch(exists, body, end);
-        self.draft.resume(body);
-        self.draft.enter(again);
-        let index = self.draft.read(size);
-        let pointer = self.moved(start.pointer, index);
+        self.ssa.resume(body);
+        self.ssa.enter(again);
+        let index = self.ssa.read(size);
+        let pointer = self.offset_pointer(start.pointer, index);
         let byte = self.load(Address { pointer, ..start }, Type::CHAR);
         let next = self.arithmetic(BinaryOp::Add, SIZE, index, one);
-        self.draft.write(size, next);
-        let goes_on = self.is_nonzero(byte, (Scalar::Char, 1));
-        self.branch(goes_on, again, end);
-        self.draft.resume(end);
-        self.draft.read(size)
+        self.ssa.write(size, next);
+        let continues = self.is_nonzero(byte, (Scalar::Char, 1));
+        self.branch(continues, again, end);
+        self.ssa.resume(end);
+        self.ssa.read(size)
     }
 
-    /// Each lane of an argument as an `i64`. A floating one has the bits of a `double`.
+    /// Each component of an argument as an `i64`. A floating one has the bits of a `double`.
     fn widened(&mut self, argument: ExprId) -> Vec<Value> {
         let value = self.value(argument);
-        let Some((scalar, lanes)) = self.unit.lanes(self.ty(argument)) else {
+        let Some((scalar, components)) = self.parent.components(self.ty(argument)) else {
             return vec![self.pointer_to_int(value, Scalar::ULong)];
         };
-        let widen = |lane| {
-            let lane = if lanes == 1 { value } else { self.pick(value, &[lane]) };
+        let widen = |component| {
+            let component = if components == 1 { value } else { self.extract_components(value, &[component]) };
             if !scalar.is_float() {
-                return self.convert_number(lane, scalar, (Scalar::Long, 1));
+                return self.convert_number(component, scalar, (Scalar::Long, 1));
             }
-            let double = self.convert_number(lane, scalar, (Scalar::Double, 1));
-            self.draft.push(Op::Cast(CastOp::BitCast, double), ir::Type::I64)
+            let double = self.convert_number(component, scalar, (Scalar::Double, 1));
+            self.ssa.push(Op::Cast(CastOp::BitCast, double), ir::Type::I64)
         };
-        (0..lanes).map(widen).collect()
+        (0..components).map(widen).collect()
     }
 }

@@ -13,22 +13,24 @@ use crate::types::{Kind, Type};
 impl BodyBuilder<'_, '_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, list: List<ExprId>, call: ExprId) -> Value {
         use Intrinsic::*;
-        let (arguments, result) = (&self.body.expr_lists[list], self.unit.value_type(self.ty(call)));
+        let (arguments, result) = (&self.body.expr_lists[list], self.parent.value_type(self.ty(call)));
         match intrinsic {
-            Printf if self.unit.options.runtime == Runtime::Hip => self.hostcall_printf(arguments[0], &arguments[1..]),
+            Printf if self.parent.options.runtime == Runtime::Hip => {
+                self.hostcall_printf(arguments[0], &arguments[1..])
+            }
             Printf => {
-                let format = plain(self.unit.value_type(self.ty(arguments[0])));
+                let format = plain(self.parent.value_type(self.ty(arguments[0])));
                 let declaration = Declaration {
                     is_variadic: true,
                     ..Declaration::runtime("printf", Callee::Intrinsic(Printf), result, vec![format])
                 };
-                let function = self.unit.declare(declaration, self.body.exprs[call].span);
+                let function = self.parent.declare(declaration, self.body.exprs[call].span);
                 self.call_with(function, None, arguments)
             }
             ToGlobal | ToLocal | ToPrivate => {
                 let pointer = self.generic_bytes(arguments[0]);
                 let space = space_of(self.types.pointee(self.ty(call)).unwrap_or(Type::VOID));
-                let bytes = self.unit.pointer_type(ir::Type::I8, space);
+                let bytes = self.parent.pointer_type(ir::Type::I8, space);
                 let narrowed =
                     self.call_runtime(&format!("__{intrinsic}"), Callee::Intrinsic(intrinsic), bytes, &[pointer]);
                 self.cast_pointer(narrowed, result)
@@ -39,11 +41,11 @@ impl BodyBuilder<'_, '_> {
             | GetKernelSubGroupCountForNdrange
             | GetKernelMaxSubGroupSizeForNdrange => self.query_kernel(intrinsic, arguments),
             Unreachable => {
-                self.draft.terminate(Op::Unreachable);
-                self.nothing()
+                self.ssa.terminate(Op::Unreachable);
+                self.void_value()
             }
             Trap => {
-                let function = self.unit.intrinsic(ir::Intrinsic::Trap, [ir::Type::VOID; 2]);
+                let function = self.parent.intrinsic(ir::Intrinsic::Trap, [ir::Type::VOID; 2]);
                 self.emit_call(function, &[])
             }
             Memcpy => {
@@ -62,18 +64,18 @@ impl BodyBuilder<'_, '_> {
         }
     }
 
-    /// Where a pointer points, with nothing known of the alignment.
+    /// The address that a pointer holds, with an alignment of one.
     fn bytes_at(&mut self, pointer: ExprId) -> Address {
         let space = space_of(self.types.pointee(self.ty(pointer)).unwrap_or(Type::VOID));
         Address { pointer: self.value(pointer), space, align: Align::new(1) }
     }
 
     fn generic_bytes(&mut self, pointer: ExprId) -> Value {
-        let (pointer, bytes) = (self.value(pointer), self.unit.generic_bytes_type());
+        let (pointer, bytes) = (self.value(pointer), self.parent.generic_bytes_type());
         self.cast_pointer(pointer, bytes)
     }
 
-    /// Each also takes the size and alignment of a packet.
+    /// Each pipe function also takes the size and alignment of a packet.
     fn pipe_function(&mut self, intrinsic: Intrinsic, arguments: &[ExprId], result: ir::Type) -> Value {
         let Kind::Pipe(packet, access) = self.types.kind(self.ty(arguments[0])) else {
             unreachable!("the first argument is a pipe")

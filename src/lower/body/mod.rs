@@ -1,9 +1,9 @@
 //! Lowers the body of one function.
 //!
-//! An expression is lowered for its value, for the place that it designates, or as a branch. Structs, unions and
-//! arrays are never values: they stay in memory and are copied from place to place. Any other local is an SSA variable,
+//! An expression is lowered as a value, as an lvalue, or as a branch condition. Structs, unions and
+//! arrays are never values: they stay in memory and are copied with `llvm.memcpy`. Any other local is an SSA variable,
 //! unless its address is taken or it is `volatile`. Operations on constants are folded, and the code that a constant
-//! condition cuts off is skipped.
+//! condition makes unreachable is skipped.
 
 mod analysis;
 mod arithmetic;
@@ -15,27 +15,27 @@ mod expressions;
 mod hostcall;
 mod initializers;
 mod intrinsics;
+mod lvalues;
 mod memory;
 mod passing;
-mod places;
 mod statements;
 mod vectors;
 
 use super::ModuleBuilder;
 use super::abi::Passing;
-use super::ssa::Draft;
+use super::ssa::SsaBuilder;
 use crate::base::Id;
 use crate::hir::{self, ExprId, FunctionFlags, LocalFlags, LocalId};
 use crate::ir::{self, BlockId, Op, Value, ValueKind};
 use crate::options::Flags;
 use crate::source::Span;
 use crate::types::{Type, Types};
+use lvalues::Storage;
 use memory::Address;
-use places::Root;
 
 pub struct BodyBuilder<'a, 'm> {
-    unit: &'m mut ModuleBuilder<'a>,
-    draft: &'m mut Draft,
+    parent: &'m mut ModuleBuilder<'a>,
+    ssa: &'m mut SsaBuilder,
     types: &'a Types,
     body: &'a hir::Body,
     function: ir::FunctionId,
@@ -43,11 +43,11 @@ pub struct BodyBuilder<'a, 'm> {
     /// Where a struct or union is returned.
     result: Option<Address>,
     /// Each local gets its storage when it is first named.
-    locals: Vec<Option<Root>>,
+    locals: Vec<Option<Storage>>,
     labels: Vec<BlockId>,
     break_target: Option<BlockId>,
     continue_target: Option<BlockId>,
-    /// What the options let floating arithmetic assume.
+    /// The fast-math flags that the options allow.
     float_flags: ir::Flags,
 }
 
@@ -62,33 +62,33 @@ fn float_flags(options: Flags, contracts: bool) -> ir::Flags {
 }
 
 impl<'a, 'm> BodyBuilder<'a, 'm> {
-    /// Fills `draft` with the code of `function`.
+    /// Fills `ssa` with the code of `function`.
     pub(super) fn build(
-        unit: &'m mut ModuleBuilder<'a>,
-        draft: &'m mut Draft,
+        parent: &'m mut ModuleBuilder<'a>,
+        ssa: &'m mut SsaBuilder,
         source: &'a hir::Function,
         body: &'a hir::Body,
         function: ir::FunctionId,
     ) {
-        draft.start(unit.is_for_analysis());
+        ssa.start(parent.is_for_analysis());
         let mut builder = Self {
-            types: unit.types,
+            types: parent.types,
             body,
             function,
-            result_type: unit.types.signature(source.signature).result,
+            result_type: parent.types.signature(source.signature).result,
             result: None,
             locals: vec![None; body.locals.len()],
-            labels: body.labels.ids().map(|_| draft.block()).collect(),
+            labels: body.labels.ids().map(|_| ssa.block()).collect(),
             break_target: None,
             continue_target: None,
-            float_flags: float_flags(unit.options.flags, body.contracts),
-            unit,
-            draft,
+            float_flags: float_flags(parent.options.flags, body.contracts),
+            parent,
+            ssa,
         };
         builder.mark_line(source.span);
         builder.receive_parameters(source.flags.contains(FunctionFlags::BLOCK));
         builder.statements(body.statements);
-        builder.leave(None);
+        builder.return_statement(None);
     }
 
     fn receive_parameters(&mut self, is_block: bool) {
@@ -98,9 +98,9 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
             Value::parameter(count - 1)
         };
         if self.types.is_aggregate(self.result_type) {
-            self.result = Some(match self.unit.passing(self.function, 0) {
-                Passing::Whole(carrier) => {
-                    let slot = self.slot(carrier, self.full_align(self.result_type));
+            self.result = Some(match self.parent.passing(self.function, 0) {
+                Passing::Whole(coerced) => {
+                    let slot = self.slot(coerced, self.full_align(self.result_type));
                     self.retyped(slot, self.result_type)
                 }
                 passing => self.receive(self.result_type, passing, &mut next),
@@ -114,14 +114,14 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
             if self.types.is_aggregate(ty) {
                 // The copy that the caller made is the variable, unless an attribute asks for more alignment.
                 // PoCL gives a kernel one copy for all its work-items, so there it must not change.
-                let passing = self.unit.passing(self.function, slot);
+                let passing = self.parent.passing(self.function, slot);
                 let copy = self.receive(self.types.canonical_unqualified(ty), passing, &mut next);
                 let hir::Local { align, flags, .. } = self.body.locals[local];
-                let is_shared = matches!(self.unit.module.functions[self.function].role, ir::Role::Kernel(_));
+                let is_shared = matches!(self.parent.module.functions[self.function].role, ir::Role::Kernel(_));
                 let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
                 if copy.align.bytes() >= align && !(is_shared && may_change || matches!(passing, Passing::Reference(_)))
                 {
-                    self.locals[local.index()] = Some(Root::Memory(copy));
+                    self.locals[local.index()] = Some(Storage::Memory(copy));
                 } else {
                     self.bind_copy(local, copy);
                 }
@@ -136,44 +136,44 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
     }
 
     #[inline]
-    fn local(&mut self, id: LocalId) -> Root {
+    fn local(&mut self, id: LocalId) -> Storage {
         self.locals[id.index()].unwrap_or_else(|| self.new_local(id))
     }
 
-    fn new_local(&mut self, id: LocalId) -> Root {
+    fn new_local(&mut self, id: LocalId) -> Storage {
         let local = &self.body.locals[id];
-        let root = if self.needs_memory(local) {
-            let contents = self.unit.memory_type(local.ty);
-            let outer = self.draft.set_span(local.span);
+        let storage = if self.needs_memory(local) {
+            let contents = self.parent.memory_type(local.ty);
+            let outer = self.ssa.set_span(local.span);
             let slot = self.slot(contents, ir::Align::new(local.align));
-            self.draft.set_span(outer);
-            Root::Memory(slot)
+            self.ssa.set_span(outer);
+            Storage::Memory(slot)
         } else if let Some(constant) = local.constant.filter(|_| self.types.scalar(local.ty).is_some()) {
             // A constant keeps its value even where a jump has passed its declaration.
-            Root::Value(self.value(constant))
+            Storage::Value(self.value(constant))
         } else {
-            Root::Variable(self.draft.variable(self.unit.value_type(local.ty)))
+            Storage::Variable(self.ssa.variable(self.parent.value_type(local.ty)))
         };
-        *self.locals[id.index()].insert(root)
+        *self.locals[id.index()].insert(storage)
     }
 
-    /// Gives a local its first value. If that stays, and `dominates` every use, the local is just a name for it.
+    /// Initializes a local. If it is never assigned and the initializer `dominates` every use, it needs no variable.
     fn bind(&mut self, id: LocalId, value: Value, dominates: bool) {
         let local = &self.body.locals[id];
         let stays = !local.flags.contains(LocalFlags::ASSIGNED) && !self.needs_memory(local);
         if stays && (dominates || value.constant().is_some()) {
-            self.locals[id.index()] = Some(Root::Value(value));
+            self.locals[id.index()] = Some(Storage::Value(value));
             return;
         }
         match self.local(id) {
-            Root::Value(_) => {}
-            root => self.write_root(root, local.ty, value),
+            Storage::Value(_) => {}
+            storage => self.write_storage(storage, local.ty, value),
         }
     }
 
     /// Starts a local aggregate as a copy of `source`.
     fn bind_copy(&mut self, id: LocalId, source: Address) {
-        if let Root::Memory(slot) = self.local(id) {
+        if let Storage::Memory(slot) = self.local(id) {
             self.copy(slot, source, self.types.size(self.body.locals[id].ty), false);
         }
     }
@@ -186,53 +186,53 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
     #[inline]
     fn type_of(&self, value: Value) -> ir::Type {
         match value.kind() {
-            ValueKind::Inst(inst) => self.draft.insts[inst].ty,
-            ValueKind::Constant(constant) => self.unit.module.constants.type_of(constant),
-            ValueKind::Parameter(index) => self.unit.module.functions[self.function].parameters[index as usize].ty,
+            ValueKind::Inst(inst) => self.ssa.insts[inst].ty,
+            ValueKind::Constant(constant) => self.parent.module.constants.type_of(constant),
+            ValueKind::Parameter(index) => self.parent.module.functions[self.function].parameters[index as usize].ty,
         }
     }
 
-    /// The instruction that made `value`.
+    /// The instruction that defines `value`.
     #[inline]
-    fn origin(&self, value: Value) -> Option<Op> {
-        Some(self.draft.insts[value.inst()?].op)
+    fn definition(&self, value: Value) -> Option<Op> {
+        Some(self.ssa.insts[value.inst()?].op)
     }
 
     /// The bits of a constant integer.
     #[inline]
     fn known_int(&self, value: Value) -> Option<u64> {
-        self.unit.module.constants.int(value.constant()?)
+        self.parent.module.constants.int(value.constant()?)
     }
 
     #[inline]
     fn int32(&mut self, value: u32) -> Value {
-        self.unit.int(ir::Type::I32, value.into()).into()
+        self.parent.int(ir::Type::I32, value.into()).into()
     }
 
     fn boolean(&mut self, holds: bool) -> Value {
-        self.unit.int(ir::Type::I1, holds.into()).into()
+        self.parent.int(ir::Type::I1, holds.into()).into()
     }
 
-    /// What stands for the value of a `void` expression.
-    fn nothing(&mut self) -> Value {
+    /// A dummy value for a `void` expression.
+    fn void_value(&mut self) -> Value {
         self.int32(0)
     }
 
     fn mark_line(&mut self, span: Span) {
-        self.draft.set_span(span);
-        let sources = &self.unit.cx.sources;
-        if self.unit.options.flags.contains(Flags::DEBUG_INFO)
+        self.ssa.set_span(span);
+        let sources = &self.parent.cx.sources;
+        if self.parent.options.flags.contains(Flags::DEBUG_INFO)
             && let Some(range) = sources.locate(span)
         {
             let file = &sources[range.file];
             let line = file.line_index(range.bytes.start);
             let column = (range.bytes.start as u32 + 1).saturating_sub(file.line_starts()[line]);
             let file = self
-                .unit
+                .parent
                 .files
-                .insert_full(self.unit.options.recorded_path(&file.path.to_string_lossy()).into_owned())
+                .insert_full(self.parent.options.recorded_path(&file.path.to_string_lossy()).into_owned())
                 .0 as u32;
-            self.draft.set_line(ir::Line { file, line: line as u32 + 1, column });
+            self.ssa.set_line(ir::Line { file, line: line as u32 + 1, column });
         }
     }
 }

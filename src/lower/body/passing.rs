@@ -9,17 +9,17 @@ use crate::lower::abi::Passing;
 use crate::types::{Space, Type};
 
 impl BodyBuilder<'_, '_> {
-    /// Reads an aggregate as the `carrier` that it is passed as. Its memory must be large enough for that.
-    pub fn load_carrier(&mut self, address: Address, carrier: ir::Type) -> Value {
-        let pointer = self.unit.pointer_type(carrier, address.space);
+    /// Reads an aggregate as the `coerced` that it is passed as. Its memory must be large enough for that.
+    pub fn load_coerced(&mut self, address: Address, coerced: ir::Type) -> Value {
+        let pointer = self.parent.pointer_type(coerced, address.space);
         let pointer = self.cast_pointer(address.pointer, pointer);
-        self.draft.push(Op::Load { pointer, align: address.align, is_volatile: false }, carrier)
+        self.ssa.push(Op::Load { pointer, align: address.align, is_volatile: false }, coerced)
     }
 
     /// The aggregate of type `ty` whose bytes `value` carries.
     pub fn unpack(&mut self, value: Value, ty: Type) -> Address {
         let slot = self.slot(self.type_of(value), self.full_align(ty));
-        self.draft
+        self.ssa
             .push(Op::Store { value, pointer: slot.pointer, align: slot.align, is_volatile: false }, ir::Type::VOID);
         self.retyped(slot, ty)
     }
@@ -29,15 +29,15 @@ impl BodyBuilder<'_, '_> {
         match passing {
             Passing::Usual | Passing::Reference(_) => values.push(argument),
             Passing::Nothing => {}
-            Passing::Whole(carrier) => {
-                let slot = self.slot(carrier, self.full_align(ty));
+            Passing::Whole(coerced) => {
+                let slot = self.slot(coerced, self.full_align(ty));
                 self.copy(slot, self.address(argument, ty, Space::Private), self.types.size(ty), false);
-                values.push(self.load_carrier(slot, carrier));
+                values.push(self.load_coerced(slot, coerced));
             }
             Passing::Split(id) => {
                 let whole = self.load(self.address(argument, ty, Space::Private), ty);
-                let fields = &self.unit.record_shape(id).fields.types;
-                values.extend(fields.iter().zip(0..).map(|(&ty, at)| self.draft.push(Op::ExtractValue(whole, at), ty)));
+                let fields = &self.parent.record_layout(id).fields.types;
+                values.extend(fields.iter().zip(0..).map(|(&ty, at)| self.ssa.push(Op::ExtractValue(whole, at), ty)));
             }
         }
     }
@@ -51,11 +51,11 @@ impl BodyBuilder<'_, '_> {
             Passing::Whole(_) => self.unpack(next(), ty),
             Passing::Split(id) => {
                 let whole = self.temporary(ty);
-                for (field, index) in self.unit.record_shape(id).fields.types.clone().into_iter().zip(0..) {
+                for (field, index) in self.parent.record_layout(id).fields.types.clone().into_iter().zip(0..) {
                     let (indices, ty) =
-                        ([self.int32(0), self.int32(index)], self.unit.pointer_type(field, whole.space));
+                        ([self.int32(0), self.int32(index)], self.parent.pointer_type(field, whole.space));
                     let (pointer, align) = (self.gep(whole.pointer, &indices, ty), Align::new(1));
-                    self.draft.push(Op::Store { value: next(), pointer, align, is_volatile: false }, ir::Type::VOID);
+                    self.ssa.push(Op::Store { value: next(), pointer, align, is_volatile: false }, ir::Type::VOID);
                 }
                 whole
             }

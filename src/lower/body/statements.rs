@@ -1,7 +1,7 @@
 //! Statements, and conditions as branches.
 
 use super::BodyBuilder;
-use super::places::Root;
+use super::lvalues::Storage;
 use crate::base::{Id, List};
 use crate::hir::{BinaryOp, Case, ExprId, ExprKind, LocalId, StmtId, StmtKind, SwitchId, UnaryOp, Unroll};
 use crate::ir::{self, BlockId, Op, Value};
@@ -15,8 +15,8 @@ impl BodyBuilder<'_, '_> {
 
     fn statement(&mut self, id: StmtId) {
         let stmt = &self.body.stmts[id];
-        // Only a label can lead into code that nothing falls into.
-        if !self.draft.is_open() && self.labels.is_empty() {
+        // Without labels, code after a terminator is unreachable.
+        if !self.ssa.is_open() && self.labels.is_empty() {
             return;
         }
         self.mark_line(stmt.span);
@@ -28,16 +28,16 @@ impl BodyBuilder<'_, '_> {
             }
             StmtKind::Switch { value, switch, body } => self.switch_statement(value, switch, body),
             StmtKind::Label(label) if self.body.labels[label].name.is_some() => {
-                self.draft.enter(self.labels[label.index()])
+                self.ssa.enter(self.labels[label.index()])
             }
-            StmtKind::Label(case) => self.draft.resume(self.labels[case.index()]),
-            _ if !self.draft.is_open() => {}
+            StmtKind::Label(case) => self.ssa.resume(self.labels[case.index()]),
+            _ if !self.ssa.is_open() => {}
             StmtKind::Expr(expr) => self.discard(expr),
             StmtKind::Declaration(local, initializer) => self.declare(local, initializer),
             StmtKind::Goto(label) => self.jump(self.labels[label.index()]),
             StmtKind::Break => self.break_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Continue => self.continue_target.into_iter().for_each(|target| self.jump(target)),
-            StmtKind::Return(value) => self.leave(value),
+            StmtKind::Return(value) => self.return_statement(value),
             StmtKind::Asm(asm) => self.asm(&self.body.asms[asm], stmt.span),
         }
     }
@@ -50,85 +50,85 @@ impl BodyBuilder<'_, '_> {
                 let value = self.value(expr);
                 self.bind(id, value, self.labels.is_empty());
             }
-            None if self.unit.is_for_analysis() => self.declare_uninitialized(id),
-            // Each pass through the declaration starts afresh, which spares a loop the phi.
+            None if self.parent.is_for_analysis() => self.declare_uninitialized(id),
+            // The value is indeterminate each time that the declaration is reached, so a loop needs no phi for it.
             None if !self.needs_memory(local) => {
-                if let Root::Variable(variable) = self.local(id) {
-                    let ty = self.unit.value_type(local.ty);
-                    self.draft.write(variable, self.unit.undef(ty).into());
+                if let Storage::Variable(variable) = self.local(id) {
+                    let ty = self.parent.value_type(local.ty);
+                    self.ssa.write(variable, self.parent.undef(ty).into());
                 }
             }
             None => {}
         }
     }
 
-    /// Returns from the function. Without a value, that of a function that should have one is undefined.
-    pub fn leave(&mut self, value: Option<ExprId>) {
-        let ty = self.unit.module.functions[self.function].result.ty;
+    /// Returns from the function. If a non-`void` function returns no value, the result is `undef`.
+    pub fn return_statement(&mut self, value: Option<ExprId>) {
+        let ty = self.parent.module.functions[self.function].result.ty;
         let result = match (value, self.result) {
             (Some(expr), Some(destination)) => {
                 self.initialize(destination, self.result_type, expr);
-                (ty != ir::Type::VOID).then(|| self.load_carrier(destination, ty))
+                (ty != ir::Type::VOID).then(|| self.load_coerced(destination, ty))
             }
             _ if ty == ir::Type::VOID => {
                 value.into_iter().for_each(|expr| self.discard(expr));
                 None
             }
             (Some(expr), None) => Some(self.value(expr)),
-            (None, _) => Some(self.unit.undef(ty).into()),
+            (None, _) => Some(self.parent.undef(ty).into()),
         };
-        self.draft.terminate(Op::Return(result));
+        self.ssa.terminate(Op::Return(result));
     }
 
     pub fn jump(&mut self, target: BlockId) {
-        self.draft.terminate(Op::Jump(target));
+        self.ssa.terminate(Op::Jump(target));
     }
 
     pub fn branch(&mut self, condition: Value, then: BlockId, otherwise: BlockId) {
         match self.known_int(condition) {
             Some(bit) => self.jump(if bit != 0 { then } else { otherwise }),
-            None => self.draft.terminate(Op::Branch(condition, then, otherwise)),
+            None => self.ssa.terminate(Op::Branch(condition, then, otherwise)),
         }
     }
 
-    /// Evaluates a scalar condition no further than is needed to choose.
+    /// Branches on a scalar condition, with short-circuit evaluation.
     pub fn branch_on(&mut self, condition: ExprId, then: BlockId, otherwise: BlockId) {
         match self.body.exprs[condition].kind {
-            _ if !self.draft.is_open() => {}
+            _ if !self.ssa.is_open() => {}
             ExprKind::Unary(UnaryOp::Not, operand) => self.branch_on(operand, otherwise, then),
             ExprKind::Binary(op, left, right) if op.is_logical() => {
                 let undecided = self.branch_if_decided(op, left, if op == BinaryOp::And { otherwise } else { then });
-                self.draft.resume(undecided);
+                self.ssa.resume(undecided);
                 self.branch_on(right, then, otherwise);
             }
             _ => {
-                let outer = self.draft.set_span(self.body.exprs[condition].span);
+                let outer = self.ssa.set_span(self.body.exprs[condition].span);
                 let truth = self.truth(condition);
                 self.branch(truth, then, otherwise);
-                self.draft.set_span(outer);
+                self.ssa.set_span(outer);
             }
         }
     }
 
     /// Goes to `decided` if `left` alone gives the result of `&&` or `||`, and else to the block that it returns.
     pub fn branch_if_decided(&mut self, op: BinaryOp, left: ExprId, decided: BlockId) -> BlockId {
-        let undecided = self.draft.block();
+        let undecided = self.ssa.block();
         let (then, otherwise) = if op == BinaryOp::And { (undecided, decided) } else { (decided, undecided) };
         self.branch_on(left, then, otherwise);
         undecided
     }
 
     fn if_statement(&mut self, condition: ExprId, then: StmtId, otherwise: Option<StmtId>) {
-        let (then_block, else_block) = (self.draft.block(), self.draft.block());
+        let (then_block, else_block) = (self.ssa.block(), self.ssa.block());
         self.branch_on(condition, then_block, else_block);
-        self.draft.resume(then_block);
+        self.ssa.resume(then_block);
         self.statement(then);
-        let Some(otherwise) = otherwise else { return self.draft.resume(else_block) };
-        let end = self.draft.block();
+        let Some(otherwise) = otherwise else { return self.ssa.resume(else_block) };
+        let end = self.ssa.block();
         self.jump(end);
-        self.draft.resume(else_block);
+        self.ssa.resume(else_block);
         self.statement(otherwise);
-        self.draft.resume(end);
+        self.ssa.resume(end);
     }
 
     fn loop_statement(
@@ -139,26 +139,26 @@ impl BodyBuilder<'_, '_> {
         tests_first: bool,
         unroll: Unroll,
     ) {
-        let [header, next, latch, exit] = [(); 4].map(|()| self.draft.block());
+        let [header, next, latch, exit] = [(); 4].map(|()| self.ssa.block());
         let test = |this: &mut Self, is_due: bool| {
             if let Some(condition) = condition.filter(|_| is_due) {
-                let goes_on = this.draft.block();
-                this.branch_on(condition, goes_on, exit);
-                this.draft.resume(goes_on);
+                let continues = this.ssa.block();
+                this.branch_on(condition, continues, exit);
+                this.ssa.resume(continues);
             }
         };
         // As in clang, a `break` or `continue` within the condition or the step belongs to this loop too.
         let outer = (self.break_target.replace(exit), self.continue_target.replace(next));
-        self.draft.enter(header);
+        self.ssa.enter(header);
         test(self, tests_first);
         self.statement(body);
         let closing_clause = if tests_first { step } else { condition };
         if closing_clause.is_some_and(|clause| self.holds_statements(clause)) {
-            self.draft.enter(next);
+            self.ssa.enter(next);
         } else {
-            self.draft.resume(next);
+            self.ssa.resume(next);
         }
-        if let Some(step) = step.filter(|_| self.draft.is_open()) {
+        if let Some(step) = step.filter(|_| self.ssa.is_open()) {
             self.discard(step);
         }
         test(self, !tests_first);
@@ -169,13 +169,13 @@ impl BodyBuilder<'_, '_> {
             Unroll::Disable => Some(ir::Unroll::Disable),
             Unroll::Times(count) => Some(ir::Unroll::Times(count.into())),
         };
-        if let Some(unroll) = unroll.filter(|_| self.draft.is_open()) {
-            self.draft.enter(latch);
-            let metadata = self.unit.loop_metadata(unroll);
-            self.draft.loops.push(ir::Loop { header, latch, exit: Some(exit), unroll, metadata });
+        if let Some(unroll) = unroll.filter(|_| self.ssa.is_open()) {
+            self.ssa.enter(latch);
+            let metadata = self.parent.loop_metadata(unroll);
+            self.ssa.loops.push(ir::Loop { header, latch, exit: Some(exit), unroll, metadata });
         }
         self.jump(header);
-        self.draft.resume(exit);
+        self.ssa.resume(exit);
     }
 
     /// Whether there is a statement expression in `id`, which may jump.
@@ -186,10 +186,10 @@ impl BodyBuilder<'_, '_> {
     }
 
     fn switch_statement(&mut self, value: ExprId, switch: SwitchId, body: StmtId) {
-        let (switch, exit) = (&self.body.switches[switch], self.draft.block());
-        if self.draft.is_open() {
+        let (switch, exit) = (&self.body.switches[switch], self.ssa.block());
+        if self.ssa.is_open() {
             let scalar = self.types.scalar(self.ty(value)).unwrap_or(Scalar::Int).unsigned();
-            self.draft.set_span(self.body.exprs[value].span);
+            self.ssa.set_span(self.body.exprs[value].span);
             let value = self.value(value);
             self.dispatch(
                 value,
@@ -201,10 +201,10 @@ impl BodyBuilder<'_, '_> {
         let outer = self.break_target.replace(exit);
         self.statement(body);
         self.break_target = outer;
-        self.draft.resume(exit);
+        self.ssa.resume(exit);
     }
 
-    /// Goes to the case that holds `value`, which counts as of the unsigned type `scalar`.
+    /// Goes to the case that holds `value`, which is compared as the unsigned type `scalar`.
     fn dispatch(&mut self, value: Value, scalar: Scalar, cases: &[Case], default: BlockId) {
         let width = |case: &Case| scalar.wrap(case.last.wrapping_sub(case.first));
         if let Some(known) = self.known_int(value) {
@@ -216,21 +216,21 @@ impl BodyBuilder<'_, '_> {
             let target = self.labels[case.label.index()];
             if width(case) < WIDEST_LISTED_RANGE {
                 listed.extend(
-                    (0..=width(case)).map(|offset| (self.unit.int(ty, case.first.wrapping_add(offset)), target)),
+                    (0..=width(case)).map(|offset| (self.parent.int(ty, case.first.wrapping_add(offset)), target)),
                 );
                 continue;
             }
-            let [first, width] = [case.first, width(case)].map(|bits| self.unit.int(ty, bits).into());
+            let [first, width] = [case.first, width(case)].map(|bits| self.parent.int(ty, bits).into());
             let offset = self.arithmetic(BinaryOp::Sub, (scalar, 1), value, first);
             let is_inside = self.compare(BinaryOp::LessEqual, (scalar, 1), offset, width);
-            let outside = self.draft.block();
+            let outside = self.ssa.block();
             self.branch(is_inside, target, outside);
-            self.draft.resume(outside);
+            self.ssa.resume(outside);
         }
         if listed.is_empty() {
             return self.jump(default);
         }
-        let switch = self.draft.switches.push(ir::Switch { default, cases: listed });
-        self.draft.terminate(Op::Switch(value, switch));
+        let switch = self.ssa.switches.push(ir::Switch { default, cases: listed });
+        self.ssa.terminate(Op::Switch(value, switch));
     }
 }

@@ -1,8 +1,8 @@
-//! Builds a body in SSA form from straight code, branches and variables.
+//! Builds a body in SSA form from instructions, branches and mutable variables.
 //!
-//! Within a block a variable is just its latest value. Only what crosses blocks is recorded: the first read of a
-//! variable that the block has not set, as a placeholder, and the last write. Once the flow graph is whole, `resolve`
-//! places phis and replaces the placeholders, and `finish` copies out what is reachable and used.
+//! Within a basic block a variable is just its latest value. Only what crosses blocks is recorded: the first read of a
+//! variable that the block has not set, as a placeholder, and the last write. Once the control-flow graph is complete,
+//! `resolve` places phis and replaces the placeholders, and `finish` copies out what is reachable and used.
 
 mod finish;
 mod resolve;
@@ -22,7 +22,7 @@ struct VariableState {
     ty: Type,
     /// Its value, and the block in which that is known.
     latest: Option<(Value, BlockId)>,
-    /// Its last entry in `Draft::writes`.
+    /// Its last entry in `SsaBuilder::writes`.
     last_write: u32,
 }
 
@@ -34,7 +34,7 @@ struct Access {
 }
 
 #[derive(Clone, Default)]
-struct DraftBlock {
+struct BlockState {
     insts: Range<u32>,
     reads: Range<u32>,
     writes: Range<u32>,
@@ -44,7 +44,7 @@ struct DraftBlock {
 
 /// A body under construction. What is added while no block is open cannot be reached, and is dropped.
 #[derive(Default)]
-pub struct Draft {
+pub struct SsaBuilder {
     pub insts: Arena<InstId, Inst>,
     pub operands: Pool<Value>,
     pub switches: Arena<SwitchId, Switch>,
@@ -54,7 +54,7 @@ pub struct Draft {
     /// The span of the instructions that `spans` does not cover yet, if spans are recorded.
     span: Option<Span>,
     spans: Vec<Span>,
-    blocks: Arena<BlockId, DraftBlock>,
+    blocks: Arena<BlockId, BlockState>,
     open: Option<BlockId>,
     last_closed: Option<BlockId>,
     slots: Vec<InstId>,
@@ -67,8 +67,8 @@ fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
     &items[range.start as usize..range.end as usize]
 }
 
-impl Draft {
-    /// Forgets the last body, but keeps its storage, and opens the entry block.
+impl SsaBuilder {
+    /// Discards the previous body, but keeps its allocations, and opens the entry block.
     pub fn start(&mut self, records_spans: bool) {
         self.span = records_spans.then_some(Span::NONE);
         self.spans.clear();
@@ -99,7 +99,7 @@ impl Draft {
         slot.into()
     }
 
-    /// Says where the next instructions come from.
+    /// Sets the source line of the next instructions.
     pub fn set_line(&mut self, line: Line) {
         self.lines.push((self.insts.next_id(), line));
     }
@@ -113,7 +113,7 @@ impl Draft {
     }
 
     pub fn block(&mut self) -> BlockId {
-        self.blocks.push(DraftBlock::default())
+        self.blocks.push(BlockState::default())
     }
 
     /// Whether a block is open, so that the next instruction may be reached.
@@ -122,17 +122,17 @@ impl Draft {
         self.open.is_some()
     }
 
-    /// Goes on in `block`, to which later code may branch too.
+    /// Continues in `block`, which may gain more predecessors later.
     pub fn enter(&mut self, block: BlockId) {
         self.terminate(Op::Jump(block));
         let here = |length: usize| length as u32..length as u32;
         let (insts, reads, writes) = (here(self.insts.len()), here(self.reads.len()), here(self.writes.len()));
-        self.blocks[block] = DraftBlock { insts, reads, writes, edges: 0 };
+        self.blocks[block] = BlockState { insts, reads, writes, edges: 0 };
         self.open = Some(block);
     }
 
-    /// Goes on in `block`, to which no later code will branch. It is not needed if none has so far, or if the one
-    /// way there is the jump just made.
+    /// Continues in `block`, whose predecessors are all known. No basic block is started if it has none, or if its only
+    /// edge is the jump just added.
     pub fn resume(&mut self, block: BlockId) {
         match (self.blocks[block].edges, self.insts.values().last()) {
             (0, _) => {}
@@ -205,7 +205,7 @@ impl Draft {
     }
 }
 
-/// What a draft needs to know of the module.
+/// What SSA construction needs from the module.
 pub trait Memory {
     fn undefined(&mut self, ty: Type) -> Value;
     /// The type and alignment of a stack slot for a value of type `ty`.

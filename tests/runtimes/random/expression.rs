@@ -46,30 +46,30 @@ impl Generator {
         }
     }
 
-    /// A selector of `count` of a vector's `lanes`. It repeats none unless `count` is the greater.
-    pub fn swizzle(&mut self, lanes: usize, count: usize) -> String {
-        if lanes == 2 * count && self.random.bool() {
+    /// A selector of `count` of a vector's `components`. It repeats none unless `count` is the greater.
+    pub fn swizzle(&mut self, components: usize, count: usize) -> String {
+        if components == 2 * count && self.random.bool() {
             return self.pick(&[".lo", ".hi", ".even", ".odd"]).to_owned();
         }
-        let mut chosen: Vec<_> = (0..lanes).cycle().take(lanes.max(count)).collect();
+        let mut chosen: Vec<_> = (0..components).cycle().take(components.max(count)).collect();
         self.random.shuffle(&mut chosen);
-        let by_letter = lanes <= 4 && count <= 4 && self.random.bool();
+        let by_letter = components <= 4 && count <= 4 && self.random.bool();
         let (prefix, digits) = if by_letter { (".", "xyzw") } else { (".s", "0123456789abcdeF") };
-        chosen[..count].iter().fold(prefix.to_owned(), |text, &lane| text + &digits[lane..=lane])
+        chosen[..count].iter().fold(prefix.to_owned(), |text, &component| text + &digits[component..=component])
     }
 
     pub fn literal(&mut self, ty: Integer) -> String {
-        let lanes = (0..ty.lanes).map(|_| {
+        let components = (0..ty.components).map(|_| {
             let top = 1 << (ty.bits - 1);
             let choices = [0, 1, self.random.u64(..70), top, top - 1, u64::MAX, self.random.u64(..)];
-            format!("({}){:#x}", ty.with_lanes(1), self.pick(&choices))
+            format!("({}){:#x}", ty.with_components(1), self.pick(&choices))
         });
-        format!("(({ty})({}))", lanes.collect::<Vec<_>>().join(", "))
+        format!("(({ty})({}))", components.collect::<Vec<_>>().join(", "))
     }
 
     /// An expression of exactly the type `ty`.
     pub fn integer(&mut self, ty: Integer, depth: u32) -> String {
-        if ty.lanes > 1 {
+        if ty.components > 1 {
             return self.vector(ty, depth);
         }
         let (text, found) = self.scalar(depth);
@@ -81,9 +81,9 @@ impl Generator {
         let ty = self.scalar_type();
         if depth == 0 || self.one_in(6) {
             return match self.place(|place| matches!(place.ty, Type::Integer(_))) {
-                Some(Place { text, ty: Type::Integer(ty), .. }) if !self.one_in(4) => match ty.lanes {
+                Some(Place { text, ty: Type::Integer(ty), .. }) if !self.one_in(4) => match ty.components {
                     1 => (text, ty),
-                    lanes => (text + &self.swizzle(lanes, 1), ty.with_lanes(1)),
+                    components => (text + &self.swizzle(components, 1), ty.with_components(1)),
                 },
                 _ if self.random.bool() => (self.literal(ty), ty),
                 _ => (format!("(({ty})in[{}])", self.random.usize(..64)), ty),
@@ -107,7 +107,7 @@ impl Generator {
             }
             3 => {
                 let vector = self.vector_type();
-                (self.vector(vector, depth) + &self.swizzle(vector.lanes, 1), vector.with_lanes(1))
+                (self.vector(vector, depth) + &self.swizzle(vector.components, 1), vector.with_components(1))
             }
             4 => {
                 let vector = Integer { is_signed: true, ..self.vector_type() };
@@ -131,8 +131,9 @@ impl Generator {
 
     /// Keeps a divisor from 0 and -1, and signed arithmetic in `ty` from overflow.
     pub fn make_safe(&mut self, operator: &str, ty: Integer, [left, right]: [String; 2]) -> [String; 2] {
-        let number =
-            |value: i32| if ty.lanes == 1 { value.to_string() } else { format!("({}){value}", ty.with_lanes(1)) };
+        let number = |value: i32| {
+            if ty.components == 1 { value.to_string() } else { format!("({}){value}", ty.with_components(1)) }
+        };
         match operator {
             "/" | "%" => {
                 let (base, sign) = self.pick(&[(1, '+'), (-2, '-')]);
@@ -149,15 +150,16 @@ impl Generator {
     /// An expression that is no constant. The runtimes' own compilers fold `&&` and `||` on vectors to 1 for true,
     /// and Oclgrind cannot load a reinterpreted constant.
     fn unfoldable(&mut self, ty: Integer, depth: u32) -> String {
-        format!("(({ty})({} ^ ({})(in[1] == 0)))", self.integer(ty, depth), ty.with_lanes(1))
+        format!("(({ty})({} ^ ({})(in[1] == 0)))", self.integer(ty, depth), ty.with_components(1))
     }
 
     fn builtin(&mut self, ty: Integer, depth: u32) -> String {
-        let other = self.scalar_type().with_lanes(ty.lanes);
+        let other = self.scalar_type().with_components(ty.components);
         match self.random.usize(..4) {
             0 => format!("convert_{ty}{}({})", self.pick(&["", "_sat"]), self.integer(other, depth)),
             1 => {
-                let fits = |source: &Integer| source.bits as usize * source.lanes == ty.bits as usize * ty.lanes;
+                let fits =
+                    |source: &Integer| source.bits as usize * source.components == ty.bits as usize * ty.components;
                 let source = self.pick(&Integer::all().filter(fits).collect::<Vec<_>>());
                 format!("as_{ty}({})", self.unfoldable(source, depth))
             }
@@ -169,14 +171,17 @@ impl Generator {
     }
 
     fn vector(&mut self, ty: Integer, depth: u32) -> String {
-        let element = ty.with_lanes(1);
+        let element = ty.with_components(1);
         if depth == 0 || self.one_in(6) {
-            return match self.place(|place| matches!(place.ty, Type::Integer(found) if found.lanes > 1)) {
+            return match self.place(|place| matches!(place.ty, Type::Integer(found) if found.components > 1)) {
                 Some(Place { text, ty: Type::Integer(found), .. }) if !self.one_in(4) => {
-                    let selector =
-                        if found.lanes == ty.lanes { String::new() } else { self.swizzle(found.lanes, ty.lanes) };
+                    let selector = if found.components == ty.components {
+                        String::new()
+                    } else {
+                        self.swizzle(found.components, ty.components)
+                    };
                     let conversion =
-                        if found.with_lanes(1) == element { String::new() } else { format!("convert_{ty}") };
+                        if found.with_components(1) == element { String::new() } else { format!("convert_{ty}") };
                     format!("{conversion}({text}{selector})")
                 }
                 _ if self.random.bool() => self.literal(ty),
@@ -197,16 +202,16 @@ impl Generator {
                 format!("({condition} ? {} : {})", self.vector(ty, depth), self.vector(ty, depth))
             }
             3 => {
-                let lanes = self.pick(&LANES);
-                self.vector(ty.with_lanes(lanes), depth) + &self.swizzle(lanes, ty.lanes)
+                let components = self.pick(&LANES);
+                self.vector(ty.with_components(components), depth) + &self.swizzle(components, ty.components)
             }
             4 => {
-                let (mut parts, mut left) = (Vec::new(), ty.lanes);
+                let (mut parts, mut left) = (Vec::new(), ty.components);
                 while left > 0 {
-                    let lanes = self.pick(&[1, 1, 2, 3, 4, 8]);
-                    if lanes <= left {
-                        parts.push(self.integer(ty.with_lanes(lanes), depth.min(1)));
-                        left -= lanes;
+                    let components = self.pick(&[1, 1, 2, 3, 4, 8]);
+                    if components <= left {
+                        parts.push(self.integer(ty.with_components(components), depth.min(1)));
+                        left -= components;
                     }
                 }
                 format!("(({ty})({}))", parts.join(", "))

@@ -1,6 +1,6 @@
-//! Random programs that are free of undefined behaviour.
+//! Random programs that are free of undefined behavior.
 //!
-//! Every variable is initialised, every index is reduced to its array, every loop has a counter that its body cannot
+//! Every variable is initialized, every index is reduced to its array, every loop has a counter that its body cannot
 //! write, and a pointer is declared after what it points to. Expressions have no side effects, and signed arithmetic
 //! gets operands too small to overflow. A program folds its variables into the hash `h`, which it returns.
 
@@ -48,8 +48,8 @@ struct Generator {
 pub fn batch(seeds: Range<u64>) -> String {
     let mut text = String::new();
     for ty in Integer::all() {
-        let lane = |lane| if ty.lanes == 1 { "v".to_owned() } else { format!("v.s{lane:x}") };
-        let steps: String = (0..ty.lanes).map(|index| format!("h = h * 31 + {}; ", lane(index))).collect();
+        let component = |component| if ty.components == 1 { "v".to_owned() } else { format!("v.s{component:x}") };
+        let steps: String = (0..ty.components).map(|index| format!("h = h * 31 + {}; ", component(index))).collect();
         writeln!(text, "static ulong fold_{ty}(ulong h, {ty} v) {{ {steps}return h ^ h >> 29; }}").unwrap();
     }
     text.extend(seeds.clone().map(program));

@@ -88,10 +88,10 @@ impl Generator {
         match target {
             None => self.declaration(),
             Some(Place { mut text, ty: Type::Integer(mut ty), .. }) => {
-                let lanes = if self.random.bool() { 1 } else { self.pick(&LANES) };
-                if lanes < ty.lanes {
-                    text += &self.swizzle(ty.lanes, lanes);
-                    ty.lanes = lanes;
+                let components = if self.random.bool() { 1 } else { self.pick(&LANES) };
+                if components < ty.components {
+                    text += &self.swizzle(ty.components, components);
+                    ty.components = components;
                 }
                 let change = self.change(&text, ty);
                 match self.random.usize(..4) {
@@ -112,8 +112,8 @@ impl Generator {
 
     /// An expression that writes to `target`.
     fn change(&mut self, target: &str, ty: Integer) -> String {
-        let (value, found) = if ty.lanes == 1 { self.scalar(3) } else { (self.integer(ty, 3), ty) };
-        let computed = if ty.lanes == 1 { ty.common(found) } else { ty };
+        let (value, found) = if ty.components == 1 { self.scalar(3) } else { (self.integer(ty, 3), ty) };
+        let computed = if ty.components == 1 { ty.common(found) } else { ty };
         let step = self.pick(&["++", "--"]);
         match self.pick(&OPERATORS) {
             _ if !ty.is_signed && self.one_in(5) => self.pick(&[format!("{step}{target}"), format!("{target}{step}")]),

@@ -1,4 +1,4 @@
-//! Random types, and values to initialise them with.
+//! Random types, and values to initialize them with.
 
 use std::fmt;
 
@@ -7,12 +7,12 @@ use super::Generator;
 const WIDTHS: [u32; 4] = [8, 16, 32, 64];
 pub const LANES: [usize; 5] = [2, 3, 4, 8, 16];
 
-/// A scalar, which has one lane, or a vector.
+/// A scalar, which has one component, or a vector.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Integer {
     pub bits: u32,
     pub is_signed: bool,
-    pub lanes: usize,
+    pub components: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -30,18 +30,18 @@ pub struct Record {
 }
 
 impl Integer {
-    pub const INT: Self = Self { bits: 32, is_signed: true, lanes: 1 };
+    pub const INT: Self = Self { bits: 32, is_signed: true, components: 1 };
     pub const UINT: Self = Self { is_signed: false, ..Self::INT };
 
     pub fn all() -> impl Iterator<Item = Self> {
         let scalars = WIDTHS.into_iter().flat_map(|bits| [true, false].map(|is_signed| (bits, is_signed)));
         scalars.flat_map(|(bits, is_signed)| {
-            [1].into_iter().chain(LANES).map(move |lanes| Self { bits, is_signed, lanes })
+            [1].into_iter().chain(LANES).map(move |components| Self { bits, is_signed, components })
         })
     }
 
-    pub fn with_lanes(self, lanes: usize) -> Self {
-        Self { lanes, ..self }
+    pub fn with_components(self, components: usize) -> Self {
+        Self { components, ..self }
     }
 
     pub fn promoted(self) -> Self {
@@ -58,17 +58,17 @@ impl fmt::Display for Integer {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let name = ["char", "short", "int", "long"][self.bits.ilog2() as usize - 3];
         write!(out, "{}{name}", if self.is_signed { "" } else { "u" })?;
-        if self.lanes > 1 { write!(out, "{}", self.lanes) } else { Ok(()) }
+        if self.components > 1 { write!(out, "{}", self.components) } else { Ok(()) }
     }
 }
 
 impl Generator {
     pub fn scalar_type(&mut self) -> Integer {
-        Integer { bits: self.pick(&WIDTHS), is_signed: self.random.bool(), lanes: 1 }
+        Integer { bits: self.pick(&WIDTHS), is_signed: self.random.bool(), components: 1 }
     }
 
     pub fn vector_type(&mut self) -> Integer {
-        self.scalar_type().with_lanes(self.pick(&[2, 2, 3, 3, 4, 4, 8, 16]))
+        self.scalar_type().with_components(self.pick(&[2, 2, 3, 3, 4, 4, 8, 16]))
     }
 
     /// A type that can be assigned, passed and returned.
@@ -109,13 +109,13 @@ impl Generator {
         let scalar = self.scalar_type();
         let count = (128 / scalar.bits) as usize;
         let array = Type::Array(Box::new(Type::Integer(scalar)), count);
-        if self.random.bool() { array } else { Type::Integer(scalar.with_lanes(count)) }
+        if self.random.bool() { array } else { Type::Integer(scalar.with_components(count)) }
     }
 
     /// An expression of type `ty`, or one that converts to it.
     pub fn value(&mut self, ty: &Type) -> String {
         match ty {
-            Type::Integer(integer) if integer.lanes == 1 => self.scalar(3).0,
+            Type::Integer(integer) if integer.components == 1 => self.scalar(3).0,
             Type::Integer(integer) => self.integer(*integer, 3),
             _ => match self.place(|place| place.ty == *ty) {
                 Some(place) if !self.one_in(4) => place.text,

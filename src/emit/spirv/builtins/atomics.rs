@@ -137,7 +137,7 @@ impl Writer<'_> {
         self.semantics(Word::Known(memories), order)
     }
 
-    pub(super) fn old_atomic(&mut self, call: &Call<'_>, ops: [Op; 3]) -> Value {
+    pub(super) fn legacy_atomic(&mut self, call: &Call<'_>, ops: [Op; 3]) -> Value {
         let op = self.atomic_op(call, ops);
         let (scope, relaxed) = (self.uint(Scope::Device as u32), self.uint(Order::Relaxed as u32));
         let on_failure = (op == Op::AtomicCompareExchange).then_some(relaxed);
@@ -177,7 +177,7 @@ impl Writer<'_> {
             writer.code.op(Op::Store, (expected, old));
             succeeded
         };
-        let succeeded = self.choose(succeeded, |_| succeeded, update);
+        let succeeded = self.if_else(succeeded, |_| succeeded, update);
         self.widen_bool(succeeded, call.result, false)
     }
 }

@@ -1,4 +1,4 @@
-//! What the work-items of a work-group or a sub-group do together.
+//! Work-group and sub-group collective functions, and asynchronous copies.
 
 use spirv::{Capability, GroupOperation, Op, Scope};
 
@@ -16,12 +16,12 @@ pub struct Group {
     pub ops: [Op; 3],
     pub capability: Capability,
     pub operation: Option<GroupOperation>,
-    pub shape: Shape,
+    pub convention: Convention,
 }
 
-/// How the instruction differs from the function.
+/// How the instruction's signature differs from the function's.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum Convention {
     Plain,
     /// It gives a `bool`.
     Test,
@@ -32,7 +32,7 @@ pub enum Shape {
     /// It takes the work-item's ids as one vector.
     Broadcast,
     /// Before version 1.5 it takes only a constant id.
-    FixedLane,
+    ConstantId,
 }
 
 impl Group {
@@ -47,15 +47,15 @@ impl Group {
 impl Writer<'_> {
     pub(super) fn group(&mut self, call: &Call<'_>, group: Group) -> Option<Value> {
         let mut arguments = call.arguments.clone();
-        match group.shape {
-            Shape::Ballot | Shape::Logical => arguments[0] = self.truth(arguments[0]),
-            Shape::Broadcast if arguments.len() > 2 => {
-                let ty = self.with_lanes(arguments[1].ty, arguments.len() as u8 - 1);
+        match group.convention {
+            Convention::Ballot | Convention::Logical => arguments[0] = self.is_nonzero(arguments[0]),
+            Convention::Broadcast if arguments.len() > 2 => {
+                let ty = self.with_components(arguments[1].ty, arguments.len() as u8 - 1);
                 arguments[1] = self.construct(ty, &arguments[1..]);
                 arguments.truncate(2);
             }
-            Shape::FixedLane if self.known(call.operands[1]).is_none() && !self.allows(5) => {
-                return Some(self.shuffle_lanes(arguments[0], arguments[1]));
+            Convention::ConstantId if self.known(call.operands[1]).is_none() && !self.allows(5) => {
+                return Some(self.shuffle_components(arguments[0], arguments[1]));
             }
             _ => {}
         }
@@ -68,8 +68,8 @@ impl Writer<'_> {
 
     fn group_instruction(&mut self, call: &Call<'_>, group: Group, arguments: Values) -> Option<Value> {
         let (op, operands) = (call.pick(group.ops), (self.uint(group.scope as u32), group.operation, Each(arguments)));
-        match group.shape {
-            Shape::Test | Shape::Logical => Some(self.test(op, call, operands)),
+        match group.convention {
+            Convention::Test | Convention::Logical => Some(self.test(op, call, operands)),
             _ => self.core(op, call, operands),
         }
     }
@@ -87,22 +87,22 @@ impl Writer<'_> {
             return with_size(self);
         }
         let matches = self.compare_with(Op::IEqual, given, size.into());
-        self.choose(matches, with_size, |writer| writer.by_cluster_size(call, group, arguments, 2 * size))
+        self.if_else(matches, with_size, |writer| writer.by_cluster_size(call, group, arguments, 2 * size))
     }
 
     /// Fetches a value from another work-item. OpenCL shuffles only scalars.
-    fn shuffle_lanes(&mut self, value: Value, source: Value) -> Value {
-        if value.ty.lanes == 1 {
+    fn shuffle_components(&mut self, value: Value, source: Value) -> Value {
+        if value.ty.components == 1 {
             self.require(Capability::GroupNonUniformShuffle);
             let scope = self.uint(Scope::Subgroup as u32);
             return self.value(Op::GroupNonUniformShuffle, value.ty, (scope, value, source));
         }
-        let lanes = (0..value.ty.lanes).map(|lane| {
-            let lane = self.lane(value, lane.into());
-            self.shuffle_lanes(lane, source)
+        let components = (0..value.ty.components).map(|component| {
+            let component = self.component(value, component.into());
+            self.shuffle_components(component, source)
         });
-        let lanes: Values = lanes.collect();
-        self.construct(value.ty, &lanes)
+        let components: Values = components.collect();
+        self.construct(value.ty, &components)
     }
 
     pub(super) fn async_copy(&mut self, call: &Call<'_>) -> Value {

@@ -31,10 +31,10 @@ impl Writer<'_> {
     pub(super) fn sampler(&mut self, call: &Call<'_>) -> Value {
         const LINEAR: u64 = 0x20;
         let Some(bits) = self.known(call.operands[0]) else {
-            return self.refuse_value("a sampler made from an integer that is not constant", call.result);
+            return self.unsupported_value("a sampler made from an integer that is not constant", call.result);
         };
         let Some(mode) = addressing_mode(bits) else {
-            return self.refuse_value("a sampler with an unknown addressing mode", call.result);
+            return self.unsupported_value("a sampler with an unknown addressing mode", call.result);
         };
         let filter = if bits & LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
         self.require(Capability::LiteralSampler);
@@ -70,12 +70,13 @@ impl Writer<'_> {
         let mask = self.image_mask(Some(if call.arguments.len() == 5 { GRADIENTS } else { LOD }), call.result_sign);
         let float = self.ty(Type::FLOAT);
         let base_level = (call.arguments.len() == 3).then(|| self.literal(float, 0));
-        let ty = self.with_lanes(call.result, 4);
-        // The gradients of a 3D image have four lanes in OpenCL C.
-        let levels: Values = call.arguments[3..].iter().map(|&it| self.with_length(it, it.ty.lanes.min(3))).collect();
+        let ty = self.with_components(call.result, 4);
+        // The gradients of a 3D image have four components in OpenCL C.
+        let levels: Values =
+            call.arguments[3..].iter().map(|&it| self.with_length(it, it.ty.components.min(3))).collect();
         let operands = (sampled, call.arguments[2], mask, Each(levels), base_level);
         let texel = self.value(Op::ImageSampleExplicitLod, ty, operands);
-        if call.result == ty { texel } else { self.lane(texel, 0) }
+        if call.result == ty { texel } else { self.component(texel, 0) }
     }
 
     pub(super) fn write_image(&mut self, call: &Call<'_>) -> Option<Value> {
@@ -96,22 +97,22 @@ impl Writer<'_> {
         let level = (image.dimension != Dimension::Buffer && !image.is_multisampled).then(|| self.uint(0));
         let size = self.value(level.map_or(Op::ImageQuerySize, |_| Op::ImageQuerySizeLod), ty, (call.rest(0), level));
         match extent {
-            Extent::Axis(axis) => self.lane(size, axis),
+            Extent::Axis(axis) => self.component(size, axis),
             Extent::Layers => {
-                let layers = self.lane(size, axes.into());
+                let layers = self.component(size, axes.into());
                 self.convert(Op::UConvert, layers, call.result)
             }
-            Extent::Axes => self.with_length(size, call.result.lanes),
+            Extent::Axes => self.with_length(size, call.result.components),
         }
     }
 
-    /// A vector cut to `lanes`, or filled up with zeros.
-    fn with_length(&mut self, value: Value, lanes: u8) -> Value {
-        if value.ty.lanes == lanes {
+    /// A vector cut to `components`, or filled up with zeros.
+    fn with_length(&mut self, value: Value, components: u8) -> Value {
+        if value.ty.components == components {
             return value;
         }
-        let (ty, zeros) = (self.with_lanes(value.ty, lanes), self.literal(value.ty, 0));
-        self.value(Op::VectorShuffle, ty, (value, zeros, Each(0..u32::from(lanes))))
+        let (ty, zeros) = (self.with_components(value.ty, components), self.literal(value.ty, 0));
+        self.value(Op::VectorShuffle, ty, (value, zeros, Each(0..u32::from(components))))
     }
 
     pub(super) fn image_enum(&mut self, call: &Call<'_>, op: Op, first: u64) -> Value {

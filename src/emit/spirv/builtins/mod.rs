@@ -89,8 +89,10 @@ impl<'m> Writer<'m> {
                 self.require(capability);
                 return self.core(op, call, call.rest(0));
             }
-            Mapping::Standard(ops) => self.lane_wise(call, call.pick(ops)),
-            Mapping::Memory(op, lanes, rounding) => self.standard(op, result, (call.rest(0), lanes, rounding)),
+            Mapping::Standard(ops) => self.component_wise(call, call.pick(ops)),
+            Mapping::Memory(op, components, rounding) => {
+                self.standard(op, result, (call.rest(0), components, rounding))
+            }
             Mapping::Test(op) => self.test(op, call, call.rest(0)),
             Mapping::SignBits(op) => self.sign_bits(call, op),
             Mapping::Convert { saturates, rounding } => self.conversion(call, saturates, rounding),
@@ -105,7 +107,7 @@ impl<'m> Writer<'m> {
             Mapping::Fence(order) => return self.fence(call, order),
             Mapping::FenceOf => self.fence_of(call),
             Mapping::ToSpace(storage) => self.value(Op::GenericCastToPtrExplicit, result, (call.rest(0), storage)),
-            Mapping::OldAtomic(ops) => self.old_atomic(call, ops),
+            Mapping::LegacyAtomic(ops) => self.legacy_atomic(call, ops),
             Mapping::Atomic(ops) => return self.atomic(call, ops),
             Mapping::CompareExchange => self.compare_exchange(call),
             Mapping::Group(group) => return self.group(call, group),
@@ -130,7 +132,7 @@ impl<'m> Writer<'m> {
                     self.code.op(Op::CopyMemorySized, (Each(call.arguments[..3].iter().copied()), access));
                 }
             }
-            Intrinsic::Trap => self.refuse("`__builtin_trap`"),
+            Intrinsic::Trap => self.unsupported("`__builtin_trap`"),
             Intrinsic::Memset | Intrinsic::Fmuladd => unreachable!("{intrinsic:?} is never written as such"),
         }
     }
@@ -144,26 +146,26 @@ impl<'m> Writer<'m> {
         Some(self.value(op, call.result, operands))
     }
 
-    /// An instruction that gives `bool`s, where OpenCL C has 1 for a true scalar and -1 for a true lane.
+    /// An instruction that gives `bool`s, where OpenCL C has 1 for a true scalar and -1 for a true component.
     fn test(&mut self, op: Op, call: &Call<'_>, operands: impl Operand) -> Value {
-        let ty = self.bool(call.result.lanes);
+        let ty = self.bool(call.result.components);
         let holds = self.value(op, ty, operands);
-        self.widen_bool(holds, call.result, call.result.lanes > 1)
+        self.widen_bool(holds, call.result, call.result.components > 1)
     }
 
-    /// One lane of a vector, or a scalar as it is.
-    fn lane(&mut self, value: Value, lane: u32) -> Value {
-        let ty = self.with_lanes(value.ty, 1);
-        if value.ty == ty { value } else { self.value(Op::CompositeExtract, ty, (value, lane)) }
+    /// One component of a vector, or a scalar as it is.
+    fn component(&mut self, value: Value, component: u32) -> Value {
+        let ty = self.with_components(value.ty, 1);
+        if value.ty == ty { value } else { self.value(Op::CompositeExtract, ty, (value, component)) }
     }
 
-    /// The same value in each of `lanes`, if it is a number.
-    fn splat(&mut self, value: Value, lanes: u8) -> Value {
-        if value.ty.lanes >= lanes || !matches!(value.ty.class, Class::Int | Class::Float) {
+    /// The same value in each of `components`, if it is a number.
+    fn splat(&mut self, value: Value, components: u8) -> Value {
+        if value.ty.components >= components || !matches!(value.ty.class, Class::Int | Class::Float) {
             return value;
         }
-        let ty = self.with_lanes(value.ty, lanes);
+        let ty = self.with_components(value.ty, components);
         let first = self.construct(ty, &[value]);
-        self.value(Op::VectorShuffle, ty, (first, first, Each(std::iter::repeat_n(0, lanes.into()))))
+        self.value(Op::VectorShuffle, ty, (first, first, Each(std::iter::repeat_n(0, components.into()))))
     }
 }

@@ -10,14 +10,14 @@ use crate::emit::spirv::writer::{Value, Writer};
 use crate::ir::Sign;
 
 impl Writer<'_> {
-    pub(super) fn lane_wise(&mut self, call: &Call<'_>, op: OpenclStd100Op) -> Value {
-        let arguments: Values = call.arguments.iter().map(|&value| self.splat(value, call.result.lanes)).collect();
+    pub(super) fn component_wise(&mut self, call: &Call<'_>, op: OpenclStd100Op) -> Value {
+        let arguments: Values = call.arguments.iter().map(|&value| self.splat(value, call.result.components)).collect();
         self.standard(op, call.result, Each(arguments))
     }
 
     pub(super) fn sign_bits(&mut self, call: &Call<'_>, op: Op) -> Value {
         let negative = self.compare_with(Op::SLessThan, call.arguments[0], 0);
-        if negative.ty.lanes == 1 {
+        if negative.ty.components == 1 {
             self.widen_bool(negative, call.result, false)
         } else {
             self.test(op, call, negative)
@@ -54,7 +54,7 @@ impl Writer<'_> {
     pub(super) fn dot(&mut self, call: &Call<'_>, accumulates: bool, packed: Option<[bool; 2]>) -> Value {
         let (a, b) = (call.arguments[0], call.arguments[1]);
         if a.ty.class == Class::Float {
-            return self.value(if a.ty.lanes == 1 { Op::FMul } else { Op::Dot }, call.result, (a, b));
+            return self.value(if a.ty.components == 1 { Op::FMul } else { Op::Dot }, call.result, (a, b));
         }
         self.require(Capability::DotProduct);
         self.require(packed.map_or(Capability::DotProductInput4x8Bit, |_| Capability::DotProductInput4x8BitPacked));

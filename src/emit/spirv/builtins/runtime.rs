@@ -14,10 +14,10 @@ impl Writer<'_> {
         if known >= Some(3) {
             return self.literal(call.result, beyond);
         }
-        let ty = self.with_lanes(call.result, 3);
+        let ty = self.with_components(call.result, 3);
         let vector = self.input(builtin, ty);
-        if let Some(lane) = known {
-            return self.lane(vector, lane as u32);
+        if let Some(component) = known {
+            return self.component(vector, component as u32);
         }
         let (exists, zero) = (self.compare_with(Op::ULessThan, index, 3), self.uint(0));
         let index = self.value(Op::Select, index.ty, (exists, index, zero));
