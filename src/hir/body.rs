@@ -1,9 +1,9 @@
 //! The statements and expressions of one function.
 //!
-//! Operands are pushed before the expression that uses them, so ids rise in evaluation order. The arenas may also
+//! Operands are pushed before the expression that uses them, so ids increase in evaluation order. The arenas may also
 //! hold nodes that the tree does not reach, such as the operand of a `sizeof`.
 
-use super::{BuiltinId, FunctionId, GlobalId, StringId};
+use super::{BuiltinId, FunctionId, GlobalId, StringId, Value};
 use crate::base::{Arena, List, Pool, Symbol, id};
 use crate::source::Span;
 pub use crate::syntax::{BinaryOp, UnaryOp};
@@ -22,18 +22,18 @@ id! {
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub parameters: Vec<LocalId>,
-    /// In a block: the locals that start as copies of the operands of its [`ExprKind::Block`], in that order.
+    /// In a block literal: the locals that are initialized from the operands of its [`ExprKind::Block`], in that order.
     pub captures: Vec<LocalId>,
     pub statements: List<StmtId>,
     /// From the opening to the closing brace.
     pub span: Span,
     /// Whether `FP_CONTRACT` is on throughout.
     pub contracts: bool,
-    /// The functions and blocks that it names, each once.
+    /// The functions and blocks that it refers to, each once.
     pub callees: Vec<FunctionId>,
-    /// What the keywords, built-in types and constants in it ask for.
+    /// The version and features that the keywords, built-in types and constants in it require.
     pub needs: Requirement,
-    /// Whether an error was reported in it, so that parts may be missing.
+    /// Whether its external declaration has an error up to here, so that nodes may be missing.
     pub has_errors: bool,
     pub locals: Arena<LocalId, Local>,
     pub labels: Arena<LabelId, Label>,
@@ -51,22 +51,22 @@ pub struct Body {
 pub struct Local {
     pub name: Option<Symbol>,
     pub span: Span,
-    /// With its qualifiers, in the private space.
+    /// With its qualifiers, in the private address space.
     pub ty: Type,
     pub align: u32,
     pub flags: LocalFlags,
-    /// For a `const` scalar with a constant initialiser, a literal of its value; for a block, one of its function.
+    /// For a `const` scalar with a constant initializer, a literal of its value; for a block, one of its function.
     pub constant: Option<ExprId>,
 }
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct LocalFlags: u8 {
-        /// `&` was applied to it or to a part of it, or an array in it became a pointer.
+        /// `&` is applied to it or to a subobject, or an array in it decays to a pointer.
         const ADDRESS_TAKEN = 1;
-        /// It or a part of it is assigned or stepped after its declaration.
+        /// It or a subobject is modified after its declaration.
         const ASSIGNED = 1 << 1;
-        /// It is named other than as the whole left side of an assignment.
+        /// It is used other than as the whole left operand of `=`.
         const READ = 1 << 2;
         /// `__attribute__((unused))`
         const MAY_BE_UNUSED = 1 << 3;
@@ -92,7 +92,7 @@ pub struct Switch {
 }
 
 /// The values from `first` to `last`, wrapped to the promoted type of the switch. Cases are never empty, never
-/// overlap, and rise.
+/// overlap, and are sorted.
 #[derive(Clone, Copy, Debug)]
 pub struct Case {
     pub first: u64,
@@ -105,7 +105,7 @@ pub struct Case {
 pub struct Asm {
     pub template: String,
     pub is_volatile: bool,
-    /// The expressions are places.
+    /// The expressions are lvalues.
     pub outputs: Vec<AsmOperand>,
     pub inputs: Vec<AsmOperand>,
     pub clobbers: Vec<String>,
@@ -128,7 +128,7 @@ pub struct Stmt {
 #[derive(Clone, Copy, Debug)]
 pub enum StmtKind {
     Expr(ExprId),
-    /// The declaration of a private variable, with its initialiser.
+    /// The declaration of a private variable, with its initializer.
     Declaration(LocalId, Option<ExprId>),
     Block(List<StmtId>),
     If {
@@ -150,7 +150,7 @@ pub enum StmtKind {
         switch: SwitchId,
         body: StmtId,
     },
-    /// Marks the place before the next statement.
+    /// Labels the next statement.
     Label(LabelId),
     Goto(LabelId),
     Break,
@@ -177,7 +177,7 @@ impl Unroll {
 #[derive(Clone, Copy, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
-    /// A place has qualifiers and an address space; any other value has neither.
+    /// An lvalue has qualifiers and an address space; an rvalue has neither.
     pub ty: Type,
     pub span: Span,
 }
@@ -188,62 +188,74 @@ impl Expr {
     pub fn is_lvalue(&self) -> bool {
         self.ty.space().is_some()
     }
+
+    /// The value of an integer or floating-point literal.
+    #[inline]
+    pub fn literal_value(&self) -> Option<Value> {
+        match self.kind {
+            ExprKind::Int(bits) => Some(Value::Int(bits.get())),
+            ExprKind::Float(bits) => Some(Value::Float(bits.float())),
+            _ => None,
+        }
+    }
 }
 
-/// Reads are implicit: a place that stands where a value is wanted is read.
+/// Lvalue conversion (C99 6.3.2.1) is implicit: an lvalue is loaded wherever its value is needed.
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Error,
-    /// A constant of an integer, enum or sampler type, extended to 64 bits as its type asks.
+    /// A constant of an integer, enum or sampler type, sign- or zero-extended to 64 bits.
     Int(Bits),
     /// A constant as the bits of an `f64`, already rounded to its type.
     Float(Bits),
     /// The null value of a pointer, event, queue or reservation type.
     Null,
-    /// A place of type `constant char[N]`.
+    /// An lvalue of type `constant char[N]`.
     String(StringId),
     Local(LocalId),
     Global(GlobalId),
-    /// A compound literal: the place of a temporary, which the operand initialises at each evaluation.
+    /// An lvalue for an unnamed object, which the operand initializes at each evaluation.
     CompoundLiteral(LocalId, ExprId),
     Deref(ExprId),
-    /// The operands are an array or a pointer, and an integer of any type. The array may be no place, as in `f().a[i]`.
+    /// The operands are an array or a pointer, and an integer of any type. The array may be an rvalue, as in `f().a[i]`.
     Index(ExprId, ExprId),
-    /// A member by its index. The operand may be no place.
+    /// A member by its index. The operand may be an rvalue.
     Field(ExprId, u32),
-    /// Lanes of a vector, which may be no place. Lane 3 of a 3-vector, which `.hi` and `.odd` name, is undefined.
+    /// Components of a vector, which may be an rvalue. Component 3 of a 3-vector, which `.hi` and `.odd` name, is undefined.
     Swizzle(ExprId, Components),
-    /// `vector[index]`; the vector may be no place.
+    /// `vector[index]`; the vector may be an rvalue.
     Component(ExprId, ExprId),
     AddressOf(ExprId),
     Convert(Conversion, ExprId),
-    /// The operand is promoted. `Not` takes any condition and gives an `int`, or on a vector -1 for each true lane.
+    /// The operand is promoted. `Not` takes any condition and gives an `int`, or on a vector -1 for each true component.
     Unary(UnaryOp, ExprId),
     /// Both operands have one type, which in a shift is that of the left one; the count is not yet masked. Comparisons
     /// also take pointers and opaque values. `And` and `Or` take two conditions, or else two vectors of one type.
     Binary(BinaryOp, ExprId, ExprId),
-    /// A pointer plus (`Add`) or minus (`Sub`) an integer of any type. A `void` pointer moves by bytes.
+    /// A pointer plus (`Add`) or minus (`Sub`) an integer of any type. A `void` pointer counts in bytes.
     PointerOffset(BinaryOp, ExprId, ExprId),
     /// The difference of two pointers, in elements.
     PointerDifference(ExprId, ExprId),
-    /// A place, and a value of its type.
+    /// An lvalue, and a value of its type.
     Assign(ExprId, ExprId),
-    /// `place op= value`, `++` and `--`. The place's value is converted to the type of `value`, combined with it and
-    /// converted back, except that a pointer moves as in `Offset`. The result is the old value if `is_postfix`.
+    /// `lvalue op= value`, `++` and `--`. The lvalue's value is converted to the type of `value`, combined with it and
+    /// converted back, except that a pointer is offset as in `PointerOffset`. If `is_postfix`, the result is the old
+    /// value.
     CompoundAssign {
         op: BinaryOp,
         is_postfix: bool,
         lvalue: ExprId,
         value: ExprId,
     },
-    /// A scalar condition evaluates one arm. A vector one evaluates both and picks each lane by its top bit.
+    /// A scalar condition evaluates one operand. A vector one evaluates both, and selects each component by its most
+    /// significant bit.
     Conditional(ExprId, ExprId, ExprId),
     /// Evaluates all, and has the value of the last.
     Comma(List<ExprId>),
-    /// The lanes of a vector, from scalars and shorter vectors of its element type.
+    /// The components of a vector, from scalars and shorter vectors of its element type.
     Vector(List<ExprId>),
-    /// An array, struct or union from its parts by rising index; the others are zero. A union has one part at most.
-    /// It stands only in an initialiser.
+    /// An array, struct or union from subobjects by increasing index; the others are zero. A union has one at most.
+    /// It occurs only in an initializer.
     Aggregate(List<Subobject>),
     /// The arguments have the parameters' types, here and below. Those of `...` are promoted.
     Call(FunctionId, List<ExprId>),
@@ -283,7 +295,7 @@ pub struct Subobject {
     pub value: ExprId,
 }
 
-/// Up to 16 lane numbers. The type of the swizzle tells how many there are.
+/// Up to 16 component indices, of four bits each. The type of the swizzle tells how many there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Components(Bits);
 
@@ -298,8 +310,9 @@ impl Components {
 }
 
 impl FromIterator<u8> for Components {
-    fn from_iter<T: IntoIterator<Item = u8>>(lanes: T) -> Self {
-        Self(Bits::new(lanes.into_iter().zip(0..16).map(|(lane, index)| u64::from(lane) << (4 * index)).sum()))
+    fn from_iter<T: IntoIterator<Item = u8>>(indices: T) -> Self {
+        let nibbles = indices.into_iter().zip(0..16).map(|(index, position)| u64::from(index) << (4 * position));
+        Self(Bits::new(nibbles.sum()))
     }
 }
 
@@ -307,14 +320,14 @@ impl FromIterator<u8> for Components {
 pub enum Conversion {
     /// The value as it is: a cast to its own type, or between an atomic type and that of its value.
     Identity,
-    /// Between scalars, or lane by lane between vectors of one length.
+    /// Between scalars, or component by component between vectors of one length.
     Numeric,
-    /// From a scalar of the element type to all lanes. A `bool` operand is the one exception: true gives -1.
+    /// From a scalar of the element type to all components. A `bool` operand is the one exception: true gives -1.
     Splat,
     /// The same bits as another scalar or vector of that size: `as_type`. Either side may also be a pointer or opaque, and a
     /// 3-vector has the size of a 4-vector.
     Reinterpret,
-    /// From an array to a pointer to its first element. The array may be no place, as in `f().a`.
+    /// From an array to a pointer to its first element. The array may be an rvalue, as in `f().a`.
     Decay,
     /// To another pointee, another address space, or both.
     Pointer,
@@ -335,7 +348,7 @@ pub enum Intrinsic {
     ToGlobal,
     ToLocal,
     ToPrivate,
-    /// The pipe, then perhaps a reservation and a `uint` index, then a pointer to the packet in any address space.
+    /// The pipe, then optionally a reservation and a `uint` index, then a pointer to the packet in any address space.
     ReadPipe,
     WritePipe,
     ReserveReadPipe,
@@ -352,7 +365,7 @@ pub enum Intrinsic {
     SubGroupCommitWritePipe,
     GetPipeNumPackets,
     GetPipeMaxPackets,
-    /// The queue, `int` flags and range; perhaps a `uint` count and two generic pointers to events; the block; then a
+    /// The queue, `int` flags and range; optionally a `uint` count and two generic pointers to events; the block; then a
     /// `size_t` for each of the block's parameters. Here and below the block is an `ExprKind::Block`, a `Local` or a
     /// `Global`, and `TranslationUnit::block_function` gives its function.
     EnqueueKernel,

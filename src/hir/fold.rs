@@ -27,6 +27,7 @@ pub fn binary(op: BinaryOp, scalar: Scalar, left: &Value, right: &Value) -> Opti
 }
 
 fn integers(op: BinaryOp, scalar: Scalar, left: i128, right: i128) -> Option<Value> {
+    // OpenCL C 6.5.10: a shift uses only the low bits of its count.
     let count = right as u32 & (scalar.bits() - 1);
     let result = match op {
         BinaryOp::Mul => left.wrapping_mul(right),
@@ -93,7 +94,7 @@ pub fn to_bits(scalar: Scalar, value: &Value) -> Option<u64> {
     }
 }
 
-/// The value that `bits` hold, unless it is a signalling NaN, which an `f64` cannot carry for a narrower type.
+/// The value that `bits` hold, unless it is a signaling NaN, which an `f64` cannot carry for a narrower type.
 pub fn from_bits(scalar: Scalar, bits: u64) -> Option<Value> {
     let value = match scalar {
         Scalar::Half => Value::Float(half::f16::from_bits(bits as u16).to_f64()),

@@ -1,4 +1,4 @@
-//! The formats of `printf`.
+//! The format strings of `printf` (OpenCL C 6.15.14.2).
 
 use crate::types::WIDTHS;
 
@@ -10,7 +10,9 @@ pub struct Specification<'a> {
     pub layout: &'a str,
     /// What follows `v`.
     pub vector_size: Option<&'a str>,
+    /// The length modifier.
     pub length: &'a str,
+    /// The conversion specifier.
     pub letter: Option<char>,
 }
 
@@ -23,7 +25,7 @@ impl<'a> Specification<'a> {
         let (length, rest) = split(vector.map_or(rest, |(_, rest)| rest), "hlLjzt");
         let letter = rest.chars().next();
         let text = &text[..text.len() - rest.len() + letter.map_or(0, char::len_utf8)];
-        Self { text, layout, vector_size: vector.map(|(lanes, _)| lanes), length, letter }
+        Self { text, layout, vector_size: vector.map(|(size, _)| size), length, letter }
     }
 
     pub fn is_float(&self) -> bool {
@@ -34,7 +36,8 @@ impl<'a> Specification<'a> {
         self.letter.is_some_and(|letter| "diouxX".contains(letter))
     }
 
+    /// Absent if the vector specifier is invalid.
     pub fn component_count(&self) -> Option<u8> {
-        self.vector_size.map_or(Some(1), |lanes| lanes.parse().ok().filter(|lanes| WIDTHS[1..].contains(lanes)))
+        self.vector_size.map_or(Some(1), |size| size.parse().ok().filter(|count| WIDTHS[1..].contains(count)))
     }
 }

@@ -1,7 +1,7 @@
-//! The checked program: names resolved, every expression typed, every conversion explicit.
+//! The typed tree of a translation unit: names resolved, every expression typed, every conversion explicit.
 //!
-//! A program with errors has the same form, with [`ExprKind::Error`] and `Type::ERROR` where checking failed.
-//! Lowering sees only programs without errors.
+//! Source with errors gives the same form, with [`ExprKind::Error`] and `Type::ERROR` where checking failed. Those occur
+//! only in a [`Body`] that has errors, or in the declarations that the errors are about.
 
 mod body;
 mod evaluate;
@@ -35,12 +35,12 @@ id! {
 pub struct TranslationUnit {
     pub types: Types,
     pub functions: Arena<FunctionId, Function>,
-    /// The functions and blocks that have a body, in the order in which they got it.
+    /// The functions and blocks that have a body, in the order in which their bodies end.
     pub definitions: Vec<FunctionId>,
     pub globals: Arena<GlobalId, Global>,
-    /// The bytes of each distinct string literal, without the final zero.
+    /// The bytes of each distinct string literal, without the terminating null.
     pub strings: Arena<StringId, Arc<[u8]>>,
-    /// The built-in overloads that the program calls.
+    /// The built-in overloads that it calls.
     pub builtins: Arena<BuiltinId, Builtin>,
     /// Whether `FP_CONTRACT` is on in every function.
     pub contracts_everywhere: bool,
@@ -51,13 +51,13 @@ pub enum Linkage {
     External,
     /// `static`, or with no linkage at all.
     Internal,
-    /// A plain `inline` function, for which C99 gives no external definition.
+    /// An inline definition, which provides no external definition (C99 6.7.4).
     Inline,
 }
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    /// A block takes the name of the function or variable that it stands in.
+    /// A block literal has the name of the function that it is in, or `block` at program scope.
     pub name: Symbol,
     /// The name in the definition, or else in the first declaration.
     pub span: Span,
@@ -88,7 +88,7 @@ bitflags::bitflags! {
         const WEAK = 1 << 10;
         /// `__attribute__((used))`: kept although nothing calls it.
         const KEEP = 1 << 11;
-        /// Some expression names it, or an attribute says that none need to.
+        /// It is referred to, or an attribute says that it may be unused.
         const USED = 1 << 12;
     }
 }
@@ -99,17 +99,20 @@ impl Function {
     }
 }
 
-/// The attributes that only kernels take.
+/// The attributes that only kernels take (OpenCL C 6.9.2).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KernelAttributes {
+    /// `reqd_work_group_size`
     pub required_size: Option<[u32; 3]>,
+    /// `work_group_size_hint`
     pub size_hint: Option<[u32; 3]>,
+    /// `vec_type_hint`
     pub vector_type: Option<Type>,
     /// `intel_reqd_sub_group_size`
     pub sub_group_size: Option<u32>,
 }
 
-/// A variable that is not on the stack: one at program scope, or a `static`, `local` or `constant` one in a function.
+/// A variable that is not private: one at program scope, or a `static`, `local` or `constant` one in a function.
 /// A compound literal at program scope is one too.
 #[derive(Clone, Debug)]
 pub struct Global {

@@ -31,7 +31,7 @@ impl Body {
                 visit(a);
                 visit(b);
             }
-            CompoundAssign { lvalue: place, value, .. } => [place, value].into_iter().for_each(visit),
+            CompoundAssign { lvalue, value, .. } => [lvalue, value].into_iter().for_each(visit),
             Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Comma(list)
             | Vector(list)
@@ -40,7 +40,7 @@ impl Body {
             | Intrinsic(_, list)
             | Block(_, list)
             | CallBlock(_, list) => self.expr_lists[list].iter().copied().for_each(visit),
-            Aggregate(parts) => self.subobjects[parts].iter().for_each(|part| visit(part.value)),
+            Aggregate(list) => self.subobjects[list].iter().for_each(|subobject| visit(subobject.value)),
             StatementExpr(_, value) => value.into_iter().for_each(visit),
         }
     }
@@ -74,7 +74,7 @@ impl Body {
         children.into_iter().flatten().for_each(visit);
     }
 
-    /// The variable or other place of which the place `id` is a part, with no pointer followed.
+    /// The outermost object of which the lvalue `id` designates a subobject or components, with no pointer followed.
     pub fn base_object(&self, mut id: ExprId, unit: &TranslationUnit) -> ExprId {
         loop {
             id = match self.exprs[id].kind {
@@ -87,7 +87,7 @@ impl Body {
 }
 
 impl TranslationUnit {
-    /// The function that a block runs. A block variable is initialised once and never assigned, so it is known.
+    /// The function that a block runs. A block variable is initialized once and never assigned, so it is known.
     pub fn block_function(&self, body: &Body, block: ExprId) -> Option<FunctionId> {
         match body.exprs[block].kind {
             ExprKind::Block(function, _) => Some(function),

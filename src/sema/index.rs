@@ -1,31 +1,34 @@
-//! What an editor needs to know of names: where each is mentioned, and what it means there.
+//! The index that the editor queries: each reference to a name, and what it refers to.
 //!
-//! Nothing is kept unless [`Checker::keep_index`](super::Checker::keep_index) asks for it.
+//! Nothing is recorded unless [`Checker::keep_index`](super::Checker::keep_index) asks for it.
 
-use super::{Entity, Sema};
+use super::frame::Frame;
+use super::scope::{Entity, Scopes};
+use super::tags::Member;
 use crate::base::{ChunkedList, Symbol};
 use crate::hir::{Bits, FunctionId, GlobalId};
-use crate::source::{Pos, Span};
-use crate::syntax::ast::Word;
-use crate::types::{Kind, RecordId, Type};
+use crate::source::{SourceLoc, Span};
+use crate::syntax::ast::Ident;
+use crate::types::{RecordId, Type, Types};
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
-    /// In the order of checking. What is checked twice, as a parameter is, is here twice.
+    /// In the order of checking. A parameter is declared twice: in its prototype, and again in the body.
     pub references: ChunkedList<Reference>,
 }
 
+/// A declaration or a use of a name.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference {
     pub name: Symbol,
     pub span: Span,
     pub referent: Referent,
-    /// Where the declaration that holds here spells the name. For a label, the start of its function's body.
-    pub origin: Pos,
+    /// The location of the name in the declaration that is in scope. For a label, the start of the function's body.
+    pub origin: SourceLoc,
     pub is_declaration: bool,
     /// How many scopes are open.
     pub depth: u16,
-    /// The fewest that were open since the mention before.
+    /// The fewest scopes that were open since the previous reference.
     pub min_depth: u16,
 }
 
@@ -38,110 +41,106 @@ pub enum Referent {
     Typedef(Type),
     Enumerator(Type, Bits),
     Tag(Type),
-    /// A member of this record, if it has one of the name.
+    /// A member of this struct or union, if it has one of the name.
     Member(RecordId),
-    /// Lanes of this vector.
+    /// Components of this vector type.
     Components(Type),
     Label,
-    /// A declaration that has drawn an error.
+    /// A declaration with an error.
     Invalid,
     /// A built-in, or nothing.
     Undeclared,
 }
 
-/// An index in the making.
-#[derive(Clone, Debug, Default)]
+/// Builds an [`Index`], if it is enabled.
+#[derive(Clone, Default)]
 pub(super) struct Indexer {
-    pub index: Index,
+    index: Option<Index>,
     min_depth: u16,
 }
 
-impl Sema<'_> {
-    /// Notes an ordinary name, which is declared here if it has just been bound here.
-    #[inline]
-    pub(super) fn note_name(&mut self, name: Symbol, span: Span) {
-        self.note(span, name, |sema| match sema.tables.names.find(name) {
-            Some(binding) => (sema.referent(binding.meaning), binding.span.start),
-            None => (Referent::Undeclared, Pos::default()),
-        });
+impl Indexer {
+    pub fn enable(&mut self) {
+        self.index.get_or_insert_default();
     }
 
-    /// `declared` is where the tag was first seen.
-    pub(super) fn note_tag(&mut self, name: Word, ty: Type, declared: Span) {
-        self.note(name.span, name.symbol, |_| (Referent::Tag(ty), declared.start));
+    pub fn index(&self) -> Option<&Index> {
+        self.index.as_ref()
     }
 
     #[inline]
-    pub(super) fn note_member(&mut self, id: RecordId, name: Word) {
-        self.note(name.span, name.symbol, |sema| {
-            let mut id = id;
-            while let Some(&index) = sema.tables.members.get(&(id, name.symbol)) {
-                let field = sema.types().records[id].fields[index as usize];
-                match sema.kind(field.ty) {
-                    Kind::Record(inner) if field.name.is_none() => id = inner,
-                    _ => return (Referent::Member(id), field.span.start),
-                }
-            }
-            (Referent::Member(id), Pos::default())
-        });
+    pub fn scope_closed(&mut self, scopes: &Scopes) {
+        self.min_depth = self.min_depth.min(scopes.depth() as u16);
     }
 
-    /// Notes the declarations of a record's members.
-    pub(super) fn note_members(&mut self, id: RecordId) {
-        if self.tables.indexer.is_some() {
-            for field in self.types().records[id].fields.clone().iter() {
-                field.name.inspect(|&symbol| self.note_member(id, Word { symbol, span: field.span }));
+    /// An ordinary identifier, with the frames that own the variables in scope.
+    #[inline]
+    pub fn identifier(&mut self, name: Ident, scopes: &Scopes, outer_frames: &[Frame], frame: &Frame) {
+        if self.index.is_some() {
+            let (referent, origin) = resolve(name.symbol, scopes, outer_frames, frame);
+            self.add(name, referent, origin, scopes);
+        }
+    }
+
+    pub fn tag(&mut self, name: Ident, ty: Type, first_declaration: Span, scopes: &Scopes) {
+        self.add(name, Referent::Tag(ty), first_declaration.start, scopes);
+    }
+
+    /// The declarations of the members of a struct or union.
+    pub fn members(&mut self, record: RecordId, types: &Types, scopes: &Scopes) {
+        for field in types.records[record].fields.iter() {
+            if let Some(symbol) = field.name {
+                self.add(Ident { symbol, span: field.span }, Referent::Member(record), field.span.start, scopes);
             }
         }
     }
 
+    /// A use of a member of `record`, which may have none of that name.
     #[inline]
-    pub(super) fn note_lanes(&mut self, vector: Type, name: Word) {
-        self.note(name.span, name.symbol, |_| (Referent::Components(vector), Pos::default()));
-    }
-
-    pub(super) fn note_label(&mut self, name: Word, is_definition: bool) {
-        let origin = self.frame.body.span.start;
-        self.record(name.span, name.symbol, (Referent::Label, origin), is_definition);
+    pub fn member(&mut self, name: Ident, record: RecordId, found: Option<&Member>, scopes: &Scopes) {
+        let (record, origin) = found.map_or((record, SourceLoc::default()), |it| (it.record, it.field.span.start));
+        self.add(name, Referent::Member(record), origin, scopes);
     }
 
     #[inline]
-    pub(super) fn note_scope_end(&mut self) {
-        if let Some(indexer) = &mut self.tables.indexer {
-            indexer.min_depth = indexer.min_depth.min(self.tables.names.depth() as u16);
-        }
+    pub fn components(&mut self, selector: Ident, vector: Type, scopes: &Scopes) {
+        self.add(selector, Referent::Components(vector), SourceLoc::default(), scopes);
+    }
+
+    pub fn label(&mut self, name: Ident, is_definition: bool, function_body: Span, scopes: &Scopes) {
+        self.push(name, Referent::Label, function_body.start, is_definition, scopes);
     }
 
     #[inline]
-    fn note(&mut self, span: Span, name: Symbol, resolve: impl FnOnce(&Self) -> (Referent, Pos)) {
-        if self.tables.indexer.is_some() {
-            let (referent, origin) = resolve(self);
-            self.record(span, name, (referent, origin), origin == span.start);
-        }
+    fn add(&mut self, name: Ident, referent: Referent, origin: SourceLoc, scopes: &Scopes) {
+        self.push(name, referent, origin, origin == name.span.start, scopes);
     }
 
-    #[cold]
-    fn record(&mut self, span: Span, name: Symbol, (referent, origin): (Referent, Pos), is_declaration: bool) {
-        let Some(indexer) = &mut self.tables.indexer else { return };
-        let depth = self.tables.names.depth() as u16;
-        let min_depth = std::mem::replace(&mut indexer.min_depth, depth);
-        indexer.index.references.push(Reference { name, span, referent, origin, is_declaration, depth, min_depth });
+    #[inline]
+    fn push(&mut self, name: Ident, referent: Referent, origin: SourceLoc, is_declaration: bool, scopes: &Scopes) {
+        let Some(index) = &mut self.index else { return };
+        let (Ident { symbol: name, span }, depth) = (name, scopes.depth() as u16);
+        let min_depth = std::mem::replace(&mut self.min_depth, depth);
+        index.references.push(Reference { name, span, referent, origin, is_declaration, depth, min_depth });
     }
+}
 
-    #[cold]
-    fn referent(&self, entity: Entity) -> Referent {
-        match entity {
-            Entity::Local(id, frame) => {
-                let frame = self.outer.get(frame as usize).unwrap_or(self.frame);
-                let is_parameter = frame.function.is_none() || frame.body.parameters.contains(&id);
-                let ty = frame.body.locals[id].ty;
-                if is_parameter { Referent::Parameter(ty) } else { Referent::Local(ty) }
-            }
-            Entity::Global(id) => Referent::Global(id),
-            Entity::Function(id) => Referent::Function(id),
-            Entity::Typedef(ty) => Referent::Typedef(ty),
-            Entity::Enumerator(ty, value) => Referent::Enumerator(ty, value),
-            Entity::Invalid => Referent::Invalid,
+/// What an ordinary identifier refers to, and where that is declared.
+fn resolve(name: Symbol, scopes: &Scopes, outer_frames: &[Frame], frame: &Frame) -> (Referent, SourceLoc) {
+    let Some(binding) = scopes.ordinary.find(name) else { return (Referent::Undeclared, SourceLoc::default()) };
+    let referent = match binding.meaning {
+        Entity::Local(id, owner) => {
+            let owner = outer_frames.get(owner as usize).unwrap_or(frame);
+            // Outside a function body, only a prototype declares private variables.
+            let is_parameter = owner.function.is_none() || owner.body.parameters.contains(&id);
+            let ty = owner.body.locals[id].ty;
+            if is_parameter { Referent::Parameter(ty) } else { Referent::Local(ty) }
         }
-    }
+        Entity::Global(id) => Referent::Global(id),
+        Entity::Function(id) => Referent::Function(id),
+        Entity::Typedef(ty) => Referent::Typedef(ty),
+        Entity::Enumerator(ty, value) => Referent::Enumerator(ty, value),
+        Entity::Invalid => Referent::Invalid,
+    };
+    (referent, binding.name.span.start)
 }

@@ -1,83 +1,86 @@
-//! The checker: turns each syntax tree into [`hir`], and reports what is wrong with it.
+//! Semantic analysis: checks each external declaration, and builds its typed tree in [`hir`].
 //!
-//! It makes one pass, item by item. Whatever cannot be checked gets `Type::ERROR`, and no rule speaks about an
-//! operand of that type, so one slip draws one error. Built-ins are looked up only when no declaration has the name.
+//! There is one pass, in source order. An expression or type that cannot be checked gets `Type::ERROR`, and no rule
+//! applies to an operand of that type, so one mistake gives one error.
+//!
+//! [`Sema`] holds the rules of the language, in `declaration`, `expression`, `initializer`, `statement` and `features`,
+//! with their shared helpers in `diagnose`. The other modules each own one piece of state, and know nothing of `Sema`:
+//!
+//! | Module | State |
+//! |---|---|
+//! | `scope` | What each identifier means here. |
+//! | `linkage` | The functions and variables with linkage, and the overload sets. |
+//! | `tags` | The members and enumerators of structs, unions and enums. |
+//! | `builtins` | The built-ins that have been looked up so far. |
+//! | `frame` | The function being checked. |
+//! | `pragmas` | The pragmas in force. |
+//! | `reporter` | What has been reported, so that follow-on errors are left out. |
+//! | `index` | The references to names, for the editor. |
+//! | `warnings` | None: it reads the tree and reports, and cannot change the result. |
+//!
+//! Comments cite ISO/IEC 9899:1999 as "C99", and the unified OpenCL C specification as "OpenCL C".
 
+mod builtins;
 mod declaration;
+mod diagnose;
 mod expression;
+mod features;
 mod frame;
 pub mod index;
 mod initializer;
-mod optional;
+mod linkage;
 mod pragmas;
-mod report;
+mod reporter;
 pub mod rules;
 mod scope;
 mod statement;
+mod tags;
 pub mod warnings;
 
 pub use expression::intrinsic_requirement;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
-
-use self::declaration::Attributes;
-use self::expression::Builtins;
+use self::builtins::Builtins;
+use self::expression::{LiteralCache, ResolutionCache};
 use self::frame::Frame;
+use self::index::{Index, Indexer};
+use self::linkage::LinkedNames;
 use self::pragmas::Pragmas;
+use self::reporter::{Recovery, Reporter};
 use self::scope::{Entity, Scopes};
-use crate::base::{Arena, Symbol};
+use self::tags::Tags;
+use self::warnings::Warnings;
+use crate::base::{Arena, Interner};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
-use crate::hir::{self, Evaluator, ExprId, ExprKind, FunctionId, GlobalId, StringId, TranslationUnit};
+use crate::hir::{self, Evaluator, ExprId, ExprKind, TranslationUnit};
 use crate::options::Options;
-use crate::source::{Pos, Span};
-use crate::syntax::ast::{Ast, Item};
+use crate::source::{SourceMap, Span};
+use crate::syntax::ast::{Ast, Ident, Item};
 use crate::target::Requirement;
-use crate::types::{EnumId, Kind, RecordId, Space, Type, Types};
+use crate::types::{Kind, Space, Type, Types};
 
 /// How deep expressions and statements may nest. Each term of a sum, and each `else if`, is one level.
 pub const MAX_DEPTH: u32 = 40_000;
 /// The size of the largest object, in bytes.
 pub const MAX_OBJECT_SIZE: u64 = u32::MAX as u64;
 
-/// What is known between one item and the next.
+/// The state of semantic analysis between two external declarations. A clone resumes from the same point.
 #[derive(Clone)]
 pub struct Checker {
     options: Arc<Options>,
     unit: TranslationUnit,
-    tables: Tables,
-    frame: Frame,
-}
-
-#[derive(Clone, Default)]
-struct Tables {
-    names: Scopes<Entity>,
-    tags: Scopes<Type>,
-    /// The functions and variables with linkage, whichever scope declared them.
-    functions: FxHashMap<Symbol, SmallVec<[FunctionId; 1]>>,
-    variables: FxHashMap<Symbol, GlobalId>,
-    /// The index of each member, or of the anonymous member that holds it.
-    members: FxHashMap<(RecordId, Symbol), u32>,
-    enumerators: FxHashMap<EnumId, Arc<[(Symbol, i128)]>>,
-    /// The attributes that tags were given before their definitions.
-    declared_tags: FxHashMap<Type, Attributes>,
-    /// The structs and unions with a `const` member somewhere inside.
-    read_only_records: FxHashSet<RecordId>,
+    scopes: Scopes,
+    linked: LinkedNames,
+    tags: Tags,
     builtins: Builtins,
-    /// The kind and type of numbers that have been read without a diagnostic.
-    numbers: FxHashMap<Symbol, (ExprKind, Type)>,
-    strings: FxHashMap<Arc<[u8]>, StringId>,
-    /// Names that a syntax error may have kept from being declared at file scope.
-    dropped: FxHashSet<Symbol>,
-    /// How many unknown names have been given a spelling suggestion, each of which looks at every name.
-    suggestions: u32,
-    /// How many elements the ranges in initialisers have filled.
-    range_elements: u64,
+    resolutions: ResolutionCache,
+    literals: LiteralCache,
     pragmas: Pragmas,
-    indexer: Option<Box<index::Indexer>>,
+    recovery: Recovery,
+    indexer: Indexer,
+    frame: Frame,
+    range_elements: u64,
 }
 
 impl Checker {
@@ -97,20 +100,48 @@ impl Checker {
             builtins: Arena::default(),
             contracts_everywhere: true,
         };
-        Self { options, unit, tables: Tables::default(), frame: Frame::default() }
+        Self {
+            options,
+            unit,
+            scopes: Scopes::default(),
+            linked: LinkedNames::default(),
+            tags: Tags::default(),
+            builtins: Builtins::default(),
+            resolutions: ResolutionCache::default(),
+            literals: LiteralCache::default(),
+            pragmas: Pragmas::default(),
+            recovery: Recovery::default(),
+            indexer: Indexer::default(),
+            frame: Frame::default(),
+            range_elements: 0,
+        }
     }
 
+    /// Checks the next external declaration (C99 6.9).
     pub fn check_item(&mut self, cx: &mut Context, ast: &Ast, item: Item) {
-        self.sema(cx, ast).item(item);
+        self.pragmas.begin_item(&ast.pragmas, &cx.names);
+        if !matches!(item, Item::Function { .. }) {
+            self.recovery.drop_at_program_scope(&ast.dropped_names);
+        }
+        let mut sema = self.sema(cx, ast);
+        match item {
+            Item::Declaration(declaration) => sema.declaration(declaration),
+            Item::Function { specifiers, declarator, attributes, body } => {
+                sema.function_definition(specifiers, declarator, attributes, body);
+            }
+            Item::Empty => {}
+        }
+        self.frame.clear();
+        self.pragmas.end_item();
     }
 
-    /// Starts an [`index::Index`].
+    /// Records an [`Index`] from here on.
     pub fn keep_index(&mut self) {
-        self.tables.indexer.get_or_insert_default();
+        self.indexer.enable();
     }
 
-    pub fn index(&self) -> Option<&index::Index> {
-        self.tables.indexer.as_deref().map(|indexer| &indexer.index)
+    pub fn index(&self) -> Option<&Index> {
+        self.indexer.index()
     }
 
     /// What has been checked so far.
@@ -119,96 +150,120 @@ impl Checker {
     }
 
     pub fn finish(mut self, cx: &mut Context) -> TranslationUnit {
-        self.sema(cx, &Ast::default()).end_of_program();
+        self.sema(cx, &Ast::default()).end_of_translation_unit();
         self.unit
     }
 
     fn sema<'a>(&'a mut self, cx: &'a mut Context, ast: &'a Ast) -> Sema<'a> {
-        let Self { options, unit, tables, frame } = self;
         Sema {
-            cx,
             ast,
-            options,
-            unit,
-            tables,
-            frame,
-            outer: Vec::new(),
-            depth: 0,
-            unevaluated: 0,
-            open_tags: Vec::new(),
-            unknown: FxHashSet::default(),
-            inner_pragmas: Vec::new(),
-            reports: 0,
-            muted: None,
+            options: &self.options,
+            sources: &cx.sources,
+            names: &mut cx.names,
+            unit: &mut self.unit,
+            scopes: &mut self.scopes,
+            linked: &mut self.linked,
+            tags: &mut self.tags,
+            builtins: &mut self.builtins,
+            resolutions: &mut self.resolutions,
+            literals: &mut self.literals,
+            pragmas: &self.pragmas,
+            indexer: &mut self.indexer,
+            reporter: Reporter::new(&mut cx.diagnostics, &cx.sources, ast, &mut self.recovery),
+            frame: &mut self.frame,
+            outer_frames: Vec::new(),
+            nesting: 0,
+            unevaluated_operands: 0,
+            range_elements: &mut self.range_elements,
         }
     }
 }
 
-/// The checker at work on one item.
+/// A [`Checker`] applied to one external declaration.
 struct Sema<'a> {
-    cx: &'a mut Context,
     ast: &'a Ast,
     options: &'a Options,
+    sources: &'a SourceMap,
+    names: &'a mut Interner,
     unit: &'a mut TranslationUnit,
-    tables: &'a mut Tables,
-    /// The function or block being checked. At program scope it holds only initialisers.
+    scopes: &'a mut Scopes,
+    linked: &'a mut LinkedNames,
+    tags: &'a mut Tags,
+    builtins: &'a mut Builtins,
+    resolutions: &'a mut ResolutionCache,
+    literals: &'a mut LiteralCache,
+    pragmas: &'a Pragmas,
+    indexer: &'a mut Indexer,
+    reporter: Reporter<'a>,
+    /// The function or block literal being checked. At program scope it holds only initializers.
     frame: &'a mut Frame,
-    /// The frames around the block being checked, outermost first.
-    outer: Vec<Frame>,
-    depth: u32,
-    /// How many operands that are never run, as of `sizeof`, are open.
-    unevaluated: u32,
-    /// The structs, unions and enums that are being defined.
-    open_tags: Vec<Type>,
-    /// What holds after each pragma that stands inside this item.
-    inner_pragmas: Vec<(Pos, Pragmas)>,
-    /// How many diagnostics this item has drawn, shown or not.
-    reports: u32,
-    /// The undeclared names that this item has reported.
-    unknown: FxHashSet<Symbol>,
-    /// The last diagnostic that was held back.
-    muted: Option<Box<Diagnostic>>,
+    /// The frames around the block literal being checked, outermost first.
+    outer_frames: Vec<Frame>,
+    /// How many expressions and statements enclose the current one.
+    nesting: u32,
+    /// How many operands of `sizeof` and the like enclose the current expression.
+    unevaluated_operands: u32,
+    /// How many elements the range designators of the translation unit have initialized.
+    range_elements: &'a mut u64,
 }
 
-impl Sema<'_> {
-    fn item(&mut self, item: Item) {
-        if !matches!(item, Item::Function { .. }) {
-            self.tables.dropped.extend(&self.ast.dropped_names);
-        }
-        self.enter_pragmas();
-        match item {
-            Item::Declaration(declaration) => self.declaration(declaration),
-            Item::Function { specifiers, declarator, attributes, body } => {
-                self.function_definition(specifiers, declarator, attributes, body);
-            }
-            Item::Empty => {}
-        }
-        self.frame.clear();
-        self.leave_pragmas();
-    }
-
-    /// Counts one level of nesting, or refuses it. The caller takes `depth` down again.
+impl<'a> Sema<'a> {
+    /// Enters one level of nesting, unless that exceeds the limit. The caller decrements `nesting` afterwards.
     #[inline]
-    fn descend(&mut self, span: Span) -> bool {
-        if self.depth >= MAX_DEPTH {
-            self.too_deep(span);
+    fn enter_nested(&mut self, span: Span) -> bool {
+        if self.nesting >= MAX_DEPTH {
+            self.reporter.nesting_limit(span);
             return false;
         }
-        self.depth += 1;
+        self.nesting += 1;
         true
     }
 
+    fn in_scope<R>(&mut self, check: impl FnOnce(&mut Self) -> R) -> R {
+        self.scopes.open();
+        let result = check(self);
+        self.scopes.close();
+        self.indexer.scope_closed(self.scopes);
+        result
+    }
+
+    /// Declares an ordinary identifier in the innermost scope.
+    fn declare(&mut self, name: Ident, entity: Entity) {
+        self.scopes.ordinary.bind(name, entity);
+        self.index_identifier(name);
+    }
+
     #[inline]
-    fn push(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+    fn index_identifier(&mut self, name: Ident) {
+        self.indexer.identifier(name, self.scopes, &self.outer_frames, self.frame);
+    }
+
+    #[inline]
+    fn warnings(&mut self) -> Warnings<'_, 'a> {
+        Warnings {
+            ast: self.ast,
+            options: self.options,
+            sources: self.sources,
+            names: self.names,
+            unit: self.unit,
+            body: &self.frame.body,
+            is_evaluated: self.unevaluated_operands == 0,
+            reporter: &mut self.reporter,
+        }
+    }
+
+    #[inline]
+    fn add_expr(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         self.frame.body.exprs.push(hir::Expr { kind, ty, span })
     }
 
-    fn invalid(&mut self, span: Span) -> ExprId {
-        self.push(ExprKind::Error, Type::ERROR, span)
+    /// Stands for an expression whose error has been reported.
+    fn error_expr(&mut self, span: Span) -> ExprId {
+        self.add_expr(ExprKind::Error, Type::ERROR, span)
     }
 
     #[inline]
-    fn node(&self, id: ExprId) -> hir::Expr {
+    fn expr(&self, id: ExprId) -> hir::Expr {
         self.frame.body.exprs[id]
     }
 

@@ -1,58 +1,70 @@
-//! The pragmas that change how source is checked, and which of them hold where.
+//! The pragmas that affect semantic analysis, and where each is in force.
 
-use super::Sema;
 use crate::base::Interner;
 use crate::lex::Pragma;
-use crate::source::{Pos, Span};
+use crate::source::{SourceLoc, SourceMap};
+use crate::syntax::ast::PlacedPragma;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pragmas {
+pub struct PragmaState {
+    /// `#pragma OPENCL EXTENSION cl_khr_fp16 : enable` (OpenCL C 6.12.1)
     pub half_enabled: bool,
-    pub contraction_off: bool,
+    /// `#pragma OPENCL FP_CONTRACT OFF` (OpenCL C 6.15.2.1)
+    contraction_off: bool,
+    /// `#pragma pack`: the largest alignment of a member.
     pub pack: Option<u32>,
 }
 
-impl Pragmas {
-    fn after(self, pragma: &Pragma, names: &Interner) -> Self {
+impl PragmaState {
+    fn apply(&mut self, pragma: &Pragma, names: &Interner) {
         match *pragma {
             Pragma::Extension { name, enable } if matches!(&names[name], "cl_khr_fp16" | "all") => {
-                Self { half_enabled: enable, ..self }
+                self.half_enabled = enable;
             }
-            Pragma::FpContract(on) => Self { contraction_off: !on, ..self },
-            Pragma::Pack(pack) => Self { pack, ..self },
-            _ => self,
+            Pragma::FpContract(is_on) => self.contraction_off = !is_on,
+            Pragma::Pack(pack) => self.pack = pack,
+            _ => {}
         }
     }
 }
 
-impl Sema<'_> {
-    /// Applies those before the item, and notes what holds after each one inside it.
-    pub(super) fn enter_pragmas(&mut self) {
-        let mut state = self.tables.pragmas;
-        for placed in &self.ast.pragmas {
-            state = state.after(&placed.pragma, &self.cx.names);
+#[derive(Clone, Default)]
+pub struct Pragmas {
+    /// The state at the start of the current external declaration.
+    pub at_start: PragmaState,
+    /// The state after each pragma inside it, in source order.
+    inside: Vec<(SourceLoc, PragmaState)>,
+}
+
+impl Pragmas {
+    /// `pragmas` are those before and inside the next external declaration.
+    pub fn begin_item(&mut self, pragmas: &[PlacedPragma], names: &Interner) {
+        let mut state = self.at_start;
+        for placed in pragmas {
+            state.apply(&placed.pragma, names);
             match placed.inside {
-                Some(at) => self.inner_pragmas.push((at, state)),
-                None => self.tables.pragmas = state,
+                Some(location) => self.inside.push((location, state)),
+                None => self.at_start = state,
             }
         }
     }
 
-    /// `FP_CONTRACT` in a function ends with it; the others go on.
-    pub(super) fn leave_pragmas(&mut self) {
-        if let Some(&(_, last)) = self.inner_pragmas.last() {
-            self.tables.pragmas = Pragmas { contraction_off: self.tables.pragmas.contraction_off, ..last };
+    /// An `FP_CONTRACT` pragma inside a function ends with it. The others stay in force.
+    pub fn end_item(&mut self) {
+        if let Some(&(_, last)) = self.inside.last() {
+            self.at_start = PragmaState { contraction_off: self.at_start.contraction_off, ..last };
         }
+        self.inside.clear();
     }
 
-    pub(super) fn pragmas_at(&self, span: Span) -> Pragmas {
-        let order = |pos: Pos| (self.cx.sources.reading_order(pos), pos);
-        let before = self.inner_pragmas.partition_point(|&(at, _)| order(at) < order(span.start));
-        self.inner_pragmas[..before].last().map_or(self.tables.pragmas, |&(_, state)| state)
+    pub fn at(&self, location: SourceLoc, sources: &SourceMap) -> PragmaState {
+        let order = |location| (sources.reading_order(location), location);
+        let preceding = self.inside.partition_point(|&(pragma, _)| order(pragma) < order(location));
+        self.inside[..preceding].last().map_or(self.at_start, |&(_, state)| state)
     }
 
-    /// Whether `FP_CONTRACT` is on throughout the item.
-    pub(super) fn contracts(&self) -> bool {
-        !self.tables.pragmas.contraction_off && self.inner_pragmas.iter().all(|(_, state)| !state.contraction_off)
+    /// Whether `FP_CONTRACT` is on throughout the current external declaration.
+    pub fn allow_contraction(&self) -> bool {
+        !self.at_start.contraction_off && self.inside.iter().all(|(_, state)| !state.contraction_off)
     }
 }

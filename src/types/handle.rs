@@ -6,7 +6,7 @@ use super::{Opaque, Scalar};
 
 /// An index into [`Types`](super::Types) above a byte of qualifiers.
 ///
-/// `==` tells a typedef from the type that it names; compare meanings with [`Types::same`](super::Types::same).
+/// `==` tells a typedef from the type that it names; to ignore that, use [`Types::same`](super::Types::same).
 /// An array carries its element's qualifiers, and the element type in its kind has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(u32);
@@ -20,6 +20,7 @@ bitflags::bitflags! {
     }
 }
 
+/// An address space (OpenCL C 6.7).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::FromRepr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[repr(u8)]
@@ -42,7 +43,7 @@ impl Space {
     }
 }
 
-/// The lane counts of OpenCL's types; 1 stands for a scalar.
+/// The numbers of components of the built-in types (OpenCL C 6.3.2); 1 stands for a scalar.
 pub const WIDTHS: [u8; 6] = [1, 2, 3, 4, 8, 16];
 
 const QUALIFIER_MASK: u32 = 7;
@@ -50,13 +51,13 @@ const SPACE_SHIFT: u32 = 3;
 const SPACE_MASK: u32 = 7 << SPACE_SHIFT;
 const INDEX_SHIFT: u32 = 6;
 
-// The table starts with the error type, `void`, the scalars and vectors, and the opaque types, at fixed places.
+// The table starts with the error type, `void`, the scalars and vectors, and the opaque types, at fixed indices.
 const FIRST_NUMERIC: usize = 2;
 const FIRST_OPAQUE: usize = FIRST_NUMERIC + WIDTHS.len() * Scalar::VARIANTS.len();
 const FIRST_NAMED: usize = FIRST_OPAQUE + Opaque::COUNT;
 
 impl Type {
-    /// The type of what could not be checked. Whatever involves it draws no further error.
+    /// The type of what could not be checked. Nothing that involves it gets a further error.
     pub const ERROR: Self = Self::at(0);
     pub const VOID: Self = Self::at(1);
     pub const BOOL: Self = Self::scalar(Scalar::Bool);
@@ -83,8 +84,8 @@ impl Type {
 
     /// A scalar or a vector of one of the [`WIDTHS`].
     #[inline]
-    pub fn numeric(scalar: Scalar, lanes: u8) -> Option<Self> {
-        let row = WIDTHS.iter().position(|&width| width == lanes)?;
+    pub fn numeric(scalar: Scalar, count: u8) -> Option<Self> {
+        let row = WIDTHS.iter().position(|&width| width == count)?;
         Some(Self::at(FIRST_NUMERIC + row * Scalar::VARIANTS.len() + scalar as usize))
     }
 
@@ -109,7 +110,7 @@ impl Type {
         self.qualifiers().contains(Qualifiers::VOLATILE)
     }
 
-    /// Every variable, place and pointee has a space once it is checked. Values and members have none.
+    /// Every variable, lvalue and pointee has an address space once it is checked. Rvalues and members have none.
     #[inline]
     pub fn space(self) -> Option<Space> {
         Space::from_repr(((self.0 & SPACE_MASK) >> SPACE_SHIFT) as u8)
@@ -119,6 +120,10 @@ impl Type {
     #[inline]
     pub fn unqualified(self) -> Self {
         Self(self.0 & !(QUALIFIER_MASK | SPACE_MASK))
+    }
+
+    pub fn without_space(self) -> Self {
+        Self(self.0 & !SPACE_MASK)
     }
 
     pub fn with(self, qualifiers: Qualifiers) -> Self {

@@ -1,4 +1,4 @@
-//! Sizes and alignments. Of the target they depend only on the sizes of addresses.
+//! Sizes and alignments (OpenCL C 6.3.5). They depend on the target only through the sizes of its pointers.
 
 use super::{Field, Kind, Opaque, Space, Type, Types};
 
@@ -22,7 +22,7 @@ impl Types {
             Kind::Void | Kind::Function(_) => return None,
             Kind::Error => Layout::natural(1),
             Kind::Scalar(_) | Kind::Enum(_) => Layout::natural(self.scalar(ty)?.size()),
-            Kind::Vector(scalar, lanes) => Layout::natural(scalar.size() * u32::from(lanes).next_power_of_two()),
+            Kind::Vector(scalar, count) => Layout::natural(scalar.size() * u32::from(count).next_power_of_two()),
             Kind::Array(element, length) => {
                 let element = self.layout(element)?;
                 Layout { size: element.size.saturating_mul(length?.into()), ..element }
@@ -45,19 +45,19 @@ impl Types {
         self.layout(ty).map_or(0, |layout| layout.size)
     }
 
-    /// An array of open length has its element's alignment, and any other incomplete type 1.
+    /// An array of unknown size has its element's alignment, and any other incomplete type 1.
     pub fn align(&self, ty: Type) -> u32 {
         self.layout(ty).or_else(|| self.layout(self.element(ty)?)).map_or(1, |layout| layout.align)
     }
 
-    /// Gives each field its offset, and returns the layout of the whole, which is aligned to `align` at least.
+    /// Gives each field its offset, and returns the layout of the struct or union, whose alignment is at least `align`.
     pub fn lay_out_fields(&self, fields: &mut [Field], is_union: bool, align: u32) -> Layout {
-        let mut whole = Layout { size: 0, align };
+        let mut record = Layout { size: 0, align };
         for field in fields {
-            field.offset = if is_union { 0 } else { whole.size.next_multiple_of(field.align.into()) };
-            whole.size = whole.size.max(field.offset + self.size(field.ty));
-            whole.align = whole.align.max(field.align);
+            field.offset = if is_union { 0 } else { record.size.next_multiple_of(field.align.into()) };
+            record.size = record.size.max(field.offset + self.size(field.ty));
+            record.align = record.align.max(field.align);
         }
-        Layout { size: whole.size.next_multiple_of(whole.align.into()), ..whole }
+        Layout { size: record.size.next_multiple_of(record.align.into()), ..record }
     }
 }

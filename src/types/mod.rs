@@ -3,11 +3,13 @@
 //! A typedef gets an entry of its own that repeats the kind of the type that it names. So no code has to look
 //! through typedefs, and messages still show types as they were written.
 
+mod conversion;
 mod display;
 mod handle;
 mod layout;
 mod scalar;
 
+pub use conversion::{OperandMismatch, PointerConversion};
 pub use handle::{Qualifiers, Space, Type, WIDTHS};
 pub use layout::Layout;
 pub use scalar::Scalar;
@@ -31,21 +33,23 @@ pub enum Kind {
     Error,
     Void,
     Scalar(Scalar),
+    /// The element type and the number of components.
     Vector(Scalar, u8),
     Pointer(Type),
-    /// The element, and the length unless it is left open.
+    /// The element type, and the length unless it is unknown.
     Array(Type, Option<u32>),
     Record(RecordId),
     Enum(EnumId),
     Function(SignatureId),
     Block(SignatureId),
-    /// `atomic_int` and its kin, with the type of the value.
+    /// An atomic type such as `atomic_int`, with the type of its value.
     Atomic(Type),
     Image(Image, Access),
     Pipe(Type, Access),
     Opaque(Opaque),
 }
 
+/// An access qualifier (OpenCL C 6.8).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Access {
@@ -96,8 +100,8 @@ pub enum Opaque {
 }
 
 impl Opaque {
-    /// Whether the literal `0` can initialise it.
-    pub fn takes_zero(self) -> bool {
+    /// Whether the constant `0` can initialize it.
+    pub fn is_zero_initializable(self) -> bool {
         !matches!(self, Self::Sampler | Self::DeviceEvent | Self::ReserveId | Self::AvcMcePayload | Self::AvcMceResult)
     }
 }
@@ -105,7 +109,7 @@ impl Opaque {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub result: Type,
-    /// Unqualified, with arrays already turned into pointers.
+    /// Unqualified, with arrays already adjusted to pointers.
     pub parameters: Arc<[Type]>,
     pub is_variadic: bool,
 }
@@ -156,7 +160,7 @@ struct Entry {
     kind: Kind,
     /// The same type with no typedef anywhere in it.
     canonical: Type,
-    alias: Option<Typedef>,
+    typedef: Option<Typedef>,
     /// From `aligned` on a typedef.
     align: Option<u32>,
 }
@@ -171,24 +175,24 @@ pub struct Types {
     pub enums: Arena<EnumId, Enum>,
     /// The size of a pointer and of `size_t`, in bytes.
     pub address_size: u32,
-    /// That of a `private` or `local` pointer.
+    /// The size of a `private` or `local` pointer, which some GPUs keep shorter.
     pub short_pointer_size: u32,
     /// Whether a null `private` or `local` pointer may be other than zero.
     pub has_nonzero_nulls: bool,
-    /// The address space of a pointee that names none.
+    /// The address space of a pointee with no address space qualifier (OpenCL C 6.7.8).
     pub default_space: Space,
 }
 
 impl Types {
     pub fn new(address_bits: u32, names: &mut Interner) -> Self {
-        let numeric = |lanes: u8| {
+        let numeric = |count: u8| {
             let kind =
-                move |&scalar: &Scalar| if lanes == 1 { Kind::Scalar(scalar) } else { Kind::Vector(scalar, lanes) };
+                move |&scalar: &Scalar| if count == 1 { Kind::Scalar(scalar) } else { Kind::Vector(scalar, count) };
             Scalar::VARIANTS.iter().map(kind)
         };
         let opaque = Opaque::VARIANTS.iter().map(|&opaque| Kind::Opaque(opaque));
         let fixed = [Kind::Error, Kind::Void].into_iter().chain(WIDTHS.into_iter().flat_map(numeric)).chain(opaque);
-        let entry = |(index, kind)| Entry { kind, canonical: Type::at(index), alias: None, align: None };
+        let entry = |(index, kind)| Entry { kind, canonical: Type::at(index), typedef: None, align: None };
         let mut types = Self {
             entries: fixed.enumerate().map(entry).collect(),
             interned: FxHashMap::default(),
@@ -217,16 +221,16 @@ impl Types {
             Kind::Error => Some(Type::ERROR),
             Kind::Void => Some(Type::VOID),
             Kind::Scalar(scalar) => Some(Type::scalar(scalar)),
-            Kind::Vector(scalar, lanes) if lanes > 1 => Type::numeric(scalar, lanes),
+            Kind::Vector(scalar, count) if count > 1 => Type::numeric(scalar, count),
             Kind::Opaque(opaque) => Some(Type::opaque(opaque)),
             _ => None,
         };
         if let Some(known) = fixed.or_else(|| self.interned.get(&kind).copied()) {
             return known;
         }
-        let plain = self.canonical_kind(kind);
-        let canonical = if plain == kind { Type::at(self.entries.len()) } else { self.intern(plain) };
-        let ty = self.add(Entry { kind, canonical, alias: None, align: None });
+        let canonical_kind = self.canonical_kind(kind);
+        let canonical = if canonical_kind == kind { Type::at(self.entries.len()) } else { self.intern(canonical_kind) };
+        let ty = self.add(Entry { kind, canonical, typedef: None, align: None });
         self.interned.insert(kind, ty);
         ty
     }
@@ -271,10 +275,10 @@ impl Types {
         self.intern(Kind::Array(element.unqualified(), length)).qualified_as(element)
     }
 
-    /// A vector, or for one lane the scalar.
+    /// A vector, or for one component the scalar.
     #[inline]
-    pub fn numeric(&mut self, scalar: Scalar, lanes: u8) -> Type {
-        Type::numeric(scalar, lanes).unwrap_or_else(|| self.intern(Kind::Vector(scalar, lanes)))
+    pub fn numeric(&mut self, scalar: Scalar, count: u8) -> Type {
+        Type::numeric(scalar, count).unwrap_or_else(|| self.intern(Kind::Vector(scalar, count)))
     }
 
     /// A typedef of `target`, with an alignment of its own if `align` gives one.
@@ -283,13 +287,13 @@ impl Types {
             return target;
         }
         let entry = self.entries[target.index()];
-        self.add(Entry { alias: Some(Typedef { name, target }), align: align.or(entry.align), ..entry })
+        self.add(Entry { typedef: Some(Typedef { name, target }), align: align.or(entry.align), ..entry })
             .qualified_as(target)
     }
 
     /// The typedef through which `ty` was written.
     pub fn typedef_of(&self, ty: Type) -> Option<Typedef> {
-        self.entries[ty.index()].alias
+        self.entries[ty.index()].typedef
     }
 
     /// `ty` with its qualifiers and with no typedef anywhere in it.
@@ -298,13 +302,13 @@ impl Types {
         self.entries[ty.index()].canonical.qualified_as(ty)
     }
 
-    /// `ty` with no typedef anywhere in it, and no qualifiers on top.
+    /// `ty` with no typedef anywhere in it, and no top-level qualifiers.
     #[inline]
     pub fn canonical_unqualified(&self, ty: Type) -> Type {
         self.entries[ty.index()].canonical
     }
 
-    /// Whether two types are the same but for typedefs and the qualifiers on top.
+    /// Whether two types are the same but for typedefs and top-level qualifiers.
     #[inline]
     pub fn same(&self, a: Type, b: Type) -> bool {
         self.canonical_unqualified(a) == self.canonical_unqualified(b)
@@ -320,17 +324,32 @@ impl Types {
         }
     }
 
-    /// The element and lane count of a vector; a scalar or an enum has one lane.
+    /// The element type and the number of components of a vector. A scalar or an enum counts as one component.
     #[inline]
     pub fn components(&self, ty: Type) -> Option<(Scalar, u8)> {
         match self.kind(ty) {
-            Kind::Vector(scalar, lanes) => Some((scalar, lanes)),
+            Kind::Vector(scalar, count) => Some((scalar, count)),
             _ => Some((self.scalar(ty)?, 1)),
         }
     }
 
     pub fn is_integer(&self, ty: Type) -> bool {
         self.scalar(ty).is_some_and(Scalar::is_integer)
+    }
+
+    /// Whether it is an arithmetic or pointer type (C99 6.2.5). The error type counts as one.
+    pub fn is_scalar(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), Kind::Scalar(_) | Kind::Enum(_) | Kind::Pointer(_) | Kind::Error)
+    }
+
+    /// Whether it is an image, sampler, pipe or block. These cannot be assigned, pointed to, returned, or be elements
+    /// or members (OpenCL C 6.11, 6.14.5 and 6.15.18.1).
+    pub fn is_restricted(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), Kind::Image(..) | Kind::Pipe(..) | Kind::Block(_) | Kind::Opaque(Opaque::Sampler))
+    }
+
+    pub fn is_union(&self, ty: Type) -> bool {
+        self.record(ty).is_some_and(|record| record.is_union)
     }
 
     pub fn is_vector(&self, ty: Type) -> bool {
@@ -362,7 +381,7 @@ impl Types {
         }
     }
 
-    /// What is left when all array dimensions are taken off.
+    /// The element type under all array dimensions, or `ty` itself if it is no array.
     pub fn innermost(&self, ty: Type) -> Type {
         std::iter::successors(Some(ty), |&ty| self.element(ty)).last().unwrap_or(ty)
     }

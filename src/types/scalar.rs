@@ -1,8 +1,8 @@
-//! The arithmetic types.
+//! The built-in scalar types (OpenCL C 6.3.1).
 
 use half::f16;
 
-/// In order of conversion rank. Displays as its OpenCL C name.
+/// In order of conversion rank (OpenCL C 6.4.6). Displays as its OpenCL C name.
 #[derive(
     Clone,
     Copy,
@@ -61,7 +61,7 @@ impl Scalar {
         matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
     }
 
-    /// The signed integer of the same size, which is the lane type of a vector comparison.
+    /// The signed integer of the same size, which is the element type of a vector comparison.
     pub fn signed(self) -> Self {
         [Self::Char, Self::Short, Self::Int, Self::Long][self.size().ilog2() as usize]
     }
@@ -71,17 +71,17 @@ impl Scalar {
         [Self::UChar, Self::UShort, Self::UInt, Self::ULong][self.size().ilog2() as usize]
     }
 
-    /// After the integer promotions.
+    /// After the integer promotions (C99 6.3.1.1).
     pub fn promoted(self) -> Self {
         self.max(Self::Int)
     }
 
-    /// The result of the usual arithmetic conversions.
+    /// The result of the usual arithmetic conversions (C99 6.3.1.8).
     pub fn common(self, other: Self) -> Self {
         self.max(other).promoted()
     }
 
-    /// `value` cut to this integer type, then sign- or zero-extended to 64 bits again.
+    /// `value` truncated to this integer type, then sign- or zero-extended to 64 bits again.
     pub fn wrap(self, value: u64) -> u64 {
         let unused = 64 - self.bits();
         match self {

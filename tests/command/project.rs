@@ -85,7 +85,7 @@ fn fragments_are_checked_through_their_includers() {
     assert_eq!(folder.places("."), ["computed.cl:2", "other/plain.cl:1", "whole.cl:1"]);
     folder.run("check .").says(1, "`off.cl` is not checked").says(1, "checked 6 files");
 
-    folder.run("check plain.cl").says(1, "unknown type `real`");
+    folder.run("check plain.cl").says(1, "unknown type name `real`");
     folder.write("clspir.toml", "fragments = ['/plain.cl']");
     assert_eq!(folder.places("plain.cl"), ["computed.cl:2"]);
 }

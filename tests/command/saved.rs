@@ -27,7 +27,7 @@ fn each_form_gives_the_clean_files_result() {
         folder.write("é t/a ü.cl", form(&SOURCE.replace("    *p", " *p"))).write("é t/clspir.toml", form(CONFIG));
         let ran = Ran::from(folder.command("check --format=short").arg("é t/a ü.cl").output().unwrap());
         assert_eq!(
-            ran.says(1, "é t/a ü.cl:3:19: error: unknown name `missing`").stderr.matches("error").count(),
+            ran.says(1, "é t/a ü.cl:3:19: error: undeclared identifier `missing`").stderr.matches("error").count(),
             1,
             "{index}"
         );

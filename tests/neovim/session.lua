@@ -33,7 +33,7 @@ local function steps()
   await_diagnostics(1)
   local found = vim.diagnostic.get(0)[1]
   assert(found.lnum == 2 and found.col == #"  /* é😀 */ ", vim.inspect(found))
-  assert(found.message:find("unknown name `valeus`"), found.message)
+  assert(found.message:find("undeclared identifier `valeus`"), found.message)
 
   vim.api.nvim_input("$hsget_global_si<C-x><C-o>")
   await("the completion", function()

@@ -1,23 +1,22 @@
-//! `__attribute__((...))` and `_Alignas`.
+//! `__attribute__((...))` (OpenCL C 6.9.2 and 6.13) and `_Alignas` (C11 6.7.5).
 
 use super::Declared;
 use crate::base::{List, Symbol, nearest};
 use crate::hir::{FunctionFlags, KernelAttributes, LocalFlags, Unroll};
-use crate::sema::report::{count, suggest_spelling};
+use crate::sema::reporter::{counted, suggest_spelling};
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, Modifier, Specifier, SpecifierKind, TypeOrExpr};
+use crate::syntax::ast::{self, ExprKind, Ident, Modifier, Specifier, SpecifierKind, TypeOrExpr};
 use crate::target::{Requirement, Version};
 use crate::types::{Scalar, Type};
 
 /// What `aligned` means without an argument.
 const DEFAULT_ALIGNMENT: u32 = 16;
 const MAX_ALIGNMENT: i128 = 1 << 28;
-/// A swizzle holds 16 lanes.
-const MAX_LANES: i128 = 16;
+const MAX_COMPONENTS: u32 = 16;
 
-/// The attributes that only set flags.
-const FLAGS: [(&str, FunctionFlags); 10] = [
+/// The attributes that take no argument, and only set flags of a function.
+const FUNCTION_FLAGS: [(&str, FunctionFlags); 10] = [
     ("overloadable", FunctionFlags::OVERLOADABLE),
     ("always_inline", FunctionFlags::ALWAYS_INLINE),
     ("noinline", FunctionFlags::NO_INLINE),
@@ -30,18 +29,29 @@ const FLAGS: [(&str, FunctionFlags); 10] = [
     ("used", FunctionFlags::KEEP.union(FunctionFlags::USED)),
 ];
 
-/// The attributes that `attribute` handles by name.
-const HANDLED: &str = "aligned packed unused ext_vector_type vector_size reqd_work_group_size work_group_size_hint \
-    vec_type_hint intel_reqd_sub_group_size nosvm opencl_unroll_hint";
+/// The other attributes that have an effect, with their number of arguments.
+const ARITIES: [(&str, usize); 11] = [
+    ("aligned", 1),
+    ("packed", 0),
+    ("unused", 0),
+    ("nosvm", 0),
+    ("ext_vector_type", 1),
+    ("vector_size", 1),
+    ("opencl_unroll_hint", 1),
+    ("reqd_work_group_size", 3),
+    ("work_group_size_hint", 3),
+    ("intel_reqd_sub_group_size", 1),
+    ("vec_type_hint", 1),
+];
 
-/// Attributes that are known, and that a correct program does not depend on.
-const HINTS: &str = "endian deprecated fallthrough nothrow nonnull returns_nonnull warn_unused_result visibility \
+/// Known attributes that are ignored, since no correct program depends on them.
+const IGNORED: &str = "endian deprecated fallthrough nothrow nonnull returns_nonnull warn_unused_result visibility \
     section cold hot flatten optnone minsize nodebug artificial leaf malloc may_alias format annotate gnu_inline \
     noescape align_value assume_aligned internal_linkage target amdgpu_flat_work_group_size amdgpu_waves_per_eu \
     amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_max_num_work_groups qcom_reqd_sub_group_size";
 
-/// Attributes that change what a program means, and that are not supported.
-const REFUSED: &str =
+/// Attributes that would change the meaning of a program, and are not implemented.
+const UNSUPPORTED: &str =
     "address_space blocks mode cleanup alias transparent_union matrix_type enable_if constructor destructor";
 
 #[derive(Clone, Copy, Default)]
@@ -50,12 +60,23 @@ pub struct Attributes {
     pub is_packed: bool,
     pub flags: FunctionFlags,
     pub local_flags: LocalFlags,
-    pub kernel_attributes: KernelAttributes,
+    pub kernel: KernelAttributes,
     /// The last attribute that only a kernel may have.
-    pub kernel_only: Option<(Symbol, Span)>,
+    pub kernel_only: Option<Ident>,
     pub vector: Option<(VectorSize, Span)>,
     pub unroll: Option<(Unroll, Span)>,
-    pub label: Option<Symbol>,
+    pub asm_label: Option<Symbol>,
+}
+
+impl Attributes {
+    fn align_to(&mut self, alignment: Option<u32>) {
+        self.aligned = self.aligned.max(alignment);
+    }
+
+    /// The alignment of a variable or member whose type has the alignment `natural`.
+    pub fn alignment_over(&self, natural: u32) -> u32 {
+        natural.max(self.aligned.unwrap_or(1))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,14 +85,14 @@ pub enum VectorSize {
     Bytes(u32),
 }
 
-/// Every attribute may be written with two underscores on each side.
-fn plain(name: &str) -> &str {
+/// `__name__` and `name` are the same attribute.
+fn without_underscores(name: &str) -> &str {
     name.strip_prefix("__").map_or(name, |name| name.strip_suffix("__").unwrap_or(name))
 }
 
-/// The address space keyword that an attribute stands for.
-pub(super) fn space_of(attribute: &str) -> Option<Modifier> {
-    match plain(attribute) {
+/// The address space qualifier that an attribute stands for.
+pub(super) fn address_space_qualifier(attribute: &str) -> Option<Modifier> {
+    match without_underscores(attribute) {
         "opencl_global" => Some(Modifier::Global),
         "opencl_local" => Some(Modifier::Local),
         "opencl_constant" => Some(Modifier::Constant),
@@ -82,99 +103,93 @@ pub(super) fn space_of(attribute: &str) -> Option<Modifier> {
 }
 
 impl Sema<'_> {
-    /// Adds the attributes among `list` to `found`.
-    pub fn attributes(&mut self, list: List<Specifier>, found: &mut Attributes) {
+    /// Adds the attributes among `list` to `into`.
+    pub(super) fn attributes(&mut self, list: List<Specifier>, into: &mut Attributes) {
         for &specifier in &self.ast.specifiers[list] {
-            self.attribute(specifier, found);
+            self.attribute(specifier, into);
         }
     }
 
-    pub(super) fn attribute(&mut self, Specifier { kind, span }: Specifier, found: &mut Attributes) {
-        let (symbol, arguments) = match kind {
-            SpecifierKind::Attribute { name, arguments } => (name, &self.ast.expr_lists[arguments]),
-            SpecifierKind::AlignAs(TypeOrExpr::Expr(value)) => {
-                return found.aligned = found.aligned.max(self.alignment(value, true));
+    pub(super) fn attribute(&mut self, Specifier { kind, span }: Specifier, into: &mut Attributes) {
+        match kind {
+            SpecifierKind::Attribute { name, arguments } => {
+                let before = into.kernel;
+                let spelling = without_underscores(&self.names[name]).to_owned();
+                self.named_attribute(&spelling, &self.ast.expr_lists[arguments], span, into);
+                if into.kernel != before {
+                    into.kernel_only = Some(Ident { symbol: name, span });
+                }
             }
+            SpecifierKind::AlignAs(TypeOrExpr::Expr(value)) => into.align_to(self.alignment(value, true)),
             SpecifierKind::AlignAs(TypeOrExpr::Type(name)) => {
                 let ty = self.type_name(name);
-                return found.aligned = found.aligned.max(Some(self.types().align(ty)));
+                into.align_to(Some(self.types().align(ty)));
             }
-            _ => return,
-        };
-        let name = plain(&self.cx.names[symbol]).to_owned();
-        let kernel_attributes = found.kernel_attributes;
-        match (name.as_str(), arguments) {
-            ("aligned", []) => found.aligned = found.aligned.max(Some(DEFAULT_ALIGNMENT)),
-            ("aligned", &[value]) => found.aligned = found.aligned.max(self.alignment(value, false)),
-            ("packed", []) => found.is_packed = true,
+            _ => {}
+        }
+    }
+
+    fn named_attribute(&mut self, name: &str, arguments: &[ast::ExprId], span: Span, into: &mut Attributes) {
+        match (name, arguments) {
+            ("aligned", []) => into.align_to(Some(DEFAULT_ALIGNMENT)),
+            ("aligned", &[value]) => into.align_to(self.alignment(value, false)),
+            ("packed", []) => into.is_packed = true,
             ("unused", []) => {
-                found.flags |= FunctionFlags::USED;
-                found.local_flags |= LocalFlags::MAY_BE_UNUSED;
+                into.flags |= FunctionFlags::USED;
+                into.local_flags |= LocalFlags::MAY_BE_UNUSED;
             }
-            ("nosvm", []) => found.local_flags |= LocalFlags::NO_SVM,
+            ("nosvm", []) => into.local_flags |= LocalFlags::NO_SVM,
+            // The parser passes an `asm("name")` label on as an attribute.
             ("asm", &[label]) => {
                 let label = self.string_text(label);
                 if label.is_empty() {
                     self.report(&rules::INVALID_ATTRIBUTE, span, "an `asm` label cannot be empty");
                 }
-                found.label = Some(self.cx.names.intern(&label));
+                into.asm_label = Some(self.names.intern(&label));
             }
-            ("ext_vector_type", &[lanes]) => {
-                found.vector = self.positive(lanes, &name).map(|n| (VectorSize::Components(n), span))
+            ("ext_vector_type", &[count]) => {
+                into.vector = self.positive_argument(count, name).map(|count| (VectorSize::Components(count), span));
             }
             ("vector_size", &[bytes]) => {
-                found.vector = self.positive(bytes, &name).map(|n| (VectorSize::Bytes(n), span))
+                into.vector = self.positive_argument(bytes, name).map(|bytes| (VectorSize::Bytes(bytes), span));
             }
-            ("opencl_unroll_hint", []) => found.unroll = Some((Unroll::Enable, span)),
-            ("opencl_unroll_hint", &[times]) => {
-                found.unroll = self.positive(times, &name).map(|n| (Unroll::times(n), span))
+            ("opencl_unroll_hint", []) => into.unroll = Some((Unroll::Enable, span)),
+            ("opencl_unroll_hint", &[factor]) => {
+                into.unroll = self.positive_argument(factor, name).map(|factor| (Unroll::times(factor), span));
             }
-            ("reqd_work_group_size", &[x, y, z]) => {
-                found.kernel_attributes.required_size = self.extent([x, y, z], &name)
+            ("reqd_work_group_size", &[x, y, z]) => into.kernel.required_size = self.work_group_size([x, y, z], name),
+            ("work_group_size_hint", &[x, y, z]) => into.kernel.size_hint = self.work_group_size([x, y, z], name),
+            ("intel_reqd_sub_group_size", &[size]) => into.kernel.sub_group_size = self.positive_argument(size, name),
+            ("vec_type_hint", &[argument]) => into.kernel.vector_type = self.vector_type_hint(argument),
+            (_, []) if let Some(&(_, flags)) = FUNCTION_FLAGS.iter().find(|(known, _)| *known == name) => {
+                into.flags |= flags;
             }
-            ("work_group_size_hint", &[x, y, z]) => found.kernel_attributes.size_hint = self.extent([x, y, z], &name),
-            ("intel_reqd_sub_group_size", &[size]) => {
-                found.kernel_attributes.sub_group_size = self.positive(size, &name)
-            }
-            ("vec_type_hint", &[argument]) => found.kernel_attributes.vector_type = self.vector_hint(argument),
-            _ => self.other_attribute(&name, span, arguments.len(), found),
-        }
-        if found.kernel_attributes != kernel_attributes {
-            found.kernel_only = Some((symbol, span));
+            _ => self.ineffective_attribute(name, arguments.len(), span),
         }
     }
 
-    fn other_attribute(&mut self, name: &str, span: Span, arguments: usize, found: &mut Attributes) {
+    /// An attribute that is misused, unsupported, ignored or unknown.
+    fn ineffective_attribute(&mut self, name: &str, argument_count: usize, span: Span) {
         let is_in = |list: &str| list.split(' ').any(|known| known == name);
-        let flags = FLAGS.iter().find(|(known, _)| *known == name);
-        if let Some(&(_, flags)) = flags.filter(|_| arguments == 0) {
-            found.flags |= flags;
-        } else if flags.is_some() || is_in(HANDLED) {
-            let wanted = match name {
-                _ if flags.is_some() => 0,
-                "reqd_work_group_size" | "work_group_size_hint" => 3,
-                "packed" | "unused" | "nosvm" => 0,
-                _ => 1,
-            };
-            self.report(
-                &rules::INVALID_ATTRIBUTE,
-                span,
-                format!("`{name}` takes {}, not {arguments}", count(wanted, "argument")),
-            );
-        } else if is_in(REFUSED) {
-            self.report(&rules::NOT_SUPPORTED, span, format!("clspir does not support the attribute `{name}`"));
-        } else if !is_in(HINTS) && space_of(name).is_none() {
-            let known = HANDLED.split(' ').chain(HINTS.split(' ')).chain(FLAGS.map(|(name, _)| name));
+        let effective = ARITIES.into_iter().chain(FUNCTION_FLAGS.map(|(name, _)| (name, 0)));
+        if let Some((_, arity)) = effective.clone().find(|&(known, _)| known == name) {
+            let expected = counted(arity, "argument");
+            let message = format!("the attribute `{name}` takes {expected}, not {argument_count}");
+            self.report(&rules::INVALID_ATTRIBUTE, span, message);
+        } else if is_in(UNSUPPORTED) {
+            self.report(&rules::NOT_SUPPORTED, span, format!("the attribute `{name}` is not supported"));
+        } else if !is_in(IGNORED) && address_space_qualifier(name).is_none() {
+            let known = effective.map(|(name, _)| name).chain(IGNORED.split(' '));
             let spelling = nearest(name, known).map(str::to_owned);
-            let warning =
-                self.report(&warnings::UNKNOWN_ATTRIBUTE, span, format!("unknown attribute `{name}` is ignored"));
+            let message = format!("unknown attribute `{name}` is ignored");
+            let warning = self.report(&warnings::UNKNOWN_ATTRIBUTE, span, message);
             suggest_spelling(warning, span.start.spanning(name.len()), spelling);
         }
     }
 
-    /// To `_Alignas`, which `takes_zero`, zero means no alignment.
-    fn alignment(&mut self, argument: ast::ExprId, takes_zero: bool) -> Option<u32> {
-        let value = self.integer_constant(argument, "an alignment").filter(|&value| !(takes_zero && value == 0))?;
+    /// `_Alignas(0)` has no effect, while `aligned(0)` is an error.
+    fn alignment(&mut self, argument: ast::ExprId, allows_zero: bool) -> Option<u32> {
+        let value = self.integer_constant(argument, "an alignment").filter(|&value| !(allows_zero && value == 0))?;
         if !(1..=MAX_ALIGNMENT).contains(&value) || value.count_ones() != 1 {
             let message = format!("an alignment must be a power of two up to {MAX_ALIGNMENT}, not {value}");
             self.report(&rules::INVALID_ATTRIBUTE, self.ast.exprs[argument].span, message);
@@ -183,67 +198,78 @@ impl Sema<'_> {
         Some(value as u32)
     }
 
-    pub fn positive(&mut self, argument: ast::ExprId, attribute: &str) -> Option<u32> {
+    fn positive_argument(&mut self, argument: ast::ExprId, attribute: &str) -> Option<u32> {
         let value = self.integer_constant(argument, &format!("the argument of `{attribute}`"))?;
-        let fitting = u32::try_from(value).ok().filter(|&value| value > 0);
-        if fitting.is_none() {
-            let message = format!("`{attribute}` takes a number from 1 to {}, not {value}", u32::MAX);
+        let positive = u32::try_from(value).ok().filter(|&value| value > 0);
+        if positive.is_none() {
+            let message = format!("the argument of `{attribute}` must be from 1 to {}, not {value}", u32::MAX);
             self.report(&rules::INVALID_ATTRIBUTE, self.ast.exprs[argument].span, message);
         }
-        fitting
+        positive
     }
 
-    fn extent(&mut self, [x, y, z]: [ast::ExprId; 3], attribute: &str) -> Option<[u32; 3]> {
-        Some([self.positive(x, attribute)?, self.positive(y, attribute)?, self.positive(z, attribute)?])
+    fn work_group_size(&mut self, [x, y, z]: [ast::ExprId; 3], attribute: &str) -> Option<[u32; 3]> {
+        let mut size = |argument| self.positive_argument(argument, attribute);
+        Some([size(x)?, size(y)?, size(z)?])
     }
 
-    fn vector_hint(&mut self, argument: ast::ExprId) -> Option<Type> {
+    fn vector_type_hint(&mut self, argument: ast::ExprId) -> Option<Type> {
         let ast::Expr { kind, span } = self.ast.exprs[argument];
-        let ty =
-            if let ExprKind::TypeTrait(_, TypeOrExpr::Type(name)) = kind { self.type_name(name) } else { Type::VOID };
+        // The parser passes a type argument on as the operand of a `sizeof`.
+        let ty = match kind {
+            ExprKind::TypeTrait(_, TypeOrExpr::Type(name)) => self.type_name(name),
+            _ => Type::VOID,
+        };
         if !ty.is_error() && self.types().components(ty).is_none_or(|(scalar, _)| scalar == Scalar::Bool) {
-            self.report(&rules::INVALID_ATTRIBUTE, span, "`vec_type_hint` takes a scalar or vector type");
+            let message = "the argument of `vec_type_hint` must be a scalar or vector type other than `bool`";
+            self.report(&rules::INVALID_ATTRIBUTE, span, message);
             return None;
         }
         Some(ty.unqualified())
     }
 
-    /// Checks `nosvm`, and makes the declared type a vector if an attribute asks for it.
+    /// Checks `nosvm`, and applies `ext_vector_type` and `vector_size` to the declared type.
     pub(super) fn apply_type_attributes(&mut self, declared: &mut Declared) {
-        let is_pointer = self.types().pointee(declared.ty).is_some();
-        if let Some(name) =
-            declared.name.filter(|_| is_pointer && declared.attributes.local_flags.contains(LocalFlags::NO_SVM))
+        if declared.attributes.local_flags.contains(LocalFlags::NO_SVM)
+            && let (Some(name), Some(_)) = (declared.name, self.types().pointee(declared.ty))
         {
-            self.require(Requirement::since(Version::V2_0), name.span, |_| "`nosvm`".to_owned());
+            self.require(Requirement::since(Version::V2_0), name.span, |_| "the attribute `nosvm`".to_owned());
         }
-        let Some((size, span)) = declared.attributes.vector.filter(|_| !declared.ty.is_error()) else { return };
-        let Some(scalar) = self.types().scalar(declared.ty).filter(|&scalar| scalar != Scalar::Bool) else {
-            let message = format!("there are no vectors of {}", self.show(declared.ty));
-            return declared.ty = self.reject_type(&rules::INVALID_ATTRIBUTE, span, message);
-        };
-        let lanes = match size {
-            VectorSize::Components(lanes) => lanes,
-            VectorSize::Bytes(bytes) if bytes % scalar.size() == 0 => bytes / scalar.size(),
-            VectorSize::Bytes(_) => 0,
-        };
-        declared.ty = if (2..=MAX_LANES).contains(&lanes.into()) {
-            self.unit.types.numeric(scalar, lanes as u8).qualified_as(declared.ty)
-        } else {
-            self.reject_type(&rules::NOT_SUPPORTED, span, format!("a vector must have 2 to {MAX_LANES} whole lanes"))
-        };
-    }
-
-    pub(super) fn refuse_kernel_attributes(&mut self, attributes: &Attributes) {
-        if let Some((name, span)) = attributes.kernel_only {
-            self.report(&rules::INVALID_ATTRIBUTE, span, format!("{} applies only to kernels", self.quote(name)));
+        if let Some((size, span)) = declared.attributes.vector.filter(|_| !declared.ty.is_error()) {
+            declared.ty = self.vector_of(declared.ty, size, span);
         }
     }
 
-    /// The unroll hint among the attributes of a statement.
+    fn vector_of(&mut self, element: Type, size: VectorSize, span: Span) -> Type {
+        let Some(scalar) = self.types().scalar(element).filter(|&scalar| scalar != Scalar::Bool) else {
+            let message = format!("{} cannot be the element type of a vector", self.show(element));
+            return self.reject_type(&rules::INVALID_ATTRIBUTE, span, message);
+        };
+        let count = match size {
+            VectorSize::Components(count) => Some(count),
+            VectorSize::Bytes(bytes) => (bytes % scalar.size() == 0).then(|| bytes / scalar.size()),
+        };
+        match count {
+            Some(count @ 2..=MAX_COMPONENTS) => self.unit.types.numeric(scalar, count as u8).qualified_as(element),
+            _ => {
+                let message = format!("unsupported vector size: it must be 2 to {MAX_COMPONENTS} whole components");
+                self.reject_type(&rules::NOT_SUPPORTED, span, message)
+            }
+        }
+    }
+
+    pub(super) fn forbid_kernel_attributes(&mut self, attributes: &Attributes) {
+        if let Some(name) = attributes.kernel_only {
+            let message = format!("the attribute {} is allowed only on kernels", self.quote(name.symbol));
+            self.report(&rules::INVALID_ATTRIBUTE, name.span, message);
+        }
+    }
+
+    /// Checks the attributes of a statement, and returns the unroll hint among them (OpenCL C 6.13.5).
     pub fn statement_attributes(&mut self, list: List<Specifier>) -> Option<(Unroll, Span)> {
-        let mut found = Attributes::default();
-        self.attributes(list, &mut found);
-        self.refuse_kernel_attributes(&found);
-        found.unroll
+        let mut attributes = Attributes::default();
+        self.attributes(list, &mut attributes);
+        self.forbid_kernel_attributes(&attributes);
+        attributes.unroll
     }
 }

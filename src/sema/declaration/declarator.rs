@@ -1,31 +1,32 @@
-//! Declarators: pointers, arrays and functions built on the type of the specifiers.
+//! Declarators (C99 6.7.5): pointer, array, function and block types derived from the type of the specifiers.
 
 use std::sync::Arc;
 
 use super::{Attributes, Specifiers};
 use crate::base::List;
-use crate::hir::{Local, LocalFlags, LocalId};
+use crate::hir::{Local, LocalFlags};
 use crate::sema::scope::Binding;
 use crate::sema::{Entity, MAX_OBJECT_SIZE, Sema, rules};
 use crate::source::Span;
-use crate::syntax::ast::{self, DeclaratorId, DeclaratorKind, Modifier, SpecifierKind, TypeName, TypeNameId, Word};
+use crate::syntax::ast::{self, DeclaratorId, DeclaratorKind, Ident, SpecifierKind, TypeName, TypeNameId};
 use crate::target::Requirement;
-use crate::types::{Image, Kind, Opaque, Qualifiers, Scalar, Signature, Space, Type};
+use crate::types::{Image, Kind, Qualifiers, Scalar, Signature, Space, Type};
 
-/// How many pointer, array and function steps one type may have.
+/// How many pointer, array and function derivations one type may have.
 const MAX_DERIVATIONS: usize = 256;
 
+/// What one declarator declares.
 pub struct Declared {
     pub ty: Type,
-    pub name: Option<Word>,
+    pub name: Option<Ident>,
     pub attributes: Attributes,
-    /// Those of the function declarator next to the name, if there is one.
+    /// Present if the derivation next to the name is a function.
     pub parameters: Option<Parameters>,
     /// The qualifiers inside the brackets next to the name, as in the parameter `a[const 4]`.
-    bracketed: List<ast::Specifier>,
+    array_qualifiers: List<ast::Specifier>,
 }
 
-/// All that a parameter list declares, which a body sees again.
+/// Everything that a parameter list declares. In a definition it stays in scope in the body (C99 6.2.1).
 #[derive(Default)]
 pub struct Parameters {
     pub locals: Vec<Local>,
@@ -40,125 +41,139 @@ impl Parameters {
 }
 
 impl Sema<'_> {
+    /// C99 6.7.6.
     pub fn type_name(&mut self, id: TypeNameId) -> Type {
-        let (specifiers, declared) = self.declared(self.ast.type_names[id]);
+        self.single_declaration(self.ast.type_names[id], "in a type name").ty
+    }
+
+    /// A type name or a parameter declaration. Neither has a storage class or a function specifier.
+    fn single_declaration(&mut self, syntax: TypeName, context: &str) -> Declared {
+        let specifiers = self.specifiers(syntax.specifiers, syntax.span, false);
+        let declared = self.attributed_declarator(&specifiers, syntax.declarator, List::EMPTY);
+        self.forbid_function_specifiers(&specifiers, &declared.attributes);
+        self.forbid_storage_class(&specifiers, context);
+        declared
+    }
+
+    pub(super) fn forbid_storage_class(&mut self, specifiers: &Specifiers, context: &str) {
         if let Some((class, span)) = specifiers.storage {
-            self.report(&rules::INVALID_SPECIFIER, span, format!("`{class}` cannot be part of a type"));
+            self.report(
+                &rules::INVALID_SPECIFIER,
+                span,
+                format!("the storage class `{class}` is not allowed {context}"),
+            );
         }
-        declared.ty
     }
 
-    fn declared(&mut self, written: TypeName) -> (Specifiers, Declared) {
-        let specifiers = self.specifiers(written.specifiers, written.span, false);
-        let mut declared = self.declarator(&specifiers, written.declarator);
-        self.apply_type_attributes(&mut declared);
-        self.refuse_function_specifiers(&specifiers, &declared.attributes);
-        (specifiers, declared)
-    }
-
-    /// The result type, if one is written, and the parameters of a block literal.
-    pub fn block_head(&mut self, id: TypeNameId) -> (Option<Type>, Parameters) {
-        let written = self.ast.type_names[id];
-        let is_inferred = self.ast.specifiers[written.specifiers]
-            .iter()
-            .all(|word| matches!(word.kind, SpecifierKind::Attribute { .. }));
-        let specifiers = self.specifiers(written.specifiers, written.span, is_inferred);
-        let declared = self.declarator(&specifiers, written.declarator);
-        let mut result = declared.ty;
-        if let Kind::Function(signature) = self.kind(result) {
+    /// The return type, unless it is left to be inferred, and the parameters of a block literal (OpenCL C 6.14.3).
+    pub fn block_signature(&mut self, id: TypeNameId) -> (Option<Type>, Parameters) {
+        let syntax = self.ast.type_names[id];
+        let is_attribute = |specifier: &ast::Specifier| matches!(specifier.kind, SpecifierKind::Attribute { .. });
+        let is_inferred = self.ast.specifiers[syntax.specifiers].iter().all(is_attribute);
+        let specifiers = self.specifiers(syntax.specifiers, syntax.span, is_inferred);
+        let declared = self.declarator(&specifiers, syntax.declarator);
+        let mut return_type = declared.ty;
+        if let Kind::Function(signature) = self.kind(declared.ty) {
             let signature = self.types().signature(signature);
-            result = signature.result;
+            return_type = signature.result;
             if signature.is_variadic {
-                self.refuse_variadic(written.span);
+                self.report_variadic(syntax.span);
             }
         }
-        ((!is_inferred).then_some(result.unqualified()), declared.parameters.unwrap_or_default())
+        ((!is_inferred).then_some(return_type.unqualified()), declared.parameters.unwrap_or_default())
     }
 
-    pub(super) fn declarator(&mut self, specifiers: &Specifiers, first: Option<DeclaratorId>) -> Declared {
+    /// A declarator with the attributes that stand beside it.
+    pub(super) fn attributed_declarator(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: Option<DeclaratorId>,
+        attributes: List<ast::Specifier>,
+    ) -> Declared {
+        let mut declared = self.declarator(specifiers, declarator);
+        self.attributes(attributes, &mut declared.attributes);
+        self.apply_type_attributes(&mut declared);
+        declared
+    }
+
+    /// Applies the derivations from the outermost to the one next to the name.
+    pub(super) fn declarator(&mut self, specifiers: &Specifiers, outermost: Option<DeclaratorId>) -> Declared {
         let (ty, attributes) = (specifiers.ty, specifiers.attributes);
-        let mut declared = Declared { ty, name: None, attributes, parameters: None, bracketed: List::EMPTY };
-        let mut next = first;
+        let mut declared = Declared { ty, name: None, attributes, parameters: None, array_qualifiers: List::EMPTY };
+        let mut next = outermost;
         while let Some(id) = next {
-            let ast::Declarator { kind, inner, span } = self.ast.declarators[id];
-            next = inner;
-            if let DeclaratorKind::Name(symbol) = kind {
-                if let Ok(image) = self.cx.names[symbol].parse::<Image>() {
-                    let message = format!("`{image}` is a keyword, so it cannot be a name");
-                    self.report(&rules::INVALID_SPECIFIER, span, message);
-                }
-                declared.name = Some(Word { symbol, span });
+            let declarator = self.ast.declarators[id];
+            if let DeclaratorKind::Name(symbol) = declarator.kind {
+                declared.name = Some(self.declared_name(Ident { symbol, span: declarator.span }));
                 break;
             }
+            // A vector attribute among the specifiers applies to the base type.
             self.apply_type_attributes(&mut declared);
-            (declared.attributes.vector, declared.parameters, declared.bracketed) = (None, None, List::EMPTY);
-            if self.derivations(declared.ty) >= MAX_DERIVATIONS {
-                let message = format!("this type has more than {MAX_DERIVATIONS} levels");
-                declared.ty = self.reject_type(&rules::OVER_LIMIT, span, message);
-            }
-            declared.ty = match kind {
-                DeclaratorKind::Pointer(qualifiers) | DeclaratorKind::Block(qualifiers) => {
-                    let is_block = matches!(kind, DeclaratorKind::Block(_));
-                    let ty =
-                        if is_block { self.block_of(declared.ty, span) } else { self.pointer_to(declared.ty, span) };
-                    self.attributes(qualifiers, &mut declared.attributes);
-                    self.qualify_pointer(ty, qualifiers)
-                }
-                DeclaratorKind::Array { qualifiers, length } => {
-                    declared.bracketed = qualifiers;
-                    self.array_of(declared.ty, length, span)
-                }
-                DeclaratorKind::Function { parameters, is_variadic } => {
-                    let parameters = self.parameters(parameters);
-                    let types = parameters.types();
-                    declared.parameters = Some(parameters);
-                    let at = inner.map_or(span, |inner| self.ast.declarators[inner].span);
-                    let signature =
-                        Signature { result: self.result_type(declared.ty, at), parameters: types, is_variadic };
-                    let signature = self.unit.types.intern_signature(signature);
-                    self.unit.types.intern(Kind::Function(signature))
-                }
-                DeclaratorKind::Name(_) => declared.ty,
-            };
+            declared.attributes.vector = None;
+            declared.ty = self.derive(declarator, &mut declared);
+            next = declarator.inner;
         }
         declared
     }
 
-    fn derivations(&self, ty: Type) -> usize {
-        let inner = |&ty: &Type| match self.kind(ty) {
-            Kind::Pointer(inner) | Kind::Array(inner, _) => Some(inner),
+    /// The parser takes image types for typedef names, but they are keywords (OpenCL C 6.3.9).
+    fn declared_name(&mut self, name: Ident) -> Ident {
+        if let Ok(image) = self.names[name.symbol].parse::<Image>() {
+            let message = format!("`{image}` is a keyword and cannot be used as a name");
+            self.report(&rules::INVALID_SPECIFIER, name.span, message);
+        }
+        name
+    }
+
+    /// The type that one declarator derives from `declared.ty`.
+    fn derive(&mut self, ast::Declarator { kind, inner, span }: ast::Declarator, declared: &mut Declared) -> Type {
+        (declared.parameters, declared.array_qualifiers) = (None, List::EMPTY);
+        let mut base = declared.ty;
+        if self.derivation_count(base) >= MAX_DERIVATIONS {
+            let message = format!("type has more than {MAX_DERIVATIONS} levels of pointers, arrays and functions");
+            base = self.reject_type(&rules::LIMIT_EXCEEDED, span, message);
+        }
+        match kind {
+            DeclaratorKind::Pointer(qualifiers) | DeclaratorKind::Block(qualifiers) => {
+                let is_block = matches!(kind, DeclaratorKind::Block(_));
+                let ty = if is_block { self.block_type(base, span) } else { self.pointer_type(base, span) };
+                self.attributes(qualifiers, &mut declared.attributes);
+                self.qualify_pointer(ty, qualifiers)
+            }
+            DeclaratorKind::Array { qualifiers, length } => {
+                declared.array_qualifiers = qualifiers;
+                self.array_declarator(base, length, span)
+            }
+            DeclaratorKind::Function { parameters, is_variadic } => {
+                let parameters = declared.parameters.insert(self.parameters(parameters)).types();
+                let result = self.return_type(base, inner.map_or(span, |inner| self.ast.declarators[inner].span));
+                let signature = self.unit.types.intern_signature(Signature { result, parameters, is_variadic });
+                self.unit.types.intern(Kind::Function(signature))
+            }
+            DeclaratorKind::Name(_) => base,
+        }
+    }
+
+    fn derivation_count(&self, ty: Type) -> usize {
+        let derived_from = |&ty: &Type| match self.kind(ty) {
+            Kind::Pointer(base) | Kind::Array(base, _) => Some(base),
             Kind::Function(signature) | Kind::Block(signature) => Some(self.types().signature(signature).result),
             _ => None,
         };
-        std::iter::successors(Some(ty), inner).count()
+        std::iter::successors(Some(ty), derived_from).count()
     }
 
-    fn qualify_pointer(&mut self, ty: Type, qualifiers: List<ast::Specifier>) -> Type {
-        let qualifiers = &self.ast.specifiers[qualifiers];
-        for word in qualifiers.iter().filter(|_| !ty.is_error()) {
-            if let SpecifierKind::Modifier(Modifier::ReadOnly | Modifier::WriteOnly | Modifier::ReadWrite) = word.kind {
-                self.misplaced_access(ty, word.span);
-            }
-        }
-        self.qualify(ty, qualifiers)
-    }
-
-    /// Whether values of this type exist only as whole variables and parameters.
-    pub fn is_handle(&self, ty: Type) -> bool {
-        matches!(self.kind(ty), Kind::Image(..) | Kind::Pipe(..) | Kind::Block(_) | Kind::Opaque(Opaque::Sampler))
-    }
-
-    fn pointer_to(&mut self, pointee: Type, span: Span) -> Type {
+    /// OpenCL C 6.11 (a) and (b). A pointee with no address space gets the default one (OpenCL C 6.7.8).
+    fn pointer_type(&mut self, pointee: Type, span: Span) -> Type {
         match self.kind(pointee) {
             Kind::Error => pointee,
             Kind::Function(_) => {
-                self.reject_type(&rules::FUNCTION_POINTER, span, "OpenCL C has no pointers to functions")
+                self.reject_type(&rules::FUNCTION_POINTER, span, "function pointers are not allowed in OpenCL C")
             }
-            _ if self.is_handle(pointee) => self.reject_type(
-                &rules::RESTRICTED_TYPE,
-                span,
-                format!("there are no pointers to {}", self.show(pointee.unqualified())),
-            ),
+            _ if self.types().is_restricted(pointee) => {
+                let message = format!("pointers to {} are not allowed", self.show(pointee.unqualified()));
+                self.reject_type(&rules::RESTRICTED_TYPE, span, message)
+            }
             _ => {
                 let space = pointee.space().unwrap_or(self.types().default_space);
                 self.unit.types.pointer(pointee.in_space(space))
@@ -166,25 +181,30 @@ impl Sema<'_> {
         }
     }
 
-    fn block_of(&mut self, function: Type, span: Span) -> Type {
+    /// OpenCL C 6.14.2. A block variable is implicitly `const` (OpenCL C 6.14.5).
+    fn block_type(&mut self, function: Type, span: Span) -> Type {
+        if !self.require(Requirement::BLOCKS, span, |_| "a block".to_owned()) {
+            return Type::ERROR;
+        }
         match self.kind(function) {
-            _ if !self.require(Requirement::BLOCKS, span, |_| "a block".to_owned()) => Type::ERROR,
             Kind::Error => function,
             Kind::Function(signature) => {
                 if self.types().signature(signature).is_variadic {
-                    self.refuse_variadic(span);
+                    self.report_variadic(span);
                 }
                 self.unit.types.intern(Kind::Block(signature)).with(Qualifiers::CONST)
             }
-            _ => self.reject_type(&rules::INVALID_BLOCK, span, "`^` must be applied to a function type"),
+            _ => self.reject_type(&rules::INVALID_BLOCK, span, "a block declarator `^` requires a function type"),
         }
     }
 
-    pub(super) fn refuse_variadic(&mut self, span: Span) {
-        self.report(&rules::INVALID_FUNCTION, span, "OpenCL C has no functions with a variable number of arguments");
+    /// OpenCL C 6.11 (e) and 6.14.5.
+    pub(super) fn report_variadic(&mut self, span: Span) {
+        self.report(&rules::INVALID_FUNCTION, span, "variadic functions are not allowed in OpenCL C");
     }
 
-    fn array_of(&mut self, element: Type, length: Option<ast::ExprId>, span: Span) -> Type {
+    /// C99 6.7.5.2, without variable length arrays (OpenCL C 6.11 (d)).
+    fn array_declarator(&mut self, element: Type, length: Option<ast::ExprId>, span: Span) -> Type {
         let length = match length.map(|length| self.array_length(length)) {
             Some(None) => return Type::ERROR,
             length => length.flatten(),
@@ -192,129 +212,127 @@ impl Sema<'_> {
         if element.is_error() {
             return element;
         }
-        if self.is_handle(element) || matches!(self.kind(element), Kind::Function(_)) {
-            let message = format!("there are no arrays of {}", self.show(element.unqualified()));
+        if self.types().is_restricted(element) || matches!(self.kind(element), Kind::Function(_)) {
+            let message = format!("arrays of {} are not allowed", self.show(element.unqualified()));
             return self.reject_type(&rules::RESTRICTED_TYPE, span, message);
         }
-        if !self.require_complete(element, span, "an array's element") {
+        if !self.require_complete(element, span, "array element has") {
             return Type::ERROR;
         }
         let (size, align) = (self.types().size(element), self.types().align(element));
         if size % u64::from(align) != 0 {
             let element = self.show(element.unqualified());
-            let message = format!("there are no arrays of {element}, which has {size} bytes but is aligned to {align}");
+            let message = format!(
+                "the size of the array element type {element} ({size}) is not a multiple of its alignment ({align})"
+            );
             self.report(&rules::INVALID_ARRAY, span, message)
                 .help("put `aligned` on a struct, which pads it, and not on the typedef");
             return Type::ERROR;
         }
-        self.sized_array(element, length, span)
-    }
-
-    pub fn sized_array(&mut self, element: Type, length: Option<u64>, span: Span) -> Type {
-        if length.is_some_and(|length| self.types().size(element).max(1).saturating_mul(length) > MAX_OBJECT_SIZE) {
-            return self.too_large(span);
-        }
-        self.unit.types.array(element, length.map(|length| length as u32))
-    }
-
-    pub fn too_large(&mut self, span: Span) -> Type {
-        self.reject_type(&rules::OVER_LIMIT, span, format!("this is larger than the limit of {MAX_OBJECT_SIZE} bytes"))
+        self.array_type(element, length, span)
     }
 
     fn array_length(&mut self, length: ast::ExprId) -> Option<u64> {
-        let value = self.integer_constant(length, "the length of an array")?;
+        let value = self.integer_constant(length, "an array size")?;
         if value < 0 {
-            let message = format!("the length of an array cannot be {value}");
-            self.report(&rules::INVALID_ARRAY, self.ast.exprs[length].span, message);
+            self.report(&rules::INVALID_ARRAY, self.ast.exprs[length].span, format!("array size {value} is negative"));
         }
         u64::try_from(value).ok()
     }
 
-    /// Whether the size of `ty` is known. If not, says that `what` needs it.
-    pub fn require_complete(&mut self, ty: Type, span: Span, what: &str) -> bool {
-        let is_complete =
-            matches!(self.kind(ty), Kind::Scalar(_) | Kind::Vector(..)) || self.types().layout(ty).is_some();
-        if !is_complete {
-            let declared = self.types().record(ty).map_or(Span::NONE, |record| record.span);
-            let message = format!("{what} cannot have the type {}, whose size is unknown", self.show(ty.unqualified()));
-            self.report(&rules::INCOMPLETE_TYPE, span, message).label(declared, "it is declared here, without members");
+    /// The array type, unless it exceeds the size limit.
+    pub fn array_type(&mut self, element: Type, length: Option<u64>, span: Span) -> Type {
+        let size = self.types().size(element).max(1).saturating_mul(length.unwrap_or(0));
+        if size > MAX_OBJECT_SIZE {
+            return self.reject_oversized_type(span);
         }
-        is_complete
+        self.unit.types.array(element, length.map(|length| length as u32))
     }
 
-    fn result_type(&mut self, ty: Type, span: Span) -> Type {
+    pub(super) fn reject_oversized_type(&mut self, span: Span) -> Type {
+        self.reject_type(
+            &rules::LIMIT_EXCEEDED,
+            span,
+            format!("type is too large: the limit is {MAX_OBJECT_SIZE} bytes"),
+        )
+    }
+
+    /// C99 6.7.5.3, OpenCL C 6.7 and 6.11 (b).
+    fn return_type(&mut self, ty: Type, span: Span) -> Type {
         match self.kind(ty) {
-            Kind::Error => {}
-            kind if matches!(kind, Kind::Array(..) | Kind::Function(_)) || self.is_handle(ty) => {
-                return self.reject_type(
-                    &rules::INVALID_FUNCTION,
-                    span,
-                    format!("a function cannot return {}", self.show(ty)),
-                );
+            Kind::Error => return Type::ERROR,
+            kind if matches!(kind, Kind::Array(..) | Kind::Function(_)) || self.types().is_restricted(ty) => {
+                let message = format!("a function cannot return {}", self.show(ty));
+                return self.reject_type(&rules::INVALID_FUNCTION, span, message);
             }
             Kind::Scalar(Scalar::Half) => _ = self.require_half(span, "returning `half`"),
             _ => {}
         }
-        if let Some(space) = ty.space().filter(|_| !ty.is_error()) {
-            self.report(&rules::ADDRESS_SPACE, span, format!("a function's result cannot be `{space}`"));
+        if let Some(space) = ty.space() {
+            self.report(&rules::ADDRESS_SPACE, span, format!("a return type cannot have the address space `{space}`"));
         }
         ty.unqualified()
     }
 
+    /// Checks a parameter list in its function prototype scope (C99 6.2.1).
     fn parameters(&mut self, list: List<TypeName>) -> Parameters {
-        let (list, first) = (&self.ast.parameters[list], self.frame.body.locals.len());
+        let (list, outer_locals) = (&self.ast.parameters[list], self.frame.body.locals.len());
         let is_enumerator = |binding: &Binding<Entity>| matches!(binding.meaning, Entity::Enumerator(..));
         let parameters = self.in_scope(|sema| Parameters {
-            locals: list.iter().filter_map(|&written| sema.parameter(written, list.len())).collect(),
-            tags: sema.tables.tags.iter_here().copied().collect(),
-            enumerators: sema.tables.names.iter_here().copied().filter(is_enumerator).collect(),
+            locals: list.iter().filter_map(|&syntax| sema.parameter(syntax, list.len() == 1)).collect(),
+            tags: sema.scopes.tags.current_scope().copied().collect(),
+            enumerators: sema.scopes.ordinary.current_scope().copied().filter(is_enumerator).collect(),
         });
-        // In a block's head, a bound may have captured a variable.
+        // A body declares them again. But an array size in a block literal's parameter may have captured a variable.
         if self.frame.function.is_none() && self.frame.captured.is_empty() {
-            self.frame.body.locals.truncate(first);
+            self.frame.body.locals.truncate(outer_locals);
         }
         parameters
     }
 
-    /// Absent for the `void` of an empty list.
-    fn parameter(&mut self, written: TypeName, count: usize) -> Option<Local> {
-        let (specifiers, declared) = self.declared(written);
-        let span = declared.name.map_or(written.span, |name| name.span);
-        if let Some((class, span)) = specifiers.storage {
-            self.report(&rules::INVALID_SPECIFIER, span, format!("a parameter cannot be `{class}`"));
+    /// Absent for the `void` of an empty parameter list.
+    fn parameter(&mut self, syntax: TypeName, is_only: bool) -> Option<Local> {
+        let declared = self.single_declaration(syntax, "on a parameter");
+        let is_plain_void = self.types().is_void(declared.ty) && declared.ty == declared.ty.unqualified();
+        if is_only && is_plain_void && declared.name.is_none() {
+            return None;
         }
-        let ty = declared.ty;
-        let ty = match self.kind(ty) {
-            Kind::Void if count == 1 && declared.name.is_none() && ty == ty.unqualified() => return None,
-            Kind::Void => self.reject_type(&rules::INVALID_PARAMETER, span, "a parameter cannot be `void`"),
-            Kind::Array(element, _) => {
-                let pointer =
-                    self.pointer_to(element.qualified_as(ty).in_space(ty.space().unwrap_or(Space::Private)), span);
-                self.qualify_pointer(pointer, declared.bracketed)
-            }
-            Kind::Function(_) => self.pointer_to(ty, span),
-            Kind::Block(_) => self.reject_type(&rules::INVALID_BLOCK, span, "a block cannot be a parameter"),
-            Kind::Error => ty,
-            _ if ty.space().is_some_and(|space| space != Space::Private) => {
-                let message = format!("a parameter is always private, so it cannot be {}", self.show(ty));
-                self.report(&rules::ADDRESS_SPACE, span, message)
-                    .help("only what a pointer points to can be in another space");
-                Type::ERROR
-            }
-            Kind::Scalar(Scalar::Half) if !self.require_half(span, "a `half` parameter") => Type::ERROR,
-            _ => ty,
-        };
-        let name = declared.name.filter(|&name| self.is_fresh(name));
-        let mut local = self.local(name.map(|name| name.symbol), span, ty, &declared.attributes);
+        let span = declared.name.map_or(syntax.span, |name| name.span);
+        let ty = self.adjusted_parameter_type(&declared, span);
+        let name = declared.name.filter(|&name| self.require_new_name(name));
+        let mut local = self.new_local(name.map(|name| name.symbol), span, ty, &declared.attributes);
         local.flags.set(LocalFlags::WRITTEN_AS_ARRAY, matches!(self.kind(declared.ty), Kind::Array(..)));
         if let Some(name) = name {
             let id = self.frame.body.locals.push(local);
-            self.bind_local(name, id);
+            self.declare_local(name, id);
         }
         Some(local)
     }
 
-    pub(super) fn bind_local(&mut self, name: Word, id: LocalId) {
-        self.bind(name.symbol, Entity::Local(id, self.outer.len() as u32), name.span);
+    /// An array or function becomes a pointer (C99 6.7.5.3). The parameter itself is private (OpenCL C 6.7).
+    fn adjusted_parameter_type(&mut self, declared: &Declared, span: Span) -> Type {
+        let ty = declared.ty;
+        let space = ty.space().unwrap_or(Space::Private);
+        match self.kind(ty) {
+            Kind::Error => ty,
+            Kind::Void => self.reject_type(&rules::INVALID_PARAMETER, span, "a parameter cannot have the type `void`"),
+            Kind::Array(element, _) => {
+                let pointer = self.pointer_type(element.qualified_as(ty).in_space(space), span);
+                self.qualify_pointer(pointer, declared.array_qualifiers)
+            }
+            Kind::Function(_) => self.pointer_type(ty, span),
+            Kind::Block(_) => self.reject_type(&rules::INVALID_BLOCK, span, "a parameter cannot have a block type"),
+            _ if space != Space::Private => {
+                self.report(
+                    &rules::ADDRESS_SPACE,
+                    span,
+                    format!("a parameter cannot have the address space `{space}`"),
+                )
+                .help("parameters are private; only what a pointer points to can be in another address space");
+                Type::ERROR
+            }
+            Kind::Scalar(Scalar::Half) if !self.require_half(span, "a `half` parameter") => Type::ERROR,
+            _ => ty,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Functions: their declarations, which must agree, and their definitions.
+//! Function declarations, which must agree with each other, and function definitions (C99 6.9.1).
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use crate::base::List;
 use crate::hir::{Function, FunctionFlags, FunctionId, KernelAttributes, Linkage};
 use crate::sema::{Entity, Sema, rules};
 use crate::source::Span;
-use crate::syntax::ast::{self, DeclaratorId, Modifier, Specifier, Word};
+use crate::syntax::ast::{self, DeclaratorId, Ident, Modifier, Specifier};
 use crate::types::{Kind, SignatureId, Type};
 
 impl Sema<'_> {
@@ -19,181 +19,186 @@ impl Sema<'_> {
         body: ast::StmtId,
     ) {
         let innermost = std::iter::successors(Some(declarator), |&id| self.ast.declarators[id].inner).last();
-        let specifiers = self.specifiers(specifiers, self.ast.declarators[innermost.unwrap_or(declarator)].span, false);
+        let name_span = self.ast.declarators[innermost.unwrap_or(declarator)].span;
+        let specifiers = self.specifiers(specifiers, name_span, false);
         let mut declared = self.declarator(&specifiers, Some(declarator));
         self.attributes(attributes, &mut declared.attributes);
         let Some(name) = declared.name else { return };
-        if let Some((Modifier::Typedef, span)) = specifiers.storage {
-            self.report(&rules::INVALID_SPECIFIER, span, "a function with a body cannot be a `typedef`");
+        if specifiers.storage() == Some(Modifier::Typedef) {
+            self.forbid_storage_class(&specifiers, "on a function definition");
         }
-        if declared.parameters.is_none() {
+        // The parameter list must be in the declarator itself, and not come from a typedef.
+        let (Kind::Function(signature), Some(_)) = (self.kind(declared.ty), &declared.parameters) else {
             if !declared.ty.is_error() {
-                let message = format!("{} is not a function, so it cannot have a body", self.quote(name.symbol));
+                let message = format!("{} has a function body but no parameter list", self.quote(name.symbol));
                 self.report(&rules::INVALID_FUNCTION, name.span, message);
             }
-            return self.bind_invalid(name.symbol, name.span);
-        }
-        let Some(id) = self.function(name, &specifiers, &declared, true) else { return };
-        let mut result = self.types().signature(self.unit.functions[id].signature).result;
-        if !self.types().is_void(result) && !self.require_complete(result, name.span, "a function's result") {
-            result = Type::ERROR;
-        }
-        self.frame.result = Some(result);
+            return self.declare(name, Entity::Invalid);
+        };
+        let id = self.function(name, signature, &specifiers, &declared, true);
+        let ty = self.types().signature(signature).result;
+        let is_valid = self.types().is_void(ty) || self.require_complete(ty, name.span, "function returns");
+        self.frame.return_type = Some(if is_valid { ty } else { Type::ERROR });
         self.function_body(id, declared.parameters.unwrap_or_default(), body);
     }
 
-    /// Checks a body in the current frame and gives it to its function.
+    /// Checks the body of a function or block literal in the current frame, and stores it in the function.
     pub fn function_body(&mut self, id: FunctionId, parameters: Parameters, body: ast::StmtId) {
         self.frame.function = Some(id);
         self.frame.body.span = self.ast.stmts[body].span;
-        self.frame.body.contracts = self.contracts();
+        self.frame.body.contracts = self.pragmas.allow_contraction();
         self.unit.contracts_everywhere &= self.frame.body.contracts;
         self.in_scope(|sema| {
-            sema.frame.scope_depth = sema.tables.names.depth();
-            for tag in parameters.tags {
-                sema.tables.tags.bind(tag.name, tag.meaning, tag.span);
-            }
-            for enumerator in parameters.enumerators {
-                sema.bind(enumerator.name, enumerator.meaning, enumerator.span);
-            }
-            for mut parameter in parameters.locals {
-                if !sema.require_complete(parameter.ty, parameter.span, "a parameter") {
-                    parameter.ty = Type::ERROR;
-                }
-                let local = sema.frame.body.locals.push(parameter);
-                sema.frame.body.parameters.push(local);
-                if let Some(symbol) = parameter.name {
-                    sema.bind_local(Word { symbol, span: parameter.span }, local);
-                }
-            }
-            sema.frame.body.statements = sema.block_contents(body);
+            sema.frame.scope_depth = sema.scopes.depth();
+            sema.declare_parameters(parameters);
+            sema.frame.body.statements = sema.block_items(body);
         });
-        self.resolve_jumps();
-        self.frame.body.has_errors |= self.ast.repaired;
-        self.warn_about_body(id);
+        self.resolve_gotos();
+        self.frame.body.has_errors = self.reporter.has_errors() || self.ast.repaired;
+        if let Some(return_type) = self.frame.return_type {
+            self.warnings().missing_return(id, return_type);
+        }
         self.unit.definitions.push(id);
         self.unit.functions[id].body = Some(Arc::new(self.frame.body.clone()));
     }
 
-    /// Declares a function. After a clash the result is a new function that no name refers to.
+    fn declare_parameters(&mut self, parameters: Parameters) {
+        for tag in parameters.tags {
+            self.scopes.tags.bind(tag.name, tag.meaning);
+        }
+        for enumerator in parameters.enumerators {
+            self.declare(enumerator.name, enumerator.meaning);
+        }
+        for mut parameter in parameters.locals {
+            if !self.require_complete(parameter.ty, parameter.span, "parameter has") {
+                parameter.ty = Type::ERROR;
+            }
+            let local = self.frame.body.locals.push(parameter);
+            self.frame.body.parameters.push(local);
+            if let Some(symbol) = parameter.name {
+                self.declare_local(Ident { symbol, span: parameter.span }, local);
+            }
+        }
+    }
+
+    /// Declares a function. After a conflict, the result is a new function that no name refers to.
     pub(super) fn function(
         &mut self,
-        name: Word,
+        name: Ident,
+        signature: SignatureId,
         specifiers: &Specifiers,
         declared: &Declared,
-        defines: bool,
-    ) -> Option<FunctionId> {
-        let Kind::Function(signature) = self.kind(declared.ty) else { return None };
+        is_definition: bool,
+    ) -> FunctionId {
         let mut flags = declared.attributes.flags;
         flags.set(FunctionFlags::KERNEL, specifiers.kernel.is_some());
         flags.set(FunctionFlags::INLINE_HINT, specifiers.inline.is_some());
-        let linkage = match specifiers.storage {
-            Some((Modifier::Static, span)) if !self.at_program_scope() => {
-                self.report(&rules::INVALID_SPECIFIER, span, "a function declared inside another cannot be `static`");
-                Linkage::External
-            }
-            Some((Modifier::Static, _)) => Linkage::Internal,
-            None if specifiers.inline.is_some() && specifiers.kernel.is_none() => Linkage::Inline,
-            _ => Linkage::External,
-        };
-        let (kernel_attributes, label) = (declared.attributes.kernel_attributes, declared.attributes.label);
         let function = Function {
             name: name.symbol,
             span: name.span,
             signature,
-            linkage,
+            linkage: self.function_linkage(specifiers),
             flags,
-            kernel_attributes,
-            label,
+            kernel_attributes: declared.attributes.kernel,
+            label: declared.attributes.asm_label,
             body: None,
         };
-        let spelling = &self.cx.names[name.symbol];
+        let spelling = &self.names[name.symbol];
+        // Headers of implementations declare `printf` and reserved names with `...`.
+        let may_be_variadic = spelling == "printf" || spelling.starts_with("__");
         if spelling == "main" {
-            self.report(&rules::INVALID_FUNCTION, name.span, "no function may be called `main` in OpenCL C");
-        } else if self.types().signature(signature).is_variadic && spelling != "printf" && !spelling.starts_with("__") {
-            self.refuse_variadic(name.span);
+            // OpenCL C 6.11 (u).
+            self.report(&rules::INVALID_FUNCTION, name.span, "a function cannot be named `main` in OpenCL C");
+        } else if self.types().signature(signature).is_variadic && !may_be_variadic {
+            self.report_variadic(name.span);
         }
-        let id = self.link_function(name, function, defines);
+        let id = self.link_function(name, function, is_definition);
         if self.unit.functions[id].is_kernel() {
-            self.kernel(name, id, declared.parameters.as_ref().map(|parameters| &parameters.locals[..]));
+            self.check_kernel(name, id, declared.parameters.as_ref().map(|parameters| &parameters.locals[..]));
         } else {
-            self.refuse_kernel_attributes(&declared.attributes);
+            self.forbid_kernel_attributes(&declared.attributes);
         }
-        Some(id)
-    }
-
-    fn link_function(&mut self, name: Word, new: Function, defines: bool) -> FunctionId {
-        let clash = match self.tables.names.find_here(name.symbol) {
-            Some(here) => (!matches!(here.meaning, Entity::Function(_) | Entity::Invalid)).then_some(here.span),
-            None if self.at_program_scope() && self.offered_type(name.symbol).is_some() => Some(Span::NONE),
-            None => self.tables.variables.get(&name.symbol).map(|&variable| self.unit.globals[variable].span),
-        };
-        if let Some(previous) = clash {
-            self.redefinition(name, previous);
-            return self.unit.functions.push(new);
-        }
-        let is_overloadable = |function: &Function| function.flags.contains(FunctionFlags::OVERLOADABLE);
-        let mut namesakes = self.tables.functions.get(&name.symbol).into_iter().flatten().copied();
-        let previous = namesakes.find(|&old| {
-            let old = &self.unit.functions[old];
-            !(is_overloadable(old) || is_overloadable(&new)) || self.same_parameters(old.signature, new.signature)
-        });
-        let id = match previous {
-            Some(old) if self.redeclare_function(name, old, &new, defines) => old,
-            Some(_) => {
-                // A call could be meant for either, so none is checked.
-                self.bind_invalid(name.symbol, name.span);
-                return self.unit.functions.push(new);
-            }
-            None => {
-                let id = self.unit.functions.push(new);
-                self.tables.functions.entry(name.symbol).or_default().push(id);
-                id
-            }
-        };
-        self.bind(name.symbol, Entity::Function(id), name.span);
         id
     }
 
-    /// Merges `new` into `id`, or reports why they clash.
-    fn redeclare_function(&mut self, name: Word, id: FunctionId, new: &Function, defines: bool) -> bool {
+    /// C99 6.2.2, 6.7.1 and 6.7.4.
+    fn function_linkage(&mut self, specifiers: &Specifiers) -> Linkage {
+        match specifiers.storage() {
+            Some(Modifier::Static) if self.scopes.is_program_scope() => Linkage::Internal,
+            Some(Modifier::Static) => {
+                self.forbid_storage_class(specifiers, "on a function declared in block scope");
+                Linkage::External
+            }
+            None if specifiers.inline.is_some() && specifiers.kernel.is_none() => Linkage::Inline,
+            _ => Linkage::External,
+        }
+    }
+
+    /// Adds `new` to the translation unit, or merges it into the function that it redeclares.
+    fn link_function(&mut self, name: Ident, new: Function, is_definition: bool) -> FunctionId {
+        if let Some(previous) = self.non_function_named(name) {
+            self.redefinition(name, previous);
+            return self.unit.functions.push(new);
+        }
+        let id = match self.linked.find_or_add_function(&new, self.unit) {
+            None => self.unit.functions.push(new),
+            Some(id) if self.check_redeclaration(name, id, &new, is_definition) => {
+                merge_function(&mut self.unit.functions[id], &new, is_definition, self.scopes.is_program_scope());
+                id
+            }
+            Some(_) => {
+                // A call could mean either declaration, so none is checked.
+                self.declare(name, Entity::Invalid);
+                return self.unit.functions.push(new);
+            }
+        };
+        self.declare(name, Entity::Function(id));
+        id
+    }
+
+    /// The declaration of something else that keeps a function from having this name here.
+    fn non_function_named(&mut self, name: Ident) -> Option<Span> {
+        match self.scopes.ordinary.find_in_current_scope(name.symbol) {
+            Some(old) => (!matches!(old.meaning, Entity::Function(_) | Entity::Invalid)).then_some(old.name.span),
+            None if self.scopes.is_program_scope() && self.available_type(name.symbol).is_some() => Some(Span::NONE),
+            None => self.linked.variables.get(&name.symbol).map(|&variable| self.unit.globals[variable].span),
+        }
+    }
+
+    /// Whether `new` agrees with the function `id`. Reports it if not.
+    fn check_redeclaration(&mut self, name: Ident, id: FunctionId, new: &Function, is_definition: bool) -> bool {
         let old = self.unit.functions[id].clone();
         let [old_type, new_type] = [old.signature, new.signature].map(|id| self.unit.types.intern(Kind::Function(id)));
-        if !self.compatible(old_type, new_type) {
-            self.conflict(name, new_type, old_type, old.span);
+        if !self.types().compatible(old_type, new_type) {
+            self.conflicting_types(name, new_type, old_type, old.span);
         } else if (old.flags ^ new.flags).contains(FunctionFlags::OVERLOADABLE) {
-            let message = format!("{} is `overloadable` in only one of its declarations", self.quote(name.symbol));
-            self.report(&rules::CONFLICTING_DECLARATION, name.span, message).label(old.span, "the other is here");
-        } else if defines && old.body.is_some() {
+            self.conflicting_keyword(name, "overloadable", old.span);
+        } else if is_definition && old.body.is_some() {
             self.redefinition(name, old.span);
         } else if new.linkage == Linkage::Internal && old.linkage != Linkage::Internal {
-            self.static_after_external(name, old.span);
+            self.conflicting_keyword(name, "static", old.span);
         } else {
-            let becomes_external = new.linkage == Linkage::External && self.at_program_scope();
-            let function = &mut self.unit.functions[id];
-            if function.linkage == Linkage::Inline && becomes_external {
-                function.linkage = Linkage::External;
-            }
-            if defines {
-                (function.span, function.signature) = (new.span, new.signature);
-            }
-            function.flags |= new.flags;
-            function.label = new.label.or(old.label);
-            function.kernel_attributes = KernelAttributes {
-                required_size: new.kernel_attributes.required_size.or(old.kernel_attributes.required_size),
-                size_hint: new.kernel_attributes.size_hint.or(old.kernel_attributes.size_hint),
-                vector_type: new.kernel_attributes.vector_type.or(old.kernel_attributes.vector_type),
-                sub_group_size: new.kernel_attributes.sub_group_size.or(old.kernel_attributes.sub_group_size),
-            };
             return true;
         }
         false
     }
+}
 
-    pub fn same_parameters(&self, a: SignatureId, b: SignatureId) -> bool {
-        let (a, b) = (self.types().signature(a), self.types().signature(b));
-        a.is_variadic == b.is_variadic
-            && a.parameters.len() == b.parameters.len()
-            && a.parameters.iter().zip(b.parameters.iter()).all(|(&a, &b)| self.types().same(a, b))
+fn merge_function(function: &mut Function, new: &Function, is_definition: bool, is_program_scope: bool) {
+    // One declaration at program scope without `inline`, or with `extern`, makes the definition external (C99 6.7.4).
+    if function.linkage == Linkage::Inline && new.linkage == Linkage::External && is_program_scope {
+        function.linkage = Linkage::External;
     }
+    if is_definition {
+        (function.span, function.signature) = (new.span, new.signature);
+    }
+    function.flags |= new.flags;
+    function.label = new.label.or(function.label);
+    let (old, new) = (function.kernel_attributes, new.kernel_attributes);
+    function.kernel_attributes = KernelAttributes {
+        required_size: new.required_size.or(old.required_size),
+        size_hint: new.size_hint.or(old.size_hint),
+        vector_type: new.vector_type.or(old.vector_type),
+        sub_group_size: new.sub_group_size.or(old.sub_group_size),
+    };
 }

@@ -1,88 +1,101 @@
-//! What a kernel's signature may hold: only what a host can pass.
+//! The restrictions on a kernel's signature, which admit only what a host can pass (OpenCL C 6.9.1 and 6.11).
 
 use rustc_hash::FxHashSet;
 
 use crate::hir::{FunctionId, Linkage, Local};
 use crate::sema::{Sema, rules};
-use crate::syntax::ast::Word;
+use crate::syntax::ast::Ident;
 use crate::target::Version;
 use crate::types::{Field, Kind, Opaque, RecordId, Scalar, Space, Type};
 
-/// Why a host cannot pass a type.
-struct Fault {
-    reason: String,
+/// Why a type cannot be that of a kernel parameter.
+struct InvalidType {
+    reason: &'static str,
     help: Option<&'static str>,
-    /// The innermost member that is to blame.
+    /// The innermost member that has the invalid type.
     member: Option<Field>,
 }
 
 impl Sema<'_> {
-    pub(super) fn kernel(&mut self, name: Word, id: FunctionId, parameters: Option<&[Local]>) {
-        let function = &self.unit.functions[id];
-        let (linkage, signature) = (function.linkage, self.types().signature(function.signature).clone());
-        if linkage == Linkage::Internal {
-            self.report(&rules::INVALID_KERNEL, name.span, "a kernel cannot be `static`");
-        } else {
-            self.unit.functions[id].linkage = Linkage::External;
+    /// `parameters` is absent if the function type comes from a typedef.
+    pub(super) fn check_kernel(&mut self, name: Ident, id: FunctionId, parameters: Option<&[Local]>) {
+        let signature = self.types().signature(self.unit.functions[id].signature).clone();
+        match &mut self.unit.functions[id].linkage {
+            // OpenCL C 6.10.
+            Linkage::Internal => _ = self.report(&rules::INVALID_KERNEL, name.span, "a kernel cannot be `static`"),
+            linkage => *linkage = Linkage::External,
         }
+        // OpenCL C 6.11 (l).
         if !self.types().is_void(signature.result) && !signature.result.is_error() {
             let message = format!("a kernel must return `void`, not {}", self.show(signature.result));
             self.report(&rules::INVALID_KERNEL, name.span, message).help("write the result through a `global` pointer");
         }
-        let mut sound = FxHashSet::default();
+        let mut valid_records = FxHashSet::default();
         for (index, &ty) in signature.parameters.iter().enumerate() {
-            let Some(fault) = self.parameter_fault(ty, false, &mut sound) else { continue };
+            let Some(invalid) = self.invalid_parameter_type(ty, false, &mut valid_records) else { continue };
             let span = parameters.map_or(name.span, |parameters| parameters[index].span);
-            let message = format!("a kernel cannot take {}: {}", self.show(ty), fault.reason);
-            let member = fault.member.map(|field| (field.span, format!("this member is {}", self.show(field.ty))));
+            let message = format!("invalid kernel parameter type {}: {}", self.show(ty), invalid.reason);
+            let member = invalid.member.map(|field| (field.span, format!("member of type {}", self.show(field.ty))));
             let error = self.report(&rules::KERNEL_PARAMETER, span, message);
-            error.help = fault.help.map(str::to_owned);
+            error.help = invalid.help.map(str::to_owned);
             if let Some((span, text)) = member {
                 error.label(span, text);
             }
         }
     }
 
-    fn parameter_fault(&self, ty: Type, is_member: bool, sound: &mut FxHashSet<RecordId>) -> Option<Fault> {
-        let fault = |reason: &str, help| Some(Fault { reason: reason.to_owned(), help, member: None });
-        let shares_memory = self.options.version >= Version::V2_0;
+    /// `valid_records` keeps a struct from being visited once for each path to it.
+    fn invalid_parameter_type(
+        &self,
+        ty: Type,
+        is_member: bool,
+        valid_records: &mut FxHashSet<RecordId>,
+    ) -> Option<InvalidType> {
+        let invalid = |reason, help| Some(InvalidType { reason, help, member: None });
+        let has_shared_virtual_memory = self.options.version >= Version::V2_0;
         match self.kind(ty) {
-            Kind::Pointer(_) if is_member && !shares_memory => {
-                fault("it holds a pointer, which needs OpenCL C 2.0", Some("pass the buffer as a parameter of its own"))
+            Kind::Pointer(_) if is_member && !has_shared_virtual_memory => {
+                invalid("a pointer member requires OpenCL C 2.0", Some("pass the buffer as a parameter of its own"))
             }
-            Kind::Pointer(pointee) if matches!(pointee.space(), Some(Space::Private | Space::Generic)) => fault(
-                "a pointer from the host must point to `global`, `constant` or `local` memory",
+            // OpenCL C 6.11 (a).
+            Kind::Pointer(pointee) if matches!(pointee.space(), Some(Space::Private | Space::Generic)) => invalid(
+                "a pointer must point to the `global`, `constant` or `local` address space",
                 Some("a buffer is `global`"),
             ),
-            Kind::Pointer(pointee) if self.types().pointee(pointee).is_some() => match shares_memory {
-                true => self.parameter_fault(pointee, false, sound),
-                false => fault("a pointer to a pointer needs OpenCL C 2.0", None),
+            Kind::Pointer(pointee) if self.types().pointee(pointee).is_some() => match has_shared_virtual_memory {
+                true => self.invalid_parameter_type(pointee, false, valid_records),
+                false => invalid("a pointer to a pointer requires OpenCL C 2.0", None),
             },
-            _ if self.is_address_sized(ty) => {
-                fault("the size of `size_t` and its kin depends on the device", Some("use `uint` or `ulong`"))
-            }
+            // OpenCL C 6.11 (m).
+            _ if self.is_pointer_sized_integer(ty) => invalid(
+                "the size of `size_t`, `ptrdiff_t`, `intptr_t` and `uintptr_t` depends on the device",
+                Some("use `uint` or `ulong`"),
+            ),
             Kind::Scalar(Scalar::Bool) => {
-                fault("the size of `bool` depends on the device", Some("use `int` or `uchar`"))
+                invalid("the size of `bool` depends on the device", Some("use `int` or `uchar`"))
             }
-            Kind::Scalar(Scalar::Half) if !self.tables.pragmas.half_enabled => {
-                fault("`half` needs `cl_khr_fp16` to be enabled", None)
+            Kind::Scalar(Scalar::Half) if !self.pragmas.at_start.half_enabled => {
+                invalid("`half` requires the `cl_khr_fp16` extension to be enabled", None)
             }
-            Kind::Opaque(Opaque::Event | Opaque::ReserveId) => fault("the host has no such values", None),
-            Kind::Array(element, _) => self.parameter_fault(element, true, sound),
-            Kind::Record(id) if sound.insert(id) => {
-                let found = self.types().records[id].fields.iter().find_map(|field| {
-                    let fault = self.parameter_fault(field.ty, true, sound)?;
-                    Some(Fault { member: fault.member.or(Some(*field)), ..fault })
-                });
-                found.inspect(|_| _ = sound.remove(&id))
+            // OpenCL C 6.11 (r) and (s).
+            Kind::Opaque(Opaque::Event | Opaque::ReserveId) => invalid("the host cannot create such a value", None),
+            Kind::Array(element, _) => self.invalid_parameter_type(element, true, valid_records),
+            Kind::Record(id) if !valid_records.contains(&id) => {
+                for field in self.types().records[id].fields.iter() {
+                    if let Some(invalid) = self.invalid_parameter_type(field.ty, true, valid_records) {
+                        return Some(InvalidType { member: invalid.member.or(Some(*field)), ..invalid });
+                    }
+                }
+                valid_records.insert(id);
+                None
             }
             _ => None,
         }
     }
 
-    fn is_address_sized(&self, ty: Type) -> bool {
-        let mut aliases =
-            std::iter::successors(self.types().typedef_of(ty), |alias| self.types().typedef_of(alias.target));
-        aliases.any(|alias| matches!(&self.cx.names[alias.name], "size_t" | "ptrdiff_t" | "intptr_t" | "uintptr_t"))
+    fn is_pointer_sized_integer(&self, ty: Type) -> bool {
+        let types = self.types();
+        let mut typedefs = std::iter::successors(types.typedef_of(ty), |typedef| types.typedef_of(typedef.target));
+        typedefs.any(|typedef| matches!(&self.names[typedef.name], "size_t" | "ptrdiff_t" | "intptr_t" | "uintptr_t"))
     }
 }

@@ -1,10 +1,12 @@
-//! Declarations: specifiers and declarators give a type, and then the name is bound by its kind.
+//! Declarations (C99 6.7). The specifiers and each declarator give a type, which decides what the name declares.
 
 mod attributes;
 mod declarator;
 mod function;
 mod kernel;
+mod qualifiers;
 mod specifiers;
+mod static_variable;
 mod tag;
 mod variable;
 
@@ -12,50 +14,47 @@ pub use self::attributes::Attributes;
 use self::declarator::{Declared, Parameters};
 use self::specifiers::Specifiers;
 use super::{Entity, Sema, rules, warnings};
-use crate::base::Symbol;
-use crate::hir::{BinaryOp, Linkage};
+use crate::hir::BinaryOp;
 use crate::source::Span;
-use crate::syntax::ast::{self, Declaration, DeclarationId, Modifier, Word};
+use crate::syntax::ast::{self, Declaration, DeclarationId, Ident, Modifier};
 use crate::types::{Kind, Type};
 
 impl Sema<'_> {
-    pub(super) fn declaration(&mut self, id: DeclarationId) {
+    pub fn declaration(&mut self, id: DeclarationId) {
         let (specifiers, declarators, span) = match self.ast.declarations[id] {
             Declaration::Names { specifiers, declarators, span } => (specifiers, declarators, span),
             Declaration::StaticAssert { condition, message, span } => {
-                return self.static_assert(condition, message, span);
+                return self.static_assertion(condition, message, span);
             }
         };
         let specifiers = self.specifiers(specifiers, span, declarators.is_empty());
         if declarators.is_empty() && !specifiers.has_tag && !specifiers.ty.is_error() {
-            self.report(&warnings::MISSING_DECLARATIONS, span, "this declaration declares nothing");
+            self.report(&warnings::MISSING_DECLARATIONS, span, "declaration declares nothing");
         }
         for entry in &self.ast.init_declarators[declarators] {
-            let mut declared = self.declarator(&specifiers, entry.declarator);
-            self.attributes(entry.attributes, &mut declared.attributes);
-            self.apply_type_attributes(&mut declared);
+            let declared = self.attributed_declarator(&specifiers, entry.declarator, entry.attributes);
             let Some(name) = declared.name else { continue };
-            let is_typedef = specifiers.storage() == Some(Modifier::Typedef);
-            let is_function = matches!(self.kind(declared.ty), Kind::Function(_)) && !is_typedef;
-            if !is_function {
-                self.refuse_function_specifiers(&specifiers, &declared.attributes);
-            }
-            if is_typedef {
+            if specifiers.storage() == Some(Modifier::Typedef) {
+                self.forbid_function_specifiers(&specifiers, &declared.attributes);
                 self.typedef(name, &declared);
-            } else if is_function {
-                self.function(name, &specifiers, &declared, false);
+            } else if let Kind::Function(signature) = self.kind(declared.ty) {
+                self.function(name, signature, &specifiers, &declared, false);
             } else {
+                self.forbid_function_specifiers(&specifiers, &declared.attributes);
                 self.variable(name, &specifiers, &declared, entry.value);
                 continue;
             }
             if entry.value.is_some() {
-                self.report(&rules::INVALID_INITIALIZER, name.span, "only a variable can have an initialiser");
+                let message =
+                    format!("{} is not a variable, so it cannot have an initializer", self.quote(name.symbol));
+                self.report(&rules::INVALID_INITIALIZER, name.span, message);
             }
         }
     }
 
-    /// With an unknown `T`, `T *name` and `T *name = value` parse as expressions. Reports one if `id` is such.
-    pub(super) fn declaration_of_unknown_type(&mut self, id: ast::ExprId) -> bool {
+    /// If `T` is undeclared, `T *name` and `T *name = value` parse as expressions. Reports `T` and returns true if the
+    /// expression statement `id` has that form.
+    pub fn recover_pointer_declaration(&mut self, id: ast::ExprId) -> bool {
         let product = match self.ast.exprs[id].kind {
             ast::ExprKind::Assign { op: None, left, .. } => left,
             _ => id,
@@ -65,116 +64,103 @@ impl Sema<'_> {
         };
         let (left, right) = (self.ast.exprs[left], self.ast.exprs[right]);
         let (ast::ExprKind::Name(ty), ast::ExprKind::Name(name)) = (left.kind, right.kind) else { return false };
-        let is_unknown = self.is_unknown(ty);
-        if is_unknown {
-            self.unknown_type(ty, left.span);
-            self.bind_invalid(name, right.span);
+        let is_undeclared = self.scopes.lookup(ty).is_none() && self.builtins.lookup(ty, self.names).is_none();
+        if is_undeclared {
+            self.unknown_type(Ident { symbol: ty, span: left.span });
+            self.declare(Ident { symbol: name, span: right.span }, Entity::Invalid);
         }
-        is_unknown
+        is_undeclared
     }
 
-    fn static_assert(&mut self, condition: ast::ExprId, message: Option<ast::ExprId>, span: Span) {
+    /// C11 6.7.10.
+    fn static_assertion(&mut self, condition: ast::ExprId, message: Option<ast::ExprId>, span: Span) {
         if self.integer_constant(condition, "the condition of a static assertion") == Some(0) {
             let reason = message.map(|message| self.string_text(message)).filter(|reason| !reason.is_empty());
             self.report(&rules::STATIC_ASSERTION, span, "static assertion failed").notes.extend(reason);
         }
     }
 
-    fn typedef(&mut self, name: Word, declared: &Declared) {
-        let ty = declared.ty;
-        let previous = match self.tables.names.find_here(name.symbol) {
-            Some(old) => Some((old.meaning, old.span)),
-            None if self.at_program_scope() => {
-                self.offered_type(name.symbol).map(|old| (Entity::Typedef(old), Span::NONE))
-            }
-            None => None,
+    /// C99 6.7.7. As in C11 6.7, a typedef may be repeated with the same type.
+    fn typedef(&mut self, name: Ident, declared: &Declared) {
+        let (ty, aligned) = (declared.ty, declared.attributes.aligned);
+        let previous = match self.scopes.ordinary.find_in_current_scope(name.symbol) {
+            Some(old) if let Entity::Typedef(ty) = old.meaning => Some((ty, old.name.span)),
+            None if self.scopes.is_program_scope() => self.available_type(name.symbol).map(|ty| (ty, Span::NONE)),
+            _ => None,
         };
         match previous {
-            Some((Entity::Typedef(old), span)) if !old.is_error() && !ty.is_error() => {
-                if self.types().canonical(old) != self.types().canonical(ty) {
-                    let (new, old) =
-                        (self.show(ty), self.show(self.types().typedef_of(old).map_or(old, |alias| alias.target)));
-                    let message =
-                        format!("{} is already a name for {old}, and cannot also name {new}", self.quote(name.symbol));
-                    self.report(&rules::REDEFINITION, name.span, message).label(span, "first defined here");
-                } else if let Some(align) = declared.attributes.aligned {
-                    let alias = self.unit.types.typedef(name.symbol, ty, Some(align));
-                    self.bind(name.symbol, Entity::Typedef(alias), name.span);
-                }
+            None if !self.require_new_name(name) => return,
+            None => self.warnings().reserved_type_name(name),
+            Some((old, _)) if old.is_error() || ty.is_error() => {}
+            Some((old, span)) if self.types().canonical(old) != self.types().canonical(ty) => {
+                let old = self.types().typedef_of(old).map_or(old, |typedef| typedef.target);
+                let (quoted, new, old) = (self.quote(name.symbol), self.show(ty), self.show(old));
+                let message = format!("redefinition of the typedef {quoted} as {new}; it is already {old}");
+                self.report(&rules::REDEFINITION, name.span, message).label(span, "previous definition");
                 return;
             }
-            Some((Entity::Typedef(_), _)) => {}
-            _ if self.is_fresh(name) => {}
-            _ => return,
+            Some(_) if aligned.is_none() => return,
+            Some(_) => {}
         }
-        self.warn_about_reserved_name(name);
         let types = &mut self.unit.types;
+        // An untagged struct, union or enum goes by the name of its first typedef.
         match types.kind(ty) {
             Kind::Record(id) => _ = types.records[id].name.get_or_insert(name.symbol),
             Kind::Enum(id) => _ = types.enums[id].name.get_or_insert(name.symbol),
             _ => {}
         }
-        let alias = types.typedef(name.symbol, ty, declared.attributes.aligned);
-        self.bind(name.symbol, Entity::Typedef(alias), name.span);
+        let typedef = types.typedef(name.symbol, ty, aligned);
+        self.declare(name, Entity::Typedef(typedef));
     }
 
-    /// Whether `name` is new in this scope, where built-ins count as declared at program scope. Reports it if not.
-    fn is_fresh(&mut self, name: Word) -> bool {
-        let previous = match self.tables.names.find_here(name.symbol) {
-            Some(old) => (!matches!(old.meaning, Entity::Invalid)).then_some(old.span),
-            None => (self.at_program_scope() && self.is_offered_name(name.symbol)).then_some(Span::NONE),
+    /// Whether `name` is not yet declared in this scope (C99 6.7). Reports it if it is. The built-ins count as declared
+    /// at program scope.
+    fn require_new_name(&mut self, name: Ident) -> bool {
+        let previous = match self.scopes.ordinary.find_in_current_scope(name.symbol) {
+            Some(old) if !matches!(old.meaning, Entity::Invalid) => old.name.span,
+            None if self.scopes.is_program_scope() && self.is_available_builtin(name.symbol) => Span::NONE,
+            _ => return true,
         };
-        previous.map(|span| self.redefinition(name, span)).is_none()
+        self.redefinition(name, previous);
+        false
     }
 
-    fn redefinition(&mut self, name: Word, previous: Span) {
-        let place = if previous == Span::NONE { "the name of a built-in" } else { "defined in this scope" };
-        let message = format!("{} is already {place}", self.quote(name.symbol));
-        self.report(&rules::REDEFINITION, name.span, message).label(previous, "first defined here");
+    /// `previous` is [`Span::NONE`] for a built-in.
+    fn redefinition(&mut self, name: Ident, previous: Span) {
+        let built_in = if previous == Span::NONE { "the built-in " } else { "" };
+        let message = format!("redefinition of {built_in}{}", self.quote(name.symbol));
+        self.report(&rules::REDEFINITION, name.span, message).label(previous, "previous definition");
     }
 
-    fn conflict(&mut self, name: Word, new: Type, old: Type, previous: Span) {
-        let message = format!("{} is declared again with another type", self.quote(name.symbol));
-        let (new, old) = (format!("here it is {}", self.show(new)), format!("here it is {}", self.show(old)));
-        self.report(&rules::CONFLICTING_DECLARATION, name.span, message).caption(new).label(previous, old);
+    /// C99 6.2.7: all declarations of an object or function have compatible types.
+    fn conflicting_types(&mut self, name: Ident, new: Type, old: Type, previous: Span) {
+        let message = format!("conflicting types for {}", self.quote(name.symbol));
+        let caption = format!("declared here as {}", self.show(new));
+        let label = format!("previously declared as {}", self.show(old));
+        self.report(&rules::CONFLICTING_DECLARATION, name.span, message).caption(caption).label(previous, label);
     }
 
-    fn static_after_external(&mut self, name: Word, previous: Span) {
-        let message = format!("{} is `static` in only one of its declarations", self.quote(name.symbol));
-        self.report(&rules::CONFLICTING_DECLARATION, name.span, message).label(previous, "the other is here");
+    /// Two declarations of which only one has `keyword`.
+    fn conflicting_keyword(&mut self, name: Ident, keyword: &str, previous: Span) {
+        let message = format!("{} is declared both with and without `{keyword}`", self.quote(name.symbol));
+        self.report(&rules::CONFLICTING_DECLARATION, name.span, message).label(previous, "previous declaration");
     }
 
-    fn refuse_function_specifiers(&mut self, specifiers: &Specifiers, attributes: &Attributes) {
+    /// For the declaration of anything but a function (C99 6.7.4, OpenCL C 6.9).
+    fn forbid_function_specifiers(&mut self, specifiers: &Specifiers, attributes: &Attributes) {
         for (keyword, span) in [("inline", specifiers.inline), ("kernel", specifiers.kernel)] {
             if let Some(span) = span {
-                self.report(&rules::INVALID_SPECIFIER, span, format!("`{keyword}` applies only to functions"));
+                self.report(&rules::INVALID_SPECIFIER, span, format!("`{keyword}` is allowed only on functions"));
             }
         }
-        self.refuse_kernel_attributes(attributes);
+        self.forbid_kernel_attributes(attributes);
     }
 
-    fn bind_invalid(&mut self, name: Symbol, span: Span) {
-        self.bind(name, Entity::Invalid, span);
-    }
-
-    /// The checks that need the whole program.
-    pub(super) fn end_of_program(&mut self) {
+    /// The checks that need all external declarations.
+    pub fn end_of_translation_unit(&mut self) {
         for id in self.unit.globals.ids() {
-            // Its struct may have been defined after it.
-            let global = &mut self.unit.globals[id];
-            global.align = global.align.max(self.unit.types.align(global.ty));
-            let global = &self.unit.globals[id];
-            if global.is_defined && !global.ty.is_error() && self.types().layout(global.ty).is_none() {
-                let (span, message) = (global.span, format!("the size of {} is never given", self.quote(global.name)));
-                self.report(&rules::INCOMPLETE_TYPE, span, message);
-            }
+            self.complete_tentative_definition(id);
         }
-        for id in self.unit.functions.ids() {
-            let function = &self.unit.functions[id];
-            if function.linkage != Linkage::External {
-                self.warn_about_private_function(id);
-            }
-        }
-        self.warn_about_unused_globals();
+        self.warnings().unused_and_undefined();
     }
 }

@@ -1,7 +1,6 @@
-//! Block literals. Each becomes a function of its own, checked in a frame of its own.
+//! Block literals (OpenCL C 6.14.3). Each becomes a function, and is checked in a frame of its own.
 
-use crate::hir::{ExprId, ExprKind, Function, FunctionFlags, KernelAttributes, Linkage, Local, LocalFlags, LocalId};
-use crate::sema::frame::Frame;
+use crate::hir::{ExprId, ExprKind, Function, FunctionFlags, FunctionId, KernelAttributes, Linkage, LocalId};
 use crate::sema::{Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, TypeNameId};
@@ -11,12 +10,14 @@ use crate::types::{Kind, Signature, Type};
 impl Sema<'_> {
     pub(super) fn block_literal(&mut self, head: TypeNameId, body: ast::StmtId, span: Span) -> ExprId {
         if !self.require(Requirement::BLOCKS, span, |_| "a block".to_owned()) {
-            return self.invalid(span);
+            return self.error_expr(span);
         }
-        let name =
-            self.frame.function.map(|id| self.unit.functions[id].name).unwrap_or_else(|| self.cx.names.intern("block"));
-        self.outer.push(std::mem::take(self.frame));
-        let (result, parameters) = self.block_head(head);
+        let name = match self.frame.function {
+            Some(enclosing) => self.unit.functions[enclosing].name,
+            None => self.names.intern("block"),
+        };
+        self.outer_frames.push(std::mem::take(self.frame));
+        let (return_type, parameters) = self.block_signature(head);
         let mut signature = Signature { result: Type::VOID, parameters: parameters.types(), is_variadic: false };
         let id = self.unit.functions.push(Function {
             name,
@@ -28,54 +29,53 @@ impl Sema<'_> {
             label: None,
             body: None,
         });
-        self.frame.result = result;
+        self.frame.return_type = return_type;
         self.function_body(id, parameters, body);
-        let inner = std::mem::replace(self.frame, self.outer.pop().unwrap_or_default());
-        signature.result = inner.result.unwrap_or(Type::VOID);
+        let block = std::mem::replace(self.frame, self.outer_frames.pop().unwrap_or_default());
+
+        // Only now is an inferred return type known.
+        signature.result = block.return_type.unwrap_or(Type::VOID);
         let signature = self.unit.types.intern_signature(signature);
         self.unit.functions[id].signature = signature;
-        self.frame.calls(id);
-        let captured: Vec<_> = inner
-            .captured
-            .iter()
-            .map(|&local| self.push(ExprKind::Local(local), self.frame.body.locals[local].ty, span))
-            .collect();
-        let (captured, ty) = (self.frame.body.expr_lists.add(captured), self.unit.types.intern(Kind::Block(signature)));
-        self.push(ExprKind::Block(id, captured), ty, span)
+        self.frame.add_callee(id);
+        let load = |&local| self.add_expr(ExprKind::Local(local), self.frame.body.locals[local].ty, span);
+        let captured: Vec<_> = block.captured.iter().map(load).collect();
+        let captured = self.frame.body.expr_lists.add(captured);
+        let ty = self.unit.types.intern(Kind::Block(signature));
+        self.add_expr(ExprKind::Block(id, captured), ty, span)
     }
 
-    /// Whether a place is, or is a part of, the current block's copy of a variable.
-    pub(super) fn is_captured(&self, place: ExprId) -> bool {
+    /// Whether an lvalue designates the current block's copy of a variable, or a subobject of it.
+    pub(super) fn is_captured(&self, lvalue: ExprId) -> bool {
         let body = &self.frame.body;
         !body.captures.is_empty()
-            && matches!(self.node(body.base_object(place, self.unit)).kind, ExprKind::Local(id) if body.captures.contains(&id))
+            && matches!(self.expr(body.base_object(lvalue, self.unit)).kind, ExprKind::Local(id) if body.captures.contains(&id))
     }
 
-    /// The current block's copy of a variable of the frame `owner`. Each block in between gets one too.
+    /// The current block's copy of a variable of the frame `owner`. Each block in between captures it too.
     pub(super) fn capture(&mut self, mut id: LocalId, owner: usize, span: Span) -> LocalId {
-        if matches!(self.kind(self.outer[owner].body.locals[id].ty), Kind::Block(_)) {
-            self.report(&rules::INVALID_BLOCK, span, "a block cannot use a block variable from outside it");
+        // OpenCL C 6.14.5.
+        if matches!(self.kind(self.outer_frames[owner].body.locals[id].ty), Kind::Block(_)) {
+            self.report(&rules::INVALID_BLOCK, span, "a block cannot capture a block variable");
         }
-        self.outer.push(std::mem::take(self.frame));
-        for level in owner..self.outer.len() - 1 {
-            if let [around, block, ..] = &mut self.outer[level..] {
-                id = copy_into(block, around, id);
-            }
+        let (enclosing, between) = self.outer_frames.split_at_mut(owner + 1);
+        let mut enclosing = &mut enclosing[owner];
+        for block in between.iter_mut().chain([&mut *self.frame]) {
+            id = block.capture(enclosing, id);
+            enclosing = block;
         }
-        *self.frame = self.outer.pop().unwrap_or_default();
         id
     }
-}
 
-fn copy_into(block: &mut Frame, around: &mut Frame, id: LocalId) -> LocalId {
-    if let Some(index) = block.captured.iter().position(|&known| known == id) {
-        return block.body.captures[index];
+    /// The function that a block runs, which must be known at compile time (OpenCL C 6.14.5).
+    pub(super) fn block_function(&mut self, block: ExprId) -> Option<FunctionId> {
+        let function = self.unit.block_function(&self.frame.body, block);
+        if let Some(function) = function {
+            self.frame.add_callee(function);
+        } else if !self.reporter.has_errors() {
+            let message = "expected a block literal or an initialized block variable";
+            self.report(&rules::INVALID_BLOCK, self.span(block), message);
+        }
+        function
     }
-    let original = &mut around.body.locals[id];
-    original.flags |= LocalFlags::READ;
-    let constant = original.constant.map(|constant| block.body.exprs.push(around.body.exprs[constant]));
-    let copy = block.body.locals.push(Local { flags: LocalFlags::READ, constant, ..*original });
-    block.captured.push(id);
-    block.body.captures.push(copy);
-    copy
 }

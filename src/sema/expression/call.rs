@@ -1,76 +1,69 @@
-//! Calls of functions, built-ins and blocks.
+//! Calls of functions, built-ins and blocks (C99 6.5.2.2).
 
-use super::name::Predefined;
-use super::{Operands, Purpose};
-use crate::base::{List, Symbol};
-use crate::builtins::Entry;
+use super::{ConversionContext, Operands};
+use crate::base::List;
+use crate::builtins::{BuiltinType, Entry};
 use crate::hir::{ExprId, ExprKind, FunctionFlags, FunctionId, Intrinsic};
-use crate::sema::report::count;
+use crate::sema::builtins::Predefined;
+use crate::sema::reporter::counted;
 use crate::sema::{Entity, Sema, rules};
 use crate::source::Span;
-use crate::syntax::ast::{self, Word};
+use crate::syntax::ast::{self, Ident};
 use crate::target::Requirement;
 use crate::types::{Kind, Scalar, SignatureId, Type};
 
 /// A call whose arguments have been checked, but not yet converted.
 pub(super) struct Call {
-    pub name: Word,
+    pub name: Ident,
     pub arguments: Operands,
-    pub written: List<ast::ExprId>,
+    /// The arguments as written.
+    pub syntax: List<ast::ExprId>,
     pub span: Span,
 }
 
 impl Sema<'_> {
-    pub(super) fn call(&mut self, callee: ast::ExprId, written: List<ast::ExprId>, span: Span) -> ExprId {
-        let ast::Expr { kind: ast::ExprKind::Name(symbol), span: at } = self.bare(callee) else {
-            return self.call_value(callee, written, span);
+    pub(super) fn call(&mut self, callee: ast::ExprId, arguments: List<ast::ExprId>, span: Span) -> ExprId {
+        let ast::Expr { kind: ast::ExprKind::Name(symbol), span: name_span } = self.skip_parentheses(callee) else {
+            return self.call_block(callee, arguments, span);
         };
-        let (name, entity) = (Word { symbol, span: at }, self.tables.names.find(symbol).map(|binding| binding.meaning));
-        let predefined = match entity {
-            None => self.predefined(symbol),
-            Some(Entity::Function(_)) => None,
-            Some(_) => return self.call_value(callee, written, span),
+        let name = Ident { symbol, span: name_span };
+        let (function, predefined) = match self.scopes.lookup(symbol) {
+            Some(Entity::Function(id)) => (Some(id), None),
+            Some(_) => return self.call_block(callee, arguments, span),
+            None => (None, self.builtins.lookup(symbol, self.names)),
         };
-        self.note_name(symbol, at);
+        self.index_identifier(name);
         if let Some(Predefined::Compiler(builtin)) = predefined {
-            return self.compiler_builtin(builtin, name, written, span);
+            return self.call_compiler_builtin(builtin, name, arguments, span);
         }
-        let call = self.arguments(name, written, span);
-        match (entity, predefined) {
-            (Some(Entity::Function(id)), _) => self.call_declared(id, call),
-            (_, Some(Predefined::Library(Entry::Function(function)))) => {
-                self.call_overloaded(Some(function), false, call)
+        let call = self.check_arguments(name, arguments, span);
+        match (function, predefined) {
+            (Some(id), _) => self.call_declared(id, call),
+            (_, Some(Predefined::Library(Entry::Function(function)))) => self.call_builtin(function, call),
+            (_, Some(Predefined::Library(Entry::Reinterpret(ty)))) => self.call_as_type(ty, call),
+            (_, Some(Predefined::Intrinsic(intrinsic))) => self.call_intrinsic(intrinsic, call),
+            // A built-in constant or type.
+            (_, Some(_)) => {
+                let callee = self.expression(callee);
+                self.not_callable(callee, span)
             }
-            (_, Some(Predefined::Library(Entry::Reinterpret(ty)))) => {
-                let is_valid = self.require(ty.requirement(), at, |sema| sema.quote(symbol))
-                    && self.require_arguments(&call, 1, false, Span::NONE);
-                let ty = self.library_type(ty);
-                if is_valid { self.reinterpret(call.arguments[0], ty, span) } else { self.invalid(span) }
-            }
-            (_, Some(Predefined::Intrinsic(intrinsic))) => self.intrinsic(intrinsic, call),
-            (_, Some(_)) => self.expr(callee),
-            (_, None) => self.unknown_name(symbol, at, "function"),
+            // OpenCL C 6.11 (v).
+            (_, None) => self.undeclared_identifier(name, true),
         }
     }
 
-    pub(super) fn arguments(&mut self, name: Word, written: List<ast::ExprId>, span: Span) -> Call {
-        let arguments = self.ast.expr_lists[written].iter().map(|&argument| self.value(argument)).collect();
-        Call { name, arguments, written, span }
+    pub(super) fn check_arguments(&mut self, name: Ident, syntax: List<ast::ExprId>, span: Span) -> Call {
+        let arguments = self.ast.expr_lists[syntax].iter().map(|&argument| self.rvalue(argument)).collect();
+        Call { name, arguments, syntax, span }
     }
 
     fn call_declared(&mut self, id: FunctionId, call: Call) -> ExprId {
-        let function = &self.unit.functions[id];
-        let has_namesakes =
-            || self.tables.functions.get(&call.name.symbol).is_some_and(|namesakes| namesakes.len() > 1);
-        if function.flags.contains(FunctionFlags::OVERLOADABLE) || has_namesakes() {
-            let library = match self.predefined(call.name.symbol) {
-                Some(Predefined::Library(Entry::Function(function))) => Some(function),
-                _ => None,
-            };
-            return self.call_overloaded(library, true, call);
+        if self.linked.overload_set(call.name.symbol).is_some() {
+            return self.call_overload_set(call);
         }
-        if self.types().signature(function.signature).is_variadic && &self.cx.names[call.name.symbol] == "printf" {
-            return self.intrinsic(Intrinsic::Printf, call);
+        let is_variadic = self.types().signature(self.unit.functions[id].signature).is_variadic;
+        if is_variadic && &self.names[call.name.symbol] == "printf" {
+            return self.call_intrinsic(Intrinsic::Printf, call);
         }
         self.call_function(id, call)
     }
@@ -78,104 +71,113 @@ impl Sema<'_> {
     pub(super) fn call_function(&mut self, id: FunctionId, call: Call) -> ExprId {
         let function = &mut self.unit.functions[id];
         function.flags |= FunctionFlags::USED;
-        let (signature, declared) = (function.signature, function.span);
-        if self.unevaluated == 0 {
-            self.frame.calls(id);
+        let (signature, declaration) = (function.signature, function.span);
+        if self.unevaluated_operands == 0 {
+            self.frame.add_callee(id);
         }
-        self.finish_call(call, signature, declared, |arguments| ExprKind::Call(id, arguments))
+        self.finish_call(call, signature, declaration, |arguments| ExprKind::Call(id, arguments))
     }
 
-    /// Converts the arguments for `signature`, and makes the node.
+    /// `as_int(x)` and the like (OpenCL C 6.4.4.2).
+    fn call_as_type(&mut self, ty: BuiltinType, call: Call) -> ExprId {
+        let is_valid = self.require(ty.requirement(), call.name.span, |sema| sema.quote(call.name.symbol))
+            && self.require_argument_count(&call, 1, false, Span::NONE);
+        let ty = self.library_type(ty);
+        if is_valid { self.reinterpret(call.arguments[0], ty, call.span) } else { self.error_expr(call.span) }
+    }
+
+    /// Converts the arguments to the parameter types of `signature`, and adds the node.
     pub(super) fn finish_call(
         &mut self,
         mut call: Call,
-        id: SignatureId,
-        declared: Span,
+        signature: SignatureId,
+        declaration: Span,
         kind: impl FnOnce(List<ExprId>) -> ExprKind,
     ) -> ExprId {
-        let Some(result) = self.convert_arguments(&mut call, id, declared) else { return self.invalid(call.span) };
+        let Some(ty) = self.convert_arguments(&mut call, signature, declaration) else {
+            return self.error_expr(call.span);
+        };
         let arguments = self.frame.body.expr_lists.add(call.arguments);
-        self.push(kind(arguments), result, call.span)
+        self.add_expr(kind(arguments), ty, call.span)
     }
 
-    /// Returns the type of the result.
-    fn convert_arguments(&mut self, call: &mut Call, id: SignatureId, declared: Span) -> Option<Type> {
+    /// Returns the type of the call, unless it is invalid.
+    fn convert_arguments(&mut self, call: &mut Call, id: SignatureId, declaration: Span) -> Option<Type> {
         let signature = self.types().signature(id);
-        let (result, wanted) = (signature.result, signature.parameters.len());
-        if !self.require_arguments(call, wanted, signature.is_variadic, declared) {
+        let result = signature.result;
+        if !self.require_argument_count(call, signature.parameters.len(), signature.is_variadic, declaration) {
             return None;
         }
         for (index, argument) in call.arguments.iter_mut().enumerate() {
+            let context = ConversionContext::Argument(call.name.symbol, index);
             *argument = match self.types().signature(id).parameters.get(index) {
-                Some(&ty) => self.coerce(*argument, ty, Purpose::Argument(call.name.symbol, index)),
-                None => self.variadic_argument(*argument),
+                Some(&ty) => self.assignment_conversion(*argument, ty, context),
+                None => self.default_argument_promotion(*argument),
             };
         }
-        (self.types().is_void(result) || self.require_complete(result, call.span, "a function's result"))
-            .then_some(result)
+        (self.types().is_void(result) || self.require_complete(result, call.span, "call returns")).then_some(result)
     }
 
-    pub(super) fn variadic_argument(&mut self, argument: ExprId) -> ExprId {
+    /// For an argument of `...`. Without `double`, a `float` stays one (OpenCL C 6.15.14.2).
+    pub(super) fn default_argument_promotion(&mut self, argument: ExprId) -> ExprId {
         match self.kind(self.ty(argument)) {
             Kind::Scalar(Scalar::Half | Scalar::Float) => {
-                self.numeric(argument, if self.options.meets(Requirement::DOUBLE) { Type::DOUBLE } else { Type::FLOAT })
+                let widest = if self.options.meets(Requirement::DOUBLE) { Type::DOUBLE } else { Type::FLOAT };
+                self.convert_arithmetic(argument, widest)
             }
-            Kind::Void => self.reject(&rules::TYPE_MISMATCH, self.span(argument), "an argument cannot be `void`"),
-            _ => self.promoted(argument),
+            Kind::Void => {
+                self.reject(&rules::TYPE_MISMATCH, self.span(argument), "an argument cannot have the type `void`")
+            }
+            _ => self.integer_promotion(argument),
         }
     }
 
-    pub(super) fn require_arguments(&mut self, call: &Call, wanted: usize, or_more: bool, declared: Span) -> bool {
+    pub(super) fn require_argument_count(
+        &mut self,
+        call: &Call,
+        expected: usize,
+        is_variadic: bool,
+        declaration: Span,
+    ) -> bool {
         let given = call.arguments.len();
-        if given == wanted || (or_more && given > wanted) {
+        if given == expected || (is_variadic && given > expected) {
             return true;
         }
-        let least = if or_more { "at least " } else { "" };
-        let message =
-            format!("{} takes {least}{}, not {given}", self.quote(call.name.symbol), count(wanted, "argument"));
-        let closing = call.span.last_byte();
-        let at = self.ast.expr_lists[call.written].get(wanted).map_or(closing, |&extra| self.ast.exprs[extra].span);
-        self.report(&rules::ARGUMENT_COUNT, at, message).label(declared, "declared here");
+        let (problem, span) = match self.ast.expr_lists[call.syntax].get(expected) {
+            Some(&first_extra) => ("many", self.ast.exprs[first_extra].span),
+            None => ("few", call.span.last_byte()),
+        };
+        let (name, at_least) = (self.quote(call.name.symbol), if is_variadic { "at least " } else { "" });
+        let message = format!(
+            "too {problem} arguments in a call to {name}: it takes {at_least}{}, not {given}",
+            counted(expected, "argument")
+        );
+        self.report(&rules::ARGUMENT_COUNT, span, message).label(declaration, "declared here");
         false
     }
 
-    /// A call of something other than a function's name, which must be a block.
-    fn call_value(&mut self, callee: ast::ExprId, written: List<ast::ExprId>, span: Span) -> ExprId {
-        let block = self.value(callee);
-        let (ty, at) = (self.ty(block), self.span(block));
-        let symbol: Symbol = match self.bare(callee).kind {
+    /// A call of anything but the name of a function. Only a block can be called so (OpenCL C 6.14.1).
+    fn call_block(&mut self, callee: ast::ExprId, arguments: List<ast::ExprId>, span: Span) -> ExprId {
+        let block = self.rvalue(callee);
+        let symbol = match self.skip_parentheses(callee).kind {
             ast::ExprKind::Name(name) => name,
-            _ => self.cx.names.intern("^"),
+            _ => self.names.intern("^"),
         };
-        let mut call = self.arguments(Word { symbol, span: at }, written, span);
-        let Kind::Block(signature) = self.kind(ty) else {
-            if !ty.is_error() {
-                self.report(&rules::NOT_CALLABLE, at, format!("this is {}, not a function", self.show_type_of(block)));
-            }
-            return self.invalid(span);
-        };
-        let (Some(function), Some(result)) =
-            (self.known_block(block), self.convert_arguments(&mut call, signature, Span::NONE))
-        else {
-            return self.invalid(span);
+        let mut call = self.check_arguments(Ident { symbol, span: self.span(block) }, arguments, span);
+        let Kind::Block(signature) = self.kind(self.ty(block)) else { return self.not_callable(block, span) };
+        let function = self.block_function(block);
+        let Some((function, ty)) = function.zip(self.convert_arguments(&mut call, signature, Span::NONE)) else {
+            return self.error_expr(span);
         };
         let operands = self.frame.body.expr_lists.add([block].into_iter().chain(call.arguments));
-        self.push(ExprKind::CallBlock(function, operands), result, span)
+        self.add_expr(ExprKind::CallBlock(function, operands), ty, span)
     }
 
-    pub(super) fn known_block(&mut self, block: ExprId) -> Option<FunctionId> {
-        let function = self.unit.block_function(&self.frame.body, block);
-        match function {
-            Some(function) => self.frame.calls(function),
-            None if self.frame.body.has_errors => {}
-            None => {
-                _ = self.report(
-                    &rules::INVALID_BLOCK,
-                    self.span(block),
-                    "this must be a block literal or an initialised block variable",
-                )
-            }
+    fn not_callable(&mut self, callee: ExprId, call: Span) -> ExprId {
+        if !self.ty(callee).is_error() {
+            let message = format!("called object of type {} is not a function or a block", self.show_type_of(callee));
+            self.report(&rules::NOT_CALLABLE, self.span(callee), message);
         }
-        function
+        self.error_expr(call)
     }
 }

@@ -1,4 +1,4 @@
-//! Casts, reinterpretation and compound literals.
+//! Casts (C99 6.5.4, OpenCL C 6.4.2), reinterpretation (OpenCL C 6.4.4) and compound literals (C99 6.5.2.5).
 
 use crate::hir::{Conversion, ExprId, ExprKind, Global, Linkage, Subobject};
 use crate::sema::{Sema, rules, warnings};
@@ -9,183 +9,179 @@ use crate::types::{Kind, Opaque, Scalar, Space, Type};
 impl Sema<'_> {
     pub(super) fn cast(&mut self, name: TypeNameId, operand: ast::ExprId, span: Span) -> ExprId {
         let ty = self.type_name(name);
-        let literal = self.literal_parenthesis(operand).filter(|_| self.types().is_vector(ty) || ty.is_error());
-        let Some((parenthesis, inner)) = literal else {
-            let value = if self.types().is_void(ty) { self.expr(operand) } else { self.value(operand) };
-            return self.cast_value(value, ty, span, self.ast.exprs[operand].span);
-        };
-        let span = span.to(self.ast.exprs[parenthesis].span);
-        let literal = match self.ast.exprs[inner].kind {
-            ast::ExprKind::Comma(parts) if !ty.is_error() => self.vector_from(ty, &self.ast.expr_lists[parts], span),
-            _ => {
-                let mut value = self.value(inner);
-                // A literal's one part becomes a lane first, so `true` is 1 there, and -1 only in a plain cast.
-                if let (Some(Scalar::Bool), Kind::Vector(lane, _)) =
-                    (self.types().scalar(self.ty(value)), self.kind(ty))
-                {
-                    value = self.numeric(value, Type::scalar(lane));
-                }
-                self.cast_value(value, ty, span, self.ast.exprs[parenthesis].span)
-            }
-        };
-        self.frame.literal = Some((parenthesis, literal));
-        self.expr(operand)
+        if (self.types().is_vector(ty) || ty.is_error())
+            && let Some(literal) = self.vector_literal_with_postfix(ty, operand, span)
+        {
+            return literal;
+        }
+        let value = if self.types().is_void(ty) { self.expression(operand) } else { self.rvalue(operand) };
+        self.cast_value(value, ty, span, self.ast.exprs[operand].span)
     }
 
-    /// `span` is the whole cast, and `written` its operand.
-    fn cast_value(&mut self, value: ExprId, to: Type, span: Span, written: Span) -> ExprId {
+    /// `span` is the whole cast, and `operand_span` its operand with any parentheses.
+    pub(super) fn cast_value(&mut self, value: ExprId, to: Type, span: Span, operand_span: Span) -> ExprId {
         let from = self.ty(value);
-        let (is_number, is_integer) = (self.types().scalar(from).is_some(), self.types().is_integer(from));
         let cast = match (self.kind(from), self.kind(to)) {
-            (Kind::Error, _) | (_, Kind::Error) => return self.invalid(span),
-            (_, Kind::Void) => self.converted(Conversion::ToVoid, value, to),
+            (Kind::Error, _) | (_, Kind::Error) => return self.error_expr(span),
+            (_, Kind::Void) => self.add_conversion(Conversion::ToVoid, value, to),
             (_, Kind::Scalar(Scalar::Half)) if !self.require_half(span, "a cast to `half`") => {
-                return self.invalid(span);
+                return self.error_expr(span);
             }
-            (_, Kind::Enum(_)) if !self.require_complete(to, span, "a value") => return self.invalid(span),
-            (_, Kind::Scalar(_) | Kind::Enum(_) | Kind::Vector(..)) if is_number => self.requested_numeric(value, to),
+            (_, Kind::Enum(_)) if !self.require_complete(to, span, "cast to") => return self.error_expr(span),
+            (_, Kind::Scalar(_) | Kind::Enum(_) | Kind::Vector(..)) if self.types().scalar(from).is_some() => {
+                self.cast_arithmetic(value, to)
+            }
             (Kind::Block(_), _) if self.types().same(from, to) => return value,
             (Kind::Vector(..) | Kind::Record(_), _) if self.types().same(from, to) => value,
-            (_, Kind::Pointer(_)) if self.is_null(value) => self.null(value, to),
-            (_, Kind::Opaque(Opaque::Event)) if self.is_zero(value) => self.null(value, to),
-            (Kind::Pointer(source), Kind::Pointer(target)) => {
-                if let Some((a, b)) = source.space().zip(target.space()).filter(|(a, b)| !a.overlaps(*b)) {
-                    return self.cast_across_spaces(value, to, [a, b], span);
-                }
-                self.repointed(value, to)
-            }
-            (Kind::Pointer(_), Kind::Scalar(Scalar::Bool)) => self.converted(Conversion::PointerToBool, value, to),
+            (_, Kind::Pointer(_)) if self.is_null_pointer_constant(value) => self.add_null(value, to),
+            // OpenCL C 6.15.11: a zero stands for no event.
+            (_, Kind::Opaque(Opaque::Event)) if self.is_constant_zero(value) => self.add_null(value, to),
+            // OpenCL C 6.4.5 and 6.7.9.
+            (Kind::Pointer(source), Kind::Pointer(target)) => match source.space().zip(target.space()) {
+                Some((a, b)) if !a.overlaps(b) => return self.cast_between_address_spaces(value, to, [a, b], span),
+                _ => self.convert_pointer(value, to),
+            },
+            (Kind::Pointer(_), Kind::Scalar(Scalar::Bool)) => self.add_conversion(Conversion::PointerToBool, value, to),
             (Kind::Pointer(_), _) if self.types().is_integer(to) => {
                 if self.types().size(to) < self.types().size(from) {
-                    let message = format!("{} is too small to hold a pointer", self.show(to));
+                    let message = format!("cast of a pointer to the smaller integer type {}", self.show(to));
                     self.report(&warnings::POINTER_TO_INT_CAST, span, message).help("use `size_t` or `uintptr_t`");
                 }
-                self.converted(Conversion::PointerToInt, value, to)
+                self.add_conversion(Conversion::PointerToInt, value, to)
             }
-            (_, Kind::Pointer(_)) if is_integer => self.converted(Conversion::IntToPointer, value, to),
-            (_, Kind::Record(id)) if self.types().records[id].is_union => {
-                let fields = &self.types().records[id].fields;
-                let Some(index) = fields.iter().position(|field| self.types().same(field.ty, from)) else {
-                    return self.bad_cast(value, to, span, written);
-                };
-                let parts = self.frame.body.subobjects.add([Subobject { index: index as u32, value }]);
-                let union = self.push(ExprKind::Aggregate(parts), to.unqualified(), span);
-                self.held(union, to, span)
+            (_, Kind::Pointer(_)) if self.types().is_integer(from) => {
+                self.add_conversion(Conversion::IntToPointer, value, to)
             }
-            _ => return self.bad_cast(value, to, span, written),
+            _ => match self.cast_to_union(value, to, span) {
+                Some(union) => union,
+                None => return self.invalid_cast(value, to, span, operand_span),
+            },
         };
-        // A cast gives a value of the type as written, even where it changes nothing.
-        let cast = if self.node(cast).is_lvalue() { self.converted(Conversion::Identity, cast, to) } else { cast };
-        let node = &mut self.frame.body.exprs[cast];
-        (node.ty, node.span) = (to.unqualified(), span);
+        // A cast gives an rvalue of the type as written, even where it converts nothing.
+        let cast = if self.expr(cast).is_lvalue() { self.add_conversion(Conversion::Identity, cast, to) } else { cast };
+        let expr = &mut self.frame.body.exprs[cast];
+        (expr.ty, expr.span) = (to.unqualified(), span);
         cast
     }
 
-    #[cold]
-    fn cast_across_spaces(&mut self, value: ExprId, to: Type, [from, into]: [Space; 2], span: Span) -> ExprId {
-        let message = format!("a cast cannot turn {} into {}", self.show_type_of(value), self.show(to.unqualified()));
-        let is_implicit = into == self.types().default_space;
-        let error = self.report(&rules::POINTER_SPACE, span, message);
-        error.note(format!("a pointer to {from} memory cannot become a pointer to {into} memory"));
-        if is_implicit {
-            error.help(format!("write `{from}` in the cast"));
-        }
-        self.invalid(span)
+    /// GNU C casts a value to a union that has a member of its type.
+    fn cast_to_union(&mut self, value: ExprId, to: Type, span: Span) -> Option<ExprId> {
+        let union = self.types().record(to).filter(|record| record.is_union)?;
+        let index = union.fields.iter().position(|field| self.types().same(field.ty, self.ty(value)))? as u32;
+        let member = self.frame.body.subobjects.add([Subobject { index, value }]);
+        let initializer = self.add_expr(ExprKind::Aggregate(member), to.unqualified(), span);
+        Some(self.materialize(initializer, to, span))
     }
 
     #[cold]
-    fn bad_cast(&mut self, value: ExprId, to: Type, span: Span, written: Span) -> ExprId {
-        let message = format!("a cast cannot turn {} into {}", self.show_type_of(value), self.show(to.unqualified()));
-        let hint = self.conversion_hint(value, to, written);
-        let is_enclosed = self.cx.sources.snippet(written).is_some_and(|text| text.starts_with('('));
-        let error = self.report(&rules::INVALID_CAST, span, message);
+    fn cast_between_address_spaces(&mut self, value: ExprId, to: Type, spaces: [Space; 2], span: Span) -> ExprId {
+        let (from, to) = (self.show_type_of(value), self.show(to.unqualified()));
+        let [source, target] = spaces;
+        let is_target_implicit = target == self.types().default_space;
+        let message = format!("cannot cast {from} to {to}: the address spaces differ");
+        let error = self.report(&rules::POINTER_SPACE, span, message);
+        error.note(format!("a pointer to {source} memory cannot become a pointer to {target} memory"));
+        if is_target_implicit {
+            error.help(format!("write `{source}` in the cast"));
+        }
+        self.error_expr(span)
+    }
+
+    #[cold]
+    fn invalid_cast(&mut self, value: ExprId, to: Type, span: Span, operand_span: Span) -> ExprId {
+        let message = format!("cannot cast {} to {}", self.show_type_of(value), self.show(to.unqualified()));
+        let hint = self.vector_conversion_hint(value, to, operand_span);
+        let error = self.reporter.report(&rules::INVALID_CAST, span, message);
         match hint {
+            // The `convert_` call replaces the cast, and uses the operand's parentheses if it has any.
             Some((title, Some([(_, opening), closing]))) => {
-                let cast = Span { start: span.start, end: written.start };
-                let edits =
-                    if is_enclosed { vec![(cast, opening.replace('(', ""))] } else { vec![(cast, opening), closing] };
-                error.suggest(title, edits);
+                let type_span = Span { start: span.start, end: operand_span.start };
+                match self.sources.snippet(operand_span).is_some_and(|text| text.starts_with('(')) {
+                    true => error.suggest(title, [(type_span, opening.replace('(', ""))]),
+                    false => error.suggest(title, [(type_span, opening), closing]),
+                };
             }
             hint => error.help = hint.map(|(title, _)| title),
         }
-        self.invalid(span)
+        self.error_expr(span)
     }
 
-    /// `as_type(value)`
+    /// `as_type(value)`, which requires types of equal size.
     pub(super) fn reinterpret(&mut self, value: ExprId, to: Type, span: Span) -> ExprId {
         let from = self.ty(value);
         if from.is_error() || to.is_error() {
-            return self.invalid(span);
+            return self.error_expr(span);
         }
-        let sizes = [from, to].map(|ty| self.types().size(ty));
-        let has_bits = |ty| {
+        let [from_size, to_size] = [from, to].map(|ty| self.types().size(ty));
+        let is_bit_pattern = |ty| {
             matches!(
                 self.kind(ty),
                 Kind::Scalar(_) | Kind::Enum(_) | Kind::Vector(..) | Kind::Pointer(_) | Kind::Opaque(_)
             )
         };
-        if sizes[0] == sizes[1] && has_bits(from) && has_bits(to) {
-            let value = if self.types().same(from, Type::BOOL) { self.numeric(value, Type::CHAR) } else { value };
-            return self.push(ExprKind::Convert(Conversion::Reinterpret, value), to.unqualified(), span);
+        if from_size == to_size && is_bit_pattern(from) && is_bit_pattern(to) {
+            let is_bool = self.types().same(from, Type::BOOL);
+            let value = if is_bool { self.convert_arithmetic(value, Type::CHAR) } else { value };
+            return self.add_expr(ExprKind::Convert(Conversion::Reinterpret, value), to.unqualified(), span);
         }
         let message = format!("cannot reinterpret {} as {}", self.show_type_of(value), self.show(to));
         let error = self.report(&rules::INVALID_CAST, span, message);
-        if sizes[0] != sizes[1] {
-            error.note(format!("their sizes differ: {} and {} bytes", sizes[0], sizes[1]));
+        if from_size != to_size {
+            error.note(format!("their sizes differ: {from_size} and {to_size} bytes"));
         }
-        self.invalid(span)
+        self.error_expr(span)
     }
 
+    /// `__builtin_convertvector(operand, type)`
     pub(super) fn convert_vector(&mut self, operand: ast::ExprId, name: TypeNameId, span: Span) -> ExprId {
-        let (value, to) = (self.value(operand), self.type_name(name));
+        let (value, to) = (self.rvalue(operand), self.type_name(name));
         match (self.kind(self.ty(value)), self.kind(to)) {
-            (Kind::Error, _) | (_, Kind::Error) => self.invalid(span),
-            (Kind::Vector(_, a), Kind::Vector(_, b)) if a == b => self.converted(Conversion::Numeric, value, to),
-            _ => self.reject(
-                &rules::INVALID_CAST,
-                span,
-                "`__builtin_convertvector` takes two vectors with as many lanes",
-            ),
+            (Kind::Error, _) | (_, Kind::Error) => self.error_expr(span),
+            (Kind::Vector(_, a), Kind::Vector(_, b)) if a == b => self.add_conversion(Conversion::Numeric, value, to),
+            _ => {
+                let message = "`__builtin_convertvector` requires two vector types with the same number of components";
+                self.reject(&rules::INVALID_CAST, span, message)
+            }
         }
     }
 
     pub(super) fn compound_literal(&mut self, name: TypeNameId, braces: ast::ExprId, span: Span) -> ExprId {
         let ty = self.type_name(name);
-        let is_open = matches!(self.kind(ty), Kind::Array(_, None));
-        if !(is_open || self.require_complete(ty, span, "a compound literal")) {
-            return self.invalid(span);
+        let is_unsized_array = matches!(self.kind(ty), Kind::Array(_, None));
+        if !(is_unsized_array || self.require_complete(ty, span, "compound literal has")) {
+            return self.error_expr(span);
         }
         match ty.space() {
             None | Some(Space::Private) => {
                 let (value, ty) = self.initializer(ty, braces);
-                self.held(value, ty, span)
+                self.materialize(value, ty, span)
             }
+            // Outside a function it has static storage duration.
             Some(Space::Constant | Space::Global) if self.frame.function.is_none() => {
-                let (name, align) = (self.cx.names.intern(".literal"), self.types().align(ty));
-                let (linkage, owner, initializer) = (Linkage::Internal, None, None);
                 let id = self.unit.globals.push(Global {
-                    name,
+                    name: self.names.intern(".literal"),
                     span,
                     ty,
-                    align,
-                    linkage,
-                    owner,
+                    align: self.unit.types.align(ty),
+                    linkage: Linkage::Internal,
+                    owner: None,
                     is_defined: true,
                     is_used: true,
-                    initializer,
+                    initializer: None,
                 });
                 self.initialize_global(id, braces);
-                self.push(ExprKind::Global(id), self.unit.globals[id].ty, span)
+                self.add_expr(ExprKind::Global(id), self.unit.globals[id].ty, span)
             }
             Some(space) => {
-                self.reject(&rules::ADDRESS_SPACE, span, format!("this compound literal cannot be `{space}`"))
+                let message = format!("a compound literal cannot be in the `{space}` address space here");
+                self.reject(&rules::ADDRESS_SPACE, span, message)
             }
         }
     }
 
-    /// A temporary that holds `value`.
-    fn held(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
-        let local = self.temporary(ty, span);
-        self.push(ExprKind::CompoundLiteral(local, value), self.frame.body.locals[local].ty, span)
+    /// An lvalue for a new private object that is initialized with `value`.
+    fn materialize(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
+        let local = self.add_temporary(ty, span);
+        self.add_expr(ExprKind::CompoundLiteral(local, value), self.frame.body.locals[local].ty, span)
     }
 }

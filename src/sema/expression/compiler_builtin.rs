@@ -1,146 +1,167 @@
-//! The common `__builtin_` functions. Each becomes a constant, one of its arguments, or a call of an OpenCL built-in.
+//! The `__builtin_` functions that GCC and clang share. Each becomes a constant, an expression of its arguments, or a
+//! call of an OpenCL C built-in.
 
-use super::Purpose;
+use super::ConversionContext;
 use super::call::Call;
 use crate::base::List;
 use crate::builtins::{self, Entry};
 use crate::hir::{Bits, Conversion, ExprId, ExprKind};
 use crate::sema::{Sema, rules};
 use crate::source::Span;
-use crate::syntax::ast::{self, Word};
+use crate::syntax::ast::{self, Ident};
 use crate::types::{Scalar, Type};
 
 #[derive(Clone, Copy)]
-pub(super) enum CompilerBuiltin {
-    /// A floating-point constant, and how many arguments it ignores.
-    Constant(Scalar, f64, usize),
-    /// Reverses the bytes of this type.
-    Swap(Scalar),
+pub enum CompilerBuiltin {
+    Infinity(Scalar),
+    Nan(Scalar),
+    ByteSwap(Scalar),
     Expect,
     Assume,
-    IsConstant,
-    Choose,
-    /// An OpenCL built-in, the type to which the arguments are converted, and that of the result.
-    Library(builtins::Function, Option<Scalar>, Option<Scalar>),
+    ConstantP,
+    ChooseExpr,
+    /// An OpenCL C built-in, with the types to which the arguments and the result are converted, if they are.
+    Forwarded {
+        function: builtins::Function,
+        arguments: Option<Scalar>,
+        result: Option<Scalar>,
+    },
 }
 
-impl CompilerBuiltin {
-    pub fn named(name: &str) -> Option<Self> {
-        let name = name.strip_prefix("__builtin_")?;
-        let library = |name, arguments, result| match builtins::find(name)? {
-            Entry::Function(function) => Some(Self::Library(function, arguments, result)),
-            _ => None,
-        };
-        let (stem, bits) = match name.trim_end_matches('l') {
-            stem if stem.len() < name.len() => (stem, Scalar::ULong),
-            stem => (stem, Scalar::UInt),
-        };
-        let (real, float) = match name.strip_suffix('f') {
-            Some(real) if !matches!(name, "inf" | "erf" | "modf" | "isinf") => (real, Scalar::Float),
-            _ => (name, Scalar::Double),
-        };
-        match (name, stem, real) {
-            ("bswap16", ..) => Some(Self::Swap(Scalar::UShort)),
-            ("bswap32", ..) => Some(Self::Swap(Scalar::UInt)),
-            ("bswap64", ..) => Some(Self::Swap(Scalar::ULong)),
-            ("expect", ..) => Some(Self::Expect),
-            ("assume", ..) => Some(Self::Assume),
-            ("constant_p", ..) => Some(Self::IsConstant),
-            ("choose_expr", ..) => Some(Self::Choose),
-            ("abs", ..) => library(name, Some(Scalar::Int), Some(Scalar::Int)),
-            ("isnan" | "isinf" | "isfinite" | "isnormal" | "signbit", ..) => library(name, None, None),
-            ("rotateleft32", ..) => library("rotate", Some(Scalar::UInt), None),
-            ("rotateleft64", ..) => library("rotate", Some(Scalar::ULong), None),
-            (_, "clz" | "ctz" | "popcount", _) => library(stem, Some(bits), Some(Scalar::Int)),
-            (.., "inf" | "huge_val") => Some(Self::Constant(float, f64::INFINITY, 0)),
-            (.., "nan") => Some(Self::Constant(float, f64::NAN, 1)),
-            _ if MATH.split(' ').any(|known| known == real) => library(real, Some(float), None),
-            _ => None,
-        }
-    }
-}
-
-/// The functions of C's `math.h` that take only floating-point numbers.
+/// The functions of C's `math.h` whose parameters are all floating-point.
 const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 \
     fabs fdim floor fma fmax fmin fmod hypot lgamma log log10 log1p log2 logb nextafter pow remainder rint round sin \
     sinh sqrt tan tanh tgamma trunc";
 
+impl CompilerBuiltin {
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.strip_prefix("__builtin_")?;
+        match name {
+            "bswap16" => Some(Self::ByteSwap(Scalar::UShort)),
+            "bswap32" => Some(Self::ByteSwap(Scalar::UInt)),
+            "bswap64" => Some(Self::ByteSwap(Scalar::ULong)),
+            "expect" => Some(Self::Expect),
+            "assume" => Some(Self::Assume),
+            "constant_p" => Some(Self::ConstantP),
+            "choose_expr" => Some(Self::ChooseExpr),
+            "abs" => Self::forwarded(name, Some(Scalar::Int), Some(Scalar::Int)),
+            "isnan" | "isinf" | "isfinite" | "isnormal" | "signbit" => Self::forwarded(name, None, None),
+            "rotateleft32" => Self::forwarded("rotate", Some(Scalar::UInt), None),
+            "rotateleft64" => Self::forwarded("rotate", Some(Scalar::ULong), None),
+            _ => Self::bit_count(name)
+                .or_else(|| Self::math(name, Scalar::Double))
+                .or_else(|| Self::math(name.strip_suffix('f')?, Scalar::Float)),
+        }
+    }
+
+    /// The suffixes `l` and `ll` select `ulong`.
+    fn bit_count(name: &str) -> Option<Self> {
+        let stem = Some(name.trim_end_matches('l')).filter(|&stem| matches!(stem, "clz" | "ctz" | "popcount"))?;
+        Self::forwarded(stem, Some(if stem == name { Scalar::UInt } else { Scalar::ULong }), Some(Scalar::Int))
+    }
+
+    fn math(name: &str, precision: Scalar) -> Option<Self> {
+        match name {
+            "inf" | "huge_val" => Some(Self::Infinity(precision)),
+            "nan" => Some(Self::Nan(precision)),
+            _ if MATH.split(' ').any(|known| known == name) => Self::forwarded(name, Some(precision), None),
+            _ => None,
+        }
+    }
+
+    fn forwarded(name: &str, arguments: Option<Scalar>, result: Option<Scalar>) -> Option<Self> {
+        let Entry::Function(function) = builtins::find(name)? else { return None };
+        Some(Self::Forwarded { function, arguments, result })
+    }
+}
+
 impl Sema<'_> {
-    pub(super) fn compiler_builtin(
+    pub(super) fn call_compiler_builtin(
         &mut self,
         builtin: CompilerBuiltin,
-        name: Word,
-        written: List<ast::ExprId>,
+        name: Ident,
+        arguments: List<ast::ExprId>,
         span: Span,
     ) -> ExprId {
-        if let (CompilerBuiltin::Choose, &[condition, then, otherwise]) = (builtin, &self.ast.expr_lists[written]) {
-            let Some(condition) = self.integer_constant(condition, "the condition of `__builtin_choose_expr`") else {
-                return self.invalid(span);
-            };
-            self.unevaluated(if condition == 0 { then } else { otherwise });
-            return self.expr(if condition == 0 { otherwise } else { then });
+        use CompilerBuiltin::*;
+        if let (ChooseExpr, &[condition, then, otherwise]) = (builtin, &self.ast.expr_lists[arguments]) {
+            return self.choose_expr(condition, then, otherwise, span);
         }
-        let call = self.arguments(name, written, span);
-        let wanted = match builtin {
-            CompilerBuiltin::Library(function, arguments, result) => {
-                return self.forward(function, arguments, result, call);
+        let call = self.check_arguments(name, arguments, span);
+        let first_argument = ConversionContext::Argument(name.symbol, 0);
+        let arity = match (builtin, &call.arguments[..]) {
+            (Forwarded { function, arguments, result }, _) => return self.forward(function, arguments, result, call),
+            (Infinity(scalar), []) => return self.add_float(f64::INFINITY, scalar, span),
+            (Nan(scalar), &[payload]) => return self.quiet_nan(payload, scalar, span),
+            (ByteSwap(scalar), &[value]) => {
+                let value = self.assignment_conversion(value, Type::scalar(scalar), first_argument);
+                return self.byte_swap(value, scalar, span);
             }
-            CompilerBuiltin::Constant(.., ignored) => ignored,
-            CompilerBuiltin::Swap(_) | CompilerBuiltin::Assume | CompilerBuiltin::IsConstant => 1,
-            CompilerBuiltin::Expect => 2,
-            CompilerBuiltin::Choose => 3,
+            (Expect, &[value, expected]) => {
+                let value = self.assignment_conversion(value, Type::scalar(Scalar::Long), first_argument);
+                return self.expect(value, expected, span);
+            }
+            (ConstantP, &[value]) => {
+                return self.add_integer(self.evaluator().value(value).is_some().into(), Type::INT, span);
+            }
+            // The argument is not evaluated.
+            (Assume, [_]) => {
+                let zero = self.add_integer(0, Type::INT, span);
+                return self.add_conversion(Conversion::ToVoid, zero, Type::VOID);
+            }
+            (Infinity(_), _) => 0,
+            (Nan(_) | ByteSwap(_) | ConstantP | Assume, _) => 1,
+            (Expect, _) => 2,
+            (ChooseExpr, _) => 3,
         };
-        if !self.require_arguments(&call, wanted, false, Span::NONE) {
-            return self.invalid(span);
-        }
-        let is_empty_string = |&id: &ExprId| matches!(self.node(id).kind, ExprKind::Convert(_, string) if self.types().size(self.ty(string)) == 1);
-        match builtin {
-            CompilerBuiltin::Constant(..) if !call.arguments.iter().all(is_empty_string) => self.reject(
-                &rules::NOT_SUPPORTED,
-                span,
-                "clspir takes only `\"\"` here; `nan` gives a NaN with a payload",
-            ),
-            CompilerBuiltin::Swap(scalar) => {
-                let (ty, size) = (Type::scalar(scalar), scalar.size() as u8);
-                let bytes = self.unit.types.numeric(Scalar::UChar, size);
-                let value = self.coerce(call.arguments[0], ty, Purpose::Argument(name.symbol, 0));
-                let value = self.reinterpret(value, bytes, span);
-                let reversed = self.push(ExprKind::Swizzle(value, (0..size).rev().collect()), self.ty(value), span);
-                self.reinterpret(reversed, ty, span)
-            }
-            CompilerBuiltin::Constant(scalar, value, _) => {
-                self.push(ExprKind::Float(Bits::new(value.to_bits())), Type::scalar(scalar), span)
-            }
-            CompilerBuiltin::Expect => {
-                let long = Type::scalar(Scalar::Long);
-                let value = self.coerce(call.arguments[0], long, Purpose::Argument(name.symbol, 0));
-                let (hint, ty) = (call.arguments[1], self.ty(value).unqualified());
-                if self.evaluator().value(hint).is_some() {
-                    return self.converted(Conversion::Identity, value, ty);
-                }
-                let operands = self.frame.body.expr_lists.add([hint, value]);
-                self.push(ExprKind::Comma(operands), ty, span)
-            }
-            CompilerBuiltin::IsConstant => {
-                self.integer(self.evaluator().value(call.arguments[0]).is_some().into(), Type::INT, span)
+        self.require_argument_count(&call, arity, false, Span::NONE);
+        self.error_expr(span)
+    }
+
+    fn choose_expr(&mut self, condition: ast::ExprId, then: ast::ExprId, otherwise: ast::ExprId, span: Span) -> ExprId {
+        let (chosen, other) = match self.integer_constant(condition, "the condition of `__builtin_choose_expr`") {
+            None => return self.error_expr(span),
+            Some(0) => (otherwise, then),
+            Some(_) => (then, otherwise),
+        };
+        self.unevaluated_operand(other);
+        self.expression(chosen)
+    }
+
+    fn add_float(&mut self, value: f64, scalar: Scalar, span: Span) -> ExprId {
+        self.add_expr(ExprKind::Float(Bits::new(value.to_bits())), Type::scalar(scalar), span)
+    }
+
+    fn quiet_nan(&mut self, payload: ExprId, scalar: Scalar, span: Span) -> ExprId {
+        match self.expr(payload).kind {
+            ExprKind::Convert(Conversion::Decay, string) if self.types().size(self.ty(string)) == 1 => {
+                self.add_float(f64::NAN, scalar, span)
             }
             _ => {
-                let nothing = self.integer(0, Type::INT, span);
-                self.converted(Conversion::ToVoid, nothing, Type::VOID)
+                self.report(&rules::NOT_SUPPORTED, span, "`__builtin_nan` is supported only with the argument `\"\"`")
+                    .help("`nan` gives a NaN with a payload");
+                self.error_expr(span)
             }
         }
     }
 
-    /// `clz`, `ctz` or `popcount` of a constant.
-    fn count_bits(&self, name: &str, scalar: Scalar, call: &Call) -> Option<u32> {
-        let [argument] = call.arguments[..] else { return None };
-        let bits = scalar.unsigned().wrap(self.evaluator().integer(argument)? as u64);
-        match name {
-            "clz" => Some(bits.leading_zeros() - (64 - scalar.bits())),
-            "ctz" => Some(bits.trailing_zeros().min(scalar.bits())),
-            "popcount" => Some(bits.count_ones()),
-            _ => None,
+    /// Reverses the components of the value as a `uchar` vector.
+    fn byte_swap(&mut self, value: ExprId, scalar: Scalar, span: Span) -> ExprId {
+        let size = scalar.size() as u8;
+        let vector = self.unit.types.numeric(Scalar::UChar, size);
+        let bytes = self.reinterpret(value, vector, span);
+        let reversed = self.add_expr(ExprKind::Swizzle(bytes, (0..size).rev().collect()), self.ty(bytes), span);
+        self.reinterpret(reversed, Type::scalar(scalar), span)
+    }
+
+    /// The hint is dropped, but its side effects are kept.
+    fn expect(&mut self, value: ExprId, expected: ExprId, span: Span) -> ExprId {
+        let ty = self.ty(value).unqualified();
+        if self.evaluator().value(expected).is_some() {
+            return self.add_conversion(Conversion::Identity, value, ty);
         }
+        let operands = self.frame.body.expr_lists.add([expected, value]);
+        self.add_expr(ExprKind::Comma(operands), ty, span)
     }
 
     fn forward(
@@ -150,23 +171,34 @@ impl Sema<'_> {
         result: Option<Scalar>,
         mut call: Call,
     ) -> ExprId {
-        if let Some(count) = arguments.and_then(|scalar| self.count_bits(function.name(), scalar, &call)) {
-            return self.integer(count.into(), Type::INT, call.span);
+        if let Some(count) = arguments.and_then(|scalar| self.fold_bit_count(function.name(), scalar, &call)) {
+            return self.add_integer(count.into(), Type::INT, call.span);
         }
-        if !self.is_offered(function) {
-            let message =
-                format!("clspir has {} only where `{}` exists", self.quote(call.name.symbol), function.name());
+        if !self.has_available_overload(function) {
+            let name = self.quote(call.name.symbol);
+            let message = format!("{name} is supported only where `{}` is available", function.name());
             return self.reject(&rules::NOT_SUPPORTED, call.name.span, message);
         }
-        for (index, argument) in call.arguments.iter_mut().enumerate() {
-            *argument = self.coerce(
-                *argument,
-                arguments.map_or(self.ty(*argument), Type::scalar),
-                Purpose::Argument(call.name.symbol, index),
-            );
+        if let Some(scalar) = arguments {
+            for (index, argument) in call.arguments.iter_mut().enumerate() {
+                let context = ConversionContext::Argument(call.name.symbol, index);
+                *argument = self.assignment_conversion(*argument, Type::scalar(scalar), context);
+            }
         }
-        call.name.symbol = self.cx.names.intern(function.name());
-        let value = self.call_overloaded(Some(function), false, call);
-        result.map_or(value, |result| self.numeric(value, Type::scalar(result)))
+        call.name.symbol = self.names.intern(function.name());
+        let value = self.call_builtin(function, call);
+        result.map_or(value, |result| self.convert_arithmetic(value, Type::scalar(result)))
+    }
+
+    /// `clz`, `ctz` or `popcount` of a constant.
+    fn fold_bit_count(&self, name: &str, scalar: Scalar, call: &Call) -> Option<u32> {
+        let [argument] = call.arguments[..] else { return None };
+        let bits = scalar.unsigned().wrap(self.evaluator().integer(argument)? as u64);
+        match name {
+            "clz" => Some(bits.leading_zeros() - (u64::BITS - scalar.bits())),
+            "ctz" => Some(bits.trailing_zeros().min(scalar.bits())),
+            "popcount" => Some(bits.count_ones()),
+            _ => None,
+        }
     }
 }

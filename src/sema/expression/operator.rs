@@ -1,333 +1,197 @@
-//! Unary and binary operators.
+//! The unary arithmetic operators and the binary operators (C99 6.5.3.3 and 6.5.5 to 6.5.14, OpenCL C 6.5.1 to 6.5.10).
 
-use crate::diagnostic::Diagnostic;
+use super::Operator;
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp, fold};
-use crate::sema::report::wrap;
-use crate::sema::{Sema, rules, warnings};
-use crate::source::{Pos, Span};
+use crate::sema::{Sema, warnings};
+use crate::source::{SourceLoc, Span};
 use crate::syntax::ast;
 use crate::target::Version;
-use crate::types::{Kind, Opaque, Scalar, Type};
-
-/// Why two operands have no common type.
-#[derive(Clone, Copy)]
-pub(super) enum Mismatch {
-    /// The operator does not take such operands.
-    Kinds,
-    /// Two vectors differ.
-    Vectors,
-    /// A scalar outranks the other operand's lanes.
-    Rank,
-}
-
-/// An operator, for messages.
-#[derive(Clone, Copy)]
-pub(super) struct Operation {
-    pub op: Option<BinaryOp>,
-    pub at: Pos,
-    pub suffix: &'static str,
-    pub operands: [ast::ExprId; 2],
-}
-
-impl Operation {
-    fn spelling(self) -> String {
-        format!("{}{}", self.op.map(|op| op.to_string()).unwrap_or_default(), self.suffix)
-    }
-
-    pub fn span(self) -> Span {
-        self.at.spanning(if self.suffix == "?:" { 1 } else { self.spelling().len() })
-    }
-}
+use crate::types::{Kind, Opaque, OperandMismatch, Scalar, Type};
 
 impl Sema<'_> {
+    /// The value of an operand. An atomic object is not loaded, so that the operator rejects it (OpenCL C 6.15.12.10).
+    #[inline]
+    pub(super) fn operand(&mut self, id: ast::ExprId) -> ExprId {
+        let operand = self.expression(id);
+        if matches!(self.kind(self.ty(operand)), Kind::Atomic(_)) { operand } else { self.lvalue_conversion(operand) }
+    }
+
+    /// Before OpenCL C 1.2, `!`, `&&` and `||` take no floating-point operand.
+    pub(super) fn is_unavailable_logical_operand(&self, ty: Type) -> bool {
+        self.options.version < Version::V1_2 && self.types().components(ty).is_some_and(|(it, _)| it.is_float())
+    }
+
+    /// The type of a comparison or logical operation on `operand`: `int`, or a signed integer vector (OpenCL C 6.5.4).
+    fn truth_type(&mut self, operand: Type) -> Type {
+        match self.kind(operand) {
+            Kind::Vector(element, count) => self.unit.types.numeric(element.signed(), count),
+            _ => Type::INT,
+        }
+    }
+
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ast::ExprId, span: Span) -> ExprId {
         let operand = self.operand(operand);
         let ty = self.ty(operand);
         let result = match (op, self.types().components(ty)) {
-            (UnaryOp::Complement, Some((scalar, _))) if scalar.is_float() => None,
-            (UnaryOp::Not, Some((scalar, _))) if scalar.is_float() && self.options.version < Version::V1_2 => None,
-            (UnaryOp::Not, Some((scalar, lanes))) if lanes > 1 => Some(self.unit.types.numeric(scalar.signed(), lanes)),
-            (UnaryOp::Not, _) if self.is_scalar(ty) => Some(Type::INT),
+            _ if ty.is_error() => None,
+            (UnaryOp::Not, _) if self.is_unavailable_logical_operand(ty) => None,
+            (UnaryOp::Not, _) if self.types().is_scalar(ty) || self.types().is_vector(ty) => Some(self.truth_type(ty)),
+            (UnaryOp::Not, _) | (_, None) => None,
+            (UnaryOp::Complement, Some((element, _))) if element.is_float() => None,
             (_, Some((scalar, 1))) if scalar.promoted() != scalar => Some(Type::INT),
             (_, Some(_)) => Some(ty.unqualified()),
-            _ => None,
         };
-        let Some(result) = result.filter(|_| !ty.is_error()) else {
-            return self.bad_operand(&op.to_string(), operand, span);
-        };
-        let operand = if op == UnaryOp::Not { operand } else { self.numeric(operand, result) };
-        let scalar = self.types().scalar(self.ty(operand));
-        match self.literal_value(operand).and_then(|value| fold::unary(op, scalar?, &value)?.literal()) {
-            Some(kind) => self.push(kind, result, span),
-            None => self.push(ExprKind::Unary(op, operand), result, span),
-        }
+        let Some(result) = result else { return self.invalid_operand(&op.to_string(), operand, span) };
+        let operand = if op == UnaryOp::Not { operand } else { self.convert_arithmetic(operand, result) };
+        // A negative number becomes one literal.
+        let literal = self.expr(operand).literal_value().zip(self.types().scalar(self.ty(operand)));
+        let folded = literal.and_then(|(value, scalar)| fold::unary(op, scalar, &value)?.literal());
+        self.add_expr(folded.unwrap_or(ExprKind::Unary(op, operand)), result, span)
     }
 
-    /// The value of an operator's operand. An atomic stays as it is, so that the operator refuses it.
-    #[inline]
-    pub(super) fn operand(&mut self, id: ast::ExprId) -> ExprId {
-        let operand = self.expr(id);
-        if matches!(self.kind(self.ty(operand)), Kind::Atomic(_)) { operand } else { self.read(operand) }
+    pub(super) fn binary(&mut self, op: BinaryOp, at: SourceLoc, syntax: [ast::ExprId; 2], span: Span) -> ExprId {
+        let operands = [self.operand(syntax[0]), self.operand(syntax[1])];
+        self.binary_operation(op, Operator::binary(op, at, syntax), operands, span)
     }
 
-    #[cold]
-    pub(super) fn bad_operand(&mut self, operator: &str, operand: ExprId, span: Span) -> ExprId {
-        if !self.ty(operand).is_error() {
-            let (message, help) = (
-                format!("`{operator}` cannot be applied to {}", self.show_type_of(operand)),
-                self.operand_help(operand),
-            );
-            self.report(&rules::INVALID_OPERAND, span, message).help = help;
-        }
-        self.invalid(span)
-    }
-
-    fn operand_help(&self, operand: ExprId) -> Option<String> {
-        let is_atomic = matches!(self.kind(self.ty(operand)), Kind::Atomic(_));
-        is_atomic.then(|| "use `atomic_load`, `atomic_store` or an `atomic_fetch_` function".to_owned())
-    }
-
-    pub(super) fn binary(
-        &mut self,
-        op: BinaryOp,
-        at: Pos,
-        left: ast::ExprId,
-        right: ast::ExprId,
-        span: Span,
-    ) -> ExprId {
-        let operation = Operation { op: Some(op), at, suffix: "", operands: [left, right] };
-        let (left, right) = (self.operand(left), self.operand(right));
-        self.combine(op, operation, left, right, span)
-    }
-
+    /// Not inlined, so that each operator of a long chain takes little stack.
     #[inline(never)]
-    fn combine(&mut self, op: BinaryOp, operation: Operation, left: ExprId, right: ExprId, span: Span) -> ExprId {
-        let (a, b) = (self.ty(left), self.ty(right));
-        self.warn_about_operation(op, operation.at, operation.operands, [left, right]);
-        if op.is_logical() && self.is_scalar(a) && self.is_scalar(b) {
-            let has_float = [a, b].iter().any(|&ty| self.types().scalar(ty).is_some_and(Scalar::is_float));
-            if has_float && self.options.version < Version::V1_2 {
-                return self.bad_operands(operation, left, right, Mismatch::Kinds);
+    fn binary_operation(&mut self, op: BinaryOp, operator: Operator, operands: [ExprId; 2], span: Span) -> ExprId {
+        let ([left, right], [a, b]) = (operands, operands.map(|operand| self.ty(operand)));
+        self.warnings().binary_operation(op, operator.at, operator.operands, operands);
+        if op.is_logical() {
+            if self.is_unavailable_logical_operand(a) || self.is_unavailable_logical_operand(b) {
+                return self.invalid_operands(operator, operands, OperandMismatch::InvalidType);
             }
-            return self.push(
-                ExprKind::Binary(op, left, right),
-                if a.is_error() || b.is_error() { Type::ERROR } else { Type::INT },
-                span,
-            );
-        }
-        let common = match self.operation_type(op, a, b) {
-            Ok(common) => common,
-            Err(Mismatch::Kinds) => return self.pointer_operation(op, operation, left, right, span),
-            Err(mismatch) => return self.bad_operands(operation, left, right, mismatch),
-        };
-        let (left, right) = (self.numeric(left, common), self.numeric(right, common));
-        let ty = match self.kind(common) {
-            _ if !(op.is_comparison() || op.is_logical()) => common,
-            Kind::Vector(scalar, lanes) => self.unit.types.numeric(scalar.signed(), lanes),
-            _ => Type::INT,
-        };
-        self.push(ExprKind::Binary(op, left, right), ty, span)
-    }
-
-    /// The type to which `op` converts two numbers.
-    #[inline]
-    pub(super) fn operation_type(&self, op: BinaryOp, a: Type, b: Type) -> Result<Type, Mismatch> {
-        let (Some(left), Some(right)) = (self.types().components(a), self.types().components(b)) else {
-            return Err(Mismatch::Kinds);
-        };
-        let needs_integers = op.is_bitwise()
-            || op.is_shift()
-            || op == BinaryOp::Rem
-            || (op.is_logical() && self.options.version < Version::V1_2);
-        if needs_integers && (left.0.is_float() || right.0.is_float()) {
-            return Err(Mismatch::Kinds);
-        }
-        match (op.is_shift(), left.1, right.1) {
-            (false, ..) => self.common_type(a, b),
-            (true, 1, 1) => Ok(if left.0.promoted() == left.0 { a.unqualified() } else { Type::INT }),
-            (true, lanes, counts) if counts == 1 || counts == lanes => Ok(a.unqualified()),
-            (true, ..) => Err(Mismatch::Kinds),
-        }
-    }
-
-    /// The usual arithmetic conversions. The result keeps an operand's typedef where it can.
-    #[inline]
-    pub(super) fn common_type(&self, a: Type, b: Type) -> Result<Type, Mismatch> {
-        let (Some(left), Some(right)) = (self.types().components(a), self.types().components(b)) else {
-            return Err(Mismatch::Kinds);
-        };
-        let common = match (left.1, right.1) {
-            (1, 1) => {
-                let common = Type::scalar(left.0.common(right.0));
-                [a, b].into_iter().find(|&ty| self.types().same(ty, common)).unwrap_or(common)
+            // Each scalar operand is compared with zero in its own type.
+            if self.types().is_scalar(a) && self.types().is_scalar(b) {
+                let ty = if a.is_error() || b.is_error() { Type::ERROR } else { Type::INT };
+                return self.add_expr(ExprKind::Binary(op, left, right), ty, span);
             }
-            (_, 1) if right.0 <= left.0 => a,
-            (1, _) if left.0 <= right.0 => b,
-            (1, _) | (_, 1) => return Err(Mismatch::Rank),
-            _ if left == right => a,
-            _ => return Err(Mismatch::Vectors),
-        };
-        Ok(common.unqualified())
+        }
+        match self.arithmetic_operand_type(op, a, b) {
+            Ok(common) => {
+                let (left, right) = (self.convert_arithmetic(left, common), self.convert_arithmetic(right, common));
+                let ty = if op.is_comparison() || op.is_logical() { self.truth_type(common) } else { common };
+                self.add_expr(ExprKind::Binary(op, left, right), ty, span)
+            }
+            Err(mismatch) => self
+                .pointer_operation(op, operator, operands, span)
+                .unwrap_or_else(|| self.invalid_operands(operator, operands, mismatch)),
+        }
     }
 
+    /// The type to which `op` converts two arithmetic operands.
+    #[inline]
+    pub(super) fn arithmetic_operand_type(&self, op: BinaryOp, a: Type, b: Type) -> Result<Type, OperandMismatch> {
+        let (Some((left, count)), Some((right, right_count))) =
+            (self.types().components(a), self.types().components(b))
+        else {
+            return Err(OperandMismatch::InvalidType);
+        };
+        let requires_integers = op.is_bitwise() || op.is_shift() || op == BinaryOp::Rem;
+        if requires_integers && (left.is_float() || right.is_float()) {
+            return Err(OperandMismatch::InvalidType);
+        }
+        // A shift has the promoted type of its left operand (OpenCL C 6.5.10).
+        match op.is_shift() {
+            false => self.types().common_arithmetic_type(a, b),
+            true if right_count != 1 && right_count != count => Err(OperandMismatch::InvalidType),
+            true if count == 1 && left < Scalar::Int => Ok(Type::INT),
+            true => Ok(a.unqualified()),
+        }
+    }
+
+    /// Pointer arithmetic (C99 6.5.6), and comparisons of pointers (6.5.8, 6.5.9), queues and events.
     fn pointer_operation(
         &mut self,
         op: BinaryOp,
-        operation: Operation,
-        left: ExprId,
-        right: ExprId,
+        operator: Operator,
+        operands: [ExprId; 2],
         span: Span,
-    ) -> ExprId {
-        let (a, b) = (self.ty(left), self.ty(right));
-        let (is_pointer, is_integer) =
-            ([a, b].map(|ty| self.types().pointee(ty).is_some()), [a, b].map(|ty| self.types().is_integer(ty)));
-        match (op, is_pointer) {
-            (BinaryOp::Add | BinaryOp::Sub, [true, false]) if is_integer[1] => self.offset(op, left, right, span),
-            (BinaryOp::Add, [false, true]) if is_integer[0] => self.offset(op, right, left, span),
-            (BinaryOp::Sub, [true, true]) => {
-                let [x, y] = [a, b].map(|ty| self.types().pointee(ty).unwrap_or(Type::ERROR).unqualified());
-                let Some(common) = self.common_pointer(a, b).filter(|_| self.compatible(x, y)) else {
-                    return self.bad_operands(operation, left, right, Mismatch::Kinds);
-                };
-                self.require_steppable(common, span);
-                let (left, right) = (self.repointed(left, common), self.repointed(right, common));
-                self.push(ExprKind::PointerDifference(left, right), Type::PTRDIFF, span)
+    ) -> Option<ExprId> {
+        let ([left, right], [a, b]) = (operands, operands.map(|operand| self.ty(operand)));
+        match (op, self.types().pointee(a), self.types().pointee(b)) {
+            (BinaryOp::Add | BinaryOp::Sub, Some(_), None) if self.types().is_integer(b) => {
+                Some(self.pointer_offset(op, left, right, span))
             }
-            _ if op.is_comparison() => match self.comparable(op, operation, left, right) {
-                Some([left, right]) => self.push(ExprKind::Binary(op, left, right), Type::INT, span),
-                None => self.bad_operands(operation, left, right, Mismatch::Kinds),
-            },
-            _ => self.bad_operands(operation, left, right, Mismatch::Kinds),
+            (BinaryOp::Add, None, Some(_)) if self.types().is_integer(a) => {
+                Some(self.pointer_offset(op, right, left, span))
+            }
+            (BinaryOp::Sub, Some(x), Some(y)) if self.types().compatible(x.unqualified(), y.unqualified()) => {
+                let common = self.unit.types.composite_pointer(a, b)?;
+                self.require_complete_pointee(common, span);
+                let [left, right] = operands.map(|operand| self.convert_pointer(operand, common));
+                Some(self.add_expr(ExprKind::PointerDifference(left, right), Type::PTRDIFF, span))
+            }
+            _ if op.is_comparison() => {
+                let [left, right] = self.comparison_operands(op, operator, operands)?;
+                Some(self.add_expr(ExprKind::Binary(op, left, right), Type::INT, span))
+            }
+            _ => None,
         }
     }
 
-    fn offset(&mut self, op: BinaryOp, pointer: ExprId, count: ExprId, span: Span) -> ExprId {
+    fn pointer_offset(&mut self, op: BinaryOp, pointer: ExprId, count: ExprId, span: Span) -> ExprId {
         let ty = self.ty(pointer).unqualified();
-        self.require_steppable(ty, span);
-        self.push(ExprKind::PointerOffset(op, pointer, count), ty, span)
+        self.require_complete_pointee(ty, span);
+        self.add_expr(ExprKind::PointerOffset(op, pointer, count), ty, span)
     }
 
-    pub(super) fn require_steppable(&mut self, pointer: Type, span: Span) {
+    /// For pointer arithmetic. As in GNU C, a `void` pointer counts in bytes.
+    pub(super) fn require_complete_pointee(&mut self, pointer: Type, span: Span) {
         if let Some(pointee) = self.types().pointee(pointer).filter(|&pointee| !self.types().is_void(pointee)) {
-            self.require_complete(pointee, span, "what a moving pointer points to");
+            self.require_complete(pointee, span, "arithmetic on a pointer to");
         }
     }
 
-    fn comparable(&mut self, op: BinaryOp, operation: Operation, left: ExprId, right: ExprId) -> Option<[ExprId; 2]> {
+    fn comparison_operands(&mut self, op: BinaryOp, operator: Operator, operands: [ExprId; 2]) -> Option<[ExprId; 2]> {
+        let ([left, right], [a, b]) = (operands, operands.map(|operand| self.ty(operand)));
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        match (self.kind(self.ty(left)), self.kind(self.ty(right))) {
-            (Kind::Opaque(a @ (Opaque::Queue | Opaque::DeviceEvent)), Kind::Opaque(b)) if is_equality && a == b => {
-                Some([left, right])
+        match (self.kind(a), self.kind(b)) {
+            (Kind::Opaque(Opaque::Queue | Opaque::DeviceEvent), _) if is_equality && self.types().same(a, b) => {
+                Some(operands)
             }
-            (Kind::Opaque(Opaque::Queue), _) if self.is_null(right) => Some([left, self.null(right, self.ty(left))]),
-            (_, Kind::Opaque(Opaque::Queue)) if self.is_null(left) => Some([self.null(left, self.ty(right)), right]),
-            _ => self.unify_pointers(operation, left, right),
+            (Kind::Opaque(Opaque::Queue), _) if self.is_null_pointer_constant(right) => {
+                Some([left, self.add_null(right, a)])
+            }
+            (_, Kind::Opaque(Opaque::Queue)) if self.is_null_pointer_constant(left) => {
+                Some([self.add_null(left, b), right])
+            }
+            _ => self.convert_to_composite_pointer(operator, operands),
         }
     }
 
-    /// Gives one pointer type to the operands of a comparison or the arms of `?:`.
-    pub(super) fn unify_pointers(&mut self, operation: Operation, left: ExprId, right: ExprId) -> Option<[ExprId; 2]> {
-        let (a, b, is_comparison) = (self.ty(left), self.ty(right), operation.op.is_some());
-        let (rule, ty) = match (self.types().pointee(a), self.types().pointee(b)) {
-            (Some(_), _) if self.is_null(right) => return Some([left, self.null(right, a)]),
-            (_, Some(_)) if self.is_null(left) => return Some([self.null(left, b), right]),
-            (Some(x), Some(y)) => {
-                let (x, y) = (x.unqualified(), y.unqualified());
-                let is_fitting = self.compatible(x, y) || self.types().is_void(x) || self.types().is_void(y);
-                let rule = if is_comparison { &warnings::DISTINCT_POINTERS } else { &warnings::POINTER_ARMS };
-                ((!is_fitting).then_some(rule), self.common_pointer(a, b)?)
+    /// Gives one pointer type to the operands of a comparison, or to the last two of `?:`.
+    pub(super) fn convert_to_composite_pointer(
+        &mut self,
+        operator: Operator,
+        operands: [ExprId; 2],
+    ) -> Option<[ExprId; 2]> {
+        let ([left, right], [a, b]) = (operands, operands.map(|operand| self.ty(operand)));
+        let (ty, has_integer) = match (self.types().pointee(a), self.types().pointee(b)) {
+            (Some(_), _) if self.is_null_pointer_constant(right) => return Some([left, self.add_null(right, a)]),
+            (_, Some(_)) if self.is_null_pointer_constant(left) => return Some([self.add_null(left, b), right]),
+            (Some(x), Some(y)) if self.types().compatible_pointees(x, y) => {
+                let ty = self.unit.types.composite_pointer(a, b)?;
+                return Some(operands.map(|operand| self.convert_pointer(operand, ty)));
             }
-            (Some(_), None) | (None, Some(_)) if self.types().is_integer(a) || self.types().is_integer(b) => {
-                let rule =
-                    if is_comparison { &warnings::POINTER_INTEGER_COMPARE } else { &warnings::POINTER_INTEGER_ARMS };
-                (Some(rule), if self.types().is_integer(a) { b } else { a })
-            }
+            (Some(_), Some(_)) => (self.unit.types.composite_pointer(a, b)?, false),
+            (Some(_), None) if self.types().is_integer(b) => (a, true),
+            (None, Some(_)) if self.types().is_integer(a) => (b, true),
             _ => return None,
         };
-        if let Some(rule) = rule {
-            let message = format!(
-                "`{}` mixes {} and {}",
-                operation.spelling(),
-                self.show_type_of(left),
-                self.show_type_of(right)
-            );
-            self.report(rule, operation.span(), message);
-        }
-        Some([left, right].map(|id| match self.types().is_integer(self.ty(id)) {
-            true => self.converted(Conversion::IntToPointer, id, ty),
-            false => self.repointed(id, ty),
-        }))
-    }
-
-    /// A pointer type to which both convert, if their address spaces overlap.
-    fn common_pointer(&mut self, a: Type, b: Type) -> Option<Type> {
-        let (x, y) = (self.types().pointee(a)?, self.types().pointee(b)?);
-        let (first, second) = (x.space()?, y.space()?);
-        let space = [(first, second), (second, first)].into_iter().find(|(outer, inner)| outer.contains(*inner))?.0;
-        let pointee = if self.compatible(x.unqualified(), y.unqualified()) { x } else { Type::VOID };
-        Some(self.unit.types.pointer(pointee.with(x.qualifiers() | y.qualifiers()).in_space(space)))
-    }
-
-    #[cold]
-    pub(super) fn bad_operands(
-        &mut self,
-        operation: Operation,
-        left: ExprId,
-        right: ExprId,
-        mismatch: Mismatch,
-    ) -> ExprId {
-        let (a, b, spans) = (self.ty(left), self.ty(right), operation.operands.map(|id| self.ast.exprs[id].span));
-        let whole = spans[0].to(spans[1]);
-        if a.is_error() || b.is_error() {
-            return self.invalid(whole);
-        }
-        let shown = [self.show_type_of(left), self.show_type_of(right)];
-        let message = format!("`{}` cannot be applied to {} and {}", operation.spelling(), shown[0], shown[1]);
-        let mut error = Diagnostic::new(&rules::INVALID_OPERAND, operation.span(), message);
-        match mismatch {
-            Mismatch::Kinds => error.help = self.kinds_help(operation, left, right),
-            Mismatch::Vectors => {
-                error.note("vectors are never converted implicitly");
-                let is_left_lesser = self.types().components(a) < self.types().components(b);
-                let (lesser, to, span) = if is_left_lesser { (left, b, spans[0]) } else { (right, a, spans[1]) };
-                if let Some((title, Some(edits))) = self.conversion_hint(lesser, to, span) {
-                    error.suggest(title, edits);
-                }
-            }
-            Mismatch::Rank => {
-                let (vector, scalar, span) =
-                    if self.types().is_vector(a) { (a, right, spans[1]) } else { (b, left, spans[0]) };
-                let lane = self.types().components(vector).map_or(Scalar::Int, |(lane, _)| lane);
-                error.note(format!("a scalar operand may not outrank the vector's lanes, which are `{lane}`"));
-                match self.float_suffix(scalar).filter(|_| lane == Scalar::Float) {
-                    Some(edit) => error.suggest("make it a `float` literal", [edit]),
-                    None => {
-                        error.suggest(format!("cast the scalar to `{lane}`"), wrap(span, format!("({lane})("), ")"))
-                    }
-                };
-            }
-        }
-        for (span, shown) in spans.into_iter().zip(shown) {
-            error.label(span, format!("this is {shown}"));
-        }
-        self.submit(error);
-        self.invalid(whole)
-    }
-
-    fn kinds_help(&self, operation: Operation, left: ExprId, right: ExprId) -> Option<String> {
-        let (a, b) = (self.ty(left), self.ty(right));
-        if let (Some(x), Some(y)) = (self.types().pointee(a), self.types().pointee(b)) {
-            let (x, y) = (x.space()?, y.space()?);
-            return (!x.overlaps(y)).then(|| format!("{x} and {y} memory have no address in common"));
-        }
-        let are_numbers = self.types().components(a).is_some() && self.types().components(b).is_some();
-        let help = match operation.op {
-            Some(BinaryOp::Rem) if are_numbers => "use `fmod` for floating-point numbers",
-            Some(op) if op.is_bitwise() && are_numbers => {
-                "to reach the bits of a floating-point number, use `as_int` or its kin"
-            }
-            _ => return self.operand_help(left).or_else(|| self.operand_help(right)),
+        let (rule, problem) = match (operator.op, has_integer) {
+            (Some(_), false) => (&warnings::DISTINCT_POINTERS, "comparison of incompatible pointer types"),
+            (Some(_), true) => (&warnings::POINTER_INTEGER_COMPARE, "comparison of a pointer and an integer"),
+            (None, false) => (&warnings::POINTER_TYPE_MISMATCH, "incompatible pointer types in `?:`"),
+            (None, true) => (&warnings::CONDITIONAL_TYPE_MISMATCH, "a pointer and an integer in `?:`"),
         };
-        Some(help.to_owned())
+        let message = format!("{problem}: {} and {}", self.show_type_of(left), self.show_type_of(right));
+        self.report(rule, operator.span(), message);
+        Some(operands.map(|operand| match self.types().is_integer(self.ty(operand)) {
+            true => self.add_conversion(Conversion::IntToPointer, operand, ty),
+            false => self.convert_pointer(operand, ty),
+        }))
     }
 }

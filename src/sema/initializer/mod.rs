@@ -1,358 +1,287 @@
-//! Initialisers, with designators and elided braces.
+//! Initialization (C99 6.7.8), with designators, brace elision and GNU C's range designators.
 //!
-//! A cursor walks the object as C describes: it is the path of indices from the braces to the next part. A value
-//! that does not fit an aggregate part steps into it. The values collect in a sparse tree, so that later ones can
-//! replace earlier ones and the zeros cost nothing.
+//! A [`Cursor`] walks the subobjects in order. The values collect in a [`Tree`], where later ones can override earlier
+//! ones, and the finished tree becomes an [`ExprKind::Aggregate`].
 
+mod cursor;
 mod tree;
 
 use smallvec::SmallVec;
 
+use self::cursor::{Cursor, Step, subobject_count};
 use self::tree::Tree;
-use super::expression::Purpose;
-use super::{MAX_OBJECT_SIZE, Sema, rules, warnings};
+use super::expression::ConversionContext;
+use super::{Sema, rules, warnings};
 use crate::base::List;
 use crate::hir::{ExprId, ExprKind, StringId, Subobject};
 use crate::source::Span;
 use crate::syntax::ast::{self, Designator};
 use crate::types::{Kind, Scalar, Type};
 
-/// How many elements the ranges of one program may fill, as in `[0 ... 99] = 1`.
+/// How many elements the range designators of a translation unit may initialize, as in `[0 ... 99] = 1`.
 const MAX_RANGE_ELEMENTS: u64 = 1 << 22;
 
-/// A part of an aggregate.
-#[derive(Clone, Copy)]
-struct Step {
-    whole: Type,
-    index: u32,
-    /// The first index of a range that ends at `index`.
-    first: u32,
-}
-
-impl Step {
-    fn new(whole: Type, index: u32) -> Self {
-        Self { whole, index, first: index }
-    }
-}
-
-type Cursor = SmallVec<[Step; 4]>;
-
 impl Sema<'_> {
-    /// The initial value of an object, and the object's type with an open length filled in.
-    pub(super) fn initializer(&mut self, ty: Type, value: ast::ExprId) -> (ExprId, Type) {
-        let span = self.ast.exprs[value].span;
-        let tree = match self.ast.exprs[value].kind {
-            ast::ExprKind::Braces(items) => self.braces(ty, items, span),
-            _ => {
-                let value = self.expr(value);
-                self.single(ty, value)
-            }
-        };
+    /// The initial value of an object, and its type. That completes an array of unknown size.
+    pub fn initializer(&mut self, ty: Type, syntax: ast::ExprId) -> (ExprId, Type) {
+        let span = self.ast.exprs[syntax].span;
+        let tree = self.initialize(ty, syntax);
         let ty = match (self.kind(ty), &tree) {
             (Kind::Array(_, None), Tree::Value(_)) => Type::ERROR,
-            (Kind::Array(element, None), _) => self.sized_array(element.qualified_as(ty), Some(tree.length()), span),
+            (Kind::Array(element, None), _) => self.array_type(element.qualified_as(ty), Some(tree.length()), span),
             _ => ty,
         };
-        (self.flatten(&tree, ty, span), ty)
+        (self.tree_to_expr(&tree, ty, span), ty)
     }
 
-    /// Checks an initialiser whose object is in error.
-    pub(super) fn check_loosely(&mut self, value: ast::ExprId) {
-        match self.ast.exprs[value].kind {
-            ast::ExprKind::Braces(items) => {
-                self.ast.expr_lists[items].iter().for_each(|&item| self.check_loosely(item))
+    /// Checks only the expressions in initializers that have no valid object.
+    pub fn skip_initializers(&mut self, initializers: &[ast::ExprId]) {
+        for &syntax in initializers {
+            match self.ast.exprs[syntax].kind {
+                ast::ExprKind::Braces(items) => self.skip_initializers(&self.ast.expr_lists[items]),
+                ast::ExprKind::Designated(_, value) => self.skip_initializers(&[value]),
+                _ => _ = self.expression(syntax),
             }
-            ast::ExprKind::Designated(_, value) => self.check_loosely(value),
-            _ => _ = self.expr(value),
         }
     }
 
-    /// An object from one expression.
-    fn single(&mut self, ty: Type, value: ExprId) -> Tree {
-        if let Some(string) = self.string_for(ty, value) {
-            return self.characters(ty, string, self.span(value));
+    fn initialize(&mut self, ty: Type, syntax: ast::ExprId) -> Tree {
+        if let ast::Expr { kind: ast::ExprKind::Braces(items), span } = self.ast.exprs[syntax] {
+            return self.initialize_from_list(ty, &self.ast.expr_lists[items], span);
+        }
+        let value = self.expression(syntax);
+        self.initialize_from_expression(ty, value)
+    }
+
+    fn initialize_from_expression(&mut self, ty: Type, value: ExprId) -> Tree {
+        if let Some(string) = self.string_initializer(ty, value) {
+            return self.initialize_from_string(ty, string, self.span(value));
         }
         if matches!(self.kind(ty), Kind::Array(..)) && !self.ty(value).is_error() {
-            return Tree::Value(self.reject(
-                &rules::INVALID_INITIALIZER,
-                self.span(value),
-                "an array's initialiser is a list in braces",
-            ));
+            let message = "an array must be initialized with an initializer list in braces";
+            return Tree::Value(self.reject(&rules::INVALID_INITIALIZER, self.span(value), message));
         }
-        let value = self.read(value);
-        Tree::Value(self.coerce(value, ty, Purpose::Initializer))
+        let value = self.lvalue_conversion(value);
+        Tree::Value(self.assignment_conversion(value, ty, ConversionContext::Initializer))
     }
 
-    fn string_for(&self, ty: Type, value: ExprId) -> Option<StringId> {
-        let ExprKind::String(string) = self.node(value).kind else { return None };
-        self.holds_characters(ty).then_some(string)
+    /// The string literal that `value` is, if `ty` is a character array.
+    fn string_initializer(&self, ty: Type, value: ExprId) -> Option<StringId> {
+        let ExprKind::String(string) = self.expr(value).kind else { return None };
+        self.character_type(ty).map(|_| string)
     }
 
-    fn holds_characters(&self, ty: Type) -> bool {
-        let element = self.types().element(ty).map(|element| self.kind(element));
-        matches!(element, Some(Kind::Scalar(Scalar::Char | Scalar::UChar)))
-    }
-
-    fn characters(&mut self, ty: Type, string: StringId, span: Span) -> Tree {
-        let (bytes, room) = (self.unit.strings[string].clone(), self.part_count(ty));
-        if bytes.len() as u64 > room {
-            self.report(&warnings::EXCESS_INITIALIZERS, span, format!("this string is too long for {}", self.show(ty)));
+    /// The element type of a character array.
+    fn character_type(&self, array: Type) -> Option<Scalar> {
+        match self.kind(self.types().element(array)?) {
+            Kind::Scalar(scalar @ (Scalar::Char | Scalar::UChar)) => Some(scalar),
+            _ => None,
         }
-        let element = self.part_type(Step::new(ty, 0)).unqualified();
-        let scalar = self.types().scalar(element).unwrap_or(Scalar::Char);
+    }
+
+    /// The terminating null is stored only if there is room for it.
+    fn initialize_from_string(&mut self, ty: Type, string: StringId, span: Span) -> Tree {
+        let (bytes, length) = (self.unit.strings[string].clone(), subobject_count(ty, self.types()));
+        if bytes.len() as u64 > length {
+            let message = format!("string literal is too long to initialize {}", self.show(ty));
+            self.report(&warnings::EXCESS_INITIALIZERS, span, message);
+        }
+        let (element, scalar) = (Step::new(ty, 0).ty(self.types()), self.character_type(ty).unwrap_or(Scalar::Char));
         let mut tree = Tree::Zero;
-        for (index, &byte) in (0..room).zip(bytes.iter().chain(&[0])) {
-            *tree.part_mut(index as u32) = Tree::Value(self.integer(scalar.wrap(byte.into()), element, span));
+        for (index, &byte) in (0..length).zip(bytes.iter().chain(&[0])) {
+            *tree.child_mut(index as u32) = Tree::Value(self.add_integer(scalar.wrap(byte.into()), element, span));
         }
         tree
     }
 
-    fn braces(&mut self, ty: Type, items: List<ast::ExprId>, span: Span) -> Tree {
-        let items = &self.ast.expr_lists[items];
+    fn initialize_from_list(&mut self, ty: Type, items: &[ast::ExprId], span: Span) -> Tree {
         if ty.is_error() {
-            items.iter().for_each(|&item| self.check_loosely(item));
-            return Tree::Value(self.invalid(span));
+            self.skip_initializers(items);
+            return Tree::Value(self.error_expr(span));
         }
-        let is_string = |&item: &ast::ExprId| matches!(self.bare(item).kind, ast::ExprKind::String(_));
+        let is_string = |&item: &ast::ExprId| matches!(self.skip_parentheses(item).kind, ast::ExprKind::String(_));
+        let is_string_in_braces = items.first().is_some_and(is_string) && self.character_type(ty).is_some();
         match items {
-            _ if self.types().is_aggregate(ty)
-                && !(items.first().is_some_and(is_string) && self.holds_characters(ty)) =>
-            {
-                self.aggregate(ty, items)
+            _ if self.types().is_aggregate(ty) && !is_string_in_braces => self.initialize_aggregate(ty, items),
+            [] => {
+                let zero = self.add_integer(0, Type::INT, span);
+                self.initialize_from_expression(ty, zero)
             }
-            [] => Tree::Value(self.zero(ty, span)),
-            _ if self.types().is_vector(ty) => Tree::Value(self.vector_from(ty, items, span)),
+            _ if self.types().is_vector(ty) => Tree::Value(self.vector_literal(ty, items, span)),
             [first, rest @ ..] => {
-                self.excess(ty, rest);
-                match self.ast.exprs[*first].kind {
-                    ast::ExprKind::Braces(inner) => self.braces(ty, inner, span),
-                    _ => {
-                        let value = self.expr(*first);
-                        self.single(ty, value)
-                    }
-                }
+                self.excess_initializers(ty, rest);
+                self.initialize(ty, *first)
             }
         }
     }
 
-    fn zero(&mut self, ty: Type, span: Span) -> ExprId {
-        let zero = self.integer(0, Type::INT, span);
-        self.coerce(zero, ty, Purpose::Initializer)
-    }
-
-    fn excess(&mut self, ty: Type, items: &[ast::ExprId]) {
+    fn excess_initializers(&mut self, ty: Type, items: &[ast::ExprId]) {
         if let Some(&first) = items.first() {
-            let message = format!("{} has no room for this, so it is ignored", self.show(ty.unqualified()));
+            let message = format!("too many initializers for {}; the rest are ignored", self.show(ty.unqualified()));
             self.report(&warnings::EXCESS_INITIALIZERS, self.ast.exprs[first].span, message);
         }
-        items.iter().for_each(|&item| self.check_loosely(item));
+        self.skip_initializers(items);
     }
 
-    fn aggregate(&mut self, ty: Type, items: &[ast::ExprId]) -> Tree {
-        let mut tree = Tree::Zero;
-        let mut cursor = Cursor::from_iter((self.part_count(ty) > 0).then_some(Step::new(ty, 0)));
-        let (mut is_lost, mut designated) = (false, 0);
+    fn initialize_aggregate(&mut self, ty: Type, items: &[ast::ExprId]) -> Tree {
+        let (mut tree, mut cursor) = (Tree::Zero, Cursor::default());
+        cursor.descend(ty, self.types());
+        // After an invalid designator, nothing has a position until the next one.
+        let mut has_position = true;
+        let mut designated_depth = 0;
         for (position, &item) in items.iter().enumerate() {
             let mut value = item;
-            if let ast::ExprKind::Designated(designators, inner) = self.ast.exprs[item].kind {
-                (cursor, value) = (self.designate(ty, designators).unwrap_or_default(), inner);
-                (is_lost, designated) = (cursor.is_empty(), cursor.len());
+            if let ast::ExprKind::Designated(designators, designated) = self.ast.exprs[item].kind {
+                (cursor, value) = (self.designation(ty, designators).unwrap_or_default(), designated);
+                (has_position, designated_depth) = (!cursor.path.is_empty(), cursor.path.len());
             }
-            if is_lost {
-                self.check_loosely(value);
+            if !has_position {
+                self.skip_initializers(&[value]);
                 continue;
             }
-            // The first value too many ends the list, even if designators follow.
-            if cursor.is_empty() {
-                self.excess(ty, &items[position..]);
+            // The first excess initializer ends the list, even if designators follow.
+            if cursor.path.is_empty() {
+                self.excess_initializers(ty, &items[position..]);
                 break;
             }
-            let (part, span) = (self.part(&mut cursor, value), self.ast.exprs[item].span);
-            if changes_a_value(&tree, &cursor) {
-                let error = self.report(
-                    &rules::NOT_SUPPORTED,
-                    span,
-                    "clspir cannot change a part of what an earlier expression initialises",
-                );
-                error
-                    .note("compilers differ on whether the other parts keep their values")
-                    .help("assign the part afterwards");
-            } else if self.can_repeat(&cursor, &part, span) && self.store(&mut tree, &cursor, part) {
-                self.report(&warnings::INITIALIZER_OVERRIDES, span, "this replaces an earlier initialiser");
-            }
-            self.advance(&mut cursor);
-            // A range takes all the values of the part that it designates, even if their braces are left out.
-            if cursor.len() <= designated {
-                cursor.iter_mut().for_each(|step| step.first = step.index);
-                designated = 0;
+            let subobject = self.initialize_subobject(&mut cursor, value);
+            self.store_subobject(&mut tree, &cursor, subobject, self.ast.exprs[item].span);
+            cursor.advance(self.types());
+            // A range repeats all the values of the subobject that it designates, even if their braces are elided.
+            if cursor.path.len() <= designated_depth {
+                cursor.end_ranges();
+                designated_depth = 0;
             }
         }
         tree
     }
 
-    /// Whether the ranges on the way to the cursor, if there are any, can be filled with `part`. Reports it if not.
-    fn can_repeat(&mut self, cursor: &Cursor, part: &Tree, span: Span) -> bool {
-        let copies =
-            cursor.iter().fold(1u64, |copies, step| copies.saturating_mul(u64::from(step.index - step.first) + 1));
+    /// Initializes the subobject at the cursor. Without braces, the cursor first descends to one that the value fits.
+    fn initialize_subobject(&mut self, cursor: &mut Cursor, syntax: ast::ExprId) -> Tree {
+        let ast::Expr { kind, span } = self.ast.exprs[syntax];
+        let ty = cursor.path.last().map_or(Type::ERROR, |step| step.ty(self.types()));
+        let mut ty = self.forbid_flexible_array(ty, span);
+        if let ast::ExprKind::Braces(_) = kind {
+            return self.initialize(ty, syntax);
+        }
+        let value = self.expression(syntax);
+        while self.types().is_aggregate(ty) && !self.initializes_whole(ty, value) {
+            let Some(first) = cursor.descend(ty, self.types()) else { break };
+            ty = self.forbid_flexible_array(first, span);
+        }
+        self.initialize_from_expression(ty, value)
+    }
+
+    fn initializes_whole(&self, aggregate: Type, value: ExprId) -> bool {
+        match self.kind(aggregate) {
+            Kind::Record(_) => self.types().same(self.ty(value), aggregate),
+            _ => self.string_initializer(aggregate, value).is_some(),
+        }
+    }
+
+    /// The type of a subobject that is about to be initialized, or the error type for a flexible array member.
+    fn forbid_flexible_array(&mut self, ty: Type, span: Span) -> Type {
+        if !matches!(self.kind(ty), Kind::Array(_, None)) {
+            return ty;
+        }
+        self.reject_type(&rules::INVALID_INITIALIZER, span, "a flexible array member cannot be initialized")
+    }
+
+    fn store_subobject(&mut self, tree: &mut Tree, cursor: &Cursor, value: Tree, span: Span) {
+        if tree.enters_value(&cursor.path) {
+            let message = "overriding part of a subobject that an earlier expression initializes is not supported";
+            self.report(&rules::NOT_SUPPORTED, span, message)
+                .note("compilers differ on whether the other members keep their values")
+                .help("assign the member afterwards");
+        } else if self.can_repeat(cursor.multiplicity(), &value, span) && tree.store(&cursor.path, value, self.types())
+        {
+            self.report(&warnings::INITIALIZER_OVERRIDES, span, "initializer overrides an earlier initializer");
+        }
+    }
+
+    /// Whether range designators may make this many copies of `value`. Reports it if not.
+    fn can_repeat(&mut self, copies: u64, value: &Tree, span: Span) -> bool {
         if copies == 1 {
             return true;
         }
-        let Some(size) = self.constant_size(part) else {
-            self.report(&rules::NOT_SUPPORTED, span, "clspir fills a range only with a constant");
+        let Some(nodes) = self.constant_node_count(value) else {
+            self.report(&rules::NOT_SUPPORTED, span, "a range designator is supported only with a constant value");
             return false;
         };
-        let filled = self.tables.range_elements.saturating_add(copies.saturating_mul(size));
-        if filled > MAX_RANGE_ELEMENTS {
-            self.report(
-                &rules::OVER_LIMIT,
-                span,
-                format!("the ranges in initialisers fill more than {MAX_RANGE_ELEMENTS} elements"),
-            );
+        let total = self.range_elements.saturating_add(copies.saturating_mul(nodes));
+        if total > MAX_RANGE_ELEMENTS {
+            let message = format!("range designators initialize more than {MAX_RANGE_ELEMENTS} elements");
+            self.report(&rules::LIMIT_EXCEEDED, span, message);
             return false;
         }
-        self.tables.range_elements = filled;
+        *self.range_elements = total;
         true
     }
 
     /// How many nodes a tree has, if all its values are constant.
-    fn constant_size(&self, tree: &Tree) -> Option<u64> {
+    fn constant_node_count(&self, tree: &Tree) -> Option<u64> {
         match *tree {
             Tree::Value(value) => (self.ty(value).is_error() || self.evaluator().value(value).is_some()).then_some(1),
-            _ => tree.parts().try_fold(1, |size, (_, part)| Some(size + self.constant_size(part)?)),
+            _ => tree.children().try_fold(1, |count, (_, child)| Some(count + self.constant_node_count(child)?)),
         }
     }
 
-    /// The part at the cursor, which steps into aggregates until `value` fits.
-    fn part(&mut self, cursor: &mut Cursor, value: ast::ExprId) -> Tree {
-        let ast::Expr { kind, span } = self.ast.exprs[value];
-        let mut ty = cursor.last().map_or(Type::ERROR, |&step| self.enter(self.part_type(step), span));
-        if let ast::ExprKind::Braces(items) = kind {
-            return self.braces(ty, items, span);
-        }
-        let value = self.expr(value);
-        let fits = |sema: &Self, ty| {
-            sema.string_for(ty, value).is_some()
-                || (sema.types().record(ty).is_some() && sema.types().same(sema.ty(value), ty))
-        };
-        while self.types().is_aggregate(ty) && !fits(self, ty) && self.part_count(ty) > 0 {
-            cursor.push(Step::new(ty, 0));
-            ty = self.enter(self.part_type(Step::new(ty, 0)), span);
-        }
-        self.single(ty, value)
-    }
-
-    /// The type of a part that is about to get a value, or the error type if it has no room for any.
-    fn enter(&mut self, part: Type, span: Span) -> Type {
-        if !matches!(self.kind(part), Kind::Array(_, None)) {
-            return part;
-        }
-        self.reject_type(&rules::INVALID_INITIALIZER, span, "an array member of open length cannot be initialised")
-    }
-
-    fn part_count(&self, whole: Type) -> u64 {
-        match self.kind(whole) {
-            Kind::Array(_, length) => length.map_or(MAX_OBJECT_SIZE, u64::from),
-            Kind::Record(id) => self.types().records[id].fields.len() as u64,
-            _ => 0,
-        }
-    }
-
-    fn part_type(&self, step: Step) -> Type {
-        match self.kind(step.whole) {
-            Kind::Array(element, _) => element,
-            Kind::Record(id) => self.types().records[id].fields[step.index as usize].ty,
-            _ => Type::ERROR,
-        }
-    }
-
-    fn is_union(&self, ty: Type) -> bool {
-        self.types().record(ty).is_some_and(|record| record.is_union)
-    }
-
-    fn advance(&self, cursor: &mut Cursor) {
-        while let Some(Step { whole, index, .. }) = cursor.pop() {
-            if u64::from(index) + 1 < self.part_count(whole) && !self.is_union(whole) {
-                return cursor.push(Step::new(whole, index + 1));
-            }
-        }
-    }
-
-    /// Puts `part` at `path`. Returns whether it replaces something.
-    fn store(&self, tree: &mut Tree, path: &[Step], part: Tree) -> bool {
-        let [step, rest @ ..] = path else { return !matches!(std::mem::replace(tree, part), Tree::Zero) };
-        let mut replaces = self.is_union(step.whole) && tree.parts().any(|(index, _)| index != step.index);
-        if replaces {
-            *tree = Tree::Zero;
-        }
-        let mut put = |index, part| replaces |= self.store(tree.part_mut(index), rest, part);
-        (step.first..step.index).for_each(|index| put(index, part.clone()));
-        put(step.index, part);
-        replaces
-    }
-
-    fn designate(&mut self, mut ty: Type, designators: List<Designator>) -> Option<Cursor> {
-        let mut cursor = Cursor::new();
+    /// The subobject of `ty` that a list of designators denotes.
+    fn designation(&mut self, mut ty: Type, designators: List<Designator>) -> Option<Cursor> {
+        let mut cursor = Cursor::default();
         for &designator in &self.ast.designators[designators] {
-            match (designator, self.kind(ty)) {
+            let (span, message) = match (designator, self.kind(ty)) {
                 (_, Kind::Error) => return None,
                 (Designator::Member(name), Kind::Record(id)) => {
-                    for (index, inner) in self.member_path(id, name)? {
-                        cursor.push(Step::new(std::mem::replace(&mut ty, inner), index));
+                    for member in self.member_path(id, name)? {
+                        cursor.path.push(Step::new(ty, member.index));
+                        ty = member.field.ty;
                     }
-                    ty = self.enter(ty, name.span);
+                    ty = self.forbid_flexible_array(ty, name.span);
+                    continue;
                 }
-                (Designator::Index(from, to), Kind::Array(element, _)) => {
-                    let first = self.designated_index(ty, from, 0)?;
-                    let index = to.map_or(Some(first), |to| self.designated_index(ty, to, first))?;
-                    cursor.push(Step { whole: std::mem::replace(&mut ty, element), index, first });
+                (Designator::Index(first, last), Kind::Array(element, _)) => {
+                    let first = self.designated_index(ty, first, 0)?;
+                    let last = last.map_or(Some(first), |last| self.designated_index(ty, last, first))?;
+                    cursor.path.push(Step { aggregate: ty, first, last });
+                    ty = element;
+                    continue;
                 }
-                (Designator::Member(ast::Word { span, .. }), _) => return self.bad_designator(span, "members", ty),
+                (Designator::Member(name), _) => (name.span, "a member designator requires a struct or union type"),
                 (Designator::Index(index, _), _) => {
-                    return self.bad_designator(self.ast.exprs[index].span, "elements", ty);
+                    (self.ast.exprs[index].span, "an array designator requires an array type")
                 }
-            }
+            };
+            self.report(&rules::INVALID_INITIALIZER, span, format!("{message}, not {}", self.show(ty.unqualified())));
+            return None;
         }
         (!ty.is_error()).then_some(cursor)
     }
 
-    fn bad_designator(&mut self, span: Span, parts: &str, ty: Type) -> Option<Cursor> {
-        self.report(&rules::INVALID_INITIALIZER, span, format!("{} has no {parts}", self.show(ty.unqualified())));
-        None
-    }
-
-    fn designated_index(&mut self, array: Type, index: ast::ExprId, least: u32) -> Option<u32> {
-        let (value, span) = (self.integer_constant(index, "a designator")?, self.ast.exprs[index].span);
-        let allowed = i128::from(least)..self.part_count(array).into();
-        if !allowed.contains(&value) {
+    fn designated_index(&mut self, array: Type, index: ast::ExprId, min: u32) -> Option<u32> {
+        let value = self.integer_constant(index, "an array designator")?;
+        let end = subobject_count(array, self.types());
+        if !(i128::from(min)..end.into()).contains(&value) {
             let message =
-                format!("this index must be at least {} and less than {}, not {value}", allowed.start, allowed.end);
-            self.report(&rules::INVALID_INITIALIZER, span, message);
+                format!("array designator {value} is out of range: it must be at least {min} and less than {end}");
+            self.report(&rules::INVALID_INITIALIZER, self.ast.exprs[index].span, message);
             return None;
         }
         Some(value as u32)
     }
 
-    fn flatten(&mut self, tree: &Tree, ty: Type, span: Span) -> ExprId {
+    fn tree_to_expr(&mut self, tree: &Tree, ty: Type, span: Span) -> ExprId {
         match *tree {
             Tree::Value(value) => return value,
-            _ if ty.is_error() => return self.invalid(span),
+            _ if ty.is_error() => return self.error_expr(span),
             _ => {}
         }
-        let part =
-            |(index, tree)| Subobject { index, value: self.flatten(tree, self.part_type(Step::new(ty, index)), span) };
-        let parts: SmallVec<[Subobject; 16]> = tree.parts().map(part).collect();
-        let parts = self.frame.body.subobjects.add(parts);
-        self.push(ExprKind::Aggregate(parts), ty.unqualified(), span)
-    }
-}
-
-/// Whether `path` leads into a struct or union that one expression gives as a whole.
-fn changes_a_value(tree: &Tree, path: &[Step]) -> bool {
-    match (tree, path) {
-        (_, []) => false,
-        (Tree::Value(_), _) => true,
-        (_, [step, rest @ ..]) => {
-            !rest.is_empty() && tree.parts_in(step.first..=step.index).any(|part| changes_a_value(part, rest))
-        }
+        let subobject = |(index, child)| {
+            let ty = Step::new(ty, index).ty(self.types());
+            Subobject { index, value: self.tree_to_expr(child, ty, span) }
+        };
+        let subobjects: SmallVec<[Subobject; 16]> = tree.children().map(subobject).collect();
+        let subobjects = self.frame.body.subobjects.add(subobjects);
+        self.add_expr(ExprKind::Aggregate(subobjects), ty.unqualified(), span)
     }
 }

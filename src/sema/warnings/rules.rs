@@ -1,57 +1,60 @@
-//! The checker's warnings: declarations (W03), expressions (W04) and statements (W05).
+//! The checker's warnings: declarations (W03), expressions (W04), statements (W05) and features (W08).
+//!
+//! E0403 is a warning too; a code never changes.
 
 crate::diagnostic::rules! {
-    /// A declaration with no name has no effect.
+    /// A declaration without a declarator, a tag or enumerators has no effect. See C99 6.7.
     MISSING_DECLARATIONS = Warning "W0301" "missing-declarations",
         bad "kernel void k(global int *v) {\n  int;\n}",
         good "kernel void k(global int *v) {\n  int a = v[0];\n}";
 
-    /// A qualifier or storage class is written twice. One of them may have been meant for the other side of a `*`.
+    /// A qualifier or storage class is written twice. One of the two may have been meant for the other side of a `*`.
+    /// See C99 6.7.3.
     DUPLICATE_SPECIFIER = Warning "W0302" "duplicate-decl-specifier",
         bad "int get(const int const *p) { return *p; }",
         good "int get(const int *const p) { return *p; }";
 
-    /// An unknown attribute is ignored, so a misspelt one does nothing.
+    /// An unknown attribute is ignored, so a misspelled one has no effect.
     UNKNOWN_ATTRIBUTE = Warning "W0303" "unknown-attributes",
         bad "struct __attribute__((pakced)) pair { char a; int b; };",
         good "struct __attribute__((packed)) pair { char a; int b; };";
 
-    /// OpenCL C reserves `long long` and `long double` for 128-bit types that no version defines. clspir takes them as
-    /// `long` and `double`, while other compilers widen or refuse them.
-    ///
-    /// It also reserves `quad`, `complex`, `imaginary`, `bool4`, `float4x4` and their kin, so no typedef may have those
-    /// names.
+    /// OpenCL C reserves `long long` and `long double` for 128-bit types that no version defines. clspir treats them as
+    /// `long` and `double`, while other compilers widen or reject them. It also reserves type names such as `quad`,
+    /// `complex`, `imaginary`, `bool4` and `float4x4`, so a typedef must not use them. See OpenCL C 6.3.4.
     RESERVED_TYPE = Warning "W0304" "reserved-type",
         bad "unsigned long long big(void) { return 1; }",
         good "ulong big(void) { return 1; }";
 
-    /// An initialiser has more values than its object has room for. The rest are ignored.
+    /// An initializer list has more values than its object has elements or members. The excess values are ignored. See
+    /// C99 6.7.8.
     EXCESS_INITIALIZERS = Warning "W0305" "excess-initializers",
         bad "constant int a[2] = {1, 2, 3};",
         good "constant int a[3] = {1, 2, 3};";
 
-    /// An initialiser gives a part twice. The later value wins.
+    /// An initializer list initializes a subobject twice. The later value overrides the earlier one. See C99 6.7.8.
     INITIALIZER_OVERRIDES = Warning "W0306" "initializer-overrides",
         bad "constant int a[2] = {[0] = 1, [0] = 2};",
         good "constant int a[2] = {[0] = 1, [1] = 2};";
 
-    /// A `static` or `inline` function is called but has no body, so the program will not link.
+    /// A `static` or `inline` function is called but never defined, so the program will not link. See C99 6.7.4 and
+    /// 6.9.
     UNDEFINED_INTERNAL = Warning "W0307" "undefined-internal",
         bad "static int get(void);\nkernel void k(global int *v) {\n  v[0] = get();\n}",
         good "static int get(void) { return 1; }\nkernel void k(global int *v) {\n  v[0] = get();\n}";
 
-    /// Vectors of three lanes came with OpenCL C 1.1, and the images other than `image2d_t` and `image3d_t` with 1.2.
-    /// clang has them in every version, but a compiler for the older one need not.
+    /// Vectors of three components require OpenCL C 1.1, and image types other than `image2d_t` and `image3d_t` require
+    /// 1.2. clang accepts them in every version, but other compilers need not. See OpenCL C 6.3.2 and 6.3.3.
     NEWER_TYPE = Warning "W0308" "newer-type",
         bad "// options: -cl-std=CL1.1\nkernel void k(image1d_t line) {}",
         good "// options: -cl-std=CL1.2\nkernel void k(image1d_t line) {}";
 
-    /// A variable is never used.
+    /// A variable is declared but never used.
     UNUSED_VARIABLE = All "W0310" "unused-variable",
         bad "// options: -Wall\nkernel void k(global int *v) {\n  int a = 1;\n}",
         good "// options: -Wall\nkernel void k(global int *v) {\n  v[0] = 1;\n}";
 
-    /// A variable is assigned, but never read.
+    /// A variable is assigned but never read.
     UNUSED_BUT_SET = All "W0311" "unused-but-set-variable",
         bad "// options: -Wall\nkernel void k(global int *v) {\n  int a;\n  a = v[0];\n}",
         good "// options: -Wall\nkernel void k(global int *v) {\n  int a;\n  a = v[0];\n  v[1] = a;\n}";
@@ -61,93 +64,106 @@ crate::diagnostic::rules! {
         bad "// options: -Wunused-parameter\nint one(int a) { return 1; }",
         good "// options: -Wunused-parameter\nint one(void) { return 1; }";
 
-    /// A `static` function outside any header is never called.
+    /// A `static` function that is not in a header is never called.
     UNUSED_FUNCTION = All "W0313" "unused-function",
         bad "// options: -Wall\nstatic int one(void) { return 1; }",
         good "// options: -Wall\nstatic int one(void) { return 1; }\nkernel void k(global int *v) {\n  v[0] = one();\n}";
 
-    /// No `goto` jumps to a label. In a `switch`, it may be a misspelt `default`.
+    /// No `goto` refers to a label. In a `switch`, it may be a misspelled `default`.
     UNUSED_LABEL = All "W0314" "unused-label",
         bad "// options: -Wall\nkernel void k(global int *v) {\n  switch (v[0]) {\n  defualt: v[1] = 0;\n  }\n}",
         good "// options: -Wall\nkernel void k(global int *v) {\n  switch (v[0]) {\n  default: v[1] = 0;\n  }\n}";
 
-    /// A floating-point literal with no suffix is a `double`. Where the device has none, it is taken as a `float`.
+    /// A floating-point literal without a suffix is a `double`. Without double-precision support, it is treated as a
+    /// `float`. See OpenCL C 6.3.1.1.
     DOUBLE_LITERAL = Warning "W0401" "double-literal",
         bad "// options: -cl-ext=-cl_khr_fp64\nfloat tenth(float a) { return a * 0.1; }",
         good "// options: -cl-ext=-cl_khr_fp64\nfloat tenth(float a) { return a * 0.1f; }";
 
-    /// A decimal literal that no `long` can hold is taken as a `ulong`.
+    /// A decimal literal that is too large for `long` is treated as a `ulong`. See C99 6.4.4.1.
     UNSIGNED_LITERAL = Warning "W0402" "implicitly-unsigned-literal",
         bad "constant ulong most = 18446744073709551615;",
         good "constant ulong most = 18446744073709551615U;";
 
-    /// A floating-point literal is too large or too small for its type, and becomes infinity or zero.
+    /// A floating-point literal is too large or too small for its type, and becomes infinity or zero. See C99 6.4.4.2.
     LITERAL_RANGE = Warning "W0403" "literal-range",
         bad "constant float huge = 1e40f;",
         good "constant float huge = 1e38f;";
 
-    /// A floating-point literal loses its fraction when it becomes an integer.
+    /// A floating-point literal loses its fractional part, or is out of range, in an implicit conversion to an integer
+    /// type. See C99 6.3.1.4.
     LITERAL_CONVERSION = Warning "W0404" "literal-conversion",
         bad "kernel void k(global int *v) {\n  v[0] = 0.5f;\n}",
         good "kernel void k(global int *v) {\n  v[0] = 1;\n}";
 
-    /// An integer literal does not fit the type that it is converted to, signed or unsigned.
+    /// An integer literal is implicitly converted to a type that is too narrow for it, whether signed or unsigned. See
+    /// C99 6.3.1.3.
     CONSTANT_CONVERSION = Warning "W0405" "constant-conversion",
         bad "constant uchar white = 256;",
         good "constant uchar white = 255;";
 
-    /// A pointer conversion drops `const` or `volatile`, so the object could then be changed or cached.
+    /// A conversion between pointers to incompatible types needs a cast. Drivers warn about this and build it. clang 22
+    /// makes it an error, as `-Werror=incompatible-pointer-types` does here. See C99 6.5.16.1.
+    INCOMPATIBLE_POINTERS = Warning "E0403" "incompatible-pointer-types",
+        bad "kernel void k(global int *v) {\n  global float *f = v;\n}",
+        good "kernel void k(global int *v) {\n  global float *f = (global float *)v;\n}";
+
+    /// A pointer conversion discards `const` or `volatile`, so the object could then be modified, or its accesses
+    /// optimized away. See C99 6.5.16.1.
     DISCARDED_QUALIFIERS = Warning "W0406" "incompatible-pointer-types-discards-qualifiers",
         bad "int get(const int *p) { int *q = p; return *q; }",
         good "int get(const int *p) { const int *q = p; return *q; }";
 
-    /// A pointer to a signed integer becomes one to an unsigned integer, or the reverse, without a cast.
+    /// A pointer to a signed integer type is converted to a pointer to an unsigned one, or the reverse, without a cast.
+    /// See C99 6.5.16.1.
     POINTER_SIGN = Warning "W0407" "pointer-sign",
         bad "kernel void k(global int *v) {\n  global uint *u = v;\n}",
         good "kernel void k(global int *v) {\n  global uint *u = (global uint *)v;\n}";
 
-    /// A pointer is cast to an integer with fewer bits than an address.
+    /// A pointer is cast to an integer type with fewer bits than an address. See C99 6.3.2.3.
     POINTER_TO_INT_CAST = Warning "W0408" "pointer-to-int-cast",
         bad "kernel void k(global int *v) {\n  v[0] = (int)v % 16;\n}",
         good "kernel void k(global int *v) {\n  v[0] = (size_t)v % 16;\n}";
 
-    /// Pointers to different types are compared.
+    /// Pointers to incompatible types are compared. See C99 6.5.8 and 6.5.9.
     DISTINCT_POINTERS = Warning "W0409" "compare-distinct-pointer-types",
         bad "int same(int *a, float *b) { return a == b; }",
         good "int same(int *a, float *b) { return a == (int *)b; }";
 
-    /// A pointer is compared with an integer other than a constant zero.
+    /// A pointer is compared with an integer that is not a null pointer constant. See C99 6.5.8 and 6.5.9.
     POINTER_INTEGER_COMPARE = Warning "W0410" "pointer-integer-compare",
         bad "int is_one(int *p) { return p == 1; }",
         good "int is_one(int *p) { return *p == 1; }";
 
-    /// The arms of `?:` point to different types, so the result is a `void` pointer.
-    POINTER_ARMS = Warning "W0411" "pointer-type-mismatch",
+    /// The second and third operands of `?:` point to incompatible types, so the result is a `void` pointer. See
+    /// C99 6.5.15.
+    POINTER_TYPE_MISMATCH = Warning "W0411" "pointer-type-mismatch",
         bad "void *pick(int c, int *a, float *b) { return c ? a : b; }",
         good "void *pick(int c, int *a, float *b) { return c ? (void *)a : b; }";
 
-    /// One arm of `?:` is a pointer and the other an integer.
-    POINTER_INTEGER_ARMS = Warning "W0412" "conditional-type-mismatch",
+    /// Of the second and third operands of `?:`, one is a pointer and the other an integer. See C99 6.5.15.
+    CONDITIONAL_TYPE_MISMATCH = Warning "W0412" "conditional-type-mismatch",
         bad "int *pick(int c, int *a) { return c ? a : 1; }",
         good "int *pick(int c, int *a) { return c ? a : 0; }";
 
-    /// The lane names `r`, `g`, `b` and `a` are part of the language only from OpenCL C 3.0.
-    COLOUR_SWIZZLE = Warning "W0413" "opencl-unsupported-rgba",
+    /// The component names `r`, `g`, `b` and `a` require OpenCL C 3.0. See OpenCL C 6.3.7.
+    RGBA_SWIZZLE = Warning "W0413" "opencl-unsupported-rgba",
         bad "float red(float4 c) { return c.r; }",
         good "float red(float4 c) { return c.x; }";
 
-    /// The specification allows access to an atomic object only through the atomic functions. A plain read is not
-    /// atomic.
+    /// An atomic object may be accessed only through the atomic functions. A plain read is not atomic. See
+    /// OpenCL C 6.15.12.10.
     PLAIN_ATOMIC_READ = Warning "W0414" "plain-atomic-read",
         bad "// options: -cl-std=CL2.0\nint get(global atomic_int *a) { return *a; }",
         good "// options: -cl-std=CL2.0\nint get(global atomic_int *a) { return atomic_load(a); }";
 
-    /// The divisor is a constant zero.
+    /// The divisor of an integer division or remainder is a constant zero, so the result is unspecified. See
+    /// OpenCL C 6.5.1.
     DIVISION_BY_ZERO = Warning "W0415" "division-by-zero",
         bad "kernel void k(global int *v) {\n  v[0] = v[1] / (1 / 2);\n}",
         good "kernel void k(global int *v) {\n  v[0] = v[1] * 2;\n}";
 
-    /// An expression has no effect, and its value is not used.
+    /// The result of an expression is not used, and computing it has no side effect.
     UNUSED_VALUE = Warning "W0416" "unused-value",
         bad "kernel void k(global int *v) {\n  clamp(v[0], 0, 9);\n}",
         good "kernel void k(global int *v) {\n  v[0] = clamp(v[0], 0, 9);\n}";
@@ -157,13 +173,13 @@ crate::diagnostic::rules! {
         bad "kernel void k(global int *v) {\n  v[0] == 1;\n}",
         good "kernel void k(global int *v) {\n  v[0] = 1;\n}";
 
-    /// An assignment is used as a condition, or a comparison is an operand of a bitwise operator.
-    /// `a & 1 == 0` means `a & (1 == 0)`.
+    /// An assignment is used as a condition, or a comparison is an operand of a bitwise operator: `a & 1 == 0` means
+    /// `a & (1 == 0)`.
     PARENTHESES = Warning "W0418" "parentheses",
         bad "kernel void k(global int *v) {\n  if (v[0] & 1 == 0) v[1] = 0;\n}",
         good "kernel void k(global int *v) {\n  if ((v[0] & 1) == 0) v[1] = 0;\n}";
 
-    /// `+` and `-` bind tighter than shifts: `a << 8 + b` means `a << (8 + b)`.
+    /// `+` and `-` have higher precedence than shifts: `a << 8 + b` means `a << (8 + b)`.
     SHIFT_PARENTHESES = Warning "W0419" "shift-op-parentheses",
         bad "kernel void k(global int *v) {\n  v[0] = v[1] << 8 + v[2];\n}",
         good "kernel void k(global int *v) {\n  v[0] = (v[1] << 8) + v[2];\n}";
@@ -173,27 +189,28 @@ crate::diagnostic::rules! {
         bad "kernel void k(global int *v) {\n  v[0] = !v[1] == v[2];\n}",
         good "kernel void k(global int *v) {\n  v[0] = !(v[1] == v[2]);\n}";
 
-    /// `&&` binds tighter than `||`, which readers may not expect.
+    /// `&&` has higher precedence than `||`, which readers may not expect.
     LOGICAL_PARENTHESES = Optional "W0421" "logical-op-parentheses",
         bad "// options: -Wlogical-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] || v[2] && v[3];\n}",
         good "// options: -Wlogical-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] || (v[2] && v[3]);\n}";
 
-    /// `&` binds tighter than `^`, and `^` than `|`, which readers may not expect.
+    /// `&` has higher precedence than `^`, and `^` than `|`, which readers may not expect.
     BITWISE_PARENTHESES = Optional "W0422" "bitwise-op-parentheses",
         bad "// options: -Wbitwise-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] | v[2] & 15;\n}",
         good "// options: -Wbitwise-op-parentheses\nkernel void k(global int *v) {\n  v[0] = v[1] | (v[2] & 15);\n}";
 
-    /// A value is compared with a constant that its type cannot hold, so the result is always the same.
+    /// A value is compared with a constant outside the range of its type, so the result is always the same.
     OUT_OF_RANGE_COMPARE = Warning "W0423" "tautological-constant-out-of-range-compare",
         bad "int is_end(char c) { return c == 255; }",
         good "int is_end(uchar c) { return c == 255; }";
 
-    /// An integer variable is compared with itself.
+    /// An integer variable is compared with itself, so the result is always the same.
     SELF_COMPARISON = All "W0424" "tautological-compare",
         bad "// options: -Wall\nint less(int a, int b) { return a < a; }",
         good "// options: -Wall\nint less(int a, int b) { return a < b; }";
 
-    /// A signed integer is compared with an unsigned one, so a negative value counts as a large one.
+    /// A signed integer is compared with an unsigned one, so a negative value is converted to a large positive one. See
+    /// C99 6.3.1.8.
     SIGN_COMPARE = Optional "W0425" "sign-compare",
         bad "// options: -Wsign-compare\nint less(int a, uint b) { return a < b; }",
         good "// options: -Wsign-compare\nint less(int a, uint b) { return a < (long)b; }";
@@ -203,34 +220,63 @@ crate::diagnostic::rules! {
         bad "// options: -Wall\nint get(int a, int b) { a = a; return a + b; }",
         good "// options: -Wall\nint get(int a, int b) { a = b; return a + b; }";
 
-    /// One expression changes a variable and also reads or changes it elsewhere, with no sequence point between. The
-    /// result differs between compilers.
+    /// An expression modifies a variable and also reads or modifies it elsewhere, with no sequence point in between.
+    /// The behavior is undefined, and compilers differ. See C99 6.5.
     UNSEQUENCED = Warning "W0427" "unsequenced",
         bad "void fill(int *v, int i) { v[i] = i++; }",
         good "void fill(int *v, int i) { v[i] = i; i++; }";
 
-    /// `&&` or `||` has a constant other than 0 or 1 on its right. The bitwise operator was probably meant.
+    /// The right operand of `&&` or `||` is a constant other than 0 or 1. The bitwise operator was probably meant.
     CONSTANT_LOGICAL_OPERAND = Warning "W0428" "constant-logical-operand",
         bad "int has_third(int flags) { return flags && 4; }",
         good "int has_third(int flags) { return flags & 4; }";
 
-    /// A parameter that is written as an array is a pointer, so `sizeof` does not give the array's size.
+    /// A parameter that is declared as an array is a pointer, so `sizeof` does not give the size of the array. See
+    /// C99 6.7.5.3.
     SIZEOF_ARRAY_ARGUMENT = Warning "W0429" "sizeof-array-argument",
         bad "size_t bytes(uint w[16]) { return sizeof(w); }",
         good "size_t bytes(uint w[16]) { return 16 * sizeof(w[0]); }";
 
-    /// Arithmetic on literals is done in their own type, even where the result goes into a wider one.
+    /// Signed integer arithmetic on literals overflows. It is done in the type of the operands, even where the result
+    /// is stored in a wider type. See C99 6.5.
     INTEGER_OVERFLOW = Warning "W0430" "integer-overflow",
         bad "constant long bytes = 4 * 1024 * 1024 * 1024;",
         good "constant long bytes = 4L * 1024 * 1024 * 1024;";
 
-    /// The specification lets no operator take an image, a pipe or a sampler, and a device may need to know at compile
-    /// time which one a built-in gets. Choose with `if`, and call the built-in in each branch.
-    CHOSEN_HANDLE = Warning "W0431" "conditional-handle",
+    /// Images, pipes and samplers are not valid operands of `?:`, and a device may need to know at compile time which
+    /// one a built-in function gets. Select with `if`, and call the function in each branch. See OpenCL C 6.11 and
+    /// 6.15.15.1.
+    CONDITIONAL_HANDLE = Warning "W0431" "conditional-handle",
         bad "int get(image2d_t a, image2d_t b, int c) { return get_image_width(c ? a : b); }",
         good "int get(image2d_t a, image2d_t b, int c) { return c ? get_image_width(a) : get_image_width(b); }";
 
-    /// A built-in function or type belongs to one vendor's extension, and other drivers refuse it.
+    /// Control can reach the closing brace of a function that returns a value. The caller then gets an undefined value.
+    /// See C99 6.9.1.
+    RETURN_TYPE = Warning "W0501" "return-type",
+        bad "int sign_of(int a) {\n  if (a < 0) return -1;\n}",
+        good "int sign_of(int a) {\n  if (a < 0) return -1;\n  return 1;\n}";
+
+    /// A `switch` on an enum has no `default`, and no case for one of the enumerators.
+    SWITCH = Warning "W0505" "switch",
+        bad "enum axis { X, Y };\nvoid step_along(enum axis a, int *p) { switch (a) { case X: p[0]++; } }",
+        good "enum axis { X, Y };\nvoid step_along(enum axis a, int *p) { switch (a) { case X: p[0]++; default:; } }";
+
+    /// A `;` directly after the condition is the whole body of an `if`, so the next statement always runs.
+    EMPTY_BODY = Warning "W0502" "empty-body",
+        bad "kernel void k(global int *v) {\n  if (v[0]);\n    v[1] = 0;\n}",
+        good "kernel void k(global int *v) {\n  if (v[0])\n    v[1] = 0;\n}";
+
+    /// An `else` belongs to the nearest `if`, however it is indented. See C99 6.8.4.1.
+    DANGLING_ELSE = Warning "W0503" "dangling-else",
+        bad "kernel void k(global int *v) {\n  if (v[0])\n    if (v[1]) v[2] = 1;\n  else v[2] = 0;\n}",
+        good "kernel void k(global int *v) {\n  if (v[0]) {\n    if (v[1]) v[2] = 1;\n  } else v[2] = 0;\n}";
+
+    /// A statement is indented like the body of the `if` or loop before it, but is not part of that body.
+    MISLEADING_INDENTATION = All "W0504" "misleading-indentation",
+        bad "// options: -Wall\nkernel void k(global int *v) {\n  if (v[0])\n    v[1] = 0;\n    v[2] = 0;\n}",
+        good "// options: -Wall\nkernel void k(global int *v) {\n  if (v[0]) {\n    v[1] = 0;\n    v[2] = 0;\n  }\n}";
+
+    /// A built-in function or type belongs to one vendor's extension, and other drivers reject it.
     ///
     /// The macros of such extensions are undefined unless `--device`, a GPU target or `-cl-ext` turns them on, so a use
     /// under `#ifdef` is not reported. Where `--device` or `-cl-ext` rules the extension out, the use is an error.
@@ -248,29 +294,4 @@ crate::diagnostic::rules! {
              return atomic_load_explicit(p, memory_order_acquire, memory_scope_work_group);\n}",
         good "// options: -cl-std=CL3.0 -cl-ext=-all\nint get(global atomic_int *p) {\n  \
               return atomic_load_explicit(p, memory_order_relaxed, memory_scope_work_group);\n}";
-
-    /// A function that returns a value can reach its closing brace. The caller then gets an undefined value.
-    RETURN_TYPE = Warning "W0501" "return-type",
-        bad "int sign_of(int a) {\n  if (a < 0) return -1;\n}",
-        good "int sign_of(int a) {\n  if (a < 0) return -1;\n  return 1;\n}";
-
-    /// A `switch` on an enum has no `default`, and no case for one of the enumerators.
-    SWITCH = Warning "W0505" "switch",
-        bad "enum axis { X, Y };\nvoid step_along(enum axis a, int *p) { switch (a) { case X: p[0]++; } }",
-        good "enum axis { X, Y };\nvoid step_along(enum axis a, int *p) { switch (a) { case X: p[0]++; default:; } }";
-
-    /// A `;` right after the condition is the whole body of an `if`, so what follows always runs.
-    EMPTY_BODY = Warning "W0502" "empty-body",
-        bad "kernel void k(global int *v) {\n  if (v[0]);\n    v[1] = 0;\n}",
-        good "kernel void k(global int *v) {\n  if (v[0])\n    v[1] = 0;\n}";
-
-    /// An `else` belongs to the nearest `if`, however it is indented.
-    DANGLING_ELSE = Warning "W0503" "dangling-else",
-        bad "kernel void k(global int *v) {\n  if (v[0])\n    if (v[1]) v[2] = 1;\n  else v[2] = 0;\n}",
-        good "kernel void k(global int *v) {\n  if (v[0]) {\n    if (v[1]) v[2] = 1;\n  } else v[2] = 0;\n}";
-
-    /// A statement is indented like the body of the `if` or loop before it, but is not part of it.
-    MISLEADING_INDENTATION = All "W0504" "misleading-indentation",
-        bad "// options: -Wall\nkernel void k(global int *v) {\n  if (v[0])\n    v[1] = 0;\n    v[2] = 0;\n}",
-        good "// options: -Wall\nkernel void k(global int *v) {\n  if (v[0]) {\n    v[1] = 0;\n    v[2] = 0;\n  }\n}";
 }

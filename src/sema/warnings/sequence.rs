@@ -1,82 +1,90 @@
-//! A variable that one expression changes and also uses, with nothing to say which comes first.
+//! A variable that is modified and accessed again with no sequence point in between (C99 6.5, paragraph 2).
 
-use super::UNSEQUENCED;
-use crate::hir::{Body, ExprId, ExprKind, LocalId};
-use crate::sema::Sema;
+use super::*;
+use crate::hir::{ExprKind, LocalId};
 
-/// Each variable costs a walk of the expression, so one that changes more is left alone.
-const MOST_VARIABLES: usize = 8;
+/// Each variable costs a walk of the expression, so one that modifies more is not checked.
+const MAX_VARIABLES: usize = 8;
 
-impl Sema<'_> {
-    /// For a whole expression. Only one with a write inside it needs a look.
+impl Warnings<'_, '_> {
+    /// For the full expression `root`, which modifies these variables.
     #[inline]
-    pub fn warn_about_sequence(&mut self, root: ExprId) {
-        let at_root = usize::from(target(&self.frame.body, root).is_some());
-        if self.frame.written.len() > at_root && self.frame.written.len() <= MOST_VARIABLES {
-            self.find_unsequenced(root);
+    pub fn unsequenced_modification(&mut self, root: ExprId, modified: &[LocalId]) {
+        // An assignment at the root is sequenced after the evaluation of its operands.
+        let at_root = usize::from(modified_variable(self.body, root).is_some());
+        if (at_root + 1..=MAX_VARIABLES).contains(&modified.len()) {
+            self.find_conflict(root, modified);
         }
-        self.frame.written.clear();
     }
 
-    fn find_unsequenced(&mut self, root: ExprId) {
-        let body = &self.frame.body;
-        let clash = self.frame.written.iter().find_map(|&local| Some((local, uses(body, root, local).err()?)));
-        if let Some((local, [write, other])) = clash {
-            let name = body.locals[local].name.map(|name| self.quote(name)).unwrap_or_default();
-            let (message, other) = (format!("{name} is changed and used in no fixed order"), self.span(other));
-            self.report(&UNSEQUENCED, self.span(write), message)
-                .label(other, "the other use")
-                .help("split the statement");
-        }
+    fn find_conflict(&mut self, root: ExprId, modified: &[LocalId]) {
+        let conflict = modified.iter().find_map(|&local| Some((local, accesses(self.body, root, local).err()?)));
+        let Some((local, Conflict { modification, other })) = conflict else { return };
+        let name = self.body.locals[local].name.map_or("", |name| &self.names[name]);
+        let (modification, other) = (self.expr(modification).span, self.expr(other).span);
+        self.warn(&UNSEQUENCED, modification, format!("unsequenced modification and use of `{name}`"))
+            .label(other, "the other use")
+            .help("split the statement");
     }
 }
 
-/// The variable that `id` assigns or steps as a whole.
-fn target(body: &Body, id: ExprId) -> Option<LocalId> {
-    let (ExprKind::Assign(place, _) | ExprKind::CompoundAssign { lvalue: place, .. }) = body.exprs[id].kind else {
+/// The variable that `id` assigns, increments or decrements as a whole.
+fn modified_variable(body: &Body, id: ExprId) -> Option<LocalId> {
+    let (ExprKind::Assign(lvalue, _) | ExprKind::CompoundAssign { lvalue, .. }) = body.exprs[id].kind else {
         return None;
     };
-    if let ExprKind::Local(local) = body.exprs[place].kind { Some(local) } else { None }
+    if let ExprKind::Local(local) = body.exprs[lvalue].kind { Some(local) } else { None }
 }
 
-/// What an expression does to one variable.
+/// How an expression accesses one variable.
 #[derive(Clone, Copy, Default)]
-struct Uses {
+struct Accesses {
+    /// The first read or modification.
     any: Option<ExprId>,
-    write: Option<ExprId>,
-    /// Whether the write may be outstanding when the expression's value is known.
+    modification: Option<ExprId>,
+    /// Whether the modification may be incomplete when the value of the expression is known.
     is_pending: bool,
 }
 
-/// Fails with a write and another use that are not sequenced.
-fn uses(body: &Body, id: ExprId, local: LocalId) -> Result<Uses, [ExprId; 2]> {
+struct Conflict {
+    modification: ExprId,
+    other: ExprId,
+}
+
+fn accesses(body: &Body, id: ExprId, local: LocalId) -> Result<Accesses, Conflict> {
     use ExprKind::*;
     let kind = body.exprs[id].kind;
-    let is_ordered = match kind {
-        Local(found) => return Ok(Uses { any: (found == local).then_some(id), ..Uses::default() }),
-        Assign(_, value) | CompoundAssign { value, .. } if target(body, id) == Some(local) => {
-            return match uses(body, value, local)? {
-                Uses { write: Some(write), is_pending: true, .. } => Err([write, id]),
-                _ => Ok(Uses { any: Some(id), write: Some(id), is_pending: true }),
+    let sequences_operands = match kind {
+        Local(found) => return Ok(Accesses { any: (found == local).then_some(id), ..Accesses::default() }),
+        Assign(_, value) | CompoundAssign { value, .. } if modified_variable(body, id) == Some(local) => {
+            return match accesses(body, value, local)? {
+                Accesses { modification: Some(modification), is_pending: true, .. } => {
+                    Err(Conflict { modification, other: id })
+                }
+                _ => Ok(Accesses { any: Some(id), modification: Some(id), is_pending: true }),
             };
         }
         Binary(op, ..) => op.is_logical(),
         Conditional(..) | Comma(_) | Aggregate(_) | Vector(_) => true,
         _ => false,
     };
-    let mut all = Ok(Uses::default());
-    body.operands(id, |operand| {
-        all = all.and_then(|before| {
-            let next = uses(body, operand, local)?;
-            match before.write.zip(next.any).or(next.write.zip(before.any)) {
-                Some((write, other)) if !is_ordered => Err([write, other]),
-                _ => Ok(Uses {
-                    any: before.any.or(next.any),
-                    write: before.write.or(next.write),
-                    is_pending: next.is_pending || (before.is_pending && !is_ordered),
-                }),
-            }
-        });
-    });
-    all.map(|all| Uses { is_pending: all.is_pending && !matches!(kind, Call(..) | Builtin(..) | Intrinsic(..)), ..all })
+    let mut operands = smallvec::SmallVec::<[ExprId; 4]>::new();
+    body.operands(id, |operand| operands.push(operand));
+    let mut all = Accesses::default();
+    for operand in operands {
+        let next = accesses(body, operand, local)?;
+        if !sequences_operands
+            && let Some((modification, other)) = all.modification.zip(next.any).or(next.modification.zip(all.any))
+        {
+            return Err(Conflict { modification, other });
+        }
+        all = Accesses {
+            any: all.any.or(next.any),
+            modification: all.modification.or(next.modification),
+            is_pending: next.is_pending || (all.is_pending && !sequences_operands),
+        };
+    }
+    // There is a sequence point before a call (C99 6.5.2.2).
+    all.is_pending &= !matches!(kind, Call(..) | Builtin(..) | Intrinsic(..));
+    Ok(all)
 }

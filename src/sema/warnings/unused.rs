@@ -1,51 +1,57 @@
-//! Warnings about what is declared and never used, or used and never defined.
+//! What is declared and never used, or used and never defined. An error may hide a use, so it silences these.
 
 use super::*;
-use crate::diagnostic::Rule;
-use crate::hir::{FunctionFlags, FunctionId, Linkage, LocalFlags};
-use crate::sema::{Entity, Sema};
-use crate::source::Span;
+use crate::base::Symbol;
+use crate::hir::{FunctionFlags, Linkage, LocalFlags, LocalId};
+use crate::syntax::ast::Ident;
 
-impl Sema<'_> {
-    /// A header serves many files, so what it declares may well be unused in this one.
-    pub fn should_warn_unused(&self, rule: &Rule, span: Span) -> bool {
-        let is_in_header =
-            || self.cx.sources.locate(span).is_none_or(|range| self.cx.sources[range.file].included_at.is_some());
-        self.cx.diagnostics.wants(rule) && self.cx.diagnostics.errors() == 0 && !is_in_header()
-    }
-
-    /// For the variables of the scope that is about to close.
-    pub fn warn_about_unused_locals(&mut self) {
-        let (body, used) = (&self.frame.body, LocalFlags::READ | LocalFlags::MAY_BE_UNUSED);
-        let unused = self.tables.names.iter_here().filter_map(|binding| match binding.meaning {
-            Entity::Local(id, _) if !body.locals[id].flags.intersects(used) && !body.has_errors => {
-                Some((binding.name, id))
-            }
-            _ => None,
-        });
-        for (name, id) in unused.collect::<Vec<_>>() {
-            let local = self.frame.body.locals[id];
-            let (rule, problem) = match local.flags.contains(LocalFlags::ASSIGNED) {
-                _ if self.frame.body.parameters.last().is_some_and(|&last| id <= last) => {
-                    (&UNUSED_PARAMETER, "never used")
-                }
-                true => (&UNUSED_BUT_SET, "assigned, but never read"),
-                false => (&UNUSED_VARIABLE, "never used"),
+impl Warnings<'_, '_> {
+    /// For a variable or parameter that is never read, at the end of its scope.
+    pub fn unused_local(&mut self, name: Ident, id: LocalId) {
+        let is_parameter = self.body.parameters.last().is_some_and(|&last| id <= last);
+        let is_assigned = self.body.locals[id].flags.contains(LocalFlags::ASSIGNED);
+        let rule = match is_assigned {
+            _ if is_parameter => &UNUSED_PARAMETER,
+            true => &UNUSED_BUT_SET,
+            false => &UNUSED_VARIABLE,
+        };
+        if self.reporter.is_enabled(rule) && !self.reporter.has_errors() {
+            let spelling = &self.names[name.symbol];
+            let message = match is_assigned {
+                _ if is_parameter => format!("unused parameter `{spelling}`"),
+                true => format!("the variable `{spelling}` is assigned but never read"),
+                false => format!("unused variable `{spelling}`"),
             };
-            if self.cx.diagnostics.wants(rule) {
-                self.report(rule, local.span, format!("{} is {problem}", self.quote(name)));
-            }
+            self.warn(rule, name.span, message);
         }
     }
 
-    /// For a function that only this program can define or call.
-    pub fn warn_about_private_function(&mut self, id: FunctionId) {
-        let function = &self.unit.functions[id];
-        let (name, span, is_used) = (function.name, function.span, function.flags.contains(FunctionFlags::USED));
-        if is_used && function.body.is_none() && self.cx.diagnostics.errors() == 0 {
-            self.report(&UNDEFINED_INTERNAL, span, format!("{} is called, but never defined", self.quote(name)));
-        } else if !is_used && function.linkage == Linkage::Internal && self.should_warn_unused(&UNUSED_FUNCTION, span) {
-            self.report(&UNUSED_FUNCTION, span, format!("{} is never called", self.quote(name)));
+    /// At the end of the translation unit, for the functions and variables that no other one can use or define.
+    pub fn unused_and_undefined(&mut self) {
+        if self.reporter.unit_has_errors() {
+            return;
+        }
+        for function in self.unit.functions.values().iter().filter(|function| function.linkage != Linkage::External) {
+            let is_used = function.flags.contains(FunctionFlags::USED);
+            // C99 6.9.
+            if is_used && function.body.is_none() {
+                let message = format!("the function `{}` is used but never defined", &self.names[function.name]);
+                self.warn(&UNDEFINED_INTERNAL, function.span, message);
+            } else if !is_used && function.linkage == Linkage::Internal {
+                self.unused_outside_header(&UNUSED_FUNCTION, "function", function.name, function.span);
+            }
+        }
+        for global in self.unit.globals.values().iter().filter(|it| it.linkage == Linkage::Internal && !it.is_used) {
+            self.unused_outside_header(&UNUSED_VARIABLE, "variable", global.name, global.span);
+        }
+    }
+
+    /// A header serves many files, so what it declares may well be unused in this one.
+    fn unused_outside_header(&mut self, rule: &'static Rule, kind: &str, name: Symbol, span: Span) {
+        let is_in_main_file =
+            || self.sources.locate(span).is_some_and(|it| self.sources[it.file].included_at.is_none());
+        if self.reporter.is_enabled(rule) && is_in_main_file() {
+            self.warn(rule, span, format!("unused {kind} `{}`", &self.names[name]));
         }
     }
 }

@@ -1,155 +1,195 @@
-//! What to say when no overload, or more than one, fits a call.
+//! The error for a call that matches no overload, or several equally well.
 
-use super::{Argument, Candidate, Origin, Rank, best};
-use crate::builtins::{self, Entry};
+use super::rank::{Argument, Candidate, Origin, Prototype, Rank};
+use super::{Query, builtin_prototypes};
+use crate::builtins::{self, Entry, Overload};
 use crate::diagnostic::Diagnostic;
 use crate::hir::ExprId;
 use crate::sema::expression::call::Call;
-use crate::sema::report::wrap;
+use crate::sema::linkage::OverloadSet;
+use crate::sema::reporter::wrap;
 use crate::sema::{Sema, rules};
+use crate::source::Span;
 use crate::syntax::ast;
-use crate::types::{Kind, Scalar, Type};
+use crate::types::{Kind, Scalar, Type, Types};
 
-const MOST_SIGNATURES: usize = 3;
+const MAX_CANDIDATES_SHOWN: usize = 3;
 
-/// Functions of which one is for integers and the other for floating-point numbers.
-const TWINS: [(&str, &str); 4] = [("abs", "fabs"), ("min", "fmin"), ("max", "fmax"), ("mad24", "mad")];
+/// Built-in functions for integers, each with its counterpart for floating-point types.
+const COUNTERPARTS: [(&str, &str); 4] = [("abs", "fabs"), ("min", "fmin"), ("max", "fmax"), ("mad24", "mad")];
+
+/// How far a candidate is from the call. The fields are in order of importance, and each counts arguments.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    other_image_types: usize,
+    missing_or_extra: usize,
+    not_viable: usize,
+    incompatible: usize,
+    other_component_counts: usize,
+    between_integer_and_float: usize,
+    narrowed: usize,
+    converted: usize,
+}
+
+impl Distance {
+    fn of(prototype: Prototype, arguments: &[Argument], types: &Types) -> Self {
+        let ranks = Candidate::new(prototype, arguments, types).ranks;
+        let count_from = |least: Rank| ranks.iter().filter(|&&rank| rank >= least).count();
+        let mut distance = Self {
+            missing_or_extra: prototype.parameters.len().abs_diff(arguments.len()),
+            not_viable: count_from(Rank::NotViable),
+            incompatible: count_from(Rank::IncompatiblePointer),
+            converted: count_from(Rank::Promotion),
+            ..Self::default()
+        };
+        for (argument, &parameter) in arguments.iter().zip(prototype.parameters) {
+            if let (Kind::Image(given, _), Kind::Image(expected, _)) = (types.kind(argument.ty), types.kind(parameter))
+            {
+                distance.other_image_types += usize::from(given != expected);
+            }
+            if let (Some((from, from_count)), Some((to, count))) =
+                (types.components(argument.ty), types.components(parameter))
+            {
+                distance.other_component_counts += usize::from(from_count != count);
+                distance.between_integer_and_float += usize::from(from.is_float() != to.is_float());
+                distance.narrowed += usize::from(to < from || to == Scalar::Half);
+            }
+        }
+        distance
+    }
+}
 
 impl Sema<'_> {
     #[cold]
-    pub(super) fn failed_call(&mut self, call: &Call, arguments: &[Argument], candidates: &[Candidate]) -> ExprId {
+    pub(super) fn report_failed_resolution(&mut self, call: &Call, overloads: &[Overload], query: &Query) {
+        let counterpart = self.matching_counterpart(query);
+        let error = self.resolution_error(call, overloads, query, counterpart);
+        self.reporter.submit(error);
+    }
+
+    fn resolution_error(
+        &self,
+        call: &Call,
+        overloads: &[Overload],
+        query: &Query,
+        counterpart: Option<&str>,
+    ) -> Diagnostic {
+        let (types, arguments, span) = (self.types(), &query.arguments[..], call.name.span);
         let name = self.quote(call.name.symbol);
         let given = self.type_list(call.arguments.iter().map(|&id| self.ty(id).unqualified()));
-        let (mut offered, mut switched_off): (Vec<_>, Vec<_>) =
-            candidates.iter().partition(|candidate| self.options.allows(candidate.overload.requirement));
-        // A `double` literal among `float`s is taken for a slip.
-        let has_float =
-            arguments.iter().any(|argument| matches!(self.types().components(argument.ty), Some((Scalar::Float, _))));
-        let meant = |(&argument, &id): (&Argument, &ExprId)| match self.float_suffix(id) {
+
+        let declared = self.declared_overloads(query).into_iter().flat_map(OverloadSet::iter);
+        let prototypes = declared.map(|id| self.declared_prototype(id)).chain(builtin_prototypes(overloads));
+        let (mut available, unavailable): (Vec<_>, Vec<_>) =
+            prototypes.partition(|it| self.options.allows(it.requirement));
+        let intended = self.intended_arguments(call, arguments);
+        available.sort_by_cached_key(|&prototype| Distance::of(prototype, &intended, types));
+        let nearest = available.first().map(|&prototype| Candidate::new(prototype, arguments, types));
+        let is_ambiguous = nearest.as_ref().is_some_and(|nearest| nearest.is_within(Rank::IncompatiblePointer));
+
+        // Other options may provide the function, or an overload that matches.
+        if let Some(&wanted) = unavailable.iter().min_by_key(|&&it| Distance::of(it, arguments, types)) {
+            if available.is_empty() {
+                return self.unmet_requirement(wanted.requirement, span, &name);
+            } else if !is_ambiguous && Candidate::new(wanted, arguments, types).is_within(Rank::Splat) {
+                return self.unmet_requirement(
+                    wanted.requirement,
+                    span,
+                    &format!("the overload of {name} for `({given})`"),
+                );
+            }
+        }
+
+        let mut error = if is_ambiguous && counterpart.is_none() {
+            let message = format!("ambiguous call to {name}: several overloads match `({given})`");
+            Diagnostic::new(&rules::AMBIGUOUS_CALL, span, message)
+        } else {
+            Diagnostic::new(&rules::NO_OVERLOAD, span, format!("no matching overload of {name} for `({given})`"))
+        };
+        if let Some(counterpart) = counterpart {
+            error.suggest(format!("use `{counterpart}`, which takes these types"), [(span, counterpart.to_owned())]);
+        } else if let Some(nearest) = nearest {
+            available.iter().take(MAX_CANDIDATES_SHOWN).for_each(|it| self.note_candidate(&mut error, call, it));
+            self.suggest_conversions(&mut error, call, &nearest);
+        }
+        error
+    }
+
+    /// The arguments as they were probably meant: beside a `float`, a `double` literal only lacks its suffix.
+    fn intended_arguments(&self, call: &Call, arguments: &[Argument]) -> Vec<Argument> {
+        let has_float = arguments.iter().any(|it| matches!(self.types().components(it.ty), Some((Scalar::Float, _))));
+        let intended = |(&argument, &id): (&Argument, &ExprId)| match self.float_suffix_edit(id) {
             Some(_) if has_float => Argument { ty: Type::FLOAT, ..argument },
             _ => argument,
         };
-        let meant: Vec<_> = arguments.iter().zip(&call.arguments).map(meant).collect();
-        offered.sort_by_cached_key(|candidate| {
-            self.distance(&self.candidate(candidate.overload, candidate.origin, &meant), &meant)
-        });
-        switched_off.sort_by_cached_key(|candidate| self.distance(candidate, arguments));
-        let is_ambiguous =
-            offered.first().is_some_and(|nearest| nearest.is_viable() && !nearest.ranks.contains(&Rank::Loose));
-        if let Some(wanted) = switched_off.first().filter(|wanted| {
-            offered.is_empty() || (wanted.ranks.iter().all(|&rank| rank < Rank::Splat) && !is_ambiguous)
-        }) {
-            let what = if offered.is_empty() { name } else { format!("{name} of `({given})`") };
-            self.require(wanted.overload.requirement, call.name.span, |_| what);
-            return self.invalid(call.span);
-        }
-        let twin = self.fitting_twin(call, arguments);
-        let mut error = match is_ambiguous && twin.is_none() {
-            true => Diagnostic::new(
-                &rules::AMBIGUOUS_CALL,
-                call.name.span,
-                format!("more than one {name} fits `({given})` equally well"),
-            ),
-            false => Diagnostic::new(&rules::NO_OVERLOAD, call.name.span, format!("no {name} takes `({given})`")),
-        };
-        for candidate in offered.iter().take(if twin.is_some() { 0 } else { MOST_SIGNATURES }) {
-            let parameters = self.type_list(candidate.overload.parameters.iter().copied());
-            let result = self.types().display(candidate.overload.result, &self.cx.names);
-            let text = format!("there is `{result} {}({parameters})`", &self.cx.names[call.name.symbol]);
-            match candidate.origin {
-                Origin::Declared(id) => error.label(self.unit.functions[id].span, text),
-                Origin::Library(_) => error.note(text),
-            };
-        }
-        match (twin, offered.first()) {
-            (Some(twin), _) => {
-                _ = error.suggest(format!("use `{twin}`, which takes these types"), [(call.name.span, twin.to_owned())])
-            }
-            (None, Some(nearest)) => self.suggest_conversions(&mut error, call, nearest),
-            (None, None) => {}
-        }
-        self.submit(error);
-        self.invalid(call.span)
+        arguments.iter().zip(&call.arguments).map(intended).collect()
     }
 
     fn type_list(&self, types: impl Iterator<Item = Type>) -> String {
-        types.map(|ty| self.types().display(ty, &self.cx.names)).collect::<Vec<_>>().join(", ")
+        types.map(|ty| self.types().display(ty, self.names)).collect::<Vec<_>>().join(", ")
     }
 
-    /// Orders candidates by how little would have to change, and by how little a change would lose.
-    fn distance(&self, candidate: &Candidate, arguments: &[Argument]) -> impl Ord + use<> {
-        let (types, parameters) = (self.types(), &candidate.overload.parameters);
-        let lanes = || {
-            arguments
-                .iter()
-                .zip(parameters)
-                .filter_map(|(argument, &ty)| Some((types.components(argument.ty)?, types.components(ty)?)))
+    fn note_candidate(&self, error: &mut Diagnostic, call: &Call, prototype: &Prototype) {
+        let (result, name) = (self.types().display(prototype.result, self.names), &self.names[call.name.symbol]);
+        let text = format!("candidate: `{result} {name}({})`", self.type_list(prototype.parameters.iter().copied()));
+        match prototype.origin {
+            Origin::Declared(id) => error.label(self.unit.functions[id].span, text),
+            Origin::Builtin(_) => error.note(text),
         };
-        let count = |rank: Rank| candidate.ranks.iter().filter(|&&found| found >= rank).count();
-        let arity = parameters.len().abs_diff(arguments.len());
-        let reshaped = lanes().filter(|(from, to)| from.1 != to.1).count();
-        let narrowed = lanes().filter(|(from, to)| to.0 < from.0 || to.0 == Scalar::Half).count();
-        let reclassed = lanes().filter(|(from, to)| from.0.is_float() != to.0.is_float()).count();
-        let kinds = arguments.iter().zip(parameters).map(|(argument, &ty)| (self.kind(argument.ty), self.kind(ty)));
-        let other_images = kinds
-            .filter(|pair| matches!(pair, (Kind::Image(given, _), Kind::Image(taken, _)) if given != taken))
-            .count();
-        (
-            other_images,
-            arity,
-            count(Rank::Impossible),
-            count(Rank::Loose),
-            reshaped,
-            reclassed,
-            narrowed,
-            count(Rank::Promotion),
-        )
     }
 
-    /// The integer or floating-point twin of the function, if it takes these arguments as they are.
-    fn fitting_twin(&mut self, call: &Call, arguments: &[Argument]) -> Option<&'static str> {
-        let name = &self.cx.names[call.name.symbol];
-        let twin = TWINS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|&(called, _)| called == name)?.1;
-        let Entry::Function(function) = builtins::find(twin)? else { return None };
-        let overloads = self.overloads(function);
-        let offered = overloads.iter().filter(|overload| self.options.allows(overload.requirement));
-        let candidates: Vec<_> =
-            offered.map(|overload| self.candidate(overload, Origin::Library(0), arguments)).collect();
-        best(candidates.iter())?.ranks.iter().all(|&rank| rank == Rank::Exact).then_some(twin)
+    /// The integer or floating-point counterpart of the function, if it matches the arguments exactly.
+    fn matching_counterpart(&mut self, query: &Query) -> Option<&'static str> {
+        let mut pairs = COUNTERPARTS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        let (_, counterpart) = pairs.find(|&(called, _)| called == &self.names[query.name])?;
+        let Entry::Function(function) = builtins::find(counterpart)? else { return None };
+        let overloads = self.builtins.overloads(function, self.options, &mut self.unit.types, self.names);
+        let mut prototypes = self.available_prototypes(&overloads, query);
+        prototypes.any(|prototype| prototype.matches_exactly(&query.arguments, self.types())).then_some(counterpart)
     }
 
     /// Offers the casts and `convert_` calls that would select `wanted`, if they are enough.
     fn suggest_conversions(&self, error: &mut Diagnostic, call: &Call, wanted: &Candidate) {
-        let (written, parameters) = (&self.ast.expr_lists[call.written], &wanted.overload.parameters);
+        if wanted.prototype.parameters.len() != call.arguments.len() {
+            return;
+        }
         let (mut edits, mut steps) = (Vec::new(), Vec::new());
-        for index in (0..written.len())
-            .filter(|&index| parameters.len() == written.len() && wanted.ranks[index] >= Rank::Promotion)
-        {
-            let (ast::Expr { kind, span }, to) = (self.ast.exprs[written[index]], parameters[index]);
-            let name = self.types().display(to, &self.cx.names);
-            if let (Kind::Image(_, given), Kind::Image(_, access)) =
-                (self.kind(self.ty(call.arguments[index])), self.kind(to))
+        for (index, (&rank, &to)) in wanted.ranks.iter().zip(wanted.prototype.parameters).enumerate() {
+            if rank < Rank::Promotion {
+                continue;
+            }
+            let argument = call.arguments[index];
+            if let (Kind::Image(_, given), Kind::Image(_, access)) = (self.kind(self.ty(argument)), self.kind(to))
                 && given != access
             {
                 error.help(format!("declare the image `{access}`"));
             }
-            let suffix = self.float_suffix(call.arguments[index]).filter(|_| to == Type::FLOAT);
-            match (self.types().components(self.ty(call.arguments[index])), self.types().components(to)) {
-                _ if suffix.is_some() => edits.extend(suffix),
-                (Some((_, 1)), Some((_, 1))) if matches!(kind, ast::ExprKind::Name(_) | ast::ExprKind::Number(_)) => {
-                    edits.push((span.before(), format!("({name})")));
+            match self.conversion_edits(argument, self.ast.expr_lists[call.syntax][index], to) {
+                Some(more) => {
+                    edits.extend(more);
+                    steps.push(format!("argument {} to {}", index + 1, self.show(to)));
                 }
-                (Some((_, 1)), Some(_)) => edits.extend(wrap(span, format!("({name})("), ")")),
-                (Some((_, from)), Some((_, to))) if from == to => {
-                    edits.extend(wrap(span, format!("convert_{name}("), ")"))
-                }
-                _ if wanted.ranks[index] >= Rank::Loose => return,
-                _ => continue,
+                None if rank >= Rank::IncompatiblePointer => return,
+                None => {}
             }
-            steps.push(format!("argument {} to `{name}`", index + 1));
         }
         if !edits.is_empty() {
             error.suggest(format!("convert {}", steps.join(" and ")), edits);
+        }
+    }
+
+    /// The edits that explicitly convert an arithmetic argument to `to`.
+    fn conversion_edits(&self, argument: ExprId, syntax: ast::ExprId, to: Type) -> Option<Vec<(Span, String)>> {
+        if let Some(suffix) = self.float_suffix_edit(argument).filter(|_| to == Type::FLOAT) {
+            return Some(vec![suffix]);
+        }
+        let (ast::Expr { kind, span }, name) = (self.ast.exprs[syntax], self.types().display(to, self.names));
+        let is_primary = matches!(kind, ast::ExprKind::Name(_) | ast::ExprKind::Number(_));
+        match (self.types().components(self.ty(argument))?.1, self.types().components(to)?.1) {
+            (1, 1) if is_primary => Some(vec![(span.before(), format!("({name})"))]),
+            (1, _) => Some(wrap(span, format!("({name})("), ")").into()),
+            (given, needed) if given == needed => Some(wrap(span, format!("convert_{name}("), ")").into()),
+            _ => None,
         }
     }
 }
