@@ -4,7 +4,7 @@ use crate::base::Interner;
 use crate::diagnostic::Diagnostics;
 use crate::source::SourceMap;
 
-/// Stages borrow this for each call and never hold it, so that a compilation can be cloned between two items.
+/// Stages borrow this for each call and never hold it, so that a compilation can be cloned between two declarations.
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     pub names: Interner,

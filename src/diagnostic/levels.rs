@@ -38,8 +38,8 @@ impl Levels {
     /// The names that stand for several rules.
     pub const GROUPS: [&str; 5] = ["all", "most", "extra", "unused", "everything"];
 
-    /// Whether the device refuses what `rule` warns of.
-    pub(super) fn is_refused(&self, rule: &Rule) -> bool {
+    /// Whether the device's compiler rejects what `rule` warns of.
+    pub(super) fn is_rejected_by_device(&self, rule: &Rule) -> bool {
         self.refused.iter().any(|name| covers(name, rule))
     }
 
@@ -47,7 +47,7 @@ impl Levels {
         if rule.class == Class::Error {
             return Level::Error;
         }
-        let is_strict = rule.class == Class::Strict || self.is_refused(rule);
+        let is_strict = rule.class == Class::Strict || self.is_rejected_by_device(rule);
         let mut enabled = is_strict || rule.default_level() != Level::Off;
         let mut is_error = is_strict || self.warnings_are_errors;
         for (_, change) in self.changes.iter().filter(|(name, _)| covers(name, rule)) {

@@ -27,7 +27,7 @@ pub struct Label {
     pub text: String,
 }
 
-/// A change to the source that answers a diagnostic.
+/// A change to the source that resolves a diagnostic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     /// Shown as the help line, and as the title of an editor's quick fix.
@@ -36,7 +36,7 @@ pub struct Fix {
     pub edits: Vec<(Span, String)>,
     /// Whether the program means the same afterwards under the current macros.
     pub is_automatic: bool,
-    /// Whether it does under any macros, so that the fix may be applied unseen. Only `fix::verify` sets this.
+    /// Whether it does under any macros, so that the fix may be applied without review. Only `fix::verify` sets this.
     pub keeps_meaning: bool,
 }
 
@@ -45,7 +45,7 @@ pub struct Diagnostic {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub message: String,
-    /// Its start gives the line and column. [`Span::NONE`] for a remark on the options.
+    /// Its start gives the line and column. [`Span::NONE`] for a diagnostic about the options.
     pub span: Span,
     /// The text under `span`; may be empty.
     pub caption: String,
@@ -75,7 +75,7 @@ impl Diagnostic {
         self
     }
 
-    /// Points at a related place. Does nothing for [`Span::NONE`].
+    /// Points at a related location. Does nothing for [`Span::NONE`].
     pub fn label(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
         if span != Span::NONE {
             self.labels.push(Label { span, text: text.into() });

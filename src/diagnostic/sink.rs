@@ -3,21 +3,21 @@
 use rustc_hash::FxHashSet;
 
 use super::{Class, Diagnostic, Level, Levels, Rule, Severity};
-use crate::source::{Pos, SourceMap, Span};
+use crate::source::{SourceLoc, SourceMap, Span};
 
 /// How many diagnostics are kept from macros, which can repeat an error millions of times in a small file.
 pub const MAX_FROM_MACROS: usize = 500_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
-    found: Vec<Diagnostic>,
+    reported: Vec<Diagnostic>,
     levels: Levels,
-    /// The levels that hold from each diagnostic pragma on, in reading order.
-    regions: Vec<(Pos, Levels)>,
+    /// The levels that hold from each diagnostic pragma on, in source order.
+    regions: Vec<(SourceLoc, Levels)>,
     errors: usize,
     /// How many came from macros, less those that are turned off everywhere.
     from_macros: usize,
-    /// The latest of those that are not kept.
+    /// Holds the latest diagnostic that is not kept, so that its reporter can still add labels to it.
     dropped: Option<Diagnostic>,
     stopped: bool,
 }
@@ -41,7 +41,7 @@ impl Diagnostics {
                 return self.dropped.insert(diagnostic);
             }
         }
-        self.found.push_mut(diagnostic)
+        self.reported.push_mut(diagnostic)
     }
 
     /// Whether some that may be shown were not kept. The caller must then stop the compilation.
@@ -55,18 +55,18 @@ impl Diagnostics {
         self.report(rule, span, message)
     }
 
-    /// Drops the diagnostics that `keep` refuses, which must be ones that an option could relax.
+    /// Drops the diagnostics for which `keep` is false, which must be ones that an option could relax.
     pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
-        self.found.retain(keep);
+        self.reported.retain(keep);
     }
 
     /// All that was kept, whatever its level.
     pub fn into_reported(self) -> Vec<Diagnostic> {
-        self.found
+        self.reported
     }
 
     pub fn is_empty(&self) -> bool {
-        self.found.is_empty()
+        self.reported.is_empty()
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -88,20 +88,20 @@ impl Diagnostics {
         self.regions.last().map_or(&self.levels, |(_, levels)| levels)
     }
 
-    /// Makes `levels` hold for all that is read after `pos`.
-    pub fn set_levels_from(&mut self, pos: Pos, levels: Levels) {
-        self.regions.push((pos, levels));
+    /// Makes `levels` hold for all that is read after `start`.
+    pub fn set_levels_from(&mut self, start: SourceLoc, levels: Levels) {
+        self.regions.push((start, levels));
     }
 
-    /// The diagnostics to show, in reading order, each at the severity that holds in its place.
+    /// The diagnostics to show, in source order, each at the severity that holds at its location.
     pub fn finish(self, sources: &SourceMap) -> Vec<Diagnostic> {
         // Pragmas from macros can stand out of order. No region starts before the one that it follows.
         let mut starts: Vec<Vec<u32>> = Vec::new();
-        for &(pos, _) in &self.regions {
-            starts.push(sources.reading_order(pos).max(starts.last().cloned().unwrap_or_default()));
+        for &(start, _) in &self.regions {
+            starts.push(sources.reading_order(start).max(starts.last().cloned().unwrap_or_default()));
         }
         let mut shown = Vec::new();
-        for mut diagnostic in self.found {
+        for mut diagnostic in self.reported {
             let order = sources.reading_order(diagnostic.span.start);
             let region = self.regions[..starts.partition_point(|start| *start <= order)].last();
             diagnostic.severity = match region.map_or(&self.levels, |(_, levels)| levels).level(diagnostic.rule) {
@@ -109,8 +109,8 @@ impl Diagnostics {
                 Level::Warning => Severity::Warning,
                 Level::Error => Severity::Error,
             };
-            if self.levels.is_refused(diagnostic.rule) {
-                diagnostic.note("the device refuses this");
+            if self.levels.is_rejected_by_device(diagnostic.rule) {
+                diagnostic.note("the device's compiler rejects this");
             }
             shown.push((order, diagnostic));
         }
@@ -119,9 +119,14 @@ impl Diagnostics {
         shown.dedup_by(|(a, later), (b, first)| a == b && later.message == first.message);
         // So does each use of a macro with an error in its body.
         let mut seen = FxHashSet::default();
-        let is_first = |found: &Diagnostic| {
-            let is_in_body = found.span.start.is_expanded() && found.rule.class == Class::Error;
-            !is_in_body || seen.insert((sources.spelling(found.span.start), found.message.clone(), found.notes.clone()))
+        let is_first = |diagnostic: &Diagnostic| {
+            let is_in_body = diagnostic.span.start.is_expanded() && diagnostic.rule.class == Class::Error;
+            !is_in_body
+                || seen.insert((
+                    sources.spelling(diagnostic.span.start),
+                    diagnostic.message.clone(),
+                    diagnostic.notes.clone(),
+                ))
         };
         shown.into_iter().map(|(_, diagnostic)| diagnostic).filter(is_first).collect()
     }

@@ -1,4 +1,4 @@
-//! The preprocessor, parser and checker, in step.
+//! Runs the preprocessor, parser and checker together, one external declaration at a time.
 
 use std::sync::Arc;
 

@@ -1,151 +1,173 @@
-//! Reads the headers that many compilations begin with only once.
+//! Parses only once the headers that many translation units begin with.
 //!
-//! A source's [`Lead`] is the directives before its first token. Each time the preprocessor comes back to the lead
-//! from a header, and the parser is between two items, the front end is cloned. A later compilation takes up the
-//! furthest such *preamble* whose directives its own lead begins with, if the options and the folder are the same and
-//! every file still has the same contents. Comments between the directives, the source's name and all that follows may
-//! differ: the source is swapped in under the preamble, and the positions in its directives move with it.
+//! Each time that the preprocessor returns from a header to the source's [`LeadingDirectives`], and the parser is
+//! between two external declarations, the front end is cloned. Like clangd, this calls the clone a *preamble*. A later
+//! compilation resumes from the longest preamble whose directives it begins with, if the options and the folder are the
+//! same and every file still has the same contents. Comments between the directives, the source's name and all that
+//! follows may differ: the new source replaces the old one in the clone, and the locations in its directives move.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{FrontEnd, Settings, Source};
-use crate::preprocess::Lead;
+use crate::preprocess::LeadingDirectives;
 use crate::source::FileProvider;
 
-/// A clone costs about as much as reading this fraction of the source again.
-const CLONE_COST: usize = 64;
+/// Cloning a front end costs about as much as reading one part in this many of its source again.
+const CLONE_COST_DIVISOR: usize = 64;
 /// What the smallest preamble counts for, in bytes.
-const LEAST_WEIGHT: usize = 16 << 10;
+const MIN_WEIGHT: usize = 16 << 10;
 
-/// The preambles that were used last. Any number of threads can share them.
+/// A cache of the most recently used preambles. Any number of threads can share it.
 pub struct Preambles {
     start: fn(&Settings) -> FrontEnd,
     budget: usize,
-    /// Those to drop first come first. Each comes before those that it was built on.
-    kept: Mutex<Vec<Arc<Preamble>>>,
+    /// In the order of eviction. Each comes before the shorter ones that it extends.
+    cached: Mutex<Vec<Arc<Preamble>>>,
 }
 
 struct Preamble {
-    origin: Arc<Origin>,
-    /// How many of the lead's directives have been read.
+    /// That of the compilation which it was cloned from.
+    key: Arc<Key>,
+    /// How many of the leading directives have been read.
     directives: usize,
     /// The bytes of source that only it keeps in memory.
     weight: usize,
     front_end: FrontEnd,
 }
 
-/// The compilation that a preamble was taken from.
-struct Origin {
+/// What decides whether a compilation can resume from a preamble.
+struct Key {
     settings: Settings,
     /// The sources before the last, which a preamble holds whole.
     earlier: Vec<Source>,
+    /// The path and the directives of the last source.
     path: Arc<Path>,
-    lead: Lead,
+    leading: LeadingDirectives,
 }
 
 impl Preambles {
-    /// `start` makes a front end with no source yet. What is kept stands for about `budget` bytes of source.
+    /// `start` makes a front end with no source yet. The cache holds about `budget` bytes of source.
     pub fn new(start: fn(&Settings) -> FrontEnd, budget: usize) -> Self {
-        Self { start, budget, kept: Mutex::default() }
+        Self { start, budget, cached: Mutex::default() }
     }
 
-    /// A front end for `sources` that has read the headers of the last one's lead, and perhaps one item more. Call it
-    /// within [`on_deep_stack`](super::on_deep_stack).
+    /// A front end for `sources` that has read the headers of the last one's leading directives, and perhaps one
+    /// declaration more. Call it within [`on_deep_stack`](super::on_deep_stack).
     pub fn front_end(&self, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> FrontEnd {
         let fresh = || (self.start)(settings).with_sources(sources);
-        let has_host_string = sources.iter().any(|source| source.origin.is_some());
-        let Some((last, earlier)) = sources.split_last().filter(|_| !has_host_string) else { return fresh() };
-        let Some(lead) = Lead::new(&last.text) else { return fresh() };
-        let origin =
-            Arc::new(Origin { settings: settings.clone(), earlier: earlier.into(), path: last.path.clone(), lead });
-        let resumed = self.resume(&origin, files);
-        let mut saved = resumed.as_ref().map_or(0, |front_end| front_end.preprocessor.bytes_included());
+        let Some(key) = Key::new(settings, sources).map(Arc::new) else { return fresh() };
+        let resumed = self.resume(&key, files);
+        let mut bytes_cached = resumed.as_ref().map_or(0, |front_end| front_end.preprocessor.bytes_included());
         let mut front_end = resumed.unwrap_or_else(fresh);
-        while front_end.preprocessor.is_within(&origin.lead, &front_end.cx) {
-            if !front_end.run_directives(files) {
-                if front_end.step(files) {
-                    continue;
-                }
-                break;
-            }
+        while let Some(directives) = read_next_header(&mut front_end, &key.leading, files) {
             let bytes = front_end.preprocessor.bytes_included();
-            let Some(directives) = front_end.preprocessor.directives_read(&origin.lead, &front_end.cx) else { break };
-            if bytes - saved > bytes / CLONE_COST {
-                let weight = (bytes - saved + bytes / CLONE_COST).max(LEAST_WEIGHT);
-                if !self.keep(Preamble { origin: origin.clone(), directives, weight, front_end: front_end.clone() }) {
+            let (gain, cost) = (bytes - bytes_cached, bytes / CLONE_COST_DIVISOR);
+            if gain > cost {
+                let weight = (gain + cost).max(MIN_WEIGHT);
+                if !self.insert(Preamble { key: key.clone(), directives, weight, front_end: front_end.clone() }) {
                     break;
                 }
-                saved = bytes;
+                bytes_cached = bytes;
             }
         }
         front_end
     }
 
-    fn resume(&self, origin: &Origin, files: &dyn FileProvider) -> Option<FrontEnd> {
-        let fitting = origin.promote_fitting(&mut self.lock());
-        let Preamble { origin: old, directives, front_end, .. } = &**fitting.iter().find(|preamble| {
-            let is_current = preamble.is_current(origin, files);
-            if !is_current {
-                self.lock().retain(|kept| !Arc::ptr_eq(kept, preamble));
+    /// A clone of the longest preamble that matches `key`. It evicts the longer ones whose files have changed.
+    fn resume(&self, key: &Key, files: &dyn FileProvider) -> Option<FrontEnd> {
+        let matching = key.touch_matching(&mut self.lock());
+        for preamble in matching {
+            if preamble.is_up_to_date(key, files) {
+                let mut resumed = preamble.front_end.clone();
+                let FrontEnd { preprocessor, cx, .. } = &mut resumed;
+                preprocessor.swap_source(
+                    cx,
+                    key.path.clone(),
+                    &preamble.key.leading,
+                    &key.leading,
+                    preamble.directives,
+                )?;
+                return Some(resumed);
             }
-            is_current
-        })?;
-        let mut resumed = front_end.clone();
-        let FrontEnd { preprocessor, cx, .. } = &mut resumed;
-        preprocessor.swap_source(cx, origin.path.clone(), &old.lead, &origin.lead, *directives)?;
-        Some(resumed)
+            self.lock().retain(|cached| !Arc::ptr_eq(cached, &preamble));
+        }
+        None
     }
 
-    /// Returns false if another thread was first. What this one goes on to read would then keep a second copy alive.
-    fn keep(&self, preamble: Preamble) -> bool {
-        let (mut kept, origin) = (self.lock(), preamble.origin.clone());
-        if kept.iter().any(|other| other.directives == preamble.directives && other.fits(&origin)) {
+    /// Returns false if another thread has cached the same preamble. Longer ones from this thread would then keep a
+    /// second copy of its text alive.
+    fn insert(&self, preamble: Preamble) -> bool {
+        let (mut cached, key) = (self.lock(), preamble.key.clone());
+        if cached.iter().any(|other| other.directives == preamble.directives && other.matches(&key)) {
             return false;
         }
-        kept.push(Arc::new(preamble));
+        cached.push(Arc::new(preamble));
         // Those in use stay, however large they are.
-        let others = kept.len() - origin.promote_fitting(&mut kept).len();
-        let mut weight: usize = kept.iter().map(|preamble| preamble.weight).sum();
-        let excess = kept[..others].iter().take_while(|preamble| {
-            weight -= preamble.weight;
-            weight + preamble.weight > self.budget
-        });
-        let excess = excess.count();
-        let dropped: Vec<_> = kept.drain(..excess).collect();
-        drop((kept, dropped));
+        let evictable = cached.len() - key.touch_matching(&mut cached).len();
+        let mut weight: usize = cached.iter().map(|preamble| preamble.weight).sum();
+        let mut evicted = 0;
+        while weight > self.budget && evicted < evictable {
+            weight -= cached[evicted].weight;
+            evicted += 1;
+        }
+        // Freeing a front end takes long, so the lock is released first.
+        let evicted: Vec<_> = cached.drain(..evicted).collect();
+        drop((cached, evicted));
         true
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<Arc<Preamble>>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        self.cached.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Origin {
-    /// Moves the preambles that fit to the end, and returns them, furthest first.
-    fn promote_fitting(&self, kept: &mut Vec<Arc<Preamble>>) -> Vec<Arc<Preamble>> {
-        let mut fitting: Vec<_> = kept.extract_if(.., |preamble| preamble.fits(self)).collect();
-        fitting.sort_by_key(|preamble| std::cmp::Reverse(preamble.directives));
-        kept.extend(fitting.iter().cloned());
-        fitting
+/// Runs `front_end` until it returns from a header to `leading`, and tells how many of those directives it has read.
+fn read_next_header(front_end: &mut FrontEnd, leading: &LeadingDirectives, files: &dyn FileProvider) -> Option<usize> {
+    while front_end.preprocessor.is_within(leading, &front_end.cx) {
+        if front_end.run_directives(files) {
+            return front_end.preprocessor.directives_read(leading, &front_end.cx);
+        }
+        if !front_end.step(files) {
+            break;
+        }
+    }
+    None
+}
+
+impl Key {
+    /// `None` where no preamble can serve. A host string cannot replace another, as each has its own map to its file.
+    fn new(settings: &Settings, sources: &[Source]) -> Option<Self> {
+        let (last, earlier) = sources.split_last().filter(|_| sources.iter().all(|source| source.origin.is_none()))?;
+        let leading = LeadingDirectives::new(&last.text)?;
+        Some(Self { settings: settings.clone(), earlier: earlier.into(), path: last.path.clone(), leading })
+    }
+
+    /// Marks the preambles that match as the most recently used, and returns them, longest first.
+    fn touch_matching(&self, cached: &mut Vec<Arc<Preamble>>) -> Vec<Arc<Preamble>> {
+        let mut matching: Vec<_> = cached.extract_if(.., |preamble| preamble.matches(self)).collect();
+        matching.sort_by_key(|preamble| std::cmp::Reverse(preamble.directives));
+        cached.extend(matching.iter().cloned());
+        matching
+    }
+
+    /// The paths that a preamble keeps, as text: `./a` equals `a` as a path, but shows differently in diagnostics.
+    fn paths(&self) -> impl Iterator<Item = &OsStr> {
+        self.earlier.iter().map(|source| &*source.path).chain(self.path.parent()).map(Path::as_os_str)
     }
 }
 
 impl Preamble {
-    fn fits(&self, new: &Origin) -> bool {
-        // Equal paths may be spelt differently, and the spelling shows.
-        fn spelling(origin: &Origin) -> impl Iterator<Item = &std::ffi::OsStr> {
-            origin.earlier.iter().map(|source| &*source.path).chain(origin.path.parent()).map(Path::as_os_str)
-        }
-        let old = &*self.origin;
-        new.lead.begins_like(&old.lead, self.directives)
+    fn matches(&self, new: &Key) -> bool {
+        let old = &*self.key;
+        new.leading.begins_like(&old.leading, self.directives)
             && old.settings == new.settings
-            && spelling(old).eq(spelling(new))
+            && old.paths().eq(new.paths())
     }
 
-    fn is_current(&self, new: &Origin, files: &dyn FileProvider) -> bool {
-        self.origin.earlier.iter().zip(&new.earlier).all(|(old, new)| old.text == new.text)
+    fn is_up_to_date(&self, new: &Key, files: &dyn FileProvider) -> bool {
+        self.key.earlier.iter().zip(&new.earlier).all(|(old, new)| old.text == new.text)
             && self.front_end.preprocessor.would_read_the_same(files)
     }
 }

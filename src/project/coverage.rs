@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::KERNEL_NEVER_COMPILED;
 use crate::driver::{BuildLog, Source};
 use crate::hir::TranslationUnit;
-use crate::source::{FileProvider, FileRange, SourceLoc, SourceMap, Span};
+use crate::source::{FileProvider, FileRange, SourceLoc, SourceMap};
 
 /// No kernel fits in fewer bytes.
 const SHORTEST_KERNEL: usize = "kernel void k(){}".len();
@@ -137,7 +137,6 @@ impl Conditional {
 /// The warnings for `kernels`, which are in order and in one text that starts at `start`. Those under `#if 0` get none.
 pub(super) fn warnings(kernels: &[SkippedKernel], start: SourceLoc) -> Vec<Diagnostic> {
     let Some(text) = kernels.first().map(|kernel| &kernel.source.text[..]) else { return Vec::new() };
-    let span = |bytes: Range<usize>| -> Span { SourceLoc(start.0 + bytes.start as u32).spanning(bytes.len()) };
     let (mut directives, mut open) = (directives(text).peekable(), Vec::<Conditional>::new());
     let mut warnings = Vec::new();
     for kernel in kernels {
@@ -160,10 +159,11 @@ pub(super) fn warnings(kernels: &[SkippedKernel], start: SourceLoc) -> Vec<Diagn
 
         let mut message = format!("kernel `{}` is never compiled", String::from_utf8_lossy(&text[kernel.name.clone()]));
         message.extend((!macros.is_empty()).then(|| format!(": it depends on {}", list(macros, "and"))));
-        let warning = warnings.push_mut(Diagnostic::new(&KERNEL_NEVER_COMPILED, span(kernel.name.clone()), message));
+        let warning =
+            warnings.push_mut(Diagnostic::new(&KERNEL_NEVER_COMPILED, start.span_of(kernel.name.clone()), message));
         match deciding.first() {
             Some(conditional) => warning
-                .label(span(conditional.current().bytes(text)), "every program skips this group")
+                .label(start.span_of(conditional.current().bytes(text)), "every program skips this group")
                 .help("add a variant, program or device that enables it, or list the file under `exclude`"),
             None => {
                 warning.help("no source includes this fragment: add a variant that does, or list it under `exclude`")

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use crate::driver::Crash;
 use crate::options::OptionError;
 
-/// A fault in a config or in options, or a file that cannot be read. Displays as its location and message.
+/// An invalid config or option, or a file that cannot be read. Displays as its location and message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     pub location: Option<Location>,
     pub message: String,
     pub help: Option<String>,
-    /// Whether the fault is clspir's own.
+    /// Whether it is a bug in clspir.
     pub is_crash: bool,
 }
 

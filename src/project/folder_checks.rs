@@ -34,7 +34,7 @@ impl Workspace {
             }
             let warnings = |start: SourceLoc| {
                 let warn = |(key, (pattern, bytes)): (&str, (&str, std::ops::Range<usize>))| {
-                    let span = SourceLoc(start.0 + bytes.start as u32).spanning(bytes.len());
+                    let span = start.span_of(bytes);
                     let message = format!("the pattern `{pattern}` under `{key}` matches no file");
                     let mut warning = Diagnostic::new(&UNMATCHED_PATTERN, span, message);
                     warning.help("patterns start at the config's folder; hidden files and those that git ignores are not searched");

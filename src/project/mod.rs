@@ -70,13 +70,13 @@ fn read_text(path: &Path, files: &dyn FileProvider) -> Result<Option<String>, Er
         Err(error) => return Err(Error::unreadable(path, error)),
     };
     let bytes = without_bom(&bytes);
-    let refusal =
+    let unusable =
         |cause, offset| Error::new(cause).with_help("save it as UTF-8").at(Location::new(path, bytes, offset));
     let text = String::from_utf8_lossy(bytes);
     match str::from_utf8(bytes) {
-        _ if is_wide(bytes) => Err(refusal("this file is saved as UTF-16 or UTF-32", 0)),
+        _ if is_wide(bytes) => Err(unusable("this file is saved as UTF-16 or UTF-32", 0)),
         Err(error) if !(path.ends_with(CONFIG) && lost_only_comments(&text)) => {
-            Err(refusal("this file is not UTF-8", error.valid_up_to()))
+            Err(unusable("this file is not UTF-8", error.valid_up_to()))
         }
         _ => Ok(Some(text.into_owned())),
     }

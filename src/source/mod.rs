@@ -35,6 +35,11 @@ impl SourceLoc {
     pub fn spanning(self, len: usize) -> Span {
         Span { start: self, end: SourceLoc(self.0 + len as u32) }
     }
+
+    /// The span of `bytes` of the text that starts here.
+    pub fn span_of(self, bytes: std::ops::Range<usize>) -> Span {
+        Self(self.0 + bytes.start as u32).spanning(bytes.len())
+    }
 }
 
 /// From the start of one token to the end of another. The two may lie in different files or expansions.

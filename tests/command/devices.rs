@@ -73,7 +73,7 @@ fn what_a_device_refuses_is_an_error_there() {
     for (device, status) in NAMES.into_iter().zip([1, 1, 1, 0, 1, 1, 0, 0]) {
         folder.run(&format!("check --device={device} a.cl")).says(status, "L0301");
     }
-    folder.run("build -w --device=pocl a.cl").says(1, "the device refuses this");
+    folder.run("build -w --device=pocl a.cl").says(1, "compiler rejects this");
     folder.run("check --device=pocl -Wno-error=recursion a.cl").says(0, "warning[L0301]");
 }
 

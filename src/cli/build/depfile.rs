@@ -7,22 +7,22 @@ use crate::cli::Failure;
 #[derive(Debug, clap::Args)]
 #[group(id = "depfiles")]
 pub struct Arguments {
-    /// Write a depfile, named as the output with .d; also spelt -MD
+    /// Write a depfile, named as the output with .d; also spelled -MD
     #[arg(long)]
     dependencies: bool,
-    /// Write only the depfile, to standard output unless -MF or -o names a file; also spelt -M and -MM
+    /// Write only the depfile, to standard output unless -MF or -o names a file; also spelled -M and -MM
     #[arg(long, conflicts_with_all = ["text", "bundle"])]
     only_dependencies: bool,
-    /// Write a depfile with this name; also spelt -MF
+    /// Write a depfile with this name; also spelled -MF
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
-    /// The target of the depfile's rule, as Make spells it, instead of the outputs; also spelt -MT
+    /// The target of the depfile's rule, in the syntax of Make, instead of the outputs; also spelled -MT
     #[arg(long, value_name = "TARGET")]
     depfile_target: Vec<String>,
-    /// The same, but escaped for Make; also spelt -MQ
+    /// The same, but escaped for Make; also spelled -MQ
     #[arg(long, value_name = "TARGET")]
     quoted_depfile_target: Vec<PathBuf>,
-    /// Give each header an empty rule, so that Make goes on when it is deleted; also spelt -MP
+    /// Give each header an empty rule, so that Make goes on when it is deleted; also spelled -MP
     #[arg(long)]
     phony_headers: bool,
 }

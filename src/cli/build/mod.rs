@@ -39,7 +39,7 @@ pub struct Arguments {
     /// With -E, leave out the line markers
     #[arg(short = 'P', requires = "preprocess")]
     plain: bool,
-    /// With -E, print the macros instead; also spelt -dM
+    /// With -E, print the macros instead; also spelled -dM
     #[arg(long, requires = "preprocess")]
     macros: bool,
     /// Write the targets of --offload as one clang offload bundle

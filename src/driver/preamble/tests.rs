@@ -38,7 +38,7 @@ const DIRECTIVES: &[&str] = &[
     "#line 50 \"other.cl\"",
     "#pragma OPENCL FP_CONTRACT OFF",
     "#pragma clang diagnostic ignored \"-Wmacro-redefined\"",
-    "#warning lead",
+    "#warning leading",
 ];
 
 const GAPS: &[&str] = &["", "", "", "\n", "  ", "// note\n", "/* a\n b */ ", "\r\n", "/* é */", "/* /* */\n"];
@@ -83,12 +83,12 @@ fn sharing_changes_nothing() {
         let mut pick = |texts: &[&'static str]| *rng.choice(texts).unwrap();
         let mut files = MemoryFiles::default();
         HEADERS.iter().for_each(|(path, texts)| files.insert(path, pick(texts)));
-        let mut lead: Vec<_> = (0..4).map(|_| pick(DIRECTIVES)).collect();
+        let mut leading: Vec<_> = (0..4).map(|_| pick(DIRECTIVES)).collect();
         let (preambles, mut rng) = (Preambles::new(counted_start, 100 << 10), Rng::with_seed(!seed));
         let usual = rng.choice(&all_settings).unwrap();
         for _ in 0..12 {
             match rng.u8(..12) {
-                0..3 => lead[rng.usize(1..4)] = rng.choice(DIRECTIVES).unwrap(),
+                0..3 => leading[rng.usize(1..4)] = rng.choice(DIRECTIVES).unwrap(),
                 3 => {
                     let (path, texts) = rng.choice(HEADERS).unwrap();
                     files.insert(path, *rng.choice(*texts).unwrap());
@@ -97,7 +97,7 @@ fn sharing_changes_nothing() {
                 _ => {}
             }
             let mut text = if rng.u8(..8) == 0 { "\u{feff}".to_owned() } else { String::new() };
-            for line in lead[..rng.usize(2..=4)].iter().flat_map(|lines| lines.split_inclusive('\n')) {
+            for line in leading[..rng.usize(2..=4)].iter().flat_map(|lines| lines.split_inclusive('\n')) {
                 text.extend([
                     if text.ends_with("\\\n") { "" } else { rng.choice(GAPS).unwrap() },
                     line.trim_end(),
@@ -143,7 +143,7 @@ fn a_common_beginning_is_read_once() {
 fn what_is_kept_stays_within_the_budget() {
     let mut files = MemoryFiles::default();
     files.insert("a.h", "void f() {}");
-    let (preambles, settings) = (Preambles::new(FrontEnd::new, 4 * super::LEAST_WEIGHT), settings(""));
+    let (preambles, settings) = (Preambles::new(FrontEnd::new, 4 * super::MIN_WEIGHT), settings(""));
     for number in 0..20 {
         let sources = [source("a.cl", format!("#define N {number}\n#include \"a.h\"\n"))];
         preambles.front_end(&settings, &sources, &files).check(&files);

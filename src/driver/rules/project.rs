@@ -10,7 +10,7 @@ rules! {
         bad "// command: build . -o out\nstatic inline int twice(int x) { return 2 * x; }\n",
         good "// command: build . -o out\nint twice(int x) { return 2 * x; }\n";
 
-    /// A pattern of `clspir.toml` matches no file in the config's folder, so it has no effect. It is misspelt, or its
+    /// A pattern of `clspir.toml` matches no file in the config's folder, so it has no effect. It is misspelled, or its
     /// files have moved or are ignored by git.
     UNMATCHED_PATTERN = Warning "W0831" "unmatched-pattern",
         bad "// command: check .\n// config: files = [{ match = '*.c1', options = '-Wall' }]\nkernel void k() {}\n",

@@ -1,4 +1,4 @@
-//! Finds the comments that start with `clspir:`, and the code that each stands by.
+//! Finds the comments that start with `clspir:`, and the code that each applies to.
 
 use std::ops::Range;
 
@@ -34,10 +34,10 @@ pub fn find(text: &[u8]) -> Vec<Comment> {
             [b'/', b'/', ..] => [line_end(text, at); 2].into(),
             [b'/', b'*', ..] => comment_end(text, at + 2, drop).map_or([text.len(); 2].into(), |end| (end - 2, end)),
             &[byte, ..] => {
-                let is_mark_of_encoding = at < 3 && text.starts_with("\u{feff}".as_bytes());
+                let is_byte_order_mark = at < 3 && text.starts_with("\u{feff}".as_bytes());
                 if byte == b'\n' || byte == b'\r' {
                     code_on_line = None;
-                } else if !byte.is_ascii_whitespace() && byte != b'\\' && !is_mark_of_encoding {
+                } else if !byte.is_ascii_whitespace() && byte != b'\\' && !is_byte_order_mark {
                     code_on_line = Some(at);
                     found[waiting..].iter_mut().for_each(|comment| comment.code = code_on_line);
                     waiting = found.len();
@@ -50,9 +50,9 @@ pub fn find(text: &[u8]) -> Vec<Comment> {
             }
             [] => break,
         };
-        let lead =
+        let decoration =
             text[at + 2..inner_end].iter().take_while(|byte| byte.is_ascii_whitespace() || b"/*!".contains(byte));
-        let words = at + 2 + lead.count()..inner_end;
+        let words = at + 2 + decoration.count()..inner_end;
         if text[words.clone()].starts_with(MARK) {
             found.push(Comment { words, code: code_on_line });
             waiting = if code_on_line.is_some() { found.len() } else { waiting };
