@@ -1,89 +1,27 @@
-//! A place in one file, and the steps from there to the next token.
+//! Reads the tokens of one file (C99 5.1.1.2, phases 1 to 3).
 
 use super::characters::{self, is_blank, is_newline};
-use super::scan::{self, Class, Scanned};
-use super::{Token, TokenFlags, TokenKind, rules, skip};
-use crate::base::Interner;
+use super::scan::{self, Scanned};
+use super::{Token, TokenFlags, TokenKind, bulk, rules, skip};
+use crate::base::{Interner, Symbol};
 use crate::context::Context;
 use crate::source::{SourceLoc, Span, Text, is_wide, without_bom};
 
 #[derive(Clone, Debug, Default)]
 pub struct Lexer {
     text: Text,
-    /// The position of the file's first byte.
+    /// The location of the file's first byte.
     start: SourceLoc,
-    place: Place,
-    has_met_null: bool,
+    cursor: Cursor,
+    has_reported_null: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
-    at: usize,
-    /// What has been stepped over since the last token.
-    spacing: TokenFlags,
-}
-
-impl Place {
-    /// The next token, if it is plain and only plain blanks come before it.
-    #[inline(always)]
-    fn quick<const CROSSES_LINES: bool>(
-        &mut self,
-        text: &[u8],
-        start: SourceLoc,
-        names: &mut Interner,
-    ) -> Option<Token> {
-        // One space is so common and so hard to predict that it gets no branch.
-        let is_space = *text.get(self.at)? == b' ';
-        self.at += usize::from(is_space);
-        self.spacing |= if is_space { TokenFlags::AFTER_SPACE } else { TokenFlags::empty() };
-        loop {
-            let rest = text.get(self.at..)?;
-            match (scan::CLASSES[usize::from(*rest.first()?)], rest[0]) {
-                (Class::Separator(kind), _) => {
-                    return Some(self.take(Scanned { kind, flags: TokenFlags::empty(), text: None, len: 1 }, start));
-                }
-                (Class::Usual, _) => return Some(self.take(scan::plain(rest, names)?, start)),
-                (_, b'\n' | b'\r') if CROSSES_LINES => self.spacing = TokenFlags::STARTS_LINE,
-                (_, b' ' | b'\t') => self.spacing |= TokenFlags::AFTER_SPACE,
-                _ => return None,
-            }
-            // Indentation goes eight bytes at a time.
-            let spaces = |&bytes| (u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
-            self.at += 1 + rest[1..].first_chunk().map_or(0, spaces) as usize;
-        }
-    }
-
-    /// Moves quick tokens to `out` until it has `len` of them. Returns false if the last one is not wanted.
-    /// This is the innermost loop of the whole front end: on its own, and on a copy, it keeps its state in registers.
-    #[inline(never)]
-    fn take_quickly(
-        &mut self,
-        text: &[u8],
-        start: SourceLoc,
-        names: &mut Interner,
-        out: &mut Vec<Token>,
-        len: usize,
-        is_wanted: impl Fn(Token) -> bool,
-    ) -> bool {
-        let (mut place, mut goes_on) = (*self, true);
-        while goes_on
-            && out.len() < len
-            && let Some(Token { kind, flags, text, span }) = place.quick::<true>(text, start, names)
-        {
-            goes_on = is_wanted(Token { kind, flags, text, span });
-            out.push(Token { kind, flags, text, span });
-        }
-        *self = place;
-        goes_on
-    }
-
-    /// Steps over a token of the file that starts at `start`.
-    #[inline(always)]
-    fn take(&mut self, Scanned { kind, flags, text, len }: Scanned, start: SourceLoc) -> Token {
-        let span = SourceLoc(start.0 + self.at as u32).spanning(len);
-        self.at += len;
-        Token { kind, flags: flags | std::mem::take(&mut self.spacing), text, span }
-    }
+pub(super) struct Cursor {
+    /// The offset of the next byte.
+    pub at: usize,
+    /// The white space since the last token.
+    pub spacing: TokenFlags,
 }
 
 impl Lexer {
@@ -97,43 +35,49 @@ impl Lexer {
         } else {
             text.len() - without_bom(&text).len()
         };
-        Self { text, start, place: Place { at, spacing: TokenFlags::STARTS_LINE }, has_met_null: false }
+        Self { text, start, cursor: Cursor { at, spacing: TokenFlags::STARTS_LINE }, has_reported_null: false }
     }
 
     pub fn pos(&self) -> SourceLoc {
-        self.span(self.place.at, self.place.at).start
+        self.span(self.cursor.at, self.cursor.at).start
     }
 
     /// The next token, or `End` at the end of the file.
     pub fn next(&mut self, cx: &mut Context) -> Token {
-        let quick = self.place.quick::<true>(&self.text, self.start, &mut cx.names);
-        quick.unwrap_or_else(|| self.careful::<true>(cx))
+        self.token::<true>(cx)
     }
 
     /// The next token, or `End` at the end of the line.
     pub fn next_on_line(&mut self, cx: &mut Context) -> Token {
-        let quick = self.place.quick::<false>(&self.text, self.start, &mut cx.names);
-        quick.unwrap_or_else(|| self.careful::<false>(cx))
+        self.token::<false>(cx)
     }
 
-    /// Moves tokens to `out` until it has `len` of them, or returns the first that is not wanted.
+    /// Appends tokens to `out` until it has `len` of them. Stops sooner before a name for which `is_ordinary` is false,
+    /// and before anything else that needs [`Self::next`].
     #[inline]
-    pub fn take_while(
+    pub fn ordinary_tokens(
         &mut self,
-        cx: &mut Context,
+        names: &mut Interner,
         out: &mut Vec<Token>,
         len: usize,
-        is_wanted: impl Fn(Token) -> bool,
-    ) -> Option<Token> {
-        while self.place.take_quickly(&self.text, self.start, &mut cx.names, out, len, &is_wanted) {
-            if out.len() == len {
-                return None;
-            }
-            if !is_wanted(*out.push_mut(self.careful::<true>(cx))) {
-                break;
-            }
-        }
-        out.pop()
+        is_ordinary: impl Fn(Symbol) -> bool,
+    ) {
+        bulk::tokens(&mut self.cursor, (&self.text, self.start), names, (out, len), is_ordinary);
+    }
+
+    /// Steps over the whole lines that start with `first`, the token read last, and need no preprocessing. Returns their
+    /// text without the last line break.
+    #[inline]
+    pub fn ordinary_lines(
+        &mut self,
+        first: Token,
+        names: &mut Interner,
+        is_ordinary: impl Fn(Symbol) -> bool,
+    ) -> Option<&[u8]> {
+        let start = (first.span.start.0 - self.start.0) as usize;
+        let end = bulk::lines_end(&self.text, start, names, is_ordinary)?;
+        self.go_to_end_of_line(end);
+        Some(&self.text[start..end])
     }
 
     /// Steps up to the next token and returns its first byte.
@@ -143,54 +87,54 @@ impl Lexer {
 
     /// Steps back to before the token that was read last.
     pub fn unread(&mut self, token: Token) {
-        self.place.at = (token.span.start.0 - self.start.0) as usize;
-        self.place.spacing = token.flags & TokenFlags::SPACING;
+        self.cursor.at = (token.span.start.0 - self.start.0) as usize;
+        self.cursor.spacing = token.flags & TokenFlags::SPACING;
     }
 
     /// Goes on from the end of a line, at this offset.
     pub fn go_to_end_of_line(&mut self, offset: usize) {
-        self.place = Place { at: offset, spacing: TokenFlags::empty() };
+        self.cursor = Cursor { at: offset, spacing: TokenFlags::empty() };
     }
 
     /// Reads `<name>` or `"name"`, in which nothing is an escape or a comment, and returns it with its delimiters.
     pub fn header_name(&mut self, cx: &mut Context) -> Option<(String, Span)> {
         let open @ (b'<' | b'"') = self.skip_space::<false>(cx)? else { return None };
         let close = if open == b'<' { b'>' } else { open };
-        let (mut name, mut at) = (vec![open], self.place.at + 1);
+        let (mut name, mut at) = (vec![open], self.cursor.at + 1);
         while name.len() == 1 || name.last() != Some(&close) {
             let byte;
             (byte, at) = characters::byte(&self.text, at).filter(|&(byte, _)| !is_newline(byte))?;
             name.push(byte);
         }
-        let span = self.span(self.place.at, at);
-        (self.place.at, self.place.spacing) = (at, TokenFlags::empty());
+        let span = self.span(self.cursor.at, at);
+        (self.cursor.at, self.cursor.spacing) = (at, TokenFlags::empty());
         Some((String::from_utf8_lossy(&name).into_owned(), span))
     }
 
     /// Reads the rest of the line as free text.
     pub fn rest_of_line(&mut self) -> String {
         let mut line = Vec::new();
-        while let Some((byte, end)) = characters::byte(&self.text, self.place.at).filter(|&(byte, _)| !is_newline(byte))
+        while let Some((byte, end)) = characters::byte(&self.text, self.cursor.at).filter(|&(byte, _)| !is_newline(byte))
         {
             line.push(byte);
-            self.place.at = end;
+            self.cursor.at = end;
         }
         String::from_utf8_lossy(line.trim_ascii()).into_owned()
     }
 
     /// Steps to the end of the line without reading its tokens.
     pub fn skip_line(&mut self, cx: &mut Context) {
-        self.place.at =
-            skip::line(&self.text, self.place.at).unwrap_or_else(|comment| self.unclosed_comment(comment, cx));
+        self.cursor.at =
+            skip::line(&self.text, self.cursor.at).unwrap_or_else(|comment| self.unclosed_comment(comment, cx));
     }
 
     /// From the end of a line, steps over the `#` of the next directive and returns its span, if there is one.
     pub fn skip_to_directive(&mut self, cx: &mut Context) -> Option<Span> {
-        let found = skip::to_directive(&self.text, self.place.at).unwrap_or_else(|comment| {
+        let found = skip::to_directive(&self.text, self.cursor.at).unwrap_or_else(|comment| {
             self.unclosed_comment(comment, cx);
             None
         });
-        self.place.at = found.map_or(self.text.len(), |(_, end)| end);
+        self.cursor.at = found.map_or(self.text.len(), |(_, end)| end);
         found.map(|(start, end)| self.span(start, end))
     }
 
@@ -199,21 +143,22 @@ impl Lexer {
         SourceLoc(self.start.0 + from as u32).spanning(to - from)
     }
 
-    /// The next token, whatever comes before it and however it is written.
-    #[inline(never)]
-    fn careful<const CROSSES_LINES: bool>(&mut self, cx: &mut Context) -> Token {
+    fn token<const CROSSES_LINES: bool>(&mut self, cx: &mut Context) -> Token {
         if self.skip_space::<CROSSES_LINES>(cx).is_none_or(is_newline) {
-            return Token::new(TokenKind::End, None, self.span(self.place.at, self.place.at));
+            return Token::new(TokenKind::End, None, self.span(self.cursor.at, self.cursor.at));
         }
-        let token = scan::plain(&self.text[self.place.at..], &mut cx.names).unwrap_or_else(|| self.intricate_token(cx));
-        self.place.take(token, self.start)
+        let at = self.cursor.at;
+        let Scanned { kind, flags, text, len } =
+            scan::ascii(&self.text[at..], &mut cx.names).unwrap_or_else(|| self.general_token(cx));
+        self.cursor.at += len;
+        Token { kind, flags: flags | std::mem::take(&mut self.cursor.spacing), text, span: self.span(at, at + len) }
     }
 
-    #[cold]
-    fn intricate_token(&self, cx: &mut Context) -> Scanned {
-        let token = scan::intricate(&self.text[self.place.at..], &mut cx.names);
-        for at in memchr::memchr2_iter(b'?', b'\\', &self.text[self.place.at..][..token.len]) {
-            self.check_translation(self.place.at + at, cx);
+    #[inline(never)]
+    fn general_token(&self, cx: &mut Context) -> Scanned {
+        let token = scan::general(&self.text[self.cursor.at..], &mut cx.names);
+        for at in memchr::memchr2_iter(b'?', b'\\', &self.text[self.cursor.at..][..token.len]) {
+            self.check_trigraph_or_splice(self.cursor.at + at, cx);
         }
         token
     }
@@ -222,15 +167,15 @@ impl Lexer {
     #[inline(always)]
     fn skip_space<const CROSSES_LINES: bool>(&mut self, cx: &mut Context) -> Option<u8> {
         loop {
-            let byte = *self.text.get(self.place.at)?;
+            let byte = *self.text.get(self.cursor.at)?;
             match byte {
                 b' ' | b'\t' => {
-                    self.place.at += self.text[self.place.at..].iter().take_while(|&&next| next == byte).count();
-                    self.place.spacing |= TokenFlags::AFTER_SPACE;
+                    self.cursor.at += self.text[self.cursor.at..].iter().take_while(|&&next| next == byte).count();
+                    self.cursor.spacing |= TokenFlags::AFTER_SPACE;
                 }
                 b'\n' | b'\r' if CROSSES_LINES => {
-                    self.place.at += 1;
-                    self.place.spacing = TokenFlags::STARTS_LINE;
+                    self.cursor.at += 1;
+                    self.cursor.spacing = TokenFlags::STARTS_LINE;
                 }
                 b'/' | b'\\' | b'?' | b'\0' | b'\x0b' | b'\x0c' | 0x80.. if self.skip_rare_space(byte, cx) => {}
                 _ => return Some(byte),
@@ -242,29 +187,29 @@ impl Lexer {
     #[inline(never)]
     fn skip_rare_space(&mut self, byte: u8, cx: &mut Context) -> bool {
         let end = match byte {
-            b'/' => match characters::byte(&self.text, self.place.at + 1) {
+            b'/' => match characters::byte(&self.text, self.cursor.at + 1) {
                 Some((b'/', body)) => self.line_comment(body, cx),
                 Some((b'*', body)) => self.block_comment(body, cx),
                 _ => return false,
             },
             b'\\' | b'?' => {
-                let Some(end) = characters::splice_end(&self.text, self.place.at) else { return false };
-                self.check_translation(self.place.at, cx);
-                self.place.at = end;
+                let Some(end) = characters::splice_end(&self.text, self.cursor.at) else { return false };
+                self.check_trigraph_or_splice(self.cursor.at, cx);
+                self.cursor.at = end;
                 return true;
             }
             b'\0' => {
-                if !std::mem::replace(&mut self.has_met_null, true) {
-                    let span = self.span(self.place.at, self.place.at + 1);
+                if !std::mem::replace(&mut self.has_reported_null, true) {
+                    let span = self.span(self.cursor.at, self.cursor.at + 1);
                     cx.diagnostics.report(&rules::NULL_CHARACTER, span, "this zero byte is read as a space");
                 }
-                self.place.at + 1
+                self.cursor.at + 1
             }
-            0x80.. => match characters::character(&self.text, self.place.at) {
+            0x80.. => match characters::character(&self.text, self.cursor.at) {
                 Some((space, end)) if space.is_whitespace() => {
                     let name = if space == '\u{a0}' { "no-break" } else { "Unicode" };
                     let message = format!("this {name} space (U+{:04X}) is read as a plain space", u32::from(space));
-                    let span = self.span(self.place.at, end);
+                    let span = self.span(self.cursor.at, end);
                     cx.diagnostics
                         .report(&rules::UNICODE_SPACE, span, message)
                         .auto_fix("write a space", [(span, " ".into())]);
@@ -272,10 +217,10 @@ impl Lexer {
                 }
                 _ => return false,
             },
-            _ => self.place.at + 1,
+            _ => self.cursor.at + 1,
         };
-        self.place.at = end;
-        self.place.spacing |= TokenFlags::AFTER_SPACE;
+        self.cursor.at = end;
+        self.cursor.spacing |= TokenFlags::AFTER_SPACE;
         true
     }
 
@@ -303,9 +248,9 @@ impl Lexer {
         if let Some(at) = first_nested {
             cx.diagnostics
                 .report(&rules::NESTED_COMMENT, self.span(at, at + 2), "`/*` inside a comment")
-                .label(self.span(self.place.at, body), "the comment starts here");
+                .label(self.span(self.cursor.at, body), "the comment starts here");
         }
-        end.unwrap_or_else(|| self.unclosed_comment(self.place.at, cx))
+        end.unwrap_or_else(|| self.unclosed_comment(self.cursor.at, cx))
     }
 
     /// Reports a comment that runs to the end of the file, and returns that end.
@@ -315,7 +260,7 @@ impl Lexer {
     }
 
     /// Warns of a trigraph at `at`, or of a splice there whose backslash is not last on its line.
-    fn check_translation(&self, at: usize, cx: &mut Context) {
+    fn check_trigraph_or_splice(&self, at: usize, cx: &mut Context) {
         if let Some(meaning) = characters::trigraph(&self.text, at) {
             let message =
                 format!("the trigraph `??{}` is read as `{}`", char::from(self.text[at + 2]), char::from(meaning));

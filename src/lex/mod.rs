@@ -1,11 +1,11 @@
 //! Splits source text into tokens and reads literals.
 //!
-//! The [`Lexer`] steps over blanks and comments by hand, takes brackets, commas and semicolons at a glance, and gives
-//! every other token to logos, straight from the file's bytes. Only when the byte after the token shows that it may go
-//! on (a line splice, a trigraph, a letter beyond ASCII), or for a quoted literal, does `scan` read it again, one
-//! logical character at a time. Text under a false `#if` is not split at all: `skip` searches it for the next
-//! directive.
+//! The [`Lexer`] skips white space and comments by hand and gives each token to logos, straight from the file's bytes.
+//! `scan` reads a token again, one logical character at a time, only if it is a quoted literal or may continue through
+//! a line splice, a trigraph or a letter beyond ASCII. Two kinds of text take shorter paths: `bulk` splits long runs of
+//! ordinary code, and `skip` searches the groups that a conditional turns off for the next directive.
 
+mod bulk;
 pub mod characters;
 mod lexer;
 pub mod literal;

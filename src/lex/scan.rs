@@ -32,41 +32,8 @@ fn recognize(bytes: &[u8]) -> Scanned {
     Scanned { kind, flags: if lexer.extras { TokenFlags::DIGRAPH } else { TokenFlags::empty() }, text: None, len }
 }
 
-/// What a byte says at a glance.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Class {
-    /// It is a whole token, whatever follows. Half of all tokens are such, and need no automaton.
-    Separator(TokenKind),
-    /// It starts a token.
-    Usual,
-    /// It may start a blank, a comment or a line splice.
-    Unusual,
-}
-
-pub static CLASSES: [Class; 256] = {
-    let (mut classes, mut byte) = ([Class::Unusual; 256], 0_u8);
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'(' => Class::Separator(TokenKind::OpenParen),
-            b')' => Class::Separator(TokenKind::CloseParen),
-            b'[' => Class::Separator(TokenKind::OpenBracket),
-            b']' => Class::Separator(TokenKind::CloseBracket),
-            b'{' => Class::Separator(TokenKind::OpenBrace),
-            b'}' => Class::Separator(TokenKind::CloseBrace),
-            b',' => Class::Separator(TokenKind::Comma),
-            b';' => Class::Separator(TokenKind::Semicolon),
-            b'\0'..=b' ' | b'/' | b'\\' | b'?' => Class::Unusual,
-            _ => Class::Usual,
-        };
-        byte += 1;
-    }
-    classes
-};
-
 /// The token at the start of `bytes`, if it needs no closer look.
-#[inline(always)]
-pub fn plain(bytes: &[u8], names: &mut Interner) -> Option<Scanned> {
+pub fn ascii(bytes: &[u8], names: &mut Interner) -> Option<Scanned> {
     let mut token = recognize(bytes);
     if bytes.get(token.len).is_some_and(|&next| MAY_CONTINUE[usize::from(next)])
         && may_go_on(token.kind, &bytes[token.len..])
@@ -102,8 +69,7 @@ fn may_go_on(kind: TokenKind, rest: &[u8]) -> bool {
 }
 
 /// The token at the start of `bytes`, however it is written.
-#[cold]
-pub fn intricate(bytes: &[u8], names: &mut Interner) -> Scanned {
+pub fn general(bytes: &[u8], names: &mut Interner) -> Scanned {
     let mut read = SmallVec::<[(char, usize); 32]>::new();
     // What logos sees: the characters read, with every letter beyond ASCII as an underscore.
     let mut shape = SmallVec::<[u8; 32]>::new();
@@ -166,7 +132,7 @@ fn intern_bytes(bytes: &[u8], names: &mut Interner) -> Symbol {
 pub fn single_token(spelling: &str, span: Span, names: &mut Interner) -> Option<Token> {
     let bytes = spelling.as_bytes();
     characters::byte(bytes, 0)?;
-    let Scanned { kind, flags, text, len } = plain(bytes, names).unwrap_or_else(|| intricate(bytes, names));
+    let Scanned { kind, flags, text, len } = ascii(bytes, names).unwrap_or_else(|| general(bytes, names));
     (len == bytes.len() && kind != TokenKind::Stray).then_some(Token { kind, flags, text, span })
 }
 

@@ -44,12 +44,12 @@ impl Token {
         self.flags.intersects(TokenFlags::SPACING)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn spelling(self, names: &Interner) -> &str {
         match self.text {
             Some(text) => &names[text],
             None if self.flags.contains(TokenFlags::DIGRAPH) => digraph_spelling(self.kind),
-            None => self.kind.into(),
+            None => <TokenKind as strum::VariantNames>::VARIANTS[self.kind as usize],
         }
     }
 }
@@ -74,7 +74,7 @@ fn digraph(lexer: &mut logos::Lexer<'_, TokenKind>) {
 /// Displays as its spelling, where it has only one.
 ///
 /// The patterns cover plain ASCII, and of a quoted literal only its opening. The lexer's extra says "digraph".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos, strum::IntoStaticStr, strum::VariantArray, strum::VariantNames)]
 #[logos(utf8 = false, extras = bool)]
 #[rustfmt::skip]
 pub enum TokenKind {

@@ -79,11 +79,17 @@ pub struct Macros {
 }
 
 impl Macros {
+    /// Whether `name` is known not to be a macro.
+    #[inline]
+    pub fn is_ordinary(&self, name: Symbol) -> bool {
+        matches!(self.meanings.get(name), Meaning::Plain)
+    }
+
     /// Whether the token certainly stands for itself, wherever it is.
     #[inline]
     pub fn is_plain(&self, token: Token) -> bool {
         match token.name() {
-            Some(name) => matches!(self.meanings.get(name), Meaning::Plain),
+            Some(name) => self.is_ordinary(name),
             None => !matches!(token.kind, TokenKind::Hash | TokenKind::Stray | TokenKind::End),
         }
     }

@@ -48,7 +48,7 @@ pub const BUILT_IN: &str = "<built-in>";
 pub const COMMAND_LINE: &str = "<command line>";
 
 /// The most tokens that one [`Preprocessor::fill`] gives.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct Preprocessor {
@@ -117,7 +117,7 @@ impl Preprocessor {
         let mut run = Run { pp: self, cx, files };
         let first = out.len();
         out.reserve(BATCH);
-        while let Some(token) = run.pass_plain_tokens(out, first + BATCH) {
+        while let Some(token) = run.pass_plain_tokens::<false>(out, first + BATCH) {
             let touches_top_level = run.pp.input.depth() <= usize::from(token.kind == TokenKind::End);
             if interrupts_text(token) && out.len() > first && touches_top_level {
                 return run.pp.input.lexer.unread(token);
@@ -186,8 +186,9 @@ impl Run<'_> {
     }
 
     /// The fast path: moves tokens to `out` until it has `len` of them, or returns the first that needs a `step`.
+    /// With `STOPS_AT_LINES`, it also returns the first token of each line.
     #[inline]
-    fn pass_plain_tokens(&mut self, out: &mut Vec<Token>, len: usize) -> Option<Token> {
+    fn pass_plain_tokens<const STOPS_AT_LINES: bool>(&mut self, out: &mut Vec<Token>, len: usize) -> Option<Token> {
         if self.cx.diagnostics.is_stopped() {
             return Some(self.source_token());
         }
@@ -195,7 +196,18 @@ impl Run<'_> {
         let next = loop {
             let Preprocessor { input, macros, expansion, .. } = &mut *self.pp;
             if expansion.pending.is_idle() {
-                break input.lexer.take_while(self.cx, out, len, |token| macros.is_plain(token));
+                if !STOPS_AT_LINES && out.len() < len {
+                    input.lexer.ordinary_tokens(&mut self.cx.names, out, len, |name| macros.is_ordinary(name));
+                }
+                if out.len() == len {
+                    break None;
+                }
+                let token = input.lexer.next(self.cx);
+                if !macros.is_plain(token) || STOPS_AT_LINES && token.flags.contains(TokenFlags::STARTS_LINE) {
+                    break Some(token);
+                }
+                out.push(token);
+                continue;
             }
             out.extend_from_slice(expansion.pending.take_while(len - out.len(), |token| macros.is_plain(token)));
             match expansion.pending.peek() {

@@ -1,44 +1,48 @@
-//! The preprocessor's work as text: `-E` and `-dM`.
+//! Prints the preprocessor's output: `-E` and `-dM`.
+//!
+//! Lines that need no preprocessing, which are most lines of a large header, are copied without being split into tokens.
 
-use std::fmt::Write;
+use std::io::Write;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::define::VARIADIC;
 use super::macros::Meaning;
 use super::substitute::{escaped, spell};
-use super::{Preprocessor, Run, limits};
+use super::{BATCH, Preprocessor, Run, limits};
 use crate::context::Context;
 use crate::lex::{self, Token, TokenFlags, TokenKind};
-use crate::source::{FileId, FileProvider};
+use crate::source::{File, FileId, FileProvider, FileRange, count_line_breaks};
 
 /// The longest gap that blank lines fill. A longer one gets a line marker.
-const MOST_BLANK_LINES: usize = 8;
-const MOST_INDENTATION: usize = 120;
-/// How many tokens are printed between two looks at the size.
-const BATCH: usize = 1024;
+const MAX_BLANK_LINES: usize = 8;
+const MAX_INDENTATION: usize = 120;
 
-/// Reads all that is left and returns it as source text that gives the same tokens and pragmas.
+/// Reads the rest of the input and returns it as source text that gives the same tokens and pragmas.
 pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, has_line_markers: bool) -> String {
     pp.is_printing = true;
+    let mut run = Run { pp, cx, files };
     let mut printer = Printer { has_line_markers, ..Printer::default() };
     let mut tokens = Vec::new();
     loop {
-        pp.fill(cx, files, &mut tokens);
-        let is_last = tokens.pop_if(|token| token.kind == TokenKind::End).is_some();
-        for tokens in tokens.chunks(BATCH) {
-            printer.print(tokens, cx);
-            if printer.text.len() > limits::PRINTED_SIZE {
-                let message = format!("the preprocessed text is larger than {} MiB", limits::PRINTED_SIZE >> 20);
-                Run { pp, cx, files }.exceed(tokens[0].span, message);
-                return String::new();
+        let next = run.pass_plain_tokens::<true>(&mut tokens, BATCH);
+        tokens.drain(..).for_each(|token| printer.token(token, run.cx));
+        if let Some(token) = next.filter(|&token| !printer.copy_lines(token, &mut run)) {
+            match run.step(token) {
+                Some(Token { kind: TokenKind::End, .. }) => break,
+                Some(token) => printer.token(token, run.cx),
+                None => {}
             }
         }
-        tokens.clear();
-        if is_last {
-            printer.end_line();
-            return printer.text;
+        if printer.text.len() > limits::PRINTED_SIZE {
+            let message = format!("preprocessed output exceeds the limit of {} MiB", limits::PRINTED_SIZE >> 20);
+            run.exceed(printer.previous.map(|token| token.span).unwrap_or_default(), message);
+            return String::new();
         }
     }
+    printer.end_line();
+    String::from_utf8(printer.text).expect("spellings are UTF-8, and copied lines are ASCII")
 }
 
 /// Reads all that is left and returns a `#define` for each macro that is defined at the end, sorted by name.
@@ -72,47 +76,60 @@ pub fn macros(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider)
 #[derive(Default)]
 struct Printer {
     has_line_markers: bool,
-    text: String,
-    /// The last token on the present line.
+    text: Vec<u8>,
+    /// The last token on the current line.
     previous: Option<Token>,
-    /// The file that the present line is from, the name that `#line` gave to it, and the line's number.
+    /// The file that the current line is from, the name that `#line` gave to it, and the line's number.
     file: Option<(FileId, Option<Arc<str>>)>,
     line: usize,
-    /// The index of that line in its file.
-    line_index: usize,
+    /// For each file, the last offset whose line is known, and that line's index.
+    known_lines: FxHashMap<FileId, (usize, usize)>,
 }
 
 impl Printer {
-    fn print(&mut self, tokens: &[Token], cx: &Context) {
-        for &token in tokens {
-            let (is_pragma, spelling) = (token.kind == TokenKind::Pragma, token.spelling(&cx.names));
-            match self.previous {
-                Some(previous) if !is_pragma && !token.flags.contains(TokenFlags::STARTS_LINE) => {
-                    if token.is_spaced() || lex::would_join(previous, token, &cx.names) {
-                        self.text.push(' ');
-                    }
+    #[inline(always)]
+    fn token(&mut self, token: Token, cx: &Context) {
+        let is_pragma = token.kind == TokenKind::Pragma;
+        match self.previous {
+            Some(previous) if !is_pragma && !token.flags.contains(TokenFlags::STARTS_LINE) => {
+                if token.is_spaced() || lex::would_join(previous, token, &cx.names) {
+                    self.text.push(b' ');
                 }
-                _ => self.start_line(token, cx),
             }
-            self.previous = Some(token);
-            match *spelling.as_bytes() {
-                _ if is_pragma => self.pragma(spelling),
-                // Most tokens are one byte, for which a call of `memcpy` is too much.
-                [only @ 0..0x80] => self.text.push(only.into()),
-                _ => self.text.push_str(spelling),
+            _ => self.start_line(token, cx),
+        }
+        self.previous = Some(token);
+        match token.spelling(&cx.names).as_bytes() {
+            pragma if is_pragma => {
+                self.text.extend(b"#pragma ".iter().chain(pragma));
+                self.end_line();
             }
+            // Most tokens are one byte, for which a call of `memcpy` is too slow.
+            &[only] => self.text.push(only),
+            spelling => self.text.extend_from_slice(spelling),
         }
     }
 
-    #[cold]
-    fn pragma(&mut self, text: &str) {
-        _ = write!(self.text, "#pragma {text}");
-        self.end_line();
+    /// If `first` starts lines that need no preprocessing, copies them and returns true.
+    fn copy_lines(&mut self, first: Token, run: &mut Run) -> bool {
+        if !first.flags.contains(TokenFlags::STARTS_LINE) || run.cx.diagnostics.is_stopped() {
+            return false;
+        }
+        let Preprocessor { input, macros, carried, .. } = &mut *run.pp;
+        let Some(lines) = input.lexer.ordinary_lines(first, &mut run.cx.names, |name| macros.is_ordinary(name)) else {
+            return false;
+        };
+        *carried = TokenFlags::empty();
+        self.start_line(first, run.cx);
+        self.text.extend_from_slice(lines);
+        self.text.push(b'\n');
+        self.line += 1 + memchr::memchr_iter(b'\n', lines).count();
+        true
     }
 
     fn end_line(&mut self) {
         if self.previous.take().is_some() {
-            self.text.push('\n');
+            self.text.push(b'\n');
             self.line += 1;
         }
     }
@@ -121,21 +138,34 @@ impl Printer {
     #[inline(never)]
     fn start_line(&mut self, token: Token, cx: &Context) {
         self.end_line();
-        let Some(place) = cx.sources.locate(token.span.before()) else { return };
-        let file = &cx.sources[place.file];
+        let Some(range) = cx.sources.locate(token.span.before()) else { return };
+        let file = &cx.sources[range.file];
         if self.has_line_markers {
-            self.line_index = file.line_index_after(self.line_index, place.bytes.start);
-            let (line, name) = cx.sources.presume_line(place.file, self.line_index);
-            let here = Some((place.file, name.cloned()));
-            if here == self.file && (self.line..=self.line + MOST_BLANK_LINES).contains(&line) {
-                self.text.extend(std::iter::repeat_n('\n', line - self.line));
+            let index = self.line_index(file, &range);
+            let (line, name) = cx.sources.presume_line(range.file, index);
+            let is_same_file = self.file.as_ref().is_some_and(|(id, old)| (*id, old.as_ref()) == (range.file, name));
+            if is_same_file && (self.line..=self.line + MAX_BLANK_LINES).contains(&line) {
+                self.text.extend(std::iter::repeat_n(b'\n', line - self.line));
             } else {
+                self.file = Some((range.file, name.cloned()));
                 let name = name.map_or_else(|| file.path.to_string_lossy(), |name| name.as_ref().into());
                 _ = writeln!(self.text, "# {line} \"{}\"", escaped(&name));
             }
-            (self.file, self.line) = (here, line);
+            self.line = line;
         }
-        let before = file.text[..place.bytes.start].iter().rev().take(MOST_INDENTATION);
-        self.text.extend(before.take_while(|&&byte| matches!(byte, b' ' | b'\t')).map(|&byte| char::from(byte)));
+        let before = &file.text[range.bytes.start.saturating_sub(MAX_INDENTATION)..range.bytes.start];
+        let indentation = before.iter().rev().take_while(|&&byte| matches!(byte, b' ' | b'\t')).count();
+        self.text.extend_from_slice(&before[before.len() - indentation..]);
+    }
+
+    /// Counting on from the last known line is faster than building the file's table of lines.
+    fn line_index(&mut self, file: &File, range: &FileRange) -> usize {
+        let (offset, index) = self.known_lines.entry(range.file).or_default();
+        if range.bytes.start < *offset {
+            return file.line_index(range.bytes.start);
+        }
+        *index += count_line_breaks(&file.text[*offset..range.bytes.start]);
+        *offset = range.bytes.start;
+        *index
     }
 }

@@ -34,6 +34,12 @@ pub fn later_line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
     memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
+/// How many offsets [`later_line_starts`] gives.
+pub fn count_line_breaks(text: &[u8]) -> usize {
+    let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    memchr::memchr_iter(b'\n', text).count() + lone_returns.count()
+}
+
 impl File {
     /// The offset at which each line starts.
     pub fn line_starts(&self) -> &[u32] {
@@ -52,16 +58,6 @@ impl File {
     /// The line that holds `offset`, counted from zero.
     pub fn line_index(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start as usize <= offset).saturating_sub(1)
-    }
-
-    /// The same, and quicker if that is one of the two lines after `previous`.
-    #[inline]
-    pub fn line_index_after(&self, previous: usize, offset: usize) -> usize {
-        match self.line_starts().get(previous + 1..) {
-            Some(&[start, end, ..]) if (start as usize..end as usize).contains(&offset) => previous + 1,
-            Some(&[_, start, end, ..]) if (start as usize..end as usize).contains(&offset) => previous + 2,
-            _ => self.line_index(offset),
-        }
     }
 }
 

@@ -6,9 +6,12 @@ use lalrpop_util::state_machine::SimulatedReduce;
 use smallvec::SmallVec;
 
 use self::generated::__parse__Item as tables;
+use super::ast::ExprId;
 use super::builder::Builder;
+use super::fast_path;
 use super::input::Lexeme;
 use super::terminal::Terminal;
+use crate::base::Id;
 use crate::source::SourceLoc;
 
 #[allow(warnings, clippy::all, clippy::pedantic)]
@@ -24,7 +27,7 @@ enum Action {
     Fail,
 }
 
-#[inline]
+#[inline(always)]
 fn column(terminal: Terminal) -> usize {
     tables::__token_to_integer(&terminal, PhantomData).expect("the grammar lists every terminal")
 }
@@ -38,16 +41,12 @@ fn decode(entry: i16) -> Action {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn action(state: State, terminal: Terminal) -> Action {
-    let mut entry = tables::__action(state, column(terminal));
-    if entry == 0 {
-        std::hint::cold_path();
-        if terminal == Terminal::OpenBrace {
-            entry = tables::__action(state, column(Terminal::OpenBlock));
-        }
+    match tables::__action(state, column(terminal)) {
+        0 if terminal == Terminal::OpenBrace => decode(tables::__action(state, column(Terminal::OpenBlock))),
+        entry => decode(entry),
     }
-    decode(entry)
 }
 
 /// Whether the token that led to `state` was the last of an item.
@@ -97,23 +96,40 @@ impl Automaton {
         Probe { base: &self.states, top: SmallVec::new(), work: 0 }
     }
 
-    /// Makes the reductions that `lexeme` calls for, and shifts it.
-    #[inline(always)]
-    pub fn step(&mut self, builder: &mut Builder, Lexeme { terminal, span }: Lexeme) -> Step {
-        loop {
+    /// Parses `lexemes` up to their end, the end of the item or an error. Also returns how many it has shifted.
+    pub fn run(&mut self, builder: &mut Builder, lexemes: &[Lexeme]) -> (Step, usize) {
+        // The fast path does not try again within what it has given up on, which keeps the time linear.
+        let (mut next, mut tried_until) = (0, 0);
+        while let Some(&Lexeme { terminal, mut span }) = lexemes.get(next) {
+            let state = self.states[self.states.len() - 1];
             // A reduction may end a scope, and so change what a name is.
-            let terminal = builder.scopes.classify(terminal);
-            match action(self.states[self.states.len() - 1], terminal) {
-                Action::Shift(state) => {
-                    self.states.push(state);
-                    let value = tables::__token_to_symbol(column(terminal), terminal, PhantomData);
-                    self.values.push((span.start, value, span.end));
-                    return if ends_item(state) { self.finish(builder) } else { Step::Shifted };
+            let mut terminal = builder.scopes.classify(terminal);
+            let mut target = match action(state, terminal) {
+                Action::Shift(target) => target,
+                Action::Reduce(rule) => {
+                    self.reduce(builder, rule, Some(&span.start));
+                    continue;
                 }
-                Action::Reduce(rule) => _ = self.reduce(builder, rule, Some(&span.start)),
-                Action::Fail => return Step::Failed,
+                Action::Fail => return (Step::Failed, next),
+            };
+            if let Action::Shift(after_expression) = action(state, Terminal::Parsed(ExprId::new(0)))
+                && next >= tried_until
+            {
+                let (expression, len) = fast_path::expression(&lexemes[next..], builder);
+                tried_until = next + len;
+                if let Some(expression) = expression {
+                    (terminal, target, next) = (Terminal::Parsed(expression), after_expression, next + len - 1);
+                    span.end = lexemes[next].span.end;
+                }
+            }
+            next += 1;
+            self.states.push(target);
+            self.values.push((span.start, tables::__token_to_symbol(column(terminal), terminal, PhantomData), span.end));
+            if ends_item(target) {
+                return (self.finish(builder), next);
             }
         }
+        (Step::Shifted, next)
     }
 
     /// Returns whether that completed the item.

@@ -52,7 +52,7 @@ pub enum Infix {
 impl Infix {
     /// How tightly it holds the operands on its left and right.
     #[inline]
-    fn binding(self) -> (u8, u8) {
+    pub fn binding(self) -> (u8, u8) {
         use BinaryOp::*;
         let level = match self {
             Self::Assign(_) => return (2, 1),
@@ -181,7 +181,7 @@ impl Builder {
         list
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         self.operators += match kind {
             ExprKind::Name(_) | ExprKind::Number(_) => 0,
@@ -209,18 +209,23 @@ impl Builder {
         mut right: ExprId,
         least: u8,
     ) -> (Chain<PendingOperator>, ExprId) {
-        while let Some((before, PendingOperator { left, op, at, then })) = self.pending.split(list)
-            && op.binding().1 >= least
+        while let Some((before, operator)) = self.pending.split(list)
+            && operator.op.binding().1 >= least
         {
-            let kind = match op {
-                Infix::Binary(op) => ExprKind::Binary { op, at, left, right },
-                Infix::Assign(op) => ExprKind::Assign { op, at, left, right },
-                Infix::Conditional => ExprKind::Conditional { at, condition: left, then, otherwise: right },
-            };
-            right = self.expr(kind, self.ast.exprs[left].span.to(self.ast.exprs[right].span));
+            right = self.operation(operator, right);
             list = before;
         }
         (list, right)
+    }
+
+    #[inline]
+    pub fn operation(&mut self, PendingOperator { left, op, at, then }: PendingOperator, right: ExprId) -> ExprId {
+        let kind = match op {
+            Infix::Binary(op) => ExprKind::Binary { op, at, left, right },
+            Infix::Assign(op) => ExprKind::Assign { op, at, left, right },
+            Infix::Conditional => ExprKind::Conditional { at, condition: left, then, otherwise: right },
+        };
+        self.expr(kind, self.ast.exprs[left].span.to(self.ast.exprs[right].span))
     }
 
     #[inline]

@@ -83,7 +83,9 @@ impl Input {
         let before = self.lexemes.len();
         while self.lexemes.len() <= index && self.lexemes.last().is_none_or(|last| last.terminal != Terminal::End) {
             source.fill(cx, &mut tokens);
-            for &token in &tokens {
+            let mut rest = &tokens[..];
+            while let Some((&token, after)) = self.add_ordinary(rest).split_first() {
+                rest = after;
                 if token.kind == TokenKind::Pragma {
                     self.add_pragma(source.take_pragma(), token.span, cx, scopes);
                 } else {
@@ -99,7 +101,32 @@ impl Input {
         self.tokens = tokens;
     }
 
-    #[inline(always)]
+    /// Does what [`Self::add`] does for the first of `tokens`, as long as a table has the answer. Returns the rest.
+    #[inline(never)]
+    fn add_ordinary<'a>(&mut self, tokens: &'a [Token]) -> &'a [Token] {
+        if self.undecided.is_some() {
+            return tokens;
+        }
+        let (before, mut depth) = (self.lexemes.len(), self.depth);
+        self.lexemes.reserve(tokens.len());
+        for &Token { kind, text, span, .. } in tokens {
+            let terminal = match (kind, text) {
+                (TokenKind::Name, Some(name)) if let NameClass::Plain(terminal) = self.words.get(name) => terminal,
+                (TokenKind::Number, Some(text)) => Terminal::Number(text),
+                _ => match Terminal::of_punctuation(kind) {
+                    terminal if terminal == Terminal::Stray || depth >= MAX_NESTING => break,
+                    terminal => {
+                        depth = (depth + terminal.nesting()).max(0);
+                        terminal
+                    }
+                },
+            };
+            self.lexemes.push(Lexeme { terminal, span });
+        }
+        self.depth = depth;
+        &tokens[self.lexemes.len() - before..]
+    }
+
     fn add(&mut self, token: Token, cx: &mut Context, scopes: &mut Scopes) {
         if self.undecided.is_some() {
             self.decide(token, cx);

@@ -9,6 +9,7 @@ pub mod ast;
 mod automaton;
 mod builder;
 mod chain;
+mod fast_path;
 mod input;
 mod operator;
 mod parser;

@@ -65,14 +65,9 @@ impl Parser {
 
     /// Parses up to the lexeme at `end`, the end of the item or an error.
     pub(super) fn run(&mut self, end: usize) -> Step {
-        for &lexeme in &self.input.lexemes[self.cursor..end] {
-            let step = self.automaton.step(&mut self.builder, lexeme);
-            self.cursor += usize::from(step != Step::Failed);
-            if step != Step::Shifted {
-                return step;
-            }
-        }
-        Step::Shifted
+        let (step, shifted) = self.automaton.run(&mut self.builder, &self.input.lexemes[self.cursor..end]);
+        self.cursor += shifted;
+        step
     }
 
     fn start_item(&mut self, cx: &Context) {

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::ast::{Basic, Modifier, TagKeyword, TypeTrait};
+use super::ast::{Basic, ExprId, Modifier, TagKeyword, TypeTrait};
 use super::builder::Infix;
 use super::{BinaryOp, UnaryOp};
 use crate::base::Symbol;
@@ -19,6 +19,8 @@ pub enum Terminal {
     Bool(bool),
     /// An operand that repair inserts.
     Missing,
+    /// A whole assignment expression, from the fast path.
+    Parsed(ExprId),
     OpenParen,
     CloseParen,
     OpenBracket,
@@ -250,6 +252,21 @@ impl Terminal {
             TokenKind::GreaterGreaterEqual => assign(Shr),
             _ => Self::Stray,
         }
+    }
+
+    /// The operator that it is after an operand.
+    #[inline(always)]
+    pub fn infix(self) -> Option<Infix> {
+        Some(match self {
+            Self::Infix(op) => op,
+            Self::Sign(op) => Infix::Binary(op),
+            Self::Star => Infix::Binary(BinaryOp::Mul),
+            Self::Amp => Infix::Binary(BinaryOp::BitAnd),
+            Self::Caret => Infix::Binary(BinaryOp::BitXor),
+            Self::Equal => Infix::Assign(None),
+            Self::Question => Infix::Conditional,
+            _ => return None,
+        })
     }
 
     /// How it changes the depth of brackets.

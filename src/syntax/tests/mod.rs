@@ -1,3 +1,4 @@
+mod fast_path;
 mod grammar;
 mod print;
 mod repair;
@@ -13,11 +14,16 @@ use crate::options::Request;
 use crate::preprocess::Preprocessor;
 use crate::source::MemoryFiles;
 
-struct Source(Preprocessor);
+/// A preprocessor, the tokens that it has given, and how many of them to hand on at a time.
+struct Source(Preprocessor, Vec<Token>, usize);
 
 impl TokenSource for Source {
     fn fill(&mut self, cx: &mut Context, out: &mut Vec<Token>) {
-        self.0.fill(cx, &MemoryFiles::default(), out);
+        let Self(preprocessor, tokens, batch) = self;
+        if tokens.is_empty() {
+            preprocessor.fill(cx, &MemoryFiles::default(), tokens);
+        }
+        out.extend(tokens.drain(..tokens.len().min(*batch)));
     }
 
     fn take_pragma(&mut self) -> Option<Pragma> {
@@ -26,10 +32,14 @@ impl TokenSource for Source {
 }
 
 /// Hands each item to `visit`, and returns the diagnostics as `LINE: MESSAGE`.
-fn parse(text: &str, mut visit: impl FnMut(&Context, &Ast, Item)) -> Vec<String> {
+fn parse(text: &str, visit: impl FnMut(&Context, &Ast, Item)) -> Vec<String> {
+    parse_in_batches(text, usize::MAX, visit)
+}
+
+fn parse_in_batches(text: &str, batch: usize, mut visit: impl FnMut(&Context, &Ast, Item)) -> Vec<String> {
     let options = Arc::new(Request::parse(["-cl-std=CL1.2"]).unwrap().validate().unwrap().0);
     let mut cx = Context::default();
-    let mut source = Source(Preprocessor::new(options.clone(), &mut cx));
+    let mut source = Source(Preprocessor::new(options.clone(), &mut cx), Vec::new(), batch);
     source.0.add_source(&mut cx, Path::new("test.cl").into(), Arc::new(text.into()));
     let mut parser = Parser::new(options.version, |name| matches!(name, "uint" | "float4" | "size_t"));
     while let Some(item) = parser.next_item(&mut cx, &mut source) {

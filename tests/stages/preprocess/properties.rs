@@ -1,6 +1,7 @@
 //! What holds of any source, tried on seeded random ones.
 
-use clspir::internals::lex::TokenKind;
+use clspir::internals::context::Context;
+use clspir::internals::lex::{Token, TokenKind};
 use clspir::internals::preprocess::print;
 use fastrand::Rng;
 
@@ -68,6 +69,41 @@ fn printed_text_gives_the_same_tokens() {
         let Case { mut pp, mut cx, files } = case.clone();
         let printed = print::text(&mut pp, &mut cx, &files, true);
         assert_eq!(Case::new(printed.clone()).text(), case.text(), "{printed}");
+    });
+}
+
+#[test]
+fn tokens_in_bulk_are_the_single_tokens() {
+    each_seed(|random| {
+        let source = soup(random, &format!("{CHARACTERS} ? $ [ {{ ! 1e"), &["", "", "", " ", "   ", "\t", "\n", "\r\n "], 80);
+        let mut case = Case::new(source.clone());
+        let Case { mut pp, mut cx, files } = case.clone();
+        let single = std::iter::repeat_with(|| pp.next(&mut cx, &files));
+        let single: Vec<_> = single.take_while(|token| token.kind != TokenKind::End).collect();
+        let batched = case.tokens();
+        let spelled = |token: &Token, cx: &Context| (token.kind, token.flags, token.span, token.spelling(&cx.names).to_owned());
+        let [single, batched] = [(single, &cx), (batched, &case.cx)]
+            .map(|(tokens, cx)| tokens.iter().map(|token| spelled(token, cx)).collect::<Vec<_>>());
+        assert_eq!(batched, single, "{source}");
+    });
+}
+
+#[test]
+fn copied_lines_keep_their_tokens_and_line_numbers() {
+    const PARTS: &str = "a a b ( ) ; 1 1.e 1e+ + / % ? < . M E F F(a) /*c*/ //c 'c' ??- %: \\\n é";
+    each_seed(|random| {
+        let lines = soup(random, PARTS, &["", "", " ", "\t", "\n", "\n  ", "\n \n", "\r\n", "\r"], 60);
+        let mut case = Case::new(format!("#define M m\n#define E\n#define F(x) x\n{lines}\nlast __LINE__\n"));
+        let Case { mut pp, mut cx, files } = case.clone();
+        let printed = print::text(&mut pp, &mut cx, &files, true);
+        let expected = case.text();
+        // A hash that an expansion moves to the start of a line would be read again as a directive.
+        if cx.diagnostics.errors() == 0 && expected.contains(" last ") && !expected.contains("%:") {
+            let again = printed[..printed.rfind("last").unwrap()].to_owned() + "last __LINE__\n";
+            let is_spliced = lines.contains('\\');
+            let again = if is_spliced { printed } else { again };
+            assert_eq!(Case::new(again).text(), expected, "{lines:?}");
+        }
     });
 }
 
