@@ -1,4 +1,4 @@
-//! Nodes live in vectors and refer to each other by typed index.
+//! Arenas: nodes are stored in vectors and refer to each other by typed index.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -110,7 +110,7 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
     }
 }
 
-/// A run of items in a [`Pool`].
+/// A contiguous range of items in a [`Pool`].
 pub struct List<T> {
     start: u32,
     len: u32,

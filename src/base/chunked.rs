@@ -1,4 +1,4 @@
-//! A list that only grows, and whose clones share what they have in common.
+//! An append-only list whose clones share their full chunks.
 
 use std::sync::Arc;
 
@@ -24,15 +24,15 @@ impl<T> ChunkedList<T> {
         }
     }
 
-    /// The last item for which `holds` is true, if it is so for all items up to some point and for none after.
+    /// The last item that satisfies `predicate`, by binary search. The list must be partitioned by it.
     #[inline]
-    pub fn last_where(&self, holds: impl Fn(&T) -> bool) -> Option<&T> {
+    pub fn last_where(&self, predicate: impl Fn(&T) -> bool) -> Option<&T> {
         let chunk = match self.open.first() {
-            _ if self.open.last().is_some_and(&holds) => return self.open.last(),
-            Some(first) if holds(first) => &self.open[..],
-            _ => self.full[..self.full.partition_point(|chunk| holds(&chunk[0]))].last()?,
+            _ if self.open.last().is_some_and(&predicate) => return self.open.last(),
+            Some(first) if predicate(first) => &self.open[..],
+            _ => self.full[..self.full.partition_point(|chunk| predicate(&chunk[0]))].last()?,
         };
-        chunk[..chunk.partition_point(holds)].last()
+        chunk[..chunk.partition_point(predicate)].last()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
@@ -45,7 +45,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_clone_goes_on_alone() {
+    fn a_clone_is_independent() {
         let mut log = ChunkedList::default();
         (0..2500).for_each(|number| log.push(number));
         let mut clone = log.clone();

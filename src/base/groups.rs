@@ -1,8 +1,8 @@
-//! Many short lists that are built at once and then only read.
+//! A read-only multimap from small integers, in compressed sparse row form.
 
 use std::ops::Index;
 
-/// Lists of items under small numbers, in two allocations.
+/// The items under each key, in two allocations.
 pub struct Groups<T> {
     starts: Vec<u32>,
     items: Vec<T>,

@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 use super::{Id, id};
 
 id! {
-    /// An interned spelling. Symbols count up from zero in order of first sight.
+    /// An interned spelling. Symbols are numbered from zero in order of first use.
     pub struct Symbol;
 }
 
@@ -25,16 +25,16 @@ pub struct Interner {
     extents: Vec<Extent>,
     table: HashTable<(Symbol, Extent)>,
     longest: usize,
-    /// Short spellings that were asked for lately, by a hash of theirs.
-    recent: Option<Box<[(Padded, Symbol); RECENT]>>,
+    /// A direct-mapped cache of short spellings.
+    cache: Option<Box<[(Padded, Symbol); CACHE_SIZE]>>,
 }
 
 /// A spelling of up to 16 bytes, padded with zeros.
 type Padded = [u64; 2];
 
-const RECENT: usize = 2048;
-/// How many symbols there must be for `recent` to repay its pages.
-const SYMBOLS_BEFORE_RECENT: usize = 512;
+const CACHE_SIZE: usize = 2048;
+/// The number of symbols from which the cache is worth its page faults.
+const MIN_SYMBOLS_FOR_CACHE: usize = 512;
 
 /// For each length up to 16, the mask of that many bytes.
 static PREFIX_MASKS: [u128; 17] = {
@@ -77,29 +77,29 @@ impl Interner {
         self.longest
     }
 
-    /// Interns the first `len` bytes of `source`, which are ASCII, not zero, and at least one. This is the lexer's way
-    /// in: being free to read past the spelling, it compares a short one in a single step.
+    /// Interns the first `len` bytes of `source`, which must be ASCII, not null, and at least one. This is the lexer's
+    /// entry point: it may read past the spelling, and so compares a short one in a single step.
     #[inline(always)]
     pub fn intern_prefix(&mut self, source: &[u8], len: usize) -> Symbol {
-        let (Some(recent), Some(&window), Some(&mask)) = (&self.recent, source.first_chunk(), PREFIX_MASKS.get(len))
+        let (Some(cache), Some(&window), Some(&mask)) = (&self.cache, source.first_chunk(), PREFIX_MASKS.get(len))
         else {
             return self.intern_ascii(&source[..len], None);
         };
         let padded = u128::from_le_bytes(window) & mask;
         let key = [padded as u64, (padded >> 64) as u64];
-        let slot =
-            ((key[0] ^ key[1].rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2())) as usize;
-        let (known, symbol) = recent[slot];
+        let slot = ((key[0] ^ key[1].rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_SIZE.ilog2()))
+            as usize;
+        let (known, symbol) = cache[slot];
         if known == key { symbol } else { self.intern_ascii(&source[..len], Some((slot, key))) }
     }
 
     #[inline(never)]
-    fn intern_ascii(&mut self, spelling: &[u8], remember: Option<(usize, Padded)>) -> Symbol {
+    fn intern_ascii(&mut self, spelling: &[u8], miss: Option<(usize, Padded)>) -> Symbol {
         let symbol = self.find(spelling).unwrap_or_else(|| self.insert(str::from_utf8(spelling).unwrap_or_default()));
-        match (&mut self.recent, remember) {
-            (Some(recent), Some((slot, key))) => recent[slot] = (key, symbol),
-            (None, _) if self.extents.len() >= SYMBOLS_BEFORE_RECENT => {
-                self.recent = vec![([0; 2], symbol); RECENT].try_into().ok();
+        match (&mut self.cache, miss) {
+            (Some(cache), Some((slot, key))) => cache[slot] = (key, symbol),
+            (None, _) if self.extents.len() >= MIN_SYMBOLS_FOR_CACHE => {
+                self.cache = vec![([0; 2], symbol); CACHE_SIZE].try_into().ok();
             }
             _ => {}
         }

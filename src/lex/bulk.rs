@@ -26,20 +26,20 @@ static STARTS: [Start; 256] = {
     let (mut table, mut byte) = ([Start::Other; 256], 0);
     while byte < 128 {
         table[byte] = match byte as u8 {
-    b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Name,
-    b'0'..=b'9' => Start::Number,
-    b'(' => Start::Separator(TokenKind::OpenParen),
-    b')' => Start::Separator(TokenKind::CloseParen),
-    b'[' => Start::Separator(TokenKind::OpenBracket),
-    b']' => Start::Separator(TokenKind::CloseBracket),
-    b'{' => Start::Separator(TokenKind::OpenBrace),
-    b'}' => Start::Separator(TokenKind::CloseBrace),
-    b',' => Start::Separator(TokenKind::Comma),
-    b';' => Start::Separator(TokenKind::Semicolon),
-    b'!' | b'&' | b'*' | b'+' | b'-' | b'.' | b':' | b'<' | b'=' | b'>' | b'^' | b'|' | b'~' => Start::Operator,
-    b' ' | b'\t' => Start::Blank,
-    b'\n' | b'\r' => Start::Newline,
-    _ => Start::Other,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Name,
+            b'0'..=b'9' => Start::Number,
+            b'(' => Start::Separator(TokenKind::OpenParen),
+            b')' => Start::Separator(TokenKind::CloseParen),
+            b'[' => Start::Separator(TokenKind::OpenBracket),
+            b']' => Start::Separator(TokenKind::CloseBracket),
+            b'{' => Start::Separator(TokenKind::OpenBrace),
+            b'}' => Start::Separator(TokenKind::CloseBrace),
+            b',' => Start::Separator(TokenKind::Comma),
+            b';' => Start::Separator(TokenKind::Semicolon),
+            b'!' | b'&' | b'*' | b'+' | b'-' | b'.' | b':' | b'<' | b'=' | b'>' | b'^' | b'|' | b'~' => Start::Operator,
+            b' ' | b'\t' => Start::Blank,
+            b'\n' | b'\r' => Start::Newline,
+            _ => Start::Other,
         };
         byte += 1;
     }
@@ -51,7 +51,7 @@ fn start(byte: u8) -> Start {
     STARTS[usize::from(byte)]
 }
 
-/// The end of the letters and digits that go on at `at`.
+/// The end of the letters and digits at `at`.
 #[inline(always)]
 fn word_end(text: &[u8], mut at: usize) -> usize {
     while text.get(at).is_some_and(|&byte| matches!(start(byte), Start::Name | Start::Number)) {
@@ -90,7 +90,7 @@ pub fn tokens(
     // Each arm pushes its own token, so that the kind is a constant there.
     macro_rules! push {
         ($kind:expr, $text:expr, $end:expr, $next:expr) => {{
-            let span = SourceLoc(origin.0 + at as u32).spanning($end - at);
+            let span = origin.offset(at).spanning($end - at);
             out.push(Token { kind: $kind, flags: spacing, text: $text, span });
             // A single space is so common, and so hard to predict, that it gets no branch.
             let is_space = $next == b' ';

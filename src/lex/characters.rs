@@ -1,4 +1,4 @@
-//! Logical characters: what is left of the bytes once trigraphs are replaced and line splices removed.
+//! Logical characters: the source after trigraphs are replaced and lines are spliced (C99 5.1.1.2, phases 1 and 2).
 
 pub fn is_newline(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
@@ -8,7 +8,7 @@ pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c')
 }
 
-/// The character that the trigraph at `at` stands for.
+/// The character that the trigraph at `at` stands for (C99 5.2.1.1).
 pub fn trigraph(text: &[u8], at: usize) -> Option<u8> {
     let [b'?', b'?', third] = *text.get(at..at + 3)? else { return None };
     b"=/'()!<>-".iter().position(|&known| known == third).map(|index| b"#\\^[]|{}~"[index])
@@ -19,7 +19,7 @@ fn physical(text: &[u8], at: usize) -> Option<(u8, usize)> {
     trigraph(text, at).map(|byte| (byte, at + 3)).or_else(|| Some((*text.get(at)?, at + 1)))
 }
 
-/// The end of the line splice that starts at `at`. Blanks may follow its backslash.
+/// The end of the line splice that starts at `at`. White space may follow its backslash.
 pub fn splice_end(text: &[u8], at: usize) -> Option<usize> {
     let (b'\\', after) = physical(text, at)? else { return None };
     let newline = after + text[after..].iter().take_while(|&&byte| is_blank(byte)).count();
@@ -68,6 +68,7 @@ pub fn character(text: &[u8], at: usize) -> Option<(char, usize)> {
     decoded.or(Some((first.into(), end)))
 }
 
+/// A universal character name (C99 6.4.3), and its end.
 fn universal(text: &[u8], after_backslash: usize) -> Option<(char, usize)> {
     let (letter @ (b'u' | b'U'), mut at) = byte(text, after_backslash)? else { return None };
     let mut code = 0;
@@ -100,7 +101,7 @@ pub fn splice_before_code(text: &[u8], body: usize) -> Option<usize> {
     })
 }
 
-/// The end of the block comment whose text starts at `body`. `nested` hears of each `/*` inside it.
+/// The end of the block comment whose text starts at `body` (C99 6.4.9). Calls `nested` for each `/*` inside it.
 pub fn comment_end(text: &[u8], body: usize, mut nested: impl FnMut(usize)) -> Option<usize> {
     for slash in memchr::memchr_iter(b'/', &text[body..]).map(|found| body + found) {
         let mut before = slash;
@@ -117,7 +118,7 @@ pub fn comment_end(text: &[u8], body: usize, mut nested: impl FnMut(usize)) -> O
     None
 }
 
-/// Reads the rest of a quoted literal, handing each byte to `keep`. If the line ends first, that is the error.
+/// Reads the rest of a quoted literal, passing each byte to `keep`. If the line ends first, the error is that offset.
 pub fn quoted_end(text: &[u8], mut at: usize, quote: u8, mut keep: impl FnMut(u8)) -> Result<usize, usize> {
     let mut is_escaped = false;
     loop {

@@ -25,11 +25,15 @@ pub(super) struct Cursor {
 }
 
 impl Lexer {
-    /// Starts after any byte order mark. Refuses UTF-16 and UTF-32.
+    /// Starts after any byte order mark. Reports UTF-16 and UTF-32.
     pub fn new(text: Text, start: SourceLoc, cx: &mut Context) -> Self {
         let at = if is_wide(&text) {
             cx.diagnostics
-                .stop(&rules::UNSUPPORTED_ENCODING, start.spanning(0), "this file is saved as UTF-16 or UTF-32")
+                .stop(
+                    &rules::UNSUPPORTED_ENCODING,
+                    start.spanning(0),
+                    "unsupported encoding: this file is UTF-16 or UTF-32",
+                )
                 .help("save it as UTF-8");
             text.len()
         } else {
@@ -80,23 +84,23 @@ impl Lexer {
         Some(&self.text[start..end])
     }
 
-    /// Steps up to the next token and returns its first byte.
+    /// Skips to the next token and returns its first byte.
     pub fn peek(&mut self, cx: &mut Context) -> Option<u8> {
         self.skip_space::<true>(cx)
     }
 
-    /// Steps back to before the token that was read last.
+    /// Backs up to before `token`, which must be the last one read.
     pub fn unread(&mut self, token: Token) {
         self.cursor.at = (token.span.start.0 - self.start.0) as usize;
         self.cursor.spacing = token.flags & TokenFlags::SPACING;
     }
 
-    /// Goes on from the end of a line, at this offset.
+    /// Continues from the line break at `offset`.
     pub fn go_to_end_of_line(&mut self, offset: usize) {
         self.cursor = Cursor { at: offset, spacing: TokenFlags::empty() };
     }
 
-    /// Reads `<name>` or `"name"`, in which nothing is an escape or a comment, and returns it with its delimiters.
+    /// Reads a header name (C99 6.4.7), in which nothing is an escape or a comment, and returns it with its delimiters.
     pub fn header_name(&mut self, cx: &mut Context) -> Option<(String, Span)> {
         let open @ (b'<' | b'"') = self.skip_space::<false>(cx)? else { return None };
         let close = if open == b'<' { b'>' } else { open };
@@ -114,7 +118,8 @@ impl Lexer {
     /// Reads the rest of the line as free text.
     pub fn rest_of_line(&mut self) -> String {
         let mut line = Vec::new();
-        while let Some((byte, end)) = characters::byte(&self.text, self.cursor.at).filter(|&(byte, _)| !is_newline(byte))
+        while let Some((byte, end)) =
+            characters::byte(&self.text, self.cursor.at).filter(|&(byte, _)| !is_newline(byte))
         {
             line.push(byte);
             self.cursor.at = end;
@@ -122,13 +127,13 @@ impl Lexer {
         String::from_utf8_lossy(line.trim_ascii()).into_owned()
     }
 
-    /// Steps to the end of the line without reading its tokens.
+    /// Skips to the end of the line without reading its tokens.
     pub fn skip_line(&mut self, cx: &mut Context) {
         self.cursor.at =
             skip::line(&self.text, self.cursor.at).unwrap_or_else(|comment| self.unclosed_comment(comment, cx));
     }
 
-    /// From the end of a line, steps over the `#` of the next directive and returns its span, if there is one.
+    /// From the end of a line, skips past the `#` of the next directive and returns its span, if there is one.
     pub fn skip_to_directive(&mut self, cx: &mut Context) -> Option<Span> {
         let found = skip::to_directive(&self.text, self.cursor.at).unwrap_or_else(|comment| {
             self.unclosed_comment(comment, cx);
@@ -140,7 +145,7 @@ impl Lexer {
 
     #[inline]
     fn span(&self, from: usize, to: usize) -> Span {
-        SourceLoc(self.start.0 + from as u32).spanning(to - from)
+        self.start.offset(from).spanning(to - from)
     }
 
     fn token<const CROSSES_LINES: bool>(&mut self, cx: &mut Context) -> Token {
@@ -163,7 +168,7 @@ impl Lexer {
         token
     }
 
-    /// Steps over blanks and comments, and returns the byte that it stops at.
+    /// Skips white space and comments, and returns the byte that it stops at.
     #[inline(always)]
     fn skip_space<const CROSSES_LINES: bool>(&mut self, cx: &mut Context) -> Option<u8> {
         loop {
@@ -183,7 +188,7 @@ impl Lexer {
         }
     }
 
-    /// Steps over one comment, line splice or unusual blank, if that is what `byte` starts.
+    /// Skips one comment, line splice or unusual white-space character, if that is what `byte` starts.
     #[inline(never)]
     fn skip_rare_space(&mut self, byte: u8, cx: &mut Context) -> bool {
         let end = match byte {
@@ -201,18 +206,18 @@ impl Lexer {
             b'\0' => {
                 if !std::mem::replace(&mut self.has_reported_null, true) {
                     let span = self.span(self.cursor.at, self.cursor.at + 1);
-                    cx.diagnostics.report(&rules::NULL_CHARACTER, span, "this zero byte is read as a space");
+                    cx.diagnostics.report(&rules::NULL_CHARACTER, span, "null character treated as white space");
                 }
                 self.cursor.at + 1
             }
             0x80.. => match characters::character(&self.text, self.cursor.at) {
                 Some((space, end)) if space.is_whitespace() => {
                     let name = if space == '\u{a0}' { "no-break" } else { "Unicode" };
-                    let message = format!("this {name} space (U+{:04X}) is read as a plain space", u32::from(space));
+                    let message = format!("{name} space (U+{:04X}) treated as white space", u32::from(space));
                     let span = self.span(self.cursor.at, end);
                     cx.diagnostics
                         .report(&rules::UNICODE_SPACE, span, message)
-                        .auto_fix("write a space", [(span, " ".into())]);
+                        .auto_fix("replace it with a space", [(span, " ".into())]);
                     end
                 }
                 _ => return false,
@@ -228,7 +233,7 @@ impl Lexer {
         let end = characters::line_end(&self.text, body);
         if let Some(splice) = characters::splice_before_code(&self.text[..end], body) {
             let width = if self.text[splice] == b'?' { "??/".len() } else { 1 };
-            let message = "the backslash at the end of this `//` comment makes the next line part of the comment";
+            let message = "multi-line `//` comment: this backslash makes the next line part of the comment";
             let diagnostic =
                 cx.diagnostics.report(&rules::CONTINUED_COMMENT, self.span(splice, splice + width), message);
             if self.text[splice - 1] > 0x80 && str::from_utf8(&self.text[body..splice]).is_err() {
@@ -247,7 +252,7 @@ impl Lexer {
         let end = characters::comment_end(&self.text, body, |at| _ = first_nested.get_or_insert(at));
         if let Some(at) = first_nested {
             cx.diagnostics
-                .report(&rules::NESTED_COMMENT, self.span(at, at + 2), "`/*` inside a comment")
+                .report(&rules::NESTED_COMMENT, self.span(at, at + 2), "`/*` within a block comment")
                 .label(self.span(self.cursor.at, body), "the comment starts here");
         }
         end.unwrap_or_else(|| self.unclosed_comment(self.cursor.at, cx))
@@ -255,22 +260,22 @@ impl Lexer {
 
     /// Reports a comment that runs to the end of the file, and returns that end.
     fn unclosed_comment(&self, at: usize, cx: &mut Context) -> usize {
-        cx.diagnostics.report(&rules::UNTERMINATED, self.span(at, at + 2), "this comment has no closing `*/`");
+        cx.diagnostics.report(&rules::UNTERMINATED, self.span(at, at + 2), "unterminated comment: missing `*/`");
         self.text.len()
     }
 
-    /// Warns of a trigraph at `at`, or of a splice there whose backslash is not last on its line.
+    /// Warns about a trigraph at `at`, or a line splice there with white space after its backslash.
     fn check_trigraph_or_splice(&self, at: usize, cx: &mut Context) {
         if let Some(meaning) = characters::trigraph(&self.text, at) {
             let message =
-                format!("the trigraph `??{}` is read as `{}`", char::from(self.text[at + 2]), char::from(meaning));
+                format!("trigraph `??{}` converted to `{}`", char::from(self.text[at + 2]), char::from(meaning));
             cx.diagnostics.report(&rules::TRIGRAPH, self.span(at, at + 3), message);
         } else if characters::splice_end(&self.text, at).is_some() && is_blank(self.text[at + 1]) {
             let blanks =
                 self.span(at + 1, at + 1 + self.text[at + 1..].iter().take_while(|&&byte| is_blank(byte)).count());
             cx.diagnostics
-                .report(&rules::SPACE_AFTER_BACKSLASH, blanks, "blanks stand between this backslash and the line break")
-                .auto_fix("remove them", [(blanks, String::new())]);
+                .report(&rules::SPACE_AFTER_BACKSLASH, blanks, "backslash and newline separated by white space")
+                .auto_fix("remove the white space", [(blanks, String::new())]);
         }
     }
 }

@@ -16,7 +16,7 @@ mod stray;
 mod token;
 
 pub use lexer::Lexer;
-pub use scan::{single_token, would_join};
+pub use scan::{needs_space, single_token};
 pub use skip::directives;
 pub use stray::report_stray;
 pub use token::{Pragma, Token, TokenFlags, TokenKind};

@@ -1,27 +1,29 @@
-//! What can be wrong with the characters of a file.
+//! The lexer's diagnostics.
 
 use crate::diagnostic::rules;
 
 rules! {
-    /// Outside comments and literals, a program holds only the characters of C. Text pasted from a document often
-    /// brings typographic quotes and dashes with it.
+    /// Outside comments and literals, a program contains only C's source character set (C99 5.2.1). Text pasted from a
+    /// document often has typographic quotes and dashes.
     STRAY_CHARACTER = Error "E0101" "stray-character",
         bad "constant int a = 2 @ 1;",
         good "constant int a = 2 - 1;";
 
-    /// A string or a character constant ends on the line where it starts, and a `/*` comment ends with `*/`.
+    /// A string literal or character constant must end on the line where it starts, and a `/*` comment must end with
+    /// `*/`.
     UNTERMINATED = Error "E0102" "unterminated",
         bad "constant int a = 1; /* one",
         good "constant int a = 1; /* one */";
 
-    /// A number needs the digits of its base, a known suffix and a value that fits in 64 bits. A character constant
-    /// or a string needs complete escape sequences whose values fit in a character.
+    /// A numeric constant needs the digits of its base, a valid suffix and a value that fits in 64 bits. A character
+    /// constant or string literal needs complete escape sequences whose values fit in a character (C99 6.4.4).
     INVALID_LITERAL = Error "E0103" "invalid-literal",
         bad "constant float a = 1f;",
         good "constant float a = 1.0f;";
 
-    /// Source files are UTF-8, with or without a byte order mark. Comments and strings may hold any bytes. Some
-    /// editors call UTF-16 "Unicode": save the file again as UTF-8. In the example, `␀` stands for a zero byte.
+    /// Source files are UTF-8, with or without a byte order mark. Comments and string literals may contain any bytes.
+    /// Some editors call UTF-16 "Unicode": save the file again as UTF-8. In the example, `␀` stands for a null
+    /// character.
     UNSUPPORTED_ENCODING = Error "E0104" "unsupported-encoding",
         bad "/\0/\0\n\0",
         good "//\n";
@@ -37,37 +39,37 @@ rules! {
         bad "// in C:\\\nconstant int a = 1;",
         good "// in C:\nconstant int a = 1;";
 
-    /// Two question marks and one of `=/'()!<>-` stand for another character, even inside a string. Write `?\?` to
-    /// keep the question marks.
+    /// Two question marks followed by one of `=/'()!<>-` are a trigraph, which is replaced by another character, even
+    /// inside a string literal (C99 5.2.1.1). Write `?\?` to keep the question marks.
     TRIGRAPH = Warning "W0103" "trigraphs",
         bad "constant char a[] = \"what??!\";",
         good "constant char a[] = \"what?\\?!\";";
 
-    /// A backslash joins two lines only if it is the last character of the first. Blanks after it are tolerated here,
-    /// but not by every compiler.
+    /// A backslash continues a line only as its last character. clspir allows white space after it, but not every
+    /// compiler does.
     SPACE_AFTER_BACKSLASH = Warning "W0104" "backslash-newline-escape",
         bad "#define ONE \\ \n  1",
         good "#define ONE \\\n  1";
 
-    /// A no-break space or another Unicode space, usually pasted from a web page, is read as a plain space here, but
-    /// not by every compiler.
+    /// clspir treats a no-break space or another Unicode space as white space, but not every compiler does. Such
+    /// characters usually come from text pasted from a web page.
     UNICODE_SPACE = Warning "W0105" "unicode-whitespace",
         bad "constant\u{a0}int a = 1;",
         good "constant int a = 1;";
 
-    /// A zero byte is read as a space here, but a host that passes the source as a C string cuts it off there.
-    /// In the example, `␀` stands for it.
+    /// clspir treats a null character as white space, but a host that passes the source as a C string cuts it off
+    /// there. In the example, `␀` stands for it.
     NULL_CHARACTER = Warning "W0106" "null-character",
         bad "constant int a = 1;\0",
         good "constant int a = 1;";
 
-    /// A constant with several characters is an `int` whose value each compiler chooses. Here the last character is
-    /// its lowest byte. Exactly four characters, the usual way to spell a magic number, draw no warning.
+    /// A multi-character constant is an `int` with an implementation-defined value (C99 6.4.4.4p10). In clspir the last
+    /// character is its lowest byte. Exactly four characters, the usual way to write a magic number, are not reported.
     MULTIPLE_CHARACTERS = Warning "W0107" "multichar",
         bad "constant int a = 'ab';",
         good "constant int a = 'a' << 8 | 'b';";
 
-    /// A backslash that starts none of C's escape sequences is dropped, and the character after it stands for itself.
+    /// In an unknown escape sequence, the backslash is dropped and the character after it stands for itself.
     UNKNOWN_ESCAPE = Warning "W0108" "unknown-escape-sequence",
         bad "constant char a[] = \"C:\\data\";",
         good "constant char a[] = \"C:\\\\data\";";

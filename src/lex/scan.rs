@@ -1,4 +1,5 @@
-//! Recognises one token: at once where it is plain ASCII, and otherwise from its logical characters.
+//! Recognizes one preprocessing token (C99 6.4): directly if it is plain ASCII, and otherwise from its logical
+//! characters.
 
 use std::fmt::Write;
 
@@ -13,7 +14,7 @@ use crate::source::Span;
 /// How far past a token's end logos may have to look: `%:%` is a hash and a percent sign, but `%:%:` is one token.
 const LOOKAHEAD: usize = 2;
 
-/// A token without its surroundings.
+/// A token without its location and spacing.
 pub struct Scanned {
     pub kind: TokenKind,
     pub flags: TokenFlags,
@@ -32,11 +33,11 @@ fn recognize(bytes: &[u8]) -> Scanned {
     Scanned { kind, flags: if lexer.extras { TokenFlags::DIGRAPH } else { TokenFlags::empty() }, text: None, len }
 }
 
-/// The token at the start of `bytes`, if it needs no closer look.
+/// The token at the start of `bytes`, unless it needs [`general`].
 pub fn ascii(bytes: &[u8], names: &mut Interner) -> Option<Scanned> {
     let mut token = recognize(bytes);
     if bytes.get(token.len).is_some_and(|&next| MAY_CONTINUE[usize::from(next)])
-        && may_go_on(token.kind, &bytes[token.len..])
+        && may_continue(token.kind, &bytes[token.len..])
     {
         return None;
     }
@@ -48,7 +49,7 @@ pub fn ascii(bytes: &[u8], names: &mut Interner) -> Option<Scanned> {
     Some(token)
 }
 
-/// The bytes that may continue a token that logos takes for finished.
+/// The bytes that may continue a token that logos has ended.
 static MAY_CONTINUE: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < 256 {
@@ -59,7 +60,7 @@ static MAY_CONTINUE: [bool; 256] = {
 };
 
 #[inline(never)]
-fn may_go_on(kind: TokenKind, rest: &[u8]) -> bool {
+fn may_continue(kind: TokenKind, rest: &[u8]) -> bool {
     match rest {
         [b'.', ..] => kind == TokenKind::Dot,
         [b'%', ..] => kind == TokenKind::Hash,
@@ -128,7 +129,7 @@ fn intern_bytes(bytes: &[u8], names: &mut Interner) -> Symbol {
     names.intern(&text)
 }
 
-/// The token that is spelt `spelling`, if that is exactly one valid token.
+/// The token that is spelled `spelling`, if that is exactly one valid token.
 pub fn single_token(spelling: &str, span: Span, names: &mut Interner) -> Option<Token> {
     let bytes = spelling.as_bytes();
     characters::byte(bytes, 0)?;
@@ -136,24 +137,24 @@ pub fn single_token(spelling: &str, span: Span, names: &mut Interner) -> Option<
     (len == bytes.len() && kind != TokenKind::Stray).then_some(Token { kind, flags, text, span })
 }
 
-/// Whether two tokens could read as something else if nothing stood between them.
+/// Whether two tokens could lex differently with no white space between them.
 #[inline]
-pub fn would_join(left: Token, right: Token, names: &Interner) -> bool {
+pub fn needs_space(left: Token, right: Token, names: &Interner) -> bool {
     use TokenKind::*;
     match (left.kind, right.kind) {
         (OpenParen | CloseParen | OpenBracket | CloseBracket | Comma | Semicolon | Char | String, _)
         | (_, OpenParen | CloseParen | Comma | Semicolon) => false,
         (Name | Number, Name | Number) | (Stray, _) | (_, Stray) => true,
         (Slash, Slash | SlashEqual | Star | StarEqual) | (Dot, Dot | Ellipsis) | (Question, Question) => true,
-        (Name, Char | String) => reads_on(left, right, names),
+        (Name, Char | String) => extends_into(left, right, names),
         (Name, _) | (_, Name) | (Number, OpenBracket | CloseBracket) => false,
-        _ => reads_on(left, right, names),
+        _ => extends_into(left, right, names),
     }
 }
 
-/// Whether the token that starts as `left` goes on into `right`.
+/// Whether the longest token that starts as `left` extends into `right`.
 #[inline(never)]
-fn reads_on(left: Token, right: Token, names: &Interner) -> bool {
+fn extends_into(left: Token, right: Token, names: &Interner) -> bool {
     let left = left.spelling(names).bytes().map(|byte| if byte.is_ascii() { byte } else { b'_' });
     let len = left.len();
     let both: SmallVec<[u8; 64]> = left.chain(right.spelling(names).bytes().take(LOOKAHEAD)).collect();

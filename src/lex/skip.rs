@@ -1,18 +1,18 @@
-//! Finds directives in text that is not compiled.
+//! Finds directives in skipped groups (C99 6.10.1).
 //!
 //! Only a line with a `#` can be a directive, and only one with a `/` can hide later lines in a comment. The search
-//! leaps to the next such line and reads just that one with care. Each error is the offset of an unclosed comment.
+//! jumps to the next such line and scans only that one. Each error is the offset of an unterminated comment.
 
 use super::characters::{self, is_blank, is_newline};
 use crate::source::without_bom;
 use memchr::{memchr2, memrchr2};
 
-/// Bounds each search, so that the text is passed over a fixed number of times.
+/// Bounds each search, so that each byte is scanned a fixed number of times.
 const WINDOW: usize = 2048;
 
 /// Where the `#` of the first directive after the line that ends at `at` starts and ends.
 pub fn to_directive(text: &[u8], mut at: usize) -> Result<Option<(usize, usize)>, usize> {
-    while let Some(found) = next_of_interest(text, at) {
+    while let Some(found) = next_hash_or_slash(text, at) {
         let first = space(text, line_start(text, at, found))?;
         if let Some(end) = hash(text, first)
             && hash(text, end).is_none()
@@ -50,7 +50,7 @@ fn without_comments(text: &[u8], mut at: usize) -> Vec<u8> {
     kept
 }
 
-/// The end of the logical line, which a comment may prolong.
+/// The end of the logical line, which a block comment may extend.
 pub fn line(text: &[u8], mut at: usize) -> Result<usize, usize> {
     loop {
         at += text[at..].iter().take_while(|byte| !b"\n\r/\"'\\?".contains(byte)).count();
@@ -67,7 +67,7 @@ pub fn line(text: &[u8], mut at: usize) -> Result<usize, usize> {
 }
 
 /// The next `#` or `/`, or what may start another spelling of `#`.
-fn next_of_interest(text: &[u8], from: usize) -> Option<usize> {
+fn next_hash_or_slash(text: &[u8], from: usize) -> Option<usize> {
     text[from..].chunks(WINDOW).enumerate().find_map(|(index, window)| {
         let common = memchr2(b'#', b'/', window);
         let rare = memchr2(b'%', b'?', &window[..common.unwrap_or(window.len())]);
@@ -75,7 +75,7 @@ fn next_of_interest(text: &[u8], from: usize) -> Option<usize> {
     })
 }
 
-/// The start of the logical line that holds `at`, given that a line ends at `floor`.
+/// The start of the logical line that contains `at`, given that a line ends at `floor`.
 fn line_start(text: &[u8], floor: usize, mut at: usize) -> usize {
     while let Some(start) = memrchr2(b'\n', b'\r', &text[floor..at]).map(|found| floor + found + 1) {
         match characters::splice_start(text, start) {
@@ -86,7 +86,7 @@ fn line_start(text: &[u8], floor: usize, mut at: usize) -> usize {
     floor
 }
 
-/// Steps over blanks and comments.
+/// Skips white space and comments.
 fn space(text: &[u8], mut at: usize) -> Result<usize, usize> {
     loop {
         at += text[at..].iter().take_while(|&&byte| is_blank(byte)).count();

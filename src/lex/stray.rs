@@ -1,4 +1,4 @@
-//! Says why some text is no token.
+//! Reports stray characters and unterminated literals.
 
 use super::{Token, rules};
 use crate::context::Context;
@@ -11,13 +11,17 @@ pub fn report_stray(token: Token, cx: &mut Context) {
     let Some(first) = spelling.trim_start_matches('L').chars().next() else { return };
     let (name, plain) = match first {
         '"' | '\'' => {
-            let literal = if first == '"' { "string" } else { "character constant" };
-            cx.diagnostics.report(&rules::UNTERMINATED, token.span, format!("this {literal} has no closing `{first}`"));
+            let literal = if first == '"' { "string literal" } else { "character constant" };
+            cx.diagnostics.report(
+                &rules::UNTERMINATED,
+                token.span,
+                format!("unterminated {literal}: missing closing `{first}`"),
+            );
             return;
         }
         char::REPLACEMENT_CHARACTER => {
             cx.diagnostics
-                .report(&rules::STRAY_CHARACTER, token.span, "this byte is not UTF-8")
+                .report(&rules::STRAY_CHARACTER, token.span, "invalid UTF-8 in source code")
                 .help("save the file as UTF-8; other encodings work only in comments and strings");
             return;
         }
@@ -29,11 +33,12 @@ pub fn report_stray(token: Token, cx: &mut Context) {
         _ if first.is_ascii() => format!("`{first}`"),
         _ => format!("`{first}` (U+{:04X})", u32::from(first)),
     };
-    let diagnostic = cx.diagnostics.report(&rules::STRAY_CHARACTER, token.span, format!("unexpected {name} {shown}"));
+    let diagnostic =
+        cx.diagnostics.report(&rules::STRAY_CHARACTER, token.span, format!("stray {name} {shown} in source code"));
     if let Some(plain) = plain {
         let title = if plain.is_empty() { "remove it".into() } else { format!("write `{plain}`") };
         diagnostic.suggest(title, [(token.span, plain)]);
     } else if first == '\\' {
-        diagnostic.help("a backslash joins two lines only as the last character of the first");
+        diagnostic.help("a backslash continues a line only as its last character");
     }
 }

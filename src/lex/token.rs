@@ -1,4 +1,4 @@
-//! Tokens as the preprocessor hands them on.
+//! Preprocessing tokens (C99 6.4).
 
 use logos::Logos;
 
@@ -19,9 +19,10 @@ bitflags::bitflags! {
     pub struct TokenFlags: u8 {
         const STARTS_LINE = 1;
         const AFTER_SPACE = 2;
-        /// The name of a macro that may never expand here, or a stray token that has been reported.
+        /// A macro name that is no longer available for replacement (C99 6.10.3.4p2), or a stray token that has been
+        /// reported.
         const PAINTED = 4;
-        /// A bracket or a hash written with two characters, such as `<:`.
+        /// A bracket or a hash written as a digraph, such as `<:` (C99 6.4.6p3).
         const DIGRAPH = 8;
         const SPACING = Self::STARTS_LINE.bits() | Self::AFTER_SPACE.bits();
     }
@@ -38,7 +39,7 @@ impl Token {
         self.text.filter(|_| self.kind == TokenKind::Name)
     }
 
-    /// Whether a blank, a comment or a line break comes before the token.
+    /// Whether white space, a comment or a line break comes before the token.
     #[inline]
     pub fn is_spaced(self) -> bool {
         self.flags.intersects(TokenFlags::SPACING)
@@ -71,9 +72,9 @@ fn digraph(lexer: &mut logos::Lexer<'_, TokenKind>) {
     lexer.extras = true;
 }
 
-/// Displays as its spelling, where it has only one.
+/// Converts to its spelling, where it has only one.
 ///
-/// The patterns cover plain ASCII, and of a quoted literal only its opening. The lexer's extra says "digraph".
+/// The patterns cover plain ASCII, and only the opening of a quoted literal. The lexer's `extras` is set for a digraph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Logos, strum::IntoStaticStr, strum::VariantArray, strum::VariantNames)]
 #[logos(utf8 = false, extras = bool)]
 #[rustfmt::skip]
@@ -81,14 +82,14 @@ pub enum TokenKind {
     /// An identifier or a keyword.
     #[regex("[A-Za-z_$][A-Za-z0-9_$]*")]
     Name,
-    /// A preprocessing number.
+    /// A preprocessing number (C99 6.4.8).
     #[regex(r"\.?[0-9]([A-Za-z0-9_$.]|[eEpP][+-])*")]
     Number,
     #[regex("L?'")]
     Char,
     #[regex("L?\"")]
     String,
-    /// A character or an unclosed quote that starts no token. Whoever hands it to the parser has reported it.
+    /// A character or an unterminated quote that starts no token. It is reported before the parser gets it.
     Stray,
     /// A pragma that later stages act on; see `Preprocessor::take_pragma`.
     Pragma,

@@ -1,6 +1,6 @@
-//! Reads the pragmas that later stages act on: extensions, contraction, unrolling and packing.
+//! Parses the pragmas that later stages act on: extensions, contraction, unrolling and packing.
 
-use super::{Reported, Result, Run, rules};
+use super::{Reported, Result, Session, rules};
 use crate::base::Symbol;
 use crate::diagnostic::Rule;
 use crate::lex::literal::{self, Number};
@@ -16,14 +16,14 @@ pub struct Packing {
     pushed: Vec<(Option<Symbol>, Option<u32>)>,
 }
 
-impl Run<'_> {
-    /// Reads the rest of the pragma `name`, whose last word is `word`.
-    pub(super) fn hint(&mut self, name: &str, word: Token) -> Result<Option<Pragma>> {
+impl Session<'_> {
+    /// Reads the rest of the pragma `name`, whose last token is `word`.
+    pub(super) fn compiler_pragma(&mut self, name: &str, word: Token) -> Result<Option<Pragma>> {
         let pragma = match name {
             "OPENCL EXTENSION" => return self.extension(),
             "clang loop" => return self.loop_options(),
             "OPENCL FP_CONTRACT" | "STDC FP_CONTRACT" => {
-                Pragma::FpContract(self.choice(&["ON", "OFF", "DEFAULT"], &rules::IGNORED_PRAGMA)? != "OFF")
+                Pragma::FpContract(self.one_of(&["ON", "OFF", "DEFAULT"], &rules::IGNORED_PRAGMA)? != "OFF")
             }
             "clang fp" => return self.floating_point_options(),
             "unroll" | "GCC unroll" => return self.unroll().map(Some),
@@ -45,7 +45,7 @@ impl Run<'_> {
     }
 
     /// Reads one of `words`.
-    fn choice(&mut self, words: &[&'static str], rule: &'static Rule) -> Result<&'static str> {
+    fn one_of(&mut self, words: &[&'static str], rule: &'static Rule) -> Result<&'static str> {
         let token = self.unexpanded();
         let chosen = words.iter().find(|&&word| word == self.spelling(token));
         chosen.copied().ok_or_else(|| self.expected(rule, &format!("one of `{}`", words.join("`, `")), token))
@@ -54,7 +54,7 @@ impl Run<'_> {
     fn extension(&mut self) -> Result<Option<Pragma>> {
         let rule = &rules::IGNORED_PRAGMA;
         let token = self.unexpanded();
-        let name = token.name().ok_or_else(|| self.expected(rule, "an extension's name", token))?;
+        let name = token.name().ok_or_else(|| self.expected(rule, "an extension name", token))?;
         self.expect(TokenKind::Colon, rule)?;
         let behavior = self.expanded();
         let is_all = &self.cx.names[name] == "all";
@@ -68,10 +68,8 @@ impl Run<'_> {
         self.end_of_pragma()?;
         let spelling = &self.cx.names[name];
         let (message, meant) = match self.pp.options.extension_status(spelling) {
-            ExtensionStatus::Unsupported => {
-                (format!("`{spelling}` is not supported here, so this pragma is ignored"), None)
-            }
-            ExtensionStatus::NeedsNoPragma => (format!("`{spelling}` needs no pragma, so this one is ignored"), None),
+            ExtensionStatus::Unsupported => (format!("extension `{spelling}` is not supported; pragma ignored"), None),
+            ExtensionStatus::NeedsNoPragma => (format!("extension `{spelling}` needs no pragma; pragma ignored"), None),
             ExtensionStatus::Unknown if !is_all => {
                 (format!("unknown extension `{spelling}`"), Feature::nearest(spelling))
             }
@@ -95,7 +93,7 @@ impl Run<'_> {
         self.check_count(count).map(Pragma::Unroll)
     }
 
-    /// Reports the stray tokens in a count, which the parser does not.
+    /// Reports a stray token in an unroll count, which the parser would take as already reported.
     fn check_count(&mut self, count: Vec<Token>) -> Result<Vec<Token>> {
         match count.iter().find(|token| token.kind == TokenKind::Stray) {
             Some(&stray) => Err(self.expected(&rules::MALFORMED_PRAGMA, "a count", stray)),
@@ -111,7 +109,7 @@ impl Run<'_> {
     ) -> Result<Option<Pragma>> {
         let mut pragma = None;
         loop {
-            let name = self.choice(names, &rules::MALFORMED_PRAGMA)?;
+            let name = self.one_of(names, &rules::MALFORMED_PRAGMA)?;
             self.expect(TokenKind::OpenParen, &rules::MALFORMED_PRAGMA)?;
             pragma = read(self, name)?.or(pragma);
             if self.peek_pending().is_none_or(|next| next.kind == TokenKind::End) {
@@ -122,7 +120,7 @@ impl Run<'_> {
 
     /// Reads one of `words` and a `)`.
     fn word_argument(&mut self, words: &[&'static str]) -> Result<&'static str> {
-        let word = self.choice(words, &rules::MALFORMED_PRAGMA)?;
+        let word = self.one_of(words, &rules::MALFORMED_PRAGMA)?;
         self.expect(TokenKind::CloseParen, &rules::MALFORMED_PRAGMA).map(|_| word)
     }
 
@@ -151,20 +149,23 @@ impl Run<'_> {
             "unroll", "unroll_count", "vectorize", "vectorize_width", "vectorize_predicate", "interleave",
             "interleave_count", "distribute", "pipeline", "pipeline_initiation_interval",
         ];
-        self.options(NAMES, |run, name| match name {
-            "unroll" => Ok(Some(match run.word_argument(&["enable", "full", "disable"])? {
+        self.options(NAMES, |session, name| match name {
+            "unroll" => Ok(Some(match session.word_argument(&["enable", "full", "disable"])? {
                 "disable" => Pragma::NoUnroll,
                 _ => Pragma::Unroll(Vec::new()),
             })),
-            _ => run.argument().map(|count| (name == "unroll_count").then_some(Pragma::Unroll(count))),
+            _ => session.argument().map(|count| (name == "unroll_count").then_some(Pragma::Unroll(count))),
         })
     }
 
     fn floating_point_options(&mut self) -> Result<Option<Pragma>> {
-        self.options(&["contract", "reassociate", "reciprocal", "exceptions", "eval_method"], |run, name| match name {
-            "contract" => Ok(Some(Pragma::FpContract(run.word_argument(&["on", "off", "fast"])? != "off"))),
-            _ => run.argument().map(|_| None),
-        })
+        self.options(
+            &["contract", "reassociate", "reciprocal", "exceptions", "eval_method"],
+            |session, name| match name {
+                "contract" => Ok(Some(Pragma::FpContract(session.word_argument(&["on", "off", "fast"])? != "off"))),
+                _ => session.argument().map(|_| None),
+            },
+        )
     }
 
     /// Reads `()`, `(N)`, or `(push)` or `(pop)` with an optional label and an optional `N`.
@@ -201,7 +202,9 @@ impl Run<'_> {
                     packing.current = packing.pushed[index].1;
                     packing.pushed.truncate(index);
                 }
-                None => _ = self.cx.diagnostics.report(rule, first.span, "this `pop` has no `push`"),
+                None => {
+                    _ = self.cx.diagnostics.report(rule, first.span, "`#pragma pack(pop)` without a matching `push`")
+                }
             }
         }
         packing.current = alignment.unwrap_or(packing.current);

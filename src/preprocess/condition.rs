@@ -1,17 +1,17 @@
-//! Evaluates the expression of an `#if` by precedence climbing, expanding macros as it reads.
+//! Evaluates the controlling expression of `#if` (C99 6.10.1) by precedence climbing, expanding macros as it reads.
 
 use super::macros::Meaning;
-use super::{Reported, Result, Run, rules};
+use super::{Reported, Result, Session, rules};
 use crate::base::Symbol;
 use crate::lex::literal::{self, LiteralError, Number};
 use crate::lex::{self, Token, TokenKind};
 
-/// The precedences of `,` and `?:`.
+/// The precedences of `,`, of `?:` and of the unary operators.
 const COMMA: u8 = 1;
-const CHOICE: u8 = 2;
+const CONDITIONAL: u8 = 2;
 const UNARY: u8 = 13;
 
-/// A 64-bit integer.
+/// An `intmax_t` or `uintmax_t` (C99 6.10.1p4).
 #[derive(Clone, Copy, Default)]
 struct Value {
     bits: i64,
@@ -25,42 +25,45 @@ impl Value {
         Self { bits, is_unsigned, tests: None }
     }
 
-    fn truth(holds: bool) -> Self {
-        Self::new(holds.into(), false)
+    fn truth(is_true: bool) -> Self {
+        Self::new(is_true.into(), false)
     }
 }
 
-impl Run<'_> {
-    /// Whether the pending line is true, and the macro if it only says that one is not defined.
+impl Session<'_> {
+    /// Evaluates the pending line. Also returns the macro's name if the line is just `!defined NAME`.
     pub(super) fn condition(&mut self) -> Result<(bool, Option<Symbol>)> {
-        let volume = self.pp.expansion.volume;
-        let (value, next) = self.expression(CHOICE, true)?;
+        let token_count = self.pp.expansion.token_count;
+        let (value, next) = self.expression(CONDITIONAL, true)?;
         if next.kind != TokenKind::End {
             return Err(self.not_an_operator(next, "an operator"));
         }
-        let is_literal = self.pp.expansion.volume == volume;
+        let is_literal = self.pp.expansion.token_count == token_count;
         Ok((value.bits != 0, value.tests.and_then(|(name, is_defined)| (is_literal && !is_defined).then_some(name))))
     }
 
-    /// Reads operators that bind at `least` so tightly, and also returns the token after them.
-    /// An operand that is not `live` cannot affect the result, so it may divide by zero.
-    fn expression(&mut self, least: u8, live: bool) -> Result<(Value, Token)> {
+    /// Reads an operand and the operators of at min_precedence `min_precedence` after it. Also returns the next token. An
+    /// operand that is not evaluated cannot affect the result, so it may divide by zero.
+    fn expression(&mut self, min_precedence: u8, is_evaluated: bool) -> Result<(Value, Token)> {
         let first = self.expanded();
-        self.nested(first.span, |run| {
-            let (mut left, mut operator) = run.operand(first, live)?;
-            while let Some(precedence) = precedence(operator.kind).filter(|&precedence| precedence >= least) {
-                let holds = left.bits != 0;
+        self.nested(first.span, |session| {
+            let (mut left, mut operator) = session.operand(first, is_evaluated)?;
+            while let Some(precedence) = precedence(operator.kind).filter(|&precedence| precedence >= min_precedence) {
+                let is_true = left.bits != 0;
                 (left, operator) = if operator.kind == TokenKind::Question {
-                    let then = run.closed(TokenKind::Colon, live && holds)?;
-                    let (otherwise, next) = run.expression(CHOICE, live && !holds)?;
-                    let chosen = if holds { then } else { otherwise };
+                    let then = session.expression_until(TokenKind::Colon, is_evaluated && is_true)?;
+                    let (otherwise, next) = session.expression(CONDITIONAL, is_evaluated && !is_true)?;
+                    let chosen = if is_true { then } else { otherwise };
                     (Value::new(chosen.bits, then.is_unsigned || otherwise.is_unsigned), next)
                 } else {
-                    let is_cut =
-                        matches!((operator.kind, holds), (TokenKind::AmpAmp, false) | (TokenKind::PipePipe, true));
-                    let (right, next) = run.expression(precedence + 1, live && !is_cut)?;
-                    if live && right.bits == 0 && matches!(operator.kind, TokenKind::Slash | TokenKind::Percent) {
-                        return Err(run.report(&rules::MALFORMED_CONDITION, operator.span, "division by zero").into());
+                    let short_circuits =
+                        matches!((operator.kind, is_true), (TokenKind::AmpAmp, false) | (TokenKind::PipePipe, true));
+                    let (right, next) = session.expression(precedence + 1, is_evaluated && !short_circuits)?;
+                    if is_evaluated && right.bits == 0 && matches!(operator.kind, TokenKind::Slash | TokenKind::Percent)
+                    {
+                        return Err(session
+                            .report(&rules::MALFORMED_CONDITION, operator.span, "division by zero in `#if`")
+                            .into());
                     }
                     (binary(operator.kind, left, right), next)
                 };
@@ -69,21 +72,21 @@ impl Run<'_> {
         })
     }
 
-    /// Reads a whole expression and the token that closes it.
-    fn closed(&mut self, close: TokenKind, live: bool) -> Result<Value> {
-        match self.expression(COMMA, live)? {
+    /// Reads a full expression and the `close` token after it.
+    fn expression_until(&mut self, close: TokenKind, is_evaluated: bool) -> Result<Value> {
+        match self.expression(COMMA, is_evaluated)? {
             (value, next) if next.kind == close => Ok(value),
             (_, next) => Err(self.not_an_operator(next, &format!("`{}`", <&str>::from(close)))),
         }
     }
 
-    fn operand(&mut self, token: Token, live: bool) -> Result<(Value, Token)> {
+    fn operand(&mut self, token: Token, is_evaluated: bool) -> Result<(Value, Token)> {
         let value = match token.kind {
             TokenKind::Plus | TokenKind::Minus | TokenKind::Tilde | TokenKind::Bang => {
-                let (value, next) = self.expression(UNARY, live)?;
+                let (value, next) = self.expression(UNARY, is_evaluated)?;
                 return Ok((unary(token.kind, value), next));
             }
-            TokenKind::OpenParen => self.closed(TokenKind::CloseParen, live)?,
+            TokenKind::OpenParen => self.expression_until(TokenKind::CloseParen, is_evaluated)?,
             TokenKind::Number => match literal::number(self.spelling(token)) {
                 Ok(Number::Int { value, is_unsigned, .. }) => {
                     Value::new(value as i64, is_unsigned || (value as i64) < 0)
@@ -94,7 +97,7 @@ impl Run<'_> {
                 Err(error) => return Err(self.invalid_literal(token, &error)),
             },
             TokenKind::Char => {
-                literal::warn_if_doubtful(token, self.cx);
+                literal::warn_if_suspicious(token, self.cx);
                 let value = literal::character(self.spelling(token));
                 Value::new(value.map_err(|error| self.invalid_literal(token, &error))?, false)
             }
@@ -102,7 +105,7 @@ impl Run<'_> {
                 "defined" => self.defined(token)?,
                 "true" => Value::truth(true),
                 "false" => Value::truth(false),
-                _ => return self.undefined_name(token, live),
+                _ => return self.undefined_name(token, is_evaluated),
             },
             _ => return Err(self.expected(&rules::MALFORMED_CONDITION, "a value", token)),
         };
@@ -117,31 +120,34 @@ impl Run<'_> {
             self.report(
                 &rules::EXPANDED_DEFINED,
                 operator.span,
-                "compilers disagree on a `defined` that comes from a macro",
+                "macro expansion that produces `defined` has undefined behavior",
             );
         }
+        let rule = &rules::MALFORMED_CONDITION;
         let first = self.unexpanded();
-        let is_enclosed = first.kind == TokenKind::OpenParen;
-        let token = if is_enclosed { self.unexpanded() } else { first };
-        let name = token.name().ok_or_else(|| self.expected(&rules::MALFORMED_CONDITION, "a macro's name", token))?;
-        if let Some(close) = is_enclosed.then(|| self.unexpanded()).filter(|close| close.kind != TokenKind::CloseParen)
-        {
-            return Err(self.expected(&rules::MALFORMED_CONDITION, "`)`", close));
+        let is_parenthesized = first.kind == TokenKind::OpenParen;
+        let token = if is_parenthesized { self.unexpanded() } else { first };
+        let name = token.name().ok_or_else(|| self.expected(rule, "a macro name", token))?;
+        if is_parenthesized {
+            let close = self.unexpanded();
+            if close.kind != TokenKind::CloseParen {
+                return Err(self.expected(rule, "`)`", close));
+            }
         }
         Ok(Value { tests: Some((name, true)), ..Value::truth(self.is_defined(name, token.span)) })
     }
 
-    fn undefined_name(&mut self, token: Token, live: bool) -> Result<(Value, Token)> {
+    fn undefined_name(&mut self, token: Token, is_evaluated: bool) -> Result<(Value, Token)> {
         let next = self.expanded();
         if next.kind == TokenKind::OpenParen {
             let message = match self.spelling(token) {
-                "sizeof" => "`sizeof` cannot be used in `#if`, which knows no types".into(),
-                name => format!("`{name}` is called in `#if`, but is no macro"),
+                "sizeof" => "`sizeof` cannot be used in `#if`".into(),
+                name => format!("function-like macro `{name}` is not defined"),
             };
             return Err(self.report(&rules::MALFORMED_CONDITION, token.span, message).into());
         }
-        if live && self.cx.diagnostics.wants(&rules::UNDEFINED_NAME) {
-            let message = format!("`{}` is not defined, and counts as 0", self.spelling(token));
+        if is_evaluated && self.cx.diagnostics.wants(&rules::UNDEFINED_NAME) {
+            let message = format!("`{}` is not defined, and evaluates to 0", self.spelling(token));
             self.report(&rules::UNDEFINED_NAME, token.span, message);
         }
         Ok((Value::default(), next))
@@ -149,7 +155,7 @@ impl Run<'_> {
 
     fn not_an_operator(&mut self, token: Token, wanted: &str) -> Reported {
         if token.kind == TokenKind::Equal {
-            let diagnostic = self.report(&rules::MALFORMED_CONDITION, token.span, "`#if` cannot assign");
+            let diagnostic = self.report(&rules::MALFORMED_CONDITION, token.span, "assignment is not allowed in `#if`");
             return diagnostic.suggest("to compare, write `==`", [(token.span, "==".into())]).into();
         }
         self.expected(&rules::MALFORMED_CONDITION, wanted, token)
@@ -164,7 +170,7 @@ fn precedence(operator: TokenKind) -> Option<u8> {
     use TokenKind::*;
     Some(match operator {
         Comma => COMMA,
-        Question => CHOICE,
+        Question => CONDITIONAL,
         PipePipe => 3,
         AmpAmp => 4,
         Pipe => 5,

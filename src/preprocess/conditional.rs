@@ -1,28 +1,28 @@
-//! Chooses among the groups from `#if` to `#endif`, and notices include guards.
+//! Conditional inclusion (C99 6.10.1), and the detection of include guards.
 
 use super::directive::{Directive, nearest_directive};
-use super::{Result, Run, rules};
+use super::{Result, Session, rules};
 use crate::base::Symbol;
 use crate::lex::Token;
 use crate::source::Span;
 
-/// An `#if` whose `#endif` is still to come.
+/// An `#if` whose `#endif` has not been read.
 #[derive(Clone, Debug)]
 pub struct Conditional {
     span: Span,
     else_span: Option<Span>,
-    /// Whether no later group can be chosen.
-    is_decided: bool,
-    /// Whether it lies in skipped text.
+    /// Whether a group has been taken, so that the remaining ones are skipped.
+    is_taken: bool,
+    /// Whether it lies within a skipped group.
     is_skipped: bool,
-    /// The macro whose absence it tests, while it may still turn out to wrap its whole file.
+    /// The macro that it tests, while it may still turn out to be an include guard.
     guard: Option<Symbol>,
 }
 
-impl Run<'_> {
-    /// Carries out a conditional directive in compiled text, and skips what that turns off.
+impl Session<'_> {
+    /// Runs a conditional directive outside skipped groups, and skips the groups that it turns off.
     pub(super) fn conditional(&mut self, directive: Directive, span: Span) {
-        if self.switch(directive, span) {
+        if self.enter_group(directive, span) {
             return;
         }
         let (start, depth) = (self.pp.input.lexer.pos(), self.pp.conditionals.len());
@@ -35,7 +35,7 @@ impl Run<'_> {
                     self.pp.conditionals.push(Conditional {
                         span,
                         else_span: None,
-                        is_decided: true,
+                        is_taken: true,
                         is_skipped: true,
                         guard: None,
                     });
@@ -48,7 +48,7 @@ impl Run<'_> {
                     | Directive::Else
                     | Directive::Endif),
                 ) => {
-                    if self.switch(directive, span) {
+                    if self.enter_group(directive, span) {
                         break hash.start;
                     }
                 }
@@ -60,19 +60,19 @@ impl Run<'_> {
         self.cx.sources.skipped.push(Span { start, end });
     }
 
-    /// Reads one directive to the end of its line, and tells whether the text after it is compiled.
-    fn switch(&mut self, directive: Directive, span: Span) -> bool {
+    /// Reads one directive to the end of its line, and returns whether the group after it is compiled.
+    fn enter_group(&mut self, directive: Directive, span: Span) -> bool {
         if matches!(directive, Directive::If | Directive::Ifdef | Directive::Ifndef) {
-            let (holds, absent) = self.test(directive);
-            let guard = absent.filter(|_| span.start == self.pp.input.reader.first_token);
+            let (is_true, undefined) = self.test(directive);
+            let guard = undefined.filter(|_| span.start == self.pp.input.state.first_token);
             self.pp.conditionals.push(Conditional {
                 span,
                 else_span: None,
-                is_decided: holds,
+                is_taken: is_true,
                 is_skipped: false,
                 guard,
             });
-            return holds;
+            return is_true;
         }
         let name = match directive {
             Directive::Endif => "#endif",
@@ -80,7 +80,7 @@ impl Run<'_> {
             _ => "#elif",
         };
         let Some(mut open) = self.pop_conditional() else {
-            self.report(&rules::UNBALANCED_CONDITIONAL, span, format!("this `{name}` has no `#if`"));
+            self.report(&rules::UNBALANCED_CONDITIONAL, span, format!("`{name}` without `#if`"));
             self.pp.input.lexer.skip_line(self.cx);
             return true;
         };
@@ -92,32 +92,32 @@ impl Run<'_> {
             return true;
         }
         if let Some(earlier) = open.else_span {
-            self.report(&rules::UNBALANCED_CONDITIONAL, span, format!("this `{name}` comes after the `#else`"))
-                .label(earlier, "the last group starts here");
+            self.report(&rules::UNBALANCED_CONDITIONAL, span, format!("`{name}` after `#else`"))
+                .label(earlier, "the `#else` is here");
         }
-        let holds = if directive == Directive::Else {
+        let is_true = if directive == Directive::Else {
             open.else_span = Some(span);
             if !open.is_skipped {
                 self.end_of_directive();
             }
-            !open.is_decided
+            !open.is_taken
         } else {
             if directive != Directive::Elif && !open.is_skipped {
                 self.report(
                     &rules::LATER_DIRECTIVE,
                     span,
-                    "this directive comes from C23, and older compilers refuse it",
+                    "`#elifdef` and `#elifndef` are C23 extensions, which older compilers reject",
                 )
                 .help("write `#elif defined(NAME)` or `#elif !defined(NAME)`");
             }
-            !open.is_decided && self.test(directive).0
+            !open.is_taken && self.test(directive).0
         };
         self.pp.input.lexer.skip_line(self.cx);
-        self.pp.conditionals.push(Conditional { is_decided: open.is_decided || holds, guard: None, ..open });
-        holds
+        self.pp.conditionals.push(Conditional { is_taken: open.is_taken || is_true, guard: None, ..open });
+        is_true
     }
 
-    /// Whether the directive's condition holds, and the macro if it only says that one is not defined.
+    /// Evaluates the directive's condition. Also returns the macro's name if it only tests that one is not defined.
     fn test(&mut self, directive: Directive) -> (bool, Option<Symbol>) {
         let outcome = match directive {
             Directive::Ifdef | Directive::Elifdef => self.test_name().map(|(is_defined, _)| (is_defined, None)),
@@ -137,21 +137,25 @@ impl Run<'_> {
 
     /// Takes the innermost conditional, if it was opened in this file.
     fn pop_conditional(&mut self) -> Option<Conditional> {
-        let is_own = self.pp.conditionals.len() > self.pp.input.reader.outer_conditionals;
+        let is_own = self.pp.conditionals.len() > self.pp.input.state.outer_conditionals;
         self.pp.conditionals.pop_if(|_| is_own)
     }
 
     /// Reports the conditionals that the file leaves open.
     pub(super) fn close_conditionals(&mut self) {
         while let Some(open) = self.pop_conditional() {
-            self.report(&rules::UNBALANCED_CONDITIONAL, open.span, "this conditional has no `#endif`");
+            self.report(
+                &rules::UNBALANCED_CONDITIONAL,
+                open.span,
+                "unterminated conditional directive: missing `#endif`",
+            );
         }
     }
 
-    /// Warns of a misspelt `#elif`, `#else` or `#endif`, which fails to end the skipping.
+    /// Warns about a misspelled `#elif`, `#else` or `#endif`, which fails to end the skipped group.
     fn check_skipped_name(&mut self, name: Token) {
         if let Some(meant @ ("elif" | "else" | "endif")) = nearest_directive(self.spelling(name)) {
-            let message = format!("unknown directive `#{}` in skipped text", self.spelling(name));
+            let message = format!("unknown directive `#{}` in a skipped group", self.spelling(name));
             self.report(&rules::UNKNOWN_SKIPPED_DIRECTIVE, name.span, message)
                 .suggest(format!("did you mean `#{meant}`?"), [(name.span, meant.to_string())]);
         }

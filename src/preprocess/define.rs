@@ -1,11 +1,11 @@
-//! Reads the definitions of macros: from `#define`, from the options and from the table of predefined ones.
+//! Macro definitions (C99 6.10.3): from `#define`, from the options and from the table of predefined macros.
 
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::macros::{Macro, MacroId, Meaning, Piece, Role};
-use super::{BUILT_IN, MacroDefinition, Reported, Result, Run, limits, rules};
+use super::macros::{BodyToken, Macro, MacroId, Meaning, Role};
+use super::{BUILT_IN, MacroDefinition, Reported, Result, Session, limits, rules};
 use crate::base::{OrderedSet, Symbol};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
 use crate::options::{MacroOption, Options};
@@ -16,9 +16,9 @@ use crate::target::Version;
 pub const VARIADIC: &str = "__VA_ARGS__";
 
 #[derive(Clone, Debug, Default)]
-pub struct Draft {
+pub struct DefinitionBuffer {
     parameters: OrderedSet<Symbol>,
-    body: Vec<Piece>,
+    body: Vec<BodyToken>,
 }
 
 /// The directives that `-D`, `-U` and `-include` stand for.
@@ -45,16 +45,16 @@ pub fn command_line(options: &Options) -> String {
     text
 }
 
-impl Run<'_> {
+impl Session<'_> {
     pub(super) fn define(&mut self) -> Result {
         let (name, span) = self.definable_name()?;
         let (id, ellipsis) = self.definition(name, span)?;
-        self.pp.input.reader.first_defined.get_or_insert((name, span));
+        self.pp.input.state.first_defined.get_or_insert((name, span));
         if let Some(ellipsis) = ellipsis
             && self.pp.options.version < Version::V3_0
         {
             let message = "variadic macros are not part of OpenCL C before 3.0";
-            if self.pp.macros.draft.parameters.last().is_some_and(|&last| &self.cx.names[last] == VARIADIC) {
+            if self.pp.macros.buffer.parameters.last().is_some_and(|&last| &self.cx.names[last] == VARIADIC) {
                 self.report(&rules::VARIADIC_MACRO, ellipsis, message)
                     .note("most compilers accept them, but NVIDIA's driver does not");
             } else {
@@ -68,16 +68,12 @@ impl Run<'_> {
                 let old = definitions.macros[old];
                 if !definitions.are_same(old, definitions.macros[id]) {
                     let name = self.cx.names[name].to_owned();
-                    self.report(
-                        &rules::MACRO_REDEFINED,
-                        span,
-                        format!("`{name}` is already a macro, defined differently"),
-                    )
-                    .label(old.name_span, "the earlier definition")
-                    .help(format!("write `#undef {name}` first, or put this definition under `#ifndef {name}`"));
+                    self.report(&rules::MACRO_REDEFINED, span, format!("macro `{name}` redefined"))
+                        .label(old.name_span, "previous definition is here")
+                        .help(format!("write `#undef {name}` first, or put this definition under `#ifndef {name}`"));
                 }
             }
-            Meaning::Special(_) => self.special_changed(name, span),
+            Meaning::Builtin(_) => self.report_builtin_changed(name, span),
             _ => {}
         }
         self.pp.macros.meanings.set(name, Meaning::Macro(id));
@@ -88,10 +84,10 @@ impl Run<'_> {
         let (name, span) = self.definable_name()?;
         match self.meaning(name) {
             Meaning::Macro(id) => self.record_use(id, span),
-            Meaning::Special(_) => self.special_changed(name, span),
+            Meaning::Builtin(_) => self.report_builtin_changed(name, span),
             _ => {}
         }
-        self.pp.macros.meanings.set(name, Meaning::Plain);
+        self.pp.macros.meanings.set(name, Meaning::Undefined);
         self.end_of_directive();
         Ok(())
     }
@@ -110,30 +106,30 @@ impl Run<'_> {
         definition.ok().map(|(id, _)| id)
     }
 
-    /// Reads the name that a directive is about.
+    /// Reads the macro name that a directive takes.
     pub(super) fn macro_name(&mut self) -> Result<(Symbol, Span)> {
         let token = self.line_token();
-        let name = token.name().ok_or_else(|| self.expected(&rules::MALFORMED_DIRECTIVE, "a macro's name", token))?;
+        let name = token.name().ok_or_else(|| self.expected(&rules::MALFORMED_DIRECTIVE, "a macro name", token))?;
         Ok((name, token.span))
     }
 
     fn definable_name(&mut self) -> Result<(Symbol, Span)> {
         let (name, span) = self.macro_name()?;
         if &self.cx.names[name] == "defined" {
-            return Err(self.report(&rules::MALFORMED_MACRO, span, "`defined` cannot be a macro's name").into());
+            return Err(self.report(&rules::MALFORMED_MACRO, span, "`defined` cannot be used as a macro name").into());
         }
         Ok((name, span))
     }
 
-    fn special_changed(&mut self, name: Symbol, span: Span) {
-        let message = format!("`{}` is built into the preprocessor and should not be changed", &self.cx.names[name]);
+    fn report_builtin_changed(&mut self, name: Symbol, span: Span) {
+        let message = format!("redefining or undefining the built-in macro `{}`", &self.cx.names[name]);
         self.report(&rules::BUILT_IN_REDEFINED, span, message);
     }
 
-    /// Reads what follows a macro's name. Also gives the place of its `...`.
+    /// Reads the parameters and replacement list after a macro's name. Also returns the span of its `...`.
     fn definition(&mut self, name: Symbol, name_span: Span) -> Result<(MacroId, Option<Span>)> {
-        self.pp.macros.draft.parameters.clear();
-        self.pp.macros.draft.body.clear();
+        self.pp.macros.buffer.parameters.clear();
+        self.pp.macros.buffer.body.clear();
         let mut token = self.line_token();
         let is_function = token.kind == TokenKind::OpenParen && !token.is_spaced();
         let (mut head, mut ellipsis) = (name_span, None);
@@ -141,12 +137,12 @@ impl Run<'_> {
             (head.end, ellipsis) = self.parameters().map(|(close, ellipsis)| (close.end, ellipsis))?;
             token = self.line_token();
         } else if !token.is_spaced() && token.kind != TokenKind::End {
-            self.report(&rules::NO_SPACE_AFTER_NAME, token.span, "a space must follow the macro's name");
+            self.report(&rules::NO_SPACE_AFTER_NAME, token.span, "missing white space after the macro name");
         }
         token.flags -= TokenFlags::SPACING;
         let is_verbatim = self.body(token, is_function, ellipsis.is_some())?;
 
-        let Draft { parameters, body } = &self.pp.macros.draft;
+        let DefinitionBuffer { parameters, body } = &self.pp.macros.buffer;
         let ends = body.first().zip(body.last());
         let body_span = ends.map_or(head.after(), |(first, last)| first.token.span.to(last.token.span));
         if let Some(record) = &mut self.pp.record {
@@ -154,31 +150,31 @@ impl Run<'_> {
         }
         let definitions = Arc::make_mut(&mut self.pp.macros.definitions);
         let parameters = definitions.parameters.add(parameters.iter().copied());
-        let body = definitions.pieces.add(body.iter().copied());
+        let body = definitions.body_tokens.add(body.iter().copied());
         let is_variadic = ellipsis.is_some();
         let new = Macro { name_span, is_function, is_variadic, parameters, body, body_span, is_verbatim };
         Ok((definitions.macros.push(new), ellipsis))
     }
 
-    /// Reads the parameters into the draft, and gives the places of the `)` and of the `...`.
+    /// Reads the parameters into the buffer, and returns the spans of the `)` and of the `...`.
     fn parameters(&mut self) -> Result<(Span, Option<Span>)> {
         loop {
             let first = self.line_token();
             let (name, mut next) = match (first.kind, first.name()) {
-                (TokenKind::CloseParen, _) if self.pp.macros.draft.parameters.is_empty() => {
+                (TokenKind::CloseParen, _) if self.pp.macros.buffer.parameters.is_empty() => {
                     return Ok((first.span, None));
                 }
                 (TokenKind::Ellipsis, _) => (self.cx.names.intern(VARIADIC), first),
                 (_, Some(name)) => (name, self.line_token()),
-                _ => return Err(self.expected(&rules::MALFORMED_MACRO, "a parameter's name", first)),
+                _ => return Err(self.expected(&rules::MALFORMED_MACRO, "a parameter name", first)),
             };
-            if self.pp.macros.draft.parameters.len() == limits::PARAMETERS {
+            if self.pp.macros.buffer.parameters.len() == limits::PARAMETERS {
                 return Err(
-                    self.exceed(first.span, format!("this macro has more than {} parameters", limits::PARAMETERS))
+                    self.report_limit(first.span, format!("macro has more than {} parameters", limits::PARAMETERS))
                 );
             }
-            if !self.pp.macros.draft.parameters.insert(name) {
-                let message = format!("this macro already has a parameter `{}`", &self.cx.names[name]);
+            if !self.pp.macros.buffer.parameters.insert(name) {
+                let message = format!("duplicate macro parameter `{}`", &self.cx.names[name]);
                 return Err(self.report(&rules::MALFORMED_MACRO, first.span, message).into());
             }
             let ellipsis = (next.kind == TokenKind::Ellipsis).then_some(next.span);
@@ -194,28 +190,29 @@ impl Run<'_> {
         }
     }
 
-    /// Reads the body that starts with `token` into the draft, and tells whether all its tokens are ordinary.
+    /// Reads the replacement list that starts with `token` into the buffer, and returns whether it has no parameter or
+    /// operator.
     fn body(&mut self, mut token: Token, is_function: bool, is_variadic: bool) -> Result<bool> {
         let (mut is_verbatim, mut has_operators) = (true, false);
         while token.kind != TokenKind::End {
-            let parameter = token.name().and_then(|name| self.pp.macros.draft.parameters.get_index_of(&name));
+            let parameter = token.name().and_then(|name| self.pp.macros.buffer.parameters.get_index_of(&name));
             let role = match token.kind {
                 _ if let Some(index) = parameter => Role::Expanded(index as u16),
                 TokenKind::Name if is_variadic && self.spelling(token) == "__VA_OPT__" => Role::Optional,
                 TokenKind::Hash if is_function => Role::Stringize,
                 TokenKind::HashHash => Role::Paste,
                 TokenKind::Stray if self.spelling(token).contains(['"', '\'']) => {
-                    self.report(&rules::UNCLOSED_QUOTE, token.span, "this quote is not closed on its line");
+                    self.report(&rules::UNCLOSED_QUOTE, token.span, "unterminated quote in macro definition");
                     Role::Ordinary
                 }
                 _ => Role::Ordinary,
             };
             is_verbatim &= role == Role::Ordinary;
             has_operators |= !matches!(role, Role::Ordinary | Role::Expanded(_));
-            self.pp.macros.draft.body.push(Piece { token, role });
+            self.pp.macros.buffer.body.push(BodyToken { token, role });
             token = self.line_token();
         }
-        let Draft { parameters, body } = &mut self.pp.macros.draft;
+        let DefinitionBuffer { parameters, body } = &mut self.pp.macros.buffer;
         let variadic = is_variadic.then(|| parameters.len() as u16 - 1);
         if has_operators && let Err((span, message)) = bind_operators(body, variadic) {
             self.report(&rules::MALFORMED_MACRO, span, message);
@@ -225,25 +222,27 @@ impl Run<'_> {
     }
 }
 
-/// Checks that `#`, `##` and `__VA_OPT__` have their operands, and marks those.
-fn bind_operators(body: &mut [Piece], variadic: Option<u16>) -> std::result::Result<(), (Span, &'static str)> {
+/// Checks that `#`, `##` and `__VA_OPT__` have their operands (C99 6.10.3.2p1, 6.10.3.3p1), and marks those.
+fn bind_operators(body: &mut [BodyToken], variadic: Option<u16>) -> std::result::Result<(), (Span, &'static str)> {
     // Inside `__VA_OPT__`: its index, and how many parentheses are open.
     let mut optional: Option<(usize, usize)> = None;
     for index in 0..body.len() {
-        let Piece { token, role } = body[index];
+        let BodyToken { token, role } = body[index];
         let before = index.checked_sub(1).map(|before| body[before].role);
         let after = body.get(index + 1).copied();
-        let fault = |message| Err((token.span, message));
+        let error = |message| Err((token.span, message));
         match (role, &mut optional) {
-            (Role::Paste, _) if before.is_none() || after.is_none() => return fault("`##` needs a token on each side"),
+            (Role::Paste, _) if before.is_none() || after.is_none() => {
+                return error("`##` cannot appear at either end of a macro definition");
+            }
             (Role::Paste, Some((start, depth)))
                 if index == *start + 2
                     || *depth == 1 && after.is_some_and(|it| it.token.kind == TokenKind::CloseParen) =>
             {
-                return fault("`##` needs a token on each side, inside `__VA_OPT__` too");
+                return error("`##` cannot appear at either end of `__VA_OPT__`");
             }
             (Role::Stringize, _) if !after.is_some_and(|it| matches!(it.role, Role::Expanded(_) | Role::Optional)) => {
-                return fault("`#` must be followed by one of the macro's parameters");
+                return error("`#` is not followed by a macro parameter");
             }
             (Role::Expanded(parameter), _)
                 if matches!(before, Some(Role::Paste | Role::Stringize))
@@ -257,9 +256,9 @@ fn bind_operators(body: &mut [Piece], variadic: Option<u16>) -> std::result::Res
                     body[index - 2].role = Role::OptionalComma;
                 }
             }
-            (Role::Optional, Some(_)) => return fault("`__VA_OPT__` cannot stand inside another"),
+            (Role::Optional, Some(_)) => return error("`__VA_OPT__` cannot be nested"),
             (Role::Optional, None) if after.is_none_or(|it| it.token.kind != TokenKind::OpenParen) => {
-                return fault("`(` must follow `__VA_OPT__`");
+                return error("expected `(` after `__VA_OPT__`");
             }
             (Role::Optional, None) => optional = Some((index, 0)),
             (_, Some((_, depth))) if token.kind == TokenKind::OpenParen => *depth += 1,
@@ -270,5 +269,5 @@ fn bind_operators(body: &mut [Piece], variadic: Option<u16>) -> std::result::Res
             _ => {}
         }
     }
-    optional.map_or(Ok(()), |(start, _)| Err((body[start].token.span, "this `__VA_OPT__` has no closing `)`")))
+    optional.map_or(Ok(()), |(start, _)| Err((body[start].token.span, "unterminated `__VA_OPT__`: missing `)`")))
 }

@@ -1,8 +1,8 @@
-//! Tells directives apart, and carries out the simple ones.
+//! Dispatches directives (C99 6.10), and runs the simple ones.
 
 use strum::VariantNames;
 
-use super::{Result, Run, rules};
+use super::{Result, Session, rules};
 use crate::base::nearest;
 use crate::lex::{Token, TokenKind};
 
@@ -29,17 +29,17 @@ pub enum Directive {
     Sccs,
 }
 
-impl Run<'_> {
-    /// Carries out the directive that `hash` starts. A pragma may leave a token for later stages.
-    pub(super) fn directive(&mut self, hash: Token, is_in_call: bool) -> Option<Token> {
-        self.renew_allowance();
+impl Session<'_> {
+    /// Runs the directive that `hash` starts. A pragma may produce a token for later stages.
+    pub(super) fn directive(&mut self, hash: Token, is_in_arguments: bool) -> Option<Token> {
+        self.start_budget();
         self.pp.is_in_directive = true;
         let name = self.line_token();
         let span = hash.span.to(name.span);
-        let mut left = None;
+        let mut produced = None;
         let result = match self.directive_named(name) {
-            Some(Directive::Include | Directive::IncludeNext | Directive::Pragma) if is_in_call => {
-                let message = format!("`#{}` cannot stand among a macro's arguments", self.spelling(name));
+            Some(Directive::Include | Directive::IncludeNext | Directive::Pragma) if is_in_arguments => {
+                let message = format!("`#{}` cannot appear within macro arguments", self.spelling(name));
                 Err(self.report(&rules::MALFORMED_DIRECTIVE, span, message).into())
             }
             Some(Directive::Define) => self.define(),
@@ -47,37 +47,37 @@ impl Run<'_> {
             Some(directive @ (Directive::Include | Directive::IncludeNext)) => {
                 self.include(directive == Directive::IncludeNext)
             }
-            Some(Directive::Line) => self.with_line(|run| run.line_directive(None)),
+            Some(Directive::Line) => self.with_line(|session| session.line_directive(None)),
             Some(directive @ (Directive::Error | Directive::Warning)) => {
                 let rule = if directive == Directive::Error { &rules::USER_ERROR } else { &rules::USER_WARNING };
                 let message = format!("#{} {}", name.spelling(&self.cx.names), self.pp.input.lexer.rest_of_line());
                 self.report(rule, name.span, message.trim_end());
                 Ok(())
             }
-            Some(Directive::Pragma) => self.with_line(|run| Ok(run.pragma(span))).map(|token| left = token),
+            Some(Directive::Pragma) => self.with_line(|session| Ok(session.pragma(span))).map(|token| produced = token),
             Some(Directive::Ident | Directive::Sccs) => {
-                self.with_line(|run| run.string(&rules::MALFORMED_DIRECTIVE).map(drop))
+                self.with_line(|session| session.string(&rules::MALFORMED_DIRECTIVE).map(drop))
             }
             Some(conditional) => {
                 self.conditional(conditional, span);
                 Ok(())
             }
             None if name.kind == TokenKind::End => Ok(()),
-            None if name.kind == TokenKind::Number => self.with_line(|run| run.line_directive(Some(name))),
+            None if name.kind == TokenKind::Number => self.with_line(|session| session.line_directive(Some(name))),
             None => self.unknown_directive(name),
         };
         if result.is_err() {
             self.pp.input.lexer.skip_line(self.cx);
         }
         self.pp.is_in_directive = false;
-        left
+        produced
     }
 
     pub(super) fn directive_named(&self, name: Token) -> Option<Directive> {
         self.cx.names[name.name()?].parse().ok()
     }
 
-    /// The next token of the directive's line, as it is written.
+    /// The next token of the directive's line, unexpanded.
     #[inline]
     pub(super) fn line_token(&mut self) -> Token {
         self.pp.input.lexer.next_on_line(self.cx)
@@ -89,13 +89,13 @@ impl Run<'_> {
         let mut end = self.pp.input.lexer.pos().spanning(0);
         loop {
             match self.line_token() {
-                Token { kind: TokenKind::End, .. } => return self.enclosed(start, end, read),
+                Token { kind: TokenKind::End, .. } => return self.with_bounded_frame(start, end, read),
                 token => end = self.pp.expansion.pending.tokens.push_mut(token).span.after(),
             }
         }
     }
 
-    /// Steps over what is left of the line, which should be nothing.
+    /// Skips the rest of the line, and warns if it is not empty.
     pub(super) fn end_of_directive(&mut self) {
         let token = self.line_token();
         if token.kind != TokenKind::End {
@@ -108,7 +108,7 @@ impl Run<'_> {
     pub(super) fn extra_tokens(&mut self, token: Token) {
         if token.kind != TokenKind::End {
             let start = token.span.before();
-            self.report(&rules::EXTRA_TOKENS, token.span, "the rest of this line is no part of the directive")
+            self.report(&rules::EXTRA_TOKENS, token.span, "extra tokens at the end of the directive")
                 .suggest("make it a comment", [(start, "// ".into())]);
         }
     }

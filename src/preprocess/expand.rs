@@ -1,10 +1,10 @@
-//! Recognises the uses of macros, and collects and expands their arguments.
+//! Recognizes macro invocations, and collects and expands their arguments (C99 6.10.3).
 
 use std::ops::Range;
 
 use super::macros::{Macro, MacroId, Meaning};
 use super::pending::Pending;
-use super::{Reported, Result, Run, interrupts_text, limits, rules};
+use super::{Reported, Result, Session, is_directive_or_end, limits, rules};
 use crate::base::Symbol;
 use crate::lex::{Token, TokenFlags, TokenKind};
 use crate::source::Span;
@@ -12,14 +12,14 @@ use crate::source::Span;
 #[derive(Clone, Debug, Default)]
 pub struct State {
     pub pending: Pending,
-    /// The arguments of the calls that are being expanded, outermost first.
+    /// The arguments of the invocations that are being expanded, outermost first.
     pub arguments: Vec<Argument>,
     pub argument_tokens: Vec<Token>,
-    /// How many arguments, operands and directive lines are being read inside one another.
+    /// The nesting depth of the arguments, operands and directive lines that are being read.
     pub nesting: usize,
-    /// How many tokens macros have handled, and how many they may have when the present use is done.
-    pub volume: usize,
-    ceiling: usize,
+    /// The number of tokens that macros have processed, and the most that it may be after the current invocation.
+    pub token_count: usize,
+    token_limit: usize,
     /// The buffer in which `##` joins two spellings.
     pub pasted: String,
     /// The value of `__COUNTER__`.
@@ -33,19 +33,19 @@ pub struct Argument {
     expanded: Option<Range<usize>>,
 }
 
-/// One use of a macro.
-pub struct Call {
+/// One macro invocation.
+pub struct Invocation {
     pub definition: Macro,
     pub span: Span,
     /// The index of its first argument.
     pub arguments: usize,
-    /// Whether not even a comma stands for the variadic argument.
+    /// Whether the variadic argument is left out together with its comma.
     pub omits_variadic: bool,
-    /// What to add to a position in the definition to get the one in this expansion.
+    /// The offset from a location in the definition to the one in this expansion.
     pub shift: u32,
 }
 
-impl Run<'_> {
+impl Session<'_> {
     #[inline(always)]
     pub(super) fn peek_pending(&mut self) -> Option<Token> {
         loop {
@@ -68,16 +68,16 @@ impl Run<'_> {
         }
     }
 
-    /// The next token of a call or of an enclosed frame, as it is written.
+    /// The next token of an invocation or of a bounded frame, unexpanded.
     #[inline(always)]
     pub(super) fn unexpanded(&mut self) -> Token {
-        self.pending_token().unwrap_or_else(|| self.file_token_in_call())
+        self.pending_token().unwrap_or_else(|| self.file_token_in_invocation())
     }
 
-    fn file_token_in_call(&mut self) -> Token {
+    fn file_token_in_invocation(&mut self) -> Token {
         loop {
             let mut token = self.pp.input.lexer.next(self.cx);
-            if token.kind == TokenKind::Hash && interrupts_text(token) {
+            if token.kind == TokenKind::Hash && is_directive_or_end(token) {
                 self.directive(token, true);
                 continue;
             }
@@ -88,21 +88,21 @@ impl Run<'_> {
         }
     }
 
-    /// The next token of a call or of an enclosed frame that is no macro's use.
+    /// The next token of an invocation or of a bounded frame, after macro expansion.
     pub(super) fn expanded(&mut self) -> Token {
-        let mut carried = TokenFlags::empty();
+        let mut carried_spacing = TokenFlags::empty();
         loop {
             let mut token = self.unexpanded();
-            token.flags |= carried;
+            token.flags |= carried_spacing;
             if !self.expand(&mut token) {
                 return token;
             }
-            carried = token.flags & TokenFlags::SPACING;
+            carried_spacing = token.flags & TokenFlags::SPACING;
         }
     }
 
-    /// Lets `read` read the pending tokens from `start` on and no further, and drops those that it leaves.
-    pub(super) fn enclosed<T>(
+    /// Runs `read` on a bounded frame of the pending tokens from `start` on, and drops those that it leaves.
+    pub(super) fn with_bounded_frame<T>(
         &mut self,
         start: usize,
         end: Span,
@@ -119,10 +119,13 @@ impl Run<'_> {
         result
     }
 
-    /// Runs what may recurse.
+    /// Runs `read` one level deeper, within the limit on nesting.
     pub(super) fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.pp.expansion.nesting == limits::NESTING {
-            return Err(self.exceed(span, format!("macro calls or operators nest more than {} deep", limits::NESTING)));
+            return Err(self.report_limit(
+                span,
+                format!("macro invocations or operators nest more than {} deep", limits::NESTING),
+            ));
         }
         self.pp.expansion.nesting += 1;
         let result = read(self);
@@ -130,25 +133,29 @@ impl Run<'_> {
         result
     }
 
-    /// Starts the count for one use, unless this is part of another.
+    /// Starts the token budget of an outermost invocation.
     #[inline]
-    pub(super) fn renew_allowance(&mut self) {
+    pub(super) fn start_budget(&mut self) {
         let state = &mut self.pp.expansion;
         if state.pending.is_idle() {
-            state.ceiling = (state.volume + limits::TOKENS_PER_USE).min(limits::EXPANDED_TOKENS);
+            state.token_limit = (state.token_count + limits::TOKENS_PER_INVOCATION).min(limits::EXPANDED_TOKENS);
         }
     }
 
     /// Counts tokens, or bytes of new spellings, against the limits.
     #[inline]
     pub(super) fn charge(&mut self, amount: usize, span: Span) -> Result {
-        self.pp.expansion.volume += amount;
-        if self.pp.expansion.volume > self.pp.expansion.ceiling { Err(self.too_much_expansion(span)) } else { Ok(()) }
+        self.pp.expansion.token_count += amount;
+        if self.pp.expansion.token_count > self.pp.expansion.token_limit {
+            Err(self.too_much_expansion(span))
+        } else {
+            Ok(())
+        }
     }
 
-    /// What copying `tokens` counts for. A long one is cheap to copy, but not for whatever reads it.
+    /// The cost of copying `tokens`. A long one is cheap to copy, but not for the stage that reads it.
     #[inline]
-    pub(super) fn weight<'a>(&self, tokens: impl ExactSizeIterator<Item = &'a Token>) -> usize {
+    pub(super) fn cost<'a>(&self, tokens: impl ExactSizeIterator<Item = &'a Token>) -> usize {
         if self.cx.names.longest() <= limits::LONG_TOKEN {
             return tokens.len();
         }
@@ -158,27 +165,27 @@ impl Run<'_> {
 
     #[cold]
     fn too_much_expansion(&mut self, span: Span) -> Reported {
-        let message = match self.pp.expansion.ceiling {
+        let message = match self.pp.expansion.token_limit {
             limits::EXPANDED_TOKENS => format!("macros expand to more than {} tokens in all", limits::EXPANDED_TOKENS),
-            _ => format!("this use of a macro expands to more than {} tokens", limits::TOKENS_PER_USE),
+            _ => format!("macro invocation expands to more than {} tokens", limits::TOKENS_PER_INVOCATION),
         };
-        self.exceed(span, message)
+        self.report_limit(span, message)
     }
 
-    /// If the token just read starts a macro's use, makes its expansion pending and returns true.
-    /// Otherwise the token stands for itself, though it may have been changed.
+    /// If the token just read starts a macro invocation, makes its expansion pending and returns true. Otherwise the
+    /// token stands for itself, though it may have been changed.
     #[inline]
     pub(super) fn expand(&mut self, token: &mut Token) -> bool {
         let Some(name) = token.name().filter(|_| !token.flags.contains(TokenFlags::PAINTED)) else { return false };
         let outcome = match self.meaning(name) {
             Meaning::Macro(id) => self.expand_macro(token, name, id),
-            Meaning::Special(special) => self.expand_special(token, special),
+            Meaning::Builtin(builtin) => self.expand_builtin(token, builtin),
             _ => return false,
         };
         outcome.unwrap_or_else(|Reported| {
             token.kind = TokenKind::Stray;
             token.flags |= TokenFlags::PAINTED;
-            // Past a limit, nothing more comes out.
+            // Past a limit, no more tokens are produced.
             self.cx.diagnostics.is_stopped()
         })
     }
@@ -191,14 +198,15 @@ impl Run<'_> {
         if self.cx.diagnostics.is_stopped() {
             return Err(Reported);
         }
-        self.renew_allowance();
+        self.start_budget();
         let definition = self.pp.macros.definitions.macros[id];
         if definition.is_function && !self.is_before_parenthesis() {
             return Ok(false);
         }
         self.record_use(id, token.span);
         let (arguments, argument_tokens) = (self.pp.expansion.arguments.len(), self.pp.expansion.argument_tokens.len());
-        let result = self.call(name, Call { definition, span: token.span, arguments, omits_variadic: false, shift: 0 });
+        let result =
+            self.invoke(name, Invocation { definition, span: token.span, arguments, omits_variadic: false, shift: 0 });
         self.pp.expansion.arguments.truncate(arguments);
         self.pp.expansion.argument_tokens.truncate(argument_tokens);
         result.map(|()| true)
@@ -211,31 +219,31 @@ impl Run<'_> {
         }
     }
 
-    fn call(&mut self, name: Symbol, mut call: Call) -> Result {
-        if call.definition.is_function {
-            self.collect_arguments(name, &mut call)?;
+    fn invoke(&mut self, name: Symbol, mut invocation: Invocation) -> Result {
+        if invocation.definition.is_function {
+            self.collect_arguments(name, &mut invocation)?;
         }
-        let Macro { body, body_span, .. } = call.definition;
-        let weight = self.weight(self.pp.macros.definitions.pieces[body].iter().map(|piece| &piece.token));
-        self.charge(weight + limits::EXPANSION_COST, call.span)?;
+        let Macro { body, body_span, .. } = invocation.definition;
+        let cost = self.cost(self.pp.macros.definitions.body_tokens[body].iter().map(|entry| &entry.token));
+        self.charge(cost + limits::EXPANSION_COST, invocation.span)?;
         if body.is_empty() {
             return Ok(());
         }
-        let Some(position) = self.cx.sources.add_expansion(name, call.span, body_span) else {
-            return Err(self.exceed(call.span, "macros expand to more than 2 GiB of text".into()));
+        let Some(position) = self.cx.sources.add_expansion(name, invocation.span, body_span) else {
+            return Err(self.report_limit(invocation.span, "macros expand to more than 2 GiB of text".into()));
         };
-        call.shift = position.0 - body_span.start.0;
+        invocation.shift = position.0 - body_span.start.0;
         let start = self.pp.expansion.pending.tokens.len();
-        self.substitute(&call).inspect_err(|_| self.pp.expansion.pending.tokens.truncate(start))?;
+        self.substitute(&invocation).inspect_err(|_| self.pp.expansion.pending.tokens.truncate(start))?;
         self.pp.expansion.pending.push(start, Some(name));
         self.pp.macros.active.set(name, true);
         Ok(())
     }
 
     /// Reads from `(` to `)`, leaving one argument for each parameter.
-    fn collect_arguments(&mut self, name: Symbol, call: &mut Call) -> Result {
-        let Macro { parameters, is_variadic, name_span, .. } = call.definition;
-        let last_argument = call.arguments + parameters.len().saturating_sub(1);
+    fn collect_arguments(&mut self, name: Symbol, invocation: &mut Invocation) -> Result {
+        let Macro { parameters, is_variadic, .. } = invocation.definition;
+        let last_argument = invocation.arguments + parameters.len().saturating_sub(1);
         self.unexpanded();
         let mut start = self.pp.expansion.argument_tokens.len();
         let (mut depth, mut has_macros, mut surplus) = (0_usize, false, None);
@@ -251,10 +259,10 @@ impl Run<'_> {
             match token.kind {
                 TokenKind::Name
                     if let Some(name) = token.text
-                        && self.meaning(name) != Meaning::Plain =>
+                        && self.meaning(name) != Meaning::Undefined =>
                 {
                     has_macros = true;
-                    // The macro may be active no more when the argument is read again.
+                    // The macro may no longer be active when the argument is rescanned.
                     if self.pp.macros.active.get(name) {
                         token.flags |= TokenFlags::PAINTED;
                     }
@@ -275,44 +283,49 @@ impl Run<'_> {
                     continue;
                 }
                 TokenKind::End => {
-                    let message = format!("the arguments of the macro `{}` have no closing `)`", &self.cx.names[name]);
-                    return Err(self.report(&rules::MACRO_ARGUMENTS, call.span, message).into());
+                    let message = format!("unterminated invocation of macro `{}`: missing `)`", &self.cx.names[name]);
+                    return Err(self.report(&rules::MACRO_ARGUMENTS, invocation.span, message).into());
                 }
                 _ => {}
             }
             self.pp.expansion.argument_tokens.push(token);
         };
-        call.span = call.span.to(close);
+        invocation.span = invocation.span.to(close);
+        self.check_argument_count(name, invocation, surplus.unwrap_or(close))
+    }
 
+    /// Checks the number of arguments (C99 6.10.3p4), and adds a variadic one that is left out. `end` is the comma or
+    /// parenthesis after the last argument that has a parameter.
+    fn check_argument_count(&mut self, name: Symbol, invocation: &mut Invocation, end: Span) -> Result {
+        let Macro { parameters, is_variadic, name_span, .. } = invocation.definition;
         let State { arguments, argument_tokens, .. } = &mut self.pp.expansion;
-        let given = &arguments[call.arguments..];
+        let given = &arguments[invocation.arguments..];
         let is_empty = matches!(given, [only] if only.written.is_empty());
         if is_variadic && given.len() + 1 == parameters.len() {
-            call.omits_variadic = true;
-            arguments.push(Argument { written: start..start, expanded: Some(start..start) });
+            invocation.omits_variadic = true;
+            arguments.push(Argument { written: 0..0, expanded: Some(0..0) });
         } else if given.len() != parameters.len() && !(is_empty && parameters.is_empty()) {
             let first_surplus = given.get(parameters.len()).and_then(|it| argument_tokens[it.written.clone()].first());
             let (wanted, given) = (parameters.len() - usize::from(is_variadic), if is_empty { 0 } else { given.len() });
             let message = format!(
-                "the macro `{}` takes {}{wanted} argument{}, but is given {given}",
+                "wrong number of arguments to macro `{}`: expected {}{wanted}, found {given}",
                 &self.cx.names[name],
                 if is_variadic { "at least " } else { "" },
-                if wanted == 1 { "" } else { "s" },
             );
-            let span = first_surplus.map(|token| token.span).or(surplus).unwrap_or(close);
+            let span = first_surplus.map_or(end, |token| token.span);
             return Err(self.report(&rules::MACRO_ARGUMENTS, span, message).label(name_span, "defined here").into());
         }
         Ok(())
     }
 
-    /// The tokens of an argument with its macros expanded, which is done once, when first needed.
+    /// The tokens of an argument after macro expansion (C99 6.10.3.1), which is done once, when first needed.
     #[inline]
-    pub(super) fn expanded_argument(&mut self, call: &Call, parameter: usize) -> Result<Range<usize>> {
-        let index = call.arguments + parameter;
+    pub(super) fn expanded_argument(&mut self, invocation: &Invocation, parameter: usize) -> Result<Range<usize>> {
+        let index = invocation.arguments + parameter;
         match self.pp.expansion.arguments[index].clone() {
             Argument { expanded: Some(expanded), .. } => Ok(expanded),
             Argument { written, .. } => {
-                let expanded = self.expand_argument(written, call.span)?;
+                let expanded = self.expand_argument(written, invocation.span)?;
                 Ok(self.pp.expansion.arguments[index].expanded.insert(expanded).clone())
             }
         }
@@ -324,28 +337,28 @@ impl Run<'_> {
         self.pp.expansion.pending.space_next();
     }
 
-    fn expand_argument(&mut self, written: Range<usize>, call: Span) -> Result<Range<usize>> {
-        self.charge(written.len(), call)?;
+    fn expand_argument(&mut self, written: Range<usize>, invocation: Span) -> Result<Range<usize>> {
+        self.charge(written.len(), invocation)?;
         let State { pending, argument_tokens, .. } = &mut self.pp.expansion;
         let (frame, start) = (pending.tokens.len(), argument_tokens.len());
         pending.tokens.extend_from_slice(&argument_tokens[written]);
-        self.enclosed(frame, call, |run| {
+        self.with_bounded_frame(frame, invocation, |session| {
             loop {
-                let State { pending, argument_tokens, .. } = &mut run.pp.expansion;
+                let State { pending, argument_tokens, .. } = &mut session.pp.expansion;
                 argument_tokens
-                    .extend_from_slice(pending.take_while(usize::MAX, |token| run.pp.macros.is_plain(token)));
+                    .extend_from_slice(pending.take_while(usize::MAX, |token| session.pp.macros.is_plain(token)));
                 let Some(mut token) = pending.peek() else {
-                    run.pop_frame();
+                    session.pop_frame();
                     continue;
                 };
                 if token.kind == TokenKind::End {
                     return Ok(start..argument_tokens.len());
                 }
                 pending.advance(token);
-                if !run.expand(&mut token) {
-                    run.pp.expansion.argument_tokens.push(token);
+                if !session.expand(&mut token) {
+                    session.pp.expansion.argument_tokens.push(token);
                 } else if token.is_spaced() {
-                    run.space_next();
+                    session.space_next();
                 }
             }
         })

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::macros::Meaning;
 use super::once::ReadOnce;
 use super::substitute::spell;
-use super::{Include, Reported, Result, Run, limits, rules};
+use super::{Include, Reported, Result, Session, limits, rules};
 use crate::base::{OrderedMap, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
@@ -21,10 +21,10 @@ const IMPLIED_HEADERS: [&str; 3] = ["opencl_spir.h", "opencl-c.h", "opencl-c-bas
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     pub lexer: Lexer,
-    pub reader: Reader,
-    /// The end of the last file of the top level.
+    pub state: FileState,
+    /// The end of the last top-level file.
     pub end: Span,
-    includers: Vec<(Lexer, Reader)>,
+    includers: Vec<(Lexer, FileState)>,
     queued: VecDeque<FileId>,
     /// Each path that has been tried, with the file if there is one.
     headers: OrderedMap<PathBuf, Option<Header>>,
@@ -32,13 +32,13 @@ pub struct Input {
     inclusions: usize,
     pub bytes: usize,
     pub last_source_bytes: usize,
-    /// Whether the name of the last source, or the number of a line in it, has had an effect.
-    pub knows_last_source: bool,
+    /// Whether the output so far depends on the name of the last source, or on a line number in it.
+    pub depends_on_last_source: bool,
 }
 
-/// What is known of an open file.
+/// The state of an open file.
 #[derive(Clone, Debug, Default)]
-pub struct Reader {
+pub struct FileState {
     pub first_token: SourceLoc,
     pub first_defined: Option<(Symbol, Span)>,
     /// How many conditionals were open when it was entered.
@@ -52,15 +52,15 @@ pub struct Reader {
 struct Header {
     path: Arc<Path>,
     text: Text,
-    /// The macro that, once defined, turns the whole file off.
+    /// Its include guard: the macro that, once defined, makes the whole file empty.
     guard: Option<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Found {
-    /// An index of `headers`.
+    /// An index into `headers`.
     header: usize,
-    /// The include folder with which `#include_next` goes on.
+    /// The include folder from which `#include_next` continues the search.
     next_folder: usize,
 }
 
@@ -91,7 +91,7 @@ impl Input {
         }
     }
 
-    /// Starts again on the last source, which is being read, with another name and text.
+    /// Restarts the last source, which must be the current file, with another name and text.
     pub fn swap_source(
         &mut self,
         cx: &mut Context,
@@ -100,7 +100,7 @@ impl Input {
         moves: impl Iterator<Item = (Range<usize>, usize)>,
     ) -> Option<()> {
         self.bytes = self.bytes - std::mem::replace(&mut self.last_source_bytes, text.len()) + text.len();
-        let file = self.reader.file.filter(|_| text.len() <= limits::FILE_SIZE && self.bytes <= limits::SOURCE_SIZE)?;
+        let file = self.state.file.filter(|_| text.len() <= limits::FILE_SIZE && self.bytes <= limits::SOURCE_SIZE)?;
         cx.sources.replace_file(file, path, text.clone(), moves)?;
         self.end = cx.sources[file].start.spanning(text.len()).after();
         self.lexer = Lexer::new(text, cx.sources[file].start, cx);
@@ -117,7 +117,7 @@ impl Input {
     pub fn would_read_the_same(&self, files: &dyn FileProvider) -> bool {
         self.headers.iter().all(|(path, header)| match (files.read(path), header) {
             (Ok(text), Some(header)) => text == header.text,
-            (Err(error), None) => is_absence(&error),
+            (Err(error), None) => is_not_found(&error),
             _ => false,
         })
     }
@@ -130,12 +130,12 @@ impl Input {
         self.includers.len()
     }
 
-    /// The open file of the top level.
+    /// The open top-level file.
     pub fn base_file(&self) -> Option<FileId> {
-        self.includers.first().map_or(&self.reader, |(_, reader)| reader).file
+        self.includers.first().map_or(&self.state, |(_, state)| state).file
     }
 
-    /// Gives a file its positions, or stops at a limit.
+    /// Adds a file to the source map, or stops at a limit.
     fn add_file(&mut self, cx: &mut Context, path: Arc<Path>, text: Text, at: Option<Span>) -> Option<FileId> {
         self.bytes += text.len();
         self.inclusions += 1;
@@ -155,20 +155,20 @@ impl Input {
     }
 }
 
-fn is_absence(error: &io::Error) -> bool {
+fn is_not_found(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory)
 }
 
-impl Run<'_> {
+impl Session<'_> {
     pub(super) fn include(&mut self, is_next: bool) -> Result {
         let name = if let Some((delimited, span)) = self.pp.input.lexer.header_name(self.cx) {
             self.end_of_directive();
             HeaderName::new(&delimited, span)
         } else {
-            self.with_line(|run| {
-                let name = run.header_name()?;
-                let next = run.expanded();
-                run.extra_tokens(next);
+            self.with_line(|session| {
+                let name = session.header_name()?;
+                let next = session.expanded();
+                session.extra_tokens(next);
                 Ok(name)
             })?
         };
@@ -179,8 +179,8 @@ impl Run<'_> {
         if let Some(record) = &mut self.pp.record {
             record.includes.push(Include { span: name.span, target: Arc::clone(&path) });
         }
-        if self.pp.input.read_once.holds(&path, text.len(), self.files)
-            || guard.is_some_and(|guard| self.meaning(guard) != Meaning::Plain)
+        if self.pp.input.read_once.contains(&path, text.len(), self.files)
+            || guard.is_some_and(|guard| self.meaning(guard) != Meaning::Undefined)
         {
             return Ok(());
         }
@@ -190,7 +190,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Reads a file's name from tokens, expanding macros.
+    /// Reads a header name from tokens, expanding macros (C99 6.10.2p4).
     pub(super) fn header_name(&mut self) -> Result<HeaderName> {
         let first = self.expanded();
         match first.kind {
@@ -211,7 +211,7 @@ impl Run<'_> {
                     }
                 }
             }
-            _ => Err(self.expected(&rules::MALFORMED_DIRECTIVE, "a file's name in `\"\"` or `<>`", first)),
+            _ => Err(self.expected(&rules::MALFORMED_DIRECTIVE, "a file name in `\"\"` or `<>`", first)),
         }
     }
 
@@ -225,9 +225,9 @@ impl Run<'_> {
     /// Searches the includer's folder, for a quoted name, and then the include folders.
     fn find(&mut self, name: &HeaderName, is_next: bool) -> Result<Option<Found>> {
         if name.name.is_empty() {
-            return Err(self.report(&rules::MALFORMED_DIRECTIVE, name.span, "the file's name is empty").into());
+            return Err(self.report(&rules::MALFORMED_DIRECTIVE, name.span, "empty file name").into());
         }
-        let resumed = self.pp.input.reader.found.filter(|_| is_next).map(|found| found.next_folder);
+        let resumed = self.pp.input.state.found.filter(|_| is_next).map(|found| found.next_folder);
         if name.is_quoted && resumed.is_none() || Path::new(&name.name).is_absolute() {
             let path = self.includer_folder().join(&name.name);
             if let Some(header) = self.read(path, name.span)? {
@@ -249,7 +249,7 @@ impl Run<'_> {
         }
         let header = match self.files.read(&path) {
             Ok(text) => Some(Header { path: path.as_path().into(), text, guard: None }),
-            Err(error) if is_absence(&error) => None,
+            Err(error) if is_not_found(&error) => None,
             Err(error) => {
                 let message = format!("cannot read `{}`: {error}", path.display());
                 return Err(self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, span, message).into());
@@ -262,47 +262,47 @@ impl Run<'_> {
 
     /// The folder of the file that is being read.
     pub(super) fn includer_folder(&self) -> &Path {
-        self.pp.input.reader.file.and_then(|file| self.cx.sources[file].path.parent()).unwrap_or(Path::new(""))
+        self.pp.input.state.file.and_then(|file| self.cx.sources[file].path.parent()).unwrap_or(Path::new(""))
     }
 
-    /// Starts on a file, and returns the one that was being read.
-    fn enter(&mut self, file: FileId, found: Option<Found>) -> (Lexer, Reader) {
+    /// Starts reading a file, and returns the state of the previous one.
+    fn enter(&mut self, file: FileId, found: Option<Found>) -> (Lexer, FileState) {
         let mut lexer = Lexer::new(Arc::clone(&self.cx.sources[file].text), self.cx.sources[file].start, self.cx);
         lexer.peek(self.cx);
         let outer_conditionals = self.pp.conditionals.len();
-        let reader =
-            Reader { first_token: lexer.pos(), first_defined: None, outer_conditionals, file: Some(file), found };
-        (std::mem::replace(&mut self.pp.input.lexer, lexer), std::mem::replace(&mut self.pp.input.reader, reader))
+        let state =
+            FileState { first_token: lexer.pos(), first_defined: None, outer_conditionals, file: Some(file), found };
+        (std::mem::replace(&mut self.pp.input.lexer, lexer), std::mem::replace(&mut self.pp.input.state, state))
     }
 
-    /// At the end of a file, goes on with its includer or with the next of the top level, if there is one.
+    /// At the end of a file, continues with its includer or the next top-level file. Returns false if there is none.
     pub(super) fn leave_file(&mut self) -> bool {
         self.close_conditionals();
         let input = &mut self.pp.input;
         if let Some(includer) = input.includers.pop() {
-            (input.lexer, input.reader) = includer;
+            (input.lexer, input.state) = includer;
             return true;
         }
         input.queued.pop_front().map(|file| self.enter(file, None)).is_some()
     }
 
-    /// After the `#endif` of the test for `guard`, at `span`, with which the file began: remembers it if the file
-    /// ends here.
+    /// Called after the `#endif` of the test for `guard`, at `span`, that began the file. Records an include guard if
+    /// the file ends here.
     pub(super) fn note_guard(&mut self, guard: Symbol, span: Span) {
         if self.pp.input.lexer.peek(self.cx).is_some() {
             return;
         }
-        if let Some(found) = self.pp.input.reader.found
+        if let Some(found) = self.pp.input.state.found
             && let Some(header) = &mut self.pp.input.headers[found.header]
         {
             header.guard = Some(guard);
         }
-        if self.meaning(guard) == Meaning::Plain
-            && let Some((defined, defined_span)) = self.pp.input.reader.first_defined
+        if self.meaning(guard) == Meaning::Undefined
+            && let Some((defined, defined_span)) = self.pp.input.state.first_defined
             && nearest(&self.cx.names[defined], [&self.cx.names[guard]]).is_some()
         {
             let (guard, defined) = (&self.cx.names[guard], &self.cx.names[defined]);
-            let message = format!("this guard tests `{guard}`, but the file defines `{defined}`");
+            let message = format!("include guard tests `{guard}`, but defines `{defined}`");
             self.cx
                 .diagnostics
                 .report(&rules::HEADER_GUARD, span, message)
@@ -311,14 +311,14 @@ impl Run<'_> {
         }
     }
 
-    /// Carries out `#pragma once`.
+    /// Runs `#pragma once`.
     pub(super) fn read_once(&mut self, span: Span) {
-        match self.pp.input.reader {
-            Reader { file: Some(file), found: Some(_), .. } => {
+        match self.pp.input.state {
+            FileState { file: Some(file), found: Some(_), .. } => {
                 let file = &self.cx.sources[file];
                 self.pp.input.read_once.add(file.path.clone(), file.text.len());
             }
-            _ => _ = self.report(&rules::ONCE_OUTSIDE_HEADER, span, "`#pragma once` does nothing in the main file"),
+            _ => _ = self.report(&rules::ONCE_OUTSIDE_HEADER, span, "`#pragma once` has no effect in the main file"),
         }
     }
 }

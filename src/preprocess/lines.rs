@@ -1,12 +1,12 @@
-//! `#line` and line markers.
+//! Line control (C99 6.10.4), and GNU line markers.
 
-use super::{Result, Run, rules};
+use super::{Result, Session, rules};
 use crate::lex::{Token, TokenKind};
 
-impl Run<'_> {
-    /// Carries out `#line`, or the line marker `# NUMBER "FILE" FLAGS` that starts with `marker`.
+impl Session<'_> {
+    /// Runs `#line`, or the line marker `# NUMBER "FILE" FLAGS` that starts with `marker`.
     pub(super) fn line_directive(&mut self, marker: Option<Token>) -> Result {
-        self.pp.input.knows_last_source |= self.pp.input.is_in_last_source();
+        self.pp.input.depends_on_last_source |= self.pp.input.is_in_last_source();
         let token = marker.unwrap_or_else(|| self.expanded());
         let number = self.spelling(token).parse::<u32>();
         let number = number.map_err(|_| self.expected(&rules::MALFORMED_DIRECTIVE, "a line number", token))?;

@@ -1,9 +1,9 @@
-//! What each name means to the preprocessor, and the definitions of macros.
+//! The macro table.
 
 use std::sync::Arc;
 
-use super::special::Special;
-use super::{MacroUse, Run};
+use super::builtin_macros::BuiltinMacro;
+use super::{MacroUse, Session};
 use crate::base::{Arena, List, OrderedMap, Pool, Symbol, SymbolMap, id};
 use crate::lex::{Token, TokenKind};
 use crate::source::Span;
@@ -14,12 +14,12 @@ id! {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Meaning {
-    /// The name has not been met, so it may yet turn out to be predefined.
+    /// The name has not been looked up yet, and may be predefined.
     #[default]
-    Unmet,
-    Plain,
+    Unresolved,
+    Undefined,
     Macro(MacroId),
-    Special(Special),
+    Builtin(BuiltinMacro),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,15 +29,15 @@ pub struct Macro {
     /// Whether the last parameter takes all further arguments.
     pub is_variadic: bool,
     pub parameters: List<Symbol>,
-    pub body: List<Piece>,
+    pub body: List<BodyToken>,
     pub body_span: Span,
-    /// Whether the body has only ordinary tokens.
+    /// Whether the body has no parameter and no operator.
     pub is_verbatim: bool,
 }
 
-/// A token of a macro's body.
+/// A token of a macro's replacement list.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub struct BodyToken {
     pub token: Token,
     pub role: Role,
 }
@@ -49,11 +49,12 @@ pub enum Role {
     Expanded(u16),
     /// A parameter beside `#` or `##`.
     Unexpanded(u16),
-    /// The comma of `, ## __VA_ARGS__`, which is not pasted, and which goes if the variadic argument is left out.
+    /// The comma of GNU C's `, ## __VA_ARGS__`, which is not pasted, and is dropped if the variadic argument is left
+    /// out.
     OptionalComma,
     Stringize,
     Paste,
-    /// `__VA_OPT__`, whose opening parenthesis is the next piece.
+    /// `__VA_OPT__`, whose opening parenthesis is the next token.
     Optional,
     /// The closing parenthesis of `__VA_OPT__`.
     OptionalEnd,
@@ -63,7 +64,7 @@ pub enum Role {
 #[derive(Clone, Debug, Default)]
 pub struct Definitions {
     pub macros: Arena<MacroId, Macro>,
-    pub pieces: Pool<Piece>,
+    pub body_tokens: Pool<BodyToken>,
     pub parameters: Pool<Symbol>,
 }
 
@@ -74,18 +75,18 @@ pub struct Macros {
     pub definitions: Arc<Definitions>,
     /// The stacks of `#pragma push_macro`.
     pub pushed: OrderedMap<Symbol, Vec<Meaning>>,
-    /// The buffers in which a definition is put together.
-    pub draft: super::define::Draft,
+    /// The buffer in which a definition is assembled.
+    pub buffer: super::define::DefinitionBuffer,
 }
 
 impl Macros {
     /// Whether `name` is known not to be a macro.
     #[inline]
     pub fn is_ordinary(&self, name: Symbol) -> bool {
-        matches!(self.meanings.get(name), Meaning::Plain)
+        matches!(self.meanings.get(name), Meaning::Undefined)
     }
 
-    /// Whether the token certainly stands for itself, wherever it is.
+    /// Whether the token needs no preprocessing, wherever it is.
     #[inline]
     pub fn is_plain(&self, token: Token) -> bool {
         match token.name() {
@@ -96,30 +97,31 @@ impl Macros {
 }
 
 impl Definitions {
-    /// Whether one macro may replace the other unremarked.
+    /// Whether two definitions are identical, so that redefinition is allowed (C99 6.10.3p2).
     pub fn are_same(&self, a: Macro, b: Macro) -> bool {
         let head = |it: Macro| (it.is_function, it.is_variadic, &self.parameters[it.parameters]);
-        let body =
-            |it: Macro| self.pieces[it.body].iter().map(|Piece { token, .. }| (token.kind, token.text, token.flags));
+        let body = |it: Macro| {
+            self.body_tokens[it.body].iter().map(|BodyToken { token, .. }| (token.kind, token.text, token.flags))
+        };
         head(a) == head(b) && body(a).eq(body(b))
     }
 }
 
-impl Run<'_> {
-    /// Never [`Meaning::Unmet`].
+impl Session<'_> {
+    /// Never [`Meaning::Unresolved`].
     #[inline]
     pub(super) fn meaning(&mut self, name: Symbol) -> Meaning {
         match self.pp.macros.meanings.get(name) {
-            Meaning::Unmet => self.meet(name),
+            Meaning::Unresolved => self.resolve(name),
             meaning => meaning,
         }
     }
 
     #[inline(never)]
-    fn meet(&mut self, name: Symbol) -> Meaning {
+    fn resolve(&mut self, name: Symbol) -> Meaning {
         let meaning = match self.predefine(name) {
             Some(id) => Meaning::Macro(id),
-            None => Special::named(&self.cx.names[name]).map_or(Meaning::Plain, Meaning::Special),
+            None => BuiltinMacro::named(&self.cx.names[name]).map_or(Meaning::Undefined, Meaning::Builtin),
         };
         self.pp.macros.meanings.set(name, meaning);
         meaning
@@ -131,7 +133,7 @@ impl Run<'_> {
         if let Meaning::Macro(id) = meaning {
             self.record_use(id, span);
         }
-        meaning != Meaning::Plain
+        meaning != Meaning::Undefined
     }
 
     #[inline]

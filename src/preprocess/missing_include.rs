@@ -3,19 +3,20 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::include::HeaderName;
-use super::{Reported, Run, rules};
+use super::{Reported, Session, rules};
 use crate::source::FileProvider;
 
 /// The headers of the C standard library that kernels include by mistake, without their `.h`.
 const C_HEADERS: [&str; 10] =
     ["assert", "float", "limits", "math", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string"];
 
-impl Run<'_> {
+impl Session<'_> {
     pub(super) fn report_missing_include(&mut self, header: &HeaderName) -> Reported {
         let HeaderName { name, span, .. } = header;
         let advice = self.respelling(header);
         let is_literal = self.cx.sources.snippet(*span).is_some_and(|text| text.starts_with(['"', '<']));
-        let diagnostic = self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, *span, format!("cannot find `{name}`"));
+        let diagnostic =
+            self.cx.diagnostics.stop(&rules::MISSING_INCLUDE, *span, format!("cannot find the included file `{name}`"));
         match advice {
             Some((title, delimited)) if is_literal => diagnostic.suggest(title, [(*span, delimited)]),
             Some((title, _)) => diagnostic.help(title),
@@ -38,7 +39,7 @@ impl Run<'_> {
         })?;
         let delimited = if is_quoted { format!("\"{actual}\"") } else { format!("<{actual}>") };
         let causes = [
-            (Path::new(&actual) != Path::new(&with_slashes), "the file's name differs in letter case"),
+            (Path::new(&actual) != Path::new(&with_slashes), "the file name differs in letter case"),
             (with_slashes != header.name, "a backslash separates folders only on Windows"),
             (is_quoted != header.is_quoted, "only `\"...\"` searches the folder of the including file"),
         ];

@@ -1,13 +1,14 @@
-//! Runs directives and expands macros, handing the parser a stream of tokens.
+//! The preprocessor (C99 6.10): runs directives and expands macros, and gives the parser a stream of tokens.
 //!
-//! Tokens come from the lexer of the innermost open file, unless an expansion is pending. A macro's use pushes its
-//! body, with the arguments put in, as a frame of `pending` tokens, which are then read again like any others. While
-//! its frame is on the stack a macro is *active*, and its own name is painted, never to expand. To expand an argument
-//! or the rest of a directive's line, the tokens are pushed as a frame that closes with an `End`, so that nothing reads
-//! past them. All frames share one buffer and all arguments another, so an expansion allocates nothing.
+//! Tokens come from the lexer of the innermost open file, unless an expansion is pending. A macro invocation pushes the
+//! macro's body, with the arguments substituted, as a frame of `pending` tokens, which are then rescanned. While its
+//! frame is on the stack a macro is *active*, and its own name is painted so that it never expands. To expand an
+//! argument or the rest of a directive, the tokens are pushed as a frame that ends with an `End` token, so that nothing
+//! reads past them. All frames share one buffer and all arguments another, so an expansion allocates nothing.
 //!
-//! What a name means is kept in a table indexed by its symbol. A predefined macro enters it when its name is first met.
+//! The macro table is indexed by symbol. A predefined macro is added to it when its name is first used.
 
+mod builtin_macros;
 mod compiler_pragmas;
 mod condition;
 mod conditional;
@@ -26,7 +27,6 @@ mod pragma;
 pub mod print;
 mod record;
 pub mod rules;
-mod special;
 mod substitute;
 
 use std::collections::VecDeque;
@@ -58,14 +58,14 @@ pub struct Preprocessor {
     macros: macros::Macros,
     expansion: expand::State,
     pragmas: pragma::State,
-    handed_pragmas: VecDeque<Pragma>,
-    /// What the directives that were run on their own have left for the parser.
-    held: Vec<Token>,
-    /// The spacing of a macro's name, which passes to the next token.
-    carried: TokenFlags,
+    queued_pragmas: VecDeque<Pragma>,
+    /// The pragma tokens that [`Self::run_directives`] has produced, for the next `fill`.
+    pragma_tokens: Vec<Token>,
+    /// The spacing of a macro's name, which passes to the first token of its expansion.
+    carried_spacing: TokenFlags,
     is_in_directive: bool,
     strays: usize,
-    /// Whether the tokens become text: then pragmas are kept, and stray characters are no fault.
+    /// Whether the output is text, as for `-E`: then all pragmas are kept, and stray characters are not errors.
     is_printing: bool,
     record: Option<Record>,
 }
@@ -80,9 +80,9 @@ impl Preprocessor {
             macros: Default::default(),
             expansion: Default::default(),
             pragmas: Default::default(),
-            handed_pragmas: VecDeque::new(),
-            held: Vec::new(),
-            carried: TokenFlags::empty(),
+            queued_pragmas: VecDeque::new(),
+            pragma_tokens: Vec::new(),
+            carried_spacing: TokenFlags::empty(),
             is_in_directive: false,
             strays: 0,
             is_printing: false,
@@ -94,35 +94,35 @@ impl Preprocessor {
         preprocessor
     }
 
-    /// Queues a file of the top level, to be read after those before it.
+    /// Queues a top-level file, to be read after those before it.
     pub fn add_source(&mut self, cx: &mut Context, path: Arc<Path>, text: Text) {
         self.input.queue(cx, path, text);
     }
 
-    /// The next token. After the last file, or once the compilation is stopped, it is `End` for ever.
+    /// The next token. After the last file, or once the compilation is stopped, it is always `End`.
     pub fn next(&mut self, cx: &mut Context, files: &dyn FileProvider) -> Token {
-        let mut run = Run { pp: self, cx, files };
+        let mut session = Session { pp: self, cx, files };
         loop {
-            let token = run.source_token();
-            if let Some(token) = run.step(token) {
+            let token = session.source_token();
+            if let Some(token) = session.step(token) {
                 return token;
             }
         }
     }
 
-    /// Appends at least one token. The batch ends after an `End`, and before the top level has a directive, ends or is
-    /// returned to.
+    /// Appends at least one token. The batch ends after an `End`, before a directive in a top-level file, and before
+    /// the end of such a file or of a header that it includes.
     pub fn fill(&mut self, cx: &mut Context, files: &dyn FileProvider, out: &mut Vec<Token>) {
-        out.append(&mut self.held);
-        let mut run = Run { pp: self, cx, files };
+        out.append(&mut self.pragma_tokens);
+        let mut session = Session { pp: self, cx, files };
         let first = out.len();
         out.reserve(BATCH);
-        while let Some(token) = run.pass_plain_tokens::<false>(out, first + BATCH) {
-            let touches_top_level = run.pp.input.depth() <= usize::from(token.kind == TokenKind::End);
-            if interrupts_text(token) && out.len() > first && touches_top_level {
-                return run.pp.input.lexer.unread(token);
+        while let Some(token) = session.pass_plain_tokens::<false>(out, first + BATCH) {
+            let touches_top_level = session.pp.input.depth() <= usize::from(token.kind == TokenKind::End);
+            if is_directive_or_end(token) && out.len() > first && touches_top_level {
+                return session.pp.input.lexer.unread(token);
             }
-            if let Some(token) = run.step(token) {
+            if let Some(token) = session.step(token) {
                 out.push(token);
                 if token.kind == TokenKind::End {
                     return;
@@ -131,9 +131,9 @@ impl Preprocessor {
         }
     }
 
-    /// What the earliest `Pragma` token that has not been asked about stands for.
+    /// The pragma for the earliest `Pragma` token whose pragma has not been taken.
     pub fn take_pragma(&mut self) -> Option<Pragma> {
-        self.handed_pragmas.pop_front()
+        self.queued_pragmas.pop_front()
     }
 
     /// Starts a [`Record`].
@@ -146,14 +146,14 @@ impl Preprocessor {
     }
 }
 
-/// The preprocessor, with what it has borrowed for one call.
-struct Run<'a> {
+/// The preprocessor, with the context and the files that it borrows for one invocation.
+struct Session<'a> {
     pp: &'a mut Preprocessor,
     cx: &'a mut Context,
     files: &'a dyn FileProvider,
 }
 
-/// A fault has been reported, and the rest of the directive or the call is given up.
+/// An error has been reported, and the rest of the directive or macro invocation is abandoned.
 struct Reported;
 
 impl From<&mut Diagnostic> for Reported {
@@ -164,19 +164,19 @@ impl From<&mut Diagnostic> for Reported {
 
 type Result<T = ()> = std::result::Result<T, Reported>;
 
-impl Run<'_> {
-    /// Acts on a token of the source, and returns the one that the parser gets for it, if any.
+impl Session<'_> {
+    /// Processes one token, and returns the token that the parser gets for it, if any.
     #[inline]
     fn step(&mut self, mut token: Token) -> Option<Token> {
         if self.cx.diagnostics.is_stopped() || token.kind == TokenKind::End && !self.leave_file() {
             return Some(Token::new(TokenKind::End, None, self.pp.input.end));
         }
-        if interrupts_text(token) {
+        if is_directive_or_end(token) {
             return if token.kind == TokenKind::Hash { self.directive(token, false) } else { None };
         }
-        token.flags |= std::mem::take(&mut self.pp.carried);
+        token.flags |= std::mem::take(&mut self.pp.carried_spacing);
         if self.expand(&mut token) {
-            self.pp.carried = token.flags & TokenFlags::SPACING;
+            self.pp.carried_spacing = token.flags & TokenFlags::SPACING;
             return None;
         }
         if token.kind == TokenKind::Stray {
@@ -220,7 +220,7 @@ impl Run<'_> {
             }
         };
         if let Some(token) = out.get_mut(first) {
-            token.flags |= std::mem::take(&mut self.pp.carried);
+            token.flags |= std::mem::take(&mut self.pp.carried_spacing);
         }
         next
     }
@@ -237,19 +237,19 @@ impl Run<'_> {
         lex::report_stray(token, self.cx);
         self.pp.strays += 1;
         if self.pp.strays == limits::STRAY_CHARACTERS {
-            self.exceed(
+            self.report_limit(
                 token.span,
-                format!("{} characters are no part of OpenCL C; is this a text file?", self.pp.strays),
+                format!("too many stray characters ({}); is this a text file?", self.pp.strays),
             );
         }
     }
 
     fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Diagnostic {
-        self.pp.expansion.volume += limits::DIAGNOSTIC_COST;
+        self.pp.expansion.token_count += limits::DIAGNOSTIC_COST;
         self.cx.diagnostics.report(rule, span, message)
     }
 
-    /// Reports that `wanted` should stand in the place of `found`.
+    /// Reports that `wanted` was expected instead of `found`.
     #[cold]
     fn expected(&mut self, rule: &'static Rule, wanted: &str, found: Token) -> Reported {
         let message = match found.kind {
@@ -263,7 +263,7 @@ impl Run<'_> {
 
     /// Stops the compilation at a limit.
     #[cold]
-    fn exceed(&mut self, span: Span, message: String) -> Reported {
+    fn report_limit(&mut self, span: Span, message: String) -> Reported {
         if !self.cx.diagnostics.is_stopped() {
             self.cx.diagnostics.stop(&rules::LIMIT, span, message);
         }
@@ -275,7 +275,7 @@ impl Run<'_> {
     }
 }
 
-/// Whether a token starts a directive or ends a file. Of pending tokens, none starts a line.
-fn interrupts_text(token: Token) -> bool {
+/// Whether a token starts a directive or ends a file. Pending tokens never start a line.
+fn is_directive_or_end(token: Token) -> bool {
     token.kind == TokenKind::End || token.kind == TokenKind::Hash && token.flags.contains(TokenFlags::STARTS_LINE)
 }

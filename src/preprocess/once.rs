@@ -1,6 +1,7 @@
-//! The files that have said `#pragma once`.
+//! The files that contain `#pragma once`.
 //!
-//! Asking the disk whether two paths lead to one file is slow, so it is left until two files have the same size.
+//! Asking the file system whether two paths are the same file is slow, so it is put off until two files have the same
+//! size.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,10 +23,10 @@ impl ReadOnce {
         self.unidentified.entry(size).or_default().push(path);
     }
 
-    pub fn holds(&mut self, path: &Path, size: usize, files: &dyn FileProvider) -> bool {
-        let Some(alike) = self.unidentified.get_mut(&size) else { return false };
+    pub fn contains(&mut self, path: &Path, size: usize, files: &dyn FileProvider) -> bool {
+        let Some(same_size) = self.unidentified.get_mut(&size) else { return false };
         self.spellings.contains(path) || {
-            self.identities.extend(alike.drain(..).map(|path| files.identity(&path)));
+            self.identities.extend(same_size.drain(..).map(|path| files.identity(&path)));
             self.identities.contains(&files.identity(path))
         }
     }

@@ -1,4 +1,4 @@
-//! The tokens that are read before the file goes on: a stack of frames in one buffer.
+//! The tokens that are read before the file continues: a stack of frames in one buffer.
 
 use crate::base::Symbol;
 use crate::lex::{Token, TokenFlags, TokenKind};
@@ -52,12 +52,12 @@ impl Pending {
         (self.top.next < self.top.end).then(|| self.tokens[self.top.next])
     }
 
-    /// What is left of the top frame, which closes with an `End`, before that `End`.
+    /// The rest of a bounded top frame, without its `End`.
     pub fn rest(&self) -> &[Token] {
         &self.tokens[self.top.next..self.top.end - 1]
     }
 
-    /// Steps over the token that `peek` gave. Nothing steps over an `End`.
+    /// Consumes the token that `peek` gave, unless it is an `End`.
     #[inline]
     pub fn advance(&mut self, token: Token) {
         self.top.next += usize::from(token.kind != TokenKind::End);
@@ -69,11 +69,11 @@ impl Pending {
         self.tokens[self.top.next].flags |= TokenFlags::AFTER_SPACE;
     }
 
-    /// Takes at `most` so many tokens from the top frame.
+    /// Takes at most `max_count` tokens from the top frame.
     #[inline]
-    pub fn take_while(&mut self, most: usize, mut is_wanted: impl FnMut(Token) -> bool) -> &[Token] {
+    pub fn take_while(&mut self, max_count: usize, mut is_wanted: impl FnMut(Token) -> bool) -> &[Token] {
         let rest = &self.tokens[self.top.next..self.top.end];
-        let count = rest[..rest.len().min(most)].iter().take_while(|&&token| is_wanted(token)).count();
+        let count = rest[..rest.len().min(max_count)].iter().take_while(|&&token| is_wanted(token)).count();
         self.top.next += count;
         &rest[..count]
     }

@@ -1,9 +1,10 @@
-//! `#pragma` and `_Pragma`: tells pragmas apart, and carries out those about files, macros and diagnostics.
+//! `#pragma` (C99 6.10.6) and `_Pragma` (C99 6.10.9): dispatches pragmas, and runs those about files, macros and
+//! diagnostics.
 
 use std::sync::Arc;
 
 use super::substitute::{escaped, spell};
-use super::{Result, Run, limits, rules};
+use super::{Result, Session, limits, rules};
 use crate::diagnostic::{LevelChange, Levels, Rule};
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
 use crate::source::{SourceLoc, Span};
@@ -15,20 +16,22 @@ pub struct State {
     pub packing: super::compiler_pragmas::Packing,
 }
 
-impl Run<'_> {
-    /// Reads the operand of the `_Pragma` at `span`, and carries it out.
+impl Session<'_> {
+    /// Reads the operand of the `_Pragma` at `span`, and runs it.
     pub(super) fn pragma_operator(&mut self, span: Span) -> Result<Option<Token>> {
         let rule = &rules::MALFORMED_OPERATOR;
-        let (string, close) = self.nested(span, |run| {
-            run.expect(TokenKind::OpenParen, rule)?;
-            match run.expanded() {
-                string if string.kind == TokenKind::String => Ok((string, run.expect(TokenKind::CloseParen, rule)?)),
-                other => Err(run.expected(rule, "a string", other)),
+        let (string, close) = self.nested(span, |session| {
+            session.expect(TokenKind::OpenParen, rule)?;
+            match session.expanded() {
+                string if string.kind == TokenKind::String => {
+                    Ok((string, session.expect(TokenKind::CloseParen, rule)?))
+                }
+                other => Err(session.expected(rule, "a string literal", other)),
             }
         })?;
-        let text = unquoted(self.spelling(string));
+        let text = destringize(self.spelling(string));
         self.charge(text.len(), span)?;
-        // The text stands in no file, so what the lexer finds in it is moved to the string.
+        // The text is in no file, so the lexer's diagnostics are moved to the string literal.
         let earlier = std::mem::take(&mut self.cx.diagnostics);
         let mut lexer = Lexer::new(Arc::new(text), SourceLoc(0), self.cx);
         let tokens =
@@ -43,10 +46,10 @@ impl Run<'_> {
         for found in std::mem::replace(&mut self.cx.diagnostics, earlier).into_reported() {
             self.cx.diagnostics.report(found.rule, string.span, found.message);
         }
-        self.enclosed(start, string.span, |run| Ok(run.pragma(span.to(close))))
+        self.with_bounded_frame(start, string.span, |session| Ok(session.pragma(span.to(close))))
     }
 
-    /// Carries out the pending pragma, and returns the token that stands for it if later stages need one.
+    /// Runs the pending pragma, and returns a token for it if later stages need one.
     pub(super) fn pragma(&mut self, start: Span) -> Option<Token> {
         let mut written = self.pp.is_printing.then(|| spell(self.pp.expansion.pending.rest(), &self.cx.names));
         let mut word = self.unexpanded();
@@ -56,7 +59,7 @@ impl Run<'_> {
             name = format!("{name} {}", self.spelling(word));
         }
         let span = start.to(word.span);
-        // A faulty pragma has been reported, and is ignored.
+        // A malformed pragma has been reported, and is ignored.
         _ = match name.as_str() {
             "once" => {
                 self.read_once(span);
@@ -72,8 +75,8 @@ impl Run<'_> {
             }
             _ if self.pp.is_printing => Ok(()),
             _ => {
-                let pragma = self.hint(&name, word).ok()??;
-                self.pp.handed_pragmas.push_back(pragma);
+                let pragma = self.compiler_pragma(&name, word).ok()??;
+                self.pp.queued_pragmas.push_back(pragma);
                 return Some(Token::new(TokenKind::Pragma, None, span));
             }
         };
@@ -89,7 +92,7 @@ impl Run<'_> {
         std::iter::repeat_with(|| self.expanded()).take_while(|token| token.kind != TokenKind::End).collect()
     }
 
-    /// Carries out `push_macro` or `pop_macro`.
+    /// Runs `push_macro` or `pop_macro`.
     fn save_macro(&mut self, is_push: bool) -> Result {
         let rule = &rules::MALFORMED_PRAGMA;
         let open = self.expect(TokenKind::OpenParen, rule)?;
@@ -103,7 +106,11 @@ impl Run<'_> {
         } else if let Some(pushed) = stack.pop() {
             self.pp.macros.meanings.set(name, pushed);
         } else {
-            self.report(&rules::IGNORED_PRAGMA, span, format!("`{text}` was not saved with `push_macro`"));
+            self.report(
+                &rules::IGNORED_PRAGMA,
+                span,
+                format!("`pop_macro` of `{text}` without a matching `push_macro`"),
+            );
         }
         Ok(())
     }
@@ -119,9 +126,12 @@ impl Run<'_> {
             }
             "pop" => {
                 let Some(pushed) = self.pp.pragmas.levels.pop() else {
-                    return Err(self.report(&rules::IGNORED_PRAGMA, action.span, "this `pop` has no `push`").into());
+                    return Err(self
+                        .report(&rules::IGNORED_PRAGMA, action.span, "`diagnostic pop` without a matching `push`")
+                        .into());
                 };
-                // All that a macro expands to stands at its use, so a `pop` in it waits for the end of that use.
+                // A macro's whole expansion is located at its invocation, so a `pop` in it takes effect at the end of
+                // that.
                 self.cx.diagnostics.set_levels_from(self.cx.sources.in_file(span.before()).end, pushed);
                 return Ok(());
             }
@@ -140,7 +150,7 @@ impl Run<'_> {
         let option = self.concatenate(&tokens, span)?;
         let Some(name) = option.strip_prefix("-W") else {
             return Err(self
-                .report(&rules::IGNORED_PRAGMA, tokens[0].span, "the warning's name must start with `-W`")
+                .report(&rules::IGNORED_PRAGMA, tokens[0].span, "expected a warning option that starts with `-W`")
                 .into());
         };
         levels.changes.retain(|(earlier, _)| earlier != name);
@@ -149,7 +159,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Reports the strings that follow, which may stand in parentheses, under `rule`, and returns their value.
+    /// Reports the string literals that follow, which may be in parentheses, under `rule`, and returns their value.
     fn message(&mut self, rule: &'static Rule, span: Span) -> Result<String> {
         let tokens = self.rest_expanded();
         let strings = match &tokens[..] {
@@ -166,14 +176,14 @@ impl Run<'_> {
     /// The value of one or more string literals in the pragma at `span`.
     fn concatenate(&mut self, strings: &[Token], span: Span) -> Result<String> {
         if strings.is_empty() {
-            return Err(self.report(&rules::MALFORMED_PRAGMA, span, "this pragma needs a string").into());
+            return Err(self.report(&rules::MALFORMED_PRAGMA, span, "expected a string literal in this pragma").into());
         }
         strings.iter().map(|&token| self.string_value(token, &rules::MALFORMED_PRAGMA)).collect()
     }
 }
 
-/// The text of a string literal, with `\"` and `\\` undone.
-fn unquoted(literal: &str) -> Vec<u8> {
+/// Destringizes a string literal (C99 6.10.9p1).
+fn destringize(literal: &str) -> Vec<u8> {
     let quoted = literal.trim_start_matches('L');
     let mut bytes = quoted[1..quoted.len() - 1].bytes().peekable();
     std::iter::from_fn(|| {

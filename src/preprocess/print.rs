@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::define::VARIADIC;
 use super::macros::Meaning;
 use super::substitute::{escaped, spell};
-use super::{BATCH, Preprocessor, Run, limits};
+use super::{BATCH, Preprocessor, Session, limits};
 use crate::context::Context;
 use crate::lex::{self, Token, TokenFlags, TokenKind};
 use crate::source::{File, FileId, FileProvider, FileRange, count_line_breaks};
@@ -22,22 +22,22 @@ const MAX_INDENTATION: usize = 120;
 /// Reads the rest of the input and returns it as source text that gives the same tokens and pragmas.
 pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, has_line_markers: bool) -> String {
     pp.is_printing = true;
-    let mut run = Run { pp, cx, files };
+    let mut session = Session { pp, cx, files };
     let mut printer = Printer { has_line_markers, ..Printer::default() };
     let mut tokens = Vec::new();
     loop {
-        let next = run.pass_plain_tokens::<true>(&mut tokens, BATCH);
-        tokens.drain(..).for_each(|token| printer.token(token, run.cx));
-        if let Some(token) = next.filter(|&token| !printer.copy_lines(token, &mut run)) {
-            match run.step(token) {
+        let next = session.pass_plain_tokens::<true>(&mut tokens, BATCH);
+        tokens.drain(..).for_each(|token| printer.token(token, session.cx));
+        if let Some(token) = next.filter(|&token| !printer.copy_lines(token, &mut session)) {
+            match session.step(token) {
                 Some(Token { kind: TokenKind::End, .. }) => break,
-                Some(token) => printer.token(token, run.cx),
+                Some(token) => printer.token(token, session.cx),
                 None => {}
             }
         }
         if printer.text.len() > limits::PRINTED_SIZE {
             let message = format!("preprocessed output exceeds the limit of {} MiB", limits::PRINTED_SIZE >> 20);
-            run.exceed(printer.previous.map(|token| token.span).unwrap_or_default(), message);
+            session.report_limit(printer.previous.map(|token| token.span).unwrap_or_default(), message);
             return String::new();
         }
     }
@@ -51,7 +51,7 @@ pub fn macros(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider)
     while pp.next(cx, files).kind != TokenKind::End {}
     for name in Arc::clone(&pp.options).predefined_macro_names() {
         let name = cx.names.intern(name);
-        Run { pp, cx, files }.meaning(name);
+        Session { pp, cx, files }.meaning(name);
     }
     let definitions = &pp.macros.definitions;
     let lines = pp.macros.meanings.iter().filter_map(|(name, meaning)| {
@@ -65,7 +65,7 @@ pub fn macros(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider)
                 names => format!("({names})"),
             };
         }
-        let body: Vec<_> = definitions.pieces[definition.body].iter().map(|piece| piece.token).collect();
+        let body: Vec<_> = definitions.body_tokens[definition.body].iter().map(|entry| entry.token).collect();
         Some((&cx.names[name], format!("#define {}{parameters} {}\n", &cx.names[name], spell(&body, &cx.names))))
     });
     let mut lines: Vec<_> = lines.collect();
@@ -92,7 +92,7 @@ impl Printer {
         let is_pragma = token.kind == TokenKind::Pragma;
         match self.previous {
             Some(previous) if !is_pragma && !token.flags.contains(TokenFlags::STARTS_LINE) => {
-                if token.is_spaced() || lex::would_join(previous, token, &cx.names) {
+                if token.is_spaced() || lex::needs_space(previous, token, &cx.names) {
                     self.text.push(b' ');
                 }
             }
@@ -111,16 +111,17 @@ impl Printer {
     }
 
     /// If `first` starts lines that need no preprocessing, copies them and returns true.
-    fn copy_lines(&mut self, first: Token, run: &mut Run) -> bool {
-        if !first.flags.contains(TokenFlags::STARTS_LINE) || run.cx.diagnostics.is_stopped() {
+    fn copy_lines(&mut self, first: Token, session: &mut Session) -> bool {
+        if !first.flags.contains(TokenFlags::STARTS_LINE) || session.cx.diagnostics.is_stopped() {
             return false;
         }
-        let Preprocessor { input, macros, carried, .. } = &mut *run.pp;
-        let Some(lines) = input.lexer.ordinary_lines(first, &mut run.cx.names, |name| macros.is_ordinary(name)) else {
+        let Preprocessor { input, macros, carried_spacing, .. } = &mut *session.pp;
+        let Some(lines) = input.lexer.ordinary_lines(first, &mut session.cx.names, |name| macros.is_ordinary(name))
+        else {
             return false;
         };
-        *carried = TokenFlags::empty();
-        self.start_line(first, run.cx);
+        *carried_spacing = TokenFlags::empty();
+        self.start_line(first, session.cx);
         self.text.extend_from_slice(lines);
         self.text.push(b'\n');
         self.line += 1 + memchr::memchr_iter(b'\n', lines).count();
@@ -142,7 +143,7 @@ impl Printer {
         let file = &cx.sources[range.file];
         if self.has_line_markers {
             let index = self.line_index(file, &range);
-            let (line, name) = cx.sources.presume_line(range.file, index);
+            let (line, name) = cx.sources.presumed_line(range.file, index);
             let is_same_file = self.file.as_ref().is_some_and(|(id, old)| (*id, old.as_ref()) == (range.file, name));
             if is_same_file && (self.line..=self.line + MAX_BLANK_LINES).contains(&line) {
                 self.text.extend(std::iter::repeat_n(b'\n', line - self.line));

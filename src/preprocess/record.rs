@@ -1,4 +1,4 @@
-//! What an editor needs to know of the text that the parser never sees.
+//! The preprocessing record: the definitions, macro uses and includes that an editor needs.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::source::Span;
 /// Kept only after [`keep_record`](super::Preprocessor::keep_record). Each list is in reading order.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// Predefined macros are here from their first mention.
+    /// A predefined macro is listed from its first use.
     pub definitions: ChunkedList<MacroDefinition>,
     pub uses: ChunkedList<MacroUse>,
     pub includes: Vec<Include>,
@@ -28,7 +28,7 @@ pub struct MacroDefinition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MacroUse {
     pub span: Span,
-    /// The `name_span` of the definition that holds here.
+    /// The `name_span` of the definition that is in effect.
     pub definition: Span,
 }
 

@@ -1,34 +1,35 @@
-//! Builds one expansion: the macro's body with its arguments put in, and `#`, `##` and `__VA_OPT__` carried out.
+//! Builds one expansion: substitutes the arguments into the macro's body, and applies `#`, `##` and `__VA_OPT__` (C99
+//! 6.10.3.1 to 6.10.3.3).
 
 use std::ops::Range;
 
-use super::expand::Call;
-use super::macros::{Piece, Role};
-use super::{Result, Run, rules};
+use super::expand::Invocation;
+use super::macros::{BodyToken, Role};
+use super::{Result, Session, rules};
 use crate::base::Interner;
 use crate::lex::{self, Token, TokenFlags, TokenKind};
 use crate::source::{SourceLoc, Span};
 
-/// How the next operand joins what has been built.
+/// How the next operand joins the tokens before it.
 #[derive(Default)]
-struct Joint {
+struct PasteState {
     pastes: bool,
-    /// Whether the operand before it gave any token.
+    /// Whether the left operand has any token, and so is not a placemarker.
     has_left: bool,
     /// The spacing of empty operands before it.
     spacing: TokenFlags,
 }
 
-impl Call {
-    /// A token of the body at its place in this expansion.
+impl Invocation {
+    /// A token of the body, with its location in this expansion.
     #[inline]
-    fn place(&self, token: Token) -> Token {
+    fn relocate(&self, token: Token) -> Token {
         let Span { start, end } = token.span;
         Token { span: Span { start: SourceLoc(start.0 + self.shift), end: SourceLoc(end.0 + self.shift) }, ..token }
     }
 }
 
-/// The tokens as text, with one space wherever any stood between two.
+/// The tokens as text, with one space for any white space between two.
 pub fn spell(tokens: &[Token], names: &Interner) -> String {
     spell_with(tokens, |token, text| text.push_str(token.spelling(names)))
 }
@@ -49,66 +50,72 @@ pub fn escaped(text: &str) -> String {
     text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('\r', r"\r")
 }
 
-impl Run<'_> {
+impl Session<'_> {
     /// Appends the expansion to the pending tokens.
     #[inline]
-    pub(super) fn substitute(&mut self, call: &Call) -> Result {
-        if call.definition.is_verbatim {
-            let body = &self.pp.macros.definitions.pieces[call.definition.body];
-            self.pp.expansion.pending.tokens.extend(body.iter().map(|piece| call.place(piece.token)));
+    pub(super) fn substitute(&mut self, invocation: &Invocation) -> Result {
+        if invocation.definition.is_verbatim {
+            let body = &self.pp.macros.definitions.body_tokens[invocation.definition.body];
+            self.pp.expansion.pending.tokens.extend(body.iter().map(|entry| invocation.relocate(entry.token)));
             return Ok(());
         }
-        self.substitute_pieces(call, 0..call.definition.body.len())
+        self.substitute_range(invocation, 0..invocation.definition.body.len())
     }
 
-    fn substitute_pieces(&mut self, call: &Call, mut pieces: Range<usize>) -> Result {
-        let mut joint = Joint::default();
-        while let Some(index) = pieces.next() {
-            let Piece { token, role } = self.pieces(call)[index];
+    fn substitute_range(&mut self, invocation: &Invocation, mut body_tokens: Range<usize>) -> Result {
+        let mut paste = PasteState::default();
+        while let Some(index) = body_tokens.next() {
+            let BodyToken { token, role } = self.body_tokens(invocation)[index];
             let start = self.pp.expansion.pending.tokens.len();
-            if !joint.pastes && !matches!(role, Role::Paste | Role::OptionalEnd) {
-                joint.spacing |= token.flags & TokenFlags::SPACING;
+            if !paste.pastes && !matches!(role, Role::Paste | Role::OptionalEnd) {
+                paste.spacing |= token.flags & TokenFlags::SPACING;
             }
             match role {
                 Role::Ordinary => {
-                    let rest = &self.pp.macros.definitions.pieces[call.definition.body][index..];
-                    let run = &rest[..rest.iter().take_while(|piece| piece.role == Role::Ordinary).count()];
-                    self.pp.expansion.pending.tokens.extend(run.iter().map(|piece| call.place(piece.token)));
-                    pieces.start = index + run.len();
+                    let rest = &self.pp.macros.definitions.body_tokens[invocation.definition.body][index..];
+                    let ordinary = &rest[..rest.iter().take_while(|entry| entry.role == Role::Ordinary).count()];
+                    self.pp
+                        .expansion
+                        .pending
+                        .tokens
+                        .extend(ordinary.iter().map(|entry| invocation.relocate(entry.token)));
+                    body_tokens.start = index + ordinary.len();
                 }
                 Role::Expanded(parameter) => {
-                    let argument = self.expanded_argument(call, parameter.into())?;
-                    self.append(argument, call)?;
+                    let argument = self.expanded_argument(invocation, parameter.into())?;
+                    self.append(argument, invocation)?;
                 }
-                Role::Unexpanded(parameter) => self.append(self.written_argument(call, parameter.into()), call)?,
-                Role::OptionalComma if call.omits_variadic => {}
+                Role::Unexpanded(parameter) => {
+                    self.append(self.written_argument(invocation, parameter.into()), invocation)?
+                }
+                Role::OptionalComma if invocation.omits_variadic => {}
                 Role::OptionalComma => {
-                    let variadic = self.written_argument(call, call.definition.parameters.len() - 1);
-                    self.pp.expansion.pending.tokens.push(call.place(token));
-                    self.append(variadic, call)?;
-                    pieces.start += 2;
+                    let variadic = self.written_argument(invocation, invocation.definition.parameters.len() - 1);
+                    self.pp.expansion.pending.tokens.push(invocation.relocate(token));
+                    self.append(variadic, invocation)?;
+                    body_tokens.start += 2;
                 }
-                Role::Stringize => pieces.start = self.stringize(call, index)?,
+                Role::Stringize => body_tokens.start = self.stringize(invocation, index)?,
                 Role::Paste => {
-                    joint.pastes = true;
+                    paste.pastes = true;
                     continue;
                 }
-                Role::Optional => match self.optional(call, index)? {
+                Role::Optional => match self.optional(invocation, index)? {
                     (inside, true) => {
-                        pieces.start = inside.start;
+                        body_tokens.start = inside.start;
                         continue;
                     }
-                    (inside, false) => pieces.start = inside.end + 1,
+                    (inside, false) => body_tokens.start = inside.end + 1,
                 },
                 Role::OptionalEnd => continue,
             }
-            let pastes = std::mem::take(&mut joint.pastes);
+            let pastes = std::mem::take(&mut paste.pastes);
             match self.pp.expansion.pending.tokens.get_mut(start) {
-                None => joint.has_left &= pastes,
-                Some(_) if pastes && joint.has_left => self.paste(start, call.place(token).span)?,
+                None => paste.has_left &= pastes,
+                Some(_) if pastes && paste.has_left => self.paste(start, invocation.relocate(token).span)?,
                 Some(first) => {
-                    first.flags = (first.flags - TokenFlags::SPACING) | std::mem::take(&mut joint.spacing);
-                    joint.has_left = true;
+                    first.flags = (first.flags - TokenFlags::SPACING) | std::mem::take(&mut paste.spacing);
+                    paste.has_left = true;
                 }
             }
         }
@@ -116,45 +123,50 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn pieces(&self, call: &Call) -> &[Piece] {
-        &self.pp.macros.definitions.pieces[call.definition.body]
+    fn body_tokens(&self, invocation: &Invocation) -> &[BodyToken] {
+        &self.pp.macros.definitions.body_tokens[invocation.definition.body]
     }
 
-    fn written_argument(&self, call: &Call, parameter: usize) -> Range<usize> {
-        self.pp.expansion.arguments[call.arguments + parameter].written.clone()
+    fn written_argument(&self, invocation: &Invocation, parameter: usize) -> Range<usize> {
+        self.pp.expansion.arguments[invocation.arguments + parameter].written.clone()
     }
 
     #[inline]
-    fn append(&mut self, argument: Range<usize>, call: &Call) -> Result {
-        self.charge(self.weight(self.pp.expansion.argument_tokens[argument.clone()].iter()), call.span)?;
+    fn append(&mut self, argument: Range<usize>, invocation: &Invocation) -> Result {
+        self.charge(self.cost(self.pp.expansion.argument_tokens[argument.clone()].iter()), invocation.span)?;
         let state = &mut self.pp.expansion;
         state.pending.tokens.extend_from_slice(&state.argument_tokens[argument]);
         Ok(())
     }
 
-    /// The pieces inside the `__VA_OPT__` at `index`, and whether there are any that count.
-    fn optional(&mut self, call: &Call, index: usize) -> Result<(Range<usize>, bool)> {
-        let len = self.pieces(call)[index..].iter().take_while(|piece| piece.role != Role::OptionalEnd).count();
-        let counts = len > 2 && !self.expanded_argument(call, call.definition.parameters.len() - 1)?.is_empty();
-        Ok((index + 2..index + len, counts))
+    /// The indices inside the `__VA_OPT__` at `index`, and whether those tokens are substituted.
+    fn optional(&mut self, invocation: &Invocation, index: usize) -> Result<(Range<usize>, bool)> {
+        let len =
+            self.body_tokens(invocation)[index..].iter().take_while(|entry| entry.role != Role::OptionalEnd).count();
+        let is_substituted =
+            len > 2 && !self.expanded_argument(invocation, invocation.definition.parameters.len() - 1)?.is_empty();
+        Ok((index + 2..index + len, is_substituted))
     }
 
     /// Appends the string that the `#` at `index` makes, and returns the index after its operand.
-    fn stringize(&mut self, call: &Call, index: usize) -> Result<usize> {
+    fn stringize(&mut self, invocation: &Invocation, index: usize) -> Result<usize> {
         let start = self.pp.expansion.pending.tokens.len();
-        let last = if let Role::Unexpanded(parameter) = self.pieces(call)[index + 1].role {
-            self.append(self.written_argument(call, parameter.into()), call)?;
+        let last = if let Role::Unexpanded(parameter) = self.body_tokens(invocation)[index + 1].role {
+            self.append(self.written_argument(invocation, parameter.into()), invocation)?;
             index + 1
         } else {
-            let (inside, counts) = self.optional(call, index + 1)?;
-            if counts {
-                self.substitute_pieces(call, inside.clone())?;
+            let (inside, is_substituted) = self.optional(invocation, index + 1)?;
+            if is_substituted {
+                self.substitute_range(invocation, inside.clone())?;
             }
             inside.end
         };
-        let span = call.place(self.pieces(call)[index].token).span.to(call.place(self.pieces(call)[last].token).span);
+        let span = invocation
+            .relocate(self.body_tokens(invocation)[index].token)
+            .span
+            .to(invocation.relocate(self.body_tokens(invocation)[last].token).span);
         let operand = &self.pp.expansion.pending.tokens[start..];
-        self.charge(operand.iter().map(|token| token.spelling(&self.cx.names).len()).sum(), call.span)?;
+        self.charge(operand.iter().map(|token| token.spelling(&self.cx.names).len()).sum(), invocation.span)?;
         let mut text = spell_with(&self.pp.expansion.pending.tokens[start..], |token, text| match token.kind {
             TokenKind::String | TokenKind::Char => text.push_str(&escaped(self.spelling(token))),
             _ => text.push_str(self.spelling(token)),
@@ -182,9 +194,12 @@ impl Run<'_> {
             self.pp.expansion.pending.tokens[index - 1] = pasted;
             self.pp.expansion.pending.tokens.remove(index);
         } else {
-            let message = format!("pasting `{}` and `{}` gives no token", self.spelling(left), self.spelling(right));
-            self.report(&rules::INVALID_PASTE, span, message)
-                .help("if they only need to stand side by side, remove the `##`");
+            let message = format!(
+                "pasting `{}` and `{}` does not give a valid preprocessing token",
+                self.spelling(left),
+                self.spelling(right)
+            );
+            self.report(&rules::INVALID_PASTE, span, message).help("if they only need to be adjacent, remove the `##`");
         }
         Ok(())
     }

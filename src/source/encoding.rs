@@ -1,17 +1,17 @@
-//! What editors, shells and web pages do to text.
+//! Byte order marks, unsupported encodings, and Unicode characters that resemble ASCII.
 
 /// `text` after any UTF-8 byte order mark.
 pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
-/// Whether a file starts as UTF-16 or UTF-32 does.
+/// Whether `text` looks like UTF-16 or UTF-32.
 pub fn is_wide(text: &[u8]) -> bool {
     let has_bom = matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 0, 0xfe, 0xff, ..]);
     has_bom || matches!(text, [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
 }
 
-/// For a character that passes for one of ASCII, or for none: what to call it, and what it passes for.
+/// For a character that resembles an ASCII one, or is invisible: its description, and the ASCII character.
 pub fn lookalike(character: char) -> Option<(&'static str, Option<char>)> {
     Some(match character {
         '\u{201c}'..='\u{201f}' | '«' | '»' | '\u{2033}' => ("typographic quote", Some('"')),

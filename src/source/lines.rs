@@ -1,4 +1,4 @@
-//! The line numbers and file names that the source claims for itself with `#line`.
+//! Presumed line numbers and file names, which `#line` sets (C99 6.10.4).
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,20 +9,20 @@ use super::{FileId, SourceMap};
 pub(super) type LineMarks = BTreeMap<(FileId, usize), (usize, Option<Arc<str>>)>;
 
 impl SourceMap {
-    /// Gives `number` to the line after the one that holds `offset`, and from there on `name` to its file.
+    /// Sets the number of the line after the one that contains `offset`, and optionally the file's name from there on.
     pub fn mark_line(&mut self, file: FileId, offset: usize, number: usize, name: Option<Arc<str>>) {
         let name = name.or_else(|| self.presume(file, offset).1.cloned());
         self.line_marks.insert((file, self[file].line_index(offset) + 1), (number, name));
     }
 
-    /// The number of the line that holds `offset`, and the name that `#line` gave to its file.
+    /// The presumed number of the line that contains `offset`, and the name that `#line` gave to its file.
     pub fn presume(&self, file: FileId, offset: usize) -> (usize, Option<&Arc<str>>) {
-        self.presume_line(file, self[file].line_index(offset))
+        self.presumed_line(file, self[file].line_index(offset))
     }
 
     /// The same for the line at `index`.
     #[inline]
-    pub fn presume_line(&self, file: FileId, index: usize) -> (usize, Option<&Arc<str>>) {
+    pub fn presumed_line(&self, file: FileId, index: usize) -> (usize, Option<&Arc<str>>) {
         match self.line_marks.range((file, 0)..=(file, index)).next_back() {
             Some(((_, marked), (number, name))) => (number + (index - marked), name.as_ref()),
             None => (index + 1, None),

@@ -1,4 +1,4 @@
-//! From positions back to files, lines and macro uses.
+//! Maps source locations back to files, lines and macro expansions.
 
 use std::ops::{Index, Range};
 use std::path::Path;
@@ -17,9 +17,9 @@ id! {
 pub struct File {
     pub path: Arc<Path>,
     pub text: Text,
-    /// The position of the first byte.
+    /// The location of the first byte.
     pub start: SourceLoc,
-    /// The directive that included it, unless it is a file of the top level.
+    /// The directive that included it, unless it is a top-level file.
     pub included_at: Option<Span>,
     /// For a string in host code, where it is written.
     pub embedding: Option<Embedding>,
@@ -55,21 +55,21 @@ impl File {
         *self.is_ascii.get_or_init(|| self.text.is_ascii())
     }
 
-    /// The line that holds `offset`, counted from zero.
+    /// The line that contains `offset`, counted from zero.
     pub fn line_index(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start as usize <= offset).saturating_sub(1)
     }
 }
 
-/// One use of a macro.
+/// One expansion of a macro.
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion {
     pub name: Symbol,
     /// The macro's name and arguments.
     pub call: Span,
-    /// Where the body is spelt.
+    /// The location of the body in the macro's definition.
     pub body: SourceLoc,
-    /// The position that the body's first byte takes in this expansion.
+    /// The location of the body's first byte in this expansion.
     pub start: SourceLoc,
 }
 
@@ -83,25 +83,25 @@ pub struct FileRange {
 #[derive(Clone, Debug)]
 pub struct SourceMap {
     files: Arena<FileId, File>,
-    /// The files in the order of their positions.
+    /// The files in the order of their locations.
     by_start: Vec<FileId>,
-    /// Stretches of a file that has been replaced, in order, each with the position that it has now.
+    /// The ranges of a replaced file that its new text also has, in order, each with its new location.
     moved: Vec<(Span, SourceLoc)>,
     expansions: ChunkedList<Expansion>,
     pub(super) line_marks: LineMarks,
-    /// From the end of each directive that turns the text off to the `#` of the one that turns it on again.
+    /// The skipped groups: from the end of the directive that starts one to the `#` of the directive that ends it.
     pub skipped: Vec<Span>,
     /// The files that `__has_include` has found.
     pub probed: OrderedSet<Arc<Path>>,
-    /// For each run of expansions that one use in a file led to: its first position, and that use.
-    uses: ChunkedList<(SourceLoc, Span)>,
+    /// For each outermost macro invocation: the first location that its expansions take, and the invocation's span.
+    invocations: ChunkedList<(SourceLoc, Span)>,
     next_in_files: u32,
     next_in_expansions: u32,
 }
 
 impl Default for SourceMap {
     fn default() -> Self {
-        // Position zero belongs to no file: it is `Span::NONE`.
+        // Location zero belongs to no file: it is `Span::NONE`.
         Self {
             files: Arena::default(),
             by_start: Vec::new(),
@@ -110,7 +110,7 @@ impl Default for SourceMap {
             line_marks: LineMarks::new(),
             skipped: Vec::new(),
             probed: OrderedSet::default(),
-            uses: ChunkedList::default(),
+            invocations: ChunkedList::default(),
             next_in_files: 1,
             next_in_expansions: SourceLoc::FIRST_EXPANDED,
         }
@@ -118,9 +118,9 @@ impl Default for SourceMap {
 }
 
 impl SourceMap {
-    /// Gives a file its positions, or returns `None` when they have run out.
+    /// Allocates locations for a file, or returns `None` when they have run out.
     pub fn add_file(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<FileId> {
-        let file = self.place(path, text, included_at)?;
+        let file = self.allocate(path, text, included_at)?;
         Some(*self.by_start.push_mut(self.files.push(file)))
     }
 
@@ -138,9 +138,9 @@ impl SourceMap {
         Some(())
     }
 
-    /// Gives a file of the top level a new name, text and positions. Its old positions stay good within `moves`: the
-    /// old bytes and the new offset of each stretch that both texts have. Only one file may ever be replaced, and each
-    /// time `moves` begins with the stretches of the time before.
+    /// Gives a top-level file a new name, text and locations. Its old locations stay valid within `moves`: the old
+    /// bytes and the new offset of each range that both texts have. Only one file may ever be replaced, and each time
+    /// `moves` must begin with the ranges of the time before.
     pub fn replace_file(
         &mut self,
         file: FileId,
@@ -148,10 +148,10 @@ impl SourceMap {
         text: Text,
         moves: impl Iterator<Item = (Range<usize>, usize)>,
     ) -> Option<()> {
-        let (old, new) = (self[file].start, self.place(path, text, None)?);
+        let (old, new) = (self[file].start, self.allocate(path, text, None)?);
         let moved = moves.enumerate().map(|(index, (bytes, offset))| {
-            let stretch = self.moved.get(index).map(|&(stretch, _)| stretch);
-            (stretch.unwrap_or(old.spanning(bytes.start).end.spanning(bytes.len())), new.start.spanning(offset).end)
+            let first_time = old.offset(bytes.start).spanning(bytes.len());
+            (self.moved.get(index).map_or(first_time, |&(range, _)| range), new.start.offset(offset))
         });
         self.moved = moved.collect();
         self.files[file] = new;
@@ -160,7 +160,7 @@ impl SourceMap {
         Some(())
     }
 
-    fn place(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<File> {
+    fn allocate(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<File> {
         let start = SourceLoc(self.next_in_files);
         let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
         self.next_in_files = end.filter(|&end| end < SourceLoc::FIRST_EXPANDED)?;
@@ -176,7 +176,7 @@ impl SourceMap {
         })
     }
 
-    /// `pos`, unless it dates from before its file was replaced. Only what this gives is an offset from [`File::start`].
+    /// Translates a location from before its file was replaced. Only the result is an offset from [`File::start`].
     #[inline]
     pub fn current(&self, pos: SourceLoc) -> SourceLoc {
         let before = &self.moved[..self.moved.partition_point(|(old, _)| old.start <= pos)];
@@ -186,28 +186,29 @@ impl SourceMap {
             .map_or(pos, |(old, new)| SourceLoc(new.0 + (pos.0 - old.start.0)))
     }
 
-    /// Records a use of a macro and returns the position of its body's first byte, or `None` when they have run out.
+    /// Records an expansion and returns the location of its body's first byte, or `None` when locations have run out.
     #[inline]
     pub fn add_expansion(&mut self, name: Symbol, call: Span, body: Span) -> Option<SourceLoc> {
         let start = SourceLoc(self.next_in_expansions);
         self.next_in_expansions = start.0.checked_add(body.end.0 - body.start.0 + 1)?;
         self.expansions.push(Expansion { name, call, body: body.start, start });
-        let used = self.in_file(call);
-        if self.uses.iter().next_back().is_none_or(|&(_, last)| last != used) {
-            self.uses.push((start, used));
+        let invocation = self.in_file(call);
+        if self.invocations.iter().next_back().is_none_or(|&(_, last)| last != invocation) {
+            self.invocations.push((start, invocation));
         }
         Some(start)
     }
 
-    /// `span`, with an end that came from a macro's body moved to the use of the outermost macro.
+    /// `span`, with each end that lies in an expansion moved to the outermost macro invocation.
     #[inline]
     pub fn in_file(&self, span: Span) -> Span {
-        let used =
-            |pos: SourceLoc| Some(pos.is_expanded().then(|| self.uses.last_where(|&(first, _)| first <= pos))??.1);
-        Span { start: used(span.start).unwrap_or(span).start, end: used(span.end).unwrap_or(span).end }
+        let invocation = |pos: SourceLoc| {
+            let found = pos.is_expanded().then(|| self.invocations.last_where(|&(first, _)| first <= pos)).flatten();
+            found.map_or(span, |&(_, invocation)| invocation)
+        };
+        Span { start: invocation(span.start).start, end: invocation(span.end).end }
     }
 
-    /// The texts that are compiled.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
         self.files.iter().filter(|(_, file)| !file.is_host)
     }
@@ -239,12 +240,12 @@ impl SourceMap {
         std::iter::successors(self.expansion(pos), |inner| self.expansion(inner.call.start))
     }
 
-    /// Where the token at `pos` is spelt, which for an expanded token is in its macro's definition.
+    /// The spelling location of `pos`, which for an expanded token is in its macro's definition.
     pub fn spelling(&self, pos: SourceLoc) -> SourceLoc {
         self.expansion(pos).map_or(pos, |expansion| SourceLoc(expansion.body.0 + (pos.0 - expansion.start.0)))
     }
 
-    /// The bytes that the user sees as `span`: what came from a macro's body stands at the macro's use.
+    /// The bytes of a file that `span` covers. A token from a macro's body counts as the macro's invocation.
     pub fn locate(&self, span: Span) -> Option<FileRange> {
         let Span { start, end } = self.in_file(span);
         let (start, end) = (self.current(start), self.current(end));
@@ -260,7 +261,7 @@ impl SourceMap {
         str::from_utf8(&self[range.file].text[range.bytes]).ok()
     }
 
-    /// A key that sorts positions in the order in which the compiler reads them.
+    /// A key that sorts locations in the order in which the compiler reads them.
     pub fn reading_order(&self, pos: SourceLoc) -> Vec<u32> {
         let includer = |inner: &FileRange| self.locate(self[inner.file].included_at?);
         let chain = std::iter::successors(self.locate(pos.spanning(0)), includer);

@@ -1,8 +1,8 @@
-//! Source text and positions in it.
+//! Source files, and locations in them.
 //!
 //! A [`SourceLoc`] is an offset into one address space. Each inclusion of a file takes a range of the lower half. Each
-//! macro expansion takes a range of the upper half as long as the macro's body, so a token from a body remembers
-//! both where it was spelt and where the macro was used. A token from a macro argument keeps its own position.
+//! macro expansion takes a range of the upper half as long as the macro's body, so a token from a body has both a
+//! spelling location and an expansion location. A token from a macro argument keeps its own location.
 
 mod encoding;
 mod files;
@@ -30,10 +30,16 @@ impl SourceLoc {
         self.0 >= Self::FIRST_EXPANDED
     }
 
+    /// The location `bytes` further on.
+    #[inline]
+    pub fn offset(self, bytes: usize) -> Self {
+        Self(self.0 + bytes as u32)
+    }
+
     /// The span of the `len` bytes that start here.
     #[inline]
     pub fn spanning(self, len: usize) -> Span {
-        Span { start: self, end: SourceLoc(self.0 + len as u32) }
+        Span { start: self, end: self.offset(len) }
     }
 
     /// The span of `bytes` of the text that starts here.
@@ -50,7 +56,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// The place of what is written nowhere, such as an option or a built-in.
+    /// The span of something that is in no file, such as an option or a built-in.
     pub const NONE: Self = Self { start: SourceLoc(0), end: SourceLoc(0) };
 
     #[inline]

@@ -37,8 +37,8 @@ pub struct Ast {
     pub pragmas: Vec<PlacedPragma>,
     /// Whether a syntax error was reported in this item. Tokens may then have been inserted or dropped.
     pub repaired: bool,
-    /// The place of each repair, and the statement around it. A name or a type name that repair inserted is spelt as
-    /// the empty string.
+    /// The span of each repair, and of the statement around it. A name or a type name that repair inserted is spelled
+    /// as the empty string.
     pub repairs: Vec<Span>,
     /// The names in the statements that were repaired, sorted. They may have been declared or used there.
     pub dropped_names: Vec<Symbol>,
@@ -47,7 +47,7 @@ pub struct Ast {
 #[derive(Clone, Debug)]
 pub struct PlacedPragma {
     pub pragma: Pragma,
-    /// Where it stands, if that is after the item's first token.
+    /// Its location, if that is after the item's first token.
     pub inside: Option<SourceLoc>,
 }
 
@@ -82,7 +82,7 @@ pub struct Expr {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
-    /// Stands for an expression that is absent or broken. The error has been reported.
+    /// An expression that is missing or malformed. The error has been reported.
     Missing,
     Name(Symbol),
     Number(Symbol),
@@ -168,6 +168,7 @@ pub enum ExprKind {
     TypesCompatible(TypeNameId, TypeNameId),
 }
 
+/// An operator that gives a property of a type, or of an expression's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum TypeTrait {
     #[strum(serialize = "sizeof")]
@@ -419,8 +420,8 @@ pub struct Enumerator {
     pub value: Option<ExprId>,
 }
 
-/// One step from the specifiers' type towards the name: `*a[2]` is a `Pointer` whose `inner` is an `Array` whose
-/// `inner` is a `Name`. Parentheses leave no node, and an abstract declarator ends with no `Name`.
+/// One derivation from the specifiers' type towards the name (C99 6.7.5): `*a[2]` is a `Pointer` whose `inner` is an
+/// `Array` whose `inner` is a `Name`. Parentheses leave no node, and an abstract declarator ends with no `Name`.
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator {
     pub kind: DeclaratorKind,

@@ -1,4 +1,4 @@
-//! Runs the LR tables that LALRPOP generates from `grammar/opencl.lalrpop`, one terminal at a time.
+//! Runs the LR tables that LALRPOP generates from `grammar/opencl.lalrpop`.
 
 use std::marker::PhantomData;
 
@@ -63,7 +63,7 @@ pub enum Step {
     Failed,
 }
 
-/// The parser's stack.
+/// The LR parser's stack.
 #[derive(Clone)]
 pub struct Automaton {
     states: Vec<State>,
@@ -92,8 +92,8 @@ impl Automaton {
         self.values.clone_from(&saved.values);
     }
 
-    pub fn probe(&self) -> Probe<'_> {
-        Probe { base: &self.states, top: SmallVec::new(), work: 0 }
+    pub fn simulate(&self) -> Simulation<'_> {
+        Simulation { base: &self.states, top: SmallVec::new(), work: 0 }
     }
 
     /// Parses `lexemes` up to their end, the end of the item or an error. Also returns how many it has shifted.
@@ -124,7 +124,11 @@ impl Automaton {
             }
             next += 1;
             self.states.push(target);
-            self.values.push((span.start, tables::__token_to_symbol(column(terminal), terminal, PhantomData), span.end));
+            self.values.push((
+                span.start,
+                tables::__token_to_symbol(column(terminal), terminal, PhantomData),
+                span.end,
+            ));
             if ends_item(target) {
                 return (self.finish(builder), next);
             }
@@ -147,16 +151,16 @@ impl Automaton {
     }
 }
 
-/// Tries terminals on top of a automaton's stack, without changing it or building anything.
+/// Simulates the automaton on top of a copy of its stack, without running any action.
 #[derive(Clone)]
-pub struct Probe<'a> {
+pub struct Simulation<'a> {
     base: &'a [State],
     top: SmallVec<[State; 32]>,
     /// How many table entries it has read.
     pub work: usize,
 }
 
-impl Probe<'_> {
+impl Simulation<'_> {
     fn state(&self) -> State {
         self.top.last().or(self.base.last()).copied().unwrap_or(0)
     }
@@ -165,7 +169,7 @@ impl Probe<'_> {
         self.state() == 0
     }
 
-    /// After a failure the probe is of no further use.
+    /// After a failure the simulation must not be used again.
     pub fn step(&mut self, terminal: Terminal) -> Step {
         loop {
             self.work += 1;

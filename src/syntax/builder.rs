@@ -1,6 +1,6 @@
 //! The grammar's actions: they add nodes to the tree and bind names.
 //!
-//! Repair may run an action again, so none of them reports anything or depends on being run once.
+//! Error repair may run an action again, so none of them reports anything or depends on being run once.
 
 use super::BinaryOp;
 use super::ast::*;
@@ -50,7 +50,7 @@ pub enum Infix {
 }
 
 impl Infix {
-    /// How tightly it holds the operands on its left and right.
+    /// Its binding power towards the left and the right operand (C99 6.5.5 to 6.5.16).
     #[inline]
     pub fn binding(self) -> (u8, u8) {
         use BinaryOp::*;
@@ -82,7 +82,7 @@ pub struct PendingOperator {
     pub then: Option<ExprId>,
 }
 
-/// What lists are made of.
+/// A type that the tree has lists of.
 pub trait Listed: Copy {
     fn storage(builder: &mut Builder) -> (&mut Links<Self>, &mut Pool<Self>);
 }
@@ -207,10 +207,10 @@ impl Builder {
         &mut self,
         mut list: Chain<PendingOperator>,
         mut right: ExprId,
-        least: u8,
+        min_power: u8,
     ) -> (Chain<PendingOperator>, ExprId) {
         while let Some((before, operator)) = self.pending.split(list)
-            && operator.op.binding().1 >= least
+            && operator.op.binding().1 >= min_power
         {
             right = self.operation(operator, right);
             list = before;
@@ -317,7 +317,7 @@ impl Builder {
     pub fn parameter(&mut self, list: Option<Parameters>, last: TypeNameId) -> Parameters {
         let list = list.unwrap_or(Parameters { items: Chain::EMPTY, outer: self.scopes.scope() });
         let last = self.ast.type_names[last];
-        // A bare name may be a misspelt type.
+        // A bare name may be a misspelled type.
         if !last.specifiers.is_empty() {
             bind(&self.ast, &mut self.scopes, last.declarator, false);
         }
@@ -365,7 +365,7 @@ impl Builder {
     /// Binds the parameters for a body, and returns the scope to go back to after it.
     fn open_body(&mut self, declarator: Option<DeclaratorId>) -> Scope {
         let outer = self.scopes.scope();
-        let lists = steps(&self.ast, declarator).filter_map(|kind| match kind {
+        let lists = derivations(&self.ast, declarator).filter_map(|kind| match kind {
             DeclaratorKind::Function { parameters, .. } => Some(parameters),
             _ => None,
         });
@@ -400,12 +400,12 @@ impl Builder {
     }
 }
 
-fn steps(ast: &Ast, declarator: Option<DeclaratorId>) -> impl Iterator<Item = DeclaratorKind> {
+fn derivations(ast: &Ast, declarator: Option<DeclaratorId>) -> impl Iterator<Item = DeclaratorKind> {
     std::iter::successors(declarator, |&id| ast.declarators[id].inner).map(|id| ast.declarators[id].kind)
 }
 
 fn bind(ast: &Ast, scopes: &mut Scopes, declarator: Option<DeclaratorId>, is_type: bool) {
-    if let Some(DeclaratorKind::Name(name)) = steps(ast, declarator).last() {
+    if let Some(DeclaratorKind::Name(name)) = derivations(ast, declarator).last() {
         scopes.bind(name, is_type);
     }
 }

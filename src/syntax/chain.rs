@@ -1,7 +1,7 @@
 //! Lists that are still being parsed.
 //!
-//! Lists nest, so they cannot grow in place in a `Pool`. Each entry instead points to the one before it. Entries are
-//! never changed, so a copy of the parser's stack stays valid, and repair can go back to it.
+//! Lists nest, so they cannot grow in place in a `Pool`. They are persistent linked lists instead: each entry points to
+//! the one before it and never changes. So a copy of the parser's stack stays valid, and repair can backtrack to it.
 
 use std::marker::PhantomData;
 

@@ -1,7 +1,7 @@
 //! Parses the common forms of expression by precedence climbing, several times as fast as the LR tables do.
 //!
 //! Where the automaton could start an assignment expression, the parser tries this first, and shifts the result as one
-//! terminal. It builds the same tree as the grammar, which a property test holds. At a rarer form, a syntax error or the
+//! terminal. It builds the same tree as the grammar, which a property test checks. At a rarer form, a syntax error or the
 //! end of the lexemes read so far it gives up, and the automaton reads the same lexemes.
 
 use smallvec::{SmallVec, smallvec};
@@ -101,7 +101,8 @@ impl FastPath<'_> {
                     };
                     self.next += 2;
                     let is_arrow = access == Terminal::Arrow;
-                    self.builder.expr(ExprKind::Member { base: operand, name, at: span.start, is_arrow }, first.to(span))
+                    self.builder
+                        .expr(ExprKind::Member { base: operand, name, at: span.start, is_arrow }, first.to(span))
                 }
                 terminal @ Terminal::IncDec(op) => {
                     let last = self.take(terminal)?;

@@ -1,4 +1,4 @@
-//! Turns the preprocessor's tokens into terminals, and keeps those of the current item for repair.
+//! Converts preprocessing tokens into terminals (C99 5.1.1.2, phase 7), and keeps those of the current item for repair.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -30,7 +30,7 @@ pub struct Lexeme {
     pub span: Span,
 }
 
-/// What a spelling is to the parser.
+/// What a name is to the grammar.
 #[derive(Clone, Copy, Debug, Default)]
 enum NameClass {
     #[default]
@@ -52,8 +52,8 @@ pub struct Input {
     /// Each with the index of the lexeme after it.
     pragmas: VecDeque<(usize, (Pragma, SourceLoc))>,
     tokens: Vec<Token>,
-    words: SymbolMap<NameClass>,
-    /// A contextual keyword that waits for the next token.
+    name_classes: SymbolMap<NameClass>,
+    /// A contextual keyword whose meaning depends on the next token.
     undecided: Option<(Symbol, Lexeme)>,
     depth: i32,
     version: Version,
@@ -62,14 +62,14 @@ pub struct Input {
 
 impl Input {
     pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
-        let (lexemes, pragmas, tokens, words) = Default::default();
+        let (lexemes, pragmas, tokens, name_classes) = Default::default();
         Self {
             lexemes,
             start: 0,
             count: 0,
             pragmas,
             tokens,
-            words,
+            name_classes,
             undecided: None,
             depth: 0,
             version,
@@ -78,7 +78,7 @@ impl Input {
     }
 
     /// Reads until there is a lexeme at `index`, or the last one is `End`.
-    pub fn reach(&mut self, index: usize, cx: &mut Context, scopes: &mut Scopes, source: &mut impl TokenSource) {
+    pub fn read_through(&mut self, index: usize, cx: &mut Context, scopes: &mut Scopes, source: &mut impl TokenSource) {
         let mut tokens = std::mem::take(&mut self.tokens);
         let before = self.lexemes.len();
         while self.lexemes.len() <= index && self.lexemes.last().is_none_or(|last| last.terminal != Terminal::End) {
@@ -111,7 +111,9 @@ impl Input {
         self.lexemes.reserve(tokens.len());
         for &Token { kind, text, span, .. } in tokens {
             let terminal = match (kind, text) {
-                (TokenKind::Name, Some(name)) if let NameClass::Plain(terminal) = self.words.get(name) => terminal,
+                (TokenKind::Name, Some(name)) if let NameClass::Plain(terminal) = self.name_classes.get(name) => {
+                    terminal
+                }
                 (TokenKind::Number, Some(text)) => Terminal::Number(text),
                 _ => match Terminal::of_punctuation(kind) {
                     terminal if terminal == Terminal::Stray || depth >= MAX_NESTING => break,
@@ -129,11 +131,11 @@ impl Input {
 
     fn add(&mut self, token: Token, cx: &mut Context, scopes: &mut Scopes) {
         if self.undecided.is_some() {
-            self.decide(token, cx);
+            self.resolve_contextual(token, cx);
         }
         let span = token.span;
         let terminal = match (token.kind, token.text) {
-            (TokenKind::Name, Some(name)) => match self.word(name, cx, scopes) {
+            (TokenKind::Name, Some(name)) => match self.name_class(name, cx, scopes) {
                 NameClass::Plain(terminal) => terminal,
                 NameClass::Contextual(terminal) => return self.undecided = Some((name, Lexeme { terminal, span })),
                 NameClass::Unseen | NameClass::Ignored => return,
@@ -144,7 +146,7 @@ impl Input {
                 let terminal = Terminal::of_punctuation(kind);
                 self.depth = (self.depth + terminal.nesting()).max(0);
                 if self.depth > MAX_NESTING || matches!(kind, TokenKind::Hash | TokenKind::HashHash) {
-                    refuse(token, cx);
+                    report_punctuator(token, cx);
                 }
                 terminal
             }
@@ -153,20 +155,20 @@ impl Input {
     }
 
     #[inline]
-    fn word(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
-        match self.words.get(name) {
-            NameClass::Unseen => self.learn(name, cx, scopes),
-            word => word,
+    fn name_class(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
+        match self.name_classes.get(name) {
+            NameClass::Unseen => self.classify(name, cx, scopes),
+            class => class,
         }
     }
 
     #[inline(never)]
-    fn learn(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
+    fn classify(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
         let keyword = match Terminal::of_keyword(&cx.names[name], name) {
             Some(Terminal::Asm(_)) => Some(Terminal::Asm(cx.names.intern("asm"))),
             keyword => keyword,
         };
-        let word = match (keyword, &cx.names[name]) {
+        let class = match (keyword, &cx.names[name]) {
             (Some(keyword), "asm" | "typeof" | "_Atomic") => NameClass::Contextual(keyword),
             (Some(keyword), "pipe") if self.version < Version::V2_0 => NameClass::Contextual(keyword),
             (Some(keyword), _) => NameClass::Plain(keyword),
@@ -178,13 +180,13 @@ impl Input {
                 NameClass::Plain(Terminal::Name(name))
             }
         };
-        self.words.set(name, word);
-        word
+        self.name_classes.set(name, class);
+        class
     }
 
-    /// Settles a contextual keyword by the token after it.
+    /// Resolves a contextual keyword by the token after it.
     #[cold]
-    fn decide(&mut self, next: Token, cx: &Context) {
+    fn resolve_contextual(&mut self, next: Token, cx: &Context) {
         let Some((name, mut lexeme)) = self.undecided.take() else { return };
         let before_word =
             next.kind == TokenKind::Name && next.text.is_some_and(|next| &cx.names[next] != "__attribute__");
@@ -196,7 +198,7 @@ impl Input {
         let follows_type = self.lexemes.last().is_some_and(|last| matches!(last.terminal, Terminal::Basic(_)));
         if !is_keyword || follows_type {
             lexeme.terminal = Terminal::Name(name);
-            self.words.set(name, NameClass::Plain(lexeme.terminal));
+            self.name_classes.set(name, NameClass::Plain(lexeme.terminal));
         }
         self.lexemes.push(lexeme);
     }
@@ -226,13 +228,13 @@ impl Input {
         self.lexemes.splice(range, new.iter().copied());
     }
 
-    /// Ends the current item before `end`, and hands over the pragmas up to there.
+    /// Ends the current item before `end`, and moves the pragmas up to there to `pragmas`.
     pub fn end_item(&mut self, end: usize, pragmas: &mut Vec<PlacedPragma>) {
         while let Some((index, (pragma, at))) = self.pragmas.pop_front_if(|(index, _)| *index < end) {
             pragmas.push(PlacedPragma { pragma, inside: (index > self.start).then_some(at) });
         }
         self.start = end;
-        // Waiting until half is spent keeps the moves linear.
+        // Waiting until half of the buffer is consumed keeps the copying linear.
         if end >= self.lexemes.len() / 2 {
             self.lexemes.drain(..end);
             self.pragmas.iter_mut().for_each(|(index, _)| *index -= end);
@@ -248,17 +250,17 @@ fn quoted_or_stray(token: Token, text: Symbol, cx: &mut Context) -> Terminal {
         TokenKind::String => Terminal::String(text),
         _ => return Terminal::Stray,
     };
-    literal::warn_if_doubtful(token, cx);
+    literal::warn_if_suspicious(token, cx);
     terminal
 }
 
 #[cold]
-fn refuse(token: Token, cx: &mut Context) {
+fn report_punctuator(token: Token, cx: &mut Context) {
     if matches!(token.kind, TokenKind::Hash | TokenKind::HashHash) {
         let spelling: &str = token.kind.into();
         cx.diagnostics
             .report(&rules::UNEXPECTED_TOKEN, token.span, format!("unexpected `{spelling}`"))
-            .help("a directive must be first on its line");
+            .help("a directive must start its line");
     } else if !cx.diagnostics.is_stopped() {
         cx.diagnostics.stop(&rules::LIMIT, token.span, format!("brackets nest more than {MAX_NESTING} deep"));
     }

@@ -1,9 +1,9 @@
-//! Parses tokens into syntax trees, one top-level item at a time.
+//! The parser. It builds the syntax tree of one *item* at a time: an external declaration (C99 6.9).
 //!
-//! The `feed` turns tokens into the terminals of `grammar/opencl.lalrpop`. The `automaton` runs that grammar's LR tables
-//! over them, and asks `names` at each step whether a name is a type. The grammar's actions, in `builder`, make the
-//! tree. At a syntax error, `repair` changes the terminals into what the author most likely meant and parsing goes on,
-//! so every item comes out as a whole tree.
+//! `input` turns tokens into the terminals of `grammar/opencl.lalrpop`. `automaton` runs that grammar's LR tables over
+//! them, asks `scopes` whether each name is a typedef name, and leaves common expressions to `fast_path`. The grammar's
+//! actions, in `builder`, make the tree. At a syntax error, `repair` edits the terminals into what the author most
+//! likely meant and parsing continues, so every item gives a complete tree.
 
 pub mod ast;
 mod automaton;

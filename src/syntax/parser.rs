@@ -1,4 +1,4 @@
-//! The loop that takes lexemes from the feed to the automaton.
+//! The parser's main loop, which passes lexemes from the input to the automaton.
 
 use super::ast::{Ast, Item};
 use super::automaton::{Automaton, Step};
@@ -46,11 +46,12 @@ impl Parser {
         self.input.start < self.input.lexemes.len()
     }
 
-    /// Parses the next item, repairing it if need be. Returns `None` at the end, or once the compilation has stopped.
+    /// Parses the next item, repairing any syntax errors. Returns `None` at the end, or once the compilation has
+    /// stopped.
     pub fn next_item(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> Option<Item> {
         self.start_item(cx);
         loop {
-            self.input.reach(self.cursor, cx, &mut self.builder.scopes, tokens);
+            self.input.read_through(self.cursor, cx, &mut self.builder.scopes, tokens);
             if cx.diagnostics.is_stopped() || self.input.lexemes[self.input.start].terminal == Terminal::End {
                 return None;
             }

@@ -1,19 +1,19 @@
 //! The parser's diagnostics.
 
 crate::diagnostic::rules! {
-    /// The grammar needs a token here that is not there, such as the `;` that ends a statement, an operand or a name.
-    /// The rest of the file is checked as if it had been written.
+    /// A token is missing here, such as the `;` that ends a statement, an operand or a name. The rest of the file is
+    /// checked as if it had been written.
     EXPECTED_TOKEN = Error "E0201" "expected-token",
         bad "kernel void k(global int *p) {\n    p[0] = 1\n}\n",
         good "kernel void k(global int *p) {\n    p[0] = 1;\n}\n";
 
-    /// This token cannot stand here. Remove it, or look for a slip just before it.
+    /// This token is not allowed here. Remove it, or look for a mistake just before it.
     UNEXPECTED_TOKEN = Error "E0202" "unexpected-token",
         bad "kernel void k(global int *p) {\n    p[0] = 1 else;\n}\n",
         good "kernel void k(global int *p) {\n    p[0] = 1;\n}\n";
 
-    /// Each `(`, `[` and `{` needs its partner. A missing brace often shows only much later, so the message also
-    /// points to where the indentation suggests that it belongs.
+    /// Each `(`, `[` and `{` needs a matching bracket. A missing brace often causes an error only much later, so the
+    /// message also points to where the indentation suggests that it belongs.
     UNBALANCED = Error "E0203" "unbalanced-bracket",
         bad "kernel void k(global int *p) {\n    if (p[0]) {\n        p[1] = 1;\n}\n",
         good "kernel void k(global int *p) {\n    if (p[0]) {\n        p[1] = 1;\n    }\n}\n";
@@ -31,7 +31,8 @@ crate::diagnostic::rules! {
         bad "kernel void k(global int *p) {\n    int local = get_local_id(0);\n    p[local] = 1;\n}\n",
         good "kernel void k(global int *p) {\n    int local_id = get_local_id(0);\n    p[local_id] = 1;\n}\n";
 
-    /// The last member of a struct or union needs its `;` like the others. Not every compiler lets this pass.
+    /// The last member of a struct or union needs a `;` like the others (C99 6.7.2.1). Not every compiler accepts it
+    /// without one.
     UNTERMINATED_MEMBER = Warning "W0201" "unterminated-member",
         bad "struct pair { int first; int second };\n",
         good "struct pair { int first; int second; };\n";

@@ -1,7 +1,7 @@
-//! Which names are types at the parser's place.
+//! Tracks which names are typedef names (C99 6.7.7) at the parser's position.
 //!
-//! Bindings that make or hide a typedef name form a tree, and a scope is one node of it. Entering a scope undoes and
-//! redoes the bindings on the path to it, which serves both to close a block and to go back during repair.
+//! The bindings that declare or hide a typedef name form a tree, and a scope is one node of it. Entering a scope undoes
+//! and redoes the bindings on the path to it, which serves both to close a block and to backtrack during repair.
 
 use super::chain::{Chain, Links};
 use super::terminal::Terminal;
@@ -11,13 +11,13 @@ use crate::base::{Symbol, SymbolMap};
 pub enum Meaning {
     #[default]
     Undeclared,
-    /// Declared as something else than a type, in a scope that may since have ended.
+    /// Declared as an object, function or enumerator, in a scope that may since have ended.
     Value,
-    /// Declared as something else than a type, which hides the type of that name.
+    /// The same, hiding a typedef name.
     HiddenType,
     Type,
-    /// The name that repair makes up, which no declaration binds.
-    Invented,
+    /// The placeholder name that repair inserts, which no declaration binds.
+    Placeholder,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl Scopes {
         self.meanings.get(name)
     }
 
-    /// What the grammar takes `terminal` for here.
+    /// `terminal`, or for a typedef name, the terminal for that.
     #[inline]
     pub fn classify(&self, terminal: Terminal) -> Terminal {
         match terminal {
@@ -55,13 +55,13 @@ impl Scopes {
         self.meanings.set(name, Meaning::Type);
     }
 
-    pub fn add_invented_name(&mut self, name: Symbol) {
-        self.meanings.set(name, Meaning::Invented);
+    pub fn add_placeholder_name(&mut self, name: Symbol) {
+        self.meanings.set(name, Meaning::Placeholder);
     }
 
     pub fn bind(&mut self, name: Symbol, is_type: bool) {
         let new = match self.meaning(name) {
-            Meaning::Invented => return,
+            Meaning::Placeholder => return,
             _ if is_type => Meaning::Type,
             Meaning::Type | Meaning::HiddenType => Meaning::HiddenType,
             Meaning::Undeclared | Meaning::Value => Meaning::Value,

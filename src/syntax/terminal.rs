@@ -27,7 +27,7 @@ pub enum Terminal {
     CloseBracket,
     OpenBrace,
     CloseBrace,
-    /// The `{` of a block literal. `{` is read so where it can be nothing else, which settles `^struct S {`.
+    /// The `{` of a block literal. `{` is read as this only where nothing else fits, which disambiguates `^struct S {`.
     OpenBlock,
     Semicolon,
     Comma,
@@ -46,7 +46,7 @@ pub enum Terminal {
     IncDec(BinaryOp),
     /// `!` or `~`
     Prefix(UnaryOp),
-    /// An operator that only ever stands between two operands.
+    /// An operator that is always binary.
     Infix(Infix),
     Basic(Basic),
     /// A modifier that may follow `*`. Its spelling may name an attribute.
@@ -85,7 +85,7 @@ pub enum Terminal {
     /// `#pragma unroll`, or with `false`, `#pragma nounroll`. Its count and an `EndOfPragma` follow.
     Unroll(bool),
     EndOfPragma,
-    /// A token that has no place in the grammar and has been reported.
+    /// A token that no rule accepts. It has been reported.
     Stray,
     End,
 }
@@ -178,7 +178,7 @@ keywords! { |symbol|
 }
 
 impl Terminal {
-    /// The terminal of a token that has no text. It is `Stray` for `#` and `##`.
+    /// The terminal of a punctuator. It is `Stray` for `#`, `##` and any other token.
     #[inline]
     pub fn of_punctuation(kind: TokenKind) -> Self {
         // A table, because a jump on the kind is hard to predict.

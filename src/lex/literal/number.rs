@@ -1,4 +1,4 @@
-//! Integer and floating-point literals.
+//! Integer constants (C99 6.4.4.1) and floating constants (C99 6.4.4.2).
 
 use std::cmp::Ordering;
 
@@ -130,13 +130,14 @@ impl<'a> Float<'a> {
         self.unsuffixed.parse().unwrap_or_else(|_| self.hexadecimal(f64::MANTISSA_DIGITS, f64::MIN_EXP))
     }
 
-    /// A `double` may lie midway between two `half`s where the literal does not. Then it is moved toward the literal.
+    /// Avoids double rounding: where the `double` lies midway between two `half`s and the literal does not, it is moved
+    /// toward the literal.
     fn near_half(&self) -> f64 {
         let Ok(value) = self.unsuffixed.parse::<f64>() else {
             return self.hexadecimal(f16::MANTISSA_DIGITS, f16::MIN_EXP);
         };
         let significant = |digits: &str| digits.replace('.', "").trim_matches('0').to_owned();
-        // No midpoint has more places than these, or an odd last bit.
+        // No midpoint has more than 25 decimal places, or an odd last bit.
         match significant(&[self.whole, self.fraction].concat()).cmp(&significant(&format!("{value:.25}"))) {
             _ if value.to_bits() % 2 == 1 || value == 0.0 => value,
             Ordering::Less => value.next_down(),
@@ -153,7 +154,7 @@ impl<'a> Float<'a> {
             if mantissa >> 100 == 0 {
                 mantissa = mantissa << 4 | u128::from(digit);
             } else {
-                // So far down, a digit only breaks ties.
+                // A digit this far down only breaks ties.
                 mantissa |= u128::from(digit != 0);
                 exponent += 4;
             }

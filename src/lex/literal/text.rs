@@ -1,4 +1,4 @@
-//! Character constants and string literals.
+//! Character constants (C99 6.4.4.4) and string literals (C99 6.4.5).
 
 use super::LiteralError;
 
@@ -7,7 +7,7 @@ enum Unit {
     Character(char),
     /// An octal or hexadecimal escape.
     Code(u32),
-    /// A backslash and this character, which together mean nothing. The character stands for itself.
+    /// An unknown escape sequence, which stands for this character.
     UnknownEscape(char),
 }
 
@@ -48,12 +48,12 @@ pub fn string(text: &str, out: &mut Vec<u8>) -> Result<(), LiteralError> {
     Ok(())
 }
 
-/// How many characters and escape sequences stand between the quotes.
+/// The number of characters and escape sequences between the quotes.
 pub fn length(text: &str) -> usize {
     units(text).count()
 }
 
-/// The character after the backslash of the first escape sequence that means nothing.
+/// The character after the backslash of the first unknown escape sequence.
 pub fn unknown_escape(text: &str) -> Option<char> {
     units(text).find_map(|unit| match unit {
         Ok(Unit::UnknownEscape(character)) => Some(character),
@@ -80,10 +80,10 @@ fn take(rest: &mut &str) -> Option<char> {
     Some(first)
 }
 
-/// Takes up to `most` digits.
-fn take_digits<'a>(rest: &mut &'a str, radix: u32, most: usize) -> &'a str {
+/// Takes up to `max_count` digits.
+fn take_digits<'a>(rest: &mut &'a str, radix: u32, max_count: usize) -> &'a str {
     let digits;
-    (digits, *rest) = rest.split_at(rest.chars().take(most).take_while(|digit| digit.is_digit(radix)).count());
+    (digits, *rest) = rest.split_at(rest.chars().take(max_count).take_while(|digit| digit.is_digit(radix)).count());
     digits
 }
 

@@ -1,12 +1,12 @@
-//! Character constants and strings that have a value, but perhaps not the one that was meant.
+//! Warnings about character constants and string literals that are valid but suspicious.
 
 use super::text;
 use crate::context::Context;
 use crate::lex::{Token, TokenKind, rules};
 
-/// Looks at a `Char` or a `String` whose value is used.
+/// Checks a `Char` or a `String` whose value is used.
 #[cold]
-pub fn warn_if_doubtful(token: Token, cx: &mut Context) {
+pub fn warn_if_suspicious(token: Token, cx: &mut Context) {
     let spelling = token.spelling(&cx.names);
     if let Some(escaped) = text::unknown_escape(spelling) {
         cx.diagnostics
@@ -18,11 +18,11 @@ pub fn warn_if_doubtful(token: Token, cx: &mut Context) {
         && let length @ (2 | 3 | 5..) = text::length(spelling)
         && text::character(spelling).is_ok()
     {
-        let message = format!("this character constant holds {length} characters");
+        let message = format!("multi-character character constant with {length} characters");
         let diagnostic = cx.diagnostics.report(&rules::MULTIPLE_CHARACTERS, token.span, message);
         if length > 4 {
             diagnostic.note("only the last four fit in its `int`");
         }
-        diagnostic.help("a string takes double quotes");
+        diagnostic.help("for a string literal, use double quotes");
     }
 }

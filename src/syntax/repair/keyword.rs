@@ -1,7 +1,7 @@
 //! Keywords that stand where a name belongs (OpenCL C 6.3.9; C99 6.4.1p2).
 
 use super::Edit;
-use super::search::Candidate;
+use super::candidates::{Candidate, cost};
 use crate::base::Symbol;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
@@ -24,9 +24,6 @@ const OPENCL_KEYWORDS: [&str; 12] = [
     "vec_step",
     "write_only",
 ];
-
-/// The cost of reading a keyword as a name, which is below that of any insertion.
-const COST: usize = 2;
 
 impl Parser {
     /// The spelling of the lexeme at `index`, if it is a keyword.
@@ -52,7 +49,7 @@ impl Parser {
         let is_plausible = stands_for_name
             || OPENCL_KEYWORDS.contains(&&cx.names[name])
             || self.recovery.keywords_as_names.contains(&name);
-        is_plausible.then(|| (Edit::new(index..index + 1, [Terminal::Name(name)]), COST))
+        is_plausible.then(|| (Edit::replace(index, Terminal::Name(name)), cost::KEYWORD_AS_NAME))
     }
 
     /// Reports the keyword at `index`, unless it has been used as a name earlier in this item.

@@ -1,44 +1,46 @@
-//! Reads from the indentation where a brace is missing. The grammar notices only much later.
+//! Infers from the indentation where a brace is missing. The grammar detects that only much later.
 
 use super::Edit;
-use super::search::Candidate;
+use super::candidates::Candidate;
 use crate::context::Context;
 use crate::source::Span;
 use crate::syntax::terminal::Terminal;
 use crate::syntax::{Parser, TokenSource};
 
 /// How far back the start of a line is looked for.
-const LONGEST_LINE: usize = 256;
+const MAX_LINE_LENGTH: usize = 256;
 const TAB_WIDTH: usize = 8;
-/// How many suspect places are tried.
-const SUSPECTS: usize = 4;
+/// What searching for braces costs for each lexeme.
+const STEPS_PER_LEXEME: usize = 4;
+/// How many suspect positions are tried.
+const MAX_SUSPECTS: usize = 4;
 
-/// Where a token stands, or the use of the macro that it comes from.
+/// The position in its line of a token, or of the macro invocation that it comes from.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    /// The blanks that start its line.
+pub(super) struct LinePosition<'a> {
+    /// The white space that starts its line.
     pub blanks: &'a [u8],
-    /// Their width.
+    /// Its width in columns.
     pub indent: usize,
     pub starts_line: bool,
 }
 
-pub(super) fn place(cx: &Context, span: Span) -> Option<Place<'_>> {
+pub(super) fn line_position(cx: &Context, span: Span) -> Option<LinePosition<'_>> {
     let range = cx.sources.locate(span.before())?;
-    let before = &cx.sources[range.file].text[range.bytes.start.saturating_sub(LONGEST_LINE)..range.bytes.start];
+    let before = &cx.sources[range.file].text[range.bytes.start.saturating_sub(MAX_LINE_LENGTH)..range.bytes.start];
     let line = &before[memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
     let blanks = &line[..line.len() - line.trim_ascii_start().len()];
     let indent = blanks.iter().fold(0, |width, &blank| match blank {
         b'\t' => (width + 1usize).next_multiple_of(TAB_WIDTH),
         _ => width + 1,
     });
-    Some(Place { blanks, indent, starts_line: blanks.len() == line.len() })
+    Some(LinePosition { blanks, indent, starts_line: blanks.len() == line.len() })
 }
 
 /// A `{` whose `}` has not been seen.
 struct Opener {
     index: usize,
-    /// That of the statement that it belongs to, or its own if it starts a line.
+    /// The indentation of the statement that it belongs to, or its own if it starts a line.
     indent: usize,
     /// How many suspects came before it.
     suspects: usize,
@@ -49,9 +51,9 @@ impl Parser {
     /// The indentation of the lexeme at `index`, if it is the first on its line.
     fn line_indent(&self, cx: &Context, index: usize) -> Option<usize> {
         let locate = |index: usize| cx.sources.locate(self.input.lexemes[index].span.before());
-        let place = place(cx, self.input.lexemes[index].span).filter(|place| place.starts_line)?;
-        // All that a macro expands to stands at its use.
-        (index == self.input.start || locate(index) != locate(index - 1)).then_some(place.indent)
+        let position = line_position(cx, self.input.lexemes[index].span).filter(|position| position.starts_line)?;
+        // A macro's whole expansion is located at its invocation.
+        (index == self.input.start || locate(index) != locate(index - 1)).then_some(position.indent)
     }
 
     pub(super) fn starts_line(&self, cx: &Context, index: usize) -> bool {
@@ -60,13 +62,13 @@ impl Parser {
 
     /// Whether the lexeme at `index` starts a line that is indented further than the line of the one at `other`.
     pub(super) fn is_indented(&self, cx: &Context, index: usize, other: usize) -> bool {
-        self.line_indent(cx, index) > place(cx, self.input.lexemes[other].span).map(|place| place.indent)
+        self.line_indent(cx, index) > line_position(cx, self.input.lexemes[other].span).map(|position| position.indent)
     }
 
     /// The braces that the item seems to lack up to the lexeme at `last`, in order of position.
     ///
-    /// A missing brace puts all pairs around it out of line, so whatever looks odd inside an aligned pair is innocent,
-    /// and the first of the remaining suspects is the likeliest.
+    /// A missing brace misaligns all pairs around it, so a suspect inside an aligned pair is dismissed, and the first
+    /// of the remaining suspects is the likeliest.
     pub(super) fn missing_braces(&mut self, cx: &Context, last: usize) -> Vec<Candidate> {
         let mut suspects = Vec::new();
         let mut openers: Vec<Opener> = Vec::new();
@@ -84,7 +86,7 @@ impl Parser {
                 };
                 if is_outside && !std::mem::replace(&mut opener.is_suspect, true) {
                     suspects.push(Edit { opener: Some(opener.index), ..Edit::insert(index, Terminal::CloseBrace) });
-                } else if terminal == Terminal::CloseBrace && indent > opener.indent && suspects.len() < SUSPECTS {
+                } else if terminal == Terminal::CloseBrace && indent > opener.indent && suspects.len() < MAX_SUSPECTS {
                     let body = lines.iter().rev().take_while(|&&(_, line)| line > indent).last();
                     suspects.push(Edit::insert(body.map_or(index, |&(first, _)| first), Terminal::OpenBrace));
                 }
@@ -104,22 +106,23 @@ impl Parser {
                 _ => parentheses = (parentheses + terminal.nesting()).max(0),
             }
         }
-        self.recovery.work += 4 * (last - self.input.start);
-        let mut candidates: Vec<Candidate> = suspects.into_iter().zip(0..SUSPECTS).collect();
+        self.recovery.work += STEPS_PER_LEXEME * (last - self.input.start);
+        let mut candidates: Vec<Candidate> = suspects.into_iter().zip(0..MAX_SUSPECTS).collect();
         candidates.sort_by_key(|(edit, _)| edit.range.start);
         candidates
     }
 
     /// Whether the `}` that has just ended a function is indented as if it ended something else, and one more follows.
-    pub(super) fn body_goes_on(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> bool {
-        let indent = |index: usize| place(cx, self.input.lexemes[index].span).map_or(0, |place| place.indent);
+    pub(super) fn body_continues(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> bool {
+        let indent =
+            |index: usize| line_position(cx, self.input.lexemes[index].span).map_or(0, |position| position.indent);
         let outer = indent(self.input.start);
         if indent(self.cursor - 1) <= outer {
             return false;
         }
         let mut depth = 0;
         for index in self.cursor.. {
-            self.input.reach(index, cx, &mut self.builder.scopes, tokens);
+            self.input.read_through(index, cx, &mut self.builder.scopes, tokens);
             match self.terminal(index) {
                 Terminal::CloseBrace if depth == 0 => return true,
                 Terminal::CloseBrace => depth -= 1,

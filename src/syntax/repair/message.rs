@@ -1,7 +1,7 @@
-//! Words a repair for the user.
+//! Turns a repair into a diagnostic.
 
 use super::Edit;
-use super::layout::place;
+use super::layout::line_position;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileRange, SourceLoc, Span};
@@ -45,8 +45,8 @@ fn describe(terminal: Terminal) -> String {
 }
 
 impl Parser {
-    /// Reports the error at `error`, where the automaton stands. After a guess, only the first new terminal is sure.
-    pub(super) fn report(&mut self, cx: &mut Context, error: usize, edit: &Edit, is_guess: bool) {
+    /// Reports the error at `error`, where the automaton is. After panic mode, only the first new terminal is reliable.
+    pub(super) fn report(&mut self, cx: &mut Context, error: usize, edit: &Edit, is_panic_mode: bool) {
         if self.is_repeated(cx, error) {
             return;
         }
@@ -55,8 +55,8 @@ impl Parser {
             return self.report_keyword(cx, at, name);
         }
         let mut diagnostic = match edit.new.first() {
-            Some(&wanted) => self.expected(cx, edit, wanted, is_guess),
-            None => self.unexpected(cx, at, is_guess),
+            Some(&wanted) => self.expected(cx, edit, wanted, is_panic_mode),
+            None => self.unexpected(cx, at, is_panic_mode),
         };
         self.move_to_error(cx, &mut diagnostic, error, edit);
         diagnostic.notes.extend(self.likely_cause(cx, error));
@@ -70,19 +70,19 @@ impl Parser {
         if let [Name(_), OpenParen] = [start, start + 1].map(|at| self.builder.scopes.classify(self.terminal(at)))
             && self.statement_start(error) == start
         {
-            return Some(format!("{} is read as a function; {UNDEFINED_MACRO}", self.quote(cx, start)));
+            return Some(format!("{} is parsed as a function; {UNDEFINED_MACRO}", self.quote(cx, start)));
         }
         let note = match [2, 1, 0, -1].map(|back| self.terminal(error.wrapping_sub_signed(back))) {
             [.., OpenBracket, OpenBracket] | [_, OpenBracket, OpenBracket, _] => {
                 "attributes are written `__attribute__((...))` in OpenCL C"
             }
-            [Enum, _, Colon, _] | [_, Enum, Colon, _] => "an `enum` has no fixed type in OpenCL C",
+            [Enum, _, Colon, _] | [_, Enum, Colon, _] => "an `enum` cannot have a fixed underlying type in OpenCL C",
             _ => return None,
         };
         Some(note.to_owned())
     }
 
-    fn expected(&self, cx: &Context, edit: &Edit, wanted: Terminal, is_guess: bool) -> Diagnostic {
+    fn expected(&self, cx: &Context, edit: &Edit, wanted: Terminal, is_panic_mode: bool) -> Diagnostic {
         let at = edit.range.start;
         let (what, found) = (describe(wanted), self.quote(cx, at));
         let opener = edit.opener.or_else(|| (wanted.nesting() < 0).then(|| self.opener(self.input.start..at))?);
@@ -95,21 +95,21 @@ impl Parser {
                 let whole = if self.is_in_declaration(at) { "declaration" } else { "statement" };
                 format!("expected `;` after this {whole}")
             }
-            Terminal::CloseBrace => "a `{` is never closed".to_owned(),
-            Terminal::OpenBrace if !is_guess => "a `{` is missing".to_owned(),
+            Terminal::CloseBrace => "unclosed `{`: expected `}`".to_owned(),
+            Terminal::OpenBrace if !is_panic_mode => "missing `{`".to_owned(),
             _ => format!("expected {what} before {found}"),
         };
         let mut diagnostic = Diagnostic::new(rule, span, message);
         if let Some(opener) = opener {
-            let text = format!("this {} has no {what}", describe(self.terminal(opener)));
+            let text = format!("this {} has no matching {what}", describe(self.terminal(opener)));
             diagnostic.label(self.input.lexemes[opener].span, text);
         }
         match spelling(wanted) {
             Ok(text) if edit.new.len() == 1 && is_insertion => {
-                let opener_place = opener.and_then(|opener| place(cx, self.input.lexemes[opener].span));
-                let edit = match (wanted, opener_place) {
-                    (Terminal::CloseBrace, Some(place)) => {
-                        (span, format!("\n{}}}", String::from_utf8_lossy(place.blanks)))
+                let opener_position = opener.and_then(|opener| line_position(cx, self.input.lexemes[opener].span));
+                let edit = match (wanted, opener_position) {
+                    (Terminal::CloseBrace, Some(position)) => {
+                        (span, format!("\n{}}}", String::from_utf8_lossy(position.blanks)))
                     }
                     (Terminal::OpenBrace | Terminal::Equal | Terminal::Question, _) => (span, format!(" {text}")),
                     _ if text.len() > 1 => (self.input.lexemes[at].span.before(), format!("{text} ")),
@@ -117,13 +117,13 @@ impl Parser {
                 };
                 diagnostic.suggest(format!("add {what}"), [edit]);
             }
-            Ok(text) if !is_guess => _ = diagnostic.suggest(format!("write {what}"), [(span, text.to_owned())]),
+            Ok(text) if !is_panic_mode => _ = diagnostic.suggest(format!("write {what}"), [(span, text.to_owned())]),
             _ => {}
         }
         diagnostic
     }
 
-    fn unexpected(&self, cx: &Context, at: usize, is_guess: bool) -> Diagnostic {
+    fn unexpected(&self, cx: &Context, at: usize, is_panic_mode: bool) -> Diagnostic {
         let (span, found) = (self.input.lexemes[at].span, self.quote(cx, at));
         let mut diagnostic = match self.terminal(at) {
             closer if closer.nesting() < 0 => Diagnostic::new(&rules::UNBALANCED, span, format!("unmatched {found}")),
@@ -133,20 +133,20 @@ impl Parser {
                 diagnostic.help(UNDEFINED_MACRO);
                 return diagnostic;
             }
-            Terminal::Else => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "this `else` has no `if`"),
-            Terminal::Unroll(_) => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "this pragma must precede a loop"),
+            Terminal::Else => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "`else` without a previous `if`"),
+            Terminal::Unroll(_) => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, "expected a loop after this pragma"),
             _ => Diagnostic::new(&rules::UNEXPECTED_TOKEN, span, format!("unexpected {found}")),
         };
-        if !is_guess {
+        if !is_panic_mode {
             diagnostic.suggest(format!("remove {found}"), [(span, String::new())]);
         }
         diagnostic
     }
 
-    /// Where the source stops making sense.
-    fn error_place(&self, cx: &Context, error: usize, edit: &Edit) -> Span {
+    /// The first point at which the source cannot be valid.
+    fn error_location(&self, cx: &Context, error: usize, edit: &Edit) -> Span {
         let (terminal, span) = (self.builder.scopes.classify(self.terminal(error)), self.input.lexemes[error].span);
-        let mut probe = self.automaton.probe();
+        let mut simulation = self.automaton.simulate();
         let is_kernel = |&index: &usize| matches!(self.terminal(index), Terminal::Storage(Modifier::Kernel, _));
         match edit.new[..] {
             // One function has run into the next.
@@ -155,9 +155,9 @@ impl Parser {
             }
             [Terminal::OpenBrace] if !terminal.is_specifier() => span,
             [Terminal::TypeName(_)] => span,
-            _ if probe.accepts(Terminal::Semicolon)
-                && !probe.accepts(Terminal::Missing)
-                && !probe.is_between_items() =>
+            _ if simulation.accepts(Terminal::Semicolon)
+                && !simulation.accepts(Terminal::Missing)
+                && !simulation.is_between_items() =>
             {
                 self.gap(error)
             }
@@ -167,22 +167,22 @@ impl Parser {
         }
     }
 
-    /// Whether the error lies in the body of a macro, and was met at an earlier use of it.
+    /// Whether the error lies in the body of a macro, and was reported at an earlier invocation of it.
     fn is_repeated(&mut self, cx: &Context, error: usize) -> bool {
         let sides = [error.max(self.input.start + 1) - 1, error].map(|index| self.input.lexemes[index].span.start);
         let calls = sides.iter().filter_map(|&side| cx.sources.locate(cx.sources.expansions(side).last()?.call));
-        let holds = |call: &FileRange, side: SourceLoc| {
+        let contains = |call: &FileRange, side: SourceLoc| {
             cx.sources.locate(side.spanning(0)).is_some_and(|at| call.bytes.contains(&at.bytes.start))
         };
-        let is_in_macro = calls.into_iter().any(|call| sides.iter().all(|&side| holds(&call, side)));
+        let is_in_macro = calls.into_iter().any(|call| sides.iter().all(|&side| contains(&call, side)));
         let spelling = sides.map(|side| side.is_expanded().then(|| cx.sources.spelling(side)));
         is_in_macro && !self.recovery.in_macros.insert(spelling)
     }
 
-    /// An edit is a guess, but the place of the error is a fact. If the two are on different lines, the second becomes
-    /// the diagnostic's place, as in other compilers, and the first a label.
+    /// The edit is a guess, but the error's location is certain. If the two are on different lines, the diagnostic
+    /// moves to the error, as in other compilers, and the edit becomes a label.
     fn move_to_error(&self, cx: &Context, diagnostic: &mut Diagnostic, error: usize, edit: &Edit) {
-        let span = self.error_place(cx, error, edit);
+        let span = self.error_location(cx, error, edit);
         let line = |span: Span| {
             cx.sources.locate(span.before()).map(|at| (at.file, cx.sources[at.file].line_index(at.bytes.start)))
         };

@@ -1,13 +1,14 @@
-//! Mends the lexemes at a syntax error, so that one slip gives one message and the rest is still checked.
+//! Syntax error recovery by repairing the input, so that one mistake gives one message and the rest is still checked.
 //!
-//! 1. `search` tries small edits in the broken statement, and the braces that `layout` finds missing. Each is run
-//!    through the tables with no actions. The edit that gets furthest wins, and among equals the likeliest slip.
-//! 2. If none gets past the statement, `skip` closes what is open and drops lexemes up to one that fits.
-//! 3. `message` words the edit, and the parser goes back to it and on from there.
+//! First `search` tries the small edits that `candidates` proposes for the broken statement, and the braces that
+//! `layout` finds missing. Each is simulated on the tables. The edit that parses furthest wins, and among equals the
+//! cheapest. If none gets past the statement, `skip` falls back on panic mode: it closes what is open and drops lexemes
+//! up to one that fits. Then `message` reports the edit, and the parser backtracks to it and continues.
 //!
-//! Going back starts from the latest checkpoint, and each repair leaves one. All this work is counted against an
-//! allowance that grows with the input, so time stays linear.
+//! Backtracking starts from the latest checkpoint, and each repair leaves one. All this work counts against a budget
+//! that grows with the input, so time stays linear.
 
+mod candidates;
 mod keyword;
 mod layout;
 mod message;
@@ -32,11 +33,13 @@ const HORIZON: usize = 100;
 /// How many lexemes before an error still count as its statement.
 const WINDOW: usize = 64;
 /// The steps that repair may take for each lexeme read, and for each of the first ones besides.
-const ALLOWANCE_PER_LEXEME: usize = 64;
-const ALLOWANCE_PER_EARLY_LEXEME: usize = 4000;
+const BUDGET_PER_LEXEME: usize = 64;
+const BUDGET_PER_EARLY_LEXEME: usize = 4000;
 const EARLY_LEXEMES: usize = 5000;
-/// The steps for each lexeme that may go into seeking braces, which passes over the whole item each time.
-const BRACE_ALLOWANCE_PER_LEXEME: usize = 128;
+/// The steps for each lexeme that may go into searching for braces, which scans the whole item each time.
+const BRACE_BUDGET_PER_LEXEME: usize = 128;
+/// How many lexemes an edit shifts in the buffer at the cost of one step.
+const LEXEMES_MOVED_PER_STEP: usize = 16;
 
 /// Replaces the lexemes in `range`.
 struct Edit {
@@ -53,6 +56,10 @@ impl Edit {
 
     fn insert(at: usize, terminal: Terminal) -> Self {
         Self::new(at..at, [terminal])
+    }
+
+    fn replace(at: usize, terminal: Terminal) -> Self {
+        Self::new(at..at + 1, [terminal])
     }
 
     /// The keyword that it reads as a name.
@@ -82,19 +89,19 @@ struct Checkpoint {
 #[derive(Clone, Default)]
 pub struct Recovery {
     checkpoints: Vec<Checkpoint>,
-    /// The furthest lexeme that a repair in this item was to make fit.
-    mended: Option<usize>,
-    /// Where repair first made up a name in this item.
-    invented_name: Option<usize>,
+    /// The furthest lexeme that a repair in this item was meant to make valid.
+    repaired_until: Option<usize>,
+    /// Where repair first inserted a placeholder name in this item.
+    placeholder_name: Option<usize>,
     /// The keywords that have been reported as names in this item.
     keywords_as_names: OrderedSet<Symbol>,
     /// The compilation's errors when the item began.
     errors: usize,
-    /// The errors reported in macros, by where the lexemes on either side are spelt.
+    /// The errors reported in macro bodies, by the spelling locations of the lexemes on either side.
     in_macros: OrderedSet<[Option<SourceLoc>; 2]>,
     /// Steps spent on all items.
     work: usize,
-    /// Those of them that were spent on seeking braces.
+    /// The part of `work` that was spent on searching for braces.
     work_on_braces: usize,
 }
 
@@ -102,60 +109,60 @@ impl Recovery {
     pub fn start_item(&mut self, errors: usize) {
         self.checkpoints.clear();
         self.keywords_as_names.clear();
-        (self.mended, self.invented_name, self.errors) = (None, None, errors);
+        (self.repaired_until, self.placeholder_name, self.errors) = (None, None, errors);
     }
 }
 
 impl Parser {
-    /// Deals with the lexeme at the cursor, which the automaton has refused.
+    /// Repairs the error at the cursor, where the automaton has failed.
     #[cold]
     pub(super) fn repair(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) {
         let error = self.cursor;
         if self.is_exhausted() {
-            cx.diagnostics.stop(&rules::LIMIT, self.input.lexemes[error].span, "too many syntax errors to go on");
+            cx.diagnostics.stop(&rules::LIMIT, self.input.lexemes[error].span, "too many syntax errors; stopping");
             return;
         }
         if let Some(name) = self.keyword_as_attribute(cx, error) {
             self.input.lexemes[error].terminal = Terminal::Name(name);
             return self.rewind(error);
         }
-        self.input.reach(error + HORIZON, cx, &mut self.builder.scopes, tokens);
-        self.builder.scopes.add_invented_name(cx.names.intern(""));
-        // A probe does not see declarations, so an edit can fail after all. Skipping always gets on.
-        let is_stuck = self.recovery.mended.is_some_and(|mended| error <= mended);
+        self.input.read_through(error + HORIZON, cx, &mut self.builder.scopes, tokens);
+        self.builder.scopes.add_placeholder_name(cx.names.intern(""));
+        // A simulation does not see declarations, so an edit can fail after all. Skipping always makes progress.
+        let is_stuck = self.recovery.repaired_until.is_some_and(|repaired_until| error <= repaired_until);
         let found = if is_stuck { None } else { self.search(cx, error) };
         self.rewind(error);
-        let is_guess = found.is_none();
+        let is_panic_mode = found.is_none();
         let edit = found.unwrap_or_else(|| self.skip(cx, tokens));
         // The checker reports an unknown type.
         if let Some(name) = edit.unknown_type(cx) {
             self.rewind(edit.range.start);
             self.input.lexemes[edit.range.start].terminal = Terminal::TypeName(name);
-            self.recovery.mended = Some(error);
+            self.recovery.repaired_until = Some(error);
             return;
         }
         let is_reported = match self.terminal(error) {
             Terminal::Stray => true,
-            // An unclosed comment or macro call has swallowed the rest.
+            // An unterminated comment or macro invocation has consumed the rest.
             Terminal::End => !self.builder.ast.repaired && cx.diagnostics.errors() > self.recovery.errors,
             _ => false,
         };
         // The edit that failed has been reported, unless it only read a name as a type.
         let is_known = is_stuck && self.builder.ast.repaired;
         if !(is_known || is_reported || cx.diagnostics.is_stopped()) {
-            self.report(cx, error, &edit, is_guess);
+            self.report(cx, error, &edit, is_panic_mode);
         }
         self.apply(cx, error, &edit);
     }
 
-    /// Takes a function up again if a missing `{` made it end too early. Returns whether it did.
+    /// Reopens a function that a missing `{` ended too early. Returns whether it did.
     pub(super) fn repair_early_end(&mut self, cx: &mut Context, tokens: &mut impl TokenSource) -> bool {
         let error = self.cursor;
-        let is_mended = self.recovery.mended.is_some_and(|mended| error <= mended);
-        if self.terminal(error - 1) != Terminal::CloseBrace || is_mended || !self.body_goes_on(cx, tokens) {
+        let is_repaired = self.recovery.repaired_until.is_some_and(|repaired_until| error <= repaired_until);
+        if self.terminal(error - 1) != Terminal::CloseBrace || is_repaired || !self.body_continues(cx, tokens) {
             return false;
         }
-        self.input.reach(error + HORIZON, cx, &mut self.builder.scopes, tokens);
+        self.input.read_through(error + HORIZON, cx, &mut self.builder.scopes, tokens);
         let edit = self.search_opener(cx, error).unwrap_or_else(|| Edit::new(error - 1..error, []));
         self.report(cx, error, &edit, false);
         self.apply(cx, error, &edit);
@@ -164,11 +171,11 @@ impl Parser {
 
     fn is_exhausted(&self) -> bool {
         let count = self.input.count;
-        self.recovery.work > ALLOWANCE_PER_LEXEME * count + ALLOWANCE_PER_EARLY_LEXEME * count.min(EARLY_LEXEMES)
+        self.recovery.work > BUDGET_PER_LEXEME * count + BUDGET_PER_EARLY_LEXEME * count.min(EARLY_LEXEMES)
     }
 
-    fn may_seek_braces(&self) -> bool {
-        self.recovery.work_on_braces <= BRACE_ALLOWANCE_PER_LEXEME * self.input.count
+    fn may_search_braces(&self) -> bool {
+        self.recovery.work_on_braces <= BRACE_BUDGET_PER_LEXEME * self.input.count
     }
 
     fn terminal(&self, index: usize) -> Terminal {
@@ -195,7 +202,7 @@ impl Parser {
         })
     }
 
-    /// Puts the parser where it was before it saw the lexeme at `target`.
+    /// Backtracks to just before the lexeme at `target`.
     fn rewind(&mut self, target: usize) {
         let checkpoints = &mut self.recovery.checkpoints;
         checkpoints.truncate(checkpoints.partition_point(|checkpoint| checkpoint.cursor <= target));
@@ -232,13 +239,13 @@ impl Parser {
             self.drop_names(statement);
         }
         if edit.new.contains(&Terminal::Name(cx.names.intern(""))) && self.is_declared_at(start) {
-            self.recovery.invented_name.get_or_insert(start);
+            self.recovery.placeholder_name.get_or_insert(start);
         }
         let new: SmallVec<[_; 2]> = edit.new.iter().map(|&terminal| Lexeme { terminal, span }).collect();
-        self.recovery.work += (self.input.lexemes.len() - end) / 16;
+        self.recovery.work += (self.input.lexemes.len() - end) / LEXEMES_MOVED_PER_STEP;
         self.input.splice(start..end, &new);
-        let furthest = error.max(end).max(self.recovery.mended.unwrap_or(0));
-        self.recovery.mended = Some(furthest - edit.range.len() + new.len());
+        let furthest = error.max(end).max(self.recovery.repaired_until.unwrap_or(0));
+        self.recovery.repaired_until = Some(furthest - edit.range.len() + new.len());
     }
 
     /// Whether a name at `index` would be declared there, as opposed to being a member or a label.
@@ -254,9 +261,9 @@ impl Parser {
         self.builder.ast.dropped_names.extend(names);
     }
 
-    /// Any name after a declaration that lacks its own may be the one that was meant.
+    /// If a declaration lacks its name, any later name in the item may be the one that was meant.
     pub(super) fn complete_dropped_names(&mut self) {
-        if let Some(start) = self.recovery.invented_name {
+        if let Some(start) = self.recovery.placeholder_name {
             self.drop_names(start.min(self.cursor)..self.cursor);
         }
         self.builder.ast.dropped_names.sort_unstable();

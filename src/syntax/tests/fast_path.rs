@@ -63,8 +63,10 @@ fn both_build_the_same_trees() {
             let (mut trees, mut spans) = (Vec::new(), FxHashSet::default());
             let errors = parse_in_batches(&source, batch, |cx, ast, item| {
                 trees.push(print::Printer { ast, names: &cx.names }.item(item));
-                spans.extend(ast.exprs.values().iter().map(|expr| (Some(std::mem::discriminant(&expr.kind)), expr.span)));
- spans.extend(ast.type_names.values().iter().map(|name| (None, name.span)));
+                spans.extend(
+                    ast.exprs.values().iter().map(|expr| (Some(std::mem::discriminant(&expr.kind)), expr.span)),
+                );
+                spans.extend(ast.type_names.values().iter().map(|name| (None, name.span)));
             });
             (trees, errors, spans)
         });

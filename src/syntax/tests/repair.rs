@@ -45,8 +45,8 @@ fn the_likeliest_edit_wins() {
 
 #[test]
 fn indentation_places_a_missing_brace() {
-    body("  if (a) {\n    a;\n  b;", "[if a {a;} _] b;", "5: a `{` is never closed");
-    body("  if (a)\n    a;\n    b;\n  }\n  return;", "[if a {a; b;} _] return _;", "6: a `{` is missing");
+    body("  if (a) {\n    a;\n  b;", "[if a {a;} _] b;", "5: unclosed `{`: expected `}`");
+    body("  if (a)\n    a;\n    b;\n  }\n  return;", "[if a {a; b;} _] return _;", "6: missing `{`");
 }
 
 #[test]

@@ -75,13 +75,15 @@ fn printed_text_gives_the_same_tokens() {
 #[test]
 fn tokens_in_bulk_are_the_single_tokens() {
     each_seed(|random| {
-        let source = soup(random, &format!("{CHARACTERS} ? $ [ {{ ! 1e"), &["", "", "", " ", "   ", "\t", "\n", "\r\n "], 80);
+        let source =
+            soup(random, &format!("{CHARACTERS} ? $ [ {{ ! 1e"), &["", "", "", " ", "   ", "\t", "\n", "\r\n "], 80);
         let mut case = Case::new(source.clone());
         let Case { mut pp, mut cx, files } = case.clone();
         let single = std::iter::repeat_with(|| pp.next(&mut cx, &files));
         let single: Vec<_> = single.take_while(|token| token.kind != TokenKind::End).collect();
         let batched = case.tokens();
-        let spelled = |token: &Token, cx: &Context| (token.kind, token.flags, token.span, token.spelling(&cx.names).to_owned());
+        let spelled =
+            |token: &Token, cx: &Context| (token.kind, token.flags, token.span, token.spelling(&cx.names).to_owned());
         let [single, batched] = [(single, &cx), (batched, &case.cx)]
             .map(|(tokens, cx)| tokens.iter().map(|token| spelled(token, cx)).collect::<Vec<_>>());
         assert_eq!(batched, single, "{source}");

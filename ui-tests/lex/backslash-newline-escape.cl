@@ -1,0 +1,7 @@
+#define ONE \ 
+  1
+//~^^ W0104
+
+// Accepted.
+#define TWO \
+  2

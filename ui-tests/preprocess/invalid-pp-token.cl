@@ -1,0 +1,5 @@
+#define NAME "blur
+//~^ W0119
+
+// Accepted.
+#define QUOTE '"' // isn't code

@@ -1,0 +1,2 @@
+#pragma once
+constant int defined_once = 1;

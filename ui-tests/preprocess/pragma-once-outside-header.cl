@@ -1,0 +1,5 @@
+#pragma once //~ W0120
+
+// Accepted: in a header.
+#include "once.h"
+#include "once.h"
