@@ -33,6 +33,8 @@ mod hir;
 mod host;
 mod ide;
 mod ir;
+#[cfg(feature = "cli")]
+mod layer;
 mod lex;
 mod lint;
 mod lower;

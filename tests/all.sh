@@ -14,6 +14,11 @@ if [[ $(uname -m) == x86_64 ]]; then
         target/intel/bin/pip install -q intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1
     fi
 fi
+export PYOPENCL_PYTHON=$PWD/target/pyopencl/bin/python
+if [[ ! -d target/pyopencl ]] || ! "$PYOPENCL_PYTHON" -c 'import pyopencl'; then
+    python3 -m venv target/pyopencl
+    target/pyopencl/bin/pip install -q numpy pyopencl
+fi
 if [[ ! -x target/nvim/bin/nvim ]]; then
     if ! command -v micromamba >/dev/null; then
         echo "micromamba is needed, to install a current Neovim from conda-forge" >&2

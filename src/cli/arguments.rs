@@ -9,7 +9,7 @@ use std::path::Path;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Failure, build, check, completions, explain, help, info, init, lsp, output};
+use super::{Failure, build, check, completions, explain, help, info, init, lsp, output, record};
 use crate::options::{OptionError, Request};
 use crate::report::printable;
 use crate::source::{lookalike, lookalike_advice};
@@ -43,6 +43,9 @@ pub enum Command {
     /// Write a starting clspir.toml, and list the macros that the host seems to supply
     #[command(after_help = help::INIT)]
     Init(init::Arguments),
+    /// Run a program, and note in clspir-record.json how it builds and launches its kernels
+    #[command(after_help = help::RECORD)]
+    Record(record::Arguments),
     /// List the features and extensions that the options turn on and off, and why
     #[command(after_help = help::FEATURES)]
     Features,

@@ -54,6 +54,11 @@ Examples:
   clspir init                             Write clspir.toml in this folder
   clspir init -cl-std=CL2.0 -I include    The same, starting with these options";
 
+pub const RECORD: &str = "\
+Examples:
+  clspir record -- ./app input.png    Record the builds of one run; then `clspir check .` checks them
+  clspir record -- pytest tests       Add those of a test suite";
+
 pub const FEATURES: &str = "\
 Examples:
   clspir features --device=nvidia               What a device has

@@ -1,6 +1,9 @@
-//! Keeps Ctrl-C from ending the process in the middle of a write, which would leave a temporary file behind.
+//! Keeps Ctrl-C from ending the process in the middle of a write, or before a child's builds are recorded.
 
 #![allow(unsafe_code, reason = "it calls the C library")]
+
+use std::io;
+use std::process::{Child, ExitStatus};
 
 /// Defers SIGINT and the other terminating signals until `work` is done. Blocking them would only send them to another
 /// thread. The handlers belong to the process, so threads take turns.
@@ -25,6 +28,43 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
         unsafe { libc::raise(signal) };
     }
     result
+}
+
+/// Waits for `child` and then runs `finish`, whatever terminating signal arrives. The terminal signals the child itself,
+/// and what another process sends is passed on.
+#[cfg(unix)]
+pub fn supervise<T>(mut child: Child, finish: impl FnOnce(io::Result<ExitStatus>) -> T) -> T {
+    use std::sync::atomic::{AtomicI32, Ordering};
+
+    static CHILD: AtomicI32 = AtomicI32::new(0);
+    extern "C" fn forward(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+        let child = CHILD.load(Ordering::SeqCst);
+        // SAFETY: The kernel passes a valid `info`, and `kill` may be called in a handler.
+        unsafe {
+            if child != 0 && (*info).si_pid() != 0 {
+                libc::kill(child, signal);
+            }
+        }
+    }
+    CHILD.store(child.id().cast_signed(), Ordering::SeqCst);
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
+        // SAFETY: Zeroes are a valid `sigaction`, and `forward` has the signature that `SA_SIGINFO` calls for.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = forward as *const () as libc::sighandler_t;
+            action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
+            libc::sigaction(signal, &raw const action, std::ptr::null_mut());
+        }
+    }
+    let status = child.wait();
+    CHILD.store(0, Ordering::SeqCst);
+    finish(status)
+}
+
+/// Waits for `child` and then runs `finish`. The console sends Ctrl-C to the child itself.
+#[cfg(windows)]
+pub fn supervise<T>(mut child: Child, finish: impl FnOnce(io::Result<ExitStatus>) -> T) -> T {
+    uninterrupted(|| finish(child.wait()))
 }
 
 /// Ignores Ctrl-C during `work`.

@@ -23,6 +23,7 @@ mod lsp;
 mod man;
 mod output;
 mod pipeline;
+mod record;
 
 pub use disk::Disk;
 
@@ -54,22 +55,24 @@ struct Failure {
 
 /// Runs the process's command line, and returns the exit status.
 pub fn main() -> u8 {
-    run().unwrap_or_else(console::fail) as u8
+    run().unwrap_or_else(|failure| console::fail(failure) as u8)
 }
 
-fn run() -> Result<Status, Failure> {
+fn run() -> Result<u8, Failure> {
     let (command, request, options) = arguments::parse(std::env::args_os().skip(1))?;
-    match command {
+    let status = match command {
         Command::Check(arguments) => check::run(&arguments, request),
         Command::Build(arguments) => build::run(&arguments, request),
         Command::Init(arguments) => init::run(&arguments, request, &options),
         Command::Info(arguments) => info::run(&arguments, request),
         Command::Lsp(arguments) => Ok(lsp::run(&arguments, request)),
+        Command::Record(arguments) => return record::run(&arguments, &options),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Man => man::run(),
-    }
+    };
+    Ok(status? as u8)
 }
 
 impl Failure {

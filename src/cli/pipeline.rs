@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Compile only this variant of the config, or this value of one of its axes; may be repeated
     #[arg(long, value_name = "NAME")]
     variant: Vec<String>,
-    /// Read neither clspir.toml nor a compilation database
+    /// Read no clspir.toml, record or compilation database
     #[arg(long, conflicts_with = "variant", overrides_with = "no_config")]
     no_config: bool,
 }

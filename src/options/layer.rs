@@ -27,6 +27,7 @@ impl Request {
             after_folders,
             vendor_options,
             forced_includes,
+            embedded_headers,
             prefix_maps,
             suppress_warnings,
             warnings_are_errors,
@@ -66,6 +67,7 @@ impl Request {
         self.after_folders.extend(after_folders);
         self.vendor_options.extend(vendor_options);
         self.forced_includes.extend(forced_includes);
+        self.embedded_headers.extend(embedded_headers);
         self.prefix_maps.extend(prefix_maps);
         self.level_changes.extend(level_changes);
     }

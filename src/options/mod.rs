@@ -68,6 +68,7 @@ pub struct Options {
     /// In the order of the search.
     pub include_folders: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
+    pub embedded_headers: Vec<crate::source::EmbeddedHeader>,
     /// Each start of a path, with what stands for it in the output.
     pub prefix_maps: Vec<(String, String)>,
     pub levels: Levels,

@@ -37,7 +37,19 @@ impl Request {
         Ok(request)
     }
 
-    /// Adds such a list.
+    /// Reads the options that a host gives to its driver, and tells whether all are understood. The host does not choose
+    /// which warnings are shown.
+    pub fn from_host(words: &[String]) -> (Self, bool) {
+        let (mut request, mut words, mut is_understood) = (Self::default(), words.iter(), true);
+        while let Some(word) = words.next() {
+            if word != "-w" && !word.starts_with("-W") {
+                is_understood &= request.take(word, &mut words) == Ok(true);
+            }
+        }
+        (request, is_understood)
+    }
+
+    /// Adds a list that holds nothing but compiler options.
     pub fn extend(&mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), OptionError> {
         let mut words = words.into_iter();
         while let Some(word) = words.next() {

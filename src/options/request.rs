@@ -35,6 +35,8 @@ pub struct Request {
     /// `-idirafter`
     pub after_folders: Vec<PathBuf>,
     pub forced_includes: Vec<PathBuf>,
+    /// No option sets these: they come from a record.
+    pub embedded_headers: Vec<crate::source::EmbeddedHeader>,
     pub prefix_maps: Vec<(String, String)>,
     /// `-w`
     pub suppress_warnings: bool,

@@ -40,6 +40,7 @@ impl Request {
             macros: self.macros.clone(),
             include_folders: [&self.include_folders[..], &self.system_folders, &self.after_folders].concat(),
             forced_includes: self.forced_includes.clone(),
+            embedded_headers: self.embedded_headers.clone(),
             prefix_maps: self.prefix_maps.clone(),
             levels: self.levels(device.as_deref()),
             flags,

@@ -13,7 +13,7 @@ use super::{Include, Reported, Result, Session, limits, rules};
 use crate::base::{OrderedMap, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
-use crate::source::{FileId, FileProvider, SourceLoc, Span, Text};
+use crate::source::{FileId, FileProvider, Origin, SourceLoc, Span, Text};
 
 /// Headers that other compilers need for the built-ins. Unless one is on disk, including it does nothing.
 const IMPLIED_HEADERS: [&str; 3] = ["opencl_spir.h", "opencl-c.h", "opencl-c-base.h"];
@@ -52,6 +52,7 @@ pub struct FileState {
 struct Header {
     path: Arc<Path>,
     text: Text,
+    origin: Option<Arc<Origin>>,
     /// Its include guard: the macro that, once defined, makes the whole file empty.
     guard: Option<Symbol>,
 }
@@ -175,7 +176,9 @@ impl Session<'_> {
         let Some(found) = self.find(&name, is_next)? else {
             return if name.is_implied() { Ok(()) } else { Err(self.report_missing_include(&name)) };
         };
-        let Some(Header { path, text, guard }) = self.pp.input.headers[found.header].clone() else { return Ok(()) };
+        let Some(Header { path, text, origin, guard }) = self.pp.input.headers[found.header].clone() else {
+            return Ok(());
+        };
         if let Some(record) = &mut self.pp.record {
             record.includes.push(Include { span: name.span, target: Arc::clone(&path) });
         }
@@ -185,6 +188,9 @@ impl Session<'_> {
             return Ok(());
         }
         let file = self.pp.input.add_file(self.cx, path, text, Some(name.span)).ok_or(Reported)?;
+        if let Some(origin) = origin {
+            self.cx.sources.set_origin(origin);
+        }
         let includer = self.enter(file, Some(found));
         self.pp.input.includers.push(includer);
         Ok(())
@@ -222,12 +228,16 @@ impl Session<'_> {
         Ok(true)
     }
 
-    /// Searches the includer's folder, for a quoted name, and then the include folders.
+    /// Searches the embedded headers, then the includer's folder for a quoted name, and then the include folders.
     fn find(&mut self, name: &HeaderName, is_next: bool) -> Result<Option<Found>> {
         if name.name.is_empty() {
             return Err(self.report(&rules::MALFORMED_DIRECTIVE, name.span, "empty file name").into());
         }
         let resumed = self.pp.input.state.found.filter(|_| is_next).map(|found| found.next_folder);
+        let embedded = self.pp.options.embedded_headers.iter().find(|header| header.name == name.name);
+        if let Some(path) = embedded.filter(|_| resumed.is_none()).map(|header| header.path.to_path_buf()) {
+            return Ok(self.read(path, name.span)?.map(|header| Found { header, next_folder: 0 }));
+        }
         if name.is_quoted && resumed.is_none() || Path::new(&name.name).is_absolute() {
             let path = self.includer_folder().join(&name.name);
             if let Some(header) = self.read(path, name.span)? {
@@ -247,8 +257,10 @@ impl Session<'_> {
         if let Some((index, _, header)) = self.pp.input.headers.get_full(&path) {
             return Ok(header.as_ref().map(|_| index));
         }
-        let header = match self.files.read(&path) {
-            Ok(text) => Some(Header { path: path.as_path().into(), text, guard: None }),
+        let embedded = self.pp.options.embedded_headers.iter().find(|header| *header.path == path);
+        let contents = embedded.and_then(|header| header.contents.clone());
+        let header = match contents.map_or_else(|| Ok((self.files.read(&path)?, None)), Ok) {
+            Ok((text, origin)) => Some(Header { path: path.as_path().into(), text, origin, guard: None }),
             Err(error) if is_not_found(&error) => None,
             Err(error) => {
                 let message = format!("cannot read `{}`: {error}", path.display());

@@ -237,6 +237,7 @@ impl Results {
             if shared.jobs.is_empty() || code == UNUSED_SUPPRESSION.code && is_used_elsewhere {
                 continue;
             }
+            note_if_recorded(&mut shared.finding);
             note_configurations(&mut shared.finding, &shared.jobs, jobs);
             // To a program that reads the file without this finding, the same text may mean something else.
             if let (Some(fix), Some((file, _))) = (&mut shared.finding.fix, location) {
@@ -273,6 +274,14 @@ fn source_order(finding: &Finding, program: &Program) -> (Option<usize>, Vec<usi
     let inputs = &program.sources.inputs;
     let input = chain().next().and_then(|outermost| inputs.iter().position(|input| *input.path() == outermost.path));
     (input, chain().map(|place| place.start.offset).collect())
+}
+
+/// Editing a record would not change what the host builds.
+fn note_if_recorded(finding: &mut Finding) {
+    if finding.place.as_ref().is_some_and(|place| place.path.ends_with(super::RECORD)) {
+        finding.notes.push("this text is as it was recorded: it matches no file or string of the project".into());
+        finding.help = finding.help.take().or(finding.fix.take().map(|fix| fix.title));
+    }
 }
 
 /// Notes the named programs and the devices that the finding holds for, and the variants unless it holds for all.

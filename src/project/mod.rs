@@ -25,6 +25,7 @@ mod parallel;
 mod plan;
 mod program;
 mod readers;
+pub mod record;
 mod run;
 mod versioned;
 mod walk;
@@ -49,13 +50,15 @@ use std::path::Path;
 use crate::source::{FileProvider, is_wide, without_bom};
 
 pub const CONFIG: &str = "clspir.toml";
+const RECORD: &str = "clspir-record.json";
 const BASELINE: &str = "clspir-baseline.json";
 const COMPILE_COMMANDS: &str = "compile_commands.json";
 const COMPILE_FLAGS: &str = "compile_flags.txt";
 
 /// Whether a change to this file calls for a new [`Workspace`].
 pub fn is_config(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| [CONFIG, COMPILE_COMMANDS, COMPILE_FLAGS].iter().any(|&known| name == known))
+    path.file_name()
+        .is_some_and(|name| [CONFIG, RECORD, COMPILE_COMMANDS, COMPILE_FLAGS].iter().any(|&known| name == known))
 }
 
 /// The text of a file of settings, if there is one.

@@ -127,8 +127,14 @@ impl<'a> Plan<'a> {
 
     fn add_programs(&mut self, file: &Path, reason: Reason) -> Result<(), Error> {
         let project = self.workspace.project(file, self.files)?;
-        let lists = self.workspace.source_lists(&project, file, self.files)?;
-        self.without_kernels.extend(lists.is_empty().then(|| file.into()));
+        let mut lists = self.workspace.source_lists(&project, file, self.files)?;
+        let recorded = self.workspace.recorded_programs(&project, file, &mut lists, self.files)?;
+        self.without_kernels.extend((lists.is_empty() && recorded.is_empty()).then(|| file.into()));
+        for group in recorded {
+            if self.is_new(&group[0].sources) {
+                self.push(group, reason);
+            }
+        }
         for (sources, entry) in lists {
             if self.is_new(&sources) {
                 let programs = self.workspace.configure(&project, sources, entry.map(|it| &it.section), self.files)?;
@@ -155,6 +161,9 @@ impl<'a> Plan<'a> {
 
     /// Such a program is compiled even if its files are also included elsewhere.
     fn is_in_named_program(&mut self, file: &Path) -> Result<bool, Error> {
+        if self.workspace.recorded_entries(file, self.files)?.is_some() {
+            return Ok(true);
+        }
         let project = self.workspace.project(file, self.files)?;
         let Some(inner) = self.workspace.within(&project, file) else { return Ok(false) };
         let matching = project.config.programs.iter().filter(|entry| entry.matches(&inner));

@@ -98,11 +98,12 @@ impl Program {
 }
 
 impl Workspace {
-    /// The programs that have `file` among their inputs: those of the config's entries, or else its own.
+    /// The programs that have `file` among their inputs: those of the record and of the config's entries, or else its own.
     pub fn programs(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Vec<Program>, Error> {
         let project = self.project(file, files)?;
-        let mut programs = Vec::new();
-        for (sources, entry) in self.source_lists(&project, file, files)? {
+        let mut lists = self.source_lists(&project, file, files)?;
+        let mut programs = self.recorded_programs(&project, file, &mut lists, files)?.concat();
+        for (sources, entry) in lists {
             programs.extend(self.configure(&project, sources, entry.map(|entry| &entry.section), files)?);
         }
         Ok(programs)
@@ -143,6 +144,12 @@ impl Workspace {
         Ok(lists)
     }
 
+    /// The sections of the config that apply to `sources`, in order.
+    pub(super) fn sections<'p>(&self, project: &'p Project, sources: &SourceList) -> Vec<&'p Section> {
+        let inner: Vec<_> = sources.inputs.iter().filter_map(|input| self.within(project, input.path())).collect();
+        project.config.sections(&inner).collect()
+    }
+
     /// One program for each variant, device and target of `sources`. `own` comes after the config's other sections.
     pub(super) fn configure(
         &mut self,
@@ -151,8 +158,7 @@ impl Workspace {
         own: Option<&Section>,
         files: &dyn FileProvider,
     ) -> Result<Vec<Program>, Error> {
-        let inner: Vec<_> = sources.inputs.iter().filter_map(|input| self.within(project, input.path())).collect();
-        let sections: Vec<_> = project.config.sections(&inner).chain(own).collect();
+        let sections: Vec<_> = self.sections(project, &sources).into_iter().chain(own).collect();
 
         // The database has the options of a host file's own compiler.
         let last_file =

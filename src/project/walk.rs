@@ -135,6 +135,7 @@ impl Workspace {
         let is_listed =
             |inner: PathBuf| config.sources.matches(&inner) || config.entries_naming(&inner).next().is_some();
         has_extension(path, &["cl"])
+            || path.ends_with(super::RECORD) && !self.overrides.no_config
             || self.within(project, path).is_some_and(is_listed)
             || has_extension(path, &OTHER_EXTENSIONS) && files.read(path).map_or(true, |text| has_kernel(&text))
             || self.hosts_kernels(path, files)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::config::{Choice, Config};
 use super::database::Database;
 use super::hosts::HostCache;
+use super::record::Record;
 use super::walk::Walk;
 use super::{CONFIG, Error, read_text};
 use crate::base::{OrderedMap, OrderedSet};
@@ -20,7 +21,7 @@ pub struct Overrides {
     pub request: Request,
     /// The values of `--variant`.
     pub variants: Vec<String>,
-    /// Whether configs and compilation databases are left unread.
+    /// Whether configs, records and compilation databases are left unread.
     pub no_config: bool,
     pub baseline: BaselineChoice,
     /// Whether to work out which fixes are machine-applicable. Otherwise none is.
@@ -60,6 +61,8 @@ pub struct Workspace {
     projects: OrderedMap<PathBuf, Project>,
     pub(super) walks: OrderedMap<PathBuf, Arc<Walk>>,
     pub(super) hosts: HostCache,
+    /// The nearest record, by absolute folder.
+    pub(super) records: OrderedMap<PathBuf, Option<Arc<Record>>>,
     /// Programs with the same options share them.
     settings: OrderedMap<Request, Settings>,
 }
@@ -89,7 +92,7 @@ impl Workspace {
     pub fn new(mut overrides: Overrides, files: &dyn FileProvider) -> Self {
         let devices = std::mem::take(&mut overrides.request.devices);
         let devices = devices.iter().map(|name| Choice::device(name, Path::new(""), None)).collect();
-        let (variants_seen, projects, walks, hosts, settings) = Default::default();
+        let (variants_seen, projects, walks, hosts, records, settings) = Default::default();
         Self {
             current: files.identity(Path::new(".")),
             overrides,
@@ -98,6 +101,7 @@ impl Workspace {
             projects,
             walks,
             hosts,
+            records,
             settings,
         }
     }

@@ -1,6 +1,7 @@
 //! The file system as the core sees it. The core does no I/O of its own.
 
 use std::ffi::OsString;
+use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -48,6 +49,21 @@ pub struct Metadata {
     pub kind: FileKind,
     pub size: u64,
     pub modified: Option<SystemTime>,
+}
+
+/// A header that `#include` finds by its name before any folder is searched, as those of `clCompileProgram` are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EmbeddedHeader {
+    pub name: String,
+    pub path: Arc<Path>,
+    /// Its text and where that is written, unless it is the file at `path`.
+    pub contents: Option<(Text, Option<Arc<super::Origin>>)>,
+}
+
+impl Hash for EmbeddedHeader {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, self.contents.as_ref().map(|(text, _)| text.len())).hash(state);
+    }
 }
 
 /// Files held in memory.

@@ -222,7 +222,8 @@ impl SourceMap {
 
     /// The files that the result depends on besides the sources: each inclusion, and what `__has_include` found.
     pub fn dependencies(&self) -> impl Iterator<Item = &Arc<Path>> {
-        self.included().chain(&self.probed)
+        let on_disk = self.files().filter(|(_, file)| file.included_at.is_some() && file.embedding.is_none());
+        on_disk.map(|(_, file)| &file.path).chain(&self.probed)
     }
 
     /// In the order in which they began.

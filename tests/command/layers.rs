@@ -3,7 +3,7 @@
 use std::fs;
 
 /// `api` stands for the items at the crate's root.
-const ORDER: [&str; 26] = [
+const ORDER: [&str; 27] = [
     "base",
     "source",
     "diagnostic",
@@ -27,6 +27,7 @@ const ORDER: [&str; 26] = [
     "api",
     "ide",
     "host",
+    "layer",
     "project",
     "lsp",
     "cli",

@@ -98,22 +98,10 @@ fn texts(found: &mut Found) -> Vec<MappedText> {
     vec![value.joined(if has_line_breaks { b"" } else { b"\n" })]
 }
 
-/// The build options of the host file `path`, and whether they are all understood. The host does not choose which
-/// warnings are shown.
-fn request(words: &[String], path: &Path) -> (Request, bool) {
-    let (mut request, mut words, mut is_understood) = (Request::default(), words.iter(), true);
-    while let Some(word) = words.next() {
-        if word != "-w" && !word.starts_with("-W") {
-            is_understood &= request.take(word, &mut words) == Ok(true);
-        }
-    }
-    request.rebase_paths(path.parent().unwrap_or(path));
-    (request, is_understood)
-}
-
 fn host_string(path: &Path, text: MappedText, found: &Found, files: &HostFiles) -> HostString {
     let (words, knows_options) = found.build.clone().unwrap_or_default();
-    let (options, takes_options) = request(&words, path);
+    let (mut options, takes_options) = Request::from_host(&words);
+    options.rebase_paths(path.parent().unwrap_or(path));
     let is_final = found.build.is_some() && !found.may_be_changed;
     let template = if is_final { text } else { template::inferred(text) };
     let (MappedText { text, segments }, placeholders) =

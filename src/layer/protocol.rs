@@ -1,0 +1,29 @@
+//! What the layer and the command agree on.
+//!
+//! The layer writes one log for each program object, in the folder that [`FOLDER_VARIABLE`] names. A log is a sequence
+//! of events, each appended by one write. An event is a list whose first item is its kind, and a list is its items, each
+//! after its length in 8 bytes. Numbers have the machine's byte order.
+
+/// The environment variable that names the folder.
+pub const FOLDER_VARIABLE: &str = "CLSPIR_LAYER_FOLDER";
+/// An empty file that shows that a process loaded the layer.
+pub const LOADED: &str = "loaded";
+/// The extension of a log.
+pub const LOG_EXTENSION: &str = "log";
+
+/// The program was created from source. Each item is one of its strings.
+pub const SOURCE: &[u8] = b"source";
+/// The program was created from a binary or an intermediate language.
+pub const BINARY: &[u8] = b"binary";
+/// The program was linked. Each item names the log of an input.
+pub const LINK: &[u8] = b"link";
+/// `clBuildProgram` or `clCompileProgram` returned. The items are the status, the options, the current folder, the
+/// list of embedded headers as names and logs in turn, and then each device as a list of queries and answers in turn.
+pub const BUILD: &[u8] = b"build";
+/// A kernel was enqueued. The items are its name, the global size, the local size or nothing, and then each argument.
+pub const LAUNCH: &[u8] = b"launch";
+
+/// The first byte of an argument whose bytes follow.
+pub const BY_VALUE: u8 = b'v';
+/// The first byte of an argument that has a size and no value, as a `local` buffer does.
+pub const SIZE_ONLY: u8 = b's';

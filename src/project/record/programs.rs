@@ -1,0 +1,196 @@
+//! From the entries of a record to programs.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::document::{self, Entry, Part};
+use super::{Record, device};
+use crate::options::{ArgumentKey, Launch, Request};
+use crate::project::config::{Choice, Layer, ProgramEntry, Section};
+use crate::project::workspace::relative;
+use crate::project::{Error, Input, Program, Project, RECORD, SourceList, Workspace};
+use crate::source::{EmbeddedHeader, FileProvider, Text};
+
+impl Workspace {
+    /// The recorded programs that have `file` among their sources, or all if it is the record, in groups with the same
+    /// sources. Takes out of `lists` what they check better: a file or string that would be compiled alone.
+    pub(in crate::project) fn recorded_programs(
+        &mut self,
+        project: &Project,
+        file: &Path,
+        lists: &mut Vec<(SourceList, Option<&ProgramEntry>)>,
+        files: &dyn FileProvider,
+    ) -> Result<Vec<Vec<Program>>, Error> {
+        let Some((record, indices)) = self.recorded_entries(file, files)? else { return Ok(Vec::new()) };
+        let mut groups = Vec::new();
+        for entry in indices.into_iter().map(|index| &record.entries[index]) {
+            let sources = self.recorded_sources(&record, entry, files)?;
+            let home = self.project(&sources.main_file, files)?;
+            if !self.within(&home, &sources.main_file).is_some_and(|inner| home.config.exclude.matches(&inner)) {
+                groups.push(self.configure_recorded(&record, entry, sources, &home, files)?);
+            }
+        }
+        let recorded: Vec<_> =
+            groups.iter().flat_map(|group| group.first()).flat_map(|it| &it.sources.inputs).collect();
+        let is_recorded = |input: &Input| match input {
+            Input::String(own) => {
+                recorded.iter().any(|it| matches!(it, Input::String(it) if it.source.text == own.source.text))
+            }
+            _ => file.ends_with(RECORD) || !recorded.is_empty(),
+        };
+        lists.retain(|(list, entry)| {
+            let has_variants = self.sections(project, list).iter().any(|section| section.variants.is_some());
+            entry.is_some() || has_variants && !file.ends_with(RECORD) || !list.inputs.iter().all(is_recorded)
+        });
+        Ok(groups)
+    }
+
+    /// The record above `file`, and the indices of its entries that `file` stands for, if there are any.
+    pub(in crate::project) fn recorded_entries(
+        &mut self,
+        file: &Path,
+        files: &dyn FileProvider,
+    ) -> Result<Option<(Arc<Record>, Vec<usize>)>, Error> {
+        let Some(record) = self.record(file, files)? else { return Ok(None) };
+        let inner = relative(&self.absolute(file), &self.absolute(record.folder()));
+        let indices = if inner == *RECORD {
+            Some((0..record.entries.len()).collect())
+        } else {
+            record.members.get(&inner).cloned()
+        };
+        Ok(indices.map(|indices| (record, indices)))
+    }
+
+    pub(super) fn recorded_sources(
+        &mut self,
+        record: &Record,
+        entry: &Entry,
+        files: &dyn FileProvider,
+    ) -> Result<SourceList, Error> {
+        let inputs = entry.sources.iter().map(|part| self.resolve(record, entry, part, files));
+        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+        let main = inputs.iter().rfind(|input| !matches!(input, Input::Text(_)));
+        let main_file = main.map_or(&record.path, Input::path).clone();
+        Ok(SourceList { name: Some(entry.name.as_str().into()), main_file, string: None, inputs })
+    }
+
+    /// Today's text of a part.
+    pub(super) fn resolve(
+        &mut self,
+        record: &Record,
+        entry: &Entry,
+        part: &Part,
+        files: &dyn FileProvider,
+    ) -> Result<Input, Error> {
+        let input = match part {
+            Part::File { file } => {
+                let path = record.folder().join(file);
+                files
+                    .metadata(&path)
+                    .map(|_| Input::File(path.as_path().into()))
+                    .map_err(|error| Error::unreadable(&path, error))
+            }
+            Part::String { file, string } => {
+                self.alternatives(&record.folder().join(file), Some(string), files).map(|mut inputs| inputs.remove(0))
+            }
+            Part::Stored { text } => {
+                record.stored_text(text).map(Input::Text).ok_or_else(|| Error::new(format!("it has no text `{text}`")))
+            }
+        };
+        input.map_err(|error| record.outdated(entry, &error.message))
+    }
+
+    /// One program for each of the entry's devices. `project` adds its warning options, and its devices replace those.
+    pub(super) fn configure_recorded(
+        &mut self,
+        record: &Record,
+        entry: &Entry,
+        sources: SourceList,
+        project: &Project,
+        files: &dyn FileProvider,
+    ) -> Result<Vec<Program>, Error> {
+        let (mut configured, mut devices) = (Request::default(), None);
+        for section in self.sections(project, &sources) {
+            section.options.iter().for_each(|layer| configured.overlay(&layer.request));
+            devices = section.devices.clone().or(devices);
+        }
+        // The record has all that the host gives to the compiler.
+        (configured.version, configured.macros, configured.forced_includes) = Default::default();
+
+        let (mut request, _) = Request::from_host(&entry.options);
+        request.rebase_paths(record.folder());
+        for (name, part) in &entry.headers {
+            let input = self.resolve(record, entry, part, files)?;
+            let (mut path, mut contents) = (input.path().clone(), None);
+            if let Input::Text(source) = &input {
+                contents = Some((source.text.clone(), source.origin.clone()));
+            } else if let Input::String(string) = &input {
+                contents = Some((string.source.text.clone(), string.source.origin.clone()));
+            }
+            // The preprocessor tells headers apart by their paths.
+            if contents.is_some() {
+                path = path.join(name.replace(['/', '\\', ':'], "_")).into();
+            }
+            request.embedded_headers.push(EmbeddedHeader { name: name.clone(), path, contents });
+        }
+        let launches = entry.launches.iter().filter(|(kernel, _)| !configured.launches.contains_key(*kernel));
+        request.launches = launches.map(|(kernel, all)| (kernel.clone(), all.iter().map(launch).collect())).collect();
+
+        let devices =
+            devices.map_or_else(|| entry.devices.iter().map(|name| record.device(entry, name)).collect(), Ok)?;
+        let options = [configured, request].map(|request| Layer { request, location: None }).into();
+        let section = Section { options, variants: None, devices: Some(devices) };
+        let programs = self.configure(&Project::default(), sources, Some(&section), &WithDevices { record, files });
+        let mut programs = programs.map_err(|error| match error.location {
+            None => Error { message: format!("for the recorded program `{}`: {}", entry.name, error.message), ..error },
+            Some(_) => error,
+        })?;
+        for program in &mut programs {
+            let own = program.settings_files.iter().filter(|path| **path != *record.path).cloned();
+            program.settings_files = project.files().chain([record.path.to_path_buf()]).chain(own).collect();
+        }
+        Ok(programs)
+    }
+}
+
+impl Record {
+    fn outdated(&self, entry: &Entry, cause: &str) -> Error {
+        Error::new(format!("cannot use the program `{}` of `{}`: {cause}", entry.name, self.path.display()))
+            .with_help("run `clspir record` again, which drops the programs whose sources are gone")
+    }
+
+    /// The device as `--device=RECORD#N`, which [`WithDevices`] serves.
+    fn device(&self, entry: &Entry, name: &str) -> Result<Choice, Error> {
+        let number = self.devices.keys().position(|known| known == name);
+        let number = number.ok_or_else(|| self.outdated(entry, &format!("it has no device `{name}`")))?;
+        let request = Request { devices: vec![format!("{}#{number}", self.path.display())], ..Request::default() };
+        Ok(Choice { name: name.into(), options: Layer { request, location: None } })
+    }
+}
+
+/// `files`, where the record reads as a report of its devices.
+struct WithDevices<'a> {
+    record: &'a Record,
+    files: &'a dyn FileProvider,
+}
+
+impl FileProvider for WithDevices<'_> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        if *path == *self.record.path {
+            return Ok(Arc::new(device::clinfo(self.record.devices.values()).into()));
+        }
+        self.files.read(path)
+    }
+}
+
+fn launch(recorded: &document::Launch) -> Launch {
+    fn by_name<T: Copy>((name, &value): (&String, &T)) -> (ArgumentKey, T) {
+        (ArgumentKey::Name(name.clone()), value)
+    }
+    Launch {
+        work_group_size: recorded.work_group_size,
+        arguments: recorded.arguments.iter().map(by_name).collect(),
+        local_sizes: recorded.local_sizes.iter().map(by_name).collect(),
+    }
+}

@@ -1,0 +1,108 @@
+/* A host for the tests of `clspir record`. It carries out its arguments in order:
+ *
+ *   text TEXT, file PATH    add a string to the next program
+ *   builtin                 add the string `embedded` below
+ *   header NAME PATH        embed a header, so that the next program is compiled and linked
+ *   build OPTIONS           build the program, and print the status
+ *   launch COUNT GROUP N    launch its kernel `k`, and print the first result
+ *   reload                  load its binary as a new program
+ *   threads                 build one program on each of eight threads
+ *   abort, wait, exit CODE
+ */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *embedded = "kernel void embedded(global REAL *out) {\n"
+                              "    *out = 2;\n"
+                              "}\n";
+static cl_device_id device;
+static cl_context context;
+
+static const char *read_file(const char *path) {
+    char *text = calloc(1 << 16, 1);
+    FILE *file = fopen(path, "rb");
+    if (!file || !fread(text, 1, (1 << 16) - 1, file)) exit(99);
+    fclose(file);
+    return text;
+}
+
+static void *build_one(void *letter) {
+    char text[99];
+    const char *source = text;
+    snprintf(text, sizeof text, "kernel void %c() {}", *(char *)letter);
+    clBuildProgram(clCreateProgramWithSource(context, 1, &source, NULL, NULL), 0, NULL, NULL, NULL, NULL);
+    return NULL;
+}
+
+static void launch(cl_program program, long count, size_t group, cl_int n) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem out = clCreateBuffer(context, CL_MEM_READ_WRITE, 4096, NULL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    float scale = 1.5f, result = 0;
+    for (long i = 0; i < count; i++) {
+        clSetKernelArg(kernel, 0, sizeof out, &out);
+        clSetKernelArg(kernel, 1, group * sizeof(float), NULL);
+        clSetKernelArg(kernel, 2, sizeof n, &n);
+        clSetKernelArg(kernel, 3, sizeof scale, &scale);
+        if (clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &group, &group, 0, NULL, NULL)) exit(98);
+    }
+    clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof result, &result, 0, NULL, NULL);
+    printf("result %g\n", result);
+}
+
+static void reload(cl_program program) {
+    size_t size;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    const unsigned char *binary = malloc(size);
+    clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+    clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, NULL);
+}
+
+int main(int argc, char **argv) {
+    const char *strings[16], *header_name = NULL;
+    cl_uint count = 0;
+    cl_platform_id platform;
+    cl_program program = NULL, header = NULL;
+    setbuf(stdout, NULL);
+    if (clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL)) return 97;
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    for (int i = 1; i < argc; i++) {
+        const char *step = argv[i];
+        if (!strcmp(step, "text")) strings[count++] = argv[++i];
+        if (!strcmp(step, "file")) strings[count++] = read_file(argv[++i]);
+        if (!strcmp(step, "builtin")) strings[count++] = embedded;
+        if (!strcmp(step, "header")) {
+            header_name = argv[++i];
+            const char *text = read_file(argv[++i]);
+            header = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+        }
+        if (!strcmp(step, "build")) {
+            const char *options = argv[++i];
+            program = clCreateProgramWithSource(context, count, strings, NULL, NULL);
+            cl_int status = header ? clCompileProgram(program, 1, &device, options, 1, &header, &header_name, NULL, NULL)
+                                   : clBuildProgram(program, 0, NULL, options, NULL, NULL);
+            if (header && !status) program = clLinkProgram(context, 1, &device, "", 1, &program, NULL, NULL, &status);
+            printf("status %d\n", status);
+            count = 0;
+        }
+        if (!strcmp(step, "launch")) {
+            launch(program, atol(argv[i + 1]), atol(argv[i + 2]), atoi(argv[i + 3]));
+            i += 3;
+        }
+        if (!strcmp(step, "reload")) reload(program);
+        if (!strcmp(step, "threads")) {
+            pthread_t threads[8];
+            for (int t = 0; t < 8; t++) pthread_create(&threads[t], NULL, build_one, &"abcdefgh"[t]);
+            for (int t = 0; t < 8; t++) pthread_join(threads[t], NULL);
+        }
+        if (!strcmp(step, "abort")) abort();
+        if (!strcmp(step, "wait")) pause();
+        if (!strcmp(step, "exit")) return atoi(argv[++i]);
+    }
+    return 0;
+}
