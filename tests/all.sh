@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the OpenCL runtimes (Debian or Ubuntu) and the Neovim that the tests need, and runs every test.
+# Installs the OpenCL runtimes (Debian or Ubuntu) and the editors that the tests need, and runs every test.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -19,12 +19,18 @@ if [[ ! -d target/pyopencl ]] || ! "$PYOPENCL_PYTHON" -c 'import pyopencl'; then
     python3 -m venv target/pyopencl
     target/pyopencl/bin/pip install -q numpy pyopencl
 fi
-if [[ ! -x target/nvim/bin/nvim ]]; then
-    if ! command -v micromamba >/dev/null; then
-        echo "micromamba is needed, to install a current Neovim from conda-forge" >&2
-        exit 1
+for editor in nvim code-server; do
+    if [[ ! -x target/$editor/bin/$editor ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "micromamba is needed, to install $editor from conda-forge" >&2
+            exit 1
+        fi
+        micromamba create -y -q -p "$PWD/target/$editor" -c conda-forge "$editor"
     fi
-    micromamba create -y -q -p "$PWD/target/nvim" -c conda-forge nvim
-fi
+done
 PATH="$PWD/target/nvim/bin:$PATH" cargo test --locked --all-features
 OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo run --locked --all-features --example host
+
+tests/install.sh chromium
+export PATH=$PWD/target/code-server/bin:$PATH
+(cd editors/vscode && npm ci && npm run package -- ../../target/debug/clspir && npm test)

@@ -1,6 +1,8 @@
 //! `clspir lsp`
 
-use super::{Disk, Status, pipeline};
+use std::sync::Arc;
+
+use super::{Disk, Failure, Status, pipeline};
 use crate::options::Request;
 use crate::project::CachedFiles;
 
@@ -13,11 +15,9 @@ pub struct Arguments {
     project: pipeline::Arguments,
 }
 
-pub fn run(arguments: &Arguments, request: Request) -> Status {
+pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
+    let served = crate::lsp::serve(arguments.project.overrides(request), Arc::new(CachedFiles::new(Disk)));
+    let was_shut_down = served.map_err(|error| Failure::new(format!("cannot start a thread: {error}"), None))?;
     // The protocol asks for status 1 after an exit with no shutdown.
-    if crate::lsp::serve(arguments.project.overrides(request), &CachedFiles::new(Disk)) {
-        Status::Success
-    } else {
-        Status::BadSource
-    }
+    Ok(if was_shut_down { Status::Success } else { Status::BadSource })
 }

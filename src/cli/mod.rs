@@ -65,7 +65,7 @@ fn run() -> Result<u8, Failure> {
         Command::Build(arguments) => build::run(&arguments, request),
         Command::Init(arguments) => init::run(&arguments, request, &options),
         Command::Info(arguments) => info::run(&arguments, request),
-        Command::Lsp(arguments) => Ok(lsp::run(&arguments, request)),
+        Command::Lsp(arguments) => lsp::run(&arguments, request),
         Command::Record(arguments) => return record::run(&arguments, &options),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),

@@ -96,6 +96,13 @@ impl FrontEnd {
         checked
     }
 
+    /// Ends the translation unit at what has been read, without the analyses that need all of it. The log is incomplete.
+    pub fn finish_without_lints(self) -> Checked {
+        let Self { mut cx, checker, error_limit, .. } = self;
+        let unit = stack::with_room(cx.max_nesting, || checker.finish(&mut cx));
+        Checked { log: BuildLog::new(cx, error_limit, |_| false), unit }
+    }
+
     /// Checks the rest of the translation unit, and compiles it for the target.
     pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
         let (checked, output) =

@@ -4,53 +4,55 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Cursor, Site};
-use super::library::{self, Catalogue};
-use super::tokens::squeeze;
-use super::{Analysis, Role, View};
+use super::catalog::{self, Catalog};
+use super::cursor::{Cursor, CursorContext};
+use super::tokens::collapse_whitespace;
+use super::{FileView, NameKind, SemanticModel, Signature};
 use crate::preprocess::MacroDefinition;
 use crate::sema::index::{Reference, Referent};
 use crate::syntax::keywords;
 use crate::target::{FeatureSet, Version};
 use crate::types::{Field, Kind, RecordId, Scalar, Type, WIDTHS};
 
-/// More names than anyone scrolls through. Typing on narrows the list.
-const MOST: usize = 100;
-const LONGEST_DETAIL: usize = 120;
+/// More names than anyone scrolls through. Further typing narrows the list.
+const MAX_COMPLETIONS: usize = 100;
+const MAX_DETAIL_LENGTH: usize = 120;
 
 #[derive(Clone, Debug)]
 pub struct Completion {
     pub name: String,
-    pub role: Role,
+    pub kind: NameKind,
     /// Its declaration or type.
     pub detail: Option<String>,
     /// In Markdown.
     pub summary: Option<&'static str>,
+    /// If accepting it should start a call, the placeholders for the arguments.
+    pub arguments: Option<Vec<String>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Completions {
     /// The likeliest first.
     pub items: Vec<Completion>,
-    /// Whether typing on may bring names that are not here.
-    pub is_partial: bool,
+    /// Whether further typing may bring up names that are not in `items`.
+    pub is_incomplete: bool,
 }
 
-/// A name that has not been described yet, as most never are.
+/// A name before it is described. Most are filtered out first, which saves that work.
 enum Candidate<'a> {
     Declared(&'a Reference),
     Macro(&'a MacroDefinition),
     BuiltIn,
     Predefined,
-    Ready(Role, Option<String>, Option<&'static str>),
+    Ready(NameKind, Option<String>, Option<&'static str>),
 }
 
 type Named<'a> = (Cow<'a, str>, Candidate<'a>);
 type Candidates<'a> = Vec<Named<'a>>;
 
-/// How well `name` answers what has been typed, where less is better: it starts so, it does but for case, it holds
-/// it, or it holds its letters in order.
-pub fn fit(typed: &str, name: &str) -> Option<u8> {
+/// How well `name` matches `typed`: 0 for a prefix, 1 for a prefix in another case, 2 for a substring and 3 for a
+/// subsequence.
+pub fn match_rank(typed: &str, name: &str) -> Option<u8> {
     let (typed, name) = (typed.as_bytes(), name.as_bytes());
     let mut letters = name.iter();
     typed.iter().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(wanted))).then_some(())?;
@@ -63,142 +65,163 @@ pub fn fit(typed: &str, name: &str) -> Option<u8> {
 }
 
 /// `probe` is the view of the cursor's probe.
-pub fn completions(probe: &View, cursor: &Cursor) -> Completions {
-    let analysis = probe.analysis;
+pub fn completions(probe: &FileView, cursor: &Cursor) -> Completions {
+    let model = probe.model;
     let declared = |tags| {
         let visible = cursor.visible(probe, tags).into_values();
-        visible.map(|reference| (analysis.cx.names[reference.name].into(), Candidate::Declared(reference)))
+        visible.map(|reference| (model.cx.names[reference.name].into(), Candidate::Declared(reference)))
     };
-    let words =
-        |words: &'static [&str]| words.iter().map(|&word| (word.into(), Candidate::Ready(Role::Keyword, None, None)));
-    let candidates: Candidates = match &cursor.site {
-        Site::Nothing | Site::Include { .. } => Vec::new(),
-        Site::Words(list) => words(list).collect(),
-        Site::Extension => extensions(analysis),
-        Site::Macro => {
-            macros(analysis).chain(predefined(analysis)).chain(features()).chain(words(&["defined"])).collect()
+    let words = |words: &'static [&str]| {
+        words.iter().map(|&word| (word.into(), Candidate::Ready(NameKind::Keyword, None, None)))
+    };
+    let candidates: Candidates = match &cursor.context {
+        CursorContext::Nothing | CursorContext::Include { .. } => Vec::new(),
+        CursorContext::Words(list) => words(list).collect(),
+        CursorContext::Extension => extensions(model),
+        CursorContext::Macro => {
+            macros(model).chain(predefined(model)).chain(features()).chain(words(&["defined"])).collect()
         }
-        Site::Member => members(analysis, cursor),
-        Site::Tag => declared(true).collect(),
-        Site::Label => {
-            cursor.labels.iter().map(|name| (name.into(), Candidate::Ready(Role::Label, None, None))).collect()
+        CursorContext::Member => members(model, cursor),
+        CursorContext::Tag => declared(true).collect(),
+        CursorContext::Label => {
+            cursor.labels.iter().map(|name| (name.into(), Candidate::Ready(NameKind::Label, None, None))).collect()
         }
-        Site::Name => {
-            let built_in = library::names().map(|name| (name.into(), Candidate::BuiltIn));
-            let own = declared(false).chain(macros(analysis));
-            own.chain(words(keywords())).chain(built_in).chain(predefined(analysis)).collect()
+        CursorContext::Name => {
+            let built_in = catalog::names().map(|name| (name.into(), Candidate::BuiltIn));
+            let own = declared(false).chain(macros(model));
+            own.chain(words(keywords())).chain(built_in).chain(predefined(model)).collect()
         }
     };
     let ranked = candidates.into_iter().enumerate().filter_map(|(index, (name, candidate))| {
         // The program's own names stay in their order, and of the many built-ins the short ones come first.
         let order = if matches!(candidate, Candidate::BuiltIn) { (1, name.len()) } else { (0, index) };
         let is_predefined = matches!(candidate, Candidate::Predefined);
-        Some(((fit(&cursor.prefix, &name)?, is_predefined, order), name, candidate))
+        Some(((match_rank(&cursor.prefix, &name)?, is_predefined, order), name, candidate))
     });
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|&(rank, ..)| rank);
 
-    let (mut catalogue, mut seen) = (Catalogue::new(&analysis.options), FxHashSet::default());
+    let (mut catalog, mut seen) = (Catalog::new(&model.options), FxHashSet::default());
     let unseen = ranked.into_iter().filter(|(_, name, _)| seen.insert(name.clone()));
+    let described = unseen.filter_map(|(_, name, candidate)| describe(model, &mut catalog, name.into(), candidate));
     let mut described =
-        unseen.filter_map(|(_, name, candidate)| describe(analysis, &mut catalogue, name.into(), candidate));
-    let items = described.by_ref().take(MOST).collect();
+        described.map(|item| Completion { arguments: item.arguments.filter(|_| cursor.can_start_call), ..item });
+    let items = described.by_ref().take(MAX_COMPLETIONS).collect();
     // Which swizzles are offered depends on what has been typed.
-    let is_swizzle =
-        || matches!(cursor.placeholder(analysis), Some(Reference { referent: Referent::Components(_), .. }));
-    Completions { items, is_partial: described.next().is_some() || is_swizzle() }
+    let is_swizzle = || matches!(cursor.placeholder(model), Some(Reference { referent: Referent::Components(_), .. }));
+    Completions { items, is_incomplete: described.next().is_some() || is_swizzle() }
 }
 
-/// Absent for a built-in that is switched off.
-fn describe(analysis: &Analysis, catalogue: &mut Catalogue, name: String, candidate: Candidate) -> Option<Completion> {
-    let (role, detail, summary) = match candidate {
-        Candidate::Declared(reference) => (analysis.role(reference.referent)?, analysis.declaration(reference), None),
+/// `None` for a built-in that the options make unavailable.
+fn describe(model: &SemanticModel, catalog: &mut Catalog, name: String, candidate: Candidate) -> Option<Completion> {
+    let mut signatures = Vec::new();
+    let (kind, detail, summary) = match candidate {
+        Candidate::Declared(reference) => {
+            if let Referent::Function(id) = reference.referent {
+                signatures.push(model.signature(id));
+            }
+            (model.kind(reference.referent)?, model.declaration(reference), None)
+        }
         Candidate::Macro(definition) => {
-            let text = analysis.spelling(definition.span).map(|range| analysis.bytes(&range))?;
-            (Role::Macro, Some(format!("#define {}", squeeze(&text[..text.len().min(LONGEST_DETAIL)]))), None)
+            signatures.extend(model.macro_signature(definition));
+            let text = model.spelling(definition.span).map(|range| model.bytes(&range))?;
+            let text = collapse_whitespace(&text[..text.len().min(MAX_DETAIL_LENGTH)]);
+            (NameKind::Macro, Some(format!("#define {text}")), None)
         }
         Candidate::BuiltIn => {
-            catalogue.requirement(&name).filter(|&requirement| analysis.options.meets(requirement))?;
-            let detail = catalogue.signatures(&name).into_iter().next().map(|signature| signature.label);
-            (library::role(&name)?, detail, library::summary(&name))
+            catalog.requirement(&name).filter(|&requirement| model.options.meets(requirement))?;
+            signatures = catalog.signatures(&name);
+            let detail = signatures.first().map(|signature| signature.label.clone());
+            (catalog::kind(&name)?, detail, catalog::summary(&name))
         }
         Candidate::Predefined => {
-            let detail = analysis.options.predefined_macro(&name).map(|body| format!("#define {name}{body}"));
-            (Role::Macro, detail, None)
+            let detail = model.options.predefined_macro(&name).map(|body| format!("#define {name}{body}"));
+            (NameKind::Macro, detail, None)
         }
-        Candidate::Ready(role, detail, summary) => (role, detail, summary),
+        Candidate::Ready(kind, detail, summary) => (kind, detail, summary),
     };
-    Some(Completion { name, role, detail, summary })
+    Some(Completion { name, kind, detail, summary, arguments: placeholders(&signatures) })
+}
+
+/// The parameters of the first signature, or one empty placeholder if the number of arguments varies.
+fn placeholders(signatures: &[Signature]) -> Option<Vec<String>> {
+    let Signature { label, parameters, .. } = signatures.first()?;
+    let is_fixed = |other: &Signature| other.parameters.len() == parameters.len() && !other.is_variadic();
+    let each = parameters.iter().map(|bytes| label[bytes.clone()].to_owned());
+    Some(if signatures.iter().all(is_fixed) { each.collect() } else { vec![String::new()] })
 }
 
 /// The macros that the source or the command line defines, the latest first.
-fn macros(analysis: &Analysis) -> impl Iterator<Item = Named<'_>> {
-    let definitions = analysis.record.definitions.iter().rev();
-    definitions.map(|definition| (analysis.cx.names[definition.name].into(), Candidate::Macro(definition)))
+fn macros(model: &SemanticModel) -> impl Iterator<Item = Named<'_>> {
+    let definitions = model.record.definitions.iter().rev();
+    definitions.map(|definition| (model.cx.names[definition.name].into(), Candidate::Macro(definition)))
 }
 
-fn predefined(analysis: &Analysis) -> impl Iterator<Item = Named<'_>> {
-    analysis.options.predefined_macro_names().map(|name| (name.into(), Candidate::Predefined))
+fn predefined(model: &SemanticModel) -> impl Iterator<Item = Named<'_>> {
+    model.options.predefined_macro_names().map(|name| (name.into(), Candidate::Predefined))
 }
 
 /// All that an `#ifdef` may ask about, whether or not this device has it.
 fn features<'a>() -> impl Iterator<Item = Named<'a>> {
     FeatureSet::ALL
         .iter()
-        .map(|feature| (feature.name().into(), Candidate::Ready(Role::Macro, None, Some(feature.row().summary))))
+        .map(|feature| (feature.name().into(), Candidate::Ready(NameKind::Macro, None, Some(feature.row().summary))))
 }
 
-fn extensions(analysis: &Analysis) -> Candidates<'_> {
-    let options = &analysis.options;
+fn extensions(model: &SemanticModel) -> Candidates<'_> {
+    let options = &model.options;
     let supported = features().filter(|(name, _)| name.starts_with("cl") && options.predefined_macro(name).is_some());
     let others = options.unknown_extensions.iter().map(String::as_str).chain(["all"]);
-    supported.chain(others.map(|name| (name.into(), Candidate::Ready(Role::Macro, None, None)))).collect()
+    supported.chain(others.map(|name| (name.into(), Candidate::Ready(NameKind::Macro, None, None)))).collect()
 }
 
-fn members<'a>(analysis: &'a Analysis, cursor: &Cursor) -> Candidates<'a> {
-    let member = |name, ty| (name, Candidate::Ready(Role::Member, Some(analysis.declare(ty, "")), None));
-    match cursor.placeholder(analysis).map(|reference| reference.referent) {
+fn members<'a>(model: &'a SemanticModel, cursor: &Cursor) -> Candidates<'a> {
+    let member = |name, ty| (name, Candidate::Ready(NameKind::Member, Some(model.declare(ty, "")), None));
+    match cursor.placeholder(model).map(|reference| reference.referent) {
         Some(Referent::Member(id)) => {
-            let named = |field: Field| Some(member(analysis.cx.names[field.name?].into(), field.ty));
-            fields(analysis, id).into_iter().filter_map(named).collect()
+            let named = |field: Field| Some(member(model.cx.names[field.name?].into(), field.ty));
+            fields(model, id).into_iter().filter_map(named).collect()
         }
-        Some(Referent::Components(vector)) if let Some((scalar, width)) = analysis.unit.types.components(vector) => {
-            let typed = |(name, count): (String, usize)| Some(member(name.into(), lanes_type(scalar, count)?));
-            swizzles(width.into(), &cursor.prefix, analysis.options.version).into_iter().filter_map(typed).collect()
+        Some(Referent::Components(vector)) if let Some((scalar, width)) = model.unit.types.components(vector) => {
+            let typed = |(name, count): (String, usize)| Some(member(name.into(), swizzle_type(scalar, count)?));
+            swizzles(width.into(), &cursor.prefix, model.options.version).into_iter().filter_map(typed).collect()
         }
         _ => Vec::new(),
     }
 }
 
-/// With those of anonymous members.
-fn fields(analysis: &Analysis, id: RecordId) -> Vec<Field> {
-    let types = &analysis.unit.types;
+/// Includes the fields of anonymous members.
+fn fields(model: &SemanticModel, id: RecordId) -> Vec<Field> {
+    let types = &model.unit.types;
     let flatten = |field: &Field| match types.kind(field.ty) {
-        Kind::Record(inner) if field.name.is_none() => fields(analysis, inner),
+        Kind::Record(inner) if field.name.is_none() => fields(model, inner),
         _ => vec![*field],
     };
     types.records[id].fields.iter().flat_map(flatten).collect()
 }
 
-fn lanes_type(scalar: Scalar, count: usize) -> Option<Type> {
+fn swizzle_type(scalar: Scalar, count: usize) -> Option<Type> {
     Type::numeric(scalar, *WIDTHS.iter().find(|&&width| usize::from(width) == count)?)
 }
 
-/// Selectors with the number of lanes in each: the single lanes, the halves, the leading runs, and what has been
-/// typed with one lane more.
+/// Selectors with the number of components in each: the single components, the halves, the leading runs, and what has been
+/// typed with one component more.
 fn swizzles(width: usize, typed: &str, version: Version) -> Vec<(String, usize)> {
-    let colours = if version >= Version::V3_0 && width <= 4 { "rgba" } else { "" };
-    let sets = [("", if width <= 4 { "xyzw" } else { "" }), ("", colours), ("s", "0123456789abcdef")];
+    let colors = if version >= Version::V3_0 && width <= 4 { "rgba" } else { "" };
+    let sets = [("", if width <= 4 { "xyzw" } else { "" }), ("", colors), ("s", "0123456789abcdef")];
     let mut found = Vec::new();
-    for (index, (lead, letters)) in sets.into_iter().enumerate() {
+    for (index, (prefix, letters)) in sets.into_iter().enumerate() {
         let letters = &letters[..width.min(letters.len())];
         let mut selectors: Vec<_> = letters.chars().map(String::from).collect();
         selectors.extend((2..=letters.len()).map(|count| letters[..count].to_owned()));
-        if let Some(lanes) = typed.strip_prefix(lead).filter(|lanes| lanes.chars().all(|lane| letters.contains(lane))) {
-            selectors.push(lanes.to_owned());
-            selectors.extend(letters.chars().map(|lane| format!("{lanes}{lane}")));
+        if let Some(components) = typed
+            .strip_prefix(prefix)
+            .filter(|components| components.chars().all(|component| letters.contains(component)))
+        {
+            selectors.push(components.to_owned());
+            selectors.extend(letters.chars().map(|component| format!("{components}{component}")));
         }
-        found.extend(selectors.iter().map(|lanes| (format!("{lead}{lanes}"), lanes.len())));
+        found.extend(selectors.iter().map(|components| (format!("{prefix}{components}"), components.len())));
         if index == 0 {
             found.extend(["lo", "hi", "even", "odd"].map(|half| (half.to_owned(), width.div_ceil(2))));
         }

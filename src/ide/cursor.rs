@@ -1,26 +1,26 @@
 //! The surroundings of a cursor in unfinished text.
 //!
 //! Only what comes before a name can give it a meaning. So the probe is the text up to the cursor, a placeholder, and
-//! whatever closes the open brackets. Open calls lose their names, as a macro or a function might refuse too few
+//! whatever closes the open brackets. Open calls lose their names, as a macro or a function might reject too few
 //! arguments. Offsets before the cursor stay as they are.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::tokens::{Token, code, directive, tokens, word_at};
-use super::{Analysis, View};
+use super::{FileView, SemanticModel};
 use crate::base::{OrderedMap, Symbol};
 use crate::lex::TokenKind;
 use crate::sema::index::{Reference, Referent};
 use crate::source::Text;
 use crate::syntax::keywords;
 
-/// So long that the checker compares it with no other name in search of a misspelling.
+/// Long enough that the checker does not search for a similar name to suggest.
 const PLACEHOLDER: &str = "__clspir_placeholder_for_the_name_that_is_being_typed_at_the_cursor_in_an_editor";
 
 /// What may be written at a cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Site {
+pub enum CursorContext {
     /// In a comment, a literal or a directive's free text.
     Nothing,
     /// The folder that has been typed so far in an `#include`.
@@ -50,14 +50,18 @@ pub(super) struct OpenCall {
 
 #[derive(Clone, Debug)]
 pub struct Cursor {
-    pub site: Site,
+    pub context: CursorContext,
     /// The part of a name that has been typed.
     pub typed: Range<usize>,
     pub prefix: String,
     pub(super) call: Option<OpenCall>,
-    /// For [`Site::Label`], the labels of the function.
+    /// For [`CursorContext::Label`], the labels of the function.
     pub(super) labels: Vec<String>,
+    /// False in a directive, comment or literal.
+    is_code: bool,
     is_in_function: bool,
+    /// Whether a function's name here would start a call that has no parentheses yet.
+    pub(super) can_start_call: bool,
     /// The text to analyse in place of the file's.
     pub probe: Text,
 }
@@ -69,22 +73,23 @@ const DIRECTIVES: &[&str] = &[
 
 impl Cursor {
     pub fn new(text: &Text, offset: usize) -> Self {
-        let (site, start) = include_site(&text[..offset]).unwrap_or((Site::Name, word_at(text, offset).start));
+        let (context, start) =
+            include_context(&text[..offset]).unwrap_or((CursorContext::Name, word_at(text, offset).start));
         let head = Arc::new([&text[..start], PLACEHOLDER.as_bytes()].concat());
         let all = tokens(&head);
         let (code, prefix) = (code(&all), String::from_utf8_lossy(&text[start..offset]).into_owned());
         let open = open_brackets(&code);
-        let site = match all.split_last() {
-            _ if site != Site::Name => site,
-            None => Site::Nothing,
-            Some((last, _)) if !last.is(PLACEHOLDER) || last.start != start => Site::Nothing,
-            _ if prefix.starts_with(|first: char| first.is_ascii_digit()) => Site::Nothing,
-            Some((Token { directive: Some(hash), .. }, before)) => directive_site(directive(before, *hash)),
+        let context = match all.split_last() {
+            _ if context != CursorContext::Name => context,
+            None => CursorContext::Nothing,
+            Some((last, _)) if !last.is(PLACEHOLDER) || last.start != start => CursorContext::Nothing,
+            _ if prefix.starts_with(|first: char| first.is_ascii_digit()) => CursorContext::Nothing,
+            Some((Token { directive: Some(hash), .. }, before)) => directive_context(directive(before, *hash)),
             _ => match code.iter().rev().nth(1).map(|token| token.text) {
-                Some(b"." | b"->") => Site::Member,
-                Some(b"struct" | b"union" | b"enum") => Site::Tag,
-                Some(b"goto") => Site::Label,
-                _ => Site::Name,
+                Some(b"." | b"->") => CursorContext::Member,
+                Some(b"struct" | b"union" | b"enum") => CursorContext::Tag,
+                Some(b"goto") => CursorContext::Label,
+                _ => CursorContext::Name,
             },
         };
         let body = open.iter().find(|&&index| code[index].is("{"));
@@ -92,15 +97,19 @@ impl Cursor {
         let probe = if is_code { probe(&head, &code, &open) } else { head.to_vec() };
         Self {
             labels: body
-                .filter(|_| site == Site::Label)
+                .filter(|_| context == CursorContext::Label)
                 .map(|&body| labels(text, code[body].start))
                 .unwrap_or_default(),
             call: if all.last().is_some_and(|last| last.directive.is_none()) { open_call(&code, &open) } else { None },
+            is_code,
             is_in_function: body.is_some(),
+            can_start_call: is_code
+                && body.is_some()
+                && !text[word_at(text, offset).end..].trim_ascii_start().starts_with(b"("),
             probe: Arc::new(probe),
             typed: start..offset,
             prefix,
-            site,
+            context,
         }
     }
 
@@ -108,17 +117,22 @@ impl Cursor {
         self.call.is_some()
     }
 
+    /// Whether the probe's model has skipped the placeholder, as it does in an inactive branch.
+    pub fn is_skipped(&self, probe: &SemanticModel) -> bool {
+        self.is_code && self.placeholder(probe).is_none()
+    }
+
     /// What the checker made of the placeholder.
-    pub(super) fn placeholder<'a>(&self, analysis: &'a Analysis) -> Option<&'a Reference> {
-        let name = analysis.cx.names.find(PLACEHOLDER.as_bytes())?;
-        analysis.index.references.iter().rfind(|reference| reference.name == name)
+    pub(super) fn placeholder<'a>(&self, model: &'a SemanticModel) -> Option<&'a Reference> {
+        let name = model.cx.names.find(PLACEHOLDER.as_bytes())?;
+        model.index.references.iter().rfind(|reference| reference.name == name)
     }
 
     /// The declarations in scope, innermost first: either the tags or the ordinary names.
-    pub(super) fn visible<'a>(&self, probe: &View<'a>, tags: bool) -> OrderedMap<Symbol, &'a Reference> {
-        let analysis = probe.analysis;
-        let all = analysis.index.references.iter().rev();
-        let placeholder = analysis.cx.names.find(PLACEHOLDER.as_bytes());
+    pub(super) fn visible<'a>(&self, probe: &FileView<'a>, tags: bool) -> OrderedMap<Symbol, &'a Reference> {
+        let model = probe.model;
+        let all = model.index.references.iter().rev();
+        let placeholder = model.cx.names.find(PLACEHOLDER.as_bytes());
         // In a directive or an inactive branch there is no placeholder, and the file's last name stands in for it.
         let skipped = all.clone().position(|reference| Some(reference.name) == placeholder);
         let skipped = skipped.or_else(|| all.clone().position(|reference| probe.written(reference.span).is_some()));
@@ -140,28 +154,28 @@ impl Cursor {
     }
 }
 
-/// The site and the start of the last part of the path, if `before` ends within the name of an included file.
-fn include_site(before: &[u8]) -> Option<(Site, usize)> {
+/// The context and the start of the last part of the path, if `before` ends within the name of an included file.
+fn include_context(before: &[u8]) -> Option<(CursorContext, usize)> {
     let line = before.rsplit(|byte| b"\r\n".contains(byte)).next()?;
     let operand = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start().strip_prefix(b"include")?;
     let (opener, path) = str::from_utf8(operand.trim_ascii_start()).ok()?.split_at_checked(1)?;
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-    let site = Site::Include { folder: folder.to_owned(), is_quoted: opener == "\"" };
-    (["\"", "<"].contains(&opener) && !path.contains(['"', '>'])).then_some((site, before.len() - name.len()))
+    let context = CursorContext::Include { folder: folder.to_owned(), is_quoted: opener == "\"" };
+    (["\"", "<"].contains(&opener) && !path.contains(['"', '>'])).then_some((context, before.len() - name.len()))
 }
 
-fn directive_site(before: &[Token]) -> Site {
+fn directive_context(before: &[Token]) -> CursorContext {
     match before.iter().map(|token| token.text).collect::<Vec<_>>()[..] {
-        [] => Site::Words(DIRECTIVES),
-        [b"pragma"] => Site::Words(&["OPENCL", "nounroll", "once", "unroll"]),
-        [b"pragma", b"OPENCL"] => Site::Words(&["EXTENSION", "FP_CONTRACT"]),
-        [b"pragma", b"OPENCL", b"FP_CONTRACT"] => Site::Words(&["DEFAULT", "OFF", "ON"]),
-        [b"pragma", b"OPENCL", b"EXTENSION"] => Site::Extension,
-        [b"pragma", b"OPENCL", b"EXTENSION", _, b":"] => Site::Words(&["disable", "enable"]),
-        [b"if" | b"elif", ..] | [b"ifdef" | b"ifndef" | b"undef"] | [b"pragma", b"unroll", ..] => Site::Macro,
-        [b"define", .., b"." | b"->"] => Site::Nothing,
-        [b"define", _, ..] => Site::Name,
-        _ => Site::Nothing,
+        [] => CursorContext::Words(DIRECTIVES),
+        [b"pragma"] => CursorContext::Words(&["OPENCL", "nounroll", "once", "unroll"]),
+        [b"pragma", b"OPENCL"] => CursorContext::Words(&["EXTENSION", "FP_CONTRACT"]),
+        [b"pragma", b"OPENCL", b"FP_CONTRACT"] => CursorContext::Words(&["DEFAULT", "OFF", "ON"]),
+        [b"pragma", b"OPENCL", b"EXTENSION"] => CursorContext::Extension,
+        [b"pragma", b"OPENCL", b"EXTENSION", _, b":"] => CursorContext::Words(&["disable", "enable"]),
+        [b"if" | b"elif", ..] | [b"ifdef" | b"ifndef" | b"undef"] | [b"pragma", b"unroll", ..] => CursorContext::Macro,
+        [b"define", .., b"." | b"->"] => CursorContext::Nothing,
+        [b"define", _, ..] => CursorContext::Name,
+        _ => CursorContext::Nothing,
     }
 }
 

@@ -1,15 +1,15 @@
-//! Declarations and values in words.
+//! Declarations, values and comments as text.
 
-use super::{Analysis, Signature};
+use super::{SemanticModel, Signature};
 use crate::hir::{Base, FunctionId, Linkage, Value};
 use crate::sema::index::{Reference, Referent};
 use crate::source::Span;
 use crate::types::{Field, Kind, RecordId, Scalar, Type};
 
 /// How many elements of a value or members of a struct are shown.
-const MOST_PARTS: usize = 16;
+const MAX_ELEMENTS: usize = 16;
 
-impl Analysis {
+impl SemanticModel {
     pub(super) fn declare(&self, ty: Type, name: &str) -> String {
         self.unit.types.declaration(ty, name, &self.cx.names)
     }
@@ -38,6 +38,13 @@ impl Analysis {
 
     pub(super) fn field(&self, id: RecordId, reference: &Reference) -> Option<&Field> {
         self.unit.types.records[id].fields.iter().find(|field| field.name == Some(reference.name))
+    }
+
+    /// Empty unless the function is defined.
+    pub(super) fn parameter_names(&self, id: FunctionId) -> impl Iterator<Item = &str> {
+        let body = self.unit.functions[id].body.iter();
+        let parameters = body.flat_map(|body| body.parameters.iter().map(|&id| body.locals[id]));
+        parameters.map(|local| local.name.map_or("", |name| &self.cx.names[name]))
     }
 
     /// With the names of the parameters, if the function is defined.
@@ -71,8 +78,8 @@ impl Analysis {
             let name = field.name.map_or("", |name| &self.cx.names[name]);
             format!("    {}; // offset {}\n", self.declare(field.ty, name), field.offset)
         };
-        let lines: String = record.fields.iter().take(MOST_PARTS).map(line).collect();
-        Some(format!("{{\n{lines}{}}}", if record.fields.len() > MOST_PARTS { "    ...\n" } else { "" }))
+        let lines: String = record.fields.iter().take(MAX_ELEMENTS).map(line).collect();
+        Some(format!("{{\n{lines}{}}}", if record.fields.len() > MAX_ELEMENTS { "    ...\n" } else { "" }))
     }
 
     pub(super) fn value(&self, value: &Value, ty: Type) -> String {
@@ -95,8 +102,11 @@ impl Analysis {
                     }
                 }
             },
-            Value::Vector(lanes) => {
-                format!("({})", lanes.iter().map(|lane| self.value(lane, ty)).collect::<Vec<_>>().join(", "))
+            Value::Vector(components) => {
+                format!(
+                    "({})",
+                    components.iter().map(|component| self.value(component, ty)).collect::<Vec<_>>().join(", ")
+                )
             }
             Value::Aggregate(parts) => {
                 let part = |(position, (index, part)): (usize, &(u32, Value))| {
@@ -113,15 +123,15 @@ impl Analysis {
                     designator.unwrap_or_default() + &self.value(part, ty)
                 };
                 let is_nested = parts.iter().any(|(_, part)| matches!(part, Value::Aggregate(_)));
-                let most = if is_nested { 2 } else { MOST_PARTS };
-                let mut shown: Vec<_> = parts.iter().enumerate().take(most).map(part).collect();
-                shown.extend((parts.len() > most).then(|| "...".to_owned()));
+                let limit = if is_nested { 2 } else { MAX_ELEMENTS };
+                let mut shown: Vec<_> = parts.iter().enumerate().take(limit).map(part).collect();
+                shown.extend((parts.len() > limit).then(|| "...".to_owned()));
                 format!("{{{}}}", shown.join(", "))
             }
         }
     }
 
-    /// The comment that ends on the line above `span`, without its marks.
+    /// The comment that ends on the line above `span`, without its delimiters.
     pub(super) fn comment(&self, span: Span) -> Option<String> {
         let range = self.spelling(span)?;
         let file = &self.cx.sources[range.file];

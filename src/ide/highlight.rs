@@ -1,61 +1,88 @@
-//! The role of each name in a file, and the text that the preprocessor skips.
+//! The kind of each name in a file, and the text that the preprocessor skips.
 
 use std::ops::Range;
 
-use super::{Role, View, library};
+use super::tokens::{Token, comments, tokens};
+use super::{FileView, NameKind, catalog};
+use crate::lex::TokenKind;
 use crate::sema::index::{Reference, Referent};
+use crate::source::Text;
+use crate::syntax::keywords;
 use crate::types::{Space, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Traits: u8 {
+    pub struct Modifiers: u8 {
         const DECLARATION = 1;
         const READ_ONLY = 1 << 1;
         const BUILT_IN = 1 << 2;
         /// A variable that is not private.
-        const LASTING = 1 << 3;
+        const STATIC = 1 << 3;
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Highlight {
     pub bytes: Range<usize>,
-    pub role: Role,
-    pub traits: Traits,
+    pub kind: NameKind,
+    pub modifiers: Modifiers,
 }
 
-impl View<'_> {
-    /// In rising order, and none overlaps another.
+#[derive(Clone, Copy)]
+pub enum LexicalClass {
+    Comment,
+    Keyword,
+    Number,
+    Punctuator,
+}
+
+/// What a syntax grammar would colour, apart from string and character literals.
+pub fn lexical_highlights(text: &Text) -> Vec<(Range<usize>, LexicalClass)> {
+    let tokens = tokens(text);
+    let class = |index: usize, token: &Token| match token.kind {
+        _ if token.directive.is_some_and(|hash| index <= hash + 1) => Some(LexicalClass::Keyword),
+        TokenKind::Name => keywords().iter().any(|keyword| token.is(keyword)).then_some(LexicalClass::Keyword),
+        TokenKind::Number => Some(LexicalClass::Number),
+        TokenKind::Char | TokenKind::String | TokenKind::Stray => None,
+        _ => Some(LexicalClass::Punctuator),
+    };
+    let classified = tokens.iter().enumerate().filter_map(|(index, token)| Some((token.bytes(), class(index, token)?)));
+    classified.chain(comments(text, &tokens).map(|bytes| (bytes, LexicalClass::Comment))).collect()
+}
+
+impl FileView<'_> {
+    /// In source order, without overlaps.
     pub fn highlights(&self) -> Vec<Highlight> {
-        let record = &self.analysis.record;
-        let of_macro = |span, traits| Some(Highlight { bytes: self.written(span)?, role: Role::Macro, traits });
-        let mut found: Vec<_> = record.uses.iter().filter_map(|used| of_macro(used.span, Traits::empty())).collect();
-        found.extend(record.definitions.iter().filter_map(|it| of_macro(it.name_span, Traits::DECLARATION)));
-        found.extend(self.analysis.index.references.iter().filter_map(|reference| self.highlight(reference)));
+        let record = &self.model.record;
+        let of_macro =
+            |span, modifiers| Some(Highlight { bytes: self.written(span)?, kind: NameKind::Macro, modifiers });
+        let mut found: Vec<_> = record.uses.iter().filter_map(|used| of_macro(used.span, Modifiers::empty())).collect();
+        found.extend(record.definitions.iter().filter_map(|it| of_macro(it.name_span, Modifiers::DECLARATION)));
+        found.extend(self.model.index.references.iter().filter_map(|reference| self.highlight(reference)));
         found.sort_by_key(|highlight| highlight.bytes.start);
         found.dedup_by(|next, kept| next.bytes.start < kept.bytes.end);
         found
     }
 
     fn highlight(&self, reference: &Reference) -> Option<Highlight> {
-        let (analysis, name) = (self.analysis, &self.analysis.cx.names[reference.name]);
+        let (model, name) = (self.model, &self.model.cx.names[reference.name]);
         let bytes = self.written(reference.span).filter(|bytes| self.text[bytes.clone()] == *name.as_bytes())?;
         let ty = match reference.referent {
             Referent::Parameter(ty) | Referent::Local(ty) => ty,
-            Referent::Global(id) => analysis.unit.globals[id].ty,
+            Referent::Global(id) => model.unit.globals[id].ty,
             _ => Type::VOID,
         };
-        let mut traits = Traits::empty();
-        traits.set(Traits::DECLARATION, reference.is_declaration);
-        traits.set(Traits::READ_ONLY, ty.is_const() || ty.space() == Some(Space::Constant));
-        traits.set(Traits::BUILT_IN, reference.referent == Referent::Undeclared);
-        traits.set(Traits::LASTING, matches!(reference.referent, Referent::Global(_)));
-        Some(Highlight { bytes, role: analysis.role(reference.referent).or_else(|| library::role(name))?, traits })
+        let mut modifiers = Modifiers::empty();
+        modifiers.set(Modifiers::DECLARATION, reference.is_declaration);
+        modifiers.set(Modifiers::READ_ONLY, ty.is_const() || ty.space() == Some(Space::Constant));
+        modifiers.set(Modifiers::BUILT_IN, reference.referent == Referent::Undeclared);
+        modifiers.set(Modifiers::STATIC, matches!(reference.referent, Referent::Global(_)));
+        Some(Highlight { bytes, kind: model.kind(reference.referent).or_else(|| catalog::kind(name))?, modifiers })
     }
 
-    /// The branches that every inclusion of the file skips, in rising order.
+    /// The branches that every inclusion of the file skips, in source order.
     pub fn inactive(&self) -> Vec<Range<usize>> {
-        let sources = &self.analysis.cx.sources;
+        let sources = &self.model.cx.sources;
         let skipped: Vec<_> = sources.skipped.iter().filter_map(|&span| sources.locate(span)).collect();
         let in_file = |file| skipped.iter().filter(move |range| range.file == file).map(|range| range.bytes.clone());
         let Some((&first, others)) = self.inclusions.split_first() else { return Vec::new() };

@@ -1,47 +1,55 @@
-//! Answers an editor's questions. Places are byte offsets, and nothing here knows of a protocol.
+//! An editor's queries. Positions are byte offsets, and nothing here knows of a protocol.
 //!
-//! An [`Analysis`] is a checked unit with the checker's index of names and the preprocessor's record of macros. A
-//! [`View`] is one file as that unit saw it. Questions about finished text are look-ups in a view. Completion and
-//! signature help ask about unfinished text, so a [`Cursor`] first rewrites it into a probe that is sure to parse, and
-//! the answer comes from the analysis of that. A rename is tried out, and refused if the analysis comes out different.
+//! A [`SemanticModel`] is a checked translation unit with the checker's index of names and the preprocessor's record
+//! of macros. A [`FileView`] is one file as that unit saw it, and most queries are look-ups in a view. Completion and
+//! signature help deal with unfinished text: a [`Cursor`] first rewrites it into a *probe* that is sure to parse, and
+//! the answer comes from the probe's model. Outlines and folds need only the tokens.
 
+mod calls;
+mod catalog;
 mod complete;
+mod conditionals;
 mod cursor;
+mod definition;
 mod describe;
+mod folding;
 mod highlight;
+mod hints;
 mod hover;
-mod library;
 mod outline;
 mod references;
 mod rename;
 mod signature;
-mod target;
 mod tokens;
 
-pub use complete::{Completion, Completions, completions, fit};
-pub use cursor::{Cursor, Site};
-pub use highlight::{Highlight, Traits};
+pub use calls::{Call, FunctionItem};
+pub use complete::{Completion, Completions, completions, match_rank};
+pub use conditionals::activate;
+pub use cursor::{Cursor, CursorContext};
+pub use definition::Definition;
+pub use folding::{Fold, FoldKind, folds};
+pub use highlight::{Highlight, LexicalClass, Modifiers, lexical_highlights};
+pub use hints::ParameterHint;
 pub use hover::Hover;
-pub use outline::{Item, outline};
-pub use references::{Occurrence, Subject};
-pub use rename::{Refusal, Renaming};
+pub use outline::{OutlineItem, outline};
+pub use references::{Entity, Occurrence};
+pub use rename::{Rename, RenameEdit, RenameError};
 pub use signature::{Signature, signatures};
-pub use tokens::spells;
+pub use tokens::{contains_word, find_words, word_at, words};
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::context::Context;
 use crate::driver::{Checked, FrontEnd, Settings, Source};
 use crate::hir::{Body, ExprId, TranslationUnit};
 use crate::options::Options;
-use crate::preprocess::{BUILT_IN, COMMAND_LINE, Record};
+use crate::preprocess::Record;
 use crate::sema::index::{Index, Reference, Referent};
-use crate::source::{File, FileId, FileProvider, FileRange, Span, without_dots};
+use crate::source::{File, FileId, FileProvider, FileRange, Span, Text, without_dots};
 
-/// All that is known of one unit.
-pub struct Analysis {
+pub struct SemanticModel {
     options: Arc<Options>,
     cx: Context,
     unit: TranslationUnit,
@@ -49,14 +57,7 @@ pub struct Analysis {
     record: Record,
 }
 
-/// What a compilation has noted for an editor.
-pub struct Notes {
-    options: Arc<Options>,
-    index: Index,
-    record: Record,
-}
-
-/// A front end that takes [`Notes`].
+/// A front end that keeps what a [`SemanticModel`] needs.
 pub fn front_end(settings: &Settings) -> FrontEnd {
     let mut front_end = FrontEnd::new(settings);
     front_end.preprocessor.keep_record();
@@ -64,29 +65,16 @@ pub fn front_end(settings: &Settings) -> FrontEnd {
     front_end
 }
 
-impl Notes {
-    /// Checks the rest of what a [`front_end`] has to read.
-    pub fn take(mut front_end: FrontEnd, settings: &Settings, files: &dyn FileProvider) -> (Checked, Self) {
-        while front_end.step(files) {}
-        let notes = Self {
-            options: settings.options.clone(),
-            index: front_end.checker.index().cloned().unwrap_or_default(),
-            record: front_end.preprocessor.record().cloned().unwrap_or_default(),
-        };
-        (front_end.check(files), notes)
-    }
-}
-
-/// Bytes of a file.
+/// A range of bytes in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub path: PathBuf,
     pub bytes: Range<usize>,
 }
 
-/// What kind of thing a name stands for.
+/// What a name denotes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum NameKind {
     Function,
     Parameter,
     Variable,
@@ -102,29 +90,39 @@ pub enum Role {
     Folder,
 }
 
-/// One file of an analysis.
-pub struct View<'a> {
-    analysis: &'a Analysis,
-    text: &'a [u8],
-    /// Each time that it was included.
+/// One file of a model.
+pub struct FileView<'a> {
+    model: &'a SemanticModel,
+    text: &'a Text,
+    /// One id for each time that the file was included.
     inclusions: Vec<FileId>,
 }
 
-impl Analysis {
-    pub fn new(Checked { log, unit }: Checked, Notes { options, index, record }: Notes) -> Self {
-        Self { options, cx: log.cx, unit, index, record }
+impl SemanticModel {
+    /// Reads the rest of the sources of a [`front_end`], and has `finish` complete the check.
+    pub fn new(
+        mut front_end: FrontEnd,
+        settings: &Settings,
+        files: &dyn FileProvider,
+        finish: impl FnOnce(FrontEnd) -> Checked,
+    ) -> Self {
+        while front_end.step(files) {}
+        let index = front_end.checker.index().cloned().unwrap_or_default();
+        let record = front_end.preprocessor.record().cloned().unwrap_or_default();
+        let Checked { log, unit } = finish(front_end);
+        Self { options: settings.options.clone(), cx: log.cx, unit, index, record }
     }
 
-    pub fn view<'a>(&'a self, source: &'a Source) -> View<'a> {
-        // Includers spell the way to a file as they like, so it is known by its name and text.
+    pub fn view<'a>(&'a self, source: &'a Source) -> FileView<'a> {
+        // Includers can spell its path in any way, so the file is identified by its name and text.
         let is_it = |file: &File| file.text == source.text && file.path.file_name() == source.path.file_name();
         let inclusions = self.cx.sources.files().filter(|(_, file)| is_it(file)).map(|(id, _)| id).collect();
-        View { analysis: self, text: &source.text, inclusions }
+        FileView { model: self, text: &source.text, inclusions }
     }
 
-    /// The inclusions of the files that exist.
+    /// Each inclusion of a whole file.
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.cx.sources.files().map(|(_, file)| file).filter(|file| is_real(file))
+        self.cx.sources.files().map(|(_, file)| file).filter(|file| is_file(&file.path) && file.embedding.is_none())
     }
 
     /// Where the token at `span` is written, which may be in a macro's body.
@@ -133,7 +131,7 @@ impl Analysis {
         sources.locate(sources.spelling(span.start).spanning(span.end.0.saturating_sub(span.start.0) as usize))
     }
 
-    /// Like [`Analysis::spelling`], unless `##` or a line splice put the name together.
+    /// Like [`SemanticModel::spelling`], unless `##` or a line splice put the name together.
     fn spelling_of(&self, reference: &Reference) -> Option<FileRange> {
         self.spelling(reference.span).filter(|range| self.bytes(range) == self.cx.names[reference.name].as_bytes())
     }
@@ -142,22 +140,33 @@ impl Analysis {
         &self.cx.sources[range.file].text[range.bytes.clone()]
     }
 
+    /// For a string in host code, the location is in the host file.
     fn location(&self, range: FileRange) -> Option<Location> {
+        let range = self.cx.sources.as_written(range);
         let file = &self.cx.sources[range.file];
-        is_real(file).then(|| Location { path: without_dots(&file.path), bytes: range.bytes })
+        is_file(&file.path).then(|| Location { path: without_dots(&file.path), bytes: range.bytes })
     }
 
-    fn role(&self, referent: Referent) -> Option<Role> {
+    /// The location that the user sees as `span`: for text from a macro's body, the macro's use.
+    fn locate(&self, span: Span) -> Option<Location> {
+        self.location(self.cx.sources.locate(span)?)
+    }
+
+    fn spelling_location(&self, span: Span) -> Option<Location> {
+        self.location(self.spelling(span)?)
+    }
+
+    fn kind(&self, referent: Referent) -> Option<NameKind> {
         Some(match referent {
-            Referent::Parameter(_) => Role::Parameter,
-            Referent::Local(_) | Referent::Global(_) | Referent::Invalid => Role::Variable,
-            Referent::Function(_) => Role::Function,
-            Referent::Typedef(_) => Role::Type,
-            Referent::Enumerator(..) => Role::Enumerator,
-            Referent::Tag(ty) if self.unit.types.record(ty).is_some() => Role::Struct,
-            Referent::Tag(_) => Role::Enum,
-            Referent::Member(_) | Referent::Components(_) => Role::Member,
-            Referent::Label => Role::Label,
+            Referent::Parameter(_) => NameKind::Parameter,
+            Referent::Local(_) | Referent::Global(_) | Referent::Invalid => NameKind::Variable,
+            Referent::Function(_) => NameKind::Function,
+            Referent::Typedef(_) => NameKind::Type,
+            Referent::Enumerator(..) => NameKind::Enumerator,
+            Referent::Tag(ty) if self.unit.types.record(ty).is_some() => NameKind::Struct,
+            Referent::Tag(_) => NameKind::Enum,
+            Referent::Member(_) | Referent::Components(_) => NameKind::Member,
+            Referent::Label => NameKind::Label,
             Referent::Undeclared => return None,
         })
     }
@@ -167,19 +176,19 @@ impl Analysis {
     }
 }
 
-impl<'a> View<'a> {
+impl<'a> FileView<'a> {
     fn own(&self, range: Option<FileRange>) -> Option<Range<usize>> {
         range.filter(|range| self.inclusions.contains(&range.file)).map(|range| range.bytes)
     }
 
     /// The bytes of this file that the user sees as `span`.
     fn locate(&self, span: Span) -> Option<Range<usize>> {
-        self.own(self.analysis.cx.sources.locate(span))
+        self.own(self.model.cx.sources.locate(span))
     }
 
-    /// Like [`View::locate`] for what no macro made, and quick to pass over other files.
+    /// Like [`FileView::locate`] for text that is not from a macro's body, and faster.
     fn written(&self, span: Span) -> Option<Range<usize>> {
-        let sources = &self.analysis.cx.sources;
+        let sources = &self.model.cx.sources;
         self.inclusions.iter().find_map(|&file| {
             let [start, end] =
                 [span.start, span.end].map(|pos| sources.current(pos).0.wrapping_sub(sources[file].start.0));
@@ -187,15 +196,16 @@ impl<'a> View<'a> {
         })
     }
 
-    /// The expressions of the function around `offset` with their bytes, each before those inside it.
+    /// The expressions of the function around `offset` with their bytes, outer ones first.
     fn expressions(&self, offset: usize) -> impl Iterator<Item = (&'a Body, ExprId, Range<usize>)> {
         let holds = move |body: &&Body| self.locate(body.span).is_some_and(|bytes| bytes.contains(&offset));
-        self.analysis.bodies().rev().filter(holds).flat_map(move |body| {
+        self.model.bodies().rev().filter(holds).flat_map(move |body| {
             body.exprs.iter().rev().filter_map(move |(id, expr)| Some((body, id, self.locate(expr.span)?)))
         })
     }
 }
 
-fn is_real(file: &File) -> bool {
-    *file.path != *BUILT_IN && *file.path != *COMMAND_LINE
+/// False for the texts that are named in angle brackets: the predefined macros, the `-D` options and preludes.
+pub fn is_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"<"))
 }

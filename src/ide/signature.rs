@@ -1,26 +1,27 @@
-//! How the function or macro around the cursor is called.
+//! The signatures of the function or macro whose call is around the cursor.
 
 use std::ops::Range;
 
+use super::catalog::{Catalog, distinct_signatures, summary};
 use super::cursor::OpenCall;
-use super::library::{Catalogue, distinct, summary};
-use super::tokens::squeeze;
-use super::{Cursor, View};
+use super::tokens::collapse_whitespace;
+use super::{Cursor, FileView, SemanticModel};
 use crate::builtins::{self, Entry, Overload};
 use crate::hir::FunctionFlags;
+use crate::preprocess::MacroDefinition;
 use crate::sema::index::Referent;
 use crate::types::{Kind, Opaque, Type, Types};
 
-const MOST: usize = 8;
+const MAX_SIGNATURES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
     pub label: String,
     /// Bytes of the label.
     pub parameters: Vec<Range<usize>>,
-    /// A built-in's, in Markdown.
+    /// What a built-in does, in Markdown.
     pub summary: Option<&'static str>,
-    /// The one above the declaration, as plain text.
+    /// The comment above the declaration, as plain text.
     pub comment: Option<String>,
 }
 
@@ -35,15 +36,19 @@ impl Signature {
         Self { label: label + ")", parameters, summary: None, comment: None }
     }
 
+    pub(super) fn is_variadic(&self) -> bool {
+        self.label.ends_with("...)")
+    }
+
     /// The parameter that takes the argument at `index`.
     pub fn parameter_for(&self, index: usize) -> Option<usize> {
         let last = self.parameters.len().checked_sub(1)?;
-        (index <= last || self.label.ends_with("...)")).then_some(index.min(last))
+        (index <= last || self.is_variadic()).then_some(index.min(last))
     }
 }
 
 /// The signatures that fit so far, and the index of the argument that is being written.
-pub fn signatures(probe: &View, cursor: &Cursor) -> Option<(Vec<Signature>, usize)> {
+pub fn signatures(probe: &FileView, cursor: &Cursor) -> Option<(Vec<Signature>, usize)> {
     let call = cursor.call.as_ref()?;
     let mut signatures =
         of_macro(probe, call).or_else(|| declared(probe, cursor, call)).unwrap_or_else(|| built_in(probe, call));
@@ -51,63 +56,79 @@ pub fn signatures(probe: &View, cursor: &Cursor) -> Option<(Vec<Signature>, usiz
     if index > 0 && signatures.iter().any(|signature| signature.parameter_for(index).is_some()) {
         signatures.retain(|signature| signature.parameter_for(index).is_some());
     }
-    signatures.truncate(MOST);
+    signatures.truncate(MAX_SIGNATURES);
     (!signatures.is_empty()).then_some((signatures, index))
 }
 
-fn of_macro(probe: &View, call: &OpenCall) -> Option<Vec<Signature>> {
-    let analysis = probe.analysis;
-    let name = analysis.cx.names.find(call.name.as_bytes());
-    let text = match analysis.record.definitions.iter().rfind(|definition| Some(definition.name) == name) {
-        Some(definition) => squeeze(&analysis.bytes(&analysis.spelling(definition.span)?)[call.name.len()..]),
-        None => analysis.options.predefined_macro(&call.name)?.into_owned(),
-    };
-    let is_function = analysis.record.definitions.iter().all(|it| Some(it.name) != name || it.is_function);
-    let (list, _) = text.strip_prefix('(').filter(|_| is_function)?.split_once(')')?;
-    Some(vec![Signature::new(&call.name, list.split_terminator(',').map(str::trim))])
+impl SemanticModel {
+    /// `None` for an object-like macro.
+    pub(super) fn macro_signature(&self, definition: &MacroDefinition) -> Option<Signature> {
+        let text = self.bytes(&self.spelling(definition.span).filter(|_| definition.is_function)?);
+        let head = text.split_inclusive(|&byte| byte == b')').next()?;
+        parse_macro_head(&collapse_whitespace(head))
+    }
 }
 
-fn declared(probe: &View, cursor: &Cursor, call: &OpenCall) -> Option<Vec<Signature>> {
-    let analysis = probe.analysis;
-    let name = analysis.cx.names.find(call.name.as_bytes())?;
+/// From a text that starts with `NAME(PARAMETERS)`.
+fn parse_macro_head(text: &str) -> Option<Signature> {
+    let (name, list) = text.split_once(')')?.0.split_once('(').filter(|(name, _)| !name.contains(' '))?;
+    Some(Signature::new(name, list.split_terminator(',').map(str::trim)))
+}
+
+fn of_macro(probe: &FileView, call: &OpenCall) -> Option<Vec<Signature>> {
+    let model = probe.model;
+    let name = model.cx.names.find(call.name.as_bytes());
+    Some(vec![match model.record.definitions.iter().rfind(|definition| Some(definition.name) == name) {
+        Some(definition) => model.macro_signature(definition)?,
+        None => parse_macro_head(&format!("{}{}", call.name, model.options.predefined_macro(&call.name)?))?,
+    }])
+}
+
+fn declared(probe: &FileView, cursor: &Cursor, call: &OpenCall) -> Option<Vec<Signature>> {
+    let model = probe.model;
+    let name = model.cx.names.find(call.name.as_bytes())?;
     let Referent::Function(id) = cursor.visible(probe, false).get(&name)?.referent else { return None };
-    let overloads = analysis.unit.functions.iter().filter(|&(other, function)| {
+    let overloads = model.unit.functions.iter().filter(|&(other, function)| {
         other == id || function.name == name && function.flags.contains(FunctionFlags::OVERLOADABLE)
     });
-    let described = |(id, function): (_, &crate::hir::Function)| Signature {
-        comment: analysis.comment(function.span),
-        ..analysis.signature(id)
+    let describe_intrinsic = |(id, function): (_, &crate::hir::Function)| Signature {
+        comment: model.comment(function.span),
+        ..model.signature(id)
     };
-    Some(overloads.map(described).collect())
+    Some(overloads.map(describe_intrinsic).collect())
 }
 
-fn built_in(probe: &View, call: &OpenCall) -> Vec<Signature> {
-    let mut catalogue = Catalogue::new(&probe.analysis.options);
-    let mut signatures = narrowed(probe, call, &mut catalogue).unwrap_or_else(|| catalogue.signatures(&call.name));
+fn built_in(probe: &FileView, call: &OpenCall) -> Vec<Signature> {
+    let mut catalog = Catalog::new(&probe.model.options);
+    let mut signatures = narrowed(probe, call, &mut catalog).unwrap_or_else(|| catalog.signatures(&call.name));
     signatures.iter_mut().for_each(|signature| signature.summary = summary(&call.name));
     signatures
 }
 
 /// The forms that take the arguments so far with the least conversion.
-fn narrowed(probe: &View, call: &OpenCall, catalogue: &mut Catalogue) -> Option<Vec<Signature>> {
+fn narrowed(probe: &FileView, call: &OpenCall, catalog: &mut Catalog) -> Option<Vec<Signature>> {
     let Entry::Function(function) = builtins::find(&call.name)? else { return None };
     let type_of = |argument: &Range<usize>| {
         let within = |bytes: &Range<usize>| argument.start <= bytes.start && bytes.end <= argument.end;
-        let mut inside = probe.expressions(argument.start).filter(|(.., bytes)| within(bytes));
-        inside.next().map_or(Type::ERROR, |(body, id, _)| body.exprs[id].ty)
+        let mut inside = probe.expressions(argument.start).filter(|(.., bytes)| within(bytes)).peekable();
+        let whole = inside.peek().map(|(.., bytes)| bytes.clone());
+        // The probe makes the argument an operand of a comma, which may wrap it in an error or a conversion to `void`.
+        let mut layers =
+            inside.filter(|(.., bytes)| Some(bytes) == whole.as_ref()).map(|(body, id, _)| body.exprs[id].ty);
+        layers.find(|&ty| !ty.is_error() && ty != Type::VOID).unwrap_or(Type::ERROR)
     };
-    let (arguments, types): (Vec<_>, _) = (call.arguments.iter().map(type_of).collect(), &probe.analysis.unit.types);
+    let (arguments, types): (Vec<_>, _) = (call.arguments.iter().map(type_of).collect(), &probe.model.unit.types);
     let mut costs = Vec::new();
-    for form in catalogue.forms(function) {
-        let overloads = catalogue.overloads(form);
+    for form in catalog.forms(function) {
+        let overloads = catalog.overloads(form);
         let total = |overload: &Overload| {
             let pairs = arguments.iter().zip(overload.parameters.get(..=arguments.len())?);
-            pairs.map(|(&argument, &parameter)| cost(types, argument, &catalogue.types, parameter)).sum::<Option<u32>>()
+            pairs.map(|(&argument, &parameter)| cost(types, argument, &catalog.types, parameter)).sum::<Option<u32>>()
         };
         costs.extend(overloads.iter().filter_map(total).min().map(|cost| (form, cost)));
     }
     let least = costs.iter().map(|&(_, cost)| cost).min()?;
-    Some(distinct(&call.name, costs.iter().filter(|&&(_, cost)| cost == least).map(|&(form, _)| form)))
+    Some(distinct_signatures(&call.name, costs.iter().filter(|&&(_, cost)| cost == least).map(|&(form, _)| form)))
 }
 
 /// Roughly how far an argument is from a parameter, each in its own table of types. `None` if it cannot be passed.

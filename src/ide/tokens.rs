@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use crate::context::Context;
 use crate::lex::{Lexer, TokenFlags, TokenKind};
-use crate::source::{Pos, Text};
+use crate::source::{SourceLoc, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
@@ -46,7 +46,7 @@ impl Token<'_> {
 
 pub fn tokens(text: &Text) -> Vec<Token<'_>> {
     let mut cx = Context::default();
-    let mut lexer = Lexer::new(text.clone(), Pos(0), &mut cx);
+    let mut lexer = Lexer::new(text.clone(), SourceLoc(0), &mut cx);
     let (mut tokens, mut directive) = (Vec::new(), None);
     loop {
         let token = lexer.next(&mut cx);
@@ -59,6 +59,20 @@ pub fn tokens(text: &Text) -> Vec<Token<'_>> {
         let (start, end) = (token.span.start.0 as usize, token.span.end.0 as usize);
         tokens.push(Token { kind: token.kind, start, text: &text[start..end], directive });
     }
+}
+
+/// Each run of comments: whatever lies between two tokens and starts with a slash.
+pub fn comments(text: &[u8], tokens: &[Token]) -> impl Iterator<Item = Range<usize>> {
+    let starts = [0].into_iter().chain(tokens.iter().map(Token::end));
+    starts.zip(tokens.iter().map(|token| token.start).chain([text.len()])).filter_map(|(start, end)| {
+        let run = text[start..end].trim_ascii_start();
+        run.starts_with(b"/").then(|| end - run.len()..end - run.len() + run.trim_ascii_end().len())
+    })
+}
+
+/// The index of the `#` of each directive.
+pub fn directives(tokens: &[Token]) -> impl Iterator<Item = usize> {
+    (0..tokens.len()).filter(|&index| tokens[index].directive == Some(index))
 }
 
 /// The tokens of the directive whose `#` is at `index`, after that `#`.
@@ -94,8 +108,12 @@ pub fn code<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     code
 }
 
+fn is_ascii_name_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$')
+}
+
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+    is_ascii_name_byte(&byte) || !byte.is_ascii()
 }
 
 /// The letters and digits on both sides of `offset`.
@@ -104,13 +122,22 @@ pub fn word_at(text: &[u8], offset: usize) -> Range<usize> {
     offset - before..offset + text[offset..].iter().take_while(|&&byte| is_name_byte(byte)).count()
 }
 
-/// Whether `name` stands in `text` as a whole word.
-pub fn spells(text: &[u8], name: &str) -> bool {
-    let is_break = |byte: Option<&u8>| byte.is_none_or(|&byte| !byte.is_ascii() || !is_name_byte(byte));
-    memmem::find_iter(text, name).any(|at| is_break(text[..at].last()) && is_break(text.get(at + name.len())))
+/// The offsets at which `name` occurs in `text` as a whole word.
+pub fn find_words(text: &[u8], name: &str) -> impl Iterator<Item = usize> {
+    let is_break = |byte: Option<&u8>| byte.is_none_or(|byte| !is_ascii_name_byte(byte));
+    memmem::find_iter(text, name).filter(move |&at| is_break(text[..at].last()) && is_break(text.get(at + name.len())))
+}
+
+pub fn contains_word(text: &[u8], name: &str) -> bool {
+    find_words(text, name).next().is_some()
+}
+
+/// The runs of ASCII letters, digits and underscores. If a text [contains](contains_word) a name, it has its words.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| !is_ascii_name_byte(byte)).filter(|word| !word.is_empty())
 }
 
 /// `text` on one line, with single spaces.
-pub fn squeeze(text: &[u8]) -> String {
+pub fn collapse_whitespace(text: &[u8]) -> String {
     String::from_utf8_lossy(text).split_whitespace().filter(|&word| word != "\\").collect::<Vec<_>>().join(" ")
 }

@@ -7,9 +7,8 @@ use gen_lsp_types::{CompletionItemKind, Documentation, MarkupContent, MarkupKind
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::actions::COMMANDS;
+use super::handlers::{TOKEN_MODIFIERS, TOKEN_TYPES, commands};
 use super::lines::Encoding;
-use super::requests::{TOKEN_MODIFIERS, TOKEN_TYPES};
 
 /// A client that lists no completion or symbol kinds knows those of the protocol's first version, numbered up to this.
 const LAST_ORIGINAL_KIND: u64 = 18;
@@ -21,6 +20,7 @@ pub struct Capabilities {
     pub apply_edit: bool,
     pub document_changes: bool,
     pub change_annotations: bool,
+    pub create_files: bool,
     pub watched_files_registration: bool,
     pub related_information: bool,
     pub unnecessary_tag: bool,
@@ -72,6 +72,7 @@ impl Capabilities {
             apply_edit: workspace["applyEdit"] == true,
             document_changes: edit["documentChanges"] == true,
             change_annotations: edit["documentChanges"] == true && edit["changeAnnotationSupport"].is_object(),
+            create_files: edit["documentChanges"] == true && lists(&edit["resourceOperations"], json!("create")),
             watched_files_registration: workspace["didChangeWatchedFiles"]["dynamicRegistration"] == true,
             related_information: diagnostics["relatedInformation"] == true,
             unnecessary_tag: lists(&diagnostics["tagSupport"]["valueSet"], json!(1)),
@@ -103,12 +104,17 @@ impl Capabilities {
         json!({
             "positionEncoding": if self.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": { "openClose": true, "change": 2 },
+            "callHierarchyProvider": true,
+            "documentLinkProvider": {},
+            "foldingRangeProvider": true,
+            "inlayHintProvider": true,
+            "typeDefinitionProvider": true,
             "codeActionProvider": true,
             "completionProvider": { "triggerCharacters": [".", ">", "#", "\"", "<", "/"] },
             "definitionProvider": true,
             "documentHighlightProvider": true,
             "documentSymbolProvider": true,
-            "executeCommandProvider": { "commands": COMMANDS },
+            "executeCommandProvider": { "commands": commands() },
             "hoverProvider": true,
             "referencesProvider": true,
             "renameProvider": if self.prepare_rename { json!({ "prepareProvider": true }) } else { json!(true) },

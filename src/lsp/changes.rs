@@ -4,9 +4,10 @@ use gen_lsp_types::{Position, TextDocumentContentChangeEvent as Change};
 use ropey::Rope;
 
 use super::lines::Encoding;
+use crate::source::Text;
 
 /// Each change refers to the text that the previous one left. A rope keeps its cost logarithmic in the text's length.
-pub fn apply(text: &str, changes: Vec<Change>, encoding: Encoding) -> String {
+pub fn apply(text: &Text, changes: Vec<Change>, encoding: Encoding) -> Text {
     let (mut replacement, mut edits) = (None, Vec::new());
     for change in changes {
         match change {
@@ -15,9 +16,9 @@ pub fn apply(text: &str, changes: Vec<Change>, encoding: Encoding) -> String {
         }
     }
     if edits.is_empty() {
-        return replacement.unwrap_or_else(|| text.to_owned());
+        return replacement.map_or_else(|| text.clone(), |text| text.into_bytes().into());
     }
-    let mut rope = Rope::from_str(replacement.as_deref().unwrap_or(text));
+    let mut rope = Rope::from_str(&replacement.map_or_else(|| String::from_utf8_lossy(text), Into::into));
     for edit in edits {
         let (start, end) = (edit.range.start.min(edit.range.end), edit.range.start.max(edit.range.end));
         let start = char_index(&mut rope, start, encoding);
@@ -25,7 +26,7 @@ pub fn apply(text: &str, changes: Vec<Change>, encoding: Encoding) -> String {
         rope.remove(start..end);
         rope.insert(start, &edit.text);
     }
-    rope.into()
+    String::from(rope).into_bytes().into()
 }
 
 /// A column past the end of its line means the end of that line.

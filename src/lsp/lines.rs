@@ -1,4 +1,4 @@
-//! Between byte offsets and the protocol's lines and columns.
+//! Converts between byte offsets and the protocol's lines and columns.
 
 use gen_lsp_types::{Position, Range};
 
@@ -63,13 +63,24 @@ impl Lines {
         line.start + before.map(|(bytes, _)| bytes).sum::<usize>()
     }
 
+    pub fn line_of(&self, offset: usize) -> u32 {
+        self.starts.partition_point(|&start| start <= offset).saturating_sub(1) as u32
+    }
+
+    pub fn columns(&self, bytes: std::ops::Range<usize>) -> u32 {
+        self.encoding.columns(&self.text[bytes])
+    }
+
     pub fn position(&self, offset: usize) -> Position {
-        let line = self.starts.partition_point(|&start| start <= offset).saturating_sub(1) as u32;
+        let line = self.line_of(offset);
         let bytes = self.line(line);
-        Position {
-            line,
-            character: self.encoding.columns(&self.text[bytes.start..offset.clamp(bytes.start, bytes.end)]),
-        }
+        Position { line, character: self.columns(bytes.start..offset.clamp(bytes.start, bytes.end)) }
+    }
+
+    /// The part of `bytes` on each line that has any, without line endings.
+    pub fn split(&self, bytes: std::ops::Range<usize>) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let lines = (self.line_of(bytes.start)..=self.line_of(bytes.end)).map(|line| self.line(line));
+        lines.map(move |line| line.start.max(bytes.start)..line.end.min(bytes.end)).filter(|part| !part.is_empty())
     }
 
     pub fn range(&self, bytes: &std::ops::Range<usize>) -> Range {

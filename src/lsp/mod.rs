@@ -1,50 +1,67 @@
 //! The language server.
 //!
-//! One thread reads messages into the `transport`'s inbox, and another does all the work. It takes the messages in
-//! order, and only when none waits does it check a document, one unit at a time. So edits that come faster than they
-//! can be checked are checked once, and a cancellation is seen before the request that it cancels.
+//! The main thread applies edits and answers the requests that typing waits for. Anything that can be slow runs on a
+//! worker, against an immutable [`Snapshot`] of the documents, and can be cancelled: one worker checks documents, one
+//! checks a header through its remaining includers, and one searches the project.
 //!
-//! `checking` keeps the units and analyses of the open documents, whose buffers `files` lays over the disk.
-//! `sweep` reads a fragment through the rest of its includers when there is nothing else to do.
-//! `diagnostics` publishes what is found, and `requests`, `navigation` and `actions` put questions to `ide`.
+//! | Module | Job |
+//! |---|---|
+//! | `transport`, `dispatch`, `capabilities` | Messages, their routing, and what the client supports. |
+//! | `documents`, `changes`, `lines`, `overlay` | The open documents, and the disk with them laid over it. |
+//! | `programs`, `region` | Which programs compile a file, and where its OpenCL C is. |
+//! | `check`, `diagnostics` | Checking documents, and publishing the findings. |
+//! | `invalidate` | What a change to a document or to the disk makes stale. |
+//! | `snapshot`, `search`, `handlers` | Semantic models, and the requests that query them. |
 
-mod actions;
 mod capabilities;
 mod changes;
-mod checking;
-mod client;
+mod check;
 mod diagnostics;
+mod dispatch;
 mod documents;
-mod files;
+mod handlers;
+mod invalidate;
 mod lines;
-mod navigation;
-mod requests;
-mod sweep;
+mod overlay;
+mod programs;
+mod region;
+mod search;
+mod snapshot;
 mod transport;
 mod uri;
+mod worker;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use lsp_server::{ErrorCode, Notification, Response, ResponseError};
 
-use self::checking::Checks;
-use self::client::Client;
-use self::documents::Document;
-use self::files::Files;
-use self::transport::{Transport, Waited};
+use self::check::{Check, CheckResult};
+use self::snapshot::Snapshot;
+use self::transport::PendingRequest;
+use self::worker::Worker;
 use crate::base::OrderedMap;
-use crate::driver::on_deep_stack;
-use crate::project::{self, is_config};
+use crate::driver::{Crash, on_deep_stack};
+use crate::project::{self, Overrides};
 use crate::source::FileProvider;
 
-/// How often an idle server looks whether the files that it has read have changed.
-const POLL: Duration = Duration::from_secs(1);
+/// How often an idle server looks for changes to the files that it has read.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 type Result<T> = std::result::Result<T, ResponseError>;
+
+/// What the main thread waits for.
+enum Event {
+    Request(PendingRequest),
+    Notification(Notification),
+    Response(Response),
+    Checked(CheckResult),
+    /// A change to these files has altered an include graph.
+    IncludesChanged(Vec<PathBuf>),
+    InputClosed,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -53,146 +70,72 @@ enum Phase {
     ShutDown,
 }
 
-struct Server<'a> {
+struct Server {
     phase: Phase,
-    transport: Transport,
-    client: Client,
-    files: Files<'a>,
-    /// The one that was changed last is last.
-    documents: OrderedMap<PathBuf, Document>,
-    checks: Checks,
+    /// The current state. A worker gets a clone.
+    state: Snapshot,
+    /// One for each open document.
+    checks: OrderedMap<PathBuf, Check>,
     published: diagnostics::Published,
-    outlines: navigation::Outlines,
+    events: Sender<Event>,
+    check_worker: Worker,
+    includer_worker: Worker,
+    search_worker: Worker,
 }
 
 /// Serves on standard input and output, and tells whether the client asked for a shutdown before it left.
-pub fn serve(overrides: project::Overrides, disk: &dyn FileProvider) -> bool {
+pub fn serve(overrides: Overrides, disk: Arc<dyn FileProvider + Send + Sync>) -> std::io::Result<bool> {
+    let (events, inbox) = channel();
+    transport::spawn_reader(events.clone())?;
     let mut server = Server {
         phase: Phase::Starting,
-        transport: Transport::stdio(),
-        client: Client::default(),
-        files: Files::new(disk),
-        documents: OrderedMap::default(),
-        checks: Checks::new(overrides, disk),
+        state: Snapshot::new(overrides, disk),
+        checks: OrderedMap::default(),
         published: Default::default(),
-        outlines: Default::default(),
+        events,
+        check_worker: Worker::spawn()?,
+        includer_worker: Worker::spawn()?,
+        search_worker: Worker::spawn()?,
     };
-    let mut last_look = Instant::now();
     loop {
-        let has_work = server.phase == Phase::Running && server.documents.values().any(Document::is_stale);
-        let unswept = server.unswept().filter(|_| server.phase == Phase::Running);
-        let outcome = match server.transport.wait(if has_work || unswept.is_some() { Duration::ZERO } else { POLL }) {
-            Waited::Closed => break,
-            Waited::Message(Message::Notification(notification)) if notification.method == "exit" => break,
-            Waited::Message(message) => server.guarded(|server| server.take(message)),
-            Waited::Nothing if has_work => server.guarded(Server::check_next),
-            Waited::Nothing => match unswept.filter(|_| last_look.elapsed() < POLL) {
-                Some(path) => server.guarded(|server| server.sweep(&path)),
-                None => {
-                    let outcome = server.guarded(Server::look_at_disk);
-                    last_look = Instant::now();
-                    outcome
-                }
-            },
+        let event = match inbox.recv_timeout(POLL_INTERVAL) {
+            Ok(Event::InputClosed) | Err(RecvTimeoutError::Disconnected) => break,
+            Ok(Event::Notification(notification)) if notification.method == "exit" => break,
+            event => event.ok(),
         };
-        if let Err(error) = outcome {
-            server.log(error.message);
+        if let Err(error) = catch_crash(|| server.handle(event)) {
+            transport::log_error(error.message);
         }
     }
-    server.phase == Phase::ShutDown
+    Ok(server.phase == Phase::ShutDown)
 }
 
-impl Server<'_> {
-    /// Turns a panic into an error.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        on_deep_stack(|| work(self)).map_err(|crash| error(ErrorCode::InternalError, crash))?
-    }
-
-    fn take(&mut self, message: Message) -> Result<()> {
-        match message {
-            Message::Request(request) => {
-                let id = request.id.clone();
-                let response_result = self.guarded(|server| server.answer(request));
-                self.transport.send(Response { id, response_result });
-                Ok(())
+impl Server {
+    /// `None` means that the server has been idle for the [`POLL_INTERVAL`].
+    fn handle(&mut self, event: Option<Event>) -> Result<()> {
+        match event {
+            Some(Event::Request(request)) => self.dispatch_request(request),
+            _ if self.phase != Phase::Running => {}
+            Some(Event::Notification(notification)) => self.dispatch_notification(notification)?,
+            Some(Event::Response(response)) => self.apply_user_choice(response),
+            Some(Event::Checked(result)) => self.finish_check(result),
+            Some(Event::IncludesChanged(paths)) => {
+                self.find_programs_again(|path, _| !paths.iter().any(|changed| changed == path))
             }
-            Message::Notification(notification) if self.phase == Phase::Running => self.heed(notification),
-            Message::Notification(_) => Ok(()),
-            Message::Response(response) => {
-                self.take_choice(response);
-                Ok(())
-            }
-        }
-    }
-
-    fn answer(&mut self, Request { id, method, params }: Request) -> Result<Value> {
-        self.transport.begin(id)?;
-        match (self.phase, method.as_str()) {
-            (Phase::Starting, "initialize") => Ok(self.initialize(&params)),
-            (Phase::Starting, _) => Err(error(ErrorCode::ServerNotInitialized, "`initialize` must come first")),
-            (Phase::ShutDown, _) => Err(error(ErrorCode::InvalidRequest, "the server has shut down")),
-            (_, "initialize") => Err(error(ErrorCode::InvalidRequest, "the server is already initialised")),
-            (_, "shutdown") => {
-                self.phase = Phase::ShutDown;
-                Ok(Value::Null)
-            }
-            _ if Self::is_about_config(&params) => Ok(Value::Null),
-            (_, "textDocument/codeAction") => self.call(Self::code_actions, params),
-            (_, "textDocument/completion") => self.call(Self::completion, params),
-            (_, "textDocument/definition") => self.call(Self::definition, params),
-            (_, "textDocument/documentHighlight") => self.call(Self::document_highlights, params),
-            (_, "textDocument/documentSymbol") => self.call(Self::document_symbols, params),
-            (_, "textDocument/hover") => self.call(Self::hover, params),
-            (_, "textDocument/prepareRename") => self.call(Self::prepare_rename, params),
-            (_, "textDocument/references") => self.call(Self::references, params),
-            (_, "textDocument/rename") => self.call(Self::rename, params),
-            (_, "textDocument/semanticTokens/full") => self.call(Self::semantic_tokens, params),
-            (_, "textDocument/signatureHelp") => self.call(Self::signature_help, params),
-            (_, "workspace/executeCommand") => self.call(Self::execute_command, params),
-            (_, "workspace/symbol") => self.call(Self::workspace_symbols, params),
-            (_, "clspir/choices") => self.call(Self::all_choices, params),
-            (_, "clspir/status") => self.call(Self::status, params),
-            _ => Err(error(ErrorCode::MethodNotFound, format!("unknown method `{method}`"))),
-        }
-    }
-
-    /// A config is open only for its text and its diagnostics.
-    fn is_about_config(params: &Value) -> bool {
-        params["textDocument"]["uri"].as_str().and_then(uri::to_path).is_some_and(|path| is_config(&path))
-    }
-
-    fn heed(&mut self, Notification { method, params }: Notification) -> Result<()> {
-        match method.as_str() {
-            "initialized" => self.register_watchers(),
-            "textDocument/didOpen" => self.open(parse(params)?),
-            "textDocument/didChange" => self.change(parse(params)?)?,
-            "textDocument/didClose" => self.close(parse(params)?)?,
-            "workspace/didChangeConfiguration" => self.configure(&params["settings"]["clspir"]),
-            "workspace/didChangeWatchedFiles" => self.start_afresh(),
-            "workspace/didChangeWorkspaceFolders" => {
-                self.client.change_folders(&params["event"]);
-                self.start_afresh();
-            }
-            _ => {}
+            Some(Event::InputClosed) | None => self.poll_disk(),
         }
         Ok(())
     }
-
-    fn call<P: DeserializeOwned, R: Serialize>(
-        &mut self,
-        handler: fn(&mut Self, P) -> Result<R>,
-        params: Value,
-    ) -> Result<Value> {
-        serde_json::to_value(handler(self, parse(params)?)?).map_err(|fault| error(ErrorCode::InternalError, fault))
-    }
-
-    fn log(&self, message: String) {
-        self.transport.notify("window/logMessage", serde_json::json!({ "type": 1, "message": message }));
-    }
 }
 
-fn parse<P: DeserializeOwned>(params: Value) -> Result<P> {
-    serde_json::from_value(params).map_err(|fault| error(ErrorCode::InvalidParams, fault))
+/// Runs `work` on a stack that is deep enough to compile, and turns a panic into an error.
+fn catch_crash<T, E: From<Crash>>(work: impl FnOnce() -> std::result::Result<T, E>) -> std::result::Result<T, E> {
+    on_deep_stack(work)?
+}
+
+/// The mutexes here guard caches, which a panic cannot leave invalid.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn error(code: ErrorCode, message: impl ToString) -> ResponseError {
@@ -200,7 +143,13 @@ fn error(code: ErrorCode, message: impl ToString) -> ResponseError {
 }
 
 impl From<project::Error> for ResponseError {
-    fn from(fault: project::Error) -> Self {
-        error(ErrorCode::RequestFailed, fault)
+    fn from(cause: project::Error) -> Self {
+        error(ErrorCode::RequestFailed, cause)
+    }
+}
+
+impl From<Crash> for ResponseError {
+    fn from(crash: Crash) -> Self {
+        error(ErrorCode::InternalError, crash)
     }
 }

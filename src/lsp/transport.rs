@@ -2,92 +2,90 @@
 //!
 //! Frames are read here and not by `lsp-server`, whose reader ends at the first malformed one.
 
-use std::collections::VecDeque;
+use std::collections::HashMap;
 use std::io::{self, BufRead, Read, Write};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::Sender;
+use std::thread;
 
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
+use gen_lsp_types::MessageType;
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Result, error};
+use super::worker::CancellationToken;
+use super::{Event, Result, error};
 
-const LARGEST_MESSAGE: u64 = 1 << 29;
-const LONGEST_HEADER: u64 = 1 << 12;
+const MAX_MESSAGE_SIZE: u64 = 1 << 29;
+const MAX_HEADER_SIZE: u64 = 1 << 12;
 
-pub struct Transport {
-    incoming: Receiver<Message>,
-    /// What has been looked at for cancellations, and not yet taken.
-    inbox: VecDeque<Message>,
-    /// The request that is being answered.
-    current: Option<RequestId>,
-    requests_sent: u64,
+/// A request of the client's that awaits its response.
+pub struct PendingRequest {
+    id: RequestId,
+    pub method: String,
+    pub params: Value,
+    pub cancellation: CancellationToken,
 }
 
-pub enum Waited {
-    Message(Message),
-    Nothing,
-    Closed,
+impl PendingRequest {
+    pub fn respond(&self, response_result: Result<Value>) {
+        send(Response { id: self.id.clone(), response_result });
+    }
 }
 
-impl Transport {
-    pub fn stdio() -> Self {
-        let (sender, incoming) = channel();
-        std::thread::spawn(move || {
-            let mut input = io::stdin().lock();
-            while let Ok(Some(body)) = read_frame(&mut input) {
-                match decode(&body) {
-                    Ok(message) => _ = sender.send(message),
-                    Err(reply) => write(&reply),
+/// Reads standard input on a thread of its own, which also handles cancellations, so that none waits behind other work.
+pub fn spawn_reader(events: Sender<Event>) -> io::Result<()> {
+    let read = move || {
+        let (mut input, mut tokens) = (io::stdin().lock(), HashMap::<RequestId, CancellationToken>::new());
+        while let Ok(Some(body)) = read_frame(&mut input) {
+            match decode(&body) {
+                Ok(Message::Request(Request { id, method, params })) => {
+                    if tokens.len() == tokens.capacity() {
+                        tokens.retain(|_, token| token.is_in_use());
+                    }
+                    let cancellation = CancellationToken::default();
+                    tokens.insert(id.clone(), cancellation.clone());
+                    _ = events.send(Event::Request(PendingRequest { id, method, params, cancellation }));
                 }
+                Ok(Message::Notification(mut notification)) if notification.method == "$/cancelRequest" => {
+                    let id = notification.params.get_mut("id").and_then(|id| serde_json::from_value(id.take()).ok());
+                    id.and_then(|id: RequestId| tokens.get(&id)).inspect(|token| token.cancel());
+                }
+                Ok(Message::Notification(notification)) => _ = events.send(Event::Notification(notification)),
+                Ok(Message::Response(response)) => _ = events.send(Event::Response(response)),
+                Err(reply) => write(&reply),
             }
-        });
-        Self { incoming, inbox: VecDeque::new(), current: None, requests_sent: 0 }
-    }
-
-    pub fn wait(&mut self, patience: Duration) -> Waited {
-        match self.inbox.pop_front().map_or_else(|| self.incoming.recv_timeout(patience), Ok) {
-            Ok(message) => Waited::Message(message),
-            Err(RecvTimeoutError::Timeout) => Waited::Nothing,
-            Err(RecvTimeoutError::Disconnected) => Waited::Closed,
         }
-    }
+        _ = events.send(Event::InputClosed);
+    };
+    thread::Builder::new().spawn(read).map(drop)
+}
 
-    pub fn has_message(&mut self) -> bool {
-        self.inbox.extend(self.incoming.try_iter());
-        !self.inbox.is_empty()
-    }
+fn send(message: impl Into<Message>) {
+    // A client that has gone also closes the input, which ends the server.
+    _ = message.into().write(&mut io::BufWriter::new(io::stdout().lock()));
+}
 
-    pub fn begin(&mut self, id: RequestId) -> Result<()> {
-        self.current = Some(id);
-        self.go_on()
-    }
+pub fn notify(method: &str, params: impl Serialize) {
+    send(Notification::new(method.to_owned(), params));
+}
 
-    /// Fails if the client has cancelled the current request.
-    pub fn go_on(&mut self) -> Result<()> {
-        if !self.has_message() {
-            return Ok(());
-        }
-        let id = json!(self.current);
-        let cancels = |message: &Message| matches!(message, Message::Notification(it) if it.method == "$/cancelRequest" && it.params["id"] == id);
-        if self.inbox.iter().any(cancels) { Err(error(ErrorCode::RequestCanceled, "cancelled")) } else { Ok(()) }
-    }
+/// Sends a request whose response has this [`topic`].
+pub fn request(topic: &str, method: &str, params: Value) {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    send(Request::new(format!("{topic} {}", COUNT.fetch_add(1, Ordering::Relaxed)).into(), method.to_owned(), params));
+}
 
-    pub fn send(&self, message: impl Into<Message>) {
-        // A client that has gone also closes the input, which ends the server.
-        _ = message.into().write(&mut io::BufWriter::new(io::stdout().lock()));
-    }
+pub fn topic(id: &RequestId) -> String {
+    json!(id).as_str().and_then(|id| id.split(' ').next()).unwrap_or_default().to_owned()
+}
 
-    pub fn notify(&self, method: &str, params: impl Serialize) {
-        self.send(Notification::new(method.to_owned(), params));
-    }
+pub fn log_error(message: impl ToString) {
+    notify("window/logMessage", json!({ "type": MessageType::Error, "message": message.to_string() }));
+}
 
-    /// The id starts with `topic` and a space, by which the response is known.
-    pub fn ask(&mut self, topic: &str, method: &str, params: Value) {
-        self.requests_sent += 1;
-        self.send(Request::new(format!("{topic} {}", self.requests_sent).into(), method.to_owned(), params));
-    }
+pub fn show_warning(message: String) {
+    notify("window/showMessage", json!({ "type": MessageType::Warning, "message": message }));
 }
 
 /// The body of the next frame; empty if it has no usable length, and absent at the end of the input.
@@ -95,7 +93,7 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     let (mut length, mut has_header) = (None, false);
     loop {
         let mut line = Vec::new();
-        if input.by_ref().take(LONGEST_HEADER).read_until(b'\n', &mut line)? == 0 {
+        if input.by_ref().take(MAX_HEADER_SIZE).read_until(b'\n', &mut line)? == 0 {
             return Ok(None);
         }
         let line = String::from_utf8_lossy(line.trim_ascii()).to_ascii_lowercase();
@@ -105,7 +103,7 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
         has_header |= !line.is_empty();
         // After a frame with a wrong length, the next header follows the rest of its body on one line.
         if let Some((_, number)) = line.rsplit_once("content-length:") {
-            length = number.trim().parse().ok().filter(|&length| length <= LARGEST_MESSAGE);
+            length = number.trim().parse().ok().filter(|&length| length <= MAX_MESSAGE_SIZE);
         }
     }
     let mut body = Vec::new();
@@ -113,12 +111,12 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(body))
 }
 
-/// The message, or the reply that it deserves.
+/// The message, or else the error response.
 fn decode(body: &[u8]) -> std::result::Result<Message, Value> {
     let reply =
         |id: &Value, code, message: String| json!({ "jsonrpc": "2.0", "id": id, "error": error(code, message) });
     let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_slice(&with_valid_unicode(body)));
-    let mut value: Value = parsed.map_err(|fault| reply(&Value::Null, ErrorCode::ParseError, fault.to_string()))?;
+    let mut value: Value = parsed.map_err(|cause| reply(&Value::Null, ErrorCode::ParseError, cause.to_string()))?;
     let params = value.get_mut("params").map(Value::take).unwrap_or_default();
     let id = value.get("id").filter(|id| id.is_string() || id.is_number()).cloned();
     match (serde_json::from_value(value), &id) {

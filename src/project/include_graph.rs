@@ -5,12 +5,15 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::walk::{Walk, has_extension};
 use super::{Error, Program, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::{self, Listing};
+use crate::host::{Language, may_hold_kernels};
 use crate::lex;
-use crate::source::FileProvider;
+use crate::source::{FileKind, FileProvider};
 
 /// The sources of a folder, and the files that their directives name.
 #[derive(Debug, Default)]
@@ -20,6 +23,8 @@ pub struct IncludeGraph {
     source_count: usize,
     /// For the name of a file, the indices of the paths that mention it.
     mentions: OrderedMap<String, Vec<usize>>,
+    /// The search of the folder that it was made from.
+    pub walk: Arc<Walk>,
 }
 
 /// For each source that has been preprocessed, its programs with the identities of the files that each includes.
@@ -29,7 +34,7 @@ pub struct IncludeCache(OrderedMap<PathBuf, Vec<(Program, OrderedSet<PathBuf>)>>
 impl IncludeGraph {
     pub fn new(workspace: &mut Workspace, folder: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
         let walk = workspace.walk(folder, files)?;
-        Ok(Self::of(walk.sources.iter().cloned(), &walk.files, files))
+        Ok(Self { walk: walk.clone(), ..Self::of(walk.sources.iter().cloned(), &walk.files, files) })
     }
 
     /// The graph of `sources`, whose directives may name any of `all`.
@@ -53,7 +58,44 @@ impl IncludeGraph {
                 }
             }
         }
-        Self { paths, source_count, mentions }
+        Self { paths, source_count, mentions, walk: Arc::default() }
+    }
+
+    /// Whether the graph may be different now that `path` has been changed, created or deleted.
+    pub fn is_outdated_by(&self, path: &Path, files: &dyn FileProvider) -> bool {
+        if let Some(index) = self.paths.get_index_of(path) {
+            let Ok(text) = files.read(path) else { return true };
+            let directives: Vec<_> = lex::directives(&text).collect();
+            let new: OrderedSet<_> = directives.iter().flat_map(|(_, directive)| mentioned_names(directive)).collect();
+            let old = self.mentions.iter().filter(|(_, mentioners)| mentioners.binary_search(&index).is_ok());
+            return new != old.map(|(name, _)| name.as_str()).collect::<OrderedSet<_>>();
+        }
+        if self.walk.skipped.iter().any(|(skipped, _)| path.starts_with(skipped)) {
+            return false;
+        }
+        let is_like_source = || match Language::of(path) {
+            Some(_) => files.read(path).is_ok_and(|text| may_hold_kernels(&text)),
+            None => has_extension(path, &["cl"]) || self.sources().any(|source| source.extension() == path.extension()),
+        };
+        match files.metadata(path).map(|metadata| metadata.kind) {
+            Ok(FileKind::Folder) => !self.walk.files.iter().any(|file| file.starts_with(path)),
+            Ok(_) => path.ends_with(".gitignore") || self.is_mentioned(path) || is_like_source(),
+            Err(_) => path.ends_with(".gitignore") || self.files().any(|file| file.starts_with(path)),
+        }
+    }
+
+    /// The `.cl` files that the configs exclude. This searches the excluded folders, as far as they can be listed.
+    pub fn excluded_sources(&self, files: &dyn FileProvider) -> Vec<PathBuf> {
+        let mut found: Vec<_> = self.walk.files.iter().filter(|&path| !self.paths.contains(path)).cloned().collect();
+        let mut folders = self.walk.excluded_folders.clone();
+        while let Some(folder) = folders.pop() {
+            for (name, kind) in files.list(&folder).unwrap_or_default() {
+                if kind == FileKind::Folder { &mut folders } else { &mut found }.push(folder.join(name));
+            }
+        }
+        found.retain(|path| has_extension(path, &["cl"]));
+        found.sort();
+        found
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {

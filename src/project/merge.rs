@@ -72,9 +72,10 @@ pub struct Merger {
 
 impl Merger {
     /// Programs with the same sources must come together.
-    pub fn add(&mut self, program: &Program, checked: &Checked, files: &dyn FileProvider) {
+    pub fn add(&mut self, program: &Program, checked: &Checked, other_logs: &[BuildLog], files: &dyn FileProvider) {
         let compilation = Compilation { job: self.jobs.len(), is_partial: false };
         self.results.add(compilation, program, &checked.log, Some(&checked.unit), files);
+        other_logs.iter().for_each(|log| self.results.add_log(self.jobs.len(), log, files));
         let next_group = |last: &Job| last.group + usize::from(!Arc::ptr_eq(&last.program.sources, &program.sources));
         let group = self.jobs.last().map_or(0, next_group);
         self.jobs.push(Job { program: program.clone(), reason: Reason::Named, group });

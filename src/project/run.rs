@@ -89,7 +89,17 @@ pub type Stage<'a, T> = &'a (dyn Fn(&Task) -> Result<Finished<T>, Error> + Sync)
 /// Hears how many programs are done, and of how many.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    /// Reads the program's files. Its fixes are not verified.
+    pub fn new(
+        program: &'a Program,
+        files: &'a dyn FileProvider,
+        preambles: Option<&'a Preambles>,
+    ) -> Result<Self, Error> {
+        let Texts { sources, open_string } = program.texts(files)?;
+        Ok(Self { program, sources, open_string, files, preambles, verifies_fixes: false })
+    }
+
     pub fn front_end(&self) -> FrontEnd {
         let settings = &self.program.settings;
         let mut front_end = match self.preambles {
@@ -222,18 +232,9 @@ impl<T: Send> Run<'_, T> {
         parallel::for_each(&order, |job| {
             let program = &jobs[job].program;
             let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
-            let finished = program.texts(*files).and_then(|Texts { sources, open_string }| {
-                driver::on_deep_stack(|| {
-                    stage(&Task {
-                        program,
-                        sources,
-                        open_string,
-                        files: *files,
-                        preambles,
-                        verifies_fixes: *verifies_fixes,
-                    })
-                })?
-            });
+            let task =
+                Task::new(program, *files, preambles).map(|task| Task { verifies_fixes: *verifies_fixes, ..task });
+            let finished = task.and_then(|task| driver::on_deep_stack(|| stage(&task))?);
             let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             match finished {
                 Ok(Finished { log, unit, other_logs, is_partial, product }) => {

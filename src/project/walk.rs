@@ -20,6 +20,8 @@ pub struct Walk {
     pub files: Vec<PathBuf>,
     /// The hidden, ignored and excluded files and folders, each with whether it is a folder.
     pub skipped: Vec<(PathBuf, bool)>,
+    /// Those of the skipped folders that a config excludes.
+    pub excluded_folders: Vec<PathBuf>,
     /// The symbolic links that may stand for a folder of sources, which is not searched.
     pub unfollowed_links: Vec<PathBuf>,
     /// The projects whose config is in the folder or below it.
@@ -108,6 +110,7 @@ impl Workspace {
                     walk.files.push(path);
                 }
                 _ if is_excluded || !is_folder && self.is_excluded(&filters.projects, &path, true) => {
+                    walk.excluded_folders.push(path.clone());
                     walk.skipped.push((path, true));
                 }
                 _ if is_folder => self.visit(&path, &real, filters.clone(), walk, files)?,

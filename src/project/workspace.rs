@@ -150,6 +150,12 @@ impl Workspace {
         Ok(self.within(&project, file).is_some_and(|inner| project.config.fragments.matches(&inner)))
     }
 
+    /// Whether an entry of the config names `file`.
+    pub fn is_program_member(&mut self, file: &Path, files: &dyn FileProvider) -> Result<bool, Error> {
+        let project = self.project(file, files)?;
+        Ok(self.within(&project, file).is_some_and(|inner| project.config.entries_naming(&inner).next().is_some()))
+    }
+
     pub(super) fn settings(&mut self, request: Request, files: &dyn FileProvider) -> Result<Settings, OptionError> {
         if let Some(known) = self.settings.get(&request) {
             return Ok(known.clone());

@@ -105,3 +105,21 @@ fn signatures_are_generic_and_narrow_as_arguments_come() {
     assert!(help("read_imagef(image, sampler, ‸").0.split("; ").all(|label| label.contains("image3d_t")));
     assert!(editor.ask("void f(void) { clamp(1, 2, 3); ‸", "signatureHelp").is_null());
 }
+
+#[test]
+fn a_call_completes_as_a_snippet() {
+    let capabilities = json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } } });
+    let mut editor = Editor::with_capabilities(&[], capabilities);
+    for (code, inserted) in [
+        ("void f(void) { twic‸", "twice(${1:int n})"),
+        ("void f(void) { PIC‸", "PICK(${1:type}, ${2:a}, ${3:b})"),
+        ("void f(void) { get_work_di‸", "get_work_dim()"),
+        ("void f(void) { printf‸", "printf(${1:})"),
+        ("void f(void) { twic‸ (1); }", "twice"),
+        ("int twic‸", "twice"),
+    ] {
+        let found = editor.ask(&format!("{SHAPES}int twice(int n) {{ return 2 * n; }}\n{code}"), "completion");
+        assert_eq!(found["items"][0]["textEdit"]["newText"], inserted);
+    }
+    assert_eq!(Editor::new(&[]).ask("void f(void) { clam‸", "completion")["items"][0]["textEdit"]["newText"], "clamp");
+}

@@ -132,19 +132,9 @@ fn a_quick_fix_corrects_the_text() {
 
 #[test]
 fn names_are_classed_and_inactive_branches_dimmed() {
-    let mut editor = Editor::launch(&[]);
-    let started = editor.request("initialize", json!({})).unwrap();
-    let types = &started["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
     let text = "#define N 2\n#if N > 2\nold text\n#endif\nint f(uint2 v) { return abs(v.x) + N; }";
-    let tokens = editor.ask(&format!("‸{text}"), "semanticTokens/full");
-    let (mut line, mut column) = (0, 0);
-    let describe = |token: &[Value]| {
-        let [down, along, length, kind, _] = std::array::from_fn(|index| token[index].as_u64().unwrap() as usize);
-        (line, column) = (line + down, if down == 0 { column + along } else { along });
-        format!("{} {}", &text.lines().nth(line).unwrap()[column..][..length], types[kind].as_str().unwrap())
-    };
     assert_eq!(
-        list(&tokens["data"]).chunks(5).map(describe).collect::<Vec<_>>().join(", "),
+        Editor::new(&[]).tokens("a.cl", text),
         "N macro, N macro, old text comment, f function, uint2 type, v parameter, abs function, v parameter, x property, N macro"
     );
 }
@@ -191,4 +181,25 @@ fn a_misspelled_device_is_reported() {
     editor.set("a.cl", "kernel void k(void) {}");
     let message = editor.diagnostics("a.cl")[0]["message"].to_string();
     assert!(message.contains("`nvida`") && message.contains("nvidia"), "{message}");
+}
+
+#[test]
+fn the_user_switches_among_the_programs_of_a_file() {
+    let program =
+        |name, ty| format!("[[programs]]\nname = \"{name}\"\nfiles = \"a.cl\"\nprelude = \"typedef {ty} real;\"\n");
+    let mut config: String = ["p0", "p1", "p2"].map(|name| program(name, "float")).concat();
+    config += &(program("vector", "float2") + "variants = { on = \"-DON\", off = \"\" }");
+    let mut editor = Editor::new(&[("clspir.toml", &config), ("a.cl", "")]);
+    editor.set("a.cl", "#ifdef ON\nfloat f(real x) { return x; }\n#endif");
+    assert!(editor.diagnostics("a.cl").is_empty());
+    assert_eq!(editor.next_diagnostics("a.cl").len(), 1, "the second pass covers the fourth program");
+    let choices = editor.request("clspir/choices", json!({ "command": "clspir.selectProgram" })).unwrap();
+    assert_eq!(choices, json!(["p0", "p1", "p2", "vector", "(as configured)"]));
+    for (command, name, errors) in [("Program", "vector", 1), ("Variant", "off", 0)] {
+        let params = json!({ "command": format!("clspir.select{command}"), "arguments": [name] });
+        editor.write(&frame(&json!({ "id": 0, "method": "workspace/executeCommand", "params": params }).to_string()));
+        assert_eq!(editor.next_diagnostics("a.cl").len(), errors);
+    }
+    let status = editor.request("clspir/status", json!({ "uri": editor.uri("a.cl") })).unwrap();
+    assert_eq!([&status["program"], &status["variant"]], ["vector", "off"]);
 }

@@ -2,10 +2,14 @@
 
 mod capabilities;
 mod completion;
+mod config;
 mod diagnostics;
+mod hosts;
 mod navigation;
 mod protocol;
 mod random;
+mod rename;
+mod structure;
 
 use std::collections::HashMap;
 use std::fs;
@@ -28,9 +32,13 @@ struct Editor {
     server: Child,
     incoming: Receiver<Value>,
     count: i64,
+    /// The server's.
+    capabilities: Value,
     /// The latest `publishDiagnostics` for each URI.
     published: HashMap<String, Value>,
     versions: HashMap<String, i64>,
+    /// The text of each `window/showMessage` so far.
+    warnings: Vec<String>,
 }
 
 impl Editor {
@@ -50,14 +58,24 @@ impl Editor {
                 header.clear();
             }
         });
-        let editor = Self { folder, server, incoming, count: 0, published: HashMap::new(), versions: HashMap::new() };
+        let editor = Self {
+            folder,
+            server,
+            incoming,
+            count: 0,
+            capabilities: Value::Null,
+            published: HashMap::new(),
+            versions: HashMap::new(),
+            warnings: Vec::new(),
+        };
         files.iter().for_each(|(name, text)| editor.save(name, text));
         editor
     }
 
     fn with_capabilities(files: &[(&str, &str)], capabilities: Value) -> Self {
         let mut editor = Self::launch(files);
-        editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities })).unwrap();
+        let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities });
+        editor.capabilities = editor.request("initialize", params).unwrap()["capabilities"].take();
         editor.notify("initialized", json!({}));
         editor
     }
@@ -100,6 +118,9 @@ impl Editor {
             if message["method"] == "textDocument/publishDiagnostics" {
                 self.published.insert(message["params"]["uri"].as_str().unwrap().into(), message["params"].clone());
             }
+            if message["method"] == "window/showMessage" {
+                self.warnings.push(message["params"]["message"].as_str().unwrap().into());
+            }
             if is_wanted(&message) {
                 return message;
             }
@@ -121,7 +142,13 @@ impl Editor {
             return self.change(name, json!([{ "text": text }]));
         }
         self.versions.insert(uri.clone(), 1);
-        let document = json!({ "uri": uri, "version": 1, "languageId": "opencl", "text": text });
+        let language = match name.rsplit('.').next().unwrap() {
+            "py" => "python",
+            "rs" => "rust",
+            host @ ("c" | "cpp" | "toml") => host,
+            _ => "opencl",
+        };
+        let document = json!({ "uri": uri, "version": 1, "languageId": language, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }));
     }
 
@@ -159,6 +186,19 @@ impl Editor {
 
     fn ask(&mut self, text: &str, method: &str) -> Value {
         self.ask_with("a.cl", text, method, json!({})).unwrap()
+    }
+
+    /// Each semantic token of a text as `TEXT TYPE`.
+    fn tokens(&mut self, name: &str, text: &str) -> String {
+        let tokens = self.ask_with(name, &format!("{CURSOR}{text}"), "semanticTokens/full", json!({})).unwrap();
+        let (types, mut line, mut column) =
+            (&self.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"], 0, 0);
+        let describe = |token: &[Value]| {
+            let [down, along, length, kind, _] = std::array::from_fn(|index| token[index].as_u64().unwrap() as usize);
+            (line, column) = (line + down, if down == 0 { column + along } else { along });
+            format!("{} {}", &text.lines().nth(line).unwrap()[column..][..length], types[kind].as_str().unwrap())
+        };
+        list(&tokens["data"]).chunks(5).map(describe).collect::<Vec<_>>().join(", ")
     }
 
     /// The code actions for a line, counted from 0.
@@ -212,7 +252,7 @@ fn position(before: &str, is_utf8: bool) -> Value {
 /// `text` after `edits`, whose positions count UTF-16.
 fn apply(text: &str, edits: &Value) -> String {
     let offset = |wanted: &Value| {
-        (0..=text.len()).find(|&at| text.get(..at).is_some_and(|before| position(before, false) == *wanted))
+        (0..=text.len()).rfind(|&at| text.get(..at).is_some_and(|before| position(before, false) == *wanted))
     };
     let mut edits: Vec<_> = list(edits)
         .iter()

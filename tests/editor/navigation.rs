@@ -1,7 +1,7 @@
 use super::*;
 
-const HEADER: &str = "typedef struct { int x; } Point;\nint norm(Point p);\n";
-const LIBRARY: &str = "#include \"h.h\"\nint norm(Point p) { return p.x; }\n";
+pub const HEADER: &str = "typedef struct { int x; } Point;\nint norm(Point p);\n";
+pub const LIBRARY: &str = "#include \"h.h\"\nint norm(Point p) { return p.x; }\n";
 
 #[test]
 fn hover_tells_types_layouts_values_and_expansions() {
@@ -28,7 +28,7 @@ fn hover_tells_types_layouts_values_and_expansions() {
             "float4 f(float4 v) { return ‸clamp(v, 0.0f, 1.0f); }",
             &["float4 clamp(float4 x, float minval, float maxval)", "nearer bound"],
         ),
-        ("double f(double x) { return ‸sin(x); }", &["double sin(double x)", "Needs `cl_khr_fp64`"]),
+        ("double f(double x) { return ‸sin(x); }", &["double sin(double x)", "Requires `cl_khr_fp64`"]),
         ("void f(void) { ‸work_group_barrier(0); }", &["Not available here", "2.0"]),
         ("#pragma OPENCL EXTENSION ‸cl_khr_fp64 : enable", &["Supported here"]),
     ] {
@@ -90,83 +90,8 @@ fn symbols_are_listed_and_searched() {
     );
 }
 
-fn rename(editor: &mut Editor, text: &str, name: &str) -> Result<Value, Value> {
-    editor.ask_with("a.cl", text, "rename", json!({ "newName": name }))
-}
-
 #[test]
-fn a_rename_changes_all_that_means_the_same() {
-    let mut editor = Editor::new(&[("h.h", HEADER)]);
-    for (text, renamed) in [
-        ("int f(int ‸x) { { int x = 1; } return x; }", "int f(int y) { { int x = 1; } return y; }"),
-        ("#define X(x) (x + v)\nint f(int ‸v) { return X(v); }", "#define X(x) (x + y)\nint f(int y) { return X(y); }"),
-        (
-            "#ifndef N\n#define ‸N 1\n#else\nN\n#endif\nenum { A = N };",
-            "#ifndef y\n#define y 1\n#else\ny\n#endif\nenum { A = y };",
-        ),
-        ("void f(void) { goto ‸a; a:; }", "void f(void) { goto y; y:; }"),
-    ] {
-        let edit = rename(&mut editor, text, "y").unwrap();
-        assert_eq!(apply(&text.replace(CURSOR, ""), &edit["changes"][editor.uri("a.cl")]), renamed);
-    }
-    editor.save("b.cl", LIBRARY);
-    let edit =
-        rename(&mut editor, "#include \"h.h\"\nint f(int x) { Point p = { .‸x = x }; return norm(p); }", "y").unwrap();
-    assert_eq!(apply(HEADER, &edit["changes"][editor.uri("h.h")]), HEADER.replace('x', "y"));
-    assert_eq!(apply(LIBRARY, &edit["changes"][editor.uri("b.cl")]), LIBRARY.replace('x', "y"));
-}
-
-#[test]
-fn a_rename_covers_every_variant() {
-    let mut editor = Editor::new(&[("clspir.toml", "[variants]\na = \"-DA\"\nb = \"\"")]);
-    let text = "int f(int ‸x) {\n#ifdef A\nreturn x;\n#else\nreturn -x;\n#endif\n}";
-    assert_eq!(list(&rename(&mut editor, text, "y").unwrap()["changes"][editor.uri("a.cl")]).len(), 3);
-}
-
-#[test]
-fn a_rename_that_would_change_the_meaning_is_refused() {
-    let mut editor = Editor::new(&[("clspir.toml", "options = \"-DGIVEN=1\"")]);
-    for (text, name, reason) in [
-        ("int f(int ‸x, int y) { return x; }", "y", "clash"),
-        ("int f(int ‸x) { { int y = 1; return x + y; } }", "y", "clash"),
-        ("int f(int ‸x) { return min(x, 1); }", "min", "clash"),
-        ("void ‸f(void); void g(void);", "g", "clash"),
-        ("struct S { int ‸a, b; };", "b", "clash"),
-        ("void f(void) { ‸a:; b:; }", "b", "clash"),
-        ("#define ‸N 1\nint f(int y) { return N; }", "y", "clash"),
-        ("#define Y 1\nint f(int ‸x);", "Y", "is a macro"),
-        ("int f(int ‸x);", "M_PI", "predefined macro"),
-        ("int ‸f(int x);", "sin", "is a built-in"),
-        ("#define X x\nint f(int ‸x) { return X; }\nint g(int x) { return X; }", "y", "a macro's `x`"),
-        ("#define V(n) v##n\nint f(int ‸v1) { return V(1); }", "y", "puts `v1` together"),
-        ("#define SHOW(v) printf(#v \"%d\", v)\nvoid f(int ‸x) { SHOW(x); }", "y", "string"),
-        (
-            "int f(int ‸x) {\n#if 0\nreturn x;\n#endif\n}",
-            "y",
-            "inactive branch or a macro, where its meaning is unknown (a.cl:3)",
-        ),
-        ("int f(void) { return ‸GIVEN; }", "y", "options"),
-        ("int f(int x) { return ‸abs(x); }", "y", "not declared"),
-        ("int f(int ‸x);", "float4", "built-in type"),
-        ("int f(int ‸x);", "a b", "not an identifier"),
-    ] {
-        let refusal = rename(&mut editor, text, name).expect_err(text);
-        assert!(refusal["message"].as_str().unwrap().contains(reason), "{text}: {refusal}");
-    }
-}
-
-#[test]
-fn a_rename_is_refused_for_a_clash_in_a_source_that_never_spells_the_old_name() {
-    let other = "#include \"h.h\"\nstatic int size(void) { return 1; }\n";
-    let mut editor = Editor::new(&[("h.h", HEADER), ("b.cl", other), ("c.cl", "constant int extent = 1;")]);
-    let text = "#include \"h.h\"\nint f(Point p) { return ‸norm(p); }";
-    let refusal = rename(&mut editor, text, "size").unwrap_err();
-    assert!(refusal["message"].as_str().unwrap().contains("clash with another name (b.cl:2)"), "{refusal}");
-    assert_eq!(rename(&mut editor, text, "extent").unwrap()["changes"].as_object().unwrap().len(), 2);
-}
-
-#[test]
-fn places_move_when_a_comment_is_typed_above_the_includes() {
+fn locations_move_when_a_comment_is_typed_above_the_includes() {
     let mut editor = Editor::new(&[("h.h", HEADER)]);
     for (above, line) in [("", 1), ("// One.\n", 2), ("/* One,\n two. */\n", 3)] {
         let text = format!("{above}#define N 1\n#include \"h.h\"\nint f(Point p) {{ return p.x + N; }}");
@@ -174,5 +99,91 @@ fn places_move_when_a_comment_is_typed_above_the_includes() {
         assert_eq!(editor.place(&found), format!("a.cl:{line}:9"));
         let found = editor.ask(&text.replace("h.h", "‸h.h"), "definition");
         assert_eq!(editor.place(&found), "h.h:1:1");
+    }
+}
+
+#[test]
+fn an_inactive_branch_has_hover_definitions_and_completion() {
+    let mut editor = Editor::new(&[]);
+    let text = |code: &str| {
+        format!(
+            "#ifdef A\ntypedef struct {{ int count; }} S;\n#endif\nint f(float4 v) {{\n\
+             #ifdef A\nS s;\n#if B\n#else\n{code}\n#endif\n#endif\n}}"
+        )
+    };
+    assert!(editor.ask(&text("return s.‸count;"), "hover").to_string().contains("Offset 0"));
+    assert!(editor.ask(&text("v = ‸sin(v);"), "hover").to_string().contains("float4 sin(float4 x)"));
+    let found = editor.ask(&text("return ‸s.count;"), "definition");
+    assert_eq!(editor.place(&found), "a.cl:6:3");
+    assert_eq!(strings(list(&editor.ask(&text("return s.‸"), "completion")["items"]), "label"), ["count"]);
+}
+
+#[test]
+fn type_definitions_are_found() {
+    let mut editor = Editor::new(&[("h.h", HEADER)]);
+    for (text, place) in [
+        ("#include \"h.h\"\nvoid f(global const Point *‸p) {}", "h.h:1:27"),
+        ("struct S;\nstruct S { int a; };\nvoid f(void) { struct S ‸all[2]; }", "a.cl:2:8"),
+        ("enum E { A };\nenum E ‸f(void);", "a.cl:1:6"),
+        ("typedef int word;\nstruct S { word w; };\nint f(struct S s) { return s.‸w; }", "a.cl:1:13"),
+    ] {
+        let found = editor.ask(text, "typeDefinition");
+        assert_eq!(editor.place(&found), place, "{text}");
+    }
+    assert!(editor.ask("void f(int ‸x) {}", "typeDefinition").is_null());
+}
+
+#[test]
+fn a_name_from_the_config_is_defined_there() {
+    let config = "options = \"-DN=1\"\n[variants]\nsingle = \"-D REAL=float\"\ndouble = \"-D REAL=double\"\n\
+                  [[programs]]\nname = \"p\"\nfiles = \"a.cl\"\nprelude = \"typedef int word;\"";
+    let mut editor = Editor::new(&[("clspir.toml", config), ("a.cl", "")]);
+    editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "clspir": { "variant": "double" } } }));
+    for (text, place) in [("enum { A = ‸N };", "1:14"), ("‸REAL f(void);", "4:14"), ("‸word f(void);", "8:24")] {
+        let found = editor.ask(text, "definition");
+        assert_eq!(editor.place(&found), format!("clspir.toml:{place}"));
+    }
+}
+
+#[test]
+fn includes_are_links() {
+    let mut editor = Editor::new(&[("inc/h.h", "")]);
+    let links = editor.ask("‸#include \"inc/h.h\"\n#include \"missing.h\"", "documentLink");
+    assert_eq!(
+        (strings(list(&links), "target"), start(&links[0]["range"])),
+        (vec![&*editor.uri("inc/h.h")], "1:10".into())
+    );
+}
+
+#[test]
+fn the_call_hierarchy_crosses_files() {
+    let header = "int leaf(void) { return 1; }\nint middle(void) { return leaf() + leaf(); }\n";
+    let mut editor =
+        Editor::new(&[("h.h", header), ("b.cl", "#include \"h.h\"\nkernel void other(void) { middle(); }")]);
+    let item =
+        editor.ask("#include \"h.h\"\nkernel void k(void) { ‸middle(); abs(1); }", "prepareCallHierarchy")[0].take();
+    assert_eq!((editor.place(&item), &item["detail"]), ("h.h:2:5".into(), &json!("int middle()")));
+    let mut calls = |direction: &str, end: &str| {
+        let found = editor.request(&format!("callHierarchy/{direction}Calls"), json!({ "item": item })).unwrap();
+        let sites = |call: &Value| list(&call["fromRanges"]).iter().map(start).collect::<Vec<_>>().join(" ");
+        let mut all: Vec<_> =
+            list(&found).iter().map(|call| format!("{} {}", call[end]["name"], sites(call))).collect();
+        all.sort();
+        all
+    };
+    assert_eq!(calls("incoming", "from"), ["\"k\" 2:23", "\"other\" 2:27"]);
+    assert_eq!(calls("outgoing", "to"), ["\"leaf\" 2:27 2:36"]);
+}
+
+#[test]
+fn a_search_sees_what_was_saved_since_the_last_one() {
+    let mut editor = Editor::new(&[("h.h", HEADER), ("b.cl", "")]);
+    let text = "#include \"h.h\"\nint f(Point p) { return ‸norm(p); }";
+    for (file, contents, count) in
+        [("c.cl", "", 2), ("b.cl", LIBRARY, 3), ("new/d.cl", &LIBRARY.replace("h.h", "../h.h"), 4)]
+    {
+        editor.save(file, contents);
+        let found = editor.ask_with("a.cl", text, "references", json!({ "context": { "includeDeclaration": true } }));
+        assert_eq!(list(&found.unwrap()).len(), count, "{file}");
     }
 }

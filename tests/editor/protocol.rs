@@ -48,7 +48,7 @@ fn a_malformed_message_gets_an_error_and_the_server_lives_on() {
 
 /// Long enough to check that what is written after it arrives meanwhile.
 fn long_text() -> String {
-    (0..20_000).map(|index| format!("int f{index}(int x) {{ return x + {index}; }}\n")).collect()
+    (0..4000).map(|index| format!("int f{index}(int x) {{ return x + {index}; }}\n")).collect()
 }
 
 #[test]
@@ -60,6 +60,21 @@ fn a_request_that_waits_can_be_cancelled() {
     editor.write(&[hover(101), hover(102), frame(r#"{"method": "$/cancelRequest", "params": {"id": 102}}"#)].concat());
     assert!(editor.until(|reply| reply["id"] == 101)["result"].is_object());
     assert_eq!(editor.until(|reply| reply["id"] == 102)["error"]["code"], -32800);
+}
+
+#[test]
+fn a_search_does_not_delay_typing_and_can_be_cancelled() {
+    let mut editor = Editor::new(&[("h.h", "int shared(void);")]);
+    let large = format!("#include \"h.h\"\n{}int last(void) {{ return shared(); }}", long_text());
+    (0..30).for_each(|number| editor.save(&format!("k{number}.cl"), &large));
+    let text = "#include \"h.h\"\nint f(void) { return ‸shared(); }";
+    editor.ask(text, "hover");
+    let at = position(text.split(CURSOR).next().unwrap(), false);
+    let params = json!({ "textDocument": { "uri": editor.uri("a.cl") }, "position": at, "newName": "other" });
+    editor.write(&frame(&json!({ "id": 101, "method": "textDocument/rename", "params": params }).to_string()));
+    assert!(editor.ask(text, "completion").is_object());
+    editor.notify("$/cancelRequest", json!({ "id": 101 }));
+    assert_eq!(editor.until(|reply| reply["id"] == 101)["error"]["code"], -32800);
 }
 
 #[test]

@@ -39,18 +39,23 @@ const PIECES: &[&str] = &[
     "\n#else\n", "\n#endif\n", "\n#define x ", "\n#include \"h.h\"\n", "__attribute__", "typedef ", "enum {", "##", "=",
 ];
 
-const REQUESTS: [&str; 11] = [
+pub const REQUESTS: &[&str] = &[
     "codeAction",
     "completion",
     "definition",
     "documentHighlight",
+    "documentLink",
     "documentSymbol",
+    "foldingRange",
     "hover",
+    "inlayHint",
+    "prepareCallHierarchy",
     "prepareRename",
     "references",
     "rename",
     "semanticTokens/full",
     "signatureHelp",
+    "typeDefinition",
 ];
 
 /// The nearest place at or before `offset` that has a position: not within a character or a CRLF.
@@ -62,14 +67,26 @@ fn snap(text: &str, offset: usize) -> usize {
 fn ask_everything(editor: &mut Editor, rng: &mut Rng, name: &str, text: &str, is_utf8: bool) {
     for method in REQUESTS {
         let anywhere = json!({ "line": rng.u32(..20), "character": rng.u32(..120) });
-        let at =
-            if rng.u8(..5) == 0 { anywhere } else { position(&text[..snap(text, rng.usize(..=text.len()))], is_utf8) };
+        let at = if rng.u8(..5) == 0 {
+            anywhere.clone()
+        } else {
+            position(&text[..snap(text, rng.usize(..=text.len()))], is_utf8)
+        };
         let params = json!({
-            "textDocument": { "uri": editor.uri(name) }, "position": at, "range": { "start": at, "end": at }, "newName": "größer",
+            "textDocument": { "uri": editor.uri(name) }, "position": at, "range": { "start": at, "end": anywhere }, "newName": "größer",
             "context": { "includeDeclaration": true, "diagnostics": [], "triggerKind": 1, "isRetrigger": false },
         });
-        if let Err(error) = editor.request(&format!("textDocument/{method}"), params) {
-            assert!(method.to_lowercase().contains("rename") && error["code"] == -32803, "{method}: {error}\n{text}");
+        match editor.request(&format!("textDocument/{method}"), params) {
+            Ok(items) if *method == "prepareCallHierarchy" && !items.is_null() => {
+                for method in ["callHierarchy/incomingCalls", "callHierarchy/outgoingCalls"] {
+                    editor.request(method, json!({ "item": items[0] })).unwrap();
+                }
+            }
+            Ok(_) => {}
+            Err(error) => assert!(
+                method.to_lowercase().contains("rename") && error["code"] == -32803,
+                "{method}: {error}\n{text}"
+            ),
         }
     }
     editor.request("workspace/symbol", json!({ "query": "e" })).unwrap();
@@ -89,13 +106,16 @@ fn checked(files: &[(&str, String)], is_utf8: bool) -> Vec<String> {
         let range = json!({ "start": at("start"), "end": at("end") });
         summary(name, &range, finding["severity"] == "error", finding)
     };
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+        assert!(String::from_utf8_lossy(&output.stderr).contains("no source file"), "{output:?}");
+        json!({ "findings": [] })
+    });
     let mut found: Vec<_> = list(&report["findings"]).iter().map(describe).collect();
     found.sort();
     found
 }
 
-fn published(editor: &mut Editor, names: [&str; 2]) -> Vec<String> {
+fn published(editor: &mut Editor, names: &[&str]) -> Vec<String> {
     let mut found = Vec::new();
     for name in names {
         found.extend(editor.diagnostics(name).iter().map(|it| summary(name, &it["range"], it["severity"] == 1, it)));
@@ -111,10 +131,49 @@ fn summary(name: &str, range: &Value, is_error: bool, found: &Value) -> String {
     format!("{name} {range} {is_error} {} {message}", found["code"])
 }
 
+/// The first line stays, so that the header is always part of the kernel.
+fn edit_randomly(editor: &mut Editor, rng: &mut Rng, name: &str, text: &mut String, is_utf8: bool) {
+    let edit = |_| {
+        let start = snap(text, rng.usize(20.min(text.len())..=text.len()));
+        let limit = start + rng.choice([0, 0, 3, 20]).unwrap();
+        let end = snap(text, rng.usize(start..=limit)).max(start);
+        let range = json!({ "start": position(&text[..start], is_utf8), "end": position(&text[..end], is_utf8) });
+        let piece = rng.choice(PIECES).unwrap();
+        text.replace_range(start..end, piece);
+        json!({ "range": range, "text": piece })
+    };
+    editor.change(name, (0..2).map(edit).collect());
+}
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(12, |count| count.parse().unwrap())
+}
+
+#[test]
+fn random_edits_and_requests_in_host_files() {
+    for seed in seeds() {
+        let (rng, code) = (&mut Rng::with_seed(seed), KERNEL.replace("#include \"h.h\"\n", HEADER));
+        let (name, mut text) = match seed % 3 {
+            0 => ("a.py", format!("import pyopencl as cl\nSOURCE = r'''{code}'''\n")),
+            1 => ("a.rs", format!("use ocl::ProQue as Queue;\nconst SOURCE: &str = {code:?};\n")),
+            _ => {
+                let lines: String = code.split_inclusive('\n').map(|line| format!("{line:?}\n")).collect();
+                ("a.c", format!("#include <CL/opencl.h>\nconst char *source =\n{lines};\n"))
+            }
+        };
+        let mut editor = Editor::new(&[]);
+        editor.set(name, &text);
+        for _ in 0..rng.u8(1..6) {
+            edit_randomly(&mut editor, rng, name, &mut text, false);
+            ask_everything(&mut editor, rng, name, &text, false);
+        }
+        assert_eq!(published(&mut editor, &[name]), checked(&[(name, text.clone())], false), "seed {seed}: {text}");
+    }
+}
+
 #[test]
 fn random_edits_and_requests() {
-    let seeds = std::env::var("SEEDS").map_or(12, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in seeds() {
         let (rng, is_utf8, ending) = (&mut Rng::with_seed(seed), seed % 2 == 0, ["\n", "\r\n"][seed as usize / 2 % 2]);
         let mut files = [("a.cl", KERNEL), ("h.h", HEADER)].map(|(name, text)| (name, text.replace('\n', ending)));
         let encodings = json!({ "general": { "positionEncodings": [if is_utf8 { "utf-8" } else { "utf-16" }] } });
@@ -124,22 +183,11 @@ fn random_edits_and_requests() {
         for _ in 0..rng.u8(1..14) {
             let (name, text) = &mut files[usize::from(rng.u8(..4) == 0)];
             ask_everything(&mut editor, rng, name, text, is_utf8);
-            let edit = |_| {
-                // The first line stays, so that the header is always part of the kernel.
-                let start = snap(text, rng.usize(20.min(text.len())..=text.len()));
-                let most = start + rng.choice([0, 0, 3, 20]).unwrap();
-                let end = snap(text, rng.usize(start..=most)).max(start);
-                let range =
-                    json!({ "start": position(&text[..start], is_utf8), "end": position(&text[..end], is_utf8) });
-                let piece = rng.choice(PIECES).unwrap();
-                text.replace_range(start..end, piece);
-                json!({ "range": range, "text": piece })
-            };
-            editor.change(name, (0..2).map(edit).collect());
+            edit_randomly(&mut editor, rng, name, text, is_utf8);
         }
-        // Quick fixes wait for the diagnostics, so after them both files are settled.
+        // Quick fixes wait for the diagnostics, so after them both files have been checked.
         files.iter().for_each(|(name, text)| ask_everything(&mut editor, rng, name, text, is_utf8));
-        let (ours, theirs) = (published(&mut editor, ["a.cl", "h.h"]), checked(&files, is_utf8));
+        let (ours, theirs) = (published(&mut editor, &["a.cl", "h.h"]), checked(&files, is_utf8));
         assert_eq!(ours, theirs, "seed {seed}: {files:?}");
     }
 }

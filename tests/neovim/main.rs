@@ -13,6 +13,8 @@ fn open_edit_complete_fix_and_rename() {
     write("session.lua", include_str!("session.lua"));
     write("clspir.toml", "options = \"-DSCALE=2\"\n");
     write("scale.cl", "kernel void scale(global float *values) {\n  values[0] *= SCALE;\n}\n");
+    let host = "SOURCE = '''\nkernel void k(global float *data, float factor) {\n  data[0] *= fatcor;\n}'''\n";
+    write("host.py", host);
 
     let ours = Path::new(env!("CARGO_BIN_EXE_clspir")).parent().unwrap().to_owned();
     let search = env::join_paths([ours].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap()))).unwrap();
@@ -30,4 +32,5 @@ fn open_edit_complete_fix_and_rename() {
         fs::read_to_string(folder.path().join("scale.cl")).unwrap(),
         "kernel void scale(global float *data) {\n  data[0] *= SCALE;\n  /* é😀 */ data[1] = get_global_size(0);\n}\n"
     );
+    assert_eq!(fs::read_to_string(folder.path().join("host.py")).unwrap(), host.replace("fatcor", "factor"));
 }

@@ -49,6 +49,15 @@ local function steps()
   vim.fn.search("values", "b")
   vim.lsp.buf.rename("data")
   await_line("data[1]")
+  vim.cmd.write()
+
+  vim.cmd.edit("host.py")
+  await_diagnostics(1)
+  found = vim.diagnostic.get(0)[1]
+  assert(found.lnum == 2 and found.col == #"  data[0] *= ", vim.inspect(found))
+  vim.fn.cursor(3, 1)
+  vim.lsp.buf.code_action({ apply = true })
+  await_line("*= factor;")
   vim.cmd("write | quit")
 end
 

@@ -7,11 +7,13 @@ use std::num::NonZeroU32;
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
-use toml::Spanned;
+
+use super::spanned::Spanned;
 
 pub type Table<T> = BTreeMap<Spanned<String>, T>;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Document {
     /// Compiler options for every source, as for `clBuildProgram`.
@@ -44,6 +46,7 @@ pub struct Document {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct KernelTable {
     /// Each work-group size that it runs with, in one to three dimensions.
@@ -58,6 +61,7 @@ pub struct KernelTable {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct FilesTable {
     /// Patterns for the files that this table applies to.
@@ -74,6 +78,7 @@ pub struct FilesTable {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ProgramTable {
     /// Names the program in messages, and its output files.
@@ -94,6 +99,7 @@ pub struct ProgramTable {
 }
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Off,

@@ -3,6 +3,9 @@
 mod document;
 mod patterns;
 mod read;
+#[cfg(test)]
+mod schema;
+mod spanned;
 mod variants;
 
 pub use patterns::Patterns;

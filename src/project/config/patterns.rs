@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use toml::Spanned;
 
+use super::spanned::Spanned;
 use crate::project::Error;
 
 #[derive(Debug, Default)]

@@ -6,12 +6,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use toml::Spanned;
-
 use super::document::{
     Document, FilesTable, KernelTable, Level, ProgramTable, Strings, Table, VariantOrAxis, in_order, strings,
 };
 use super::patterns::is_glob;
+use super::spanned::Spanned;
 use super::variants::MAX_COMBINATIONS;
 use super::{Choice, Config, Layer, Patterns, ProgramEntry, Section, Variants, each_or_none};
 use crate::base::{OrderedMap, OrderedSet, nearest};

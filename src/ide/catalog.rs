@@ -2,52 +2,52 @@
 
 use strum::VariantNames;
 
-use super::{Role, Signature};
+use super::{NameKind, SemanticModel, Signature};
 use crate::base::Interner;
 use crate::builtins::{self, Entry, Form, Function, Library, Overload};
-use crate::hir::Intrinsic;
+use crate::hir::{BuiltinId, Intrinsic};
 use crate::options::Options;
 use crate::sema::intrinsic_requirement;
 use crate::target::{Requirement, Version};
-use crate::types::Types;
+use crate::types::{Type, Types};
 
 /// The built-ins under one set of options, with types of their own.
-pub struct Catalogue<'a> {
+pub struct Catalog<'a> {
     options: &'a Options,
     library: Library,
     pub types: Types,
-    pub names: Interner,
+    names: Interner,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> Catalog<'a> {
     pub fn new(options: &'a Options) -> Self {
         let mut names = Interner::default();
         Self { options, library: Library::default(), types: Types::new(options.target.address_bits, &mut names), names }
     }
 
-    /// Those that are switched off included.
+    /// Includes the overloads that the options make unavailable.
     pub fn overloads(&mut self, form: Form) -> Vec<Overload> {
         self.library.expand(form, self.options, &mut self.types, &mut self.names).collect()
     }
 
-    fn is_on(&mut self, form: Form) -> bool {
+    fn is_available(&mut self, form: Form) -> bool {
         let mut overloads = self.library.expand(form, self.options, &mut self.types, &mut self.names);
         overloads.any(|overload| self.options.meets(overload.requirement))
     }
 
-    /// The forms that are switched on, or all if none is.
+    /// The available forms, or all forms if none is available.
     pub fn forms(&mut self, function: Function) -> Vec<Form> {
-        let forms: Vec<_> = function.forms().filter(|&form| self.is_on(form)).collect();
+        let forms: Vec<_> = function.forms().filter(|&form| self.is_available(form)).collect();
         if forms.is_empty() { function.forms().collect() } else { forms }
     }
 
-    /// What the plainest use of the built-in `name` needs.
+    /// The least that any use of the built-in `name` requires.
     pub fn requirement(&mut self, name: &str) -> Option<Requirement> {
         match builtins::find(name) {
             Some(Entry::Type(ty) | Entry::Reinterpret(ty)) => Some(ty.requirement()),
             Some(Entry::Constant(constant)) => Some(constant.requirement()),
             Some(Entry::Function(function)) => {
-                let form = function.forms().find(|&form| self.is_on(form)).or(function.forms().next())?;
+                let form = function.forms().find(|&form| self.is_available(form)).or(function.forms().next())?;
                 let needs = self.overloads(form).into_iter().map(|overload| overload.requirement);
                 needs.min_by_key(|&needed| (!self.options.meets(needed), needed.features().iter().count()))
             }
@@ -55,15 +55,30 @@ impl<'a> Catalogue<'a> {
         }
     }
 
+    /// The form of the overload that a call in `model` has chosen, and what that overload requires.
+    pub fn chosen_form(&mut self, model: &SemanticModel, id: BuiltinId) -> Option<(Form, Requirement)> {
+        let (builtin, types) = (&model.unit.builtins[id], &model.unit.types);
+        let Entry::Function(function) = builtins::find(&model.cx.names[builtin.name])? else { return None };
+        // The two tables of types share no ids, so types are compared by their spellings.
+        let spell = |&ty: &Type| model.declare(types.canonical_unqualified(ty), "");
+        let wanted: Vec<_> = types.signature(builtin.signature).parameters.iter().map(spell).collect();
+        function.forms().find_map(|form| {
+            let overloads = self.overloads(form);
+            let spell = |&ty: &Type| self.types.display(self.types.canonical_unqualified(ty), &self.names);
+            let is_chosen = |it: &&Overload| it.parameters.iter().map(spell).eq(wanted.iter().map(String::as_str));
+            Some((form, overloads.iter().find(is_chosen)?.requirement))
+        })
+    }
+
     /// Each way to call the built-in `name`, once.
     pub fn signatures(&mut self, name: &str) -> Vec<Signature> {
         match (builtins::find(name), name.parse()) {
-            (Some(Entry::Function(function)), _) => distinct(name, self.forms(function)),
+            (Some(Entry::Function(function)), _) => distinct_signatures(name, self.forms(function)),
             (Some(Entry::Reinterpret(_)), _) => {
                 vec![Signature::new(&format!("{} {name}", name.trim_start_matches("as_")), ["gentype x"])]
             }
             (None, Ok(intrinsic)) => {
-                let (result, lists, _) = described(intrinsic);
+                let (result, lists, _) = describe_intrinsic(intrinsic);
                 lists
                     .iter()
                     .map(|list| Signature::new(&format!("{result}{name}"), list.split_terminator(", ")))
@@ -74,7 +89,7 @@ impl<'a> Catalogue<'a> {
     }
 }
 
-pub fn distinct(name: &str, forms: impl IntoIterator<Item = Form>) -> Vec<Signature> {
+pub fn distinct_signatures(name: &str, forms: impl IntoIterator<Item = Form>) -> Vec<Signature> {
     let mut signatures = Vec::new();
     for form in forms {
         let signature = Signature::new(&format!("{} {name}", form.result()), form.parameters());
@@ -89,33 +104,33 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     builtins::names().chain(Intrinsic::VARIANTS.iter().copied())
 }
 
-pub fn role(name: &str) -> Option<Role> {
+pub fn kind(name: &str) -> Option<NameKind> {
     match builtins::find(name) {
-        Some(Entry::Type(_)) => Some(Role::Type),
-        Some(Entry::Constant(_)) => Some(Role::Enumerator),
-        Some(Entry::Function(_) | Entry::Reinterpret(_)) => Some(Role::Function),
-        None => name.parse::<Intrinsic>().ok().map(|_| Role::Function),
+        Some(Entry::Type(_)) => Some(NameKind::Type),
+        Some(Entry::Constant(_)) => Some(NameKind::Enumerator),
+        Some(Entry::Function(_) | Entry::Reinterpret(_)) => Some(NameKind::Function),
+        None => name.parse::<Intrinsic>().ok().map(|_| NameKind::Function),
     }
 }
 
 pub fn summary(name: &str) -> Option<&'static str> {
-    builtins::summary(name).or_else(|| Some(described(name.parse().ok()?).2))
+    builtins::summary(name).or_else(|| Some(describe_intrinsic(name.parse().ok()?).2))
 }
 
 /// A sentence on what `requirement` asks for, unless every device has it.
 pub fn needs(requirement: Requirement, options: &Options) -> Option<String> {
     if !options.meets(requirement) {
-        return Some(format!("Not available here: it needs {}.", options.lack(requirement).needs));
+        return Some(format!("Not available here: it requires {}.", options.lack(requirement).needs));
     }
     let version = Some(requirement.version()).filter(|&version| version > Version::V1_0);
     let mut needs: Vec<_> = version.iter().map(|version| format!("OpenCL C {version}")).collect();
     needs.extend(requirement.features().iter().map(|feature| format!("`{feature}`")));
     needs.extend(requirement.includes(Requirement::SUB_GROUPS).then(|| "sub-groups".to_owned()));
-    (!needs.is_empty()).then(|| format!("Needs {}.", needs.join(" and ")))
+    (!needs.is_empty()).then(|| format!("Requires {}.", needs.join(" and ")))
 }
 
 /// The result, the parameter lists and the summary of a built-in that `headers/` cannot describe.
-fn described(intrinsic: Intrinsic) -> (&'static str, &'static [&'static str], &'static str) {
+fn describe_intrinsic(intrinsic: Intrinsic) -> (&'static str, &'static [&'static str], &'static str) {
     use Intrinsic::*;
     const PACKET: &[&str] =
         &["pipe gentype p, gentype *ptr", "pipe gentype p, reserve_id_t id, uint index, gentype *ptr"];
@@ -130,32 +145,34 @@ fn described(intrinsic: Intrinsic) -> (&'static str, &'static [&'static str], &'
         ToGlobal => ("global gentype *", &["gentype *ptr"], "The pointer as a `global` one, or null if it is not."),
         ToLocal => ("local gentype *", &["gentype *ptr"], "The pointer as a `local` one, or null if it is not."),
         ToPrivate => ("private gentype *", &["gentype *ptr"], "The pointer as a `private` one, or null if it is not."),
-        ReadPipe => ("int ", PACKET, "Takes a packet from a pipe, and gives 0 if there was one."),
-        WritePipe => ("int ", PACKET, "Puts a packet into a pipe, and gives 0 if there was room."),
+        ReadPipe => ("int ", PACKET, "Reads a packet from a pipe. Returns 0 on success."),
+        WritePipe => ("int ", PACKET, "Writes a packet to a pipe. Returns 0 on success."),
         ReserveReadPipe
         | ReserveWritePipe
         | WorkGroupReserveReadPipe
         | WorkGroupReserveWritePipe
         | SubGroupReserveReadPipe
         | SubGroupReserveWritePipe => {
-            ("reserve_id_t ", &["pipe gentype p, uint num_packets"], "Sets aside consecutive packets of a pipe.")
+            ("reserve_id_t ", &["pipe gentype p, uint num_packets"], "Reserves consecutive packets of a pipe.")
         }
         CommitReadPipe
         | CommitWritePipe
         | WorkGroupCommitReadPipe
         | WorkGroupCommitWritePipe
         | SubGroupCommitReadPipe
-        | SubGroupCommitWritePipe => ("void ", &["pipe gentype p, reserve_id_t id"], "Ends a reservation of packets."),
+        | SubGroupCommitWritePipe => {
+            ("void ", &["pipe gentype p, reserve_id_t id"], "Commits a reservation of packets.")
+        }
         GetPipeNumPackets => ("uint ", &["pipe gentype p"], "How many packets a pipe holds at this moment."),
         GetPipeMaxPackets => ("uint ", &["pipe gentype p"], "How many packets a pipe can hold."),
-        EnqueueKernel => ("int ", ENQUEUE, "Has a block run as a kernel over a range."),
+        EnqueueKernel => ("int ", ENQUEUE, "Enqueues a block to run as a kernel over an NDRange."),
         GetKernelWorkGroupSize => ("uint ", &["block"], "The largest work-group that can run a block."),
         GetKernelPreferredWorkGroupSizeMultiple => {
-            ("uint ", &["block"], "The number of which a block's work-group size is best a multiple.")
+            ("uint ", &["block"], "The preferred multiple of the work-group size for a block.")
         }
         GetKernelSubGroupCountForNdrange => ("uint ", RANGE, "How many sub-groups each work-group would have."),
         GetKernelMaxSubGroupSizeForNdrange => ("uint ", RANGE, "The largest sub-group that a block would run in."),
-        Unreachable => ("void ", &[""], "Promises that this place is never reached."),
+        Unreachable => ("void ", &[""], "Tells the compiler that this point is never reached."),
         Trap => ("void ", &[""], "Stops the program."),
         Memcpy => ("void *", &["void *to, const void *from, size_t size"], "Copies bytes."),
         Memset => ("void *", &["void *to, uchar value, size_t size"], "Fills bytes with one value."),

@@ -1,0 +1,144 @@
+// Installs clspir.vsix in code-server, and drives it in Chromium as a user would.
+//
+// Both programs must be on the PATH. The editor itself gets a PATH without `clspir`.
+// Usage: npm test [-- SCREENSHOT.png]
+const { execFileSync, spawn } = require("node:child_process");
+const { once } = require("node:events");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const readline = require("node:readline");
+const { chromium } = require("playwright-core");
+
+const FILES = {
+  "project/reverse.cl": `kernel void reverse(global float *values) {
+    local float tile[64];
+    size_t id = get_local_id(0);
+    tile[id] = valeus[get_global_id(0)];
+    values[get_global_id(0)] = tile[63 - id];
+}
+
+kernel void widen(global double *wide, global const float *narrow) {
+    wide[get_global_id(0)] = clamp(narrow[get_global_id(0)], 0.0f, 1.0f);
+}
+`,
+  "project/host.py": `import pyopencl as cl
+
+SOURCE = """
+kernel void scale(global float *data, float factor) {
+    data[get_global_id(0)] *= fatcor;
+}
+"""
+program = cl.Program(cl.create_some_context(), SOURCE).build()
+`,
+  "data/User/settings.json": JSON.stringify({
+    "chat.disableAIFeatures": true,
+    "editor.minimap.enabled": false,
+    "extensions.ignoreRecommendations": true,
+    "workbench.colorTheme": "Default Dark Modern",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+  }),
+};
+
+const searchPath = (process.env.PATH ?? "").split(path.delimiter);
+
+/** @param {string} name */
+function which(name) {
+  const found = searchPath.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
+  if (!found) {
+    throw new Error(`${name} should be on the PATH, where tests/all.sh puts it`);
+  }
+  return found;
+}
+
+/** @param {import("playwright-core").Page} page */
+async function session(page) {
+  const { keyboard } = page;
+  /** @type {(selector: string, hasText: string | RegExp) => import("playwright-core").Locator} */
+  const find = (selector, hasText) => page.locator(selector, { hasText }).first();
+  const problem = (/** @type {string} */ text) => find(".markers-panel .monaco-list-row", text);
+  const code = (/** @type {string} */ text) => find(".editor-instance .view-line", text).waitFor();
+  const pick = (/** @type {string} */ text) => find(".quick-input-list .monaco-list-row", text).click();
+  const open = (/** @type {string} */ name) => find(".explorer-folders-view .monaco-list-row", name).dblclick();
+
+  console.log("a kernel has its diagnostic");
+  await open("reverse.cl");
+  await page.locator('[id="status.problems"]').click();
+  await problem("`valeus`").click();
+
+  console.log("the fix applies");
+  await problem("`valeus`").dblclick();
+  await page.locator(".lightBulbWidget, .codicon-gutter-lightbulb").first().waitFor();
+  await keyboard.press("Control+.");
+  await find(".action-widget .monaco-list-row", "values").waitFor();
+  await keyboard.press("Enter");
+  await problem("`valeus`").waitFor({ state: "detached" });
+
+  console.log("a name is renamed");
+  await keyboard.press("F2");
+  await page.locator(".rename-box input").fill("samples");
+  await keyboard.press("Enter");
+  await code("samples[get_global_id(0)] = tile");
+
+  console.log("the device is switched");
+  await find(".statusbar-item", "OpenCL C 1.2").click();
+  await pick("Device");
+  await pick("minimal-1.2");
+  await problem("cl_khr_fp64").waitFor();
+  await find(".statusbar-item", "minimal-1.2").waitFor();
+
+  console.log("a built-in completes");
+  await find(".editor-instance .view-line", "size_t id").click();
+  await keyboard.press("End");
+  await keyboard.type(" id = get_group_i");
+  await find(".suggest-widget .monaco-list-row.focused", "get_group_id").waitFor();
+  await keyboard.press("Tab");
+  await keyboard.type("0");
+  await code("id = get_group_id(0)");
+
+  console.log("a Python string has its diagnostic");
+  await open("host.py");
+  await problem("`fatcor`").waitFor();
+}
+
+async function main() {
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), "clspir-"));
+  for (const [name, text] of Object.entries(FILES)) {
+    fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
+    fs.writeFileSync(path.join(home, name), text);
+  }
+  const PATH = searchPath.filter((folder) => !fs.existsSync(path.join(folder, "clspir"))).join(path.delimiter);
+  const env = { HOME: home, PATH, EXTENSIONS_GALLERY: "{}" };
+  const common = ["--user-data-dir", path.join(home, "data"), "--disable-telemetry", "--disable-update-check"];
+  execFileSync(which("code-server"), [...common, "--install-extension", "clspir.vsix"], { env });
+  const serve = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust", "--disable-proxy"];
+  const server = spawn(which("code-server"), [...common, ...serve], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(server, "exit");
+  let browser;
+  try {
+    let address;
+    for await (const line of readline.createInterface({ input: server.stdout })) {
+      if ((address = line.match(/http:\/\/127\.0\.0\.1:\d+/)?.[0])) {
+        break;
+      }
+    }
+    server.stdout.resume();
+    browser = await chromium.launch({ executablePath: which("chromium") });
+    const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+    page.setDefaultTimeout(120_000);
+    await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
+    await page.goto(`${address}/?folder=${encodeURIComponent(path.join(home, "project"))}`);
+    await session(page).catch(async (error) => {
+      await page.screenshot({ path: "failure.png" });
+      throw error;
+    });
+  } finally {
+    await browser?.close();
+    server.kill();
+    await exited;
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+void main();

@@ -1,0 +1,241 @@
+//! Checks documents on the workers.
+//!
+//! The first pass covers a few of the programs that compile a document, so that diagnostics come quickly. If there
+//! are more, a second pass covers them all, and its findings replace those that the first made in the document itself.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use lsp_server::ErrorCode;
+use serde_json::Value;
+
+use super::documents::{Document, DocumentKind};
+use super::overlay::{Dependencies, Recorder};
+use super::programs::DocumentPrograms;
+use super::snapshot::{FIRST_PASS_SOURCE_LISTS, Snapshot};
+use super::transport::{self, PendingRequest};
+use super::worker::{CancellationToken, Worker};
+use super::{Event, Server, catch_crash, error};
+use crate::driver::{FrontEnd, Preambles};
+use crate::host::Verdict;
+use crate::ide::SemanticModel;
+use crate::project::{Error, Merger, Program, Task, Workspace};
+use crate::report::Finding;
+
+/// The second pass starts after this long, so that it does not run between keystrokes.
+const SECOND_PASS_DELAY: Duration = Duration::from_millis(300);
+/// How many bytes of headers stay parsed during a second pass. They are kept apart from those that the next edit needs.
+const SECOND_PASS_PREAMBLE_BUDGET: usize = 4 << 20;
+
+/// The state of one document's check.
+#[derive(Default)]
+pub struct Check {
+    /// `None` while the first pass runs. An error says why the document cannot be checked.
+    pub findings: Option<Result<Vec<Finding>, Error>>,
+    /// The files that the passes have read so far.
+    pub dependencies: Arc<Dependencies>,
+    /// The requests that need the findings.
+    pub waiting: Vec<PendingRequest>,
+    /// The document's version when it was last checked.
+    checked_version: Option<i32>,
+    cancellation: CancellationToken,
+}
+
+pub struct CheckResult {
+    path: PathBuf,
+    snapshot: Snapshot,
+    pass: Pass,
+    findings: Result<Vec<Finding>, Error>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    First,
+    Second,
+}
+
+struct Job<'a> {
+    snapshot: &'a Snapshot,
+    document: &'a Document,
+    files: Recorder<'a>,
+    merger: Merger,
+}
+
+impl Check {
+    pub fn is_pending(&self) -> bool {
+        self.findings.is_none()
+    }
+
+    /// Stops the check of a text that has gone, and fails the requests about that text.
+    pub fn abandon(&mut self) {
+        self.cancellation.cancel();
+        for request in self.waiting.drain(..) {
+            request.respond(Err(error(ErrorCode::ContentModified, "the document has changed")));
+        }
+    }
+}
+
+impl Server {
+    /// Checks the documents that `is_stale` accepts, the most recently changed first.
+    pub(super) fn check_documents(&mut self, is_stale: impl Fn(&Path, &Check) -> bool) {
+        let stale = self.state.files.documents.keys().rev().filter(|&path| is_stale(path, &self.checks[path]));
+        stale.cloned().collect::<Vec<_>>().iter().for_each(|path| self.start_check(path));
+    }
+
+    pub(super) fn start_check(&mut self, path: &Path) {
+        let Some(check) = self.checks.get_mut(path) else { return };
+        std::mem::take(&mut check.cancellation).cancel();
+        (check.findings, check.dependencies) = Default::default();
+        self.state.documents_mut()[path].revision = self.state.new_revision();
+        self.submit(&self.check_worker, path, Pass::First);
+    }
+
+    fn submit(&self, worker: &Worker, path: &Path, pass: Pass) {
+        let (check, path, events) = (&self.checks[path], path.to_owned(), self.events.clone());
+        let (mut snapshot, dependencies) = (self.state.clone(), check.dependencies.clone());
+        snapshot.cancellation = check.cancellation.clone();
+        worker.submit(move || {
+            let files = Recorder { files: &snapshot.files, dependencies: &dependencies, filter: |_| true };
+            let document = &snapshot.files.documents[&path];
+            let send = |findings| {
+                _ = events.send(Event::Checked(CheckResult {
+                    path: path.clone(),
+                    snapshot: snapshot.clone(),
+                    pass,
+                    findings,
+                }));
+            };
+            let job = Job { snapshot: &snapshot, document, files, merger: Merger::default() };
+            if !snapshot.cancellation.is_cancelled() {
+                let run = || if pass == Pass::First { job.first_pass(&send) } else { job.second_pass(&send) };
+                catch_crash(run).unwrap_or_else(|error| send(Err(error)));
+            }
+        });
+    }
+
+    pub(super) fn finish_check(&mut self, CheckResult { path, snapshot, pass, findings }: CheckResult) {
+        let Some(check) = self.checks.get_mut(&path).filter(|_| !snapshot.cancellation.is_cancelled()) else { return };
+        // Another document may have changed before the worker came to read it.
+        if snapshot.is_outdated() && !check.dependencies.changed(&self.state.files).is_empty() {
+            return self.find_programs_again(|other, _| other == path);
+        }
+        let document = &self.state.files.documents[&path];
+        match (pass, findings, &mut check.findings) {
+            (Pass::First, findings, _) => {
+                check.findings = Some(findings);
+                // An editor asks again by itself after an edit, but not after a change elsewhere.
+                let is_unedited = check.checked_version.replace(document.version) == Some(document.version);
+                for method in self.state.client.capabilities.refresh_requests.iter().filter(|_| is_unedited) {
+                    transport::request("refresh", method, Value::Null);
+                }
+                let (waiting, needs_second_pass) = (std::mem::take(&mut check.waiting), needs_second_pass(document));
+                self.publish(Some(&path));
+                waiting.into_iter().for_each(|request| self.dispatch_request(request));
+                if needs_second_pass {
+                    self.submit(&self.includer_worker, &path, Pass::Second);
+                }
+            }
+            (Pass::Second, Ok(findings), Some(Ok(all))) => {
+                let is_inside =
+                    |it: &Finding| it.place.as_ref().is_some_and(|at| self.state.files.resolve(&at.path) == path);
+                all.retain(|finding| !is_inside(finding));
+                all.extend(findings.into_iter().filter(is_inside));
+                self.publish(None);
+            }
+            (Pass::Second, Err(error), _) => transport::log_error(error),
+            (Pass::Second, ..) => {}
+        }
+    }
+}
+
+/// The programs of the first pass. A host file's are all different texts, so none is left for later.
+fn first_pass_programs<'a>(document: &Document, programs: &'a [Program]) -> &'a [Program] {
+    let count = if document.has_host_language { usize::MAX } else { FIRST_PASS_SOURCE_LISTS };
+    &programs[..programs.chunk_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources)).take(count).map(<[_]>::len).sum()]
+}
+
+fn needs_second_pass(document: &Document) -> bool {
+    let Some(DocumentPrograms { selected: Ok(all), includers, .. }) = document.programs.get() else { return false };
+    !includers.is_empty() || first_pass_programs(document, all).len() < all.len()
+}
+
+/// Takes a pass's findings. It is not called if the pass is cancelled.
+type Sink<'a> = &'a dyn Fn(Result<Vec<Finding>, Error>);
+
+impl Job<'_> {
+    fn first_pass(mut self, send: Sink) -> Result<(), Error> {
+        let (snapshot, document, mut first_model) = (self.snapshot, self.document, None);
+        let programs = snapshot.programs(document).selected.as_ref().map_err(Error::clone)?;
+        for (index, program) in first_pass_programs(document, programs).iter().enumerate() {
+            let task = task(program, &self.files, &snapshot.shared.preambles)?;
+            if let Some(Verdict { checked, other_logs, .. }) = task.check_open_string() {
+                self.merger.add(program, &checked, &other_logs, &self.files);
+            } else if let Some(front_end) = self.read(&task) {
+                let is_reusable =
+                    index == 0 && document.kind == DocumentKind::Source && !front_end.error_limit.is_exceeded();
+                let model = SemanticModel::new(front_end, &program.settings, &self.files, |front_end| {
+                    let checked = front_end.check(&self.files);
+                    self.merger.add(program, &checked, &[], &self.files);
+                    checked
+                });
+                first_model = first_model.or(is_reusable.then_some(model));
+            }
+            if snapshot.cancellation.is_cancelled() {
+                return Ok(());
+            }
+        }
+        // The replaced model is freed only after the findings are on their way.
+        let _replaced = first_model.map(|model| snapshot.cache_model(document, 0, model.into()));
+        send(self.finish());
+        Ok(())
+    }
+
+    fn second_pass(mut self, send: Sink) -> Result<(), Error> {
+        std::thread::sleep(SECOND_PASS_DELAY);
+        let (snapshot, path) = (self.snapshot, &*self.document.path);
+        let (preambles, programs) =
+            (Preambles::new(FrontEnd::new, SECOND_PASS_PREAMBLE_BUDGET), snapshot.programs(self.document));
+        let of_includers = programs.includers.iter().map(|it| snapshot.finder.find(it, None, &snapshot.files).selected);
+        let own = programs.includers.is_empty().then(|| programs.selected.clone());
+        let mut is_read = false;
+        // An includer that cannot be checked is logged and skipped.
+        for program in of_includers.chain(own).filter_map(|found| found.map_err(transport::log_error).ok()).flatten() {
+            let Ok(task) = task(&program, &self.files, &preambles).map_err(transport::log_error) else { continue };
+            let whole = || Some((self.read(&task)?.check(&self.files), Vec::new()));
+            let verdict = task.check_open_string().map(|verdict| (verdict.checked, verdict.other_logs)).or_else(whole);
+            let Some((checked, other_logs)) = verdict.filter(|_| !snapshot.cancellation.is_cancelled()) else {
+                return Ok(());
+            };
+            let mut read = program.sources.files().chain(checked.log.cx.sources.included());
+            if read.any(|file| snapshot.files.resolve(file) == path) {
+                self.merger.add(&program, &checked, &other_logs, &self.files);
+                is_read = true;
+            }
+        }
+        if is_read {
+            send(self.finish());
+        }
+        Ok(())
+    }
+
+    /// Takes a front end to the end of the task's sources. `None` if the check is cancelled on the way.
+    fn read(&self, task: &Task) -> Option<FrontEnd> {
+        let (mut front_end, cancellation) = (task.front_end(), &self.snapshot.cancellation);
+        while !cancellation.is_cancelled() && front_end.step(&self.files) {}
+        (!cancellation.is_cancelled()).then_some(front_end)
+    }
+
+    fn finish(self) -> Result<Vec<Finding>, Error> {
+        let workspace = Workspace::new(self.snapshot.finder.overrides.clone(), &self.files);
+        Ok(self.merger.finish(&workspace, &self.files)?.findings)
+    }
+}
+
+/// The host files of the program's strings were read when the program was made, so they are recorded here.
+fn task<'a>(program: &'a Program, files: &'a Recorder, preambles: &'a Preambles) -> Result<Task<'a>, Error> {
+    let task = Task::new(program, files, Some(preambles))?;
+    let origins = task.sources.iter().flat_map(|source| &source.origin);
+    origins.flat_map(|origin| &origin.files).for_each(|(path, _)| files.dependencies.add(path, files.files));
+    Ok(task)
+}

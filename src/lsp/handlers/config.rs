@@ -1,0 +1,114 @@
+//! Help with `clspir.toml`: completion and hover from its schema, and the action that defines a macro in it.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use gen_lsp_types::{
+    CodeAction, CompletionItem, CompletionItemKind, CompletionList, CreateFile, DocumentChange, Hover,
+    TextDocumentPositionParams,
+};
+use serde::Deserialize;
+use serde_json::Value;
+use toml::Spanned;
+
+use super::edits::FileEdit;
+use crate::ide;
+use crate::lsp::snapshot::Snapshot;
+use crate::project::CONFIG;
+use crate::report::Finding;
+use crate::sema::rules::UNKNOWN_TYPE;
+use crate::source::{FileProvider, without_bom};
+
+static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../docs/clspir.schema.json")).expect("the schema is JSON")
+});
+
+impl Snapshot {
+    /// The schemas of the keys that can stand at a position in a config, and the word there.
+    fn config_keys(&self, at: &TextDocumentPositionParams) -> Option<(&'static serde_json::Map<String, Value>, &[u8])> {
+        let lines =
+            &self.document(&at.text_document.uri).ok().filter(|document| document.path.ends_with(CONFIG))?.lines;
+        let word = ide::word_at(&lines.text, lines.offset(at.position));
+        let before = String::from_utf8_lossy(&lines.text[..word.start]);
+        let mut earlier_lines = before.rsplit('\n').map(str::trim);
+        let header = match earlier_lines.next()? {
+            "" => earlier_lines.find(|line| line.starts_with('[') && !line.contains(['"', '\''])).unwrap_or_default(),
+            partial_header if partial_header.starts_with('[') => partial_header,
+            _ => return None,
+        };
+        let keys = header.split(']').next()?.split(['[', '.']).map(str::trim).filter(|key| !key.is_empty());
+        let table = keys.fold(&*SCHEMA, |table, key| {
+            let value = table["properties"].get(key).unwrap_or(&table["additionalProperties"]);
+            value.get("items").unwrap_or(value)
+        });
+        Some((table["properties"].as_object()?, &lines.text[word]))
+    }
+
+    pub(super) fn config_completion(&self, at: &TextDocumentPositionParams) -> Option<CompletionList> {
+        let format = self.client.capabilities.completion_format;
+        let item = |(key, schema): (&String, &Value)| CompletionItem {
+            label: key.clone(),
+            kind: Some(CompletionItemKind::Property),
+            documentation: schema["description"].as_str().map(|text| format.documentation(text)),
+            ..CompletionItem::default()
+        };
+        Some(CompletionList { items: self.config_keys(at)?.0.iter().map(item).collect(), ..CompletionList::default() })
+    }
+
+    pub(super) fn config_hover(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
+        let (keys, word) = self.config_keys(at)?;
+        let description = keys.get(str::from_utf8(word).ok()?)?["description"].as_str()?;
+        Some(Hover { contents: self.client.capabilities.hover_format.markup(description).into(), range: None })
+    }
+
+    /// For an undeclared name that the host probably supplies: one in capitals, or a type that resembles no known name.
+    pub(super) fn define_action(&self, finding: &Finding, source: &Path) -> Option<CodeAction> {
+        let (name, is_type) = (finding.undeclared.as_ref()?, finding.code == UNKNOWN_TYPE.code);
+        (!name.contains(char::is_lowercase) || is_type && finding.fix.is_none()).then_some(())?;
+        let path = self.search_root(source).join(CONFIG);
+        let existing = self.files.read(&path).ok();
+        (existing.is_some() || self.client.capabilities.create_files).then_some(())?;
+        let definition = format!("{name}={}", if is_type { "float" } else { "1" });
+        let (bytes, text) = add_definition(existing.as_deref().map_or(&[], Vec::as_slice), &definition)?;
+        let mut edit = self.workspace_edit([FileEdit { path: &path, bytes, text: &text, confirmation: None }]);
+        if let (None, Some(changes)) = (existing, &mut edit.document_changes) {
+            changes.insert(
+                0,
+                DocumentChange::CreateFile(CreateFile { uri: self.uri_of(&path), options: None, annotation_id: None }),
+            );
+        }
+        Some(CodeAction {
+            title: format!("define `{definition}` in {CONFIG}"),
+            edit: Some(edit),
+            ..CodeAction::default()
+        })
+    }
+}
+
+/// The insertion that adds `-D definition` to a config's top-level `options`. `None` if the config is malformed.
+fn add_definition(config: &[u8], definition: &str) -> Option<(Range<usize>, String)> {
+    #[derive(Deserialize)]
+    struct TopLevel {
+        options: Option<Spanned<toml::Value>>,
+    }
+    let text = str::from_utf8(without_bom(config)).ok()?;
+    let (offset, insertion) = match toml::from_str::<TopLevel>(text).ok()?.options {
+        Some(options) if options.get_ref().is_array() => (options.span().start + 1, format!("\"-D{definition}\", ")),
+        Some(options) => {
+            let is_multiline = ["\"\"\"", "'''"].iter().any(|quotes| text[options.span()].starts_with(quotes));
+            let inside = &text[..options.span().end - if is_multiline { 3 } else { 1 }];
+            (options.get_ref().is_str().then_some(inside.trim_end().len())?, format!(" -D {definition}"))
+        }
+        None => {
+            let is_comment = |line: &&str| line.starts_with('#') && line.ends_with('\n');
+            let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            (
+                text.split_inclusive('\n').take_while(is_comment).map(str::len).sum(),
+                format!("options = \"-D {definition}\"{ending}"),
+            )
+        }
+    };
+    let offset = config.len() - text.len() + offset;
+    Some((offset..offset, insertion))
+}

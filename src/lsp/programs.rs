@@ -1,0 +1,189 @@
+//! Which programs compile a file, under the user's choices.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::lock;
+use super::overlay::{Dependencies, Overlay, Recorder};
+use crate::base::OrderedMap;
+use crate::host;
+use crate::project::{Error, IncludeCache, IncludeGraph, Overrides, Program, Workspace, is_config};
+
+/// What the user can choose among the programs of a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Axis {
+    Program,
+    Variant,
+    Device,
+}
+
+/// The name that the user has chosen on each axis, if any.
+pub type Selection = OrderedMap<Axis, String>;
+
+#[derive(Clone)]
+pub struct DocumentPrograms {
+    /// As the config gives them, whatever the user has chosen.
+    pub configured: Vec<Program>,
+    /// Those to check, or why there are none.
+    pub selected: Result<Vec<Program>, Error>,
+    /// The likely includers of a header or fragment, if `selected` does not cover them all.
+    pub includers: Vec<PathBuf>,
+}
+
+/// Reads each config once, so a change to one calls for a new finder.
+pub struct ProgramFinder {
+    pub overrides: Overrides,
+    pub selection: Selection,
+    /// The configs, compilation databases and device reports that it has read.
+    pub dependencies: Dependencies,
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// By the device that replaces those of the configs.
+    workspaces: OrderedMap<Option<String>, Workspace>,
+    /// By folder.
+    graphs: OrderedMap<PathBuf, Arc<IncludeGraph>>,
+}
+
+impl DocumentPrograms {
+    pub fn none(error: Option<Error>) -> Self {
+        Self { configured: Vec::new(), selected: error.map_or(Ok(Vec::new()), Err), includers: Vec::new() }
+    }
+}
+
+impl Axis {
+    pub const ALL: [Self; 3] = [Self::Program, Self::Variant, Self::Device];
+
+    pub fn name_in(self, program: &Program) -> Option<&str> {
+        match self {
+            Self::Program => program.sources.name.as_deref(),
+            Self::Variant => program.variant.as_deref(),
+            Self::Device => program.device.as_deref(),
+        }
+    }
+}
+
+impl ProgramFinder {
+    pub fn new(overrides: Overrides, selection: Selection) -> Self {
+        Self { overrides, selection, dependencies: Dependencies::default(), cache: Mutex::default() }
+    }
+
+    /// Lends the workspace in which `device` replaces those of the configs.
+    fn with_workspace<T>(&self, device: Option<&String>, files: &Overlay, work: impl FnOnce(&mut Workspace) -> T) -> T {
+        let mut cache = lock(&self.cache);
+        work(cache.workspaces.entry(device.cloned()).or_insert_with(|| {
+            let mut overrides = self.overrides.clone();
+            if let Some(device) = device {
+                overrides.request.devices = vec![device.clone()];
+            }
+            Workspace::new(overrides, files)
+        }))
+    }
+
+    fn recorder<'a>(&'a self, files: &'a Overlay) -> Recorder<'a> {
+        let filter = |path: &Path| is_config(path) || path.extension().is_some_and(|it| it == "json" || it == "txt");
+        Recorder { files, dependencies: &self.dependencies, filter }
+    }
+
+    /// The folder of the config that applies to `path`.
+    pub fn project_root(&self, path: &Path, files: &Overlay) -> Result<Option<PathBuf>, Error> {
+        self.with_workspace(None, files, |workspace| Ok(workspace.project(path, &self.recorder(files))?.root))
+    }
+
+    /// The programs that have `path` among their inputs, or with a `graph` those of its first `count` includers.
+    pub fn find(&self, path: &Path, graph: Option<(&IncludeGraph, usize)>, files: &Overlay) -> DocumentPrograms {
+        let find = |device| {
+            let programs = self.with_workspace(device, files, |workspace| match graph {
+                None => workspace.programs(path, &self.recorder(files)),
+                Some((graph, count)) => {
+                    graph.programs(workspace, &mut IncludeCache::default(), path, count, &self.recorder(files))
+                }
+            })?;
+            let settings_files = programs.iter().flat_map(|program| program.settings_files.iter());
+            settings_files.for_each(|path| self.dependencies.add(path, files));
+            Ok(programs)
+        };
+        let configured: Result<Vec<Program>, Error> = find(None);
+        // A device that the config does not list is looked up as `--device` would look it up.
+        let is_listed = |name: &str| configured.iter().flatten().any(|it| it.device.as_deref() == Some(name));
+        let unlisted = self.selection.get(&Axis::Device).filter(|name| !is_listed(name));
+        let selected = if unlisted.is_some() { find(unlisted) } else { configured.clone() };
+        let includers = graph.and_then(|(graph, count)| {
+            Some(graph.likely_includers(path).map(Path::to_owned).collect::<Vec<_>>()).filter(|all| all.len() > count)
+        });
+        DocumentPrograms {
+            configured: configured.unwrap_or_default(),
+            selected: selected.map(|programs| self.narrow(programs)),
+            includers: includers.unwrap_or_default(),
+        }
+    }
+
+    /// The programs that have strings of the host file `path`. Most host files have none, and are never parsed.
+    pub fn find_in_host(&self, path: &Path, text: &[u8], files: &Overlay) -> DocumentPrograms {
+        let is_member = |workspace: &mut Workspace| workspace.is_program_member(path, &self.recorder(files));
+        if !host::may_hold_kernels(text) && self.with_workspace(None, files, is_member) != Ok(true) {
+            return DocumentPrograms::none(None);
+        }
+        let mut found = self.find(path, None, files);
+        for programs in found.selected.iter_mut().chain([&mut found.configured]) {
+            programs.retain(|program| program.sources.strings().next().is_some());
+        }
+        found
+    }
+
+    /// A choice has no effect on a file that lacks it. One value of a variant's axis selects all its combinations.
+    fn narrow(&self, mut programs: Vec<Program>) -> Vec<Program> {
+        for (&axis, chosen) in &self.selection {
+            let is_named = |program: &Program| axis.name_in(program) == Some(chosen);
+            let has_value = |program: &Program| {
+                axis == Axis::Variant
+                    && axis.name_in(program).is_some_and(|name| name.split('-').any(|it| it == chosen))
+            };
+            if programs.iter().any(is_named) {
+                programs.retain(is_named);
+            } else if programs.iter().any(has_value) {
+                programs.retain(has_value);
+            }
+        }
+        programs
+    }
+
+    /// Empty if the folder cannot be searched, so that its files are checked alone.
+    pub fn graph(&self, folder: &Path, files: &Overlay) -> Arc<IncludeGraph> {
+        if let Some(known) = lock(&self.cache).graphs.get(folder) {
+            return known.clone();
+        }
+        let graph = self.with_workspace(None, files, |workspace| {
+            workspace.forget_walks();
+            IncludeGraph::new(workspace, folder, &self.recorder(files))
+        });
+        lock(&self.cache).graphs.entry(folder.into()).or_insert(graph.unwrap_or_default().into()).clone()
+    }
+
+    /// Lists `folder` again, and drops its graph if a file has come or gone. Returns whether it now has no graph.
+    pub fn drop_graph_if_listing_changed(&self, folder: &Path, files: &Overlay) -> bool {
+        let walk = self.with_workspace(None, files, |workspace| {
+            workspace.forget_walks();
+            workspace.walk(folder, &self.recorder(files))
+        });
+        let is_current = |graph: &IncludeGraph| walk.as_ref().is_ok_and(|walk| walk.files == graph.walk.files);
+        let graphs = &mut lock(&self.cache).graphs;
+        graphs.retain(|other, graph| other != folder || is_current(graph));
+        !graphs.contains_key(folder)
+    }
+
+    /// Drops the graphs that a change to `paths` has outdated, and tells whether there were any.
+    pub fn drop_outdated_graphs(&self, paths: &[PathBuf], files: &Overlay) -> bool {
+        let Cache { graphs, workspaces } = &mut *lock(&self.cache);
+        let count = graphs.len();
+        graphs.retain(|folder, graph| {
+            !paths.iter().any(|path| path.starts_with(folder) && graph.is_outdated_by(path, files))
+        });
+        if graphs.len() < count {
+            workspaces.values_mut().for_each(Workspace::forget_walks);
+        }
+        graphs.len() < count
+    }
+}

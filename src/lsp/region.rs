@@ -1,0 +1,106 @@
+//! The texts of OpenCL C in a document: the whole of a source file, or each string of a host file.
+
+use std::ops::Range;
+
+use gen_lsp_types::{TextDocumentPositionParams, Uri};
+
+use super::Result;
+use super::documents::{Document, DocumentKind};
+use super::snapshot::Snapshot;
+use crate::driver::{Settings, Source};
+use crate::options::Request;
+use crate::project::Program;
+use crate::source::Quoting;
+
+pub struct Region<'a> {
+    pub document: &'a Document,
+    /// Among the document's regions.
+    pub index: usize,
+    pub source: Source,
+    /// The first program that compiles it.
+    pub program: Program,
+    /// For a string, the document's index among the files of its origin.
+    host_file: usize,
+}
+
+impl Snapshot {
+    /// While the config is invalid, a source file is compiled alone under the default options.
+    pub fn regions<'d>(&self, document: &'d Document) -> Vec<Region<'d>> {
+        let (mut programs, mut regions) = (self.programs(document).selected.iter().flatten(), Vec::<Region>::new());
+        if document.kind == DocumentKind::Source {
+            let defaults = || Settings::new(&Request::default()).expect("the default options are valid");
+            let program = programs.next().cloned().unwrap_or_else(|| Program::of_file(&document.path, defaults()));
+            return vec![Region { document, index: 0, source: document.source(), program, host_file: 0 }];
+        }
+        for program in
+            programs.collect::<Vec<_>>().chunk_by(|a, b| std::ptr::eq(&*a.sources, &*b.sources)).map(|it| it[0])
+        {
+            for source in program.read(&self.files).unwrap_or_default() {
+                let mut hosts = source.origin.iter().flat_map(|origin| &origin.files);
+                if let Some(host_file) = hosts.position(|(path, _)| *self.files.resolve(path) == *document.path)
+                    && !regions.iter().any(|region| region.source.origin == source.origin)
+                {
+                    regions.push(Region {
+                        document,
+                        index: regions.len(),
+                        source,
+                        program: program.clone(),
+                        host_file,
+                    });
+                }
+            }
+        }
+        regions
+    }
+
+    /// The only region of a source file. `None` for any other document.
+    pub fn whole_region(&self, uri: &Uri) -> Result<Option<Region<'_>>> {
+        let document = self.document(uri)?;
+        Ok((document.kind == DocumentKind::Source).then(|| self.regions(document).pop()).flatten())
+    }
+
+    /// The region at a position, and the offset in its text.
+    pub fn region_at(&self, at: &TextDocumentPositionParams) -> Result<Option<(Region<'_>, usize)>> {
+        let document = self.document(&at.text_document.uri)?;
+        let offset = document.lines.offset(at.position);
+        Ok(self.regions(document).into_iter().find_map(|region| region.offset(offset).map(|offset| (region, offset))))
+    }
+}
+
+impl Region<'_> {
+    /// From an offset in the document to one in the region's text. There is none within an escape or a placeholder.
+    fn offset(&self, offset: usize) -> Option<usize> {
+        let Some(origin) = &self.source.origin else { return Some(offset) };
+        origin.segments.iter().filter(|segment| segment.file == self.host_file).find_map(|segment| {
+            let within = offset.checked_sub(segment.written.start).filter(|_| offset <= segment.written.end)?;
+            match segment.quoting {
+                quoting if quoting.contains(Quoting::SYNTHETIC) => None,
+                _ if offset == segment.written.end => Some(segment.value.end),
+                quoting if quoting.contains(Quoting::DECODED) && within > 0 => None,
+                _ => Some(segment.value.start + within),
+            }
+        })
+    }
+
+    /// From bytes of the region's text to bytes of the document.
+    pub fn bytes(&self, bytes: &Range<usize>) -> Option<Range<usize>> {
+        let Some(origin) = &self.source.origin else { return Some(bytes.clone()) };
+        origin.locate(&self.source.text, bytes).filter(|&(file, _)| file == self.host_file).map(|(_, bytes)| bytes)
+    }
+
+    pub fn range(&self, bytes: &Range<usize>) -> Option<gen_lsp_types::Range> {
+        Some(self.document.lines.range(&self.bytes(bytes)?))
+    }
+
+    /// The range that text typed at the end of `bytes` replaces. In a string it never reaches across the host's code.
+    pub fn replaced_range(
+        &self,
+        bytes: &Range<usize>,
+        cursor: gen_lsp_types::Position,
+    ) -> Option<gen_lsp_types::Range> {
+        let lines = &self.document.lines;
+        let end = lines.offset(cursor);
+        let written = end.checked_sub(bytes.len())?..end;
+        (lines.text[written.clone()] == self.source.text[bytes.clone()]).then(|| lines.range(&written))
+    }
+}

@@ -1,0 +1,85 @@
+//! Kernels in the strings of host files.
+
+use super::*;
+
+/// One kernel in each language, with `@` for its last statement.
+const HOSTS: [(&str, &str); 5] = [
+    ("a.py", "import os\nSOURCE = '''\nkernel void k(global float4 *data) {\n  @\n}\n'''\n"),
+    ("a.c", "#include <stdio.h>\nconst char *source =\n\"kernel void k(global float4 *data) {\\n\"\n\"  @\\n}\";\n"),
+    ("a.cpp", "#include <string>\nstd::string source = R\"(\nkernel void k(global float4 *data) {\n  @\n})\";\n"),
+    ("a.rs", "// é\nconst SOURCE: &str = \"\\\nkernel void k(global float4 *data) {\\\n\\t@\\n}\";\n"),
+    ("a.opencl", "// Wrapped.\nR\"(\nkernel void k(global float4 *data) {\n  @\n})\"\n"),
+];
+
+fn place_of(text: &str, word: &str) -> String {
+    start(&json!({ "start": position(&text[..text.find(word).unwrap()], false) }))
+}
+
+#[test]
+fn a_string_has_diagnostics_and_fixes() {
+    for (name, host) in HOSTS {
+        let (mut editor, text) = (Editor::new(&[]), host.replace('@', "data[0] = daat[1];"));
+        editor.set(name, &text);
+        let found = editor.diagnostics(name);
+        assert_eq!(found.iter().map(|it| start(&it["range"])).collect::<Vec<_>>(), [place_of(&text, "daat")], "{name}");
+        let actions = editor.code_actions(name, 3);
+        assert_eq!(apply(&text, &actions[0]["edit"]["changes"][editor.uri(name)]), text.replace("daat", "data"));
+        editor.set(name, &host.replace('@', "data[0] *= FROM_THE_HOST;"));
+        assert_eq!(editor.diagnostics(name), [] as [Value; 0], "{name}");
+    }
+}
+
+#[test]
+fn a_string_answers_queries() {
+    let mut editor = Editor::new(&[]);
+    for (name, host) in HOSTS {
+        let mut ask = |code, method| editor.ask_with(name, &host.replace('@', code), method, json!({})).unwrap();
+        assert!(ask("‸data[0] = 0;", "hover").to_string().contains("global float4 *data"), "{name}");
+        assert_eq!(start(&ask("‸data[0] = 0;", "definition")["range"]), place_of(host, "data"), "{name}");
+        assert_eq!(ask("data[0] = clamp(data[1], ‸", "signatureHelp")["activeParameter"], 1, "{name}");
+        let edit = ask("data[0].ev‸", "completion")["items"][0]["textEdit"].take();
+        assert_eq!(apply(&host.replace('@', "data[0].ev"), &json!([edit])), host.replace('@', "data[0].even"));
+        let edit = ask("data[0].‸", "completion")["items"][0]["textEdit"].take();
+        assert_eq!(apply(&host.replace('@', "data[0]."), &json!([edit])), host.replace('@', "data[0].x"));
+    }
+}
+
+#[test]
+fn a_string_is_highlighted() {
+    assert_eq!(
+        Editor::new(&[]).tokens("a.py", "count = 1\ns = 'kernel void k(int n) {\\n n++; /* 2 */ }'\n"),
+        "kernel keyword, void keyword, k function, ( operator, int keyword, n parameter, ) operator, { operator, \
+         n parameter, ++ operator, ; operator, /* 2 */ comment, } operator"
+    );
+}
+
+#[test]
+fn outside_its_strings_a_host_file_gets_no_answers() {
+    let mut editor = Editor::new(&[]);
+    let with_kernel = HOSTS[0].1.replace('@', "").replace("os", "o‸s");
+    for (name, text) in
+        [("a.py", &*with_kernel), ("plain.c", "int ma‸in(void) { return puts(x); }"), ("b.rs", "fn ‸f() {}")]
+    {
+        for &method in
+            random::REQUESTS.iter().filter(|&&it| it != "codeAction" && (name, it) != ("a.py", "semanticTokens/full"))
+        {
+            let range = json!({ "start": position("", false), "end": position(text, false) });
+            let params = json!({ "range": range, "newName": "y", "context": { "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false } });
+            assert_eq!(editor.ask_with(name, text, method, params), Ok(Value::Null), "{name}: {method}");
+        }
+        assert!(editor.diagnostics(name).is_empty());
+    }
+}
+
+#[test]
+fn an_edited_string_refreshes_the_programs_that_use_it() {
+    let config = "[[programs]]\nname = \"p\"\nfiles = [\"host.py#TYPES\", \"a.cl\"]";
+    let mut editor = Editor::new(&[("clspir.toml", config), ("host.py", "TYPES = 'typedef int word;'"), ("a.cl", "")]);
+    let found = editor.ask("‸word f(void);", "definition");
+    assert_eq!((editor.place(&found), editor.diagnostics("a.cl").len()), ("host.py:1:22".into(), 0));
+    let edit = editor.ask_with("a.cl", "‸word f(void);", "rename", json!({ "newName": "cell" })).unwrap();
+    let renamed = apply("TYPES = 'typedef int word;'", &edit["changes"][editor.uri("host.py")]);
+    assert_eq!((&*renamed, editor.diagnostics("a.cl").len()), ("TYPES = 'typedef int cell;'", 0));
+    editor.set("host.py", &renamed);
+    assert_eq!(editor.next_diagnostics("a.cl").len(), 1);
+}
