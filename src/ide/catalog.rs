@@ -120,7 +120,7 @@ pub fn summary(name: &str) -> Option<&'static str> {
 /// A sentence on what `requirement` asks for, unless every device has it.
 pub fn needs(requirement: Requirement, options: &Options) -> Option<String> {
     if !options.meets(requirement) {
-        return Some(format!("Not available here: it requires {}.", options.lack(requirement).needs));
+        return Some(format!("Not available here: it requires {}.", options.explain_unmet(requirement).needs));
     }
     let version = Some(requirement.version()).filter(|&version| version > Version::V1_0);
     let mut needs: Vec<_> = version.iter().map(|version| format!("OpenCL C {version}")).collect();

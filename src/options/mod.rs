@@ -28,7 +28,7 @@ pub use offload::Offload;
 pub use parse::split_words;
 pub use request::Request;
 pub use table::{OptionSpec, SECTIONS, Section, Syntax, Values};
-pub use unmet::Lack;
+pub use unmet::Unmet;
 
 use std::borrow::Cow;
 use std::path::PathBuf;

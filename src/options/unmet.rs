@@ -4,10 +4,10 @@ use super::Options;
 use crate::base::list;
 use crate::target::{Feature, FeatureSet, Requirement, Version};
 
-/// What is missing from the options.
+/// The explanation of a requirement that the options do not meet.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lack {
-    /// Completes "X needs ...".
+pub struct Unmet {
+    /// Completes "X requires ...".
     pub needs: String,
     /// Gives the options that provide it.
     pub help: String,
@@ -42,14 +42,14 @@ impl Options {
 
     /// Explains a requirement that is not met.
     #[cold]
-    pub fn lack(&self, requirement: Requirement) -> Lack {
+    pub fn explain_unmet(&self, requirement: Requirement) -> Unmet {
         let missing = self.missing(requirement);
         if missing.includes(Requirement::AMDGCN) {
             let help = "pass `--device=amd` or an AMD `-mcpu`, or test for it with `__has_builtin`";
-            return Lack { needs: "the target `amdgcn`".to_owned(), help: help.to_owned() };
+            return Unmet { needs: "the target `amdgcn`".to_owned(), help: help.to_owned() };
         }
-        if let Some(lack) = self.explain_for_device(missing) {
-            return lack;
+        if let Some(unmet) = self.explain_for_device(missing) {
+            return unmet;
         }
         let lacks_sub_groups = missing.includes(Requirement::SUB_GROUPS);
         let first_sub_groups = if lacks_sub_groups { Feature::IntelSubgroups.row().since } else { Version::V1_0 };
@@ -79,11 +79,11 @@ impl Options {
             .features()
             .intersection(FeatureSet::core_in(self.version))
             .without(FeatureSet::core_in(version));
-        Lack { needs: list(needs, "and"), help: self.help_to_enable(version, wanted.union(lost)) }
+        Unmet { needs: list(needs, "and"), help: self.help_to_enable(version, wanted.union(lost)) }
     }
 
     /// Explains what the device has in none of its versions, so that no option helps.
-    fn explain_for_device(&self, missing: Requirement) -> Option<Lack> {
+    fn explain_for_device(&self, missing: Requirement) -> Option<Unmet> {
         let device = self.device.as_ref()?;
         let (features, newest) = (device.features(), *device.versions.last()?);
         let mut absent = missing
@@ -104,7 +104,7 @@ impl Options {
             }
             None => return None,
         };
-        Some(Lack { needs, help: format!("the device does not support it: put this under `{condition}`") })
+        Some(Unmet { needs, help: format!("the device does not support it: put this under `{condition}`") })
     }
 
     /// The help that gives the options for `version` with `wanted` on.

@@ -25,20 +25,20 @@ impl Sema<'_> {
             self.reporter.submit(self.unmet_requirement(requirement, span, construct));
             return false;
         }
-        let lack = self.options.lack(requirement);
+        let unmet = self.options.explain_unmet(requirement);
         self.report(
             &warnings::VENDOR_EXTENSION,
             span,
-            format!("{construct} is not portable: it requires {}", lack.needs),
+            format!("{construct} is not portable: it requires {}", unmet.needs),
         )
-        .help(format!("test for the extension with `#ifdef`, name a `--device` that has it, or {}", lack.help));
+        .help(format!("test for the extension with `#ifdef`, name a `--device` that has it, or {}", unmet.help));
         true
     }
 
     pub fn unmet_requirement(&self, requirement: Requirement, span: Span, construct: &str) -> Diagnostic {
-        let lack = self.options.lack(requirement);
-        let mut error = Diagnostic::new(&rules::UNAVAILABLE, span, format!("{construct} requires {}", lack.needs));
-        error.help(lack.help);
+        let unmet = self.options.explain_unmet(requirement);
+        let mut error = Diagnostic::new(&rules::UNAVAILABLE, span, format!("{construct} requires {}", unmet.needs));
+        error.help(unmet.help);
         error
     }
 
@@ -51,7 +51,7 @@ impl Sema<'_> {
         let help = if is_supported {
             "put `#pragma OPENCL EXTENSION cl_khr_fp16 : enable` before this".to_owned()
         } else {
-            self.options.lack(Requirement::HALF).help
+            self.options.explain_unmet(Requirement::HALF).help
         };
         self.report(
             &rules::HALF_VALUE,
@@ -133,9 +133,9 @@ impl Sema<'_> {
         let requirement = Requirement::of(feature);
         self.frame.body.needs = self.frame.body.needs.and(requirement);
         if !self.options.meets(requirement) {
-            let lack = self.options.lack(requirement);
-            self.report(&warnings::MISSING_FEATURE, span, format!("{construct} requires {}", lack.needs))
-                .help(lack.help);
+            let unmet = self.options.explain_unmet(requirement);
+            self.report(&warnings::MISSING_FEATURE, span, format!("{construct} requires {}", unmet.needs))
+                .help(unmet.help);
         }
     }
 }

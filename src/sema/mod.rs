@@ -86,7 +86,7 @@ pub struct Checker {
 impl Checker {
     pub fn new(options: Arc<Options>, cx: &mut Context) -> Self {
         let mut types = Types::new(options.target.address_bits, &mut cx.names);
-        types.short_pointer_size = options.target.near_address_bits / 8;
+        types.short_pointer_size = options.target.short_pointer_bits / 8;
         types.has_nonzero_nulls = !options.target.nonzero_nulls.is_empty();
         if options.meets(Requirement::GENERIC_SPACE) {
             types.default_space = Space::Generic;

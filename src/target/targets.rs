@@ -14,7 +14,7 @@ pub struct Target {
     pub data_layout: &'static str,
     pub address_bits: u32,
     /// The width of a `private` or `local` pointer.
-    pub near_address_bits: u32,
+    pub short_pointer_bits: u32,
     pub address_spaces: AddressSpaces,
     /// The numbers of the address spaces in which zero is a valid address, so that null has another value.
     pub nonzero_nulls: &'static [u32],
@@ -91,7 +91,7 @@ pub static SPIR: Target = Target {
     triple: "spir-unknown-unknown",
     data_layout: spir_layout!("32:32:32"),
     address_bits: 32,
-    near_address_bits: 32,
+    short_pointer_bits: 32,
     address_spaces: AddressSpaces { private: 0, global: 1, constant: 2, local: 3, generic: 4 },
     nonzero_nulls: &[],
     abi: Abi::Spir,
@@ -108,7 +108,7 @@ pub static SPIR64: Target = Target {
     triple: "spir64-unknown-unknown",
     data_layout: spir_layout!("64:64:64"),
     address_bits: 64,
-    near_address_bits: 64,
+    short_pointer_bits: 64,
     macros: &["__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__"],
     ..SPIR
 };
@@ -158,7 +158,7 @@ pub static AMDGCN: Target = Target {
                   -p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512\
                   -v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9",
     address_bits: 64,
-    near_address_bits: 32,
+    short_pointer_bits: 32,
     address_spaces: AddressSpaces { private: 5, global: 1, constant: 4, local: 3, generic: 0 },
     nonzero_nulls: &[3, 5],
     abi: Abi::Amd,
@@ -208,7 +208,7 @@ pub static NVPTX64: Target = Target {
     triple: "nvptx64-nvidia-nvcl",
     data_layout: "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
     address_bits: 64,
-    near_address_bits: 64,
+    short_pointer_bits: 64,
     address_spaces: AddressSpaces { private: 0, global: 1, constant: 4, local: 3, generic: 0 },
     nonzero_nulls: &[3],
     abi: Abi::Nvidia,

@@ -135,7 +135,7 @@ fn summary(folder: &Folder, device: &str) -> String {
 
 #[test]
 fn each_format_of_clinfo_gives_the_same_device() {
-    let text = "  Platform Name        Acme
+    let text = "Version: 4.6
   Platform Extensions with Version   cl_khr_icd   0x400000 (1.0.0)
                                      cl_khr_fp16  0x400000 (1.0.0)
   Device Name                        Small GPU

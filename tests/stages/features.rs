@@ -164,21 +164,21 @@ fn the_help_for_an_unmet_requirement_meets_it() {
         let line = random_line(&mut random);
         let needed = random.choice(&requirements).unwrap().and(*random.choice(&requirements).unwrap());
         if let Some(lacking) = validate(&line).ok().filter(|options| !options.meets(needed)) {
-            let help = lacking.lack(needed).help;
+            let help = lacking.explain_unmet(needed).help;
             assert!(options(&format!("{line} {}", quoted(&help).next().unwrap())).meets(needed), "{line}: {help}");
         }
     }
 }
 
 #[test]
-fn a_lack_names_what_is_needed() {
+fn an_unmet_requirement_names_what_is_needed() {
     let (old, minimal) = (options("-cl-ext=-all"), options("-cl-std=CL3.0 -cl-ext=-all"));
-    assert_eq!(old.lack(Requirement::DOUBLE).needs, "`cl_khr_fp64`");
-    assert_eq!(minimal.lack(Requirement::DOUBLE).needs, "`cl_khr_fp64` and `__opencl_c_fp64`");
-    assert_eq!(old.lack(Requirement::PIPES).needs, "OpenCL C 2.0, or 3.0 with `__opencl_c_pipes`");
-    assert_eq!(old.lack(Requirement::PIPES).help, "pass `-cl-std=CL2.0`");
+    assert_eq!(old.explain_unmet(Requirement::DOUBLE).needs, "`cl_khr_fp64`");
+    assert_eq!(minimal.explain_unmet(Requirement::DOUBLE).needs, "`cl_khr_fp64` and `__opencl_c_fp64`");
+    assert_eq!(old.explain_unmet(Requirement::PIPES).needs, "OpenCL C 2.0, or 3.0 with `__opencl_c_pipes`");
+    assert_eq!(old.explain_unmet(Requirement::PIPES).help, "pass `-cl-std=CL2.0`");
     let help = "pass `-cl-ext=+__opencl_c_generic_address_space,+__opencl_c_pipes`";
-    assert_eq!(minimal.lack(Requirement::PIPES).help, help);
+    assert_eq!(minimal.explain_unmet(Requirement::PIPES).help, help);
 }
 
 #[test]

@@ -94,9 +94,9 @@ impl Sema<'_> {
             format!("the {variable} variable {} must be in the {allowed} address space", self.quote(name.symbol));
         let error = self.reporter.report(&rules::ADDRESS_SPACE, name.span, message);
         if space == Space::Global {
-            let lack = self.options.lack(requirement);
-            error.note(format!("a `global` variable requires {}", lack.needs));
-            error.help(if ty.is_const() { "write `constant` in place of `const`".to_owned() } else { lack.help });
+            let unmet = self.options.explain_unmet(requirement);
+            error.note(format!("a `global` variable requires {}", unmet.needs));
+            error.help(if ty.is_const() { "write `constant` in place of `const`".to_owned() } else { unmet.help });
         }
         Type::ERROR
     }

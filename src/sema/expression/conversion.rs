@@ -242,7 +242,7 @@ impl Sema<'_> {
         });
         let would_be_generic = matches!((source, target), (Space::Global | Space::Local, Space::Private));
         if would_be_generic && !self.options.meets(Requirement::GENERIC_SPACE) {
-            let needs = self.options.lack(Requirement::GENERIC_SPACE).needs;
+            let needs = self.options.explain_unmet(Requirement::GENERIC_SPACE).needs;
             diagnostic.help(format!("name the address space; a generic pointer requires {needs}"));
         }
     }

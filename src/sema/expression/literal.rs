@@ -87,7 +87,7 @@ impl Sema<'_> {
             _ if self.options.flags.contains(Flags::SINGLE_PRECISION_CONSTANT) => Scalar::Float,
             _ if self.options.meets(Requirement::DOUBLE) => Scalar::Double,
             _ => {
-                let needs = self.options.lack(Requirement::DOUBLE).needs;
+                let needs = self.options.explain_unmet(Requirement::DOUBLE).needs;
                 let message = format!("a `double` literal requires {needs}, so it is treated as `float`");
                 self.report(&warnings::DOUBLE_LITERAL, span, message)
                     .suggest("add the suffix `f`", [(span.after(), "f".to_owned())]);

@@ -43,9 +43,9 @@ impl Warnings<'_, '_> {
             _ => return,
         };
         if self.options.version < since {
-            let lack = self.options.lack(Requirement::since(since));
-            let message = format!("the type `{}` requires {}", &self.names[name.symbol], lack.needs);
-            self.warn(&NEWER_TYPE, name.span, message).help(lack.help);
+            let unmet = self.options.explain_unmet(Requirement::since(since));
+            let message = format!("the type `{}` requires {}", &self.names[name.symbol], unmet.needs);
+            self.warn(&NEWER_TYPE, name.span, message).help(unmet.help);
         }
     }
 }

@@ -90,8 +90,9 @@ impl Properties {
         self.0.iter().all(Option::is_none)
     }
 
-    pub fn is_more_than_a_name(&self) -> bool {
-        Property::VARIANTS.iter().any(|&property| property != Property::Name && self.get(property).is_some())
+    pub fn has_limits(&self) -> bool {
+        use Property::{LocalMemory, ParameterSize, WorkGroupSize};
+        [WorkGroupSize, LocalMemory, ParameterSize].into_iter().any(|property| self.get(property).is_some())
     }
 
     pub fn get(&self, property: Property) -> Option<&str> {

@@ -32,7 +32,9 @@ pub fn devices(text: &str) -> Vec<Properties> {
         }
     }
     devices.push(device);
-    devices.retain(Properties::is_more_than_a_name);
+    // Other text around a report, such as the output of `rocminfo`, has names and versions but none of the limits.
+    let has_whole_device = devices.iter().any(Properties::has_limits);
+    devices.retain(|device| if has_whole_device { device.has_limits() } else { !device.is_empty() });
     devices
 }
 
