@@ -282,7 +282,7 @@ fn info_describes_each_kernel() {
     assert_eq!(json!(Compiler::new("").unwrap().info("blur.cl", source).unwrap().kernels), kernels);
     let table = folder.run("info --device=nvidia blur.cl").text();
     assert!(table.contains("local memory     1024 of 49152 bytes"), "{table}");
-    folder.run("info bad.cl").says(1, "unknown name");
+    folder.run("info bad.cl").says(1, "E0301");
 }
 
 #[test]
