@@ -1,15 +1,14 @@
 //! Tells host code from OpenCL C, and OpenCL C from other languages and from prose.
 
+use std::cmp::Ordering;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
 
 use super::PLACEHOLDER_PREFIX;
-use super::scan::{self, Kind, Token, is_name_byte, run_end};
-
-/// How many tokens may stand between `kernel` and `void`.
-const MAX_SPECIFIER_TOKENS: usize = 48;
+use super::scan::{self, Kind, Token, is_name_byte};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -47,15 +46,16 @@ pub fn may_hold_kernels(text: &[u8]) -> bool {
         next > 0 && (is_declared || text[..at].ends_with(b"__"))
     };
     keyword.find_iter(text).any(is_keyword)
-        || macro_name.find(text).is_some() && uses_work_item_functions(text)
+        || macro_name.find(text).is_some() && has_opencl_marks(text)
         || suffix
             .find_iter(text)
             .any(|at| [".", ".o", ".open"].iter().any(|stem| text[..at].ends_with(stem.as_bytes())))
         || other_suffix.find(text).is_some()
 }
 
-fn uses_work_item_functions(text: &[u8]) -> bool {
-    ["get_global_id", "get_local_id"].iter().any(|name| memmem::find(text, name.as_bytes()).is_some())
+/// Whether `text` calls a work-item function, or has the comment by which PyOpenCL marks its sources.
+fn has_opencl_marks(text: &[u8]) -> bool {
+    ["get_global_id", "get_local_id", "//CL//"].iter().any(|name| memmem::find(text, name.as_bytes()).is_some())
 }
 
 /// Whether a file that is given as a source is host code rather than OpenCL C, going by all but its strings.
@@ -100,13 +100,16 @@ fn only_quotes_code(text: &[u8]) -> bool {
     let is_function = |token: &Token| {
         token.kind == Kind::String && memmem::find(token.text, b"void ").is_some() && token.text.contains(&b'(')
     };
-    tokens.iter().any(is_function) && kernels(text, &tokens).is_empty()
+    tokens.iter().any(is_function) && kernels(&tokens).is_empty()
 }
 
 /// Whether the value of a string is C, and not prose, C++ or Metal.
 pub(super) fn is_c(tokens: &[Token]) -> bool {
     let is_foreign = |window: &[Token]| match [window[0].text, window[1].text] {
         [b"[", b"["] | [b"using", b"namespace"] | [b"template", b"<"] => true,
+        [word, b"kernel" | b"__kernel"] if word[0].is_ascii_lowercase() => {
+            !window[0].is_any(&["void", "static", "inline", "extern"])
+        }
         [b"(", b"device"] => window[2].kind == Kind::Name,
         _ => window[0].directive() == "include" && window[0].spelling().contains("metal_"),
     };
@@ -115,54 +118,52 @@ pub(super) fn is_c(tokens: &[Token]) -> bool {
         && first_declaration.all(|token| matches!(token.kind, Kind::Name | Kind::Directive) || token.is("*"))
 }
 
-/// The name of each kernel that `tokens`, which are those of `text`, define.
-pub(super) fn kernels<'a>(text: &[u8], tokens: &[Token<'a>]) -> Vec<&'a str> {
-    let trusts_macros = uses_work_item_functions(text);
-    let last_brace = tokens.iter().rposition(|token| token.is_any(&["{", "}"])).unwrap_or(0);
-    let is_specifier = |token: &Token| match token.kind {
-        Kind::Name => {
-            token.is_upper_case() || token.text.starts_with(b"__") || token.is_any(&["static", "inline", "extern"])
+/// Whether a file of OpenCL C, which may be wrapped as a string, defines a kernel.
+pub fn has_kernel(text: &[u8]) -> bool {
+    if is_wrapped(text) { may_hold_kernels(text) } else { !kernel_names(text).is_empty() }
+}
+
+/// The bytes of the name in each definition of a kernel, in text that need not compile.
+pub fn kernel_names(text: &[u8]) -> Vec<Range<usize>> {
+    let is_mentioned = ["kernel", "KERNEL"].iter().any(|word| memmem::find(text, word.as_bytes()).is_some());
+    let tokens: Vec<_> = if is_mentioned { scan::code(text).collect() } else { Vec::new() };
+    kernels(&tokens).iter().map(Token::range).collect()
+}
+
+/// The name in each `kernel void NAME(...) {`. Attributes may stand between these, and directives are passed over. A
+/// macro with `KERNEL` in its name, such as `KERNEL_FQ`, counts as the qualifier.
+pub(super) fn kernels<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let last_brace = tokens.iter().rposition(|token| token.is_any(&["{", "}"])).map_or(0, |last| last + 1);
+    let kernel = |declaration: &[Token<'a>]| {
+        let (mut depth, mut is_kernel, mut has_void, mut name) = (0_usize, false, false, None);
+        let mut tokens = declaration.iter().filter(|token| token.kind != Kind::Directive).peekable();
+        while let Some(token) = tokens.next() {
+            match token.text {
+                b"(" => depth += 1,
+                b")" => depth = depth.saturating_sub(1),
+                _ if depth > 0 || token.kind != Kind::Name || token.text.starts_with(b"__attribute") => {}
+                b"void" => has_void = true,
+                b"kernel" | b"__kernel" => is_kernel = true,
+                _ if has_void => name = name.or(tokens.peek().filter(|next| next.is("(")).and(Some(*token))),
+                _ => is_kernel |= token.spelling().contains("KERNEL"),
+            }
         }
-        _ => false,
+        // A definition that lacks its `{` is no prototype.
+        let is_prototype = matches!(declaration, [.., close, end] if close.is(")") && end.is(";"));
+        name.filter(|_| is_kernel && !is_prototype)
     };
-    let mut names: Vec<Token> = Vec::new();
-    for (index, token) in tokens[..last_brace].iter().enumerate() {
-        let is_macro =
-            trusts_macros && token.is_upper_case() && token.spelling().split('_').any(|word| word == "KERNEL");
-        if !is_macro && !token.is_any(&["kernel", "__kernel"]) {
-            continue;
-        }
-        let before = tokens[..index].last();
-        if before.is_some_and(|before| before.kind == Kind::Name && !is_specifier(before)) {
-            continue;
-        }
-        let (mut depth, mut seen_void) = (0, false);
-        let rest = tokens[index + 1..].iter().take(MAX_SPECIFIER_TOKENS).take_while(|token| !token.ends_statement());
-        let name = rest.copied().find(|next| {
-            depth += isize::from(next.is("(")) - isize::from(next.is(")"));
-            let is_name = seen_void && depth == 0 && next.kind == Kind::Name && !next.is("__attribute__");
-            seen_void |= next.is("void");
-            is_name
-        });
-        let is_definition = |name: &Token| {
-            let after = &tokens[tokens.partition_point(|token| token.start <= name.start)..];
-            after
-                .iter()
-                .find(|token| token.ends_statement())
-                .is_some_and(|end| !end.is(";") || !follows_parameters(tokens, end))
-        };
-        names.extend(name.filter(|name| names.last().is_none_or(|last| last.start < name.start)).filter(is_definition));
-    }
-    names.iter().map(Token::spelling).collect()
+    tokens[..last_brace].split_inclusive(Token::ends_statement).filter_map(kernel).collect()
 }
 
-/// Whether `token` comes straight after a `)`, as the `;` of a prototype does.
-fn follows_parameters(tokens: &[Token], token: &Token) -> bool {
-    tokens[..tokens.partition_point(|other| other.start < token.start)].last().is_some_and(|before| before.is(")"))
+/// Whether the value of a string has a word that only OpenCL C has. CUDA has macros named `KERNEL` too.
+pub(super) fn is_opencl(text: &[u8]) -> bool {
+    let tokens = scan::code(text).flat_map(|token| std::iter::once(token).chain(token.operands()));
+    has_opencl_marks(text) || tokens.into_iter().any(|token| token.is_any(&["kernel", "__kernel", "__global"]))
 }
 
-/// Whether the braces and conditionals of `tokens` are all closed. Only the first group of each conditional counts.
-pub(super) fn is_balanced(tokens: &[Token]) -> bool {
+/// Whether `tokens` close fewer braces and conditionals than they open, just those, or one that they have not opened.
+/// Only the first group of each conditional counts.
+pub(super) fn closing(tokens: &[Token]) -> Ordering {
     let (mut braces, mut conditionals, mut skipped_from) = (0, 0, None);
     for token in tokens {
         conditionals += token.conditional_nesting();
@@ -173,12 +174,28 @@ pub(super) fn is_balanced(tokens: &[Token]) -> bool {
             braces += isize::from(token.is("{")) - isize::from(token.is("}"));
         }
         if braces < 0 || conditionals < 0 {
-            return false;
+            return Ordering::Greater;
         }
     }
-    braces == 0 && conditionals == 0
+    0.cmp(&(braces + conditionals))
 }
 
 pub(super) fn is_placeholder(token: &Token) -> bool {
-    token.text.starts_with(PLACEHOLDER_PREFIX.as_bytes()) && run_end(token.text, 0, is_name_byte) == token.text.len()
+    token.text.starts_with(PLACEHOLDER_PREFIX.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn definitions_are_found_and_nothing_else() {
+        let text = "kernel void a() {}\nvoid helper(int kernel_size) {}\n__kernel void declared(int);\n\
+                    // kernel void commented() {}\n#define K kernel void in_macro() {}\n\
+                    #if A\n__kernel\n#else\n__kernel __attribute__((reqd_work_group_size(1, 1, 1)))\n#endif\nvoid b(void) {}\n\
+                    KERNEL_FQ void c (ATTR (x)) { if (x) {} }\nvoid kernel __attribute__((x)) d() __attribute__((y)) {}\n\
+                    void RUN_KERNEL(int x) {}";
+        let names: Vec<_> = kernel_names(text.as_bytes()).into_iter().map(|name| &text[name]).collect();
+        assert_eq!(names, ["a", "b", "c", "d"]);
+    }
 }

@@ -9,7 +9,7 @@ mod extract;
 mod partial;
 mod scan;
 
-pub use detect::{Language, is_host_code, is_wrapped, may_hold_kernels};
+pub use detect::{Language, has_kernel, is_host_code, is_wrapped, kernel_names, may_hold_kernels};
 pub use extract::{Error, MAX_FILE_SIZE, strings};
 pub use partial::{Input, Verdict, check};
 

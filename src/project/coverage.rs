@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::directives::{Directive, directives};
 use super::file_table::{FileIndex, FileTable};
-use super::kernel_scan::kernel_names;
 use crate::base::{OrderedMap, OrderedSet, list};
 use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::KERNEL_NEVER_COMPILED;
 use crate::driver::{BuildLog, Source};
 use crate::hir::TranslationUnit;
+use crate::host::kernel_names;
 use crate::source::{FileProvider, FileRange, SourceLoc, SourceMap};
 
 /// No kernel fits in fewer bytes.

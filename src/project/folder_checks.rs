@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::coverage::{self, SkippedKernel};
-use super::kernel_scan::kernel_names;
 use super::walk::Walk;
 use super::{Error, Project, Workspace};
 use crate::base::OrderedSet;
 use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::UNMATCHED_PATTERN;
 use crate::driver::{self, Settings, Source};
+use crate::host::kernel_names;
 use crate::options::Request;
 use crate::report::{self, Finding};
 use crate::source::{FileProvider, SourceLoc};

@@ -150,7 +150,10 @@ impl Program {
         for input in inputs {
             let (source, string) = match input {
                 Input::Text(source) => (source.clone(), None),
-                Input::String(string) => (string.source.clone(), Some(string.clone())),
+                Input::String(string) => {
+                    let string = string.filled(&self.request.macros).map_or_else(|| string.clone(), Arc::new);
+                    (string.source.clone(), Some(string))
+                }
                 Input::File(path) => {
                     let source = Source::read(path.clone(), files).map_err(|error| Error::unreadable(path, error))?;
                     let strings = host::is_wrapped(&source.text).then(|| host::strings(path, &source.text, files));

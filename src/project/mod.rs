@@ -19,7 +19,6 @@ mod folder_checks;
 mod host_macros;
 mod hosts;
 mod include_graph;
-mod kernel_scan;
 mod merge;
 mod parallel;
 mod plan;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::kernel_scan::has_kernel;
 use super::{Error, Project, Workspace};
+use crate::host::has_kernel;
 use crate::source::{FileKind, FileProvider, without_bom, without_dots};
 
 /// Files with these extensions are sources if they define a kernel.

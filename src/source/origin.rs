@@ -146,6 +146,8 @@ impl Origin {
             || splits(last, bytes.end)
             // A digit would lengthen an escape such as `\x9`.
             || follows_escape && next.is_some_and(|next| next.is_ascii_hexdigit())
+            // Rust drops the blanks after a line continuation.
+            || bytes.start == first.value.start && next.is_some_and(|next| next.is_ascii_whitespace())
             || first.quoting.contains(Quoting::ARGUMENT)
                 && (changes_arguments(new.as_bytes()) || changes_arguments(&text[bytes.clone()]));
         if is_refused { None } else { first.quoting.escape(new) }

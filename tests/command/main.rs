@@ -6,6 +6,7 @@ mod devices;
 mod fix;
 mod fix_safety;
 mod help;
+mod hosts;
 mod layers;
 mod library;
 mod limits;

@@ -34,7 +34,8 @@ pub struct Artifact {
 impl BuildStage {
     pub fn run(&self, task: &Task) -> Result<Finished<Artifact>, Error> {
         let settings = &task.program.settings;
-        if let Some(Verdict { checked, other_logs, is_partial: true }) = task.check_open_string() {
+        let prints = matches!(self.goal, Goal::Preprocess(Listing::Tokens { .. } | Listing::Macros));
+        if !prints && let Some(Verdict { checked, other_logs, is_partial: true }) = task.check_open_string() {
             return Ok(Finished { other_logs, is_partial: true, ..Finished::new(checked, Artifact::default()) });
         }
         let (log, unit, bytes) = match self.goal {

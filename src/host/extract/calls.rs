@@ -75,6 +75,12 @@ impl<'t> Evaluator<'t, '_, '_> {
             {
                 self.append(name, node, &[value]);
             }
+            ("erase" | "insert" | "pop" | "pop_back" | "replace" | "resize" | "seekp", Some(target), _)
+                if let Syntax::Name(name) = syntax::classify(target, None, self.text) =>
+            {
+                self.escape(target);
+                self.append(name, node, &[]);
+            }
             ("build", Some(builder), [] | [_]) if is_rust => self.ocl_builder(builder),
             (
                 "Program" | "create_with_source" | "create_from_source" | "create_program_with_source",

@@ -14,8 +14,9 @@ use super::mapped::{MappedText, PLACEHOLDER};
 use super::syntax::{self, Syntax};
 use super::{Error, template};
 use crate::base::OrderedMap;
-use crate::host::{Language, detect, scan};
-use crate::source::Quoting;
+use crate::base::stack::with_room;
+use crate::host::{Language, scan};
+use crate::source::{Quoting, Segment};
 
 /// How deep the host's syntax tree may be. Each operand of a sum is one level.
 const MAX_DEPTH: usize = 10_000;
@@ -109,14 +110,16 @@ impl Value {
 
 /// Beside stringified text, which has no lines, a directive in a literal relies on the host to give it one.
 fn append_operand(text: &mut MappedText, operand: &MappedText) {
-    let is_stringified = |segment: Option<&crate::source::Segment>| {
-        segment.is_some_and(|segment| segment.quoting.contains(Quoting::ARGUMENT))
-    };
+    let is_stringified =
+        |segment: Option<&Segment>| segment.is_some_and(|segment| segment.quoting.contains(Quoting::ARGUMENT));
     let (follows, precedes) = (is_stringified(text.segments.last()), is_stringified(operand.segments.first()));
     if follows || precedes {
         text.push_synthetic(b"\n");
     }
     text.append(operand);
+    if follows && operand.text.starts_with(b"#") && !precedes {
+        text.push_synthetic(b"\n");
+    }
 }
 
 impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
@@ -146,12 +149,12 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         };
         this.statement(root);
         this.globals = std::mem::take(&mut this.locals);
-        while let Some((name, parameters, body)) = this.functions.pop_front() {
+        while let Some((name, parameters, definition)) = this.functions.pop_front() {
             (this.function, this.branch, this.locals, this.builds) =
-                (name, body.byte_range(), OrderedMap::default(), Builds::default());
+                (name, definition.byte_range(), OrderedMap::default(), Builds::default());
             let parameters = parameters.map_or("", |parameters| syntax::spelling(parameters, text));
             scan::code(parameters.as_bytes()).for_each(|token| this.bind(token.spelling(), None, false));
-            this.statement(body);
+            this.statements(definition);
         }
         match () {
             () if this.is_too_deep => Err(Error(format!("its syntax is nested more than {MAX_DEPTH} levels deep"))),
@@ -165,6 +168,10 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         if let Some(operand) = self.evaluate(node) {
             self.keep(operand, None);
         }
+    }
+
+    fn statements(&mut self, parent: Node<'t>) {
+        parent.named_children(&mut parent.walk()).for_each(|child| self.statement(child));
     }
 
     /// The index of the result for `operand`.
@@ -204,7 +211,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
             return None;
         }
         self.depth += 1;
-        let operand = self.evaluate_syntax(node);
+        let operand = with_room(1, || self.evaluate_syntax(node));
         self.depth -= 1;
         operand
     }
@@ -228,17 +235,17 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
             }
             Syntax::Append { name, values } => self.append(name, node, &values),
             Syntax::Return(value) => _ = self.evaluate(value).map(|operand| self.keep(operand, self.function)),
-            Syntax::Function { name, parameters, body } => self.functions.push_back((name, parameters, body)),
+            Syntax::Function { name, parameters } => self.functions.push_back((name, parameters, node)),
             Syntax::Branch => {
                 let outer = std::mem::replace(&mut self.branch, node.byte_range());
-                syntax::children(node).into_iter().for_each(|child| self.statement(child));
+                self.statements(node);
                 self.branch = outer;
             }
             Syntax::Prose => {}
             Syntax::Other => {
                 let outer = self.declaration;
                 self.declaration = if node.kind() == "declaration" { Some(node) } else { None };
-                syntax::children(node).into_iter().for_each(|child| self.statement(child));
+                self.statements(node);
                 self.declaration = outer;
             }
         }
@@ -247,9 +254,9 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
 
     /// Concatenates `nodes` or makes a list of them, if any is a string.
     fn join(&mut self, nodes: &[Node<'t>], is_list: bool) -> Option<Value> {
-        let is_null = |node: &&Node| is_list && matches!(syntax::spelling(**node, self.text), "NULL" | "nullptr" | "0");
-        let nodes: Vec<_> = nodes.iter().filter(|node| !is_null(node)).collect();
-        let values: Vec<_> = nodes.iter().map(|&&node| self.evaluate_value(node)).collect();
+        let is_null = |node: &Node| is_list && matches!(syntax::spelling(*node, self.text), "NULL" | "nullptr" | "0");
+        let nodes = &nodes[..nodes.len() - usize::from(nodes.last().is_some_and(is_null))];
+        let values: Vec<_> = nodes.iter().map(|&node| self.evaluate_value(node)).collect();
         if values.iter().all(Option::is_none) && !(is_list && nodes.is_empty()) {
             return None;
         }
@@ -299,6 +306,13 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         added.iter_mut().for_each(|value| value.is_assembled = true);
         let binding = self.binding(name).filter(|binding| binding.branch.contains(&statement.start_byte())).cloned();
         let Some(Binding { found: Some(index), branch, .. }) = binding else {
+            // What the variable held before is not known.
+            if let Some(value) = added.as_mut().filter(|_| self.binding(name).is_some()) {
+                let mut earlier = placeholder(statement);
+                earlier.items[0].push_synthetic(b" ");
+                earlier.append(std::mem::take(value));
+                *value = earlier;
+            }
             return self.assign(name, added.map(Operand::New), false);
         };
         if branch != self.branch {
@@ -311,10 +325,4 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
 
 pub fn placeholder(node: Node) -> Value {
     Value::of(MappedText::new(PLACEHOLDER, 0, node.byte_range(), Quoting::SYNTHETIC))
-}
-
-/// Whether `text` could be a program by itself.
-pub fn is_whole(text: &MappedText) -> bool {
-    let tokens: Vec<_> = scan::code(&text.text).collect();
-    !detect::kernels(&text.text, &tokens).is_empty() && detect::is_balanced(&tokens)
 }

@@ -12,7 +12,7 @@ use super::mapped::{MappedText, PLACEHOLDER};
 use crate::base::OrderedMap;
 use crate::host::scan::{self, Kind};
 use crate::host::{Language, detect};
-use crate::source::{FileProvider, HostComment, Origin, Quoting, Segment, Text, without_dots};
+use crate::source::{FileProvider, HostComment, Origin, Quoting, Segment, Text, without_bom, without_dots};
 
 const MARK: &[u8] = b"clspir:";
 
@@ -113,7 +113,7 @@ impl<'f> HostFiles<'f> {
             self.add_comment(0, comment, |comment| {
                 // It stands by the code before it on its line, or else by the next code.
                 let mut at = comment.start;
-                if text[line(at).start..at].trim_ascii().is_empty() {
+                if without_bom(&text[line(at).start..at]).trim_ascii().is_empty() {
                     while let Some(comment) = comment_at(at) {
                         at = scan::run_end(&text, comment.end, |byte| byte.is_ascii_whitespace());
                     }

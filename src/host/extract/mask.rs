@@ -11,13 +11,13 @@ use crate::host::scan::{self, Kind, Token};
 
 pub fn mask(text: &[u8]) -> Vec<u8> {
     let tokens: Vec<_> = scan::code(text).collect();
-    let mut masker = Masker { masked: text.to_vec(), stringifiers: stringifiers(text, &tokens) };
+    let mut masker = Masker { masked: text.to_vec(), stringifiers: stringifiers(&tokens) };
     masker.mask(&tokens);
     masker.masked
 }
 
 /// The macros that the file defines with `#`, and those whose argument is a kernel.
-fn stringifiers<'a>(text: &[u8], tokens: &[Token<'a>]) -> OrderedSet<&'a [u8]> {
+fn stringifiers<'a>(tokens: &[Token<'a>]) -> OrderedSet<&'a [u8]> {
     let mut names = OrderedSet::default();
     let closers = scan::matching_parentheses(tokens);
     let mut next_call = 0;
@@ -26,7 +26,7 @@ fn stringifiers<'a>(text: &[u8], tokens: &[Token<'a>]) -> OrderedSet<&'a [u8]> {
             let operands: Vec<_> = token.operands().collect();
             if let [_, name, open, parameter, rest @ ..] = &operands[..]
                 && open.is("(")
-                && parameter.is_any(&["."]) | rest.first().is_some_and(|next| next.is_any(&[")", "."]))
+                && (parameter.is(".") || rest.first().is_some_and(|next| next.is_any(&[")", "."])))
             {
                 let body = &rest[rest.iter().position(|token| token.is(")")).map_or(0, |close| close + 1)..];
                 let stringifies = match body {
@@ -40,11 +40,11 @@ fn stringifiers<'a>(text: &[u8], tokens: &[Token<'a>]) -> OrderedSet<&'a [u8]> {
             closers.get(index + 1).filter(|_| token.is_upper_case() && index >= next_call)
         {
             next_call = close;
-            let (argument, bytes) = (&tokens[index + 2..close], token.start..tokens[close].start);
+            let argument = &tokens[index + 2..close];
             let follows_operator = tokens[..index].last().is_some_and(continues_expression);
-            names.extend(
-                (follows_operator && !detect::kernels(&text[bytes], argument).is_empty()).then_some(token.text),
-            );
+            let starts_kernel = |two: &[Token]| two[0].is_any(&["kernel", "__kernel"]) && two[1].is("void");
+            let has_kernel = argument.windows(2).any(starts_kernel) || !detect::kernels(argument).is_empty();
+            names.extend((follows_operator && has_kernel).then_some(token.text));
         }
     }
     names
@@ -78,6 +78,11 @@ impl Masker<'_> {
                 {
                     self.make_literal(token.start..tokens[close].end());
                     (index, is_in_expression) = (close + 1, true);
+                }
+                // The grammar does not know a line splice that ends in CRLF.
+                _ if token.kind == Kind::String && token.text.contains(&b'\r') => {
+                    self.make_literal(token.range());
+                    is_in_expression = true;
                 }
                 _ => is_in_expression = continues_expression(token),
             }

@@ -3,6 +3,7 @@
 mod calls;
 mod evaluate;
 mod files;
+mod fill;
 mod literal;
 mod mapped;
 mod mask;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use self::evaluate::{Evaluator, Found, Value};
 use self::files::HostFiles;
-use self::mapped::MappedText;
+use self::mapped::{MappedText, PLACEHOLDER};
 use super::{Completeness, HostString, Language, detect, respell, scan};
 use crate::driver::{Source, on_deep_stack};
 use crate::options::Request;
@@ -76,10 +77,18 @@ fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) ->
             let mut string = host_string(path, text, &found, files);
             covers_parts |= string.is_program && string.completeness != Completeness::Fragment;
             string.is_program &= !is_part[index] || found.build.is_some();
-            strings.extend((keeps_all || string.is_program || string.name.is_some()).then_some(string));
+            strings.push(string);
         }
         parts.into_iter().for_each(|part| is_part[part] |= covers_parts);
     }
+    // Beside a string that only closes braces, one that leaves them open is the start of a program.
+    let closing = |string: &HostString| detect::closing(&Vec::from_iter(scan::code(&string.source.text)));
+    if strings.iter().any(|string| string.kernels.is_empty() && closing(string).is_gt()) {
+        let starts =
+            strings.iter_mut().filter(|string| string.completeness == Completeness::Open && closing(string).is_lt());
+        starts.for_each(|string| string.completeness = Completeness::Fragment);
+    }
+    strings.retain(|string| keeps_all || string.is_program || string.name.is_some());
     strings.reverse();
     strings
 }
@@ -91,11 +100,27 @@ fn texts(found: &mut Found) -> Vec<MappedText> {
         return vec![value.joined(b"")];
     }
     let is_included = |item: &MappedText| item.segments.iter().any(|segment| segment.file > 0);
-    if value.items.iter().any(|item| evaluate::is_whole(item) && !is_included(item)) {
+    let is_whole = |item: &MappedText| {
+        let tokens: Vec<_> = scan::code(&item.text).collect();
+        !detect::kernels(&tokens).is_empty() && detect::closing(&tokens).is_eq()
+    };
+    if value.items.iter().any(|item| is_whole(item) && !is_included(item)) {
         return value.items;
     }
     let has_line_breaks = value.items.iter().any(|item| item.text.ends_with(b"\n"));
-    vec![value.joined(if has_line_breaks { b"" } else { b"\n" })]
+    let mut text = MappedText::default();
+    for item in &value.items {
+        let is_beside_placeholder = text.text.ends_with(PLACEHOLDER) || item.text.starts_with(PLACEHOLDER);
+        match text.text.last() {
+            _ if is_beside_placeholder => {}
+            _ if !has_line_breaks => text.push_synthetic(b"\n"),
+            None | Some(b'\n' | b';' | b'{' | b'}') => {}
+            // Among lines, a break within one is where the host puts something in.
+            Some(_) => text.push_synthetic(&[b" ", PLACEHOLDER, b" "].concat()),
+        }
+        text.append(item);
+    }
+    vec![text]
 }
 
 fn host_string(path: &Path, text: MappedText, found: &Found, files: &HostFiles) -> HostString {
@@ -107,15 +132,14 @@ fn host_string(path: &Path, text: MappedText, found: &Found, files: &HostFiles) 
     let (MappedText { text, segments }, placeholders) =
         template::name_placeholders(&template, |file, bytes| files.spelling(file, bytes));
     let tokens: Vec<_> = scan::code(&text).collect();
-    let kernels: Vec<_> =
-        detect::kernels(&text, &tokens).into_iter().map(|name| respell(name, &placeholders)).collect();
+    let kernels: Vec<_> = detect::kernels(&tokens).iter().map(|name| respell(name.spelling(), &placeholders)).collect();
     let is_cpp = words.iter().any(|word| word.to_lowercase().starts_with("-cl-std=clc++"));
     let is_program = !is_cpp
         && detect::is_c(&tokens)
-        && (!kernels.is_empty() || is_final && tokens.iter().any(|token| token.is("}")));
+        && (!kernels.is_empty() && detect::is_opencl(&text) || is_final && tokens.iter().any(|token| token.is("}")));
     let completeness = match () {
         () if is_final && knows_options && takes_options && placeholders.is_empty() => Completeness::Complete,
-        () if found.value.is_assembled && !detect::is_balanced(&tokens) => Completeness::Fragment,
+        () if found.value.is_assembled && detect::closing(&tokens).is_ne() => Completeness::Fragment,
         () => Completeness::Open,
     };
     let source = Source { path: path.into(), text: Arc::new(text), origin: Some(Arc::new(files.origin(segments))) };

@@ -32,7 +32,6 @@ pub enum Syntax<'t> {
     Function {
         name: Option<&'t str>,
         parameters: Option<Node<'t>>,
-        body: Node<'t>,
     },
     /// Code that may run any number of times.
     Branch,
@@ -61,10 +60,6 @@ pub fn parse(language: Language, text: &[u8]) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&grammar.into()).ok()?;
     parser.parse(text, None)
-}
-
-pub fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).collect()
 }
 
 fn operands(node: Node) -> Vec<Node> {
@@ -186,11 +181,9 @@ fn classify_known<'t>(node: Node<'t>, declaration: Option<Node<'t>>, text: &'t [
             }
         }
         "return_statement" | "return_expression" => Syntax::Return(*operands(node).first()?),
-        "function_definition" | "function_item" => Syntax::Function {
-            name: last_name(node, text),
-            parameters: field("parameters").or(field("declarator")),
-            body: field("body")?,
-        },
+        "function_definition" | "function_item" => {
+            Syntax::Function { name: last_name(node, text), parameters: field("parameters").or(field("declarator")) }
+        }
         "expression_statement" if node.child_count() == 1 && node.child(0)?.kind() == "string" => Syntax::Prose,
         "attribute_item" | "inner_attribute_item" | "preproc_include" => Syntax::Prose,
 

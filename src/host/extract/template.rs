@@ -9,6 +9,7 @@ use crate::base::OrderedSet;
 use crate::host::PLACEHOLDER_PREFIX;
 use crate::host::scan::{self, Kind, is_name_byte, run_end};
 use crate::source::Quoting;
+use crate::syntax::keywords;
 
 /// The longest placeholder, in bytes.
 const MAX_PLACEHOLDER: usize = 2000;
@@ -96,17 +97,17 @@ fn looks_like_braces_template(text: &[u8]) -> bool {
 
 /// Whether a `%` outside of literals and comments is more likely a conversion than a remainder.
 fn looks_like_percent_template(text: &[u8]) -> bool {
-    let tokens = scan::code(text).flat_map(|token| std::iter::once(token).chain(token.operands()));
-    let mut previous = None::<scan::Token>;
-    tokens.into_iter().any(|token| {
-        let follows_operand = previous.replace(token).is_some_and(|before| {
-            matches!(before.kind, Kind::Name | Kind::Number) || before.is_any(&[")", "]"]) || before.text == PLACEHOLDER
-        });
-        let Some(end) = conversion_end(text, token.start) else { return false };
-        let conversion = &text[token.start..end];
-        let is_spaced = text[..token.start].ends_with(b" ") && conversion == b"%s";
-        !follows_operand || is_spaced || conversion.contains(&b'(') || conversion == b"%%"
-    })
+    let tokens: Vec<_> = scan::code(text).flat_map(|token| std::iter::once(token).chain(token.operands())).collect();
+    let variables: OrderedSet<_> = tokens.windows(2).filter(|two| !two[0].is("%")).map(|two| two[1].text).collect();
+    tokens.windows(3).any(|window| {
+        let [before, percent, after] = [window[0], window[1], window[2]];
+        let follows_operand = matches!(before.kind, Kind::Name | Kind::Number)
+            || before.is_any(&[")", "]"])
+            || before.text == PLACEHOLDER;
+        conversion_end(text, percent.start).is_some_and(|end| {
+            !follows_operand || after.is_any(&["(", "%"]) || after.end() == end && !variables.contains(after.text)
+        })
+    }) || text.starts_with(b"%s")
 }
 
 /// The syntax of Mako, Jinja, `string.Template` and CMake. A condition becomes a conditional directive.
@@ -180,15 +181,28 @@ pub fn name_placeholders(
         if text.get(next_word) == Some(&b'.') && (text[at].is_ascii_digit() || is_fraction) {
             next_word = run_end(text, next_word + 1, is_part);
         }
+        // A placeholder that ends a line of its own may touch the keyword that follows it.
+        let rest = run_end(text, at, |byte| byte == PLACEHOLDER[0]);
+        let precedes_keyword =
+            rest > at && keywords().iter().any(|keyword| keyword.as_bytes() == &text[rest..next_word]);
+        let separator = match text.get(rest) {
+            Some(b'#') if text.get(rest + 1).is_some_and(u8::is_ascii_lowercase) => "\n",
+            _ if precedes_keyword => " ",
+            _ => "",
+        };
+        if precedes_keyword {
+            next_word = rest;
+        }
         if !text[at..next_word].contains(&PLACEHOLDER[0]) {
             return None;
         }
         let (file, written) = template.written(&(at..next_word));
         let spelling = spelling(file, written);
-        let is_positional =
-            spelling.contains("{}") || spelling.contains('%') && !spelling.contains("%(") && !spelling.contains(' ');
+        let is_positional = spelling.is_empty()
+            || spelling.contains("{}")
+            || spelling.contains('%') && !spelling.contains("%(") && !spelling.contains(' ');
         let (index, _) = names.insert_full((spelling, is_positional.then_some(at)));
-        Replacement::synthetic(next_word, format!("{PLACEHOLDER_PREFIX}{index}"))
+        Replacement::synthetic(next_word, format!("{PLACEHOLDER_PREFIX}{index}{separator}"))
     });
     (named, names.into_iter().map(|(spelling, _)| spelling).collect())
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Input;
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::{Class, Diagnostic};
-use crate::driver::{Checked, FrontEnd, Settings, Source};
+use crate::driver::{Checked, FrontEnd, Phase, Settings, Source, registry};
 use crate::host::HostString;
 use crate::host::scan::{self, Kind, Token};
 use crate::source::{FileId, FileProvider, Span, Text};
@@ -28,7 +28,7 @@ const MAX_STATEMENT: usize = 200;
 /// How a diagnostic can depend on unknowns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// An error that is about the values of macros, such as `#error`, or about a limit.
+    /// An error about the values of macros, such as `#error`, about the target, or about a limit.
     Configuration,
     Syntax,
     Semantics,
@@ -39,9 +39,11 @@ impl Stage {
     pub fn of(diagnostic: &Diagnostic) -> Self {
         use preprocess::rules::{INVALID_PASTE, MALFORMED_CONDITION, USER_ERROR};
         let rule = diagnostic.rule;
+        let is_for_target = || registry().any(|(known, phase)| known == rule && phase == Phase::BackEnd);
         match rule.class {
             Class::Error | Class::Strict
-                if [&USER_ERROR, &MALFORMED_CONDITION, &INVALID_PASTE, &syntax::rules::LIMIT].contains(&rule) =>
+                if [&USER_ERROR, &MALFORMED_CONDITION, &INVALID_PASTE, &syntax::rules::LIMIT].contains(&rule)
+                    || is_for_target() =>
             {
                 Self::Configuration
             }
@@ -63,8 +65,8 @@ pub struct Compiler<'a> {
     pub tokens: Vec<Token<'a>>,
     pub input: &'a Input<'a>,
     closers: Vec<Option<usize>>,
-    /// The macros that the string defines.
-    macros: OrderedSet<&'a [u8]>,
+    /// The last definition of each macro.
+    macros: OrderedMap<&'a [u8], Token<'a>>,
     /// The indices of the tokens of each name.
     uses: OrderedMap<&'a [u8], Vec<usize>>,
     compilations: Cell<usize>,
@@ -89,7 +91,8 @@ impl<'a> Compiler<'a> {
         let string = input.string;
         let tokens: Vec<_> = scan::code(&string.source.text).collect();
         let definitions = tokens.iter().filter(|token| token.directive() == "define");
-        let macros = definitions.filter_map(|directive| Some(directive.operands().nth(1)?.text)).collect();
+        let macros =
+            definitions.filter_map(|directive| Some((directive.operands().nth(1)?.text, *directive))).collect();
         let mut uses = OrderedMap::<_, Vec<_>>::default();
         for (index, name) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Name) {
             uses.entry(name.text).or_default().push(index);
@@ -180,6 +183,16 @@ impl<'a> Compiler<'a> {
         &self.tokens[before.len() - length(&mut before.iter().rev())..before.len() + length(&mut after.iter())]
     }
 
+    /// The end of the first `}` from `offset` on that leaves no brace open.
+    pub fn definition_end(&self, offset: usize) -> usize {
+        let mut depth = 0;
+        let end = self.tokens.iter().find(|token| {
+            depth += isize::from(token.is("{")) - isize::from(token.is("}"));
+            depth == 0 && token.is("}") && token.start >= offset
+        });
+        end.map_or(usize::MAX, Token::end)
+    }
+
     /// Whether `token` is a name to which the language gives no meaning.
     pub fn is_free(&self, token: &Token) -> bool {
         let name = token.spelling();
@@ -189,9 +202,14 @@ impl<'a> Compiler<'a> {
             && self.input.settings.options.predefined_macro(name).is_none()
     }
 
+    /// The tokens after `name` in its definition as a macro.
+    pub fn definition(&self, name: &Token) -> impl Iterator<Item = Token<'a>> + use<'a> {
+        self.macros.get(name.text).copied().into_iter().flat_map(|directive| directive.operands().skip(2))
+    }
+
     /// Whether `token` is spelt like a macro, and the string does not define it.
     pub fn may_be_macro(&self, token: &Token) -> bool {
-        token.is_upper_case() && token.text.len() > 1 && self.is_free(token) && !self.macros.contains(token.text)
+        token.is_upper_case() && token.text.len() > 1 && self.is_free(token) && !self.macros.contains_key(token.text)
     }
 }
 

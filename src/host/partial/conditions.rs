@@ -8,7 +8,7 @@ const MAX_DEPTH: usize = 32;
 /// Words in the names of macros that select another language.
 const OTHER_LANGUAGES: [&str; 6] = ["CUDA", "HIP", "METAL", "GLSL", "HLSL", "HOST"];
 
-type Definitions<'a> = Vec<(&'a str, i64)>;
+type Definitions<'a> = Vec<(&'a str, String)>;
 
 /// For each group of each conditional, an offset in it and the directives that should bring it in.
 pub fn guesses(tokens: &[Token]) -> Vec<(usize, String)> {
@@ -48,12 +48,13 @@ fn definitions<'a>(condition: &[Token<'a>], wanted: bool) -> Definitions<'a> {
         let after = &condition[index + 1..];
         let length = after.iter().take_while(|token| token.is_any(&["=", "!", "<", ">"])).count();
         let operator: String = after[..length].iter().map(Token::spelling).collect();
-        let number = after.get(length).and_then(|number| number.spelling().parse::<i32>().ok()).map(i64::from);
-        let value = match (operator.as_str(), wanted, number) {
-            ("==" | ">=" | "<=", true, Some(number)) | ("!=" | "<" | ">", false, Some(number)) => number,
-            (">" | "!=", true, Some(number)) | ("<=" | "==", false, Some(number)) => number + 1,
-            ("<", true, Some(number)) | (">=", false, Some(number)) => number - 1,
-            (_, true, _) => 1,
+        let operand = after.get(length).filter(|token| matches!(token.kind, Kind::Name | Kind::Number));
+        let value = match (operator.as_str(), wanted, operand.map(Token::spelling)) {
+            _ if condition[..index].last().is_some_and(|before| before.is_any(&["=", "<", ">"])) => continue,
+            ("==" | ">=" | "<=", true, Some(operand)) | ("!=" | "<" | ">", false, Some(operand)) => operand.into(),
+            (">" | "!=", true, Some(operand)) | ("<=" | "==", false, Some(operand)) => format!("({operand} + 1)"),
+            ("<", true, Some(operand)) | (">=", false, Some(operand)) => format!("({operand} - 1)"),
+            (_, true, _) => "1".into(),
             (_, false, _) => continue,
         };
         definitions.push((name.spelling(), value));

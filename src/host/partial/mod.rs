@@ -147,11 +147,12 @@ impl Guesser<'_> {
             specifiers.map(|specifier| self.compiler.compile(&self.roles.prelude(specifier))).collect();
         all.push(self.compiler.compile(&(self.roles.prelude("") + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")));
         all.extend(self.conditions.iter().map(|it| self.compiler.compile(&(self.roles.prelude("") + it))));
-        for version in [Version::V1_2, Version::V2_0].into_iter().filter(|_| self.request.version.is_none()) {
-            let settings = Settings::with_files(
-                &Request { version: Some(version), ..self.request.clone() },
-                self.compiler.input.files,
-            );
+        for version in [Version::V1_2, Version::V2_0, Version::V3_0] {
+            let mut request = Request { version: self.request.version.or(Some(version)), ..self.request.clone() };
+            if request.devices.is_empty() {
+                request.extensions.splice(..0, Request::parse(["-cl-ext=+all"]).unwrap_or_default().extensions);
+            }
+            let settings = Settings::with_files(&request, self.compiler.input.files);
             all.extend(settings.map(|settings| self.compiler.compile_with(&settings, &self.roles.prelude(""))));
         }
         all
@@ -182,6 +183,10 @@ impl Guesser<'_> {
         let own = base.range(diagnostic.span).map_or(&[][..], |range| compiler.tokens_in(range));
         let labels = diagnostic.labels.iter().filter_map(|label| base.offset(label.span));
         own.iter().any(is_unknown)
+            || own
+                .first()
+                .and_then(|first| compiler.statement_at(first.start).first())
+                .is_some_and(detect::is_placeholder)
             || labels.flat_map(|offset| compiler.statement_at(offset)).any(detect::is_placeholder)
             || diagnostic.rule == &INCOMPLETE_TYPE
             || diagnostic.rule == &UNKNOWN_MEMBER
@@ -230,7 +235,8 @@ impl Guesser<'_> {
                     .iter()
                     .any(|family| warning.rule.name.starts_with(family));
             let is_independent = |range: Range<usize>| {
-                let tokens = self.compiler.tokens_in(range);
+                let tokens =
+                    self.compiler.tokens_in(range.start.saturating_sub(usize::from(range.is_empty()))..range.end);
                 !tokens.iter().any(|token| {
                     is_stand_in(token)
                         || detect::is_placeholder(token)

@@ -3,8 +3,11 @@
 //! At each error, the roles of the unknowns in its statement are tried in turn. The one that takes the parser furthest
 //! is kept, and the search goes on from there. Unless it gets to the end of the statement, the error is real.
 
+use std::ops::Range;
+
 use super::compilation::{Compilation, Compiler};
 use crate::base::{OrderedMap, OrderedSet};
+use crate::diagnostic::Diagnostic;
 use crate::host::detect::is_placeholder;
 use crate::host::scan::{Kind, Token};
 use crate::sema::rules::UNKNOWN_TYPE;
@@ -106,16 +109,19 @@ impl<'a> Roles<'a> {
                 None => _ = self.real_errors.insert(error),
             }
         }
-        let doubts = compilation.syntax_errors().filter(|&(offset, error)| {
-            let is_in_macro = |spelt| {
-                compiler.tokens_in(spelt..spelt).iter().flat_map(Token::operands).any(|token| is_placeholder(&token))
-            };
+        let is_doubtful = |&(offset, error): &(usize, &Diagnostic)| {
             let index = compiler.index_at(offset);
             let neighbours = &compiler.tokens[index.saturating_sub(1)..compiler.tokens.len().min(index + 1)];
-            neighbours.iter().any(is_placeholder) || compilation.spelling_offset(error.span).is_some_and(is_in_macro)
-        });
-        let doubt = doubts.map(|(offset, _)| offset..usize::MAX).next();
-        compilation.doubts.extend(doubt);
+            neighbours.iter().any(is_placeholder)
+                || macro_body(compiler, &compilation, error).any(|token| is_placeholder(&token))
+        };
+        let mut doubts: Vec<Range<usize>> = Vec::new();
+        for (offset, _) in compilation.syntax_errors().filter(is_doubtful) {
+            if doubts.last().is_none_or(|last| last.end <= offset) {
+                doubts.push(offset..compiler.definition_end(offset));
+            }
+        }
+        compilation.doubts.extend(doubts);
         compilation
     }
 
@@ -139,12 +145,13 @@ impl<'a> Roles<'a> {
                 .as_ref()
                 .map_or((error, self, compilation), |(reached, roles, current)| (*reached, roles, current));
             let mut step: Option<(usize, Self, Compilation)> = None;
-            for (name, role) in candidates(compiler, current, reached) {
+            for (names, role) in candidates(compiler, current, reached) {
                 if compiler.is_exhausted() || step.as_ref().is_some_and(|step| step.0 > end) {
                     break;
                 }
                 let mut trial = roles.clone();
-                if trial.roles.insert(name, role) == Some(role) {
+                trial.roles.extend(names.into_iter().map(|name| (name, role)));
+                if trial.roles == roles.roles {
                     continue;
                 }
                 let result = compiler.parse(&(trial.prelude("") + definitions));
@@ -162,8 +169,19 @@ impl<'a> Roles<'a> {
     }
 }
 
-/// The unknowns around the error at `offset`, nearest first, each with the roles that it may have.
-fn candidates<'a>(compiler: &'a Compiler<'a>, compilation: &Compilation, offset: usize) -> Vec<(&'a str, Role)> {
+/// The tokens after the name of the macro in whose definition `error` is spelt.
+fn macro_body<'a>(
+    compiler: &'a Compiler<'a>,
+    compilation: &Compilation,
+    error: &Diagnostic,
+) -> impl Iterator<Item = Token<'a>> + use<'a> {
+    let definition = compilation.spelling_offset(error.span).map_or(&[][..], |at| compiler.tokens_in(at..at));
+    definition.iter().flat_map(|directive| directive.operands().skip(2))
+}
+
+/// The unknowns around the error at `offset`, nearest first, each with a role that it may have. Last come all the
+/// placeholders there at once, since several in a row leave the error where it is until each has its role.
+fn candidates<'a>(compiler: &'a Compiler<'a>, compilation: &Compilation, offset: usize) -> Vec<(Vec<&'a str>, Role)> {
     let error = compilation.syntax_errors().find(|&(at, _)| at == offset);
     let mut places: Vec<_> = error
         .iter()
@@ -176,10 +194,10 @@ fn candidates<'a>(compiler: &'a Compiler<'a>, compilation: &Compilation, offset:
     let last = compiler.tokens.get(compiler.index_at(offset) + 1).map_or(usize::MAX, |token| token.start);
     tokens.retain(|token| token.start <= last);
     tokens.sort_by_key(|token| token.start.abs_diff(offset));
-    let definition = error
-        .and_then(|(_, error)| compilation.spelling_offset(error.span))
-        .map_or(&[][..], |at| compiler.tokens_in(at..at));
-    tokens.splice(..0, definition.iter().flat_map(|directive| directive.operands().skip(2)));
+    tokens.splice(..0, error.iter().flat_map(|(_, error)| macro_body(compiler, compilation, error)));
+
+    let in_macros: Vec<_> = tokens.iter().flat_map(|token| compiler.definition(token)).filter(is_placeholder).collect();
+    tokens.extend(in_macros);
 
     let mut seen = OrderedSet::default();
     let mut all: Vec<_> = tokens
@@ -188,9 +206,13 @@ fn candidates<'a>(compiler: &'a Compiler<'a>, compilation: &Compilation, offset:
         .map(|token| (token, roles(compiler, token, offset)))
         .collect();
     all.retain(|(_, roles)| !roles.is_empty());
-    all.into_iter()
-        .take(MAX_CANDIDATES)
-        .flat_map(|(token, roles)| roles.into_iter().map(|role| (token.spelling(), role)))
+    let placeholders: Vec<_> = tokens.iter().filter(|token| is_placeholder(token)).map(Token::spelling).collect();
+    let together =
+        (1..placeholders.len().min(MAX_CANDIDATES)).map(|last| (placeholders[..=last].to_vec(), Role::Specifier));
+    let nearest = all.into_iter().take(MAX_CANDIDATES);
+    nearest
+        .flat_map(|(token, roles)| roles.into_iter().map(|role| (vec![token.spelling()], role)))
+        .chain(together)
         .collect()
 }
 
@@ -210,12 +232,8 @@ fn roles(compiler: &Compiler, unknown: &Token, error: usize) -> Vec<Role> {
 
     let is_type = |index| !is_operand(index) && (is_name(at(index, 1)) || is_any(at(index, 1), &["*", ")", ",", "("]));
     let precedes_type = |index| {
-        let is_known = at(index, 1).is_some_and(|next| !compiler.is_free(next));
-        is_name(at(index, 1))
-            && (is_known
-                || is_name(at(index, 2))
-                || is_any(at(index, 2), &["*", "("]) && at(index, 1).is_some_and(Token::is_upper_case)
-                || is_any(at(index, 2), &["*"]))
+        let is_known = at(index, 1).is_some_and(|next| !compiler.is_free(next) || next.is_upper_case());
+        is_name(at(index, 1)) && (is_known || is_name(at(index, 2)) || is_any(at(index, 2), &["*"]))
     };
     let is_specifier = |index| {
         !is_operand(index)
@@ -227,19 +245,28 @@ fn roles(compiler: &Compiler, unknown: &Token, error: usize) -> Vec<Role> {
         let next = compiler.closer(index + 1).map(|close| at(close, 1));
         !is_operand(index) && next.is_some_and(|next| next.is_none() || is_name(next) || is_any(next, &["{", "}"]))
     };
+    let is_operator = |index| {
+        let is_value =
+            |token: Option<&Token>| token.is_some_and(|token| token.kind == Kind::Number || compiler.is_free(token));
+        (is_value(at(index, -1)) || is_any(at(index, -1), &["]", ")"]))
+            && (is_value(at(index, 1)) || is_any(at(index, 1), &["("]))
+    };
     let is_call = |index| is_any(at(index, 1), &["("]);
     let delimits = |token| is_any(token, &["(", ",", ")"]);
     let is_lone_argument = |index| delimits(at(index, -1)) && delimits(at(index, 1)) && !delimits(at(index, 0));
     let error = compiler.index_at(error);
     let takes_any_tokens =
         compiler.may_be_macro(unknown) || is_lone_argument(error) || is_lone_argument(error.wrapping_sub(1));
+    let own = compiler.index_at(unknown.start);
+    let holds_error = compiler.closer(own + 1).is_some_and(|close| (own + 1..=close).contains(&error));
     let is_statement_macro = is_like_macro && all_uses(&precedes_statement);
     let allowed = [
         (Specifier, is_like_macro && all_uses(&is_specifier)),
         (Type, all_uses(&is_type) && !all_uses(&is_call)),
+        (Operator, compiler.may_be_macro(unknown) && all_uses(&is_operator) && !all_uses(&is_call)),
         (LoopMacro, is_statement_macro),
         (SpecifierMacro, is_statement_macro),
-        (ExpressionMacro, takes_any_tokens && all_uses(&is_call)),
+        (ExpressionMacro, takes_any_tokens && holds_error && all_uses(&is_call)),
     ];
     allowed.into_iter().filter_map(|(role, is_allowed)| is_allowed.then_some(role)).collect()
 }
