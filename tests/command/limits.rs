@@ -132,3 +132,12 @@ fn what_would_never_end_is_refused() {
     is_refused("constant int table[1L << 40] = {1};", "type is too large");
     is_refused("constant int table[2000][2000][200] = {[0 ... 1999] = {[0 ... 1999] = {[0 ... 199] = 1}}};", "ranges");
 }
+
+#[test]
+fn many_overloads_of_one_name_build() {
+    let overload = |index| {
+        let call = format!("int g{index}(struct s{index} *p) {{ return f(p, 1L) + f(p, 1); }}");
+        format!("struct s{index}; __attribute__((overloadable)) int f(struct s{index} *p, long n);\n{call}\n")
+    };
+    builds(&(each(20_000, overload) + &kernel("")));
+}

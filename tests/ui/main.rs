@@ -1,14 +1,20 @@
 //! What the command says about each file under `ui-tests/`, and about the examples of each rule.
 //!
-//! A file may start with the lines `// options: ...` and `// command: build`. It is run from its own folder.
-//! With a command that names a folder, such as `check .`, it is run alone in a folder whose `clspir.toml` is its line
-//! `// config: ...`. `//~ E0301 W0302` expects those diagnostics on its line, and each `^` in `//~^` means a line higher. A diagnostic
-//! with no place in the file may be annotated on any line. The whole output is kept in `NAME.stderr`.
+//! Each rule has a file `ui-tests/STAGE/RULE-NAME.cl`, with accepted cases beside the rejected ones. Cases that need
+//! other options are in `RULE-NAME.SUFFIX.cl`.
+//!
+//! A file may start with the lines `// options: ...` and `// command: build`. It is run from its own folder. With a
+//! command that names a folder, such as `check .`, it is run alone in a folder whose `clspir.toml` is its line
+//! `// config: ...`. `//~ E0301 W0302` expects those diagnostics on its line, and each `^` in `//~^` means a line
+//! higher. A diagnostic with no location in the file may be annotated on any line. The whole output is kept in
+//! `NAME.stderr`.
 //!
 //!     BLESS=1 cargo test --test ui
 //!
 //! writes those files, and `docs/diagnostics.md`.
 
+#[cfg(feature = "opencl")]
+mod clang;
 mod rules;
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -21,6 +27,8 @@ fn main() -> ExitCode {
     let files = ignore::Walk::new("ui-tests").map(|entry| entry.unwrap().into_path());
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "cl")).collect();
     let mut trials = rules::trials(&files);
+    #[cfg(feature = "opencl")]
+    trials.extend(clang::trials(&files));
     trials.extend(files.into_iter().map(|path| Trial::test(path.display().to_string(), move || test_file(&path))));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -31,8 +39,8 @@ fn test_file(path: &Path) -> Result<(), Failed> {
     let mut found = diagnostics(&report, &path.file_name().unwrap().to_string_lossy());
     let mut missing = annotations(&source);
     // Those with a line take their annotations first.
-    found.sort_by_key(|&(line, _)| line.is_none());
-    found.retain(|&(line, code)| {
+    found.sort_by_key(|found| found.line.is_none());
+    found.retain(|&Reported { line, code, .. }| {
         let matching = missing.iter().position(|&wanted| wanted == (line.unwrap_or(wanted.0), code));
         matching.map(|index| missing.remove(index)).is_none()
     });
@@ -76,13 +84,22 @@ fn run(path: &Path, command: &str, options: &[String]) -> Result<String, Failed>
     }
 }
 
-/// The line in `file`, if any, and the code of each diagnostic.
-fn diagnostics<'a>(report: &'a str, file: &str) -> Vec<(Option<usize>, &'a str)> {
+#[derive(Debug)]
+struct Reported<'a> {
+    /// Absent if it has no location in the file under test.
+    line: Option<usize>,
+    code: &'a str,
+    #[cfg_attr(not(feature = "opencl"), expect(dead_code))]
+    is_error: bool,
+}
+
+fn diagnostics<'a>(report: &'a str, file: &str) -> Vec<Reported<'a>> {
     let locus = format!("┌─ {file}:");
     let lines = report.lines().zip(report.lines().skip(1).chain([""]));
     let found = lines.filter_map(|(heading, next)| {
         let (code, _) = heading.strip_prefix("error[").or(heading.strip_prefix("warning["))?.split_once(']')?;
-        Some((next.split_once(&locus).and_then(|(_, place)| place.split(':').next()?.parse().ok()), code))
+        let line = next.split_once(&locus).and_then(|(_, location)| location.split(':').next()?.parse().ok());
+        Some(Reported { line, code, is_error: heading.starts_with("error") })
     });
     found.collect()
 }

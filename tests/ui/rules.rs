@@ -11,10 +11,10 @@ use libtest_mimic::{Failed, Trial};
 use super::{annotations, diagnostics, expect_file, header, read, run};
 
 pub fn trials(files: &[PathBuf]) -> Vec<Trial> {
-    let sources: Vec<_> = files.iter().map(|path| read(path)).collect();
+    let files = files.to_vec();
     let mut trials = vec![
         Trial::test("rules::codes_are_unique", codes_are_unique),
-        Trial::test("rules::each_has_a_ui_test", move || each_has_a_ui_test(&sources)),
+        Trial::test("rules::each_has_a_ui_test", move || each_has_a_ui_test(&files)),
         Trial::test("rules::manual_is_current", || expect_file("docs/diagnostics.md".into(), &manual())),
     ];
     trials.extend(rules().map(|rule| Trial::test(format!("rules::{}::{}", rule.code, rule.name), || examples(rule))));
@@ -26,9 +26,13 @@ fn codes_are_unique() -> Result<(), Failed> {
     none("used twice", rules().filter(|rule| !seen.insert(rule.code)))
 }
 
-fn each_has_a_ui_test(sources: &[String]) -> Result<(), Failed> {
-    let tested: BTreeSet<_> = sources.iter().flat_map(|source| annotations(source)).map(|(_, code)| code).collect();
-    none("without a ui-test", rules().filter(|rule| !tested.contains(rule.code)))
+fn each_has_a_ui_test(files: &[PathBuf]) -> Result<(), Failed> {
+    let is_test_of = |path: &PathBuf, rule: &Rule| {
+        path.file_stem().is_some_and(|stem| stem == rule.name)
+            && annotations(&read(path)).iter().any(|&(_, code)| code == rule.code)
+    };
+    let untested = rules().filter(|rule| !files.iter().any(|path| is_test_of(path, rule)));
+    none("no `ui-tests/STAGE/RULE-NAME.cl` expects it", untested)
 }
 
 fn none(fault: &str, rules: impl Iterator<Item = &'static Rule>) -> Result<(), Failed> {
@@ -44,8 +48,8 @@ fn examples(rule: &Rule) -> Result<(), Failed> {
     let switch = Vec::from_iter((rule.default_level() == Level::Off).then(|| format!("-W{}", rule.name)));
     let report = |source: &str| fs::write(&path, source).map(|()| run(&path, command, &switch))?;
     let (bad, good) = (report(rule.bad)?, report(rule.good)?);
-    if !diagnostics(&bad, "").iter().any(|&(_, code)| code == rule.code) {
-        return Err(format!("the bad example does not draw it:\n{}\n{bad}", rule.bad).into());
+    if !diagnostics(&bad, "").iter().any(|found| found.code == rule.code) {
+        return Err(format!("the bad example does not trigger it:\n{}\n{bad}", rule.bad).into());
     }
     if good.lines().all(|line| line.starts_with("clspir: ")) {
         Ok(())

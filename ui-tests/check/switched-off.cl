@@ -1,13 +1,7 @@
 // options: -cl-std=CL3.0 -cl-ext=-all
-int counter; //~ E0312
-
-kernel void k(global float *v, global half *h, read_only pipe int p) { //~ E0305
+kernel void k(global float *v) {
   double wide = 0; //~ E0305
   float4 narrow = convert_float4((double4)(1)); //~ E0305
-  v[0] = v[1] * 0.1; //~ W0401
-  v[1] = CLK_sRGB + cl_khr_fp64; //~ E0301
-  v[2] = h[0]; //~ E0306
-  half small; //~ E0306
   generic int *anywhere; //~ E0305
   v[3] = sub_group_reduce_add(v[0]); //~ E0305
   v[4] = work_group_reduce_add(v[0]); //~ E0305
@@ -15,4 +9,9 @@ kernel void k(global float *v, global half *h, read_only pipe int p) { //~ E0305
   int (^get)(void) = 0; //~ E0305
 }
 
+// Unlike clang: image types require `__opencl_c_images`, as the specification says.
 kernel void image(image2d_t in) {} //~ E0305
+kernel void piped(read_only pipe int p) {} //~ E0305
+
+// Accepted.
+kernel void core(global long *v) { v[0] = ctz(v[1]) + get_global_linear_id(); }
