@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools \
-    clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build python3-venv rocm-device-libs
+    clang-22 clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build python3-venv rocm-device-libs
 # Debian has no runtime that takes SPIR-V, and Intel's runs only on x86-64.
 if [[ $(uname -m) == x86_64 ]]; then
     tests/install.sh intel-opencl-icd libigc-dev # for ocloc

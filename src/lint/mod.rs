@@ -71,6 +71,7 @@ impl Linter {
         let whole = Program { unit, library: &self.library, graph: &graph, version: self.version };
         hir::recursion::check(cx, whole);
         hir::inline::check(cx, whole);
+        hir::sampler::check_globals(cx, unit);
         copy::check(cx, whole);
         divergence::check(cx, whole);
         global_write::check(cx, whole);
@@ -127,9 +128,18 @@ fn sound_body(unit: &TranslationUnit, id: FunctionId) -> Option<&Body> {
 fn scan(subject: &mut FunctionContext) -> Facts {
     let (body, mut facts) = (subject.body, Facts::empty());
     let wants_promotion = subject.cx.diagnostics.wants(&rules::DOUBLE_PROMOTION);
+    let wants_alignment = subject.cx.diagnostics.wants(&rules::MISALIGNED_VECTOR_CAST);
+    let wants_unsigned = subject.cx.diagnostics.wants(&rules::UNSIGNED_ZERO_COMPARE);
     for (id, expr) in body.exprs.iter() {
         match expr.kind {
             ExprKind::Global(_) if expr.ty.space() == Some(Space::Local) => facts |= Facts::LOCAL_VARIABLE,
+            ExprKind::Int(modes) if expr.ty == hir::sampler::SAMPLER => {
+                hir::sampler::check_literal(subject, id, modes.get())
+            }
+            ExprKind::Conditional(condition, ..) => hir::sign_bit::check_mask(subject, condition),
+            ExprKind::Convert(Conversion::Pointer, pointer) if wants_alignment => {
+                hir::alignment::check(subject, id, pointer)
+            }
             ExprKind::Index(array, index) => hir::constant_index::check_index(subject, id, array, index),
             ExprKind::Component(vector, index) => hir::subscript::check(subject, id, vector, index),
             ExprKind::Convert(Conversion::Splat, scalar) => hir::comma::check(subject, id, scalar),
@@ -138,6 +148,9 @@ fn scan(subject: &mut FunctionContext) -> Facts {
                     hir::shift::check(subject, id, right);
                 } else if op.is_comparison() {
                     hir::mask::check(subject, id, op, [left, right]);
+                    if wants_unsigned {
+                        hir::unsigned::check_comparison(subject, id);
+                    }
                 }
                 if wants_promotion {
                     hir::promotion::check(subject, id, [left, right]);
@@ -151,6 +164,7 @@ fn scan(subject: &mut FunctionContext) -> Facts {
                 hir::escape::check_store(subject, place, value);
             }
             ExprKind::Builtin(builtin, arguments) => {
+                hir::builtin_call::check(subject, id, builtin, &body.expr_lists[arguments]);
                 let (builtin, arguments) = (subject.library[builtin], &body.expr_lists[arguments]);
                 let dimension = hir::constant_index::check_dimension(subject, builtin.role, arguments);
                 facts |= Facts::of_call(builtin, dimension);
@@ -161,6 +175,9 @@ fn scan(subject: &mut FunctionContext) -> Facts {
             ExprKind::Intrinsic(intrinsic, _) => facts |= Facts::of_call(intrinsic.into(), None),
             _ => {}
         }
+    }
+    if wants_unsigned {
+        hir::unsigned::check_loops(subject);
     }
     hir::escape::check_returns(subject);
     uninitialized::check(subject);

@@ -109,6 +109,56 @@ crate::diagnostic::rules! {
         bad "void get(int **out) { int x = 1; *out = &x; }",
         good "void get(int *out) { int x = 1; *out = x; }";
 
+    /// A sampler's modes contradict each other, or do not suit the read, so the values read are undefined. The repeating
+    /// addressing modes require normalized coordinates. `read_imagei` and `read_imageui` require `CLK_FILTER_NEAREST`.
+    /// Integer coordinates require that too, and `CLK_NORMALIZED_COORDS_FALSE`. See OpenCL C 6.15.15.1 and 6.15.15.2.
+    INVALID_SAMPLER = Warning "L0211" "invalid-sampler",
+        bad "uint4 get(image2d_t image, float2 at) { return read_imageui(image, CLK_FILTER_LINEAR, at); }",
+        good "uint4 get(image2d_t image, float2 at) { return read_imageui(image, CLK_FILTER_NEAREST, at); }";
+
+    /// `any` and `all` test the most significant bit. A true scalar comparison is 1, so they give 0 for it whatever its
+    /// result. See OpenCL C 6.15.6.
+    SCALAR_ANY_ALL = Warning "L0212" "scalar-any-all",
+        bad "int is_negative(float x) { return any(x < 0); }",
+        good "int is_negative(float x) { return x < 0; }";
+
+    /// On vectors, `select` and `?:` test the most significant bit of each component of the mask. A mask made of ones,
+    /// of scalar comparisons or of low bits is therefore false in every component. See OpenCL C 6.5.9 and 6.15.6.
+    SELECT_MASK = Warning "L0213" "select-mask",
+        bad "float4 odd(float4 a, float4 b, int4 n) { return select(a, b, n & 1); }",
+        good "float4 odd(float4 a, float4 b, int4 n) { return select(a, b, (n & 1) != 0); }";
+
+    /// The result of `clamp` is undefined if its lower bound is greater than its upper bound, and that of `smoothstep`
+    /// unless its first edge is less than its second. See OpenCL C 6.15.3 and 6.15.4.
+    CROSSED_BOUNDS = Warning "L0214" "crossed-bounds",
+        bad "float saturate(float x) { return clamp(x, 1.0f, 0.0f); }",
+        good "float saturate(float x) { return clamp(x, 0.0f, 1.0f); }";
+
+    /// A constant factor of `mul24` or `mad24` does not fit in 24 bits. Some devices use only its low 24 bits and others
+    /// all 32, so the result is implementation-defined. See OpenCL C 6.15.3.
+    MUL24_RANGE = Warning "L0215" "mul24-range",
+        bad "uint next(uint seed) { return mad24(seed, 1103515245u, 12345u); }",
+        good "uint next(uint seed) { return seed * 1103515245u + 12345u; }";
+
+    /// An unsigned subtraction wraps around instead of becoming negative, so `abs` does not change its result.
+    /// `abs_diff` gives the distance between two integers.
+    ABS_OF_UNSIGNED = All "L0216" "absolute-value",
+        bad "uint gap(uint a, uint b) { return abs(a - b); }",
+        good "uint gap(uint a, uint b) { return abs_diff(a, b); }";
+
+    /// An unsigned value is never less than zero, so a test for that is always false, and a loop that runs while it is
+    /// at least zero never ends. The work-item functions return `size_t`, which is unsigned.
+    UNSIGNED_ZERO_COMPARE = All "L0217" "tautological-unsigned-zero-compare",
+        bad "int is_first(void) { return get_global_id(0) - 1 < 0; }",
+        good "int is_first(void) { return get_global_id(0) < 1; }";
+
+    /// A pointer to a vector must be aligned to the size of the vector. This one is an offset into an array of scalars
+    /// that is not a multiple of that size, so an access may fault or use another address. `vloadn` and `vstoren` need
+    /// only the alignment of an element. See OpenCL C 6.3.5 and 6.4.5.
+    MISALIGNED_VECTOR_CAST = All "L0218" "misaligned-vector-cast",
+        bad "float4 window(global float *v) { return *(global float4 *)(v + get_global_id(0)); }",
+        good "float4 window(global float *v) { return vload4(0, v + get_global_id(0)); }";
+
     /// OpenCL C has no recursion, as many devices have no call stack. Some compilers refuse it, some crash, and some
     /// take it only when they can turn it into a loop. A function may enqueue itself with `enqueue_kernel`.
     RECURSION = Warning "L0301" "recursion",

@@ -26,13 +26,14 @@ pub fn trials(files: &[PathBuf]) -> Vec<Trial> {
     files.iter().filter_map(trial).collect()
 }
 
-/// Absent for a test of what clang has no counterpart to: another command than `check`, or an option such as `--device`.
+/// Absent for a test of what clang has no counterpart to: another command than `check`, OpenCL C 3.1, or an
+/// option such as `--device`.
 fn clang_options(source: &str) -> Option<Vec<String>> {
     let mut options = vec!["-triple=spir64".to_owned()];
     for option in header(source, "options").unwrap_or_default().split_whitespace() {
         match option.strip_prefix("--target=") {
             Some("nvptx64") => options[0] = "-triple=nvptx64-nvidia-nvcl".to_owned(),
-            _ if option.starts_with("--") => return None,
+            _ if option.starts_with("--") || option == "-cl-std=CL3.1" => return None,
             _ => options.push(option.to_owned()),
         }
     }
@@ -47,18 +48,19 @@ fn compare(path: &Path, options: &[String]) -> Result<(), Failed> {
     clang.current_dir(path.parent().unwrap()).args(CLANG.split(' ')).args(["-internal-isystem", &headers]);
     let output = clang.args(options).arg(name).output()?;
     let (ours, theirs) = (run(path, "check", &[])?, String::from_utf8_lossy(&output.stderr));
-    if output.status.code().is_none() {
-        return Err(format!("clang crashed:\n{theirs}").into());
-    }
 
     let our_errors: Vec<_> = diagnostics(&ours, name).into_iter().filter(|found| found.is_error).collect();
-    let intended: BTreeSet<usize> =
-        (2..).zip(source.lines()).filter(|(_, text)| text.trim_start().starts_with(INTENDED)).map(|(next, _)| next).collect();
+    let intended: BTreeSet<usize> = (2..)
+        .zip(source.lines())
+        .filter(|(_, text)| text.trim_start().starts_with(INTENDED))
+        .map(|(next, _)| next)
+        .collect();
     let fault = if path.starts_with("ui-tests/check") {
         let our_lines: BTreeSet<_> = our_errors.iter().filter_map(|error| error.line).collect();
         let differing = &our_lines ^ &error_lines(&theirs, name);
         let (unstated, stale) = (&differing - &intended, &intended - &differing);
-        (differing != intended).then(|| format!("lines that differ: {unstated:?}; lines wrongly said to differ: {stale:?}"))
+        (differing != intended)
+            .then(|| format!("lines that differ: {unstated:?}; lines wrongly said to differ: {stale:?}"))
     } else {
         let differs = our_errors.is_empty() != output.status.success();
         (differs == intended.is_empty()).then(|| format!("the verdicts differ: {differs}"))

@@ -28,7 +28,7 @@ fn codes_are_unique() -> Result<(), Failed> {
 
 fn each_has_a_ui_test(files: &[PathBuf]) -> Result<(), Failed> {
     let is_test_of = |path: &PathBuf, rule: &Rule| {
-        path.file_stem().is_some_and(|stem| stem == rule.name)
+        path.file_stem().is_some_and(|stem| stem == rule.name.trim_start_matches('#'))
             && annotations(&read(path)).iter().any(|&(_, code)| code == rule.code)
     };
     let untested = rules().filter(|rule| !files.iter().any(|path| is_test_of(path, rule)));

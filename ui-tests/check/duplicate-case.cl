@@ -1,7 +1,7 @@
 void f(int a, char c) {
   switch (a) {
-  case 1 ... 4:
-  case 3: //~ E0503
+  case 3:
+  case 1 ... 4: //~ E0503
   case 'a':
   case 97: //~ E0503
   default:

@@ -1,4 +1,5 @@
 int (*handler)(void); //~ E0323
+// Unlike clang: a parameter of function type is a function pointer, which the specification forbids.
 void apply(int function(int)); //~ E0323
 int one(void);
 

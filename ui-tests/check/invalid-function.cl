@@ -7,4 +7,5 @@ sampler_t sampler(void); //~ E0319
 // Accepted.
 struct row { int cells[2]; } row(void);
 int main_loop();
+// Unlike clang: `printf` may be declared with any prototype, as portable headers do.
 int printf(constant char *format, ...);

@@ -7,6 +7,7 @@ constant int bare[2] = 1; //~ E0325
 int function(void) = 1; //~ E0325
 
 struct open { int count, rest[]; };
+// Unlike clang: a flexible array member is never initialized.
 constant struct open by_order = {1, 2}; //~ E0325
 constant struct open by_name = {.rest[2] = 1}; //~ E0325
 constant struct { union { int rest[], count; } u; } by_elision = {1}; //~ E0325

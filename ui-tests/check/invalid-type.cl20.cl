@@ -1,6 +1,5 @@
 // options: -cl-std=CL2.0
 void reversed(int pipe in); //~ E0310
-// Unlike clang: the specification has only the named atomic types.
 void generic_atomic(global _Atomic(int) *a); //~ E0310
 
 // Accepted.

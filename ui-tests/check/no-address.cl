@@ -5,6 +5,7 @@ void f(int a, float4 v, float4 *w) {
   x = &w->y; //~ E0409
 
   // Accepted.
+  // Unlike clang: a compound literal in a function is private, like a variable.
   p = &(int){a};
   w = &v;
 }

@@ -10,7 +10,6 @@ void f(int a, int *p, struct size s, const int c, constant int *table, float4 v,
   s = s; //~ E0408
   table[0] = 1; //~ E0408
   v.xx = v.yz; //~ E0408
-  // Unlike clang: a subscript of a swizzle with duplicates is no more assignable than the swizzle.
   g->xx[0] = 1; //~ E0408
 
   // Accepted.

@@ -1,6 +1,5 @@
 typedef int count;
 typedef float count; //~ E0303
-// Unlike clang: a built-in function is always declared, as in the full header that drivers use.
 constant int step = 1; //~ E0303
 void long4(void); //~ E0303
 int once(void) { return 1; }
@@ -16,6 +15,7 @@ void f(int n) {
   int total = 0, total = 1; //~ E0303
   float n; //~ E0303
 finish:
+  total++;
 finish: //~ E0303
   return;
 }

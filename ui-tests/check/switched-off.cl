@@ -9,7 +9,6 @@ kernel void k(global float *v) {
   int (^get)(void) = 0; //~ E0305
 }
 
-// Unlike clang: image types require `__opencl_c_images`, as the specification says.
 kernel void image(image2d_t in) {} //~ E0305
 kernel void piped(read_only pipe int p) {} //~ E0305
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Declared, Parameters, Specifiers};
 use crate::base::List;
+use crate::builtins::{self, Entry};
 use crate::hir::{Function, FunctionFlags, FunctionId, KernelAttributes, Linkage};
-use crate::sema::{Entity, Sema, rules};
+use crate::sema::{Entity, Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclaratorId, Ident, Modifier, Specifier};
 use crate::types::{Kind, SignatureId, Type};
@@ -36,10 +37,29 @@ impl Sema<'_> {
             return self.declare(name, Entity::Invalid);
         };
         let id = self.function(name, signature, &specifiers, &declared, true);
+        self.check_builtin_redefinition(name, id);
         let ty = self.types().signature(signature).result;
         let is_valid = self.types().is_void(ty) || self.require_complete(ty, name.span, "function returns");
         self.frame.return_type = Some(if is_valid { ty } else { Type::ERROR });
         self.function_body(id, declared.parameters.unwrap_or_default(), body);
+    }
+
+    /// A definition that would replace a built-in function is fine where the options do not enable that one.
+    fn check_builtin_redefinition(&mut self, name: Ident, id: FunctionId) {
+        let Some(Entry::Function(builtin)) = builtins::find(&self.names[name.symbol]) else { return };
+        let overloads = self.builtins.overloads(builtin, self.options, &mut self.unit.types, self.names);
+        let mut available = overloads.iter().filter(|overload| self.options.meets(overload.requirement));
+        let (function, types) = (&self.unit.functions[id], self.types());
+        let canonical = |&ty: &Type| types.canonical_unqualified(ty);
+        let parameters = types.signature(function.signature).parameters.iter().map(canonical);
+        let message = if function.is_kernel() && available.next().is_some() {
+            format!("the kernel {} has the name of a built-in function", self.quote(name.symbol))
+        } else if available.any(|overload| overload.parameters.iter().map(canonical).eq(parameters.clone())) {
+            format!("the function {} has the name and parameter types of a built-in function", self.quote(name.symbol))
+        } else {
+            return;
+        };
+        self.report(&warnings::BUILTIN_REDEFINITION, name.span, message).help("give it another name");
     }
 
     /// Checks the body of a function or block literal in the current frame, and stores it in the function.

@@ -68,7 +68,7 @@ impl Sema<'_> {
         if self.types().is_vector(common) != self.types().is_vector(left) {
             return Err(OperandMismatch::InvalidType);
         }
-        Ok(self.convert_arithmetic(value, common))
+        Ok(self.convert_operand(value, common))
     }
 
     pub(super) fn increment_or_decrement(

@@ -82,7 +82,7 @@ impl Sema<'_> {
     fn scalar_branches(&mut self, operator: Operator, branches: [ExprId; 2]) -> Branches {
         let [a, b] = branches.map(|branch| self.ty(branch));
         let mismatch = match self.types().common_arithmetic_type(a, b) {
-            Ok(common) => return Ok(branches.map(|branch| self.convert_arithmetic(branch, common))),
+            Ok(common) => return Ok(branches.map(|branch| self.convert_operand(branch, common))),
             Err(mismatch) => mismatch,
         };
         if self.types().is_void(a) || self.types().is_void(b) {
@@ -120,7 +120,7 @@ impl Sema<'_> {
                 self.report(&rules::INVALID_CONDITION, operator.span(), message).help(help);
                 Err(self.error_expr(operator.span()))
             }
-            _ => Ok(branches.map(|branch| self.convert_arithmetic(branch, common))),
+            _ => Ok(branches.map(|branch| self.convert_operand(branch, common))),
         }
     }
 }

@@ -31,6 +31,16 @@ impl Sema<'_> {
         if self.types().same(self.ty(id), to) { id } else { self.change_arithmetic_type(id, to) }
     }
 
+    /// Converts an operand to the common type of its operator (C99 6.3.1.8).
+    #[inline]
+    pub(super) fn convert_operand(&mut self, id: ExprId, common: Type) -> ExprId {
+        if self.types().same(self.ty(id), common) {
+            return id;
+        }
+        self.warnings().inexact_integer(id, common);
+        self.change_arithmetic_type(id, common)
+    }
+
     fn change_arithmetic_type(&mut self, id: ExprId, to: Type) -> ExprId {
         let expr = self.expr(id);
         let Some(((source, source_count), (target, count))) =
@@ -116,6 +126,7 @@ impl Sema<'_> {
             (Kind::Error, _) | (_, Kind::Error) => self.error_expr(span),
             (_, Kind::Scalar(_) | Kind::Enum(_) | Kind::Vector(..)) if self.types().scalar(from).is_some() => {
                 self.warnings().changed_constant(id, to);
+                self.warnings().inexact_integer(id, to);
                 self.cast_arithmetic(id, to)
             }
             (_, Kind::Pointer(_) | Kind::Opaque(Opaque::Queue)) if self.is_null_pointer_constant(id) => {

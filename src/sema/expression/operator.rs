@@ -71,7 +71,7 @@ impl Sema<'_> {
         }
         match self.arithmetic_operand_type(op, a, b) {
             Ok(common) => {
-                let (left, right) = (self.convert_arithmetic(left, common), self.convert_arithmetic(right, common));
+                let (left, right) = (self.convert_operand(left, common), self.convert_operand(right, common));
                 let ty = if op.is_comparison() || op.is_logical() { self.truth_type(common) } else { common };
                 self.add_expr(ExprKind::Binary(op, left, right), ty, span)
             }

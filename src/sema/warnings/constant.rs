@@ -38,6 +38,26 @@ impl Warnings<'_, '_> {
         }
     }
 
+    /// For an implicit conversion of `id` to the arithmetic type `to`.
+    #[inline]
+    pub fn inexact_integer(&mut self, id: ExprId, to: Type) {
+        if let Some(from) = self.scalar(id).filter(|from| from.is_integer())
+            && let Some((to, _)) = self.unit.types.components(to).filter(|(to, _)| to.is_float())
+        {
+            self.check_rounding(id, from, to);
+        }
+    }
+
+    fn check_rounding(&mut self, id: ExprId, from: Scalar, to: Scalar) {
+        let Some(value @ Value::Int(bits)) = self.evaluator().value(id) else { return };
+        let Some(Value::Float(after)) = fold::convert(from, to, &value) else { return };
+        let before = from.widen(bits);
+        if after as i128 != before && self.is_evaluated {
+            let message = format!("implicit conversion to `{to}` changes the value from {before} to {after:.0}");
+            self.warn(&INEXACT_INTEGER, self.expr(id).span, message).help("if that is intended, write a cast");
+        }
+    }
+
     /// C99 6.5.5.
     #[inline]
     pub fn division_by_zero(&mut self, op: BinaryOp, at: SourceLoc, divisor: ExprId) {

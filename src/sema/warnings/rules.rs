@@ -74,6 +74,13 @@ crate::diagnostic::rules! {
         bad "// options: -Wall\nkernel void k(global int *v) {\n  switch (v[0]) {\n  defualt: v[1] = 0;\n  }\n}",
         good "// options: -Wall\nkernel void k(global int *v) {\n  switch (v[0]) {\n  default: v[1] = 0;\n  }\n}";
 
+    /// A kernel has the name of a built-in function, or a function is defined with the name and the parameter types of
+    /// one. Drivers differ: some reject the definition, some let it hide all overloads of the built-in, and PoCL renames
+    /// it with a macro, so that `clCreateKernel` cannot find the kernel.
+    BUILTIN_REDEFINITION = Warning "W0315" "builtin-redefinition",
+        bad "kernel void sign(global int *v) { v[0] = v[0] < 0; }",
+        good "kernel void sign_bits(global int *v) { v[0] = v[0] < 0; }";
+
     /// A floating-point literal without a suffix is a `double`. Without double-precision support, it is treated as a
     /// `float`. See OpenCL C 6.3.1.1.
     DOUBLE_LITERAL = Warning "W0401" "double-literal",
@@ -249,6 +256,13 @@ crate::diagnostic::rules! {
     CONDITIONAL_HANDLE = Warning "W0431" "conditional-handle",
         bad "int get(image2d_t a, image2d_t b, int c) { return get_image_width(c ? a : b); }",
         good "int get(image2d_t a, image2d_t b, int c) { return c ? get_image_width(a) : get_image_width(b); }";
+
+    /// An integer constant is implicitly converted to a floating-point type that cannot represent it, so it is rounded.
+    /// A `float` holds every integer only up to 16,777,216; `x <= INT_MAX` is true for a `float` that no `int` holds.
+    /// See C99 6.3.1.4.
+    INEXACT_INTEGER = Warning "W0432" "implicit-const-int-float-conversion",
+        bad "int fits(float x) { return x <= INT_MAX; }",
+        good "int fits(float x) { return x < 0x1p31f; }";
 
     /// Control can reach the closing brace of a function that returns a value. The caller then gets an undefined value.
     /// See C99 6.9.1.
