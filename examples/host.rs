@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let binary = compilation.output.ok_or("the kernel has errors")?;
 
     let context = Context::from_device(&device)?;
-    let program = Program::create_and_build_from_binary(&context, &[&binary], "-x spir -spir-std=1.2")?;
+    let program = Program::create_and_build_from_binary(&context, &[&binary], &compiler.load_options())?;
     let kernel = Kernel::create(&program, "saxpy")?;
     let queue = CommandQueue::create_default(&context, 0)?;
 

@@ -7,7 +7,7 @@ use std::{fmt, io};
 
 use crate::base::OrderedSet;
 use crate::diagnostic::Severity;
-use crate::driver::{self, BuildLog, Crash, Encoding, Kernel, Settings, Source};
+use crate::driver::{self, BuildLog, Built, Checked, Crash, Encoding, Kernel, Settings, Source, StructLayout};
 use crate::options::{OptionError, Request};
 use crate::report::{self, Finding};
 use crate::source::{FileProvider, MemoryFiles, Text};
@@ -38,6 +38,8 @@ pub struct Compilation {
     pub output: Option<Vec<u8>>,
     /// From [`Compiler::info`] alone: the kernels, unless the source is invalid.
     pub kernels: Vec<Kernel>,
+    /// From [`Compiler::info`] alone: the structs and unions that the kernels take, each after those within it.
+    pub structs: Vec<StructLayout>,
     /// Whether there are more errors than `-ferror-limit` lets into `findings`.
     pub reached_error_limit: bool,
     /// The headers that were read or that `__has_include` found, each once and in order.
@@ -110,33 +112,46 @@ impl Compiler {
 
     /// Finds the errors and warnings in `text`. `path` names it in findings and in `__FILE__`.
     pub fn check(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        Ok(Compilation::of(&driver::check(&self.settings, &[Source::new(path, text)], &self.headers)?.log))
+        Ok(self.compile(None, &[Source::new(path, text)])?.0)
     }
 
     /// Checks `text`, and describes its kernels.
     pub fn info(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        let checked = driver::check(&self.settings, &[Source::new(path, text)], &self.headers)?;
-        Ok(Compilation { kernels: driver::on_deep_stack(|| checked.kernels())?, ..Compilation::of(&checked.log) })
+        self.compile_and_describe(None, &[Source::new(path, text)])
+    }
+
+    /// The options to pass to `clBuildProgram` with a binary from this compiler.
+    pub fn load_options(&self) -> String {
+        self.settings.options.load_options()
     }
 
     /// Checks `text`, and compiles it to a binary for an OpenCL runtime.
     pub fn build(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.compile(Encoding::Binary, &[Source::new(path, text)])
+        Ok(self.compile(Some(Encoding::Binary), &[Source::new(path, text)])?.0)
     }
 
     /// Checks `text`, and compiles it to the binary's text form.
     pub fn build_text(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Result<Compilation, Error> {
-        self.compile(Encoding::Text, &[Source::new(path, text)])
+        Ok(self.compile(Some(Encoding::Text), &[Source::new(path, text)])?.0)
     }
 
-    fn compile(&self, encoding: Encoding, sources: &[Source]) -> Result<Compilation, Error> {
-        self.settings.options.check_loadable()?;
-        let built = driver::build(encoding, &self.settings, sources, &self.headers)?;
-        let log = &built.checked.log;
-        Ok(Compilation {
-            output: built.output.filter(|_| !log.has_errors()).map(|it| it.bytes),
-            ..Compilation::of(log)
-        })
+    pub(crate) fn compile_and_describe(&self, encoding: Option<Encoding>, sources: &[Source]) -> Result<Compilation, Error> {
+        let (compilation, checked) = self.compile(encoding, sources)?;
+        let (kernels, structs) = driver::on_deep_stack(|| (checked.kernels(), checked.structs()))?;
+        Ok(Compilation { kernels, structs, ..compilation })
+    }
+
+    /// Without an encoding, it only checks.
+    fn compile(&self, encoding: Option<Encoding>, sources: &[Source]) -> Result<(Compilation, Checked), Error> {
+        let Built { checked, output } = match encoding {
+            None => Built { checked: driver::check(&self.settings, sources, &self.headers)?, output: None },
+            Some(encoding) => {
+                self.settings.options.check_loadable()?;
+                driver::build(encoding, &self.settings, sources, &self.headers)?
+            }
+        };
+        let output = output.filter(|_| !checked.log.has_errors()).map(|output| output.bytes);
+        Ok((Compilation { output, ..Compilation::of(&checked.log) }, checked))
     }
 }
 
@@ -159,6 +174,7 @@ impl Compilation {
             findings: report::findings(log),
             output: None,
             kernels: Vec::new(),
+            structs: Vec::new(),
             reached_error_limit: log.reached_limit().is_some(),
             files_read: files_read.into_iter().collect(),
         }

@@ -21,6 +21,8 @@
 mod api;
 mod base;
 mod builtins;
+#[cfg(feature = "c-api")]
+mod c_api;
 #[cfg(feature = "cli")]
 mod cli;
 mod context;
@@ -56,7 +58,7 @@ pub use api::{Compilation, Compiler, Error};
 #[doc(hidden)]
 pub use cli::main as run_command;
 pub use diagnostic::Severity;
-pub use driver::{Argument, Kernel};
+pub use driver::{Argument, Kernel, Member, StructLayout};
 pub use report::{Edit, Finding, Fix, Place, Position, Remark};
 
 /// The private modules, for the tests, benchmarks and fuzz targets. They may change in any release.

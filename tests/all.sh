@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests/install.sh gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools \
+tests/install.sh g++ gcc libc6-dev llvm ocl-icd-opencl-dev oclgrind pocl-opencl-icd spirv-tools \
     clang-22 clang-tools-22 cmake libclc-22 lld-22 llvm-22 make ninja-build python3-venv rocm-device-libs
 # Debian has no runtime that takes SPIR-V, and Intel's runs only on x86-64.
 if [[ $(uname -m) == x86_64 ]]; then
@@ -34,3 +34,4 @@ OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo run --locked --all-features -
 tests/install.sh chromium
 export PATH=$PWD/target/code-server/bin:$PATH
 (cd editors/vscode && npm ci && npm run package -- ../../target/debug/clspir && npm test)
+tests/c_api.sh

@@ -18,6 +18,7 @@ mod heap;
 mod help;
 mod info;
 mod init;
+mod interface;
 mod interrupt;
 mod lsp;
 mod man;

@@ -17,7 +17,9 @@ mod suppression;
 pub use back_end::Encoding;
 pub use build_log::BuildLog;
 pub use front_end::FrontEnd;
-pub use kernels::{Argument, Kernel};
+#[cfg(feature = "cli")]
+pub(crate) use kernels::Element;
+pub use kernels::{Argument, Kernel, Member, StructLayout};
 pub use preamble::Preambles;
 pub use rules::{Phase, UNUSED_SUPPRESSION, project as project_rules, registry, rules};
 pub use settings::Settings;

@@ -31,6 +31,7 @@ const ORDER: [&str; 27] = [
     "project",
     "lsp",
     "cli",
+    "c_api",
 ];
 
 fn may_import(user: &str, used: &str) -> bool {

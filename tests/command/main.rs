@@ -5,6 +5,7 @@ mod ci;
 mod devices;
 mod fix;
 mod fix_safety;
+mod header;
 mod help;
 mod hosts;
 mod layers;

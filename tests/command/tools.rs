@@ -26,7 +26,7 @@ fn succeed(command: &mut Command) -> Vec<u8> {
 
 impl Folder {
     #[track_caller]
-    fn tool(&self, line: &str) -> String {
+    pub fn tool(&self, line: &str) -> String {
         let words: Vec<_> = line.split_whitespace().collect();
         String::from_utf8(succeed(Command::new(words[0]).args(&words[1..]).current_dir(&self.0))).unwrap()
     }

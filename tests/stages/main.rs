@@ -4,6 +4,7 @@ mod features;
 mod lower;
 mod lower_flow;
 mod preprocess;
+mod snapshots;
 mod spirv;
 #[cfg(feature = "opencl")]
 mod tools;

@@ -3,6 +3,7 @@
 //! Every program is compiled before anything is written, so a program that fails keeps its earlier outputs.
 
 mod depfile;
+mod header;
 mod names;
 mod spool;
 mod stage;
@@ -45,6 +46,9 @@ pub struct Arguments {
     /// Write the targets of --offload as one clang offload bundle
     #[arg(long, conflicts_with_all = ["text", "preprocess"])]
     bundle: bool,
+    /// Also write a C and C++ header with the binary, the kernels' names and arguments, and the structs that they take
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["text", "preprocess"])]
+    header: Option<PathBuf>,
     #[command(flatten)]
     project: pipeline::Arguments,
     #[command(flatten)]
@@ -63,7 +67,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
             Some("name it with `-o`".into()),
         ));
     }
-    let stage = BuildStage { goal: arguments.goal(), warns_if_empty: is_folder, spool: Spool::new() };
+    let stage = BuildStage { goal: arguments.goal(), warns_if_empty: is_folder, wants_interface: arguments.header.is_some(), spool: Spool::new() };
     let overrides = Overrides { baseline: arguments.baseline.choice(), ..arguments.project.overrides(request) };
     let (report, mut compiled) =
         pipeline::run("building", paths, overrides, &Inputs::new(paths)?, &|task| stage.run(task))?;
@@ -159,7 +163,7 @@ impl Arguments {
 
     /// One rule, whose targets are all the outputs. A new source changes the time of its folder, so those count too.
     fn rule(&self, sets: &[OutputSet]) -> Result<Vec<u8>, Failure> {
-        let outputs: Vec<_> = sets.iter().flat_map(|set| &set.paths).map(PathBuf::as_path).collect();
+        let outputs: Vec<_> = sets.iter().flat_map(|set| &set.paths).chain(&self.header).map(PathBuf::as_path).collect();
         let mut inputs: OrderedSet<_> = sets.iter().flat_map(OutputSet::inputs).collect();
         if self.path.is_dir() {
             let sources = sets.iter().flat_map(|set| set.targets[0].program.sources.files());
@@ -179,9 +183,15 @@ impl Arguments {
             let ids = set.targets.iter().map(|target| target.program.settings.options.as_offload().bundle_id());
             contents = vec![bundle::write(&Vec::from_iter(ids.zip(contents.iter().map(Vec::as_slice))))];
         }
+        let header = self.header.as_ref().zip(set.targets[0].product.as_ref()).zip(contents.first());
+        let header = header.map(|((path, artifact), binary)| {
+            let load_options = set.targets[0].program.settings.options.load_options();
+            (path.as_path(), header::text(path, &artifact.interface, &load_options, binary))
+        });
         let mut files = Vec::from_iter(rule.iter().map(|(path, text)| (path.as_path(), text.as_slice())));
         if !self.depfile.is_all_that_is_wanted() {
             files.extend(set.paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Vec::as_slice)));
+            files.extend(header.iter().map(|(path, text)| (*path, text.as_bytes())));
             if let Some(folder) = set.base.parent().filter(|_| self.output_folder().is_some()) {
                 fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;
             }
@@ -193,12 +203,17 @@ impl Arguments {
         let outputs = || sets.iter().flat_map(|set| &set.paths);
         let prints = outputs().any(|output| output == "-");
         let absolute = |path: &Path| std::path::absolute(path).ok();
+        let is_output = |path: &Path| outputs().any(|output| absolute(output) == absolute(path));
         let (message, help) = if prints && self.goal() == Goal::Compile(Encoding::Binary) && io::stdout().is_terminal()
         {
             ("a binary would garble the terminal", "name a file with `-o`, or ask for text with `-S`")
-        } else if (prints || depfile.is_some_and(|path| path == "-")) && self.style.takes_stdout() {
+        } else if self.header.is_some() && sets.iter().flat_map(|set| set.targets).count() != 1 {
+            ("`--header` describes one output", "build one program, for one variant, device and target")
+        } else if self.header.as_deref().is_some_and(|path| is_output(path) || depfile.and_then(absolute) == absolute(path)) {
+            ("the header and another output would be the same file", "name another file with `--header`")
+        } else if (prints || [depfile, self.header.as_deref()].contains(&Some("-".as_ref()))) && self.style.takes_stdout() {
             ("this `--format` and the result would both go to standard output", "name a file with `-o`")
-        } else if depfile.is_some_and(|path| outputs().any(|output| absolute(output) == absolute(path))) {
+        } else if depfile.is_some_and(is_output) {
             ("the depfile and the result would be the same file", "name another depfile with `-MF`")
         } else {
             return Ok(());

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::spool::{Spool, Spooled};
+use crate::cli::interface::Interface;
 use crate::diagnostic::{Diagnostic, Level};
 use crate::driver::{self, Built, Checked, Encoding, Listing, Preprocessed, project_rules};
 use crate::hir::Linkage;
@@ -20,6 +21,7 @@ pub enum Goal {
 pub struct BuildStage {
     pub goal: Goal,
     pub warns_if_empty: bool,
+    pub wants_interface: bool,
     pub spool: Spool,
 }
 
@@ -29,6 +31,8 @@ pub struct Artifact {
     pub bytes: Option<Spooled>,
     /// The files that it depends on besides the program's own.
     pub headers: Vec<Arc<Path>>,
+    /// Empty unless it is wanted.
+    pub interface: Interface,
 }
 
 impl BuildStage {
@@ -38,6 +42,7 @@ impl BuildStage {
         if !prints && let Some(Verdict { checked, other_logs, is_partial: true }) = task.check_open_string() {
             return Ok(Finished { other_logs, is_partial: true, ..Finished::new(checked, Artifact::default()) });
         }
+        let mut interface = Interface::default();
         let (log, unit, bytes) = match self.goal {
             Goal::Preprocess(listing) => {
                 let Preprocessed { log, text } = driver::preprocess(listing, settings, &task.sources, task.files)?;
@@ -49,13 +54,16 @@ impl BuildStage {
                 if self.warns_if_empty && output.is_some() {
                     warn_if_empty(&mut checked, task);
                 }
+                if self.wants_interface {
+                    interface = Interface::of(&checked);
+                }
                 (checked.log, Some(checked.unit), output.map(|output| output.bytes))
             }
         };
         let bytes = bytes.map(|bytes| self.spool.put(&bytes)).transpose();
         let bytes = bytes.map_err(|error| Error::new(format!("cannot write a temporary file: {error}")))?;
         let headers = log.cx.sources.dependencies().cloned().collect();
-        Ok(Finished { log, unit, other_logs: Vec::new(), is_partial: false, product: Artifact { bytes, headers } })
+        Ok(Finished { log, unit, other_logs: Vec::new(), is_partial: false, product: Artifact { bytes, headers, interface } })
     }
 }
 

@@ -51,10 +51,13 @@ pub struct Argument {
 }
 
 impl Checked {
+    pub(super) fn is_valid(&self) -> bool {
+        !self.log.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error)
+    }
+
     /// The kernels that the program defines, in order. There are none after an error that no option relaxes.
     pub fn kernels(&self) -> Vec<Kernel> {
-        let is_sound = !self.log.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error);
-        if !is_sound {
+        if !self.is_valid() {
             return Vec::new();
         }
         let unit = &self.unit;

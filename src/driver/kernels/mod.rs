@@ -5,11 +5,15 @@
 
 mod graph;
 mod info;
+mod layout;
 mod limits;
 mod needs;
 pub mod rules;
 
 pub use info::{Argument, Kernel};
+#[cfg(feature = "cli")]
+pub(crate) use layout::Element;
+pub use layout::{Member, StructLayout};
 pub use limits::check_limits;
 
 use graph::{Item, ResourceGraph};
