@@ -135,7 +135,11 @@ impl Compiler {
         Ok(self.compile(Some(Encoding::Text), &[Source::new(path, text)])?.0)
     }
 
-    pub(crate) fn compile_and_describe(&self, encoding: Option<Encoding>, sources: &[Source]) -> Result<Compilation, Error> {
+    pub(crate) fn compile_and_describe(
+        &self,
+        encoding: Option<Encoding>,
+        sources: &[Source],
+    ) -> Result<Compilation, Error> {
         let (compilation, checked) = self.compile(encoding, sources)?;
         let (kernels, structs) = driver::on_deep_stack(|| (checked.kernels(), checked.structs()))?;
         Ok(Compilation { kernels, structs, ..compilation })

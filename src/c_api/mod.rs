@@ -148,7 +148,12 @@ type Files = (*const clspir_file, usize);
 /// # Safety
 ///
 /// As for [`clspir_build`].
-unsafe fn run(encoding: Option<Encoding>, options: *const c_char, sources: Files, headers: Files) -> *mut clspir_result {
+unsafe fn run(
+    encoding: Option<Encoding>,
+    options: *const c_char,
+    sources: Files,
+    headers: Files,
+) -> *mut clspir_result {
     let compile = || -> Result<(Compilation, String), Error> {
         // SAFETY: The caller vouches for these pointers.
         let (options, sources, headers) = unsafe { (string(options, "options")?, files(sources)?, files(headers)?) };

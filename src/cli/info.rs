@@ -76,7 +76,8 @@ fn tables(program: &Program, Interface { kernels, structs }: &Interface) -> Stri
     title.extend(program.variant.iter().map(|variant| format!(", variant {variant}")));
     title.extend(program.device.iter().map(|device| format!(", device {device}")));
     title.extend(program.offload.iter().map(|target| format!(", target {target}")));
-    let tables: String = kernels.iter().map(|kernel| table(kernel, program)).chain(structs.iter().map(layout_table)).collect();
+    let tables: String =
+        kernels.iter().map(|kernel| table(kernel, program)).chain(structs.iter().map(layout_table)).collect();
     let load_options = Some(program.settings.options.load_options()).filter(|options| !options.is_empty());
     let load_options = load_options.map_or(String::new(), |it| format!("load options: {}\n", printable(&it)));
     format!("{}\n{load_options}{tables}", printable(&title))
@@ -109,7 +110,8 @@ fn layout_table(layout: &StructLayout) -> String {
     let padding = |start: u64, end: u64| (start < end).then(|| row(start, end - start, "(padding)"));
     let name = |name: &str| if name.is_empty() { "(anonymous)".to_owned() } else { printable(name) };
     let (keyword, StructLayout { size, alignment, .. }) = (if layout.is_union { "union" } else { "struct" }, layout);
-    let mut text = format!("\n{keyword} {}, {size} bytes, aligned to {alignment}\n  offset  size\n", name(&layout.name));
+    let mut text =
+        format!("\n{keyword} {}, {size} bytes, aligned to {alignment}\n  offset  size\n", name(&layout.name));
     let mut end = 0;
     for member in &layout.members {
         text.extend(padding(end, member.offset));

@@ -41,7 +41,8 @@ fn a_header_replaces_only_an_earlier_one() {
 /// A struct or union `S{index}` of random members, which may be earlier ones.
 #[cfg(feature = "opencl")]
 fn random_record(index: usize, random: &mut fastrand::Rng) -> String {
-    let types = "char short3 int float2 float3 long double4 uchar16 half bool size_t Five Wide Narrow Color Pointer Empty";
+    let types =
+        "char short3 int float2 float3 long double4 uchar16 half bool size_t Five Wide Narrow Color Pointer Empty";
     let attribute = |random: &mut fastrand::Rng| match random.u8(..12) {
         0 => " __attribute__((packed))".to_owned(),
         1 => format!(" __attribute__((aligned({})))", 1 << random.u8(..7)),
@@ -58,7 +59,10 @@ fn random_record(index: usize, random: &mut fastrand::Rng) -> String {
     };
     let members: String = ["a", "class", "padding", "class_"][..1 + index % 4].iter().copied().map(member).collect();
     let keyword = if random.u8(..4) == 0 { "union" } else { "struct" };
-    format!("typedef {keyword}{} {{ {members} }} S{index};\nkernel void k{index}(global S{index} *s) {{}}\n", attribute(random))
+    format!(
+        "typedef {keyword}{} {{ {members} }} S{index};\nkernel void k{index}(global S{index} *s) {{}}\n",
+        attribute(random)
+    )
 }
 
 /// The header's own assertions check each size and offset.

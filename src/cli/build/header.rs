@@ -108,7 +108,8 @@ impl Writer {
     fn record(&mut self, layout: &StructLayout) -> fmt::Result {
         let name = self.name(if layout.name.is_empty() { "anonymous" } else { &layout.name });
         // C has no members and no structs of size zero.
-        let members: Vec<_> = layout.members.iter().filter(|it| it.size > 0).map(|it| (it, self.host_type(it))).collect();
+        let members: Vec<_> =
+            layout.members.iter().filter(|it| it.size > 0).map(|it| (it, self.host_type(it))).collect();
         let is_packed = members.iter().any(|(member, ty)| member.alignment < ty.alignments.1);
         let alignment = if is_packed { 1 } else { layout.alignment };
         self.structs.push(HostType { name: name.clone(), alignments: (alignment, alignment) });

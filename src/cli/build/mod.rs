@@ -67,7 +67,12 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
             Some("name it with `-o`".into()),
         ));
     }
-    let stage = BuildStage { goal: arguments.goal(), warns_if_empty: is_folder, wants_interface: arguments.header.is_some(), spool: Spool::new() };
+    let stage = BuildStage {
+        goal: arguments.goal(),
+        warns_if_empty: is_folder,
+        wants_interface: arguments.header.is_some(),
+        spool: Spool::new(),
+    };
     let overrides = Overrides { baseline: arguments.baseline.choice(), ..arguments.project.overrides(request) };
     let (report, mut compiled) =
         pipeline::run("building", paths, overrides, &Inputs::new(paths)?, &|task| stage.run(task))?;
@@ -163,7 +168,8 @@ impl Arguments {
 
     /// One rule, whose targets are all the outputs. A new source changes the time of its folder, so those count too.
     fn rule(&self, sets: &[OutputSet]) -> Result<Vec<u8>, Failure> {
-        let outputs: Vec<_> = sets.iter().flat_map(|set| &set.paths).chain(&self.header).map(PathBuf::as_path).collect();
+        let outputs: Vec<_> =
+            sets.iter().flat_map(|set| &set.paths).chain(&self.header).map(PathBuf::as_path).collect();
         let mut inputs: OrderedSet<_> = sets.iter().flat_map(OutputSet::inputs).collect();
         if self.path.is_dir() {
             let sources = sets.iter().flat_map(|set| set.targets[0].program.sources.files());
@@ -209,9 +215,15 @@ impl Arguments {
             ("a binary would garble the terminal", "name a file with `-o`, or ask for text with `-S`")
         } else if self.header.is_some() && sets.iter().flat_map(|set| set.targets).count() != 1 {
             ("`--header` describes one output", "build one program, for one variant, device and target")
-        } else if self.header.as_deref().is_some_and(|path| is_output(path) || depfile.and_then(absolute) == absolute(path)) {
+        } else if self
+            .header
+            .as_deref()
+            .is_some_and(|path| is_output(path) || depfile.and_then(absolute) == absolute(path))
+        {
             ("the header and another output would be the same file", "name another file with `--header`")
-        } else if (prints || [depfile, self.header.as_deref()].contains(&Some("-".as_ref()))) && self.style.takes_stdout() {
+        } else if (prints || [depfile, self.header.as_deref()].contains(&Some("-".as_ref())))
+            && self.style.takes_stdout()
+        {
             ("this `--format` and the result would both go to standard output", "name a file with `-o`")
         } else if depfile.is_some_and(is_output) {
             ("the depfile and the result would be the same file", "name another depfile with `-MF`")

@@ -63,7 +63,13 @@ impl BuildStage {
         let bytes = bytes.map(|bytes| self.spool.put(&bytes)).transpose();
         let bytes = bytes.map_err(|error| Error::new(format!("cannot write a temporary file: {error}")))?;
         let headers = log.cx.sources.dependencies().cloned().collect();
-        Ok(Finished { log, unit, other_logs: Vec::new(), is_partial: false, product: Artifact { bytes, headers, interface } })
+        Ok(Finished {
+            log,
+            unit,
+            other_logs: Vec::new(),
+            is_partial: false,
+            product: Artifact { bytes, headers, interface },
+        })
     }
 }
 
