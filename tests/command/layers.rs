@@ -3,7 +3,7 @@
 use std::fs;
 
 /// `api` stands for the items at the crate's root.
-const ORDER: [&str; 27] = [
+const ORDER: &[&str] = &[
     "base",
     "source",
     "diagnostic",
