@@ -12,8 +12,7 @@ use serde_json::Value;
 
 use super::documents::{Document, DocumentKind};
 use super::overlay::{Dependencies, Recorder};
-use super::programs::DocumentPrograms;
-use super::snapshot::{FIRST_PASS_SOURCE_LISTS, Snapshot};
+use super::snapshot::Snapshot;
 use super::transport::{self, PendingRequest};
 use super::worker::{CancellationToken, Worker};
 use super::{Event, Server, catch_crash, error};
@@ -129,7 +128,8 @@ impl Server {
                 for method in self.state.client.capabilities.refresh_requests.iter().filter(|_| is_unedited) {
                     transport::request("refresh", method, Value::Null);
                 }
-                let (waiting, needs_second_pass) = (std::mem::take(&mut check.waiting), needs_second_pass(document));
+                let waiting = std::mem::take(&mut check.waiting);
+                let needs_second_pass = document.programs.get().is_some_and(|programs| programs.needs_second_pass(&path));
                 self.publish(Some(&path));
                 waiting.into_iter().for_each(|request| self.dispatch_request(request));
                 if needs_second_pass {
@@ -149,25 +149,15 @@ impl Server {
     }
 }
 
-/// The programs of the first pass. A host file's are all different texts, so none is left for later.
-fn first_pass_programs<'a>(document: &Document, programs: &'a [Program]) -> &'a [Program] {
-    let count = if document.has_host_language { usize::MAX } else { FIRST_PASS_SOURCE_LISTS };
-    &programs[..programs.chunk_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources)).take(count).map(<[_]>::len).sum()]
-}
-
-fn needs_second_pass(document: &Document) -> bool {
-    let Some(DocumentPrograms { selected: Ok(all), includers, .. }) = document.programs.get() else { return false };
-    !includers.is_empty() || first_pass_programs(document, all).len() < all.len()
-}
-
 /// Takes a pass's findings. It is not called if the pass is cancelled.
 type Sink<'a> = &'a dyn Fn(Result<Vec<Finding>, Error>);
 
 impl Job<'_> {
     fn first_pass(mut self, send: Sink) -> Result<(), Error> {
         let (snapshot, document, mut first_model) = (self.snapshot, self.document, None);
-        let programs = snapshot.programs(document).selected.as_ref().map_err(Error::clone)?;
-        for (index, program) in first_pass_programs(document, programs).iter().enumerate() {
+        let programs = snapshot.programs(document);
+        programs.selected.as_ref().map_err(Error::clone)?;
+        for (index, program) in programs.first_pass(&document.path).enumerate() {
             let task = task(program, &self.files, &snapshot.shared.preambles)?;
             if let Some(Verdict { checked, other_logs, .. }) = task.check_open_string() {
                 self.merger.add(program, &checked, &other_logs, &self.files);

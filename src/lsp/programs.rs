@@ -5,9 +5,12 @@ use std::sync::{Arc, Mutex};
 
 use super::lock;
 use super::overlay::{Dependencies, Overlay, Recorder};
-use crate::base::OrderedMap;
+use crate::base::{OrderedMap, OrderedSet};
 use crate::host;
 use crate::project::{Error, IncludeCache, IncludeGraph, Overrides, Program, Workspace, is_config};
+
+/// Through how many of its includers or programs a file is checked before its diagnostics are first published.
+pub const FIRST_PASS_SOURCE_LISTS: usize = 3;
 
 /// What the user can choose among the programs of a file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,6 +53,23 @@ struct Cache {
 impl DocumentPrograms {
     pub fn none(error: Option<Error>) -> Self {
         Self { configured: Vec::new(), selected: error.map_or(Ok(Vec::new()), Err), includers: Vec::new() }
+    }
+
+    /// The programs of the first few source lists, and of each later list that has a new string of the host file `path`.
+    pub fn first_pass(&self, path: &Path) -> impl Iterator<Item = &Program> {
+        let all = self.selected.as_deref().unwrap_or_default();
+        let (lists, mut seen) = (all.chunk_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources)), OrderedSet::default());
+        let is_wanted = move |(index, programs): &(usize, &[Program])| {
+            let known = seen.len();
+            let own = programs[0].sources.strings().filter(|string| *string.source.path == *path);
+            seen.extend(own.map(|string| string.source.text.clone()));
+            *index < FIRST_PASS_SOURCE_LISTS || seen.len() > known
+        };
+        lists.enumerate().filter(is_wanted).flat_map(|(_, programs)| programs)
+    }
+
+    pub fn needs_second_pass(&self, path: &Path) -> bool {
+        self.selected.as_ref().is_ok_and(|all| !self.includers.is_empty() || self.first_pass(path).count() < all.len())
     }
 }
 

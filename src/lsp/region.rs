@@ -1,6 +1,7 @@
 //! The texts of OpenCL C in a document: the whole of a source file, or each string of a host file.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use gen_lsp_types::{TextDocumentPositionParams, Uri};
 
@@ -26,15 +27,15 @@ pub struct Region<'a> {
 impl Snapshot {
     /// While the config is invalid, a source file is compiled alone under the default options.
     pub fn regions<'d>(&self, document: &'d Document) -> Vec<Region<'d>> {
-        let (mut programs, mut regions) = (self.programs(document).selected.iter().flatten(), Vec::<Region>::new());
+        let (mut programs, mut regions) = (self.programs(document).first_pass(&document.path), Vec::<Region>::new());
         if document.kind == DocumentKind::Source {
             let defaults = || Settings::new(&Request::default()).expect("the default options are valid");
             let program = programs.next().cloned().unwrap_or_else(|| Program::of_file(&document.path, defaults()));
             return vec![Region { document, index: 0, source: document.source(), program, host_file: 0 }];
         }
-        for program in
-            programs.collect::<Vec<_>>().chunk_by(|a, b| std::ptr::eq(&*a.sources, &*b.sources)).map(|it| it[0])
-        {
+        let mut programs: Vec<_> = programs.collect();
+        programs.dedup_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources));
+        for program in programs {
             for source in program.read(&self.files).unwrap_or_default() {
                 let mut hosts = source.origin.iter().flat_map(|origin| &origin.files);
                 if let Some(host_file) = hosts.position(|(path, _)| *self.files.resolve(path) == *document.path)

@@ -12,7 +12,7 @@ use super::capabilities::Capabilities;
 use super::documents::{Document, DocumentKind};
 use super::lines::Lines;
 use super::overlay::Overlay;
-use super::programs::{DocumentPrograms, ProgramFinder, Selection};
+use super::programs::{DocumentPrograms, FIRST_PASS_SOURCE_LISTS, ProgramFinder, Selection};
 use super::region::Region;
 use super::search::SearchIndex;
 use super::worker::CancellationToken;
@@ -24,8 +24,6 @@ use crate::ide::{self, FileView, SemanticModel};
 use crate::project::{Overrides, Program};
 use crate::source::{FileProvider, Text};
 
-/// Through how many of its includers or programs a file is checked before its diagnostics are first published.
-pub const FIRST_PASS_SOURCE_LISTS: usize = 3;
 /// For how many documents the models are kept.
 const CACHED_DOCUMENTS: usize = 3;
 /// How many bytes of headers stay parsed.
