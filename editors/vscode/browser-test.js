@@ -110,10 +110,15 @@ async function main() {
   }
   const PATH = searchPath.filter((folder) => !fs.existsSync(path.join(folder, "clspir"))).join(path.delimiter);
   const env = { HOME: home, PATH, EXTENSIONS_GALLERY: "{}" };
-  const common = ["--user-data-dir", path.join(home, "data"), "--disable-telemetry", "--disable-update-check"];
+  const common = ["--user-data-dir", path.join(home, "data"), "--extensions-dir", path.join(home, "extensions")];
   execFileSync(which("code-server"), [...common, "--install-extension", "clspir.vsix"], { env });
-  const serve = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-workspace-trust", "--disable-proxy"];
-  const server = spawn(which("code-server"), [...common, ...serve], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
+  // code-server starts several processes, so it gets a process group that can be ended as a whole.
+  const server = spawn(which("code-server"), [...common, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const exited = once(server, "exit");
   let browser;
   try {
@@ -135,8 +140,11 @@ async function main() {
     });
   } finally {
     await browser?.close();
-    server.kill();
+    if (server.pid) {
+      process.kill(-server.pid, "SIGKILL");
+    }
     await exited;
+    server.stdout.destroy();
     fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -129,7 +129,8 @@ impl Server {
                     transport::request("refresh", method, Value::Null);
                 }
                 let waiting = std::mem::take(&mut check.waiting);
-                let needs_second_pass = document.programs.get().is_some_and(|programs| programs.needs_second_pass(&path));
+                let needs_second_pass =
+                    document.programs.get().is_some_and(|programs| programs.needs_second_pass(&path));
                 self.publish(Some(&path));
                 waiting.into_iter().for_each(|request| self.dispatch_request(request));
                 if needs_second_pass {

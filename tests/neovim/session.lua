@@ -39,7 +39,11 @@ local function steps()
   await("the completion", function()
     return vim.fn.getline(3):find("get_global_size") or vim.fn.pumvisible() == 1
   end)
-  vim.api.nvim_input(vim.fn.pumvisible() == 1 and "<C-y>(0)<Esc>" or "(0)<Esc>")
+  vim.api.nvim_input("<C-y>")
+  await("the snippet's placeholder", function()
+    return vim.fn.mode() == "s"
+  end)
+  vim.api.nvim_input("0<Esc>")
   await_line("= get_global_size(0);")
 
   vim.lsp.buf.code_action({ apply = true })
