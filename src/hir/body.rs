@@ -136,7 +136,7 @@ pub enum StmtKind {
         then: StmtId,
         otherwise: Option<StmtId>,
     },
-    /// Every kind of loop. The first clause of a `for` stands before it in a `Block`.
+    /// Every kind of loop. The first clause of a `for` precedes it in a `Block`.
     Loop {
         condition: Option<ExprId>,
         step: Option<ExprId>,

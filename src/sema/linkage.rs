@@ -51,7 +51,7 @@ pub struct OverloadSet {
     /// By canonical parameter types and whether `...` follows them, in order of declaration.
     by_parameters: OrderedMap<(SmallVec<[Type; 4]>, bool), FunctionId>,
     /// By the position of a parameter and its [`discriminator`].
-    by_discriminator: FxHashMap<(usize, Option<Type>), Vec<FunctionId>>,
+    by_discriminator: FxHashMap<(usize, Option<Discriminator>), Vec<FunctionId>>,
 }
 
 impl OverloadSet {
@@ -89,8 +89,23 @@ impl OverloadSet {
     }
 }
 
-/// The struct, union or vector type that `ty` is or points to. No valid implicit conversion turns one into another.
-fn discriminator(ty: Type, types: &Types) -> Option<Type> {
-    let ty = types.pointee(ty).unwrap_or(ty);
-    matches!(types.kind(ty), Kind::Record(_) | Kind::Vector(..)).then(|| types.canonical_unqualified(ty))
+/// A part of a type that no valid implicit conversion changes into another one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Discriminator {
+    Type(Type),
+    ArrayLength(u32),
+}
+
+/// Looks at what is behind all levels of pointers.
+fn discriminator(ty: Type, types: &Types) -> Option<Discriminator> {
+    let base = std::iter::successors(Some(ty), |&ty| types.pointee(ty)).last()?;
+    match types.kind(base) {
+        // Enums convert to each other, but pointers to them do not.
+        Kind::Enum(_) if base == ty => None,
+        Kind::Record(_) | Kind::Vector(..) | Kind::Enum(_) => {
+            Some(Discriminator::Type(types.canonical_unqualified(base)))
+        }
+        Kind::Array(_, length) => length.map(Discriminator::ArrayLength),
+        _ => None,
+    }
 }

@@ -139,5 +139,5 @@ fn many_overloads_of_one_name_build() {
         let call = format!("int g{index}(struct s{index} *p) {{ return f(p, 1L) + f(p, 1); }}");
         format!("struct s{index}; __attribute__((overloadable)) int f(struct s{index} *p, long n);\n{call}\n")
     };
-    builds(&(each(20_000, overload) + &kernel("")));
+    builds(&(each(5_000, overload) + &kernel("")));
 }

@@ -117,7 +117,7 @@ fn annotations(source: &str) -> Vec<(usize, &str)> {
     found
 }
 
-/// Holds `path` to `text`, or under `BLESS` makes it so. No file stands for no text.
+/// Checks that `path` contains `text`, or under `BLESS` writes it. A missing file counts as empty.
 fn expect_file(path: PathBuf, text: &str) -> Result<(), Failed> {
     let kept = match fs::read_to_string(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),

@@ -22,6 +22,14 @@ void after(struct b *b, const struct b *c) {
   CHOOSES(8, c, 1);
 }
 
+// An array of unknown size is compatible with every length.
+OVERLOAD(3, int (*p)[3], long n);
+OVERLOAD(8, int (*p)[], long n);
+void arrays(int (*three)[3], int (*five)[5]) {
+  CHOOSES(4, three, 1);
+  CHOOSES(8, five, 1);
+}
+
 // One overload is better for the first argument, and one for the second.
 OVERLOAD(2, void *p, int n);
 void crossed(struct a *a) { f(a, 1); } //~ E0417

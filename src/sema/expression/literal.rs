@@ -140,7 +140,7 @@ impl Sema<'_> {
         }
     }
 
-    /// A string is an array in the `constant` address space (OpenCL C 6.7.3). `bytes` lacks the terminating null.
+    /// A string is an array in the `constant` address space (OpenCL C 6.7.8). `bytes` lacks the terminating null.
     pub(super) fn add_string(&mut self, bytes: Arc<[u8]>, span: Span) -> ExprId {
         let ty = self.unit.types.array(Type::CHAR.in_space(Space::Constant), Some(bytes.len() as u32 + 1));
         let id = *self.literals.strings.entry(bytes).or_insert_with_key(|bytes| self.unit.strings.push(bytes.clone()));
