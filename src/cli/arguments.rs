@@ -9,7 +9,7 @@ use std::path::Path;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Failure, build, check, completions, explain, help, info, init, lsp, output, record};
+use super::{Failure, build, check, completions, explain, help, info, init, lsp, output, record, run};
 use crate::options::{OptionError, Request};
 use crate::report::printable;
 use crate::source::{lookalike, lookalike_advice};
@@ -46,6 +46,9 @@ pub enum Command {
     /// Run a program, and note in clspir-record.json how it builds and launches its kernels
     #[command(after_help = help::RECORD)]
     Record(record::Arguments),
+    /// Run a program with its kernels compiled by clspir instead of the driver
+    #[command(after_help = help::RUN)]
+    Run(run::Arguments),
     /// List the features and extensions that the options turn on and off, and why
     #[command(after_help = help::FEATURES)]
     Features,

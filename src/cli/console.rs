@@ -76,6 +76,13 @@ pub fn note(text: &str) {
     line(&format!("note: {text}"));
 }
 
+/// A note on `count` of `noun`, unless there are none.
+pub fn note_count(before: &str, count: usize, noun: &str, after: &str) {
+    if count > 0 {
+        note(&format!("{before} {}{after}", super::pipeline::counted(count, noun)));
+    }
+}
+
 pub fn line(text: &str) {
     to_stderr(|out| writeln!(out, "clspir: {}", printable(text)));
 }

@@ -59,6 +59,11 @@ Examples:
   clspir record -- ./app input.png    Record the builds of one run; then `clspir check .` checks them
   clspir record -- pytest tests       Add those of a test suite";
 
+pub const RUN: &str = "\
+Examples:
+  clspir run -- ./app input.png                  Try a program on clspir's binaries
+  clspir run --target=spirv64 -- pytest tests    The same for a test suite, with SPIR-V";
+
 pub const FEATURES: &str = "\
 Examples:
   clspir features --device=nvidia               What a device has

@@ -16,6 +16,7 @@ mod features;
 mod fix;
 mod heap;
 mod help;
+mod host_process;
 mod info;
 mod init;
 mod interface;
@@ -25,6 +26,7 @@ mod man;
 mod output;
 mod pipeline;
 mod record;
+mod run;
 
 pub use disk::Disk;
 
@@ -68,6 +70,7 @@ fn run() -> Result<u8, Failure> {
         Command::Info(arguments) => info::run(&arguments, request),
         Command::Lsp(arguments) => lsp::run(&arguments, request),
         Command::Record(arguments) => return record::run(&arguments, &options),
+        Command::Run(arguments) => return run::run(&arguments, &request, &options),
         Command::Features => features::run(&request),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),

@@ -116,7 +116,7 @@ fn a_baseline_hides_old_findings_wherever_they_move() {
 fn a_baseline_counts_and_never_hides_new_errors() {
     let folder = Folder::new();
     let repeated = |count| format!("void f(float4 c) {{\n{}}}\n", "c.r = 1;\n".repeat(count));
-    folder.write("a.cl", repeated(30)).run("check -Werror --update-baseline a.cl bad.cl").says(1, "unknown name");
+    folder.write("a.cl", repeated(30)).run("check -Werror --update-baseline a.cl bad.cl").says(1, "E0301");
     folder.run("check -Werror a.cl").bytes();
     assert_eq!(found(folder.write("a.cl", repeated(31)), "-Werror a.cl bad.cl"), ["a.cl:32", "bad.cl:1"]);
 }

@@ -16,6 +16,7 @@ mod offload;
 mod output;
 mod programs;
 mod project;
+mod record;
 mod saved;
 #[cfg(feature = "opencl")]
 mod tools;

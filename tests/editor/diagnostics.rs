@@ -203,3 +203,14 @@ fn the_user_switches_among_the_programs_of_a_file() {
     let status = editor.request("clspir/status", json!({ "uri": editor.uri("a.cl") })).unwrap();
     assert_eq!([&status["program"], &status["variant"]], ["vector", "off"]);
 }
+
+#[test]
+fn the_record_is_followed_as_it_changes() {
+    let mut editor = Editor::new(&[("a.cl", "")]);
+    editor.set("a.cl", "real f(void) { return N; }");
+    assert!(!editor.diagnostics("a.cl").is_empty());
+    let program = json!({"name": "a", "sources": [{"text": "t"}, {"file": "a.cl"}], "options": ["-DN=1"]});
+    let record = json!({"version": 1, "programs": [program], "texts": {"t": ["typedef float real;"]}});
+    editor.save("clspir-record.json", record.to_string());
+    assert!(editor.next_diagnostics("a.cl").is_empty());
+}

@@ -1,10 +1,12 @@
-/* A host for the tests of `clspir record`. It carries out its arguments in order:
+/* A host for the tests of `clspir record` and `clspir run`. It carries out its arguments in order:
  *
  *   text TEXT, file PATH    add a string to the next program
  *   builtin                 add the string `embedded` below
  *   header NAME PATH        embed a header, so that the next program is compiled and linked
  *   build OPTIONS           build the program, and print the status
  *   launch COUNT GROUP N    launch its kernel `k`, and print the first result
+ *   log                     print its build log
+ *   query                   release it, and print what its kernel `k` then tells of it
  *   reload                  load its binary as a new program
  *   threads                 build one program on each of eight threads
  *   abort, wait, exit CODE
@@ -55,6 +57,20 @@ static void launch(cl_program program, long count, size_t group, cl_int n) {
     printf("result %g\n", result);
 }
 
+static void query(cl_program program) {
+    char names[99] = "", options[99] = "", source[999] = "";
+    cl_program found = NULL;
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    cl_int rebuilt = clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+    clReleaseProgram(program);
+    clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof found, &found, NULL);
+    clGetProgramInfo(found, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+    clGetProgramInfo(found, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    clGetProgramBuildInfo(found, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
+    printf("same %d, rebuilt %d, kernels %s, options %s, source %.7s\n", found == program, rebuilt, names, options, source);
+    clReleaseKernel(kernel);
+}
+
 static void reload(cl_program program) {
     size_t size;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
@@ -65,12 +81,14 @@ static void reload(cl_program program) {
 
 int main(int argc, char **argv) {
     const char *strings[16], *header_name = NULL;
-    cl_uint count = 0;
+    cl_uint count = 0, found;
+    cl_device_id devices[2];
     cl_platform_id platform;
     cl_program program = NULL, header = NULL;
     setbuf(stdout, NULL);
-    if (clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL)) return 97;
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    if (clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &found)) return 97;
+    context = clCreateContext(NULL, found < 2 ? 1 : 2, devices, NULL, NULL, NULL);
+    device = devices[found < 2 ? 0 : 1];
     for (int i = 1; i < argc; i++) {
         const char *step = argv[i];
         if (!strcmp(step, "text")) strings[count++] = argv[++i];
@@ -94,6 +112,12 @@ int main(int argc, char **argv) {
             launch(program, atol(argv[i + 1]), atol(argv[i + 2]), atoi(argv[i + 3]));
             i += 3;
         }
+        if (!strcmp(step, "log")) {
+            char log[9999] = "";
+            clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+            fputs(log, stdout);
+        }
+        if (!strcmp(step, "query")) query(program);
         if (!strcmp(step, "reload")) reload(program);
         if (!strcmp(step, "threads")) {
             pthread_t threads[8];

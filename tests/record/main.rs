@@ -1,4 +1,6 @@
-//! `clspir record` on real hosts, which run on PoCL.
+//! `clspir record` and `clspir run` on real hosts, which run on PoCL.
+
+mod run;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -205,7 +207,18 @@ fn a_string_of_a_c_host_is_checked_where_it_is_written() {
     assert_eq!(project.programs()[0]["sources"], json!([{"file": "host.c", "string": "embedded"}]));
     // Only with the recorded `REAL` is this known to be wrong.
     project.write("host.c", &format!("\n{}", host.replace("*out = 2;", "*out %= 2;")));
-    says(&mut project.clspir("check --format=short ."), 1, "host.c:22:");
+    says(&mut project.clspir("check --format=short ."), 1, "host.c:24:");
+}
+
+#[test]
+fn strings_with_one_name_are_told_apart() {
+    let (project, texts) = (Project::new(), ["kernel void k(global A *a) {}", "kernel void k(global B *b) {}"]);
+    let functions =
+        texts.map(|text| format!("def build(context):\n    return cl.Program(context, '{text}').build(options())\n"));
+    project.write("kernels/k.cl", "").write("host.py", &functions.concat());
+    says(&mut project.recording(&format!("text|{}|build|-DB=int", texts[1])), 0, "recorded 1 build");
+    assert_eq!(project.programs()[0]["sources"], json!([{"file": "host.py", "string": "k", "occurrence": 2}]));
+    says(&mut project.clspir("check clspir-record.json"), 0, "");
 }
 
 #[test]

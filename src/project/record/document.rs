@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+
+use crate::layer::device::Device;
 
 pub const VERSION: u64 = 1;
 /// How many programs are kept of those that differ only in numbers.
@@ -24,9 +25,6 @@ pub struct Document<Line = String> {
     #[serde(default = "BTreeMap::new")]
     pub texts: BTreeMap<String, Vec<Line>>,
 }
-
-/// Answers to `clGetDeviceInfo`, under the names of the queries.
-pub type Device = BTreeMap<String, Value>;
 
 /// One program, under one set of options.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,6 +51,9 @@ pub enum Part {
     String {
         file: String,
         string: String,
+        /// Which of the file's strings with that name it is, from 1, if there are several.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        occurrence: Option<usize>,
     },
     File {
         file: String,

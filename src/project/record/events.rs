@@ -1,24 +1,13 @@
-//! Reads the logs that the layer leaves.
+//! From the layer's events to builds, each with its launches.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::device::{self, number};
-use super::document::Device;
-use crate::layer::protocol::{BINARY, BUILD, BY_VALUE, LAUNCH, LINK, LOADED, LOG_EXTENSION, SIZE_ONLY, SOURCE};
-use crate::project::Error;
-use crate::source::{FileProvider, Text};
-
-/// What the processes of one run have done.
-#[derive(Debug, Default)]
-pub struct Run {
-    /// Whether any of them loaded the layer.
-    pub has_loaded_layer: bool,
-    /// How many programs they created from binaries.
-    pub binaries: usize,
-    pub(super) builds: BTreeMap<Build, Observed>,
-}
+use crate::layer::Logs;
+use crate::layer::device::{self, Device, number};
+use crate::layer::protocol::{BUILD, BY_VALUE, LAUNCH, LINK, SIZE_ONLY, SOURCE, decode};
+use crate::source::Text;
 
 /// What a compiler was given.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,57 +45,28 @@ pub enum Argument {
     SizeOnly(u64),
 }
 
-/// What is known of a program object.
-#[derive(Default)]
-struct Object {
-    source: Option<Text>,
-    /// What its kernels come from: its last build, or those of the inputs of its link.
-    builds: Vec<Build>,
-}
-
-impl Run {
-    pub fn read(folder: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
-        let entries = files.list(folder).map_err(|error| Error::unreadable(folder, error))?;
-        let mut names: Vec<_> = entries.into_iter().map(|(name, _)| PathBuf::from(name)).collect();
-        let mut run = Self { has_loaded_layer: names.iter().any(|name| name == LOADED), ..Self::default() };
-        names.retain(|name| name.extension().is_some_and(|extension| extension == LOG_EXTENSION));
-        names.sort();
-        let paths = names.iter().map(|name| folder.join(name));
-        let logs = paths.map(|path| files.read(&path).map_err(|error| Error::unreadable(&path, error)));
-        let logs = logs.collect::<Result<Vec<_>, _>>()?;
-
-        // A header may be created after the program that includes it.
-        let source =
-            |log| items(log).map(list).find_map(|event| Some(Arc::new(event.strip_prefix(&[SOURCE])?.concat())));
-        let names = names.iter().map(|name| name.as_os_str().as_encoded_bytes());
-        let objects =
-            names.clone().zip(&logs).map(|(name, log)| (name, Object { source: source(log), builds: Vec::new() }));
-        let mut objects = objects.collect();
-        names.zip(&logs).for_each(|(name, log)| run.add_log(name, log, &mut objects));
-        Ok(run)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.builds.is_empty()
-    }
-
-    fn add_log(&mut self, name: &[u8], log: &[u8], objects: &mut BTreeMap<&[u8], Object>) {
+/// The distinct builds from source.
+pub fn builds(logs: &Logs) -> BTreeMap<Build, Observed> {
+    let source = |events: Vec<Vec<&[u8]>>| Some(Arc::new(events.first()?.strip_prefix(&[SOURCE])?.concat()));
+    let sources: BTreeMap<_, _> = logs.iter().filter_map(|(name, events)| Some((name, source(events)?))).collect();
+    let mut all = BTreeMap::<Build, Observed>::new();
+    // For each program object, what its kernels come from: its last build, or those of the inputs of its link.
+    let mut origins = BTreeMap::<&[u8], Vec<Build>>::new();
+    for (name, events) in logs.iter() {
         let (mut builds, mut launches) = (Vec::new(), Vec::new());
-        for event in items(log).map(list) {
+        for event in events {
             match event[..] {
-                [BINARY] => self.binaries += 1,
                 [LINK, ref inputs @ ..] => {
-                    builds =
-                        inputs.iter().filter_map(|input| objects.get(input)).flat_map(|it| it.builds.clone()).collect();
+                    builds = inputs.iter().filter_map(|input| origins.get(input)).flatten().cloned().collect()
                 }
                 [BUILD, status, options, folder, headers, ref devices @ ..] => {
-                    let Some(source) = objects[name].source.clone() else { continue };
-                    let header = |&[name, log]: &[&[u8]; 2]| Some((text(name), objects.get(log)?.source.clone()?));
-                    let headers = list(headers).as_chunks().0.iter().filter_map(header).collect();
+                    let Some(source) = sources.get(name).cloned() else { continue };
+                    let header = |&[name, log]: &[&[u8]; 2]| Some((text(name), sources.get(log)?.clone()));
+                    let headers = decode(headers).as_chunks().0.iter().filter_map(header).collect();
                     let build = Build { source, options: text(options), folder: text(folder).into(), headers };
-                    let observed = self.builds.entry(build.clone()).or_default();
+                    let observed = all.entry(build.clone()).or_default();
                     observed.has_succeeded |= number(status) == Some(0);
-                    for device in devices.iter().map(|answers| device::decode(&list(answers))) {
+                    for device in devices.iter().map(|answers| device::decode(answers)) {
                         observed.devices.extend(Some(device).filter(|device| !observed.devices.contains(device)));
                     }
                     builds = vec![build];
@@ -124,16 +84,14 @@ impl Run {
             // A build's callback may launch a kernel before the build is logged.
             if !builds.is_empty() && !launches.is_empty() {
                 for build in &builds {
-                    self.builds
-                        .get_mut(build)
-                        .into_iter()
-                        .for_each(|observed| observed.launches.extend_from_slice(&launches));
+                    all.get_mut(build).into_iter().for_each(|observed| observed.launches.extend_from_slice(&launches));
                 }
                 launches.clear();
             }
         }
-        objects.get_mut(name).into_iter().for_each(|object| object.builds = std::mem::take(&mut builds));
+        origins.insert(name, builds);
     }
+    all
 }
 
 impl Argument {
@@ -144,20 +102,6 @@ impl Argument {
             _ => None,
         }
     }
-}
-
-/// The items of a list. One that a killed process left unfinished is ignored.
-fn items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let item;
-        (item, bytes) = rest.split_at_checked(u64::from_ne_bytes(*length).try_into().ok()?)?;
-        Some(item)
-    })
-}
-
-fn list(bytes: &[u8]) -> Vec<&[u8]> {
-    items(bytes).collect()
 }
 
 fn text(bytes: &[u8]) -> String {

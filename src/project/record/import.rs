@@ -5,15 +5,18 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::document::{Document, Entry, Launch, Part, hash};
-use super::events::{self, Argument, Build, Observed, Run};
+use super::events::{self, Argument, Build, Observed};
 use super::matching::{Index, Piece};
+use super::programs::namesakes;
 use super::relocation::{Relocation, portable};
-use super::{Record, device, parse};
+use super::{Record, parse};
 use crate::base::OrderedSet;
 use crate::driver::{self, Checked, FrontEnd};
 use crate::host::{self, HostString};
+use crate::layer::{Logs, device};
 use crate::options::{Request, split_words};
 use crate::preprocess::limits::FILE_SIZE;
 use crate::preprocess::rules::MISSING_INCLUDE;
@@ -53,10 +56,10 @@ impl Import {
     }
 
     /// `path` is that of the record, whose folder is the project's root.
-    pub fn new(run: &Run, path: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
-        let importer = Importer::new(path, files)?;
+    pub fn new(logs: &Logs, path: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
+        let (builds, importer) = (events::builds(logs), Importer::new(path, files)?);
         let (mut document, mut entries, mut failures) = (Document::default(), BTreeMap::<_, Entry>::new(), Vec::new());
-        for (build, observed) in &run.builds {
+        for (build, observed) in &builds {
             match importer.import(build, observed, &mut document) {
                 Ok(entry) => match entries.get_mut(&entry.name) {
                     Some(known) => known.absorb(entry),
@@ -66,8 +69,8 @@ impl Import {
             }
         }
         document.programs = entries.into_values().collect();
-        let rejected = run.builds.values().filter(|observed| !observed.has_succeeded).count();
-        Ok(Self { path: path.into(), document, builds: run.builds.len(), rejected, failures })
+        let rejected = builds.values().filter(|observed| !observed.has_succeeded).count();
+        Ok(Self { path: path.into(), document, builds: builds.len(), rejected, failures })
     }
 
     /// The text of the record with this run added to what it holds now.
@@ -131,9 +134,9 @@ impl<'a> Importer<'a> {
             match is_source.then(|| workspace.host_strings(path, files).ok().flatten()).flatten() {
                 Some(strings) => {
                     for string in strings.iter().filter(|string| string.placeholders.is_empty()) {
-                        if let Some(name) = workspace.unique_name(string, files) {
-                            importer.index.add(Part::String { file: file.clone(), string: name }, &string.source.text);
-                        }
+                        let (name, occurrence) = workspace.identify(string, &strings, files);
+                        let part = Part::String { file: file.clone(), string: name, occurrence };
+                        importer.index.add(part, &string.source.text);
                     }
                 }
                 None => importer.add_file(path, file),
@@ -293,13 +296,25 @@ impl Compiled {
 }
 
 impl Workspace {
-    /// The name of a variable or kernel that leads to this string of its file, and to no other.
-    fn unique_name(&mut self, string: &HostString, files: &dyn FileProvider) -> Option<String> {
+    /// The name of a variable or kernel that leads to this one of a file's `strings` alone, or else its label and which
+    /// occurrence of that it is.
+    fn identify(
+        &mut self,
+        string: &HostString,
+        strings: &[Arc<HostString>],
+        files: &dyn FileProvider,
+    ) -> (String, Option<usize>) {
         let leads_here = |name: &&String| {
             let found = self.alternatives(&string.source.path, Some(name), files);
             matches!(found.as_deref(), Ok([Input::String(found)]) if found.source.text == string.source.text)
         };
-        string.name.iter().chain(&string.kernels).find(leads_here).cloned()
+        match string.name.iter().chain(&string.kernels).find(leads_here) {
+            Some(name) => (name.clone(), None),
+            None => (
+                string.label().into(),
+                namesakes(strings, string.label()).get_index_of(&string.source.text).map(|index| index + 1),
+            ),
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 //! The layer logs raw [`events`]. [`import`] turns them into a [`document`] that points at the project's files and
 //! strings, which [`matching`] finds. [`programs`] turns the document into programs again, from today's text.
 
-mod device;
 mod document;
 mod events;
 mod import;
@@ -12,7 +11,6 @@ mod programs;
 mod relocation;
 
 pub use document::MAX_ALIKE_PROGRAMS;
-pub use events::Run;
 pub use import::{Additions, Import};
 
 use std::collections::BTreeMap;
@@ -27,8 +25,9 @@ use super::workspace::relative;
 use super::{CONFIG, Error, RECORD, Workspace, read_text, versioned};
 use crate::base::OrderedMap;
 use crate::driver::Source;
+use crate::layer::device::Device;
 use crate::source::{FileProvider, Origin, Quoting, Segment, Text};
-use document::{Device, Document, Entry, Part, VERSION};
+use document::{Document, Entry, Part, VERSION};
 
 /// A record that has been read.
 #[derive(Debug)]

@@ -4,8 +4,11 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Record;
 use super::document::{self, Entry, Part};
-use super::{Record, device};
+use crate::base::OrderedMap;
+use crate::host::HostString;
+use crate::layer::device;
 use crate::options::{ArgumentKey, Launch, Request};
 use crate::project::config::{Choice, Layer, ProgramEntry, Section};
 use crate::project::workspace::relative;
@@ -91,8 +94,16 @@ impl Workspace {
                     .map(|_| Input::File(path.as_path().into()))
                     .map_err(|error| Error::unreadable(&path, error))
             }
-            Part::String { file, string } => {
+            Part::String { file, string, occurrence: None } => {
                 self.alternatives(&record.folder().join(file), Some(string), files).map(|mut inputs| inputs.remove(0))
+            }
+            Part::String { file, string, occurrence: Some(occurrence) } => {
+                let strings = self.host_strings(&record.folder().join(file), files)?.unwrap_or_default();
+                let found =
+                    namesakes(&strings, string).get_index(occurrence.wrapping_sub(1)).map(|(_, &it)| it.clone());
+                found
+                    .map(Input::String)
+                    .ok_or_else(|| Error::new(format!("`{file}` has fewer strings named `{string}`")))
             }
             Part::Stored { text } => {
                 record.stored_text(text).map(Input::Text).ok_or_else(|| Error::new(format!("it has no text `{text}`")))
@@ -193,4 +204,9 @@ fn launch(recorded: &document::Launch) -> Launch {
         arguments: recorded.arguments.iter().map(by_name).collect(),
         local_sizes: recorded.local_sizes.iter().map(by_name).collect(),
     }
+}
+
+/// The distinct strings with this label, by their text.
+pub(super) fn namesakes<'a>(strings: &'a [Arc<HostString>], label: &str) -> OrderedMap<&'a Text, &'a Arc<HostString>> {
+    strings.iter().filter(|string| string.label() == label).map(|string| (&string.source.text, string)).collect()
 }

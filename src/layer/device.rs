@@ -1,8 +1,13 @@
 //! From a driver's raw answers about a device to the form that `clinfo --json` prints.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use super::document::Device;
+use super::protocol;
+
+/// Answers to `clGetDeviceInfo`, under the names of the queries.
+pub type Device = BTreeMap<String, Value>;
 
 #[derive(Clone, Copy)]
 enum Type {
@@ -45,13 +50,13 @@ const QUERIES: &[(u32, &str, Type)] = &[
 /// The size of `cl_name_version`: a version of 4 bytes, and a name of 64.
 const NAME_VERSION_SIZE: usize = 68;
 
-/// `answers` are the layer's queries and answers in turn.
-pub fn decode(answers: &[&[u8]]) -> Device {
+/// `answers` is the layer's list of queries and answers in turn.
+pub fn decode(answers: &[u8]) -> Device {
     let decode = |&[query, answer]: &[&[u8]; 2]| {
         let &(_, name, ty) = QUERIES.iter().find(|(known, ..)| known.to_ne_bytes() == query)?;
         Some((format!("CL_DEVICE_{name}"), value(ty, answer)?))
     };
-    answers.as_chunks().0.iter().filter_map(decode).collect()
+    protocol::decode(answers).as_chunks().0.iter().filter_map(decode).collect()
 }
 
 pub fn name(device: &Device) -> &str {

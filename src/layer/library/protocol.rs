@@ -27,3 +27,36 @@ pub const LAUNCH: &[u8] = b"launch";
 pub const BY_VALUE: u8 = b'v';
 /// The first byte of an argument that has a size and no value, as a `local` buffer does.
 pub const SIZE_ONLY: u8 = b's';
+
+/// For `clspir run`: a file with the list of the words that start the compiler. That reads a request from its standard
+/// input: the kind, the source, the options, the list of embedded headers as names and texts in turn, and each device.
+/// It writes a list with the build log and, unless there are errors, the format, the load options and each binary.
+pub const COMPILER: &str = "compiler";
+/// The kind of a request from `clCompileProgram`.
+pub const COMPILE_ONLY: &[u8] = b"compile";
+/// The format for `clCreateProgramWithIL`. The other is [`BINARY`].
+pub const INTERMEDIATE: &[u8] = b"intermediate";
+/// The events of `clspir run`: the driver took clspir's binary, clspir found errors, or the driver refused the binary.
+pub const BUILT: &[u8] = b"built";
+pub const REJECTED: &[u8] = b"rejected";
+pub const REFUSED: &[u8] = b"refused";
+
+pub fn encode(items: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for item in items {
+        bytes.extend((item.as_ref().len() as u64).to_ne_bytes());
+        bytes.extend_from_slice(item.as_ref());
+    }
+    bytes
+}
+
+/// The items of a list. One that a killed process left unfinished is ignored.
+pub fn decode(mut bytes: &[u8]) -> Vec<&[u8]> {
+    let next = || {
+        let (length, rest) = bytes.split_first_chunk()?;
+        let item;
+        (item, bytes) = rest.split_at_checked(u64::from_ne_bytes(*length).try_into().ok()?)?;
+        Some(item)
+    };
+    std::iter::from_fn(next).collect()
+}

@@ -1,17 +1,21 @@
 //! The root of the layer's shared library, which the OpenCL loader puts between a program and its drivers.
 //!
 //! It is compiled on its own and depends only on `std`. It runs inside other people's programs, so it does as little as
-//! it can: it forwards each call unchanged, and logs raw events for the command to interpret.
+//! it can: the [`recorder`] logs raw events for the command to interpret, and the [`runner`] has the command compile.
 
 #![allow(unsafe_code, reason = "it implements a C interface")]
 #![allow(clippy::too_many_arguments, reason = "the signatures are OpenCL's")]
 
 mod api;
+mod compiler;
+mod launches;
 mod log;
 mod protocol;
 mod recorder;
+mod runner;
 
 use std::ffi::c_void;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use api::{INVALID_VALUE, SUCCESS};
 
@@ -47,8 +51,10 @@ pub unsafe extern "system" fn clInitLayer(
     unsafe {
         let table = api::slice(next, count as usize).to_vec().leak();
         api::set_next(table);
-        if log::start() {
-            recorder::install(table);
+        match log::start() {
+            true if compiler::is_requested() => runner::install(table),
+            true => recorder::install(table),
+            false => {}
         }
         (*count_out, *table_out) = (count, table.as_ptr());
     }
@@ -75,4 +81,8 @@ pub unsafe extern "system" fn clInitLayerWithProperties(
 #[unsafe(no_mangle)]
 pub extern "system" fn clDeinitLayer() -> i32 {
     SUCCESS
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

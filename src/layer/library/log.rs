@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Once, OnceLock};
 use std::time::SystemTime;
 
-use crate::protocol::{FOLDER_VARIABLE, LOADED, LOG_EXTENSION};
+use crate::protocol::{FOLDER_VARIABLE, LOADED, LOG_EXTENSION, encode};
 
 static FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
@@ -17,14 +17,9 @@ pub fn start() -> bool {
     File::create(FOLDER.get_or_init(|| folder.into()).join(LOADED)).is_ok()
 }
 
-/// Encodes a list.
-pub fn list(items: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for item in items {
-        bytes.extend((item.as_ref().len() as u64).to_ne_bytes());
-        bytes.extend_from_slice(item.as_ref());
-    }
-    bytes
+/// The path of a file in the command's folder.
+pub fn path(name: &str) -> PathBuf {
+    FOLDER.get().map(|folder| folder.join(name)).unwrap_or_default()
 }
 
 /// The events of one program object. No file stays open, so the host may close descriptors or fork.
@@ -43,11 +38,10 @@ impl Log {
 
     pub fn append<'a>(&self, kind: &'a [u8], items: impl IntoIterator<Item = &'a [u8]>) {
         static WARNING: Once = Once::new();
-        let Some(folder) = FOLDER.get() else { return };
-        let event = list([list([kind].into_iter().chain(items))]);
-        let file = File::options().create(true).append(true).open(folder.join(&self.name));
+        let event = encode([encode([kind].into_iter().chain(items))]);
+        let file = File::options().create(true).append(true).open(path(&self.name));
         if let Err(error) = file.and_then(|mut file| file.write_all(&event)) {
-            WARNING.call_once(|| _ = writeln!(io::stderr(), "clspir: warning: the record is incomplete: {error}"));
+            WARNING.call_once(|| _ = writeln!(io::stderr(), "clspir: warning: cannot log an event: {error}"));
         }
     }
 }
