@@ -1,4 +1,4 @@
-//! Any text is read as the report of `clinfo --json` and serves as a device, or is refused.
+//! Any text is read as the report of `clinfo` and serves as a device, or is refused.
 
 #![no_main]
 
