@@ -33,7 +33,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use leading::{LeadingDirectives, LeadingDirectives as Lead};
+pub use leading::LeadingDirectives;
 pub use record::{Include, MacroDefinition, MacroUse, Record};
 
 use crate::context::Context;

@@ -15,8 +15,6 @@ pub use files::{EmbeddedHeader, FileKind, FileProvider, MemoryFiles, Metadata, T
 pub use map::{Expansion, File, FileId, FileRange, SourceMap, count_line_breaks, later_line_starts};
 pub use origin::{Embedding, HostComment, Origin, Quoting, Segment};
 
-pub use SourceLoc as Pos;
-
 /// A source location: a position in a file or in a macro expansion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceLoc(pub u32);

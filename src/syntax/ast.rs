@@ -65,8 +65,6 @@ pub enum Item {
     Empty,
 }
 
-pub use Ident as Word;
-
 /// An identifier, or one of several adjacent string literals.
 #[derive(Clone, Copy, Debug)]
 pub struct Ident {
