@@ -10,7 +10,9 @@ mod partial;
 mod scan;
 
 pub use detect::{Language, has_kernel, is_host_code, is_wrapped, kernel_names, may_hold_kernels};
-pub use extract::{Error, MAX_FILE_SIZE, strings};
+#[cfg(feature = "internals")]
+pub use extract::MAX_FILE_SIZE;
+pub use extract::{Error, strings};
 pub use partial::{Input, Verdict, check};
 
 use crate::driver::Source;

@@ -36,6 +36,11 @@ pub struct Hover {
 
 impl FileView<'_> {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
+        // Evaluating a constant recurses over its expression.
+        crate::base::stack::with_room(self.model.cx.max_nesting, || self.hover_at(offset))
+    }
+
+    fn hover_at(&self, offset: usize) -> Option<Hover> {
         let (target, bytes) = self.target(offset)?;
         let word = String::from_utf8_lossy(&self.text[bytes.clone()]);
         let hover = match target {

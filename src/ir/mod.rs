@@ -20,7 +20,7 @@ pub use dominators::Dominators;
 pub use flow::{Flow, Rank};
 pub use function::*;
 pub use types::*;
-pub use verify::{VerifyError, verify};
+pub use verify::verify;
 
 use crate::base::{Arena, Id, OrderedSet, id};
 use crate::source::Span;

@@ -21,14 +21,12 @@ mod unmet;
 mod validate;
 
 pub use error::OptionError;
-pub use feature_states::{FeatureState, Reason};
 pub use launch::{ArgumentKey, Launch, Launches};
 pub use macros::macro_requirement;
 pub use offload::Offload;
 pub use parse::split_words;
 pub use request::Request;
 pub use table::{OptionSpec, SECTIONS, Section, Syntax, Values};
-pub use unmet::Unmet;
 
 use std::borrow::Cow;
 use std::path::PathBuf;

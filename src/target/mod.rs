@@ -11,13 +11,10 @@ mod requirement;
 mod targets;
 mod version;
 
-pub use builtins::TargetBuiltin;
-pub use device::{Binaries, Device, Driver, Limits, ReportError};
-pub use feature::{Feature, FeatureKind, FeatureSet, Row};
+pub use device::{Binaries, Device, Limits, ReportError};
+pub use feature::{Feature, FeatureKind, FeatureSet};
 pub use processor::Processor;
 pub use quirks::Quirks;
 pub use requirement::Requirement;
-pub use targets::{
-    AMDGCN, Abi, AddressSpaces, Dialect, Format, NVPTX64, R600, Runtime, SPIR, SPIR64, SPIRV32, SPIRV64, Target,
-};
+pub use targets::{AMDGCN, Abi, Dialect, Format, NVPTX64, R600, Runtime, SPIR, SPIR64, SPIRV32, SPIRV64, Target};
 pub use version::Version;
