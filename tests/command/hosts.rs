@@ -76,6 +76,10 @@ fn findings_have_the_hosts_line_and_column() {
         "a.cpp",
         "const char *s = \"kernel void k(global int *p) {\"\n#ifdef A\n\"int a = 1 +‸;\"\n#else\n\"int a;\"\n#endif\n\"}\";",
     );
+    expect(
+        "a.c",
+        "#define TYPE \"typedef int T;\"\nchar *s = \"#define N \" STR(N) \"\\n\" TYPE \"kernel void k(T x) { x.‸y = 1; }\";",
+    );
     expect("a.py", "s = '''\\\nkernel void k(global int *p) {\\n\\t*p = 1 +‸; }'''");
     expect("a.py", "s = '\\n'.join([\n'kernel void k(global int *p) { // note',\nr'*p = 1 +‸; }'])");
     expect(
@@ -105,6 +109,7 @@ fn other_languages_and_prose_are_left_alone() {
             .says(0, "no string of `a.cpp` has");
     }
     expect("a.py", "def f():\n    '''\n    kernel void k(global int *p) { ... }\n    '''\n");
+    expect("a.py", "Program(vertex, 'void main() { color = vec4(1); }')");
     expect("a.rs", "/// kernel void k(global int *p) { ... }\nfn f() {}");
 }
 
@@ -153,6 +158,7 @@ fn names_that_the_host_may_supply_are_no_errors() {
     ] {
         expect("a.cpp", &format!("auto s = R\"({source})\";"));
     }
+    expect("a.c", "const char *s = \"kernel void k() { // note\" NEWLINE \"}\";");
     expect("a.c", "const char *start = \"kernel void k() {\", *end = \"}\";");
 }
 
@@ -163,6 +169,7 @@ fn the_rest_is_checked_and_linted() {
         "kernel void k(global const int *p, real x) { *p ‸= 1; }",
         "kernel void k(global int *p) {\n#if MODE == 3\n#ifdef B\n*p = 1 +‸;\n#endif\n#endif\n}",
         "kernel void k(global real *p) { local real t[N]; if (get_local_id(0)) return; ‸barrier(CLK_LOCAL_MEM_FENCE); }",
+        "${preamble}\nkernel void k(global int *p) { int x;\n${body}\n*p = f(x); if (get_local_id(0)) return; ‸barrier(CLK_LOCAL_MEM_FENCE); }",
         "kernel void k(global int *p) { int index = 0; p[‸indx] = 1; }",
     ] {
         expect("a.cpp", &format!("auto s = R\"({source})\";"));

@@ -1,4 +1,4 @@
-//! The rules that concern a whole folder, and no single compilation.
+//! The rules that concern a project, and no single compilation.
 
 use crate::diagnostic::rules;
 
@@ -24,4 +24,11 @@ rules! {
         bad "// command: check .\n#ifdef WITH_BLUR\nkernel void blur() {}\n#endif\n",
         good "// command: check .\n// config: variants = { plain = '', blur = '-D WITH_BLUR' }\n\
               #ifdef WITH_BLUR\nkernel void blur() {}\n#endif\n";
+
+    /// A string in host code uses a name that it does not declare, or a placeholder. The host is taken to supply it at
+    /// run time, so the string's kernels are only partly checked. To check them in full, name the string in a
+    /// `[[programs]]` entry, and define the name there.
+    HOST_SUPPLIED = Optional "W0833" "host-supplied",
+        bad "// options: -Whost-supplied\nR\"(kernel void k(global int *p) { *p = SIZE; })\"\n",
+        good "// options: -Whost-supplied -DSIZE=4\nR\"(kernel void k(global int *p) { *p = SIZE; })\"\n";
 }

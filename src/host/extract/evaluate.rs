@@ -11,6 +11,7 @@ use tree_sitter::Node;
 use super::calls::Builds;
 use super::files::HostFiles;
 use super::mapped::{MappedText, PLACEHOLDER};
+use super::mask::Masked;
 use super::syntax::{self, Syntax};
 use super::{Error, template};
 use crate::base::OrderedMap;
@@ -63,6 +64,7 @@ struct Binding {
 pub struct Evaluator<'t, 'e, 'f> {
     pub language: Language,
     pub text: &'t [u8],
+    macros: &'t OrderedMap<usize, &'t str>,
     pub files: &'e mut HostFiles<'f>,
     pub found: Vec<Found<'t>>,
     pub builds: Builds,
@@ -125,7 +127,7 @@ fn append_operand(text: &mut MappedText, operand: &MappedText) {
 impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
     pub fn run(
         language: Language,
-        text: &'t [u8],
+        Masked { text, macros, .. }: &'t Masked<'t>,
         root: Node<'t>,
         files: &'e mut HostFiles<'f>,
     ) -> Result<Vec<Found<'t>>, Error> {
@@ -134,6 +136,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         let mut this = Self {
             language,
             text,
+            macros,
             files,
             found,
             builds,
@@ -218,6 +221,9 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
 
     fn evaluate_syntax(&mut self, node: Node<'t>) -> Option<Operand> {
         match syntax::classify(node, self.declaration, self.text) {
+            Syntax::Literal if let Some(name) = self.macros.get(&node.start_byte()) => {
+                return self.variable(name, node).map(Operand::Variable);
+            }
             Syntax::Literal => return Some(Operand::New(self.files.literal(self.language, node.byte_range()))),
             Syntax::Concatenation(operands) => return self.join(&operands, false).map(Operand::New),
             Syntax::List(items) => return self.join(&items, true).map(Operand::New),

@@ -1,19 +1,29 @@
 //! Hides what only the C preprocessor understands from the C++ grammar.
 //!
-//! The call of a stringifying macro, and a directive within an expression, each become a literal of the same length.
+//! The call of a stringifying macro, a macro beside a literal and a directive within an expression each become a
+//! literal of the same length.
 //! The grammar then sees plain C++ at the same offsets, and the evaluator reads the original bytes there.
 
 use std::ops::Range;
 
-use crate::base::OrderedSet;
-use crate::host::detect;
+use crate::base::{OrderedMap, OrderedSet};
 use crate::host::scan::{self, Kind, Token};
+use crate::host::{Language, detect};
 
-pub fn mask(text: &[u8]) -> Vec<u8> {
-    let tokens: Vec<_> = scan::code(text).collect();
-    let mut masker = Masker { masked: text.to_vec(), stringifiers: stringifiers(&tokens) };
-    masker.mask(&tokens);
-    masker.masked
+#[derive(Default)]
+pub struct Masked<'a> {
+    pub text: Vec<u8>,
+    /// For each literal that hides the use of a macro beside another literal, its offset and the macro's name.
+    pub macros: OrderedMap<usize, &'a str>,
+    stringifiers: OrderedSet<&'a [u8]>,
+}
+
+/// The text of another language stays as it is.
+pub fn mask(language: Language, text: &[u8]) -> Masked<'_> {
+    let tokens: Vec<_> = scan::code(text).take_while(|_| language == Language::C).collect();
+    let mut masked = Masked { text: text.to_vec(), stringifiers: stringifiers(&tokens), ..Masked::default() };
+    masked.mask(&tokens);
+    masked
 }
 
 /// The macros that the file defines with `#`, and those whose argument is a kernel.
@@ -55,13 +65,8 @@ fn continues_expression(token: &Token) -> bool {
     token.kind == Kind::String || token.is_any(&["=", "(", "+", ",", "<", "{", "return"])
 }
 
-struct Masker<'a> {
-    masked: Vec<u8>,
-    stringifiers: OrderedSet<&'a [u8]>,
-}
-
-impl Masker<'_> {
-    fn mask(&mut self, tokens: &[Token]) {
+impl<'a> Masked<'a> {
+    fn mask(&mut self, tokens: &[Token<'a>]) {
         let closers = scan::matching_parentheses(tokens);
         let (mut index, mut is_in_expression) = (0, false);
         while let Some(token) = tokens.get(index) {
@@ -79,6 +84,20 @@ impl Masker<'_> {
                     self.make_literal(token.start..tokens[close].end());
                     (index, is_in_expression) = (close + 1, true);
                 }
+                closer if is_in_expression && token.is_upper_case() && token.text.len() > 1 => {
+                    let last = closer.copied().flatten().unwrap_or(index - 1);
+                    let follows_literal = index > 1 && self.text[tokens[index - 2].end() - 1] == b'"';
+                    is_in_expression =
+                        follows_literal || tokens.get(last + 1).is_some_and(|next| next.kind == Kind::String);
+                    if is_in_expression {
+                        self.make_literal(token.start..tokens[last].end());
+                        self.macros.insert(token.start, token.spelling());
+                        index = last + 1;
+                    }
+                }
+                _ if token.kind == Kind::String && index > 1 && tokens[index - 2].is("extern") => {
+                    is_in_expression = false
+                }
                 // The grammar does not know a line splice that ends in CRLF.
                 _ if token.kind == Kind::String && token.text.contains(&b'\r') => {
                     self.make_literal(token.range());
@@ -89,7 +108,7 @@ impl Masker<'_> {
         }
     }
 
-    fn directive(&mut self, directive: &Token, is_in_expression: bool) {
+    fn directive(&mut self, directive: &Token<'a>, is_in_expression: bool) {
         let operands: Vec<_> = directive.operands().collect();
         match &operands[..] {
             [_, ..] if is_in_expression => self.make_literal(directive.range()),
@@ -103,18 +122,18 @@ impl Masker<'_> {
             {
                 let mut gap = name.end();
                 for token in body {
-                    self.masked[gap..token.start].fill(b' ');
+                    self.text[gap..token.start].fill(b' ');
                     gap = token.end();
                 }
-                self.masked[directive.start..name.start].fill(b' ');
-                self.masked[directive.start..][..4].copy_from_slice(b"auto");
-                self.masked[name.end()] = b'=';
-                if let Some(end) = self.masked.get_mut(gap) {
+                self.text[directive.start..name.start].fill(b' ');
+                self.text[directive.start..][..4].copy_from_slice(b"auto");
+                self.text[name.end()] = b'=';
+                if let Some(end) = self.text.get_mut(gap) {
                     *end = b';';
                 } else {
-                    self.masked.push(b';');
+                    self.text.push(b';');
                 }
-                self.masked[directive.end().min(gap + 1)..directive.end()].fill(b' ');
+                self.text[directive.end().min(gap + 1)..directive.end()].fill(b' ');
                 self.mask(body);
             }
             _ => {}
@@ -122,8 +141,8 @@ impl Masker<'_> {
     }
 
     fn make_literal(&mut self, bytes: Range<usize>) {
-        self.masked[bytes.clone()].fill(b' ');
-        (self.masked[bytes.start], self.masked[bytes.end - 1]) = (b'"', b'"');
+        self.text[bytes.clone()].fill(b' ');
+        (self.text[bytes.start], self.text[bytes.end - 1]) = (b'"', b'"');
     }
 }
 

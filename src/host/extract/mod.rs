@@ -52,9 +52,10 @@ pub fn strings(path: &Path, text: &Text, provider: &dyn FileProvider) -> Result<
         strings.iter_mut().for_each(|string| string.is_program = true);
         return Ok(strings);
     }
-    let masked = if language == Language::C { &mask::mask(text) } else { &**text };
+    let masked = &mask::mask(language, text);
     let evaluate = || {
-        let tree = syntax::parse(language, masked).ok_or_else(|| Error("its grammar cannot be loaded".into()))?;
+        let tree =
+            syntax::parse(language, &masked.text).ok_or_else(|| Error("it has too many syntax errors".into()))?;
         let root = tree.root_node();
         let found = Evaluator::run(language, masked, root, &mut files)?;
         files.find_comments(|at| {
@@ -134,9 +135,7 @@ fn host_string(path: &Path, text: MappedText, found: &Found, files: &HostFiles) 
     let tokens: Vec<_> = scan::code(&text).collect();
     let kernels: Vec<_> = detect::kernels(&tokens).iter().map(|name| respell(name.spelling(), &placeholders)).collect();
     let is_cpp = words.iter().any(|word| word.to_lowercase().starts_with("-cl-std=clc++"));
-    let is_program = !is_cpp
-        && detect::is_c(&tokens)
-        && (!kernels.is_empty() && detect::is_opencl(&text) || is_final && tokens.iter().any(|token| token.is("}")));
+    let is_program = !is_cpp && detect::is_c(&tokens) && detect::is_opencl(&text) && (is_final || !kernels.is_empty());
     let completeness = match () {
         () if is_final && knows_options && takes_options && placeholders.is_empty() => Completeness::Complete,
         () if found.value.is_assembled && detect::closing(&tokens).is_ne() => Completeness::Fragment,

@@ -1,8 +1,13 @@
 //! One view of the syntax trees of all host languages, with only what bears on strings.
 
-use tree_sitter::{Node, Parser, Tree};
+use std::ops::ControlFlow;
+
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::host::Language;
+
+/// How often the parser may report progress, besides once for each byte. Recovery from errors is not linear.
+const MIN_STEPS: usize = 1000;
 
 pub enum Syntax<'t> {
     Literal,
@@ -50,6 +55,7 @@ pub struct Call<'t> {
     pub variable: Option<&'t str>,
 }
 
+/// Gives up if the work is out of proportion to the text.
 pub fn parse(language: Language, text: &[u8]) -> Option<Tree> {
     // C++'s grammar reads the expressions of C as well.
     let grammar = match language {
@@ -59,7 +65,11 @@ pub fn parse(language: Language, text: &[u8]) -> Option<Tree> {
     };
     let mut parser = Parser::new();
     parser.set_language(&grammar.into()).ok()?;
-    parser.parse(text, None)
+    let mut steps = 0..text.len() + MIN_STEPS;
+    let mut count =
+        |_: &ParseState| if steps.next().is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let options = ParseOptions::new().progress_callback(&mut count);
+    parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
 }
 
 fn operands(node: Node) -> Vec<Node> {

@@ -171,6 +171,8 @@ pub fn name_placeholders(
 ) -> (MappedText, Vec<String>) {
     let is_part = |byte| is_name_byte(byte) || byte == PLACEHOLDER[0];
     let (mut names, mut next_word) = (OrderedSet::default(), 0);
+    // A comment in a text of one line relies on the host to end it.
+    let has_no_lines = !template.text.contains(&b'\n') && memmem::find(&template.text, b"//").is_some();
     let named = template.rewrite(|text, at| {
         if at < next_word || !is_part(text[at]) {
             return None;
@@ -187,6 +189,7 @@ pub fn name_placeholders(
             rest > at && keywords().iter().any(|keyword| keyword.as_bytes() == &text[rest..next_word]);
         let separator = match text.get(rest) {
             Some(b'#') if text.get(rest + 1).is_some_and(u8::is_ascii_lowercase) => "\n",
+            _ if has_no_lines => "\n",
             _ if precedes_keyword => " ",
             _ => "",
         };

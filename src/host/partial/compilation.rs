@@ -230,6 +230,12 @@ impl Compilation {
         sources.locate(span).filter(|range| Some(range.file) == self.string).map(|range| range.bytes)
     }
 
+    /// The span of `bytes` of the string.
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        let start = self.string.map(|string| self.checked.log.cx.sources[string].start);
+        start.map_or(Span::NONE, |start| start.spanning(bytes.start).end.spanning(bytes.len()))
+    }
+
     pub fn offset(&self, span: Span) -> Option<usize> {
         self.range(span).map(|range| range.start)
     }
@@ -268,10 +274,16 @@ impl Compilation {
             .is_none_or(|range| offset < range.start)
     }
 
-    /// The text that conditionals skip within `bytes`.
-    pub fn skipped_in(&self, bytes: Range<usize>) -> impl Iterator<Item = &Range<usize>> {
-        let rest = &self.skipped[self.skipped.partition_point(|range| range.start < bytes.start)..];
-        rest.iter().take_while(move |range| range.end <= bytes.end)
+    /// Whether text that only one of `guesses` compiles lies between the places of `warning`, and so may answer it.
+    pub fn spans_guess(&self, warning: &Diagnostic, guesses: &[Self]) -> bool {
+        let spans = warning.labels.iter().map(|label| label.span).chain([warning.span]);
+        let offsets = spans.filter_map(|span| self.offset(span));
+        let (start, end) = (offsets.clone().min().unwrap_or(0), offsets.max().unwrap_or(0));
+        let later = &self.skipped[self.skipped.partition_point(|text| text.start < start)..];
+        later
+            .iter()
+            .take_while(|text| text.end <= end)
+            .any(|text| guesses.iter().any(|guess| guess.compiles(text.start + 1)))
     }
 
     /// Whether this compilation has `diagnostic` of `other` too, or does not read the text that it is about.

@@ -8,31 +8,30 @@
 //! - `conditions` makes guesses that bring in the groups which conditionals skip, so that all text is parsed.
 //! - An unknown that stays undeclared has the error type, on which the checker reports nothing. The errors that remain
 //!   must also hold with other address spaces in place of unknown specifiers, and under other options.
-//! - The lints need valid functions, so they run with two different types and values for the unknowns, and must agree.
+//! - `lints` compares the warnings under two different types and values for the unknowns.
 //!
 //! Diagnostics are told apart by their rule, their place and the name that they find undeclared.
 
 mod compilation;
 mod conditions;
+mod lints;
 mod syntax;
 
-use std::ops::Range;
-
 use self::compilation::{Compilation, Compiler, Stage};
-use self::syntax::{Role, Roles};
-use super::scan::{Kind, Token};
+use self::lints::Linter;
+use self::syntax::Roles;
+use super::scan::Token;
 use super::{Completeness, HostString, detect};
-use crate::base::OrderedMap;
+use crate::base::OrderedSet;
 use crate::builtins;
-use crate::diagnostic::{Diagnostic, ErrorLimit};
-use crate::driver::{BuildLog, Checked, Settings, Source, UNUSED_SUPPRESSION};
+use crate::diagnostic::{Diagnostic, ErrorLimit, Level, Severity};
+use crate::driver::project_rules::HOST_SUPPLIED;
+use crate::driver::{BuildLog, Checked, Settings, Source};
 use crate::options::Request;
-use crate::sema::rules::{INCOMPLETE_TYPE, UNKNOWN_MEMBER, UNKNOWN_TYPE};
+use crate::sema::rules::{INCOMPLETE_TYPE, UNAVAILABLE, UNKNOWN_MEMBER, UNKNOWN_TYPE};
 use crate::source::FileProvider;
 use crate::target::Version;
 
-/// The type and the value that stand for unknowns in each of the runs for the lints.
-const STAND_INS: [(&str, &str); 2] = [("float", "256"), ("int", "8")];
 /// What an unknown specifier may be.
 const SPECIFIERS: [&str; 4] = ["__global", "__local", "__constant", "__kernel"];
 
@@ -87,7 +86,7 @@ impl Guesser<'_> {
     fn check(mut self, plain: Compilation) -> Verdict {
         let (compiler, plain_errors) = (self.compiler, plain.errors().count());
         let string = compiler.string;
-        self.roles.learn_types(compiler, &plain);
+        self.roles.presume(compiler, &plain);
         let doubts = if plain_errors > 0 { self.roles.resolve(compiler, "").doubts } else { Vec::new() };
         let mut base = if self.roles.is_empty() { plain } else { compiler.compile(&self.roles.prelude("")) };
         base.doubts = doubts;
@@ -107,12 +106,15 @@ impl Guesser<'_> {
         let is_partial = kept.iter().filter(|&&keep| keep).count() < plain_errors
             || !string.placeholders.is_empty()
             || base.lacks_header;
-        let lints = is_partial.then(|| self.lint(&base, &others));
+        let is_linted = is_partial && base.doubts.is_empty();
+        let lints = if is_linted { Linter::new(compiler, &self.roles, &base, &others).run() } else { Vec::new() };
+        let unknowns = self.unknowns(&base, &kept);
         for (keep, diagnostic) in kept.iter_mut().zip(&base.checked.log.diagnostics) {
-            *keep |= !is_partial && Stage::of(diagnostic) == Stage::Warning && !spans_guess(&base, diagnostic, &others);
+            *keep |= !is_partial && Stage::of(diagnostic) == Stage::Warning && !base.spans_guess(diagnostic, &others);
         }
         let kept_by_others: Vec<_> = others.iter().map(|other| self.new_syntax_errors(other, &base, &others)).collect();
         base.retain(&kept, string, is_partial);
+        base.checked.log.diagnostics.extend(unknowns);
         others.iter_mut().zip(kept_by_others).for_each(|(other, kept)| other.retain(&kept, string, true));
         let other_logs = others.into_iter().chain(lints).map(|other| other.checked.log).collect();
         Verdict { checked: base.checked, other_logs, is_partial }
@@ -121,10 +123,13 @@ impl Guesser<'_> {
     /// For each diagnostic of `base`, whether it is an error that holds whatever the unknowns are.
     fn errors(&self, base: &Compilation, others: &[Compilation]) -> Vec<bool> {
         let typos = self.typos(base);
+        let has_unknown_members = record_bodies(&self.compiler.tokens).flatten().any(detect::is_placeholder);
         let mut alternatives = None;
         let holds = |diagnostic: &Diagnostic| match Stage::of(diagnostic) {
             Stage::Warning | Stage::Configuration => false,
             Stage::Syntax => base.is_trusted(diagnostic) && others.iter().all(|other| other.agrees(base, diagnostic)),
+            Stage::Semantics if diagnostic.rule == &UNAVAILABLE && self.request.devices.is_empty() => false,
+            Stage::Semantics if diagnostic.rule == &UNKNOWN_MEMBER && has_unknown_members => false,
             Stage::Semantics => {
                 let is_certain =
                     if diagnostic.undeclared.is_some() { typos } else { !self.involves_unknown(base, diagnostic) };
@@ -147,11 +152,8 @@ impl Guesser<'_> {
             specifiers.map(|specifier| self.compiler.compile(&self.roles.prelude(specifier))).collect();
         all.push(self.compiler.compile(&(self.roles.prelude("") + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")));
         all.extend(self.conditions.iter().map(|it| self.compiler.compile(&(self.roles.prelude("") + it))));
-        for version in [Version::V1_2, Version::V2_0, Version::V3_0] {
-            let mut request = Request { version: self.request.version.or(Some(version)), ..self.request.clone() };
-            if request.devices.is_empty() {
-                request.extensions.splice(..0, Request::parse(["-cl-ext=+all"]).unwrap_or_default().extensions);
-            }
+        for version in [Version::V1_2, Version::V2_0].into_iter().filter(|_| self.request.version.is_none()) {
+            let request = Request { version: Some(version), ..self.request.clone() };
             let settings = Settings::with_files(&request, self.compiler.input.files);
             all.extend(settings.map(|settings| self.compiler.compile_with(&settings, &self.roles.prelude(""))));
         }
@@ -189,8 +191,6 @@ impl Guesser<'_> {
                 .is_some_and(detect::is_placeholder)
             || labels.flat_map(|offset| compiler.statement_at(offset)).any(detect::is_placeholder)
             || diagnostic.rule == &INCOMPLETE_TYPE
-            || diagnostic.rule == &UNKNOWN_MEMBER
-                && record_bodies(&compiler.tokens).flatten().any(detect::is_placeholder)
     }
 
     /// For each diagnostic of `guess`, whether it is a syntax error in text that `base` skips.
@@ -204,65 +204,29 @@ impl Guesser<'_> {
         guess.checked.log.diagnostics.iter().map(is_new).collect()
     }
 
-    /// A compilation with only the warnings that hold for all [`STAND_INS`].
-    fn lint(&self, base: &Compilation, others: &[Compilation]) -> Compilation {
-        let mut is_type = OrderedMap::default();
-        for error in base.errors() {
-            let Some(name) = &error.undeclared else { continue };
-            let next = base.range(error.span).and_then(|range| self.compiler.tokens_in(range.end..usize::MAX).first());
-            // An unknown function may do anything, so its callers stay unchecked.
-            if base.offset(error.span).is_some()
-                && (error.rule == &UNKNOWN_TYPE || !next.is_some_and(|next| next.is("(")))
-            {
-                *is_type.entry(name.as_str()).or_default() |= error.rule == &UNKNOWN_TYPE;
-            }
-        }
-        is_type.retain(|name, _| !self.roles.has(name) && *name != syntax::UNKNOWN);
-        is_type.extend(self.roles.with_role(Role::Type).map(|name| (name, true)));
-        let [mut first, second] = STAND_INS.map(|(ty, value)| {
-            let mut prelude = self.roles.macros("");
-            for (name, &is_type) in &is_type {
-                prelude +=
-                    &if is_type { format!("typedef {ty} {name};\n") } else { format!("#define {name} {value}\n") };
-            }
-            self.compiler.compile(&prelude)
-        });
-        let is_stand_in = |token: &Token| token.kind == Kind::Name && is_type.get(token.spelling()) == Some(&false);
-        let holds = |warning: &Diagnostic| {
-            // What is unused or missing here may be in the text that the host adds.
-            let needs_all_text = warning.rule == &UNUSED_SUPPRESSION
-                || ["unused-", "return-type", "undefined-", "excess-"]
-                    .iter()
-                    .any(|family| warning.rule.name.starts_with(family));
-            let is_independent = |range: Range<usize>| {
-                let tokens =
-                    self.compiler.tokens_in(range.start.saturating_sub(usize::from(range.is_empty()))..range.end);
-                !tokens.iter().any(|token| {
-                    is_stand_in(token)
-                        || detect::is_placeholder(token)
-                        || token.operands().any(|inner| detect::is_placeholder(&inner))
-                })
-            };
-            Stage::of(warning) == Stage::Warning
-                && !needs_all_text
-                && base.doubts.is_empty()
-                && !first.is_in_prelude(warning)
-                && first.range(warning.span).is_none_or(is_independent)
-                && !spans_guess(&first, warning, others)
-                && second.agrees(&first, warning)
+    /// A warning at the first use of each unknown, if the options ask for it. `kept` tells which errors are reported.
+    fn unknowns(&self, base: &Compilation, kept: &[bool]) -> Vec<Diagnostic> {
+        let severity = match self.compiler.input.settings.options.levels.level(&HOST_SUPPLIED) {
+            Level::Off => return Vec::new(),
+            Level::Warning => Severity::Warning,
+            Level::Error => Severity::Error,
         };
-        let kept: Vec<_> = first.checked.log.diagnostics.iter().map(holds).collect();
-        first.retain(&kept, self.compiler.string, true);
-        first
+        let dropped = base.checked.log.diagnostics.iter().zip(kept).filter(|&(_, &is_kept)| !is_kept);
+        let undeclared: OrderedSet<_> = dropped.filter_map(|(error, _)| error.undeclared.as_deref()).collect();
+        let tokens = self.compiler.tokens.iter().flat_map(|token| std::iter::once(*token).chain(token.operands()));
+        let is_unknown = |token: &Token| {
+            detect::is_placeholder(token) || self.roles.has(token.spelling()) || undeclared.contains(token.spelling())
+        };
+        let mut seen = OrderedSet::default();
+        let warning = |token: Token| {
+            let message = format!(
+                "`{}` is left for the host to supply",
+                self.compiler.string.with_host_spellings(token.spelling())
+            );
+            Diagnostic { severity, ..Diagnostic::new(&HOST_SUPPLIED, base.span(token.range()), message) }
+        };
+        tokens.filter(|token| is_unknown(token) && seen.insert(token.text)).map(warning).collect()
     }
-}
-
-/// Whether text that only one of `guesses` compiles lies between the places of `warning`, and so may answer it.
-fn spans_guess(compilation: &Compilation, warning: &Diagnostic, guesses: &[Compilation]) -> bool {
-    let spans = warning.labels.iter().map(|label| label.span).chain([warning.span]);
-    let offsets = spans.filter_map(|span| compilation.offset(span));
-    let between = offsets.clone().min().unwrap_or(0)..offsets.max().unwrap_or(0);
-    compilation.skipped_in(between).any(|text| guesses.iter().any(|guess| guess.compiles(text.start + 1)))
 }
 
 /// The tokens of each struct and union, up to its first `}`.

@@ -81,8 +81,27 @@ impl<'a> Roles<'a> {
         self.roles.iter().map(definition).collect()
     }
 
-    /// Takes the names that `compilation` finds to be unknown types as types, which spares the parser their repair.
-    pub fn learn_types(&mut self, compiler: &'a Compiler<'a>, compilation: &Compilation) {
+    /// Gives the roles that need no search. The parser takes an unknown for a type where it can, which is slow, and
+    /// wrong for a placeholder that stands between two declarations or statements.
+    pub fn presume(&mut self, compiler: &'a Compiler<'a>, compilation: &Compilation) {
+        let mut depth = 0;
+        for (index, token) in compiler.tokens.iter().enumerate() {
+            depth += isize::from(token.is("{")) - isize::from(token.is("}"));
+            let is_boundary =
+                |token: &Token| token.ends_statement() || token.kind == Kind::Directive || self.has(token.spelling());
+            let next = compiler
+                .tokens
+                .get(index + 1)
+                .filter(|next| matches!(next.kind, Kind::Name | Kind::Directive) || next.is_any(&["*", "}"]));
+            if let Some(next) =
+                next.filter(|_| is_placeholder(token) && compiler.tokens[..index].last().is_none_or(is_boundary))
+            {
+                let ends_line = compiler.string.source.text[token.end()..next.start].contains(&b'\n');
+                let precedes_keyword = !compiler.is_free(next) && !next.is_any(&["const", "volatile", "*", "}"]);
+                let role = if depth > 0 { Role::Statement } else { Role::Specifier };
+                self.roles.extend((precedes_keyword || ends_line && depth > 0).then_some((token.spelling(), role)));
+            }
+        }
         for error in compilation.errors().filter(|error| error.rule == &UNKNOWN_TYPE) {
             let Some(&index) = error.undeclared.as_ref().and_then(|name| compiler.uses(name).first()) else { continue };
             let name = &compiler.tokens[index];
@@ -116,7 +135,7 @@ impl<'a> Roles<'a> {
                 || macro_body(compiler, &compilation, error).any(|token| is_placeholder(&token))
         };
         let mut doubts: Vec<Range<usize>> = Vec::new();
-        for (offset, _) in compilation.syntax_errors().filter(is_doubtful) {
+        for (offset, _) in compilation.syntax_errors().take(MAX_ERRORS).filter(is_doubtful) {
             if doubts.last().is_none_or(|last| last.end <= offset) {
                 doubts.push(offset..compiler.definition_end(offset));
             }

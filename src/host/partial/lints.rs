@@ -1,0 +1,111 @@
+//! Lints a string that has unknowns. The lints need valid functions, so each unknown gets a stand-in.
+
+use super::compilation::{Compilation, Compiler, Stage};
+use super::syntax::{Role, Roles, UNKNOWN};
+use crate::base::OrderedMap;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::driver::UNUSED_SUPPRESSION;
+use crate::host::detect::is_placeholder;
+use crate::host::scan::Token;
+use crate::lint::rules::BARRIER_DIVERGENCE;
+use crate::sema::rules::UNKNOWN_TYPE;
+
+/// A type and a value for the unknowns. A warning must hold for both.
+const STAND_INS: [(&str, &str); 2] = [("float", "256"), ("int", "8")];
+
+/// How an undeclared name is used.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    Value,
+    Call,
+    Type,
+}
+
+pub struct Linter<'a> {
+    compiler: &'a Compiler<'a>,
+    roles: &'a Roles<'a>,
+    guesses: &'a [Compilation],
+    uses: OrderedMap<&'a str, Use>,
+}
+
+impl<'a> Linter<'a> {
+    /// `base` is the compilation under `roles`, and `guesses` are those that bring in the text which it skips.
+    pub fn new(
+        compiler: &'a Compiler<'a>,
+        roles: &'a Roles<'a>,
+        base: &'a Compilation,
+        guesses: &'a [Compilation],
+    ) -> Self {
+        let mut uses = OrderedMap::default();
+        for error in base.errors() {
+            let (Some(name), Some(bytes)) = (error.undeclared.as_deref(), base.range(error.span)) else { continue };
+            let found = match compiler.tokens.get(compiler.index_at(bytes.end)) {
+                _ if roles.has(name) || name == UNKNOWN => continue,
+                _ if error.rule == &UNKNOWN_TYPE => Use::Type,
+                Some(next) if next.is("(") => Use::Call,
+                _ => Use::Value,
+            };
+            let known = uses.entry(name).or_insert(found);
+            *known = found.max(*known);
+        }
+        uses.extend(roles.with_role(Role::Type).map(|name| (name, Use::Type)));
+        Self { compiler, roles, guesses, uses }
+    }
+
+    /// Compilations with only the warnings that hold whatever the unknowns are. An unknown call or statement may do
+    /// anything, so the first leaves its function invalid, and the second drops it and the lints that it could answer.
+    pub fn run(&self) -> Vec<Compilation> {
+        let has_unknown_code = self.uses.values().any(|&found| found == Use::Call)
+            || self.roles.with_role(Role::Statement).next().is_some();
+        [false].into_iter().chain(has_unknown_code.then_some(true)).map(|drops_code| self.compare(drops_code)).collect()
+    }
+
+    fn compare(&self, drops_code: bool) -> Compilation {
+        let [mut first, second] = STAND_INS.map(|(ty, value)| {
+            let declaration = |(name, found): (&&str, &Use)| match found {
+                Use::Type => format!("typedef {ty} {name};\n"),
+                Use::Value => format!("#define {name} {value}\n"),
+                Use::Call if drops_code => format!("#define {name}(...) {value}\n"),
+                Use::Call => String::new(),
+            };
+            let statement = if drops_code { format!("#define {UNKNOWN}()\n") } else { String::new() };
+            self.compiler
+                .compile(&(self.roles.macros("") + &statement + &self.uses.iter().map(declaration).collect::<String>()))
+        });
+        let holds = |warning: &Diagnostic| {
+            Stage::of(warning) == Stage::Warning
+                && !needs_all_declarations(warning.rule)
+                && !(drops_code && needs_all_statements(warning.rule))
+                && !first.is_in_prelude(warning)
+                && !self.points_at_unknown(&first, warning)
+                && !first.spans_guess(warning, self.guesses)
+                && second.agrees(&first, warning)
+        };
+        let kept: Vec<_> = first.checked.log.diagnostics.iter().map(holds).collect();
+        first.retain(&kept, self.compiler.string, true);
+        first
+    }
+
+    fn points_at_unknown(&self, compilation: &Compilation, warning: &Diagnostic) -> bool {
+        let is_unknown = |token: &Token| {
+            self.uses.get(token.spelling()).is_some_and(|&found| found != Use::Type)
+                || is_placeholder(token)
+                || token.operands().any(|inner| is_placeholder(&inner))
+        };
+        compilation.range(warning.span).is_some_and(|bytes| {
+            let start = bytes.start.saturating_sub(usize::from(bytes.is_empty()));
+            self.compiler.tokens_in(start..bytes.end).iter().any(is_unknown)
+        })
+    }
+}
+
+/// Whether `rule` finds something unused or missing, which may be in the text that the host adds.
+fn needs_all_declarations(rule: &Rule) -> bool {
+    let families = ["unused-", "return-type", "undefined-internal", "excess-initializers"];
+    rule == &UNUSED_SUPPRESSION || families.iter().any(|family| rule.name.starts_with(family))
+}
+
+/// Whether an assignment or a barrier in unknown code could answer `rule`. The codes L01xx concern synchronization.
+fn needs_all_statements(rule: &Rule) -> bool {
+    rule.name.ends_with("uninitialized") || rule.code.starts_with("L01") && rule != &BARRIER_DIVERGENCE
+}
