@@ -8,6 +8,7 @@ The arguments go to `clspir build`. Needs a release build, NumPy and PyOpenCL.
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -34,8 +35,12 @@ def main() -> None:
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=data) for _ in range(2)]
 
     def milliseconds(kernel: cl.Kernel) -> float:
+        start = time.process_time()
         event = kernel(queue, (1 << 16,), (64,), *buffers)
         event.wait()
+        # Processor time depends less on what else the machine is running.
+        if context.devices[0].type & cl.device_type.CPU:
+            return (time.process_time() - start) * 1e3
         return float(event.profile.end - event.profile.start) / 1e6
 
     for name in theirs.kernel_names.split(";"):

@@ -10,6 +10,7 @@
 mod abi;
 pub mod analysis;
 mod body;
+mod builtins;
 mod constants;
 mod functions;
 mod globals;

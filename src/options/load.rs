@@ -2,6 +2,7 @@
 
 use super::table::Action;
 use super::{Flags, OptionSpec, Options};
+use crate::target::{Format, Version};
 
 impl Flags {
     /// The spellings of the `-cl-` switches that are set, in the order of the table.
@@ -12,9 +13,15 @@ impl Flags {
 }
 
 impl Options {
-    /// Whether the output behaves as asked only if the host passes [`Options::load_options`].
+    /// Whether a switch that was given takes effect only if the host passes [`Options::load_options`].
     pub fn needs_load_options(&self) -> bool {
         !(self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).is_empty() || !self.vendor_options.is_empty()
+    }
+
+    /// Without this, Intel's CPU runtime does not link the built-ins that take generic pointers.
+    fn load_version(&self) -> Option<String> {
+        let is_needed = self.target.format == Format::SpirV && self.version >= Version::V2_0;
+        is_needed.then(|| format!("-cl-std=CL{}", self.version))
     }
 
     /// The options to pass to `clBuildProgram` along with the output.
@@ -24,7 +31,8 @@ impl Options {
     pub fn load_options(&self) -> String {
         // The extension cl_khr_spir requires these two.
         let format = self.target.is_spir().then_some("-x spir -spir-std=1.2");
-        let mut words = Vec::from_iter(format);
+        let version = self.load_version();
+        let mut words = Vec::from_iter(format.or(version.as_deref()));
         for switch in (self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).spellings() {
             words.push(switch);
         }

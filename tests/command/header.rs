@@ -3,7 +3,7 @@
 use super::Folder;
 
 const PARTICLES: &str = "typedef struct { float3 position; float mass; } Particle;
-    kernel void step(global Particle *all, Particle first) { *all = first; }";
+    kernel void advance(global Particle *all, Particle first) { *all = first; }";
 
 #[test]
 fn info_shows_the_padding_of_structs() {
@@ -79,8 +79,8 @@ fn hosts_lay_structs_out_as_the_device_does() {
         #include <stdio.h>
         int main(void) {
             program2_my_kernels_Particle first;
-            static_assert(sizeof first.position == 16 && program2_my_kernels_step_arg_first == 1, "");
-            printf("%s %s ", program2_my_kernels_step_name, program2_my_kernels_load_options);
+            static_assert(sizeof first.position == 16 && program2_my_kernels_advance_arg_first == 1, "");
+            printf("%s %s ", program2_my_kernels_advance_name, program2_my_kernels_load_options);
             return !fwrite(program2_my_kernels_binary, sizeof program2_my_kernels_binary, 1, stdout);
         }"#;
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
@@ -91,6 +91,6 @@ fn hosts_lay_structs_out_as_the_device_does() {
     for compiler in ["cc -std=c11", "c++ -x c++ -std=c++11", "clang-22 -std=c11"] {
         folder.tool(&format!("{compiler} -Wall -Wextra -Werror host.c -o host"));
         let printed = std::process::Command::new(folder.path("host")).output().unwrap().stdout;
-        assert!(printed == [b"step -x spir -spir-std=1.2 ", &folder.read("k.bc")[..]].concat(), "{compiler}");
+        assert!(printed == [b"advance -x spir -spir-std=1.2 ", &folder.read("k.bc")[..]].concat(), "{compiler}");
     }
 }

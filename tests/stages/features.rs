@@ -82,7 +82,8 @@ fn include_folders_are_searched_in_clangs_order() {
 fn load_options_repeat_what_the_runtime_must_know() {
     for (line, expected) in [
         ("-DA -w -cl-single-precision-constant", "-x spir -spir-std=1.2"),
-        ("--target=spirv64 -cl-std=CL3.0", ""),
+        ("--target=spirv64 -cl-std=CL1.2", ""),
+        ("--target=spirv64 -cl-std=CL3.0", "-cl-std=CL3.0"),
         ("--target=spirv64 -g -cl-fast-relaxed-math -cl-opt-disable", "-cl-opt-disable -cl-fast-relaxed-math -g"),
         ("--device=nvidia -cl-nv-arch sm_90 -cl-nv-maxrregcount=32", "-cl-nv-arch sm_90 -cl-nv-maxrregcount=32"),
         ("--target=spirv64 -cl-intel-a -cl-arm-b -cl-qcom-c", "-cl-intel-a -cl-arm-b -cl-qcom-c"),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use clspir::internals::diagnostic::{Level, Rule};
-use clspir::internals::driver::{Phase, registry, rules};
+use clspir::internals::driver::rules;
 use libtest_mimic::{Failed, Trial};
 
 use super::{annotations, diagnostics, expect_file, header, read, run};
@@ -43,8 +43,7 @@ fn none(fault: &str, rules: impl Iterator<Item = &'static Rule>) -> Result<(), F
 fn examples(rule: &Rule) -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("example.cl");
-    let is_of_back_end = registry().any(|entry| entry == (rule, Phase::BackEnd));
-    let command = header(rule.bad, "command").unwrap_or(if is_of_back_end { "build" } else { "check" });
+    let command = header(rule.bad, "command").unwrap_or("check");
     let switch = Vec::from_iter((rule.default_level() == Level::Off).then(|| format!("-W{}", rule.name)));
     let report = |source: &str| fs::write(&path, source).map(|()| run(&path, command, &switch))?;
     let (bad, good) = (report(rule.bad)?, report(rule.good)?);

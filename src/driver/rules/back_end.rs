@@ -22,6 +22,6 @@ rules! {
     ///
     /// `check` reports this only if it has been made an error.
     IGNORED_DEBUG_INFO = Warning "W0752" "ignored-debug-info",
-        bad "// options: -g\nkernel void k() {}\n",
+        bad "// command: build\n// options: -g\nkernel void k() {}\n",
         good "// options: -g --target=spirv64\nkernel void k() {}\n";
 }

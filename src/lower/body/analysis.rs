@@ -5,7 +5,7 @@ use super::lvalues::Storage;
 use crate::base::Id;
 use crate::hir::{ExprId, LocalId};
 use crate::ir::{self, Op, Value};
-use crate::lower::functions::Callee;
+use crate::lower::builtins::Callee;
 
 impl BodyBuilder<'_, '_> {
     /// As [`Self::value`], with the expression's span on its instructions.

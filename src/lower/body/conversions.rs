@@ -4,7 +4,7 @@ use super::BodyBuilder;
 use super::arithmetic::Numeric;
 use crate::hir::{self, Conversion, ExprId, ExprKind, fold};
 use crate::ir::{self, CastOp, Op, Value};
-use crate::lower::functions::Callee;
+use crate::lower::builtins::Callee;
 use crate::lower::types::{scalar_type, space_of};
 use crate::types::{Opaque, Scalar, Type};
 

@@ -8,7 +8,7 @@ use super::memory::Address;
 use crate::hir::format::Specification;
 use crate::hir::{self, Base, BinaryOp, Evaluator, ExprId};
 use crate::ir::{self, Align, CastOp, Op, Value};
-use crate::lower::functions::Callee;
+use crate::lower::builtins::Callee;
 use crate::lower::types::space_of;
 use crate::types::{Scalar, Space, Type};
 
