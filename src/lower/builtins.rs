@@ -131,5 +131,4 @@ impl ModuleBuilder<'_> {
         _ = write!(name, "{letter}{number}");
         inner.into_iter().for_each(|inner| self.write_overload(inner, name));
     }
-
 }

@@ -10,9 +10,7 @@ use super::ssa::SsaBuilder;
 use super::symbols::Owner;
 use crate::base::{Groups, Id};
 use crate::hir::{self, FunctionFlags};
-use crate::ir::{
-    self, Attributes, Convention, Linkage, Parameter, ParameterAttributes, Role, TypeKind,
-};
+use crate::ir::{self, Attributes, Convention, Linkage, Parameter, ParameterAttributes, Role, TypeKind};
 use crate::options::Flags;
 use crate::source::Span;
 use crate::target::{Abi, Format};
@@ -55,7 +53,6 @@ impl Declaration {
         let (linkage, passings, attributes, role) = (Linkage::External, Vec::new(), Attributes::NOUNWIND, Role::Plain);
         Self { name, result, parameters, is_variadic: false, linkage, is_kernel: false, passings, attributes, role }
     }
-
 }
 
 impl ModuleBuilder<'_> {

@@ -166,3 +166,15 @@ fn an_invalid_program_is_refused_with_its_line() {
         project(&[("clspir.toml", config), ("a.cl", GOOD)]).run("check a.cl").says(2, words);
     }
 }
+
+#[test]
+fn a_named_program_is_whole_unless_it_says_otherwise() {
+    let folder = Folder::new();
+    let config = "[[programs]]\nname = 'whole'\nfiles = ['k.cl']\n\
+        [[programs]]\nname = 'linked'\nfiles = ['k.cl']\noptions = '--no-whole-program'\n";
+    let source = "int spare(void) { return 1; } kernel void k() {}";
+    folder.write("src/clspir.toml", config).write("src/k.cl", source).write("src/own.cl", source);
+    folder.run("build src -S -o out").says(0, "built 3 of 3");
+    let keeps_spare = |name| String::from_utf8(folder.read(&format!("out/{name}.ll"))).unwrap().contains("@spare");
+    assert_eq!(["whole", "linked", "own"].map(keeps_spare), [false, true, true]);
+}

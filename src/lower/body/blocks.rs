@@ -10,7 +10,7 @@ use crate::base::List;
 use crate::hir::{self, ExprId, Intrinsic};
 use crate::ir::{self, Align, TypeKind, Value};
 use crate::lower::builtins::Callee;
-use crate::lower::functions::{Entry};
+use crate::lower::functions::Entry;
 use crate::lower::types::scalar_type;
 use crate::source::Span;
 use crate::target::Abi;
