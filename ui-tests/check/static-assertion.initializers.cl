@@ -10,3 +10,6 @@ _Static_assert(sizeof gaps == 16 && gaps[1] == 2 && gaps[2] == 3 && gaps[3] == 4
 constant int rows[3][2] = {[0 ... 1] = 1, 2, 3}, cells[2][2] = {[0 ... 1][0] = 1, 2};
 _Static_assert(rows[0][1] == 2 && rows[1][1] == 2 && rows[2][0] == 3 && rows[0][0] == 1, "");
 _Static_assert(cells[0][1] == 0 && cells[1][1] == 2, "");
+
+// A subscript of a `void` pointer counts in bytes.
+_Static_assert((constant char *)&((constant void *)gaps)[5] - (constant char *)gaps == 5, "");

@@ -1,6 +1,6 @@
 //! The operators that designate an object or take its address: `*`, `&`, `[]`, `.` and `->`.
 
-use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags};
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, LocalFlags};
 use crate::sema::reporter::suggest_spelling;
 use crate::sema::tags::MemberPath;
 use crate::sema::{Sema, rules};
@@ -69,6 +69,11 @@ impl Sema<'_> {
         }
         let (kind, ty) = match self.kind(base_type) {
             Kind::Array(element, _) => (ExprKind::Index(base, index), element.qualified_as(base_type)),
+            // GNU C's arithmetic on a `void` pointer, as in `&bytes[i]`.
+            Kind::Pointer(pointee) if self.types().is_void(pointee) => {
+                let address = ExprKind::PointerOffset(BinaryOp::Add, base, index);
+                (ExprKind::Deref(self.add_expr(address, base_type.unqualified(), span)), pointee)
+            }
             Kind::Pointer(pointee) if !self.require_complete(pointee, span, "subscript of a pointer to") => {
                 return self.error_expr(span);
             }
