@@ -141,7 +141,11 @@ impl Compiler {
         sources: &[Source],
     ) -> Result<Compilation, Error> {
         let (compilation, checked) = self.compile(encoding, sources)?;
-        let (kernels, structs) = driver::on_deep_stack(|| (checked.kernels(), checked.structs()))?;
+        let kernels = || match encoding {
+            None => checked.kernels_with_verdicts(&self.settings.options),
+            Some(_) => checked.kernels(),
+        };
+        let (kernels, structs) = driver::on_deep_stack(|| (kernels(), checked.structs()))?;
         Ok(Compilation { kernels, structs, ..compilation })
     }
 

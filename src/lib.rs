@@ -18,6 +18,7 @@
 #![deny(unsafe_code)]
 
 // `tests/command/layers.rs` gives the order of the modules: each imports only from those before it.
+mod analysis;
 mod api;
 mod base;
 mod builtins;
@@ -59,6 +60,7 @@ pub use api::{Compilation, Compiler, Error};
 pub use cli::main as run_command;
 pub use diagnostic::Severity;
 pub use driver::{Argument, Kernel, Member, StructLayout};
+pub use lint::RaceVerdict;
 pub use report::{Edit, Finding, Fix, Place, Position, Remark};
 
 /// The private modules, for the tests, benchmarks and fuzz targets. They may change in any release.

@@ -33,7 +33,8 @@ enum Format {
 }
 
 pub fn run(Arguments { paths, project, format }: &Arguments, request: Request) -> Result<Status, Failure> {
-    let describe = |task: &Task| Ok(task.check_and(Interface::of));
+    let describe =
+        |task: &Task| Ok(task.check_and(|checked| Interface::with_verdicts(checked, &task.program.settings.options)));
     let (mut report, mut compiled) =
         pipeline::run("reading", paths, project.overrides(request), &Inputs::new(paths)?, &describe)?;
     // Warnings are for `check` to show.
@@ -97,6 +98,7 @@ fn table(kernel: &Kernel, program: &Program) -> String {
         ("constant memory", Some(bytes(kernel.constant_memory, limits.map(|limits| limits.constant_memory)))),
         ("samplers", (kernel.samplers > 0).then(|| kernel.samplers.to_string())),
         ("work-group size", kernel.required_work_group_size.map(|[x, y, z]| format!("{x} x {y} x {z}"))),
+        ("races", kernel.local_races.as_ref().map(ToString::to_string)),
         ("features", Some(if kernel.features.is_empty() { "none".into() } else { kernel.features.join(", ") })),
     ];
     rows.extend(facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))));

@@ -1,118 +1,96 @@
 //! The lints: mistakes in valid programs.
 //!
-//! Each function is linted as soon as it is checked. One scan of its expressions runs the lints in [`hir`], and notes the
-//! [`Facts`] that the rest needs. At the end the [`CallGraph`] adds up those facts, and only the kernels that
-//! synchronise or use local memory get the costly analyses: [`uniformity`] for [`divergence`], and a trial run for
-//! [`race`]. Each has a budget, and says nothing of what lies beyond it.
+//! Those in [`hir`] concern how the source is written, and run on each function as soon as it is checked. Those in
+//! [`ir`] concern what it does. They run at the end, on the [analyses](crate::analysis) of the functions that need them.
 
-mod call_graph;
-mod copy;
-mod divergence;
-mod global_write;
 mod hir;
-mod library;
-mod race;
+mod ir;
 pub mod rules;
-mod sometimes_uninitialized;
-mod uniformity;
-mod uninitialized;
 
-use self::call_graph::{CallGraph, Facts};
-use self::hir::context::{FunctionContext, first_expression, has_gotos};
-use self::library::Library;
+use std::sync::Arc;
+
+pub use self::ir::{ExpressionUniformity, RaceVerdict, race_verdicts, uniformity_of};
+
+use self::hir::context::FunctionContext;
+use crate::analysis::call_graph::CallGraph;
 use crate::base::Id;
 use crate::context::Context;
-use crate::hir::{Body, Conversion, ExprId, ExprKind, FunctionId, Intrinsic, Node, StmtId, TranslationUnit};
+use crate::hir::{Body, Conversion, ExprKind, FunctionId, Intrinsic, TranslationUnit};
 use crate::options::Options;
-use crate::target::Version;
-use crate::types::Space;
 
-/// What is known between one item and the next.
-#[derive(Clone, Default)]
+/// What is known between one external declaration and the next.
+#[derive(Clone)]
 pub struct Linter {
-    library: Library,
-    version: Version,
-    /// For each function that was declared by the end of the last item.
-    facts: Vec<Facts>,
-    /// How many of the program's definitions have been linted.
-    linted: usize,
+    options: Arc<Options>,
+    /// How many of the unit's functions were declared, and how many defined, at the last call.
+    declared: usize,
+    defined: usize,
+    /// The functions that were declared before their definition.
+    prototyped: Vec<FunctionId>,
+    /// The functions that may read an uninitialized variable.
+    suspects: Vec<FunctionId>,
 }
 
 impl Linter {
-    pub fn new(options: &Options) -> Self {
-        Self { version: options.version, ..Self::default() }
+    pub fn new(options: &Arc<Options>) -> Self {
+        Self { options: options.clone(), declared: 0, defined: 0, prototyped: Vec::new(), suspects: Vec::new() }
     }
 
     /// Lints the functions that have been defined since the last call.
     pub fn check_new(&mut self, cx: &mut Context, unit: &TranslationUnit) {
-        let declared = self.facts.len();
-        self.facts.resize(unit.functions.len(), Facts::OPAQUE);
-        if self.linted == unit.definitions.len() || !is_wanted(cx) {
+        let declared = std::mem::replace(&mut self.declared, unit.functions.len());
+        if self.defined == unit.definitions.len() || !is_wanted(cx) {
             return;
         }
-        self.library.extend(unit);
-        for &id in &unit.definitions[self.linted..] {
-            if let Some(body) = sound_body(unit, id) {
-                let mut facts = scan(&mut FunctionContext::new(cx, unit, &self.library, body, self.version));
-                facts.set(Facts::HAS_PROTOTYPE, id.index() < declared);
-                self.facts[id.index()] = facts;
+        for &id in &unit.definitions[self.defined..] {
+            self.prototyped.extend((id.index() < declared).then_some(id));
+            if let Some(body) = valid_body(unit, id) {
+                scan(&mut FunctionContext::new(cx, unit, body, self.options.version));
+                self.suspects.extend(ir::may_read_uninitialized(cx, unit, body).then_some(id));
             }
         }
-        self.linted = unit.definitions.len();
+        self.defined = unit.definitions.len();
     }
 
-    /// Runs the lints that need the whole unit.
+    /// Runs the lints that need the whole translation unit.
     pub fn finish(mut self, cx: &mut Context, unit: &TranslationUnit) {
         if !is_wanted(cx) {
             return;
         }
         self.check_new(cx, unit);
-        let graph = CallGraph::new(unit, self.facts);
-        let whole = Program { unit, library: &self.library, graph: &graph, version: self.version };
-        hir::recursion::check(cx, whole);
-        hir::inline::check(cx, whole);
+        // The helpers in headers that no kernel reaches are many, and are analyzed only if they are suspects.
+        let is_own = |&id: &FunctionId| {
+            cx.sources.locate(unit.functions[id].span).is_some_and(|range| cx.sources[range.file].included_at.is_none())
+        };
+        let roots: Vec<_> =
+            unit.definitions.iter().copied().filter(is_own).chain(self.suspects.iter().copied()).collect();
+        let program = Program { unit, options: &self.options, calls: &CallGraph::new(unit, &roots) };
+        self.prototyped.sort_unstable();
+        hir::recursion::check(cx, program);
+        hir::inline::check(cx, program, &self.prototyped);
         hir::sampler::check_globals(cx, unit);
-        copy::check(cx, whole);
-        divergence::check(cx, whole);
-        global_write::check(cx, whole);
-        race::check(cx, whole);
+        hir::copy::check(cx, program);
+        ir::check(cx, program, &self.suspects);
     }
 }
 
-/// A finished unit, with what the scans found out.
+/// A complete translation unit, with its call graph.
 #[derive(Clone, Copy)]
 struct Program<'a> {
     unit: &'a TranslationUnit,
-    library: &'a Library,
-    graph: &'a CallGraph,
-    version: Version,
+    options: &'a Options,
+    calls: &'a CallGraph,
 }
 
 impl<'a> Program<'a> {
     /// The functions that kernels reach and that have no errors, each after those that it calls.
     fn reached(self) -> impl DoubleEndedIterator<Item = (FunctionId, &'a Body)> {
-        self.graph.reached.iter().filter_map(move |&id| Some((id, sound_body(self.unit, id)?)))
+        self.calls.reached().iter().filter_map(move |&id| Some((id, valid_body(self.unit, id)?)))
     }
 
-    fn kernels(self) -> impl Iterator<Item = (FunctionId, &'a Body)> {
-        self.reached().filter(move |&(id, _)| self.unit.functions[id].is_kernel())
-    }
-
-    /// A body's own statements, without those at its end that do nothing of `facts`.
-    fn statements_through_last(self, body: &'a Body, facts: Facts) -> &'a [StmtId] {
-        let facts_of = |id: ExprId| match body.exprs[id].kind {
-            ExprKind::Assign(place, _) | ExprKind::CompoundAssign { lvalue: place, .. } => {
-                Facts::of_store(body.exprs[place].ty)
-            }
-            ExprKind::Call(callee, _) => self.graph.facts(callee),
-            ExprKind::Builtin(builtin, _) => Facts::of_call(self.library[builtin], None),
-            ExprKind::Intrinsic(intrinsic, _) => Facts::of_call(intrinsic.into(), None),
-            _ => Facts::empty(),
-        };
-        let (all, last) =
-            (&body.stmt_lists[body.statements], body.exprs.ids().rfind(|&id| facts_of(id).intersects(facts)));
-        let end = all.iter().position(|&id| first_expression(body, Node::Stmt(id)) > last);
-        &all[..end.filter(|_| !has_gotos(body)).unwrap_or(all.len())]
+    /// The kernels that have a body, with or without errors, in the order of their definitions.
+    fn kernels(self) -> impl Iterator<Item = FunctionId> {
+        self.unit.definitions.iter().copied().filter(move |&id| self.unit.functions[id].is_kernel())
     }
 }
 
@@ -120,19 +98,18 @@ fn is_wanted(cx: &Context) -> bool {
     rules::RULES.iter().any(|rule| cx.diagnostics.wants(rule))
 }
 
-fn sound_body(unit: &TranslationUnit, id: FunctionId) -> Option<&Body> {
+fn valid_body(unit: &TranslationUnit, id: FunctionId) -> Option<&Body> {
     unit.functions[id].body.as_deref().filter(|body| !body.has_errors)
 }
 
 /// Runs the lints that need only one function.
-fn scan(subject: &mut FunctionContext) -> Facts {
-    let (body, mut facts) = (subject.body, Facts::empty());
+fn scan(subject: &mut FunctionContext) {
+    let body = subject.body;
     let wants_promotion = subject.cx.diagnostics.wants(&rules::DOUBLE_PROMOTION);
     let wants_alignment = subject.cx.diagnostics.wants(&rules::MISALIGNED_VECTOR_CAST);
     let wants_unsigned = subject.cx.diagnostics.wants(&rules::UNSIGNED_ZERO_COMPARE);
     for (id, expr) in body.exprs.iter() {
         match expr.kind {
-            ExprKind::Global(_) if expr.ty.space() == Some(Space::Local) => facts |= Facts::LOCAL_VARIABLE,
             ExprKind::Int(modes) if expr.ty == hir::sampler::SAMPLER => {
                 hir::sampler::check_literal(subject, id, modes.get())
             }
@@ -155,24 +132,15 @@ fn scan(subject: &mut FunctionContext) -> Facts {
                 if wants_promotion {
                     hir::promotion::check(subject, id, [left, right]);
                 }
-                if matches!(expr.kind, ExprKind::CompoundAssign { .. }) {
-                    facts |= Facts::of_store(body.exprs[left].ty);
-                }
             }
-            ExprKind::Assign(place, value) => {
-                facts |= Facts::of_store(body.exprs[place].ty);
-                hir::escape::check_store(subject, place, value);
-            }
+            ExprKind::Assign(lvalue, value) => hir::escape::check_store(subject, lvalue, value),
             ExprKind::Builtin(builtin, arguments) => {
                 hir::builtin_call::check(subject, id, builtin, &body.expr_lists[arguments]);
-                let (builtin, arguments) = (subject.library[builtin], &body.expr_lists[arguments]);
-                let dimension = hir::constant_index::check_dimension(subject, builtin.role, arguments);
-                facts |= Facts::of_call(builtin, dimension);
+                hir::constant_index::check_dimension(subject, builtin, &body.expr_lists[arguments]);
             }
             ExprKind::Intrinsic(Intrinsic::Printf, arguments) => {
                 hir::format::check(subject, &body.expr_lists[arguments]);
             }
-            ExprKind::Intrinsic(intrinsic, _) => facts |= Facts::of_call(intrinsic.into(), None),
             _ => {}
         }
     }
@@ -180,8 +148,5 @@ fn scan(subject: &mut FunctionContext) -> Facts {
         hir::unsigned::check_loops(subject);
     }
     hir::escape::check_returns(subject);
-    uninitialized::check(subject);
-    sometimes_uninitialized::check(subject);
     hir::irreducible::check(subject);
-    facts
 }

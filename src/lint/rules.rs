@@ -14,11 +14,11 @@ crate::diagnostic::rules! {
               barrier(CLK_GLOBAL_MEM_FENCE);\n}";
 
     /// One work-item writes local memory that another reads or writes, with no barrier between the two. Which comes
-    /// first is up to the device. In a loop, a second barrier must keep the next round's writes from this round's
+    /// first is up to the device. In a loop, a second barrier must keep the next iteration's writes from this iteration's
     /// reads.
     ///
-    /// The warning names two such work-items, and the size of group that it assumes. If the kernel never runs at that
-    /// size, say so with `reqd_work_group_size`.
+    /// The warning names two such work-items, and the launch that it assumes. If the kernel never runs that way, state
+    /// how it does with `reqd_work_group_size`, or under `[kernels.NAME]` in `clspir.toml`.
     LOCAL_RACE = Warning "L0102" "local-race",
         bad "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n  \
              v[l] = t[l ^ 1];\n}",
@@ -26,7 +26,7 @@ crate::diagnostic::rules! {
               barrier(CLK_LOCAL_MEM_FENCE);\n  v[l] = t[l ^ 1];\n}";
 
     /// A barrier orders only the memory that its flags name. Without `CLK_LOCAL_MEM_FENCE`, a work-item may miss what
-    /// another wrote to local memory before the barrier.
+    /// another wrote to local memory before the barrier. The same holds for `CLK_GLOBAL_MEM_FENCE` and global memory.
     WRONG_FENCE = Warning "L0103" "wrong-fence",
         bad "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n  \
              barrier(CLK_GLOBAL_MEM_FENCE);\n  v[l] = t[l ^ 1];\n}",
@@ -40,14 +40,37 @@ crate::diagnostic::rules! {
         good "kernel void k(global int *v, local int *t) {\n  event_t e = async_work_group_copy(t, v, 64, 0);\n  \
               wait_group_events(1, &e);\n}";
 
-    /// A kernel divides its work-items into runs of 32, and those of one run share local memory with no barrier. That
-    /// is a race, which works only on a device that runs them in step. OpenCL promises no such thing.
+    /// A kernel divides its work-items into warps of 32, and those of one warp share local memory with no barrier. That
+    /// is a race, which works only on a device that runs them in lock step. OpenCL promises no such thing.
     ///
-    /// As such code is written on purpose, it draws this warning and not `local-race`.
+    /// As such code is written on purpose, it gets this warning and not `local-race`.
     LOCK_STEP = All "L0105" "lock-step",
         bad "kernel void k(local int *t) {\n  size_t l = get_local_id(0);\n  if (l % 32 > 0) t[l] += t[l - 1];\n}",
-        good "kernel void k(local int *t) {\n  size_t l = get_local_id(0);\n  int x = l % 32 > 0 ? t[l - 1] : 0;\n  \
+        good "kernel void k(local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = 1;\n  barrier(CLK_LOCAL_MEM_FENCE);\n  \
+              int x = l % 32 > 0 ? t[l - 1] : 0;\n  \
               barrier(CLK_LOCAL_MEM_FENCE);\n  t[l] += x;\n}";
+
+    /// Two work-items access one element of global memory, one of them writes it, and nothing orders the two. No
+    /// barrier can order work-items of different work-groups.
+    ///
+    /// Count and sum with atomic operations, index results by the global id, and do not change in place what other
+    /// work-items read.
+    GLOBAL_RACE = Warning "L0106" "global-race",
+        bad "kernel void k(global int *v, global int *total) { *total += v[get_global_id(0)]; }",
+        good "kernel void k(global int *v, global int *total) { atomic_add(total, v[get_global_id(0)]); }";
+
+    /// Local memory starts with no value in each work-group, and this reads an element that no work-item has written.
+    UNINITIALIZED_LOCAL = Warning "L0107" "uninitialized-local",
+        bad "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] += v[l];\n}",
+        good "kernel void k(global int *v, local int *t) {\n  size_t l = get_local_id(0);\n  t[l] = v[l];\n}";
+
+    /// No race on local memory was found in this kernel, but there is no proof that it has none. The note says why.
+    ///
+    /// With this warning on, a kernel without warnings is proved free of such races at its stated work-group size.
+    /// [lints.md](lints.md#proofs) lists what a proof assumes.
+    UNDECIDED_RACE = Optional "L0108" "undecided-race",
+        bad "kernel void k(local int *t) { t[get_local_id(0)] = 0; }",
+        good "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(local int *t) { t[get_local_id(0)] = 0; }";
 
     /// A vector literal starts with its type. Without it, the parentheses hold a comma expression, whose last value
     /// goes to every component.
@@ -76,7 +99,8 @@ crate::diagnostic::rules! {
         bad "void show(float4 v) { printf(\"%f\\n\", v); }",
         good "void show(float4 v) { printf(\"%v4hlf\\n\", v); }";
 
-    /// A constant index is outside its array or vector. Code that a constant condition rules out is not counted.
+    /// An index is outside its array or vector: it is a constant, or a loop, a guard or the work-group size lets it
+    /// get there. Code that a constant condition rules out is not counted.
     ARRAY_BOUNDS = Warning "L0205" "array-bounds",
         bad "int last(int x) { int a[2] = {x, x}; return a[2]; }",
         good "int last(int x) { int a[2] = {x, x}; return a[1]; }";

@@ -277,11 +277,13 @@ fn info_describes_each_kernel() {
         ],
         "parameter_size": 16, "local_memory": 1024, "constant_memory": 12, "samplers": 1,
         "required_work_group_size": [16, 16, 1], "features": ["__opencl_c_images"],
+        "local_races": {"verdict": "proved"},
     }]);
     assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["programs"][0]["kernels"], kernels);
     assert_eq!(json!(Compiler::new("").unwrap().info("blur.cl", source).unwrap().kernels), kernels);
     let table = folder.run("info --device=nvidia blur.cl").text();
     assert!(table.contains("local memory     1024 of 49152 bytes"), "{table}");
+    assert!(table.contains("proved free of local races"), "{table}");
     folder.run("info bad.cl").says(1, "E0301");
 }
 

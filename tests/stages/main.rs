@@ -1,6 +1,7 @@
 //! The stages of the compiler, one at a time, through the library.
 
 mod features;
+mod lints;
 mod lower;
 mod lower_flow;
 mod preprocess;

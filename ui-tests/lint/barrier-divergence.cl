@@ -44,8 +44,8 @@ again:
 
 kernel void expressions(global int *v) {
   int l = get_local_id(0);
-  v[l] = l ? work_group_reduce_add(l) : 0; //~ L0101
-  v[l] = l && work_group_any(l); //~ L0101
+  v[get_global_id(0)] = l ? work_group_reduce_add(l) : 0; //~ L0101
+  v[get_global_id(0)] = l && work_group_any(l); //~ L0101
   switch (l) { case 0: SYNC; } //~ L0101
   switch (get_group_id(0)) { case 0: if (l) break; case 1: SYNC; } //~ L0101
 }
@@ -190,4 +190,12 @@ kernel void uniform_components(int n) {
 kernel void other_arm(int mode, int n) {
   if (mode) n = get_local_id(0);
   else if (n) SYNC;
+}
+
+__attribute__((reqd_work_group_size(8, 1, 1)))
+kernel void multiples(int n) {
+  for (int i = get_local_id(0); i < 32; i = i + get_local_size(0)) SYNC;
+  if (get_group_id(0) * 8 + get_local_id(0) < n / 8 * 8) SYNC;
+  if (get_local_id(0) < 8) SYNC;
+  for (int i = get_local_id(0); i < 32; i += 4) SYNC; //~ L0101
 }

@@ -1,4 +1,4 @@
-// options: -Wall
+// options: -Wall -Wno-uninitialized-local
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE)
 
 kernel void reverse(global int *v) {
@@ -240,4 +240,16 @@ kernel void table_and_own_state(global uint *v, local uint *table, local uint *s
   SYNC;
   for (uint i = 0; i < 4; i++) state[i * size + l] = primes[(l + i) & 63];
   v[l] = table[state[(v[l] & 3) * size + l] & 63];
+}
+
+kernel void launched_as_a_row(global float *v, local float *sums) {
+  int x = get_local_id(0), y = get_local_id(1);
+  for (int i = x; i < 128; i += get_local_size(0)) sums[y * 8 + i] = v[i + y];
+}
+
+kernel void locked(global int *v) {
+  local int lock, total;
+  while (atomic_xchg(&lock, 1)) {}
+  total += v[get_global_id(0)];
+  atomic_xchg(&lock, 0);
 }

@@ -1,4 +1,4 @@
-// options: -Wall
+// options: -Wall -Wno-uninitialized-local
 kernel void warps(local int *t) {
   int l = get_local_id(0);
   if ((l & 31) > 0) t[l] += t[l - 1]; //~ L0105

@@ -19,3 +19,14 @@ int set_in_loops(int n) {
   for (int i = 0; i < n; i++) previous = i ? previous + 1 : 0;
   return next;
 }
+
+int any_control_flow(global int *v) {
+  int skipped, other, sums[4];
+  if (v[0]) goto end;
+  if (v[1]) other = 1; else v[2] = other; //~ L0207
+  for (int i = 0; i < 4; i++) sums[i] += v[i]; //~ L0207
+  return 0;
+  skipped = 1;
+end:
+  return skipped; //~ L0207
+}

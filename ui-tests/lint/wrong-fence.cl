@@ -13,3 +13,9 @@ kernel void both_fences(global int *v, local int *t) {
   barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
   v[get_global_id(0)] = t[0];
 }
+
+kernel void global_memory(global int *v, global int *out) {
+  v[get_global_id(0)] = get_local_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = v[get_global_id(0) ^ 1]; //~ L0103
+}

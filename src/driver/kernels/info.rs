@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::graph::ReferenceGraph;
 use super::needs::Needs;
 use super::{Usage, kernels};
-use crate::base::Interner;
+use crate::base::{Interner, OrderedMap};
 use crate::driver::Checked;
 use crate::hir::{Local, TranslationUnit};
+use crate::lint::{RaceVerdict, race_verdicts};
+use crate::options::Options;
 use crate::target::Requirement;
 use crate::types::{Kind, Space};
 
@@ -31,6 +33,8 @@ pub struct Kernel {
     pub required_work_group_size: Option<[u32; 3]>,
     /// The macros of the optional features and extensions that it uses.
     pub features: Vec<&'static str>,
+    /// Whether it has races on local memory. Only `info` works this out, as a proof takes time.
+    pub local_races: Option<RaceVerdict>,
 }
 
 /// One argument of a kernel.
@@ -77,9 +81,17 @@ impl Checked {
                 samplers: usage.samplers(),
                 required_work_group_size: usage.kernel.kernel_attributes.required_size,
                 features: needed.names().collect(),
+                local_races: None,
             }
         };
         kernels(unit).zip(requirements).map(describe).collect()
+    }
+
+    /// The same, with [`Kernel::local_races`].
+    pub fn kernels_with_verdicts(&self, options: &Options) -> Vec<Kernel> {
+        let mut verdicts: OrderedMap<_, _> = race_verdicts(&self.log.cx, &self.unit, options).into_iter().collect();
+        let described = self.kernels().into_iter().zip(kernels(&self.unit));
+        described.map(|(kernel, id)| Kernel { local_races: verdicts.swap_remove(&id), ..kernel }).collect()
     }
 }
 

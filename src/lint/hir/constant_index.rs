@@ -2,8 +2,8 @@
 
 use super::context::FunctionContext;
 use crate::base::Id;
-use crate::hir::{Body, ExprId, ExprKind};
-use crate::lint::library::Role;
+use crate::hir::{Body, BuiltinId, ExprId, ExprKind};
+use crate::ir::builtin::Operation;
 use crate::lint::rules::{ARRAY_BOUNDS, DIMENSION_RANGE};
 use crate::source::Span;
 use crate::types::Kind;
@@ -52,14 +52,14 @@ fn is_only_addressed(body: &Body, mut lvalue: ExprId) -> bool {
     false
 }
 
-/// Returns the dimension that a work-item function asks about, if it is constant and in range.
-pub fn check_dimension(function: &mut FunctionContext, role: Role, arguments: &[ExprId]) -> Option<u8> {
-    let (Role::Query(_), &[argument]) = (role, arguments) else { return None };
-    let dimension = function.integer(argument)?;
-    if dimension > 2 && function.is_live(argument) {
+/// The argument of a work-item function (OpenCL C 6.15.1).
+pub fn check_dimension(function: &mut FunctionContext, builtin: BuiltinId, arguments: &[ExprId]) {
+    if let (Operation::WorkItem(_), &[argument]) = (function.unit.builtins[builtin].operation, arguments)
+        && let Some(dimension @ 3..) = function.integer(argument)
+        && function.is_live(argument)
+    {
         function
             .report(&DIMENSION_RANGE, argument, format!("work-item dimension {dimension} is out of range"))
             .note("the dimensions are 0, 1 and 2; in any other, each id is 0 and each size is 1");
     }
-    (0..3).contains(&dimension).then_some(dimension as u8)
 }

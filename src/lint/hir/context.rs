@@ -9,7 +9,6 @@ use crate::hir::{
     BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalFlags, LocalId, Node, StmtKind, TranslationUnit,
     Value,
 };
-use crate::lint::library::Library;
 use crate::source::Span;
 use crate::target::Version;
 use crate::types::Type;
@@ -17,7 +16,6 @@ use crate::types::Type;
 pub struct FunctionContext<'a> {
     pub cx: &'a mut Context,
     pub unit: &'a TranslationUnit,
-    pub library: &'a Library,
     pub version: Version,
     pub body: &'a Body,
     live: OnceCell<Vec<bool>>,
@@ -25,14 +23,8 @@ pub struct FunctionContext<'a> {
 }
 
 impl<'a> FunctionContext<'a> {
-    pub fn new(
-        cx: &'a mut Context,
-        unit: &'a TranslationUnit,
-        library: &'a Library,
-        body: &'a Body,
-        version: Version,
-    ) -> Self {
-        Self { cx, unit, library, version, body, live: OnceCell::new(), initializers: OnceCell::new() }
+    pub fn new(cx: &'a mut Context, unit: &'a TranslationUnit, body: &'a Body, version: Version) -> Self {
+        Self { cx, unit, version, body, live: OnceCell::new(), initializers: OnceCell::new() }
     }
 
     pub fn report(&mut self, rule: &'static Rule, id: ExprId, message: impl Into<String>) -> &mut Diagnostic {
@@ -120,18 +112,6 @@ pub fn unconverted(body: &Body, mut id: ExprId) -> ExprId {
         id = inner;
     }
     id
-}
-
-/// Whether a body has a label that a `goto` can name.
-pub fn has_gotos(body: &Body) -> bool {
-    body.labels.values().iter().any(|label| label.name.is_some())
-}
-
-/// The first expression in a node. Ids rise in source order, so those of later statements are greater.
-pub fn first_expression(body: &Body, node: Node) -> Option<ExprId> {
-    let mut first = None;
-    body.children(node, |child| first = first.or_else(|| first_expression(body, child)));
-    first.or(if let Node::Expr(id) = node { Some(id) } else { None })
 }
 
 /// The truth of a constant scalar condition.

@@ -6,7 +6,6 @@ use super::call_sites::CallSites;
 use crate::context::Context;
 use crate::hir::{FunctionFlags, FunctionId, Linkage};
 use crate::lint::Program;
-use crate::lint::call_graph::Facts;
 use crate::lint::rules::INLINE_WITHOUT_DEFINITION;
 use crate::source::{SourceLoc, SourceMap, Span};
 use crate::target::Version;
@@ -14,8 +13,9 @@ use crate::target::Version;
 /// How many of the other functions the note lists.
 const MOST_NAMED: usize = 5;
 
-/// Reports the first such function of a program, with a fix for all of them.
-pub fn check(cx: &mut Context, program: Program) {
+/// Reports the first such function of a program, with a fix for all of them. `prototyped` lists, in order, the functions
+/// that were declared before their definition.
+pub fn check(cx: &mut Context, program: Program, prototyped: &[FunctionId]) {
     let functions = &program.unit.functions;
     let lacks_definition = |id: FunctionId| {
         let function = &functions[id];
@@ -32,7 +32,7 @@ pub fn check(cx: &mut Context, program: Program) {
     let Some((&first, &caller)) = callers.first_key_value() else { return };
     // `static` cannot follow a declaration without it.
     let edit = |&id: &FunctionId| {
-        let has_prototype = program.graph.facts(id).contains(Facts::HAS_PROTOTYPE);
+        let has_prototype = prototyped.binary_search(&id).is_ok();
         Some((keyword(&cx.sources, functions[id].span).filter(|_| !has_prototype)?.spanning(0), "static ".to_owned()))
     };
     // A fix is machine-applicable only within one file. The next check reports the other files.
@@ -50,7 +50,7 @@ pub fn check(cx: &mut Context, program: Program) {
     }
     let advice = if others.is_empty() { "make it `static inline`" } else { "make them `static inline`" };
     // `static` came with OpenCL C 1.2.
-    if edits.is_empty() || program.version < Version::V1_2 {
+    if edits.is_empty() || program.options.version < Version::V1_2 {
         warning.help(advice);
     } else {
         warning.auto_fix(advice, edits);

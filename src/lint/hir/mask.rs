@@ -2,7 +2,7 @@
 
 use super::context::{FunctionContext, unconverted};
 use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, UnaryOp};
-use crate::lint::library::Role;
+use crate::ir::builtin::Operation;
 use crate::lint::rules::VECTOR_TRUE;
 
 /// How many conversions, selectors and variables a value is followed through.
@@ -44,7 +44,11 @@ fn comparison(function: &FunctionContext, id: ExprId, steps: u32) -> Option<Expr
         ExprKind::Binary(op, ..) if op.is_comparison() || op.is_logical() => Some(id),
         ExprKind::Binary(op, left, right) if op.is_bitwise() => follow(left).and(follow(right)).and(Some(id)),
         ExprKind::Unary(UnaryOp::Not, _) => Some(id),
-        ExprKind::Builtin(builtin, _) if function.library[builtin].role == Role::Relation => Some(id),
+        ExprKind::Builtin(builtin, _)
+            if matches!(function.unit.builtins[builtin].operation, Operation::Relational(_)) =>
+        {
+            Some(id)
+        }
         _ => None,
     }
 }

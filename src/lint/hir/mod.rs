@@ -6,6 +6,7 @@ mod call_sites;
 pub mod comma;
 pub mod constant_index;
 pub mod context;
+pub mod copy;
 pub mod escape;
 pub mod format;
 pub mod inline;

@@ -1,15 +1,15 @@
 //! A function that calls itself, directly or through others.
 
 use super::call_sites::CallSites;
+use crate::analysis::call_graph::Cycle;
 use crate::context::Context;
 use crate::hir::FunctionFlags;
 use crate::lint::Program;
-use crate::lint::call_graph::Cycle;
 use crate::lint::rules::RECURSION;
 
-pub fn check(cx: &mut Context, Program { unit, graph, .. }: Program) {
+pub fn check(cx: &mut Context, Program { unit, calls, .. }: Program) {
     let mut sites = CallSites::default();
-    for &Cycle { first, last } in &graph.cycles {
+    for &Cycle { first, last } in &calls.cycles {
         // A block has the name of the function around it.
         let is_block = |id| unit.functions[id].flags.contains(FunctionFlags::BLOCK);
         let subject = if is_block(first) { last } else { first };

@@ -1,0 +1,281 @@
+//! Races, out-of-bounds accesses and reads of unwritten elements in local memory.
+//!
+//! A wrong guess at the launch shows as a misfit: an access outside an array, a read of what nobody wrote, or writes
+//! that overlap. So sizes are tried until one fits, and the findings are those of the size that fits best. At each
+//! size, a misfit that some guess at the arguments avoids is blamed on the other guesses.
+
+use super::{Runner, Trial, Witnessed};
+use crate::analysis::accesses::Accesses;
+use crate::analysis::affine::Atom;
+use crate::analysis::arithmetic::BinaryOp::{AShr, And, LShr, SDiv, SRem, UDiv, URem};
+use crate::analysis::graph::{AccessKind, Op, Value};
+use crate::analysis::guess::{self, Role};
+use crate::analysis::run::{Data, Fault, FaultKind, Inputs, MOST_WORK_ITEMS, Race, WARP_SIZE, WorkItemId};
+use crate::analysis::uniformity::Sources;
+use crate::analysis::{Kernel, LaunchFacts};
+use crate::ir::builtin::WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, LocalLinearId};
+use crate::ir::builtin::{Operation, Scope};
+use crate::types::Space;
+
+/// The operations of one work-item that one run may take, and that all the runs of a kernel may.
+const RUN_BUDGET: usize = 500_000;
+const TOTAL_BUDGET: usize = 2_000_000;
+
+#[derive(Default)]
+pub struct Findings {
+    pub races: Vec<Witnessed<Race>>,
+    pub faults: Vec<Witnessed<Fault>>,
+    /// Whether the kernel is written for devices that run each warp in lock step.
+    pub counts_on_warps: bool,
+}
+
+/// A guess at the arguments, relative to the size of the work-group.
+#[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray)]
+enum Scale {
+    /// The second of four work-groups, with several tiles to go through.
+    SeveralTiles,
+    /// The only work-group, with one element for each work-item, or two.
+    OneEach,
+    TwoEach,
+    /// Fewer elements than work-items.
+    Few,
+}
+
+/// The result of the runs at one size.
+struct Evaluation {
+    size: [u32; 3],
+    findings: Findings,
+    misfits: usize,
+    /// How many accesses no run has reached.
+    unreached: usize,
+    is_implied: bool,
+}
+
+pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
+    let (function, mut accesses) = (kernel.function, Accesses::new(kernel, Space::Local));
+    let graph = &function.graph;
+    // A kernel that shows no sign of its group may be meant for one work-item.
+    let has_barrier =
+        graph.values().any(|it| matches!(graph[it].op, Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _)));
+    let asks_id = function.dimensions_asked(&[LocalId, GlobalId, LocalLinearId, GlobalLinearId]) != 0;
+    let is_parallel = has_barrier || asks_id && (kernel.shape.size.is_some() || !is_scratch_space(kernel, &accesses));
+    let has_local_memory = graph.objects.values().iter().any(|object| object.space == Space::Local);
+    if !function.cfg.is_reducible || !is_parallel || !has_local_memory || accesses.all.is_empty() {
+        return Findings::default();
+    }
+    accesses.drop_late_lookups(kernel);
+    let mut sizes = guess::sizes(kernel, &accesses);
+    sizes.retain(|guess| {
+        guess
+            .size
+            .iter()
+            .try_fold(1u32, |count, &it| count.checked_mul(it))
+            .is_some_and(|it| (1..=MOST_WORK_ITEMS).contains(&it))
+    });
+    let (mut runner, mut best) = (Runner::new(kernel, facts, accesses), None::<Evaluation>);
+    for (tried, guess) in sizes.iter().enumerate() {
+        let Some(new) = evaluate(&mut runner, guess.size, guess.is_implied) else {
+            // A size that was not tried might have fitted.
+            let mut findings = best.map(|best| best.findings).unwrap_or_default();
+            findings.races.retain(|race| !is_misfit(&runner, &race.found));
+            findings.faults.retain(|fault| fault.found.is_unconditional);
+            return findings;
+        };
+        let better = match best.take() {
+            Some(old) if old.rank() < new.rank() => old,
+            Some(old) if old.rank() == new.rank() => old.confirmed_by(&new),
+            _ => new,
+        };
+        let chosen = best.insert(better);
+        let is_doubtful = chosen.unreached > 0 && tried == 0 || !chosen.is_implied && !chosen.findings.races.is_empty();
+        if chosen.misfits == 0 && !is_doubtful {
+            break;
+        }
+    }
+    let Some(Evaluation { mut findings, size, .. }) = best else { return Findings::default() };
+    findings.races.extend(runner.steered_races(&findings.races, |runner| inputs(runner, size, Scale::SeveralTiles)));
+    findings
+}
+
+/// Whether local memory only holds large arrays that are filled and used with no regard to the work-item.
+fn is_scratch_space(kernel: &Kernel, accesses: &Accesses) -> bool {
+    const LARGE: u64 = 256;
+    let graph = &kernel.function.graph;
+    let is_by_id = |&access: &Value| accesses[access].address.varies() && !accesses.has_data_address(access);
+    let is_fill = |&access: &Value| {
+        !accesses[access].address.varies() && graph.access(access).is_some_and(|it| it.kind == AccessKind::Write)
+    };
+    let selects_by_id = graph.values().any(|value| {
+        matches!(graph[value].op, Op::Binary(op) if op.is_comparison())
+            && graph.is_computed_from(value, 8, |it| graph[it].op == Op::Query(LocalId))
+    });
+    graph.objects.values().iter().all(|object| object.space != Space::Local || object.size >= Some(LARGE))
+        && !selects_by_id
+        && !accesses.all.iter().any(is_by_id)
+        && accesses.all.iter().any(is_fill)
+}
+
+impl Evaluation {
+    fn rank(&self) -> (usize, usize) {
+        (self.misfits, self.unreached)
+    }
+
+    /// Keeps the races on objects that also have one at another size, unless the code implies this size.
+    fn confirmed_by(mut self, other: &Self) -> Self {
+        if !std::mem::replace(&mut self.is_implied, true) {
+            let is_racy = |object| other.findings.races.iter().any(|race| race.found.object == object);
+            self.findings.races.retain(|race| is_racy(race.found.object));
+        }
+        self
+    }
+}
+
+/// Fails if the budget runs out.
+fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Evaluation> {
+    let mut trials = Vec::new();
+    for &scale in <Scale as strum::VariantArray>::VARIANTS {
+        if runner.cost > TOTAL_BUDGET {
+            return None;
+        }
+        let trial = trials.push_mut(runner.run(inputs(runner, size, scale)));
+        let facts = || runner.accesses.all.iter().map(|&access| runner.accesses[access]);
+        let is_clean = trial.trace.races.is_empty() && trial.trace.faults.iter().all(|fault| !fault.is_certain);
+        let fits = trial.trace.faults.is_empty() || !facts().any(|it| it.address.contains(Sources::INPUT));
+        let is_complete =
+            fits && runner.accesses.all.iter().all(|&it| runner.accesses.is_inexact(it) || trial.has_run(&[it]));
+        let is_fixed = !facts().any(|it| it.sources().intersects(Sources::INPUT | Sources::GROUP | Sources::DATA));
+        if is_fixed || is_clean && is_complete {
+            break;
+        }
+    }
+    let (runner, trials) = (&*runner, &trials[..]);
+    let mut findings = Findings { counts_on_warps: counts_on_warps(runner.kernel, trials), ..Findings::default() };
+    for trial in trials {
+        for fault in trial.trace.faults.iter().filter(|fault| fault.is_certain && always_faults(trials, fault)) {
+            if !findings.faults.iter().any(|known| (known.found.kind, known.found.object) == (fault.kind, fault.object))
+            {
+                findings.faults.push(runner.witnessed(*fault, &[fault.access], trial));
+            }
+        }
+        for race in trial.trace.races.iter().filter(|race| is_confirmed(runner, trials, trial, race)) {
+            if !findings.races.iter().any(|known| known.found.later.node == race.later.node) {
+                findings.races.push(runner.witnessed(*race, &race.nodes(), trial));
+            }
+        }
+    }
+    let overlaps = findings.races.iter().filter(|race| is_misfit(runner, &race.found)).count();
+    let is_unreached =
+        |&&access: &&_| !runner.accesses.is_inexact(access) && !trials.iter().any(|it| it.has_run(&[access]));
+    let unreached = runner.accesses.all.iter().filter(is_unreached).count();
+    let is_crowded = !findings.races.is_empty() && trials.iter().all(|trial| trial.trace.has_redundant_writes);
+    let faults = findings.faults.iter().filter(|fault| !fault.found.is_unconditional).count();
+    // In a group that is too small, the writes that a read needs may be among the unreached.
+    let is_starved = |fault: &Fault| {
+        fault.kind == FaultKind::Unwritten
+            && !runner.accesses.depends_on_data(fault.access)
+            && always_faults(trials, fault)
+    };
+    let is_starved = unreached > 0 && findings.faults.is_empty() && trials[0].trace.faults.iter().any(is_starved);
+    Some(Evaluation {
+        size,
+        misfits: faults + overlaps + usize::from(is_crowded) + usize::from(is_starved),
+        findings,
+        unreached,
+        is_implied,
+    })
+}
+
+/// Whether a race may be due to a group that is too large for the kernel's layout of memory.
+fn is_misfit(runner: &Runner, race: &Race) -> bool {
+    race.is_overlap
+        && race.nodes().iter().any(|&it| runner.accesses[it].address.varies() && !runner.accesses.has_data_address(it))
+}
+
+fn always_faults(trials: &[Trial], fault: &Fault) -> bool {
+    let shows = |trial: &Trial| trial.trace.faults.iter().any(|it| (it.kind, it.access) == (fault.kind, fault.access));
+    trials.iter().filter(|trial| trial.has_run(&[fault.access])).all(shows)
+}
+
+fn is_confirmed(runner: &Runner, trials: &[Trial], trial: &Trial, race: &Race) -> bool {
+    if !runner.depends_on_guess(&race.nodes()) {
+        return true;
+    }
+    let is_guessed = runner.has_guessed_address(race);
+    let has_own_fault = |trial: &Trial| {
+        let counts = |fault: &&Fault| {
+            fault.object == race.object
+                && !runner.accesses.depends_on_data(fault.access)
+                && (is_guessed || fault.kind == FaultKind::OutOfBounds)
+        };
+        trial.trace.faults.iter().filter(counts).any(|fault| !always_faults(trials, fault))
+    };
+    // An overlap is not the guess's doing if all runs have it, or all those without faults of their own.
+    let is_general = |overlap: &Race| {
+        let reaching = || trials.iter().filter(|trial| trial.has_run(&overlap.nodes()));
+        let faultless = || reaching().filter(|trial| !has_own_fault(trial));
+        reaching().all(|trial| trial.shows(overlap))
+            || faultless().count() > 1 && faultless().all(|trial| trial.shows(overlap))
+    };
+    // Whether a run's arguments suit the object as well as any.
+    let fits = |trial: &Trial| {
+        let mut overlaps = trial.trace.races.iter().filter(|it| it.object == race.object && is_misfit(runner, it));
+        !has_own_fault(trial) && overlaps.all(is_general)
+    };
+    let peers = trials.iter().filter(|trial| trial.has_run(&race.nodes()) && fits(trial));
+    let (showing, silent): (Vec<_>, Vec<_>) = peers.partition(|trial| trial.shows(race));
+    fits(trial) && (!is_guessed || showing.len() >= silent.len())
+}
+
+/// Whether a kernel splits its ids by the size of a warp, and has no barrier that only a warp would need.
+fn counts_on_warps(kernel: &Kernel, trials: &[Trial]) -> bool {
+    let (graph, size) = (&kernel.function.graph, i64::from(WARP_SIZE));
+    let splits = |value| {
+        let (Op::Binary(op), &[id, by]) = (graph.nodes[value].op, &graph.nodes[value].operands[..]) else {
+            return false;
+        };
+        let wanted = match op {
+            And => size - 1,
+            SDiv | UDiv | SRem | URem => size,
+            AShr | LShr => size.ilog2().into(),
+            _ => return false,
+        };
+        let (form, is_data) = (&kernel.forms[id], kernel.uniformity.of(id).contains(Sources::DATA));
+        graph.constant(by) == Some(wanted) && form.constant == 0 && form.coefficient(Atom::LocalId(0)) == 1 && !is_data
+    };
+    trials.iter().all(|trial| trial.inputs.work_items.len() > WARP_SIZE.into() && !trial.trace.orders_within_warp)
+        && graph.values().any(splits)
+}
+
+fn inputs(runner: &Runner, size: [u32; 3], scale: Scale) -> Inputs {
+    let (width, count) =
+        (i64::from(*size.iter().find(|&&extent| extent > 1).unwrap_or(&1)), size.iter().product::<u32>());
+    let asked = runner.kernel.function.dimensions_asked(&[GlobalId, GroupId]) | 1;
+    let group = [0, 1, 2].map(|dimension| u32::from(scale == Scale::SeveralTiles && asked >> dimension & 1 != 0));
+    let local = |index: u32| [index % size[0], index / size[0] % size[1], index / size[0] / size[1]];
+    let (tiles, log) = (8 * i64::from(count), i64::from(count.ilog2()));
+    let argument = |index: i64, role: Role| match (scale, role.is_shift_count) {
+        (Scale::SeveralTiles, true) => 3,
+        (Scale::SeveralTiles, false) => tiles,
+        (Scale::OneEach, true) => log,
+        (Scale::OneEach, false) => role.special_value.filter(|_| !role.limits_ids).unwrap_or(width),
+        (Scale::TwoEach, true) => log + 1,
+        (Scale::TwoEach, false) => 2 * width,
+        (Scale::Few, _) => role.special_value.filter(|&value| value != 0).unwrap_or(4 + index % 2 * 2),
+    };
+    Inputs {
+        size,
+        group_counts: group.map(|id| 1 + 3 * id),
+        work_items: (0..count).map(|index| WorkItemId { local: local(index), group }).collect(),
+        arguments: runner.roles.arguments(runner.facts, argument),
+        uniform_values: match scale {
+            Scale::SeveralTiles => [1, 2, 3, 4].map(|factor| factor * i64::from(count)),
+            Scale::OneEach => [width; 4],
+            Scale::TwoEach => [0, 1, 2 * width, 2 * width],
+            Scale::Few => [0, 1, 2, 3],
+        },
+        data: if scale == Scale::OneEach { Data::Mixed } else { Data::Binary },
+        object_sizes: runner.object_sizes(),
+        goal: None,
+        budget: RUN_BUDGET,
+    }
+}

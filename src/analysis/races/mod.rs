@@ -1,0 +1,135 @@
+//! Finds races and faults with witnesses, by running a kernel under several guesses at its launch.
+//!
+//! What shows only under an unlikely guess is dropped. [`local`] runs one whole work-group, and [`global`] a few
+//! work-items of several.
+
+pub mod global;
+pub mod local;
+
+use super::accesses::Accesses;
+use super::graph::{Declaration, Value};
+use super::guess::Roles;
+use super::run::{self, Inputs, Race, Trace};
+use super::slice::{Slice, StoredValues};
+use super::uniformity::Sources;
+use super::{Kernel, LaunchFacts};
+use crate::base::Id;
+use crate::types::Space;
+
+/// A finding, with the launch that showed it.
+#[derive(Clone)]
+pub struct Witnessed<T> {
+    pub found: T,
+    pub size: [u32; 3],
+    /// The indices and values of the guessed arguments, if the finding depends on any.
+    pub arguments: Vec<(u32, i64)>,
+}
+
+/// One run.
+struct Trial {
+    inputs: Inputs,
+    trace: Trace,
+}
+
+/// What the runs of one kernel on one address space share.
+struct Runner<'a> {
+    kernel: &'a Kernel<'a>,
+    facts: &'a LaunchFacts,
+    accesses: Accesses,
+    slice: Slice,
+    roles: Roles,
+    /// Of all runs so far.
+    cost: usize,
+}
+
+impl<'a> Runner<'a> {
+    fn new(kernel: &'a Kernel<'a>, facts: &'a LaunchFacts, accesses: Accesses) -> Self {
+        let slice = Slice::new(kernel, &accesses, StoredValues::Needed);
+        Self { kernel, facts, accesses, slice, roles: Roles::new(kernel), cost: 0 }
+    }
+
+    fn object_sizes(&self) -> Vec<Option<u64>> {
+        let objects = self.kernel.function.graph.objects.values().iter();
+        let sizes = objects.map(|object| match object.declaration {
+            Declaration::Parameter(index) if object.space == Space::Local => {
+                self.facts.local_sizes.get(&index).copied()
+            }
+            _ => object.size,
+        });
+        sizes.collect()
+    }
+
+    /// Stored values are computed only once a conflict between two writes calls for them.
+    fn run(&mut self, inputs: Inputs) -> Trial {
+        let trace = run::run(self.kernel, &self.accesses, &self.slice, &inputs);
+        self.cost += trace.cost;
+        if trace.lacks_values && self.slice.stored_values != StoredValues::All {
+            self.slice = Slice::new(self.kernel, &self.accesses, StoredValues::All);
+            return self.run(inputs);
+        }
+        Trial { inputs, trace }
+    }
+
+    /// Races of the updates of one common address that few invented data lead to, as in `if (hit) count++`.
+    fn steered_races(&mut self, known: &[Witnessed<Race>], inputs: impl Fn(&Self) -> Inputs) -> Vec<Witnessed<Race>> {
+        const MOST_GOALS: usize = 3;
+        let is_goal = |&access: &Value| {
+            let facts = self.accesses[access];
+            facts.update == Some(access)
+                && facts.control.contains(Sources::DATA)
+                && !facts.address.varies()
+                && known.iter().all(|race| self.accesses[race.found.later.node].update != facts.update)
+        };
+        let goals: Vec<_> = self.accesses.all.iter().copied().filter(is_goal).take(MOST_GOALS).collect();
+        let steer = |goal: Value| {
+            let trial = self.run(Inputs { goal: Some(self.kernel.function.graph[goal].block), ..inputs(self) });
+            let is_lost_update = |race: &&Race| race.nodes().iter().all(|&it| self.accesses[it].update == Some(goal));
+            trial.trace.races.iter().find(is_lost_update).map(|race| self.witnessed(*race, &[], &trial))
+        };
+        goals.into_iter().filter_map(steer).collect()
+    }
+
+    fn has_guessed_address(&self, race: &Race) -> bool {
+        race.nodes().iter().any(|&node| self.accesses[node].address.contains(Sources::INPUT))
+    }
+
+    fn depends_on_guess(&self, nodes: &[Value]) -> bool {
+        nodes.iter().any(|&node| self.accesses[node].sources().contains(Sources::INPUT))
+    }
+
+    fn witnessed<T>(&self, found: T, nodes: &[Value], trial: &Trial) -> Witnessed<T> {
+        let mut arguments = self.roles.guessed(self.facts, &trial.inputs.arguments);
+        let function = self.kernel.function;
+        arguments.retain(|&(index, _)| self.depends_on_guess(nodes) && function.uses_argument(&self.slice, index));
+        Witnessed { found, size: trial.inputs.size, arguments }
+    }
+}
+
+impl super::Function {
+    fn uses_argument(&self, slice: &Slice, index: u32) -> bool {
+        self.graph.nodes.iter().any(|(value, node)| node.op == super::graph::Op::Argument(index) && slice.uses(value))
+    }
+}
+
+impl Race {
+    pub fn nodes(&self) -> [Value; 2] {
+        [self.earlier.node, self.later.node]
+    }
+
+    /// Whether one barrier would probably end both.
+    fn is_like(&self, other: &Self) -> bool {
+        self.object == other.object
+            && other.nodes().contains(&self.later.node)
+            && (other.is_overlap || !self.is_overlap)
+    }
+}
+
+impl Trial {
+    fn has_run(&self, nodes: &[Value]) -> bool {
+        nodes.iter().all(|node| self.trace.has_run[node.index()])
+    }
+
+    fn shows(&self, race: &Race) -> bool {
+        self.trace.races.iter().any(|other| race.is_like(other))
+    }
+}

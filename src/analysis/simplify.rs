@@ -1,0 +1,100 @@
+//! Constant folding, removal of trivial phis, and value numbering within each block.
+
+use std::mem::take;
+
+use rustc_hash::FxHashMap;
+
+use super::cfg::Cfg;
+use super::graph::{Graph, Op, Operands, Value};
+use crate::base::Id;
+
+/// Each round may uncover a constant branch or a trivial phi for the next.
+const MOST_ROUNDS: usize = 6;
+
+/// The value that stands for each node that has been removed.
+#[derive(Default)]
+pub struct Replacements(Vec<Option<Value>>);
+
+impl Replacements {
+    pub fn set(&mut self, old: Value, new: Value) {
+        if self.0.len() <= old.index() {
+            self.0.resize(old.index() + 1, None);
+        }
+        self.0[old.index()] = Some(new);
+    }
+
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(&Some(new)) = self.0.get(value.index()) {
+            value = new;
+        }
+        value
+    }
+
+    fn update_operands(&self, graph: &mut Graph, value: Value) {
+        graph.nodes[value].operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+    }
+}
+
+/// Applies `replacements` to an arranged graph and simplifies it. Fails if the graph can no longer be arranged.
+pub fn simplify(graph: &mut Graph, mut cfg: Cfg, mut replacements: Replacements) -> Option<Cfg> {
+    for _ in 0..MOST_ROUNDS {
+        let has_constant_branch = simplify_blocks(graph, &mut replacements);
+        if has_constant_branch {
+            cfg = Cfg::arrange(graph)?;
+        }
+        // The operands on back edges have only now been simplified.
+        let phis: Vec<_> = graph.blocks.values().iter().flat_map(|block| &block.phis).copied().collect();
+        phis.iter().for_each(|&phi| replacements.update_operands(graph, phi));
+        if !phis.into_iter().any(|phi| only_operand(graph, phi).is_some()) {
+            break;
+        }
+    }
+    Some(cfg)
+}
+
+/// Returns whether some branch has a constant condition.
+fn simplify_blocks(graph: &mut Graph, replacements: &mut Replacements) -> bool {
+    let (mut numbers, mut has_constant_branch) = (FxHashMap::<(Op, u8, Operands, u32), Value>::default(), false);
+    // Each block starts a new scope for values, and so does each change of memory for reads.
+    let mut scope = 0;
+    for block in graph.blocks.ids() {
+        let mut phis = take(&mut graph.blocks[block].phis);
+        phis.retain(|&phi| {
+            replacements.update_operands(graph, phi);
+            only_operand(graph, phi).map(|only| replacements.set(phi, only)).is_none()
+        });
+        scope += 1;
+        let (block_scope, mut nodes) = (scope, take(&mut graph.blocks[block].nodes));
+        nodes.retain(|&value| {
+            replacements.update_operands(graph, value);
+            let (op, bits, operands) = (graph[value].op, graph[value].bits, graph[value].operands.clone());
+            let is_read = graph.access(value).is_some_and(|access| access.kind.is_read());
+            if !op.is_pure() && !is_read {
+                scope += 1;
+                return true;
+            }
+            let same = graph.fold(op, &operands, bits).unwrap_or_else(|| {
+                // Only integers and pointers are ever compared by identity.
+                let key = (op, bits, operands, if is_read { scope } else { block_scope });
+                if bits == 0 { value } else { *numbers.entry(key).or_insert(value) }
+            });
+            if same != value {
+                replacements.set(value, same);
+            }
+            same == value
+        });
+        (graph.blocks[block].phis, graph.blocks[block].nodes) = (phis, nodes);
+        if let Some(branch) = &mut graph.blocks[block].branch {
+            branch.condition = replacements.resolve(branch.condition);
+            has_constant_branch |= matches!(graph.nodes[branch.condition].op, Op::Constant(_));
+        }
+    }
+    has_constant_branch
+}
+
+/// The one value other than itself that a phi can have.
+fn only_operand(graph: &Graph, phi: Value) -> Option<Value> {
+    let mut others = graph[phi].operands.iter().copied().filter(|&operand| operand != phi);
+    let first = others.next()?;
+    others.all(|other| other == first).then_some(first)
+}

@@ -1,0 +1,9 @@
+//! Cheap tests on the typed tree that spare most functions the lowering. None of them reports anything.
+
+mod elements;
+mod subscripts;
+mod variables;
+
+pub use elements::may_share_elements;
+pub use subscripts::may_leave_arrays;
+pub use variables::may_read_uninitialized;

@@ -1,0 +1,155 @@
+//! The lints that concern what a function does, and so run on the analyses of its IR.
+
+mod analyzer;
+mod bounds;
+mod divergence;
+mod filter;
+mod queries;
+mod race;
+mod reporter;
+mod same_address;
+mod undecided;
+mod uninitialized;
+
+use std::collections::BTreeMap;
+
+pub use self::filter::may_read_uninitialized;
+pub use self::queries::{ExpressionUniformity, RaceVerdict, race_verdicts, uniformity_of};
+
+use self::analyzer::Analyzer;
+use self::reporter::Reporter;
+use super::hir::context::FunctionContext;
+use super::rules::*;
+use super::{Program, valid_body};
+use crate::analysis::call_graph::Effects;
+use crate::analysis::{Kernel, races};
+use crate::context::Context;
+use crate::diagnostic::Rule;
+use crate::hir::FunctionId;
+
+bitflags::bitflags! {
+    /// The reasons to analyze a function.
+    #[derive(Clone, Copy, Default, PartialEq)]
+    struct Checks: u8 {
+        const UNINITIALIZED = 1;
+        const BOUNDS = 1 << 1;
+        const DIVERGENCE = 1 << 2;
+        const LOCAL_MEMORY = 1 << 3;
+        const GLOBAL_RACES = 1 << 4;
+        const SAME_ADDRESS = 1 << 5;
+        const PROOF = 1 << 6;
+    }
+}
+
+/// `suspects` are the functions that [may read an uninitialized variable](may_read_uninitialized).
+pub(super) fn check(cx: &mut Context, program: Program, suspects: &[FunctionId]) {
+    let wanted = wanted(cx);
+    let mut plan = plan(cx, program, suspects, wanted);
+    let mut reporter = Reporter::new(cx, program.unit);
+    plan.retain(|&id, checks| {
+        let can_be_lowered = program.calls.summary(id).can_be_lowered;
+        if !can_be_lowered && checks.contains(Checks::PROOF) {
+            undecided::report(&mut reporter, id, undecided::Reason::errors());
+        }
+        can_be_lowered
+    });
+    if plan.is_empty() {
+        return;
+    }
+    let analyzer = Analyzer::new(reporter.cx, program, &plan.keys().copied().collect::<Vec<_>>(), None);
+    for (&id, &checks) in &plan {
+        // Once a function is lowered, these two cost little.
+        let checks = checks | wanted & (Checks::UNINITIALIZED | Checks::BOUNDS);
+        if check_function(&mut reporter, &analyzer, id, checks).is_none() && checks.contains(Checks::PROOF) {
+            undecided::report(&mut reporter, id, undecided::Reason::too_large());
+        }
+    }
+}
+
+fn wanted(cx: &Context) -> Checks {
+    let table: [(Checks, &[&Rule]); 7] = [
+        (Checks::UNINITIALIZED, &[&UNINITIALIZED, &SOMETIMES_UNINITIALIZED]),
+        (Checks::BOUNDS, &[&ARRAY_BOUNDS]),
+        (Checks::DIVERGENCE, &[&BARRIER_DIVERGENCE]),
+        (Checks::LOCAL_MEMORY, &[&LOCAL_RACE, &WRONG_FENCE, &LOCK_STEP, &COPY_NOT_AWAITED, &UNINITIALIZED_LOCAL]),
+        (Checks::GLOBAL_RACES, &[&GLOBAL_RACE, &WRONG_FENCE]),
+        (Checks::SAME_ADDRESS, &[&SAME_ADDRESS_WRITE]),
+        (Checks::PROOF, &[&UNDECIDED_RACE]),
+    ];
+    let rows = table.into_iter().filter(|(_, rules)| rules.iter().any(|rule| cx.diagnostics.wants(rule)));
+    rows.map(|(checks, _)| checks).collect()
+}
+
+/// The functions to lower, with what for.
+fn plan(cx: &mut Context, program: Program, suspects: &[FunctionId], wanted: Checks) -> BTreeMap<FunctionId, Checks> {
+    let (unit, mut plan) = (program.unit, BTreeMap::<_, Checks>::new());
+    let mut add = |id, checks: Checks| {
+        if checks.intersects(wanted) {
+            *plan.entry(id).or_default() |= checks & wanted;
+        }
+    };
+    suspects.iter().for_each(|&id| add(id, Checks::UNINITIALIZED));
+    if wanted.contains(Checks::BOUNDS) {
+        filter::may_leave_arrays(cx, program).into_iter().for_each(|id| add(id, Checks::BOUNDS));
+    }
+    for id in program.kernels() {
+        let (summary, mut checks) = (program.calls.summary(id), Checks::empty());
+        checks.set(Checks::DIVERGENCE, summary.effects.contains(Effects::COLLECTIVE | Effects::VARIES));
+        checks.set(Checks::LOCAL_MEMORY, summary.effects.contains(Effects::USES_LOCAL));
+        checks.set(Checks::SAME_ADDRESS, summary.effects.contains(Effects::WRITES_GLOBAL));
+        checks.set(Checks::PROOF, may_race_locally(summary.effects));
+        if let Some(body) =
+            valid_body(unit, id).filter(|_| summary.effects.contains(Effects::WRITES_GLOBAL | Effects::ASKS_ID))
+        {
+            let function = FunctionContext::new(cx, unit, body, program.options.version);
+            checks.set(Checks::GLOBAL_RACES, filter::may_share_elements(&function, program, id));
+        }
+        add(id, checks);
+    }
+    plan
+}
+
+fn may_race_locally(effects: Effects) -> bool {
+    effects.intersects(Effects::USES_LOCAL | Effects::UNKNOWN)
+}
+
+/// Fails if the function is too large to analyze.
+fn check_function(reporter: &mut Reporter, analyzer: &Analyzer, id: FunctionId, checks: Checks) -> Option<()> {
+    let inlined = analyzer.inline(id)?;
+    if checks.contains(Checks::UNINITIALIZED) {
+        uninitialized::check(reporter, &inlined);
+    }
+    let function = inlined.promoted()?;
+    for facts in analyzer.launches(reporter.cx, id) {
+        if checks.contains(Checks::BOUNDS) {
+            bounds::check(reporter, &function, facts.size);
+        }
+        if (Checks::UNINITIALIZED | Checks::BOUNDS).contains(checks) {
+            continue;
+        }
+        let kernel = Kernel::new(&function, facts.size)?;
+        if checks.contains(Checks::DIVERGENCE) {
+            divergence::check(reporter, analyzer, &kernel);
+        }
+        let mut is_racy = false;
+        if checks.contains(Checks::LOCAL_MEMORY) {
+            let findings = races::local::find(&kernel, &facts);
+            is_racy = race::report_local(reporter, &kernel, &findings);
+        }
+        if checks.contains(Checks::GLOBAL_RACES) {
+            races::global::find(&kernel, &facts)
+                .iter()
+                .for_each(|found| _ = race::report(reporter, &kernel, found, false));
+        }
+        if checks.contains(Checks::SAME_ADDRESS) {
+            same_address::check(reporter, &kernel);
+        }
+        if checks.contains(Checks::PROOF)
+            && !is_racy
+            && let Err(reason) = undecided::prove(&kernel, &facts)
+        {
+            undecided::report(reporter, id, reason);
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,42 @@
+kernel void sum(global const float *v, global float *total) {
+  total[0] += v[get_global_id(0)]; //~ L0106
+}
+
+kernel void count(global const uint *key, global uint *bins) {
+  bins[key[get_global_id(0)] & 15]++; //~ L0106
+}
+
+kernel void blur_in_place(global float *v, int width) {
+  int at = get_global_id(1) * width + get_global_id(0);
+  v[at] = v[at] + v[at + width]; //~ L0106
+}
+
+kernel void local_id_as_index(global const float *in, global float *out) {
+  out[get_local_id(0)] = in[get_global_id(0)]; //~ L0106
+}
+
+// Accepted.
+
+kernel void one_value(global const int *v, global int *found) {
+  if (v[get_global_id(0)]) *found = 1;
+}
+
+kernel void scatter(global const int *to, global const float *in, global float *out) {
+  out[to[get_global_id(0)]] += in[get_global_id(0)];
+}
+
+kernel void rows(global float *v, int width, int pitch) {
+  for (int x = 1; x < width; x++) v[get_global_id(0) * pitch + x] += v[get_global_id(0) * pitch + x - 1];
+}
+
+kernel void ring(global int *v, int size) { v[get_global_id(0) * 64 & (size - 1)] = get_global_id(0); }
+
+kernel void one_result(global int *out) { *out = get_global_id(0); }
+
+kernel void one_work_item(global int *total, int n) { *total += n; }
+
+kernel void one_group(global int *v, global int *out) {
+  v[get_local_id(0)] = get_local_id(0);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[get_local_id(0)] = v[0];
+}
