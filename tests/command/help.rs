@@ -42,3 +42,11 @@ fn explanations_hold_no_control_character() {
     let manual = include_str!("../../docs/diagnostics.md");
     assert_eq!(manual.chars().find(|&character| character.is_control() && !"\n\t".contains(character)), None);
 }
+
+#[test]
+fn the_readme_shows_what_its_sample_gives() {
+    let output =
+        std::process::Command::new(env!("CARGO_BIN_EXE_clspir")).args(["check", "examples/reverse.cl"]).output();
+    let report = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(report.contains("local-race") && include_str!("../../README.md").contains(report.trim_end()), "{report}");
+}

@@ -17,6 +17,7 @@ mod output;
 mod programs;
 mod project;
 mod record;
+mod released;
 mod saved;
 #[cfg(feature = "opencl")]
 mod tools;
