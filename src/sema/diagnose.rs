@@ -28,16 +28,21 @@ impl Sema<'_> {
     }
 
     /// Whether `ty` is a complete type (C99 6.2.5). If not, reports "`context` the incomplete type `ty`".
+    #[inline]
     pub fn require_complete(&mut self, ty: Type, span: Span, context: &str) -> bool {
         let is_complete =
             matches!(self.kind(ty), Kind::Scalar(_) | Kind::Vector(..)) || self.types().layout(ty).is_some();
         if !is_complete {
-            let declaration = self.types().record(ty).map_or(Span::NONE, |record| record.span);
-            let message = format!("{context} the incomplete type {}", self.show(ty.unqualified()));
-            self.report(&rules::INCOMPLETE_TYPE, span, message)
-                .label(declaration, "declared here, but not yet defined");
+            self.report_incomplete(ty, span, context);
         }
         is_complete
+    }
+
+    #[cold]
+    fn report_incomplete(&mut self, ty: Type, span: Span, context: &str) {
+        let declaration = self.types().record(ty).map_or(Span::NONE, |record| record.span);
+        let message = format!("{context} the incomplete type {}", self.show(ty.unqualified()));
+        self.report(&rules::INCOMPLETE_TYPE, span, message).label(declaration, "declared here, but not yet defined");
     }
 
     /// A type in backticks, as the user writes it.
@@ -62,7 +67,7 @@ impl Sema<'_> {
         let declared = declared.map(|binding| &names[binding.name.symbol]);
         let library = builtins::names().filter(|name| builtins::is_type_name(name) == is_type);
         let others: Vec<&str> = if is_type {
-            syntax::keywords().into_iter().map(|name| -> &str { name }).collect()
+            syntax::keywords().to_vec()
         } else {
             Intrinsic::VARIANTS
                 .iter()

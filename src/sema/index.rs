@@ -74,12 +74,17 @@ impl Indexer {
     }
 
     /// An ordinary identifier, with the frames that own the variables in scope.
-    #[inline]
+    #[inline(always)]
     pub fn identifier(&mut self, name: Ident, scopes: &Scopes, outer_frames: &[Frame], frame: &Frame) {
         if self.index.is_some() {
-            let (referent, origin) = resolve(name.symbol, scopes, outer_frames, frame);
-            self.add(name, referent, origin, scopes);
+            self.add_identifier(name, scopes, outer_frames, frame);
         }
+    }
+
+    #[inline(never)]
+    fn add_identifier(&mut self, name: Ident, scopes: &Scopes, outer_frames: &[Frame], frame: &Frame) {
+        let (referent, origin) = resolve(name.symbol, scopes, outer_frames, frame);
+        self.add(name, referent, origin, scopes);
     }
 
     pub fn tag(&mut self, name: Ident, ty: Type, first_declaration: Span, scopes: &Scopes) {

@@ -233,7 +233,7 @@ impl<'a> Sema<'a> {
         self.index_identifier(name);
     }
 
-    #[inline]
+    #[inline(always)]
     fn index_identifier(&mut self, name: Ident) {
         self.indexer.identifier(name, self.scopes, &self.outer_frames, self.frame);
     }

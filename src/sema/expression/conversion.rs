@@ -26,13 +26,13 @@ impl Sema<'_> {
     }
 
     /// Converts between arithmetic types, and from a scalar to a vector. A literal is folded in place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn convert_arithmetic(&mut self, id: ExprId, to: Type) -> ExprId {
         if self.types().same(self.ty(id), to) { id } else { self.change_arithmetic_type(id, to) }
     }
 
     /// Converts an operand to the common type of its operator (C99 6.3.1.8).
-    #[inline]
+    #[inline(always)]
     pub(super) fn convert_operand(&mut self, id: ExprId, common: Type) -> ExprId {
         if self.types().same(self.ty(id), common) {
             return id;
@@ -115,7 +115,7 @@ impl Sema<'_> {
     }
 
     /// Converts a value as if by assignment to an object of type `to`.
-    #[inline]
+    #[inline(always)]
     pub fn assignment_conversion(&mut self, id: ExprId, to: Type, context: ConversionContext) -> ExprId {
         if self.types().same(self.ty(id), to) { id } else { self.change_type_by_assignment(id, to, context) }
     }

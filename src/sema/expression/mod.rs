@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 
 use self::invalid_operands::Operator;
 use super::reporter::wrap;
-use super::{Sema, rules};
+use super::{Sema, rules, warnings};
 use crate::base::List;
 use crate::hir::{Bits, Conversion, ExprId, ExprKind, LocalFlags};
 use crate::source::Span;
@@ -117,7 +117,7 @@ impl Sema<'_> {
 
     /// The conversions of C99 6.3.2.1. An array decays to a pointer. Any other lvalue keeps its node, since loads are
     /// implicit in the tree.
-    #[inline]
+    #[inline(always)]
     pub fn lvalue_conversion(&mut self, id: ExprId) -> ExprId {
         match self.kind(self.ty(id)) {
             Kind::Array(..) | Kind::Scalar(Scalar::Half) | Kind::Atomic(_) | Kind::Record(_) | Kind::Enum(_) => {
@@ -180,9 +180,10 @@ impl Sema<'_> {
     /// The sequence point after a full expression (C99 6.8).
     #[inline]
     pub fn end_full_expression(&mut self, root: ExprId) {
-        let modified = std::mem::take(&mut self.frame.modified);
-        self.warnings().unsequenced_modification(root, &modified);
-        self.frame.modified = modified;
+        if warnings::may_be_unsequenced(&self.frame.body, root, &self.frame.modified) {
+            let modified = std::mem::take(&mut self.frame.modified);
+            self.warnings().unsequenced_modification(root, &modified);
+        }
         self.frame.modified.clear();
     }
 

@@ -13,6 +13,7 @@ mod types;
 mod unused;
 
 pub use rules::*;
+pub(super) use sequence::may_be_unsequenced;
 
 use super::reporter::Reporter;
 use crate::base::Interner;

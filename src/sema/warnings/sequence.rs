@@ -6,18 +6,16 @@ use crate::hir::{ExprKind, LocalId};
 /// Each variable costs a walk of the expression, so one that modifies more is not checked.
 const MAX_VARIABLES: usize = 8;
 
-impl Warnings<'_, '_> {
-    /// For the full expression `root`, which modifies these variables.
-    #[inline]
-    pub fn unsequenced_modification(&mut self, root: ExprId, modified: &[LocalId]) {
-        // An assignment at the root is sequenced after the evaluation of its operands.
-        let at_root = usize::from(modified_variable(self.body, root).is_some());
-        if (at_root + 1..=MAX_VARIABLES).contains(&modified.len()) {
-            self.find_conflict(root, modified);
-        }
-    }
+/// Whether to check the full expression `root`, which modifies these variables.
+#[inline]
+pub fn may_be_unsequenced(body: &Body, root: ExprId, modified: &[LocalId]) -> bool {
+    // An assignment at the root is sequenced after the evaluation of its operands.
+    let at_root = usize::from(modified_variable(body, root).is_some());
+    (at_root + 1..=MAX_VARIABLES).contains(&modified.len())
+}
 
-    fn find_conflict(&mut self, root: ExprId, modified: &[LocalId]) {
+impl Warnings<'_, '_> {
+    pub fn unsequenced_modification(&mut self, root: ExprId, modified: &[LocalId]) {
         let conflict = modified.iter().find_map(|&local| Some((local, accesses(self.body, root, local).err()?)));
         let Some((local, Conflict { modification, other })) = conflict else { return };
         let name = self.body.locals[local].name.map_or("", |name| &self.names[name]);
