@@ -32,25 +32,29 @@ impl Language {
 
 /// A quick test that every host file with a kernel in a string passes, and few others.
 pub fn may_hold_kernels(text: &[u8]) -> bool {
-    static FINDERS: LazyLock<[Finder; 4]> = LazyLock::new(|| ["kernel", "KERNEL", "cl\"", ".clc\""].map(Finder::new));
-    let [keyword, macro_name, suffix, other_suffix] = &*FINDERS;
+    static FINDERS: LazyLock<[Finder; 3]> = LazyLock::new(|| ["kernel", "KERNEL", "#include \""].map(Finder::new));
+    let [keyword, macro_name, include] = &*FINDERS;
     let is_keyword = |at: usize| {
-        let rest = &text[at + keyword.needle().len()..];
+        let (before, rest) = (&text[..at], &text[at + keyword.needle().len()..]);
         let mut next = 0;
         // Between two words of a string there may be escapes, quotes and operators.
-        while let Some(&byte) = rest.get(next).filter(|&&byte| !is_name_byte(byte)) {
-            next += if byte == b'\\' { 2 } else { 1 };
+        while let Some(&byte) = rest.get(next).filter(|byte| byte.is_ascii_whitespace() || b"\\\"',+<".contains(byte)) {
+            next = rest.len().min(next + if byte == b'\\' { 2 } else { 1 });
         }
-        let is_declared =
-            ["void", "__attribute__"].iter().any(|word| rest[next.min(rest.len())..].starts_with(word.as_bytes()));
-        next > 0 && (is_declared || text[..at].ends_with(b"__"))
+        // A comment may end with the word, just before a function.
+        let ends_sentence = rest[..next].contains(&b'\n') && matches!(before, [.., b'a'..=b'z', b' ']);
+        let follows = |word: &&str| rest[next..].starts_with(word.as_bytes());
+        next > 0
+            && (before.ends_with(b"__")
+                || !ends_sentence && ["void", "__attribute__", "#if", "% if", "${"].iter().any(follows))
+    };
+    let includes_opencl = |at: usize| {
+        let name = text[at + include.needle().len()..].split(|byte| b"\"\n".contains(byte)).next().unwrap_or_default();
+        [".cl", ".clc", ".ocl", ".opencl"].iter().any(|suffix| name.ends_with(suffix.as_bytes()))
     };
     keyword.find_iter(text).any(is_keyword)
         || macro_name.find(text).is_some() && has_opencl_marks(text)
-        || suffix
-            .find_iter(text)
-            .any(|at| [".", ".o", ".open"].iter().any(|stem| text[..at].ends_with(stem.as_bytes())))
-        || other_suffix.find(text).is_some()
+        || include.find_iter(text).any(includes_opencl)
 }
 
 /// Whether `text` calls a work-item function, or has the comment by which PyOpenCL marks its sources.
