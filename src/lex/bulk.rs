@@ -150,9 +150,13 @@ pub fn lines_end(
     is_ordinary: impl Fn(Symbol) -> bool,
 ) -> Option<usize> {
     let mut end = None;
-    while let Some(&byte) = text.get(at) {
+    loop {
+        let is_punctuation = |&byte| matches!(start(byte), Start::Separator(_) | Start::Operator | Start::Blank);
+        while text.get(at).is_some_and(is_punctuation) {
+            at += 1;
+        }
+        let Some(&byte) = text.get(at) else { break };
         match start(byte) {
-            Start::Separator(_) | Start::Operator | Start::Blank => at += 1,
             Start::Name => {
                 let name_end = word_end(text, at + 1);
                 if !is_ordinary(names.intern_prefix(&text[at..], name_end - at)) {
@@ -172,8 +176,8 @@ pub fn lines_end(
                     break;
                 }
             }
-            Start::Other if is_operator(text, at) => at += 1,
-            Start::Other => break,
+            _ if is_operator(text, at) => at += 1,
+            _ => break,
         }
     }
     end

@@ -4,6 +4,8 @@
 //! terminal. It builds the same tree as the grammar, which a property test checks. At a rarer form, a syntax error or the
 //! end of the lexemes read so far it gives up, and the automaton reads the same lexemes.
 
+use std::mem::discriminant;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::ast::{ExprId, ExprKind, Specifier, SpecifierKind};
@@ -40,10 +42,11 @@ impl FastPath<'_> {
         self.lexemes.get(self.next).map_or(Terminal::End, |lexeme| lexeme.terminal)
     }
 
-    /// Steps over the next lexeme if it is `wanted`, and returns its span.
+    /// Steps over the next lexeme if it is of the kind of `wanted`, and returns its span.
     #[inline(always)]
     fn take(&mut self, wanted: Terminal) -> Option<Span> {
-        let lexeme = self.lexemes.get(self.next).filter(|lexeme| lexeme.terminal == wanted)?;
+        let lexeme =
+            self.lexemes.get(self.next).filter(|lexeme| discriminant(&lexeme.terminal) == discriminant(&wanted))?;
         self.next += 1;
         Some(lexeme.span)
     }
@@ -100,7 +103,7 @@ impl FastPath<'_> {
                         return None;
                     };
                     self.next += 2;
-                    let is_arrow = access == Terminal::Arrow;
+                    let is_arrow = matches!(access, Terminal::Arrow);
                     self.builder
                         .expr(ExprKind::Member { base: operand, name, at: span.start, is_arrow }, first.to(span))
                 }
@@ -145,7 +148,7 @@ impl FastPath<'_> {
 
     fn parenthesized(&mut self, open: Span, depth: u32) -> Option<ExprId> {
         let mut inner = self.expression(0, depth)?;
-        if self.peek() == Terminal::Comma {
+        if matches!(self.peek(), Terminal::Comma) {
             let operands = self.list(inner, depth)?;
             let span = self.span(inner).to(self.lexemes[self.next - 1].span);
             inner = self.builder.expr(ExprKind::Comma(operands), span);
@@ -158,7 +161,7 @@ impl FastPath<'_> {
     fn call(&mut self, callee: ExprId, depth: u32) -> Option<ExprId> {
         self.next += 1;
         let mut arguments = List::EMPTY;
-        if self.peek() != Terminal::CloseParen {
+        if !matches!(self.peek(), Terminal::CloseParen) {
             let first = self.expression(0, depth)?;
             arguments = self.list(first, depth)?;
         }

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use strum::VariantArray;
+
 use super::ast::PlacedPragma;
 use super::rules;
 use super::scopes::Scopes;
@@ -14,6 +16,16 @@ use crate::source::{SourceLoc, Span};
 use crate::target::Version;
 
 const MAX_NESTING: i32 = 1024;
+
+/// How each kind of token changes the depth of brackets.
+static NESTING: [i32; TokenKind::VARIANTS.len()] = {
+    let (mut table, mut index) = ([0; _], 0);
+    while index < table.len() {
+        table[index] = Terminal::of_punctuation(TokenKind::VARIANTS[index]).nesting();
+        index += 1;
+    }
+    table
+};
 
 /// Where the parser gets its tokens.
 pub trait TokenSource {
@@ -31,10 +43,7 @@ pub struct Lexeme {
 }
 
 /// What a name is to the grammar.
-#[derive(Clone, Copy, Debug, Default)]
 enum NameClass {
-    #[default]
-    Unseen,
     Plain(Terminal),
     /// A keyword until it is first used as a name.
     Contextual(Terminal),
@@ -52,7 +61,8 @@ pub struct Input {
     /// Each with the index of the lexeme after it.
     pragmas: VecDeque<(usize, (Pragma, SourceLoc))>,
     tokens: Vec<Token>,
-    name_classes: SymbolMap<NameClass>,
+    /// The terminal of each name and number, or `Stray` until it is known to be always the same.
+    terminals: SymbolMap<Terminal>,
     /// A contextual keyword whose meaning depends on the next token.
     undecided: Option<(Symbol, Lexeme)>,
     depth: i32,
@@ -62,14 +72,14 @@ pub struct Input {
 
 impl Input {
     pub fn new(version: Version, is_builtin_type: fn(&str) -> bool) -> Self {
-        let (lexemes, pragmas, tokens, name_classes) = Default::default();
+        let (lexemes, pragmas, tokens, terminals) = Default::default();
         Self {
             lexemes,
             start: 0,
             count: 0,
             pragmas,
             tokens,
-            name_classes,
+            terminals,
             undecided: None,
             depth: 0,
             version,
@@ -108,21 +118,15 @@ impl Input {
             return tokens;
         }
         let (before, mut depth) = (self.lexemes.len(), self.depth);
-        self.lexemes.reserve(tokens.len());
         for &Token { kind, text, span, .. } in tokens {
-            let terminal = match (kind, text) {
-                (TokenKind::Name, Some(name)) if let NameClass::Plain(terminal) = self.name_classes.get(name) => {
-                    terminal
-                }
-                (TokenKind::Number, Some(text)) => Terminal::Number(text),
-                _ => match Terminal::of_punctuation(kind) {
-                    terminal if terminal == Terminal::Stray || depth >= MAX_NESTING => break,
-                    terminal => {
-                        depth = (depth + terminal.nesting()).max(0);
-                        terminal
-                    }
-                },
+            let terminal = match text {
+                Some(text) if matches!(kind, TokenKind::Name | TokenKind::Number) => self.terminals.get(text),
+                _ => Terminal::of_punctuation(kind),
             };
+            if matches!(terminal, Terminal::Stray) || depth >= MAX_NESTING {
+                break;
+            }
+            depth = (depth + NESTING[kind as usize]).max(0);
             self.lexemes.push(Lexeme { terminal, span });
         }
         self.depth = depth;
@@ -138,9 +142,12 @@ impl Input {
             (TokenKind::Name, Some(name)) => match self.name_class(name, cx, scopes) {
                 NameClass::Plain(terminal) => terminal,
                 NameClass::Contextual(terminal) => return self.undecided = Some((name, Lexeme { terminal, span })),
-                NameClass::Unseen | NameClass::Ignored => return,
+                NameClass::Ignored => return,
             },
-            (TokenKind::Number, Some(text)) => Terminal::Number(text),
+            (TokenKind::Number, Some(text)) => {
+                self.terminals.set(text, Terminal::Number(text));
+                Terminal::Number(text)
+            }
             (_, Some(text)) => quoted_or_stray(token, text, cx),
             (kind, None) => {
                 let terminal = Terminal::of_punctuation(kind);
@@ -154,15 +161,13 @@ impl Input {
         self.lexemes.push(Lexeme { terminal, span });
     }
 
-    #[inline]
     fn name_class(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
-        match self.name_classes.get(name) {
-            NameClass::Unseen => self.classify(name, cx, scopes),
-            class => class,
+        match self.terminals.get(name) {
+            Terminal::Stray => self.classify(name, cx, scopes),
+            terminal => NameClass::Plain(terminal),
         }
     }
 
-    #[inline(never)]
     fn classify(&mut self, name: Symbol, cx: &mut Context, scopes: &mut Scopes) -> NameClass {
         let keyword = match Terminal::of_keyword(&cx.names[name], name) {
             Some(Terminal::Asm(_)) => Some(Terminal::Asm(cx.names.intern("asm"))),
@@ -180,7 +185,9 @@ impl Input {
                 NameClass::Plain(Terminal::Name(name))
             }
         };
-        self.name_classes.set(name, class);
+        if let NameClass::Plain(terminal) = class {
+            self.terminals.set(name, terminal);
+        }
         class
     }
 
@@ -198,7 +205,7 @@ impl Input {
         let follows_type = self.lexemes.last().is_some_and(|last| matches!(last.terminal, Terminal::Basic(_)));
         if !is_keyword || follows_type {
             lexeme.terminal = Terminal::Name(name);
-            self.name_classes.set(name, NameClass::Plain(lexeme.terminal));
+            self.terminals.set(name, lexeme.terminal);
         }
         self.lexemes.push(lexeme);
     }

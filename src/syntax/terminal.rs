@@ -9,7 +9,7 @@ use crate::base::Symbol;
 use crate::lex::TokenKind;
 
 /// Tokens that the grammar treats alike share a variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Terminal {
     Name(Symbol),
     TypeName(Symbol),
@@ -86,6 +86,7 @@ pub enum Terminal {
     Unroll(bool),
     EndOfPragma,
     /// A token that no rule accepts. It has been reported.
+    #[default]
     Stray,
     End,
 }
@@ -180,7 +181,7 @@ keywords! { |symbol|
 impl Terminal {
     /// The terminal of a punctuator. It is `Stray` for `#`, `##` and any other token.
     #[inline]
-    pub fn of_punctuation(kind: TokenKind) -> Self {
+    pub const fn of_punctuation(kind: TokenKind) -> Self {
         // A table, because a jump on the kind is hard to predict.
         static TABLE: [Terminal; TokenKind::VARIANTS.len()] = {
             let mut table = [Terminal::Stray; _];
@@ -271,9 +272,12 @@ impl Terminal {
 
     /// How it changes the depth of brackets.
     #[inline]
-    pub fn nesting(self) -> i32 {
-        i32::from(matches!(self, Self::OpenParen | Self::OpenBracket | Self::OpenBrace))
-            - i32::from(matches!(self, Self::CloseParen | Self::CloseBracket | Self::CloseBrace))
+    pub const fn nesting(self) -> i32 {
+        match self {
+            Self::OpenParen | Self::OpenBracket | Self::OpenBrace => 1,
+            Self::CloseParen | Self::CloseBracket | Self::CloseBrace => -1,
+            _ => 0,
+        }
     }
 
     pub fn is_specifier(self) -> bool {

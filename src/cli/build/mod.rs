@@ -10,6 +10,7 @@ mod stage;
 
 use std::fs;
 use std::io::{self, IsTerminal};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::disk::Inputs;
@@ -71,7 +72,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
         goal: arguments.goal(),
         warns_if_empty: is_folder,
         wants_interface: arguments.header.is_some(),
-        spool: Spool::new(),
+        spool: Spool::default(),
     };
     let overrides = Overrides { baseline: arguments.baseline.choice(), ..arguments.project.overrides(request) };
     let (report, mut compiled) =
@@ -187,7 +188,7 @@ impl Arguments {
         let mut contents = contents.map_err(|error| Failure::io("write", &set.base, &error))?;
         if self.bundle {
             let ids = set.targets.iter().map(|target| target.program.settings.options.as_offload().bundle_id());
-            contents = vec![bundle::write(&Vec::from_iter(ids.zip(contents.iter().map(Vec::as_slice))))];
+            contents = vec![bundle::write(&Vec::from_iter(ids.zip(contents.iter().map(Deref::deref)))).into()];
         }
         let header = self.header.as_ref().zip(set.targets[0].product.as_ref()).zip(contents.first());
         let header = header.map(|((path, artifact), binary)| {
@@ -196,7 +197,7 @@ impl Arguments {
         });
         let mut files = Vec::from_iter(rule.iter().map(|(path, text)| (path.as_path(), text.as_slice())));
         if !self.depfile.is_all_that_is_wanted() {
-            files.extend(set.paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Vec::as_slice)));
+            files.extend(set.paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Deref::deref)));
             files.extend(header.iter().map(|(path, text)| (*path, text.as_bytes())));
             if let Some(folder) = set.base.parent().filter(|_| self.output_folder().is_some()) {
                 fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;

@@ -60,7 +60,7 @@ impl BuildStage {
                 (checked.log, Some(checked.unit), output.map(|output| output.bytes))
             }
         };
-        let bytes = bytes.map(|bytes| self.spool.put(&bytes)).transpose();
+        let bytes = bytes.map(|bytes| self.spool.put(bytes)).transpose();
         let bytes = bytes.map_err(|error| Error::new(format!("cannot write a temporary file: {error}")))?;
         let headers = log.cx.sources.dependencies().cloned().collect();
         Ok(Finished {
