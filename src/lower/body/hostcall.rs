@@ -103,7 +103,7 @@ impl<'a> BodyBuilder<'a, '_> {
     /// The bytes of the literal that `pointer` is known to point into, up to the first zero.
     fn known_string(&self, pointer: ExprId) -> Option<&'a [u8]> {
         let unit = self.parent.unit;
-        let hir::Value::Address(address) = (Evaluator { unit: unit, body: self.body }).value(pointer)? else {
+        let hir::Value::Address(address) = (Evaluator { unit, body: self.body }).value(pointer)? else {
             return None;
         };
         let Base::String(string) = address.base else { return None };
