@@ -222,6 +222,22 @@ fn strings_with_one_name_are_told_apart() {
 }
 
 #[test]
+fn recorded_launches_reach_the_lints() {
+    let project = Project::new();
+    let kernel =
+        KERNEL.replace("    barrier", "    local REAL four[4];\n    four[get_local_id(0) + n] = 0;\n    barrier");
+    says(&mut project.recording(&(building("-DSHIFT=1") + "|launch|1|4|0")), 0, "recorded 1 build");
+    says(&mut project.write("kernels/k.cl", &kernel).clspir("check --deny-warnings ."), 0, "");
+    project.write("kernels/k.cl", KERNEL);
+    says(&mut project.recording(&(building("-DSHIFT=1") + "|launch|1|8|0")), 0, "recorded 1 build");
+    says(
+        &mut project.write("kernels/k.cl", &kernel).clspir("check --deny-warnings --format=short ."),
+        1,
+        "kernels/k.cl:5:",
+    );
+}
+
+#[test]
 fn a_pyopencl_script_is_recorded() {
     let (project, script) = (Project::new(), include_str!("host.py"));
     project.write("kernels/k.cl", "").write("host.py", script);
