@@ -17,7 +17,7 @@ use crate::source::{FileProvider, without_dots};
 #[derive(Debug)]
 pub enum Database {
     /// `compile_flags.txt`: one word a line, for all files.
-    Flags(PathBuf, Layer),
+    Flags(PathBuf, Box<Layer>),
     /// `compile_commands.json`, by the absolute path of each source.
     Commands(PathBuf, OrderedMap<PathBuf, Command>),
 }
@@ -48,7 +48,7 @@ impl Database {
     fn flags(path: &Path, text: &str, files: &dyn FileProvider) -> Result<Self, Error> {
         let words = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from);
         let location = Some(Location { path: path.into(), line: 1 });
-        Ok(Self::Flags(path.into(), layer(words, path.parent().unwrap_or(path), location, files)?))
+        Ok(Self::Flags(path.into(), layer(words, path.parent().unwrap_or(path), location, files)?.into()))
     }
 
     /// `folder` is the absolute path of the folder of `path`.
@@ -66,7 +66,7 @@ impl Database {
     /// The options for the source at an absolute path.
     pub fn options(&self, source: &Path, files: &dyn FileProvider) -> Result<Option<Layer>, Error> {
         let (path, entry) = match self {
-            Self::Flags(_, layer) => return Ok(Some(layer.clone())),
+            Self::Flags(_, layer) => return Ok(Some(Layer::clone(layer))),
             Self::Commands(path, commands) => (path, commands.get(source)),
         };
         let Some(entry) = entry else { return Ok(None) };

@@ -15,6 +15,9 @@ use crate::project::workspace::relative;
 use crate::project::{Error, Input, Program, Project, RECORD, SourceList, Workspace};
 use crate::source::{EmbeddedHeader, FileProvider, Text};
 
+/// A record, and the indices of some of its entries.
+type Selection = (Arc<Record>, Vec<usize>);
+
 impl Workspace {
     /// The recorded programs that have `file` among their sources, or all if it is the record, in groups with the same
     /// sources. Takes out of `lists` what they check better: a file or string that would be compiled alone.
@@ -54,7 +57,7 @@ impl Workspace {
         &mut self,
         file: &Path,
         files: &dyn FileProvider,
-    ) -> Result<Option<(Arc<Record>, Vec<usize>)>, Error> {
+    ) -> Result<Option<Selection>, Error> {
         let Some(record) = self.record(file, files)? else { return Ok(None) };
         let inner = relative(&self.absolute(file), &self.absolute(record.folder()));
         let indices = if inner == *RECORD {
