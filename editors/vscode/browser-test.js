@@ -81,12 +81,22 @@ async function session(page) {
   await keyboard.press("Enter");
   await code("samples[get_global_id(0)] = tile");
 
+  console.log("a kernel has its code lens");
+  await find(".codelens-decoration", "256 bytes").waitFor();
+
   console.log("the device is switched");
   await find(".statusbar-item", "OpenCL C 1.2").click();
   await pick("Device");
   await pick("minimal-1.2");
   await problem("cl_khr_fp64").waitFor();
   await find(".statusbar-item", "minimal-1.2").waitFor();
+
+  if (process.argv[2]) {
+    await find(".codelens-decoration", " of ").waitFor();
+    await page.locator(".editor-instance .view-line span span", { hasText: /^id$/ }).last().hover();
+    await find(".monaco-hover", "work-item").waitFor();
+    await page.screenshot({ path: process.argv[2] });
+  }
 
   console.log("a built-in completes");
   await find(".editor-instance .view-line", "size_t id").click();

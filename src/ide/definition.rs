@@ -12,6 +12,7 @@ use crate::sema::index::{Reference, Referent};
 use crate::source::{SourceLoc, Span, without_dots};
 use crate::types::Type;
 
+#[derive(Clone, Copy)]
 pub(super) enum Target<'a> {
     Name(Reference),
     Macro(&'a MacroDefinition),

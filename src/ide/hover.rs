@@ -57,7 +57,11 @@ impl FileView<'_> {
             }
             Target::Word => self.extension(&word).or_else(|| self.size_operator(&word, &bytes)),
         };
-        Some(Hover { bytes, ..hover? })
+        let mut hover = hover?;
+        if let Target::Name(reference) = target {
+            hover.paragraphs.extend(self.uniformity(&reference, bytes.start));
+        }
+        Some(Hover { bytes, ..hover })
     }
 
     fn declared(&self, reference: &Reference, bytes: &Range<usize>) -> Option<Hover> {
@@ -183,12 +187,12 @@ impl FileView<'_> {
 
     fn of_macro(&self, definition: &MacroDefinition, name: &Range<usize>) -> Option<Hover> {
         let model = self.model;
-        let code = format!("#define {}", truncate(&self.source_of(definition.span)?));
+        let code = format!("#define {}", truncate(&self.source_of(definition.span)?, MAX_TEXT_LENGTH));
         let mut hover = Hover { code, comment: model.comment(definition.name_span), ..Hover::default() };
         let Some(call) = self.macro_call(name) else { return Some(hover) };
         let expansion = self.expansion(&call);
         if !collapse_whitespace(hover.code.as_bytes()).ends_with(&expansion) {
-            hover.code += &format!("\n\n// Expands to\n{}", truncate(&expansion));
+            hover.code += &format!("\n\n// Expands to\n{}", truncate(&expansion, MAX_TEXT_LENGTH));
         }
         let value = self.evaluate(&expansion).filter(|value| *value != expansion);
         hover.paragraphs.extend(value.map(|value| format!("The value is `{value}`.")));
@@ -250,6 +254,6 @@ impl FileView<'_> {
     }
 }
 
-fn truncate(text: &str) -> String {
-    text.char_indices().nth(MAX_TEXT_LENGTH).map_or(text.to_owned(), |(end, _)| format!("{} ...", &text[..end]))
+pub(super) fn truncate(text: &str, length: usize) -> String {
+    text.char_indices().nth(length).map_or(text.to_owned(), |(end, _)| format!("{} ...", &text[..end]))
 }

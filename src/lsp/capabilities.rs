@@ -105,6 +105,7 @@ impl Capabilities {
             "positionEncoding": if self.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": { "openClose": true, "change": 2 },
             "callHierarchyProvider": true,
+            "codeLensProvider": {},
             "documentLinkProvider": {},
             "foldingRangeProvider": true,
             "inlayHintProvider": true,

@@ -92,8 +92,7 @@ impl Server {
 
     fn submit(&self, worker: &Worker, path: &Path, pass: Pass) {
         let (check, path, events) = (&self.checks[path], path.to_owned(), self.events.clone());
-        let (mut snapshot, dependencies) = (self.state.clone(), check.dependencies.clone());
-        snapshot.cancellation = check.cancellation.clone();
+        let (snapshot, dependencies) = (self.state.with_cancellation(&check.cancellation), check.dependencies.clone());
         worker.submit(move || {
             let files = Recorder { files: &snapshot.files, dependencies: &dependencies, filter: |_| true };
             let document = &snapshot.files.documents[&path];

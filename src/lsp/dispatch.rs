@@ -8,13 +8,19 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::capabilities::Capabilities;
+use super::check::Check;
+use super::worker::Worker;
 use super::snapshot::{Client, Snapshot};
 use super::transport::PendingRequest;
 use super::{Phase, Result, Server, catch_crash, error, uri};
 
 impl Server {
     pub(super) fn dispatch_request(&mut self, request: PendingRequest) {
+        if let Some(check) = self.check_to_wait_for(&request) {
+            return check.waiting.push(request);
+        }
         let reject = |code, message: &str| request.respond(Err(error(code, message)));
+        let (analysis, search) = (&self.analysis_worker, &self.search_worker);
         match (self.phase, request.method.as_str()) {
             (Phase::Starting, "initialize") => self.run(request, Self::initialize),
             (Phase::Starting, _) => reject(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
@@ -22,8 +28,7 @@ impl Server {
             (_, "initialize") => reject(ErrorCode::InvalidRequest, "the server is already initialized"),
             (_, "shutdown") => self.run(request, Self::shut_down),
             (_, "workspace/executeCommand") => self.run(request, Self::execute_command),
-
-            (_, "textDocument/codeAction") => self.run_after_check(request, Self::code_actions),
+            (_, "textDocument/codeAction") => self.run(request, Self::code_actions),
 
             (_, "clspir/choices") => self.query(request, Snapshot::choices),
             (_, "clspir/status") => self.query(request, Snapshot::status),
@@ -33,7 +38,6 @@ impl Server {
             (_, "textDocument/documentLink") => self.query(request, Snapshot::document_links),
             (_, "textDocument/documentSymbol") => self.query(request, Snapshot::document_symbols),
             (_, "textDocument/foldingRange") => self.query(request, Snapshot::folding_ranges),
-            (_, "textDocument/hover") => self.query(request, Snapshot::hover),
             (_, "textDocument/inlayHint") => self.query(request, Snapshot::inlay_hints),
             (_, "textDocument/prepareCallHierarchy") => self.query(request, Snapshot::prepare_call_hierarchy),
             (_, "textDocument/prepareRename") => self.query(request, Snapshot::prepare_rename),
@@ -41,11 +45,14 @@ impl Server {
             (_, "textDocument/signatureHelp") => self.query(request, Snapshot::signature_help),
             (_, "textDocument/typeDefinition") => self.query(request, Snapshot::type_definition),
 
-            (_, "callHierarchy/incomingCalls") => self.search(request, Snapshot::incoming_calls),
-            (_, "callHierarchy/outgoingCalls") => self.search(request, Snapshot::outgoing_calls),
-            (_, "textDocument/references") => self.search(request, Snapshot::references),
-            (_, "textDocument/rename") => self.search(request, Snapshot::rename),
-            (_, "workspace/symbol") => self.search(request, Snapshot::workspace_symbols),
+            (_, "textDocument/codeLens") => self.offload(analysis, request, Snapshot::code_lenses),
+            (_, "textDocument/hover") => self.offload(analysis, request, Snapshot::hover),
+
+            (_, "callHierarchy/incomingCalls") => self.offload(search, request, Snapshot::incoming_calls),
+            (_, "callHierarchy/outgoingCalls") => self.offload(search, request, Snapshot::outgoing_calls),
+            (_, "textDocument/references") => self.offload(search, request, Snapshot::references),
+            (_, "textDocument/rename") => self.offload(search, request, Snapshot::rename),
+            (_, "workspace/symbol") => self.offload(search, request, Snapshot::workspace_symbols),
 
             (_, method) => reject(ErrorCode::MethodNotFound, &format!("unknown method `{method}`")),
         }
@@ -74,18 +81,11 @@ impl Server {
         answer(request, |params| handler(self, params));
     }
 
-    /// Answers once the request's document has been checked.
-    fn run_after_check<P: DeserializeOwned, R: Serialize>(
-        &mut self,
-        request: PendingRequest,
-        handler: fn(&mut Self, P) -> Result<R>,
-    ) {
-        let uri = request.params["textDocument"]["uri"].as_str().unwrap_or_default().to_owned().into();
-        let check = self.state.document(&uri).ok().and_then(|document| self.checks.get_mut(&*document.path));
-        match check.filter(|check| check.is_pending()) {
-            Some(check) => check.waiting.push(request),
-            None => self.run(request, handler),
-        }
+    /// The pending check of the request's document, if the request needs its findings or would repeat its work.
+    fn check_to_wait_for(&mut self, request: &PendingRequest) -> Option<&mut Check> {
+        matches!(&*request.method, "textDocument/codeAction" | "textDocument/codeLens").then_some(())?;
+        let document = self.state.document(&request.params["textDocument"]["uri"].as_str()?.to_owned().into()).ok()?;
+        self.checks.get_mut(&*document.path).filter(|check| check.is_pending())
     }
 
     /// Answers at once, from the current state.
@@ -97,14 +97,15 @@ impl Server {
         answer(request, |params| handler(&self.state, params));
     }
 
-    /// Answers on the search worker, from a snapshot.
-    fn search<P: DeserializeOwned + 'static, R: Serialize + 'static>(
+    /// Answers on `worker`, from a snapshot.
+    fn offload<P: DeserializeOwned + 'static, R: Serialize + 'static>(
         &self,
+        worker: &Worker,
         request: PendingRequest,
         handler: fn(&Snapshot, P) -> Result<R>,
     ) {
-        let snapshot = self.state.for_search(request.cancellation.clone());
-        self.search_worker.submit(move || answer(request, |params| handler(&snapshot, params)));
+        let snapshot = self.state.with_cancellation(&request.cancellation);
+        worker.submit(move || answer(request, |params| handler(&snapshot, params)));
     }
 
     /// Takes the parameters untyped, so that nothing malformed in an unused part can keep the server from starting.

@@ -2,7 +2,8 @@
 //!
 //! The main thread applies edits and answers the requests that typing waits for. Anything that can be slow runs on a
 //! worker, against an immutable [`Snapshot`] of the documents, and can be cancelled: one worker checks documents, one
-//! checks a header through its remaining includers, and one searches the project.
+//! checks a header through its remaining includers, one runs the analyses for hover and code lenses, and one searches
+//! the project.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -80,6 +81,7 @@ struct Server {
     events: Sender<Event>,
     check_worker: Worker,
     includer_worker: Worker,
+    analysis_worker: Worker,
     search_worker: Worker,
 }
 
@@ -95,6 +97,7 @@ pub fn serve(overrides: Overrides, disk: Arc<dyn FileProvider + Send + Sync>) ->
         events,
         check_worker: Worker::spawn()?,
         includer_worker: Worker::spawn()?,
+        analysis_worker: Worker::spawn()?,
         search_worker: Worker::spawn()?,
     };
     loop {

@@ -65,8 +65,8 @@ impl Snapshot {
     }
 
     pub fn project_files(&self, folder: &Path) -> Result<ProjectFiles> {
-        let is_new = self.finder.drop_graph_if_listing_changed(folder, &self.files);
-        let (graph, mut summaries, mut changed) = (self.finder.graph(folder, &self.files), Vec::new(), Vec::new());
+        let is_new = self.search_finder.drop_graph_if_listing_changed(folder, &self.files);
+        let (graph, mut summaries, mut changed) = (self.search_finder.graph(folder, &self.files), Vec::new(), Vec::new());
         for path in graph.files() {
             let (summary, has_changed) = self.summary(path);
             changed.extend((has_changed && !is_new).then(|| path.to_owned()));
@@ -75,7 +75,7 @@ impl Snapshot {
                 break;
             }
         }
-        let is_outdated = self.finder.drop_outdated_graphs(&changed, &self.files);
+        let is_outdated = self.search_finder.drop_outdated_graphs(&changed, &self.files);
         self.cancellation.check()?;
         if is_outdated { self.project_files(folder) } else { Ok(ProjectFiles { graph, summaries }) }
     }
@@ -110,7 +110,7 @@ impl Snapshot {
             }
             let programs = match self.files.document(&path).and_then(|document| document.programs.get()) {
                 Some(programs) => programs.configured.clone(),
-                None if entity.is_shared() => self.finder.find(&path, Some((&graph, 1)), &self.files).configured,
+                None if entity.is_shared() => self.search_finder.find(&path, Some((&graph, 1)), &self.files).configured,
                 None => self.programs(&self.document_or_file(&self.uri_of(&path))?).configured.clone(),
             };
             for program in programs {

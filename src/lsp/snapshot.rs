@@ -36,7 +36,7 @@ pub struct Snapshot {
     pub files: Overlay,
     pub finder: Arc<ProgramFinder>,
     /// The search worker's own, so that a search never holds a lock that typing needs.
-    search_finder: Arc<ProgramFinder>,
+    pub search_finder: Arc<ProgramFinder>,
     pub cancellation: CancellationToken,
     /// Counts the edits before this snapshot.
     edit_count: u64,
@@ -83,8 +83,8 @@ impl Snapshot {
         }
     }
 
-    pub fn for_search(&self, cancellation: CancellationToken) -> Self {
-        Self { cancellation, finder: self.search_finder.clone(), ..self.clone() }
+    pub fn with_cancellation(&self, cancellation: &CancellationToken) -> Self {
+        Self { cancellation: cancellation.clone(), ..self.clone() }
     }
 
     /// Forgets the configs. Searches cover every program, whatever the user has chosen.

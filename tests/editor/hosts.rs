@@ -60,9 +60,8 @@ fn outside_its_strings_a_host_file_gets_no_answers() {
     for (name, text) in
         [("a.py", &*with_kernel), ("plain.c", "int ma‸in(void) { return puts(x); }"), ("b.rs", "fn ‸f() {}")]
     {
-        for &method in
-            random::REQUESTS.iter().filter(|&&it| it != "codeAction" && (name, it) != ("a.py", "semanticTokens/full"))
-        {
+        let is_about_strings = |method| name == "a.py" && ["codeLens", "semanticTokens/full"].contains(&method);
+        for &method in random::REQUESTS.iter().filter(|&&method| method != "codeAction" && !is_about_strings(method)) {
             let range = json!({ "start": position("", false), "end": position(text, false) });
             let params = json!({ "range": range, "newName": "y", "context": { "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false } });
             assert_eq!(editor.ask_with(name, text, method, params), Ok(Value::Null), "{name}: {method}");

@@ -1,5 +1,6 @@
 //! `clspir lsp`, driven as an editor drives it.
 
+mod analyses;
 mod capabilities;
 mod completion;
 mod config;

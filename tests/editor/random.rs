@@ -41,6 +41,7 @@ const PIECES: &[&str] = &[
 
 pub const REQUESTS: &[&str] = &[
     "codeAction",
+    "codeLens",
     "completion",
     "definition",
     "documentHighlight",

@@ -28,6 +28,22 @@ struct Usage<'a> {
     resources: Vec<Item>,
 }
 
+/// The bytes of the `local` and `constant` variables that a kernel uses.
+pub struct MemoryUsage {
+    pub kernel: FunctionId,
+    pub local: u64,
+    pub constant: u64,
+}
+
+pub fn memory_usage(unit: &TranslationUnit) -> Vec<MemoryUsage> {
+    let graph = graph::ReferenceGraph::new(unit).into_resources();
+    let measure = |kernel| {
+        let usage = Usage::new(kernel, &graph, unit);
+        MemoryUsage { kernel, local: usage.memory(Space::Local), constant: usage.memory(Space::Constant) }
+    };
+    kernels(unit).map(measure).collect()
+}
+
 fn kernels(unit: &TranslationUnit) -> impl Iterator<Item = FunctionId> {
     unit.functions.iter().filter(|(_, function)| function.is_kernel() && function.body.is_some()).map(|(id, _)| id)
 }

@@ -1,8 +1,8 @@
-//! Hover and inlay hints.
+//! Hover, inlay hints and code lenses.
 
-use gen_lsp_types::{Hover, HoverParams, InlayHint, InlayHintKind, InlayHintParams};
+use gen_lsp_types::{CodeLens, CodeLensParams, Command, Hover, HoverParams, InlayHint, InlayHintKind, InlayHintParams};
 
-use crate::ide::{self, ParameterHint};
+use crate::ide::{self, KernelSummary, ParameterHint};
 use crate::lsp::Result;
 use crate::lsp::capabilities::Format;
 use crate::lsp::snapshot::Snapshot;
@@ -20,6 +20,22 @@ impl Snapshot {
         }
         let text = [code].into_iter().chain(comment).chain(paragraphs).collect::<Vec<_>>().join("\n\n");
         Ok(Some(Hover { contents: format.markup(text).into(), range: region.range(&bytes) }))
+    }
+
+    /// A kernel with errors keeps a lens, so that the lines below it do not jump while the user types. In a string the
+    /// errors may only be names that the host supplies, so there it has none.
+    pub fn code_lenses(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        let (regions, mut lenses) = (self.regions(self.document(&params.text_document.uri)?), Vec::<CodeLens>::new());
+        for region in &regions {
+            let lens = |KernelSummary { bytes, text }| {
+                let title = text.or_else(|| region.source.origin.is_none().then(|| "has errors".into()))?;
+                Some(CodeLens { range: region.range(&bytes)?, command: Some(Command { title, ..Command::default() }), data: None })
+            };
+            lenses.extend(self.model(region)?.view(&region.source).kernel_summaries().into_iter().filter_map(lens));
+        }
+        lenses.sort_by_key(|lens| lens.range.start);
+        lenses.dedup_by_key(|lens| lens.range.start);
+        Ok((!regions.is_empty()).then_some(lenses))
     }
 
     pub fn inlay_hints(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

@@ -92,7 +92,7 @@ impl Snapshot {
     /// A program holds the values of its host strings, so those are extracted again from the edited files.
     fn compile_edited(&self, program: &Program, edited: &[Source]) -> Result<SemanticModel> {
         let Some(string) = program.sources.strings().next() else { return self.compile(program, edited) };
-        let find = |files: &Overlay| self.finder.find(&string.source.path, None, files).configured;
+        let find = |files: &Overlay| self.search_finder.find(&string.source.path, None, files).configured;
         let index = find(&self.files).iter().position(|other| other.describe() == program.describe());
         let programs = find(&self.files.with_replacements(edited.iter()));
         self.compile(index.and_then(|index| programs.get(index)).unwrap_or(program), edited)

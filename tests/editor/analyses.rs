@@ -1,0 +1,55 @@
+//! What the work-group analyses show in the editor.
+
+use super::*;
+
+const REVERSE: &str = "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global float *data) {
+    local float tile[64];
+    size_t id = get_local_id(0);
+    tile[id] = data[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    data[get_global_id(0)] = tile[63 - id];
+}";
+
+#[test]
+fn hover_tells_which_work_items_agree_on_a_value() {
+    let mut editor = Editor::new(&[("h.h", "\nint item(void) { return get_local_id(0); }")]);
+    for (code, sentence) in [
+        ("int ‸twice = 2 * n; *out = twice;", "The same for the whole work-group, and in every work-group."),
+        ("*out = ‸group;", "but not in every work-group: it depends on `get_group_id(0)` on line 3."),
+        ("int x = n + id; *out = ‸x;", "Can differ between the work-items of a work-group: it depends on `get_local_id(0)` on line 3."),
+        ("int x = 0; ‸x += id; *out = x;", "Can differ"),
+        ("int x = 0; if (id < 2) x = 1; *out = ‸x;", "Can differ"),
+        ("*out = ‸item();", "`get_local_id(0)` on line 2 of `h.h`."),
+    ] {
+        let head = "#include \"h.h\"\nkernel void k(global int *out, int n) {\nint id = get_local_id(0), group = get_group_id(0);";
+        let hover = editor.ask(&format!("{head}\n{code} }}"), "hover")["contents"]["value"].to_string();
+        assert!(hover.contains(sentence), "{code}: {hover}");
+    }
+}
+
+#[test]
+fn a_code_lens_gives_memory_and_the_race_verdict() {
+    let mut editor = Editor::new(&[]);
+    let title = |editor: &mut Editor, text: &str| {
+        let lenses = editor.ask(&format!("‸{text}"), "codeLens");
+        assert_eq!((list(&lenses).len(), &lenses[0]["range"]["start"]["line"]), (1, &json!(0)));
+        lenses[0]["command"]["title"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(title(&mut editor, REVERSE), "local: 256 bytes · constant: 0 bytes · proved free of local races");
+    assert!(title(&mut editor, &REVERSE.replace("barrier(CLK_LOCAL_MEM_FENCE);", "")).contains("· racy: "));
+    assert_eq!(title(&mut editor, &REVERSE.replace("63", "unheard")), "has errors");
+    editor.set("clspir.toml", "devices = \"minimal-1.2\"");
+    assert!(title(&mut editor, REVERSE).starts_with("local: 256 of 32768 bytes · constant: 0 of 65536 bytes"));
+}
+
+#[test]
+fn a_race_links_both_accesses_and_a_barrier_links_its_condition() {
+    let mut editor = Editor::new(&[]);
+    for (barrier, lines) in [("", [3, 5]), ("if (id < 8)\nbarrier(CLK_LOCAL_MEM_FENCE);", [4, 5])] {
+        editor.set("a.cl", &REVERSE.replace("barrier(CLK_LOCAL_MEM_FENCE);", barrier));
+        let found = editor.diagnostics("a.cl").remove(0);
+        let related = list(&found["relatedInformation"]).iter().map(|it| &it["location"]["range"]);
+        let linked: Vec<_> = related.chain([&found["range"]]).map(|range| &range["start"]["line"]).collect();
+        assert!(lines.iter().all(|&line| linked.contains(&&json!(line))), "{found}");
+    }
+}
