@@ -31,6 +31,7 @@ kernel void scale(global float *data, float factor) {
 """
 program = cl.Program(cl.create_some_context(), SOURCE).build()
 `,
+  "project/.vscode/settings.json": "{}",
   "data/User/settings.json": JSON.stringify({
     "chat.disableAIFeatures": true,
     "editor.minimap.enabled": false,
@@ -52,8 +53,11 @@ function which(name) {
   return found;
 }
 
-/** @param {import("playwright-core").Page} page */
-async function session(page) {
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {string} home
+ */
+async function session(page, home) {
   const { keyboard } = page;
   /** @type {(selector: string, hasText: string | RegExp) => import("playwright-core").Locator} */
   const find = (selector, hasText) => page.locator(selector, { hasText }).first();
@@ -110,6 +114,10 @@ async function session(page) {
   console.log("a Python string has its diagnostic");
   await open("host.py");
   await problem("`fatcor`").waitFor();
+
+  console.log("a program that does not start is explained");
+  fs.writeFileSync(path.join(home, "project/.vscode/settings.json"), JSON.stringify({ "clspir.path": "missing/clspir" }));
+  await find(".notification-list-item", "Cannot start clspir").waitFor();
 }
 
 async function main() {
@@ -144,7 +152,7 @@ async function main() {
     page.setDefaultTimeout(120_000);
     await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
     await page.goto(`${address}/?folder=${encodeURIComponent(path.join(home, "project"))}`);
-    await session(page).catch(async (error) => {
+    await session(page, home).catch(async (error) => {
       await page.screenshot({ path: "failure.png" });
       throw error;
     });

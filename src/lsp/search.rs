@@ -13,13 +13,14 @@ use super::snapshot::Snapshot;
 use super::{Result, lock};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::ide::{self, Entity, OutlineItem, SemanticModel};
-use crate::project::{IncludeGraph, Program};
+use crate::project::{IncludeGraph, Program, identifies_contents};
 use crate::source::{FileProvider, Metadata, without_dots};
 
 pub type SearchIndex = OrderedMap<PathBuf, Arc<FileSummary>>;
 
 /// What searches remember of a file.
 pub struct FileSummary {
+    /// `None` if it cannot tell whether the file has changed, as for an open document.
     metadata: Option<Metadata>,
     /// The sorted hashes of its words.
     words: Box<[u32]>,
@@ -49,11 +50,10 @@ impl FileSummary {
 }
 
 impl Snapshot {
-    /// The summary of `path`, and whether it has been made anew. An open document's is never reused.
+    /// The summary of `path`, and whether it has been made anew.
     pub fn summary(&self, path: &Path) -> (Arc<FileSummary>, bool) {
-        let (metadata, mut index) = (self.files.metadata(path).ok(), lock(&self.shared.search_index));
-        let is_saved = metadata.is_some_and(|metadata| metadata.modified.is_some());
-        if let Some(known) = index.get(path).filter(|known| is_saved && known.metadata == metadata) {
+        let (metadata, mut index) = (self.files.metadata(path).ok().filter(identifies_contents), lock(&self.shared.search_index));
+        if let Some(known) = index.get(path).filter(|known| metadata.is_some() && known.metadata == metadata) {
             return (known.clone(), false);
         }
         let words: FxHashSet<_> = ide::words(&self.files.read(path).unwrap_or_default()).map(hash).collect();

@@ -12,6 +12,12 @@ use crate::source::{FileKind, FileProvider, Metadata, Text};
 /// The coarsest resolution of a file system's time stamps. A younger file could change again and keep its time.
 const TIME_RESOLUTION: Duration = Duration::from_secs(2);
 
+/// Whether any later change to the file will change `metadata`.
+pub fn identifies_contents(metadata: &Metadata) -> bool {
+    let is_old = |time: SystemTime| time.elapsed().is_ok_and(|age| age > TIME_RESOLUTION);
+    metadata.kind == FileKind::File && metadata.modified.is_some_and(is_old)
+}
+
 /// While a text is in use and its file keeps its size and modification time, reading the file gives that text again.
 pub struct CachedFiles<P> {
     inner: P,
@@ -27,8 +33,7 @@ impl<P> CachedFiles<P> {
 impl<P: FileProvider> FileProvider for CachedFiles<P> {
     fn read(&self, path: &Path) -> io::Result<Text> {
         let metadata = self.inner.metadata(path)?;
-        let is_old = |time: SystemTime| time.elapsed().is_ok_and(|age| age > TIME_RESOLUTION);
-        if metadata.kind != FileKind::File || !metadata.modified.is_some_and(is_old) {
+        if !identifies_contents(&metadata) {
             return self.inner.read(path);
         }
         let texts = || self.texts.lock().unwrap_or_else(PoisonError::into_inner);

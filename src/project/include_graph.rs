@@ -70,7 +70,8 @@ impl IncludeGraph {
             let old = self.mentions.iter().filter(|(_, mentioners)| mentioners.binary_search(&index).is_ok());
             return new != old.map(|(name, _)| name.as_str()).collect::<OrderedSet<_>>();
         }
-        if self.walk.skipped.iter().any(|(skipped, _)| path.starts_with(skipped)) {
+        let is_excluded = has_extension(path, &["cl"]) && self.walk.files.iter().any(|file| file == path);
+        if is_excluded || self.walk.skipped.iter().any(|(skipped, _)| path.starts_with(skipped)) {
             return false;
         }
         let is_like_source = || match Language::of(path) {

@@ -31,7 +31,7 @@ mod walk;
 mod workspace;
 
 pub use baseline::Baselines;
-pub use cache::CachedFiles;
+pub use cache::{CachedFiles, identifies_contents};
 pub use coverage::KernelCounts;
 pub use error::{Error, Location};
 pub use host_macros::HostMacro;

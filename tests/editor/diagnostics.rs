@@ -214,3 +214,22 @@ fn the_record_is_followed_as_it_changes() {
     editor.save("clspir-record.json", record.to_string());
     assert!(editor.next_diagnostics("a.cl").is_empty());
 }
+
+#[test]
+fn a_save_or_an_unrelated_file_checks_nothing_again() {
+    let mut editor = Editor::new(&[("a.cl", ""), ("b.cl", "")]);
+    editor.set("a.cl", "#define N 1");
+    editor.diagnostics("a.cl");
+    editor.published.clear();
+    editor.save("a.cl", "#define N 1");
+    editor.save("b.cl", "#define M 1");
+    editor.save("notes.md", "");
+    let changes = [("a.cl", 2), ("b.cl", 2), ("notes.md", 1)].map(|(name, kind)| json!({ "uri": editor.uri(name), "type": kind }));
+    editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    // Checks run in order, so any that the notification caused ends before these do.
+    for text in ["", " "] {
+        editor.set("main.py", text);
+        editor.diagnostics("main.py");
+    }
+    assert!(!editor.published.contains_key(&editor.uri("a.cl")));
+}
