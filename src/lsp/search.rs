@@ -7,14 +7,18 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::snapshot::Snapshot;
-use super::{Result, lock};
+use super::{Result, catch_crash, lock};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::ide::{self, Entity, OutlineItem, SemanticModel};
 use crate::project::{IncludeGraph, Program, identifies_contents};
 use crate::source::{FileProvider, Metadata, without_dots};
+
+/// How many programs are compiled in parallel, and so held in memory, at once.
+const BATCH_SIZE: usize = 16;
 
 pub type SearchIndex = OrderedMap<PathBuf, Arc<FileSummary>>;
 
@@ -104,24 +108,29 @@ impl Snapshot {
         let mut paths: Vec<_> = paths.into_iter().collect();
         paths[1..].sort_by_key(|path| graph.is_mentioned(path));
         let (mut covered, mut visited) = (OrderedSet::default(), OrderedSet::default());
-        for path in paths {
-            if covered.contains(&path) {
-                continue;
+        for group in paths.chunk_by(|a, b| !graph.is_mentioned(a) && !graph.is_mentioned(b)) {
+            let mut programs = Vec::new();
+            for path in group.iter().filter(|&path| !covered.contains(path)) {
+                programs.extend(self.programs_to_search(path, entity.is_shared().then_some(&graph))?);
             }
-            let programs = match self.files.document(&path).and_then(|document| document.programs.get()) {
-                Some(programs) => programs.configured.clone(),
-                None if entity.is_shared() => self.search_finder.find(&path, Some((&graph, 1)), &self.files).configured,
-                None => self.programs(&self.document_or_file(&self.uri_of(&path))?).configured.clone(),
-            };
-            for program in programs {
-                if visited.insert((program.describe(), program.sources.main_file.clone())) {
-                    let model = self.compile(&program, &[])?;
-                    if visit(&program, &model)? {
+            programs.retain(|program| visited.insert((program.describe(), program.sources.main_file.clone())));
+            for batch in programs.chunks(BATCH_SIZE) {
+                let models = batch.par_iter().map(|program| catch_crash(|| self.compile(program, &[])));
+                for (program, model) in batch.iter().zip(models.collect::<Result<Vec<_>>>()?) {
+                    if visit(program, &model)? {
                         covered.extend(model.files().map(|file| without_dots(&file.path)));
                     }
                 }
             }
         }
         Ok(graph)
+    }
+
+    /// An open document's own programs, or else those of the file or its first includer in `graph`.
+    fn programs_to_search(&self, path: &Path, graph: Option<&IncludeGraph>) -> Result<Vec<Program>> {
+        Ok(match graph.filter(|_| self.files.document(path).is_none()) {
+            Some(graph) => self.search_finder.find(path, Some((graph, 1)), &self.files).configured,
+            None => self.programs(&self.document_or_file(&self.uri_of(path))?).configured.clone(),
+        })
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{PrepareRenameParams, Range, RenameParams, WorkspaceEdit};
 use lsp_server::{ErrorCode, ResponseError};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::edits::FileEdit;
 use crate::base::list;
@@ -11,7 +12,7 @@ use crate::driver::Source;
 use crate::ide::{self, Rename, RenameEdit, RenameError, SemanticModel};
 use crate::lsp::overlay::Overlay;
 use crate::lsp::snapshot::Snapshot;
-use crate::lsp::{Result, error, transport};
+use crate::lsp::{Result, catch_crash, error, transport};
 use crate::project::{IncludeGraph, Program};
 use crate::source::FileProvider;
 
@@ -81,12 +82,14 @@ impl Snapshot {
         let read =
             |path: &Path| Source::read(path.into(), &self.files).map_err(|it| error(ErrorCode::RequestFailed, it));
         let renamed = rename.paths().map(|path| Ok(edited(&read(path)?))).collect::<Result<Vec<_>>>()?;
-        for (program, activated) in programs {
+        let verify = |program, activated: &[Source]| {
             let replacements: Vec<_> = renamed.iter().cloned().chain(activated.iter().map(edited)).collect();
-            let (before, after) = (self.compile(program, &activated)?, self.compile_edited(program, &replacements)?);
-            rename.verify(&before, &after).map_err(|cause| self.rename_error(cause))?;
-        }
-        Ok(())
+            let (before, after) = (self.compile(program, activated)?, self.compile_edited(program, &replacements)?);
+            rename.verify(&before, &after).map_err(|cause| self.rename_error(cause))
+        };
+        let programs: Vec<_> = programs.collect();
+        let results = programs.par_iter().map(|(program, activated)| catch_crash(|| verify(program, activated)));
+        results.find_first(Result::is_err).unwrap_or(Ok(()))
     }
 
     /// A program holds the values of its host strings, so those are extracted again from the edited files.
