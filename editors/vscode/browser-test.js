@@ -148,7 +148,7 @@ async function main() {
     }
     server.stdout.resume();
     browser = await chromium.launch({ executablePath: which("chromium") });
-    const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
     page.setDefaultTimeout(120_000);
     await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
     await page.goto(`${address}/?folder=${encodeURIComponent(path.join(home, "project"))}`);

@@ -19,7 +19,7 @@ pub use build_log::BuildLog;
 pub use front_end::FrontEnd;
 #[cfg(feature = "cli")]
 pub(crate) use kernels::Element;
-pub use kernels::{Argument, Kernel, Member, StructLayout, MemoryUsage, memory_usage};
+pub use kernels::{Argument, Kernel, Member, MemoryUsage, StructLayout, memory_usage};
 pub use preamble::Preambles;
 pub use rules::{Phase, UNUSED_SUPPRESSION, project as project_rules, registry, rules};
 pub use settings::Settings;

@@ -59,7 +59,7 @@ impl FileView<'_> {
         };
         let mut hover = hover?;
         if let Target::Name(reference) = target {
-            hover.paragraphs.extend(self.uniformity(&reference, bytes.start));
+            hover.paragraphs.splice(..0, self.uniformity(&reference, bytes.start));
         }
         Some(Hover { bytes, ..hover })
     }
@@ -209,7 +209,10 @@ impl FileView<'_> {
         let StmtKind::Expr(id) = body.stmts.values().last()?.kind else { return None };
         let value = Evaluator { unit: &unit, body }.value(id)?;
         let (ty, (index, record)) = (body.exprs[id].ty, Default::default());
-        Some(SemanticModel { options: self.model.options.clone(), cx: log.cx, unit, index, record }.value(&value, ty))
+        Some(
+            SemanticModel { options: self.model.options.clone(), cx: log.cx, unit, index, record, error_count: 0 }
+                .value(&value, ty),
+        )
     }
 
     /// The unit's settings without its `-D`, `-include` and `-W` options.

@@ -29,7 +29,8 @@ impl FileView<'_> {
         let (model, functions) = (self.model, &self.model.unit.functions);
         let mut kernels = memory_usage(&model.unit);
         kernels.retain(|usage| self.locate(functions[usage.kernel].span).is_some());
-        let verdicts = if kernels.is_empty() { Vec::new() } else { race_verdicts(&model.cx, &model.unit, &model.options) };
+        let verdicts =
+            if kernels.is_empty() { Vec::new() } else { race_verdicts(&model.cx, &model.unit, &model.options) };
         let (verdicts, device) = (OrderedMap::from_iter(verdicts), model.options.device.as_ref());
         let amount = |bytes: u64, limit: Option<u64>| match limit {
             Some(limit) => format!("{bytes} of {limit} bytes"),
@@ -41,7 +42,8 @@ impl FileView<'_> {
             let arguments = if pointees.any(|ty| ty.space() == Some(Space::Local)) { " + arguments" } else { "" };
             let local = amount(usage.local, device.map(|device| device.limits.local_memory));
             let constant = amount(usage.constant, device.map(|device| device.limits.constant_memory));
-            let verdict = verdicts.get(&usage.kernel).filter(|_| kernel.body.as_ref().is_some_and(|body| !body.has_errors));
+            let verdict =
+                verdicts.get(&usage.kernel).filter(|_| kernel.body.as_ref().is_some_and(|body| !body.has_errors));
             let text = verdict.map(|verdict| format!("local: {local}{arguments} · constant: {constant} · {verdict}"));
             Some(KernelSummary { bytes: self.locate(kernel.span)?, text })
         };
@@ -52,14 +54,17 @@ impl FileView<'_> {
     pub(super) fn uniformity(&self, reference: &Reference, offset: usize) -> Option<String> {
         let model = self.model;
         let holds_offset = |body: &Body| self.locate(body.span).is_some_and(|bytes| bytes.contains(&offset));
-        let mut functions = model.unit.functions.iter().filter_map(|(id, function)| Some((id, function.body.as_deref()?)));
+        let mut functions =
+            model.unit.functions.iter().filter_map(|(id, function)| Some((id, function.body.as_deref()?)));
         let (function, body) = functions.rfind(|(_, body)| holds_offset(body))?;
         let value = value_named_by(reference, body)?;
         let (types, ty) = (&model.unit.types, body.exprs[value].ty);
         (types.components(ty).is_some() || types.pointee(ty).is_some()).then_some(())?;
         let (verdict, cause) = match uniformity_of(&model.cx, &model.unit, &model.options, function, value)? {
             ExpressionUniformity::Uniform => ("The same for the whole work-group, and in every work-group", None),
-            ExpressionUniformity::PerWorkGroup(cause) => ("The same for the whole work-group, but not in every work-group", cause),
+            ExpressionUniformity::PerWorkGroup(cause) => {
+                ("The same for the whole work-group, but not in every work-group", cause)
+            }
             ExpressionUniformity::PerSubGroup(cause) => ("The same only within a sub-group", cause),
             ExpressionUniformity::Varying(cause) => ("Can differ between the work-items of a work-group", cause),
         };
@@ -87,9 +92,10 @@ fn value_named_by(reference: &Reference, body: &Body) -> Option<ExprId> {
         });
     }
     let (named, _) = body.exprs.iter().find(|(_, expr)| match (reference.referent, expr.kind) {
-        (Referent::Local(_) | Referent::Parameter(_) | Referent::Global(_), ExprKind::Local(_) | ExprKind::Global(_)) => {
-            expr.span == reference.span
-        }
+        (
+            Referent::Local(_) | Referent::Parameter(_) | Referent::Global(_),
+            ExprKind::Local(_) | ExprKind::Global(_),
+        ) => expr.span == reference.span,
         (Referent::Member(_) | Referent::Components(_), ExprKind::Field(..) | ExprKind::Swizzle(..)) => {
             expr.span.end == reference.span.end
         }
@@ -98,6 +104,7 @@ fn value_named_by(reference: &Reference, body: &Body) -> Option<ExprId> {
         }
         _ => false,
     })?;
-    let assigns = |kind| matches!(kind, ExprKind::Assign(lvalue, _) | ExprKind::CompoundAssign { lvalue, .. } if lvalue == named);
+    let assigns =
+        |kind| matches!(kind, ExprKind::Assign(lvalue, _) | ExprKind::CompoundAssign { lvalue, .. } if lvalue == named);
     Some(body.exprs.iter().find(|(_, expr)| assigns(expr.kind)).map_or(named, |(id, _)| id))
 }

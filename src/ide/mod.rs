@@ -57,6 +57,7 @@ pub struct SemanticModel {
     unit: TranslationUnit,
     index: Index,
     record: Record,
+    error_count: usize,
 }
 
 /// A front end that keeps what a [`SemanticModel`] needs.
@@ -111,8 +112,9 @@ impl SemanticModel {
         while front_end.step(files) {}
         let index = front_end.checker.index().cloned().unwrap_or_default();
         let record = front_end.preprocessor.record().cloned().unwrap_or_default();
+        let error_count = front_end.cx.diagnostics.errors();
         let Checked { log, unit } = finish(front_end);
-        Self { options: settings.options.clone(), cx: log.cx, unit, index, record }
+        Self { options: settings.options.clone(), cx: log.cx, unit, index, record, error_count }
     }
 
     pub fn view<'a>(&'a self, source: &'a Source) -> FileView<'a> {

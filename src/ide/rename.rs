@@ -218,7 +218,7 @@ impl Rename {
         if catalog::kind(new).is_some() && after.index.references.iter().any(declares) {
             return fail(format!("`{new}` is a built-in"), None);
         }
-        if !bindings(before).eq(bindings(after)) {
+        if !bindings(before).eq(bindings(after)) || after.error_count > before.error_count {
             let same = bindings(before).zip(bindings(after)).take_while(|(old, new)| old == new).count();
             let changed = before.index.references.iter().nth(same);
             let is_in_macro =

@@ -11,6 +11,7 @@ use lsp_server::ErrorCode;
 use serde_json::Value;
 
 use super::documents::{Document, DocumentKind};
+use super::early::PreviousCheck;
 use super::overlay::{Dependencies, Recorder};
 use super::snapshot::Snapshot;
 use super::transport::{self, PendingRequest};
@@ -30,8 +31,11 @@ const SECOND_PASS_PREAMBLE_BUDGET: usize = 4 << 20;
 /// The state of one document's check.
 #[derive(Default)]
 pub struct Check {
-    /// `None` while the first pass runs. An error says why the document cannot be checked.
+    /// `None` until the first pass reports. An error says why the document cannot be checked.
     pub findings: Option<Result<Vec<Finding>, Error>>,
+    /// Whether `findings` are the [early](super::early) ones.
+    is_early: bool,
+    previous: Option<Arc<PreviousCheck>>,
     /// The files that the passes have read so far.
     pub dependencies: Arc<Dependencies>,
     /// The requests that need the findings.
@@ -46,10 +50,14 @@ pub struct CheckResult {
     snapshot: Snapshot,
     pass: Pass,
     findings: Result<Vec<Finding>, Error>,
+    /// For the next check, if this one may publish early.
+    previous: Option<Arc<PreviousCheck>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pass {
+    /// A first pass that has stopped before the analyses. It is repeated in full, on a worker that no edit waits for.
+    Early,
     First,
     Second,
 }
@@ -63,7 +71,7 @@ struct Job<'a> {
 
 impl Check {
     pub fn is_pending(&self) -> bool {
-        self.findings.is_none()
+        self.findings.is_none() || self.is_early
     }
 
     /// Stops the check of a text that has gone, and fails the requests about that text.
@@ -85,7 +93,7 @@ impl Server {
     pub(super) fn start_check(&mut self, path: &Path) {
         let Some(check) = self.checks.get_mut(path) else { return };
         std::mem::take(&mut check.cancellation).cancel();
-        (check.findings, check.dependencies) = Default::default();
+        (check.findings, check.is_early, check.dependencies) = Default::default();
         self.state.documents_mut()[path].revision = self.state.new_revision();
         self.submit(&self.check_worker, path, Pass::First);
     }
@@ -93,26 +101,23 @@ impl Server {
     fn submit(&self, worker: &Worker, path: &Path, pass: Pass) {
         let (check, path, events) = (&self.checks[path], path.to_owned(), self.events.clone());
         let (snapshot, dependencies) = (self.state.with_cancellation(&check.cancellation), check.dependencies.clone());
+        let previous = check.previous.clone();
         worker.submit(move || {
             let files = Recorder { files: &snapshot.files, dependencies: &dependencies, filter: |_| true };
             let document = &snapshot.files.documents[&path];
-            let send = |findings| {
-                _ = events.send(Event::Checked(CheckResult {
-                    path: path.clone(),
-                    snapshot: snapshot.clone(),
-                    pass,
-                    findings,
-                }));
+            let send = |pass, findings, previous| {
+                let (path, snapshot) = (path.clone(), snapshot.clone());
+                _ = events.send(Event::Checked(CheckResult { path, snapshot, pass, findings, previous }));
             };
             let job = Job { snapshot: &snapshot, document, files, merger: Merger::default() };
             if !snapshot.cancellation.is_cancelled() {
-                let run = || if pass == Pass::First { job.first_pass(&send) } else { job.second_pass(&send) };
-                catch_crash(run).unwrap_or_else(|error| send(Err(error)));
+                let run = || if pass == Pass::First { job.first_pass(previous, &send) } else { job.second_pass(&send) };
+                catch_crash(run).unwrap_or_else(|error| send(pass, Err(error), None));
             }
         });
     }
 
-    pub(super) fn finish_check(&mut self, CheckResult { path, snapshot, pass, findings }: CheckResult) {
+    pub(super) fn finish_check(&mut self, CheckResult { path, snapshot, pass, findings, previous }: CheckResult) {
         let Some(check) = self.checks.get_mut(&path).filter(|_| !snapshot.cancellation.is_cancelled()) else { return };
         // Another document may have changed before the worker came to read it.
         if snapshot.is_outdated() && !check.dependencies.changed(&self.state.files).is_empty() {
@@ -120,8 +125,14 @@ impl Server {
         }
         let document = &self.state.files.documents[&path];
         match (pass, findings, &mut check.findings) {
+            (Pass::Early, findings, _) => {
+                (check.findings, check.is_early, check.previous) = (Some(findings), true, previous);
+                self.publish(Some(&path));
+                self.submit(&self.lint_worker, &path, Pass::First);
+            }
             (Pass::First, findings, _) => {
-                check.findings = Some(findings);
+                (check.findings, check.previous) = (Some(findings), previous);
+                let is_published = std::mem::take(&mut check.is_early);
                 // An editor asks again by itself after an edit, but not after a change elsewhere.
                 let is_unedited = check.checked_version.replace(document.version) == Some(document.version);
                 for method in self.state.client.capabilities.refresh_requests.iter().filter(|_| is_unedited) {
@@ -130,7 +141,7 @@ impl Server {
                 let waiting = std::mem::take(&mut check.waiting);
                 let needs_second_pass =
                     document.programs.get().is_some_and(|programs| programs.needs_second_pass(&path));
-                self.publish(Some(&path));
+                self.publish((!is_published).then_some(&*path));
                 waiting.into_iter().for_each(|request| self.dispatch_request(request));
                 if needs_second_pass {
                     self.submit(&self.includer_worker, &path, Pass::Second);
@@ -150,18 +161,32 @@ impl Server {
 }
 
 /// Takes a pass's findings. It is not called if the pass is cancelled.
-type Sink<'a> = &'a dyn Fn(Result<Vec<Finding>, Error>);
+type Sink<'a> = &'a dyn Fn(Pass, Result<Vec<Finding>, Error>, Option<Arc<PreviousCheck>>);
 
 impl Job<'_> {
-    fn first_pass(mut self, send: Sink) -> Result<(), Error> {
+    fn first_pass(mut self, previous: Option<Arc<PreviousCheck>>, send: Sink) -> Result<(), Error> {
         let (snapshot, document, mut first_model) = (self.snapshot, self.document, None);
         let programs = snapshot.programs(document);
         programs.selected.as_ref().map_err(Error::clone)?;
+        // Early findings of one program among several would make those of the others flicker.
+        let (is_only_program, text, mut errors) =
+            (programs.first_pass(&document.path).count() == 1, &document.lines.text, None);
         for (index, program) in programs.first_pass(&document.path).enumerate() {
             let task = task(program, &self.files, &snapshot.shared.preambles)?;
             if let Some(Verdict { checked, other_logs, .. }) = task.check_open_string() {
                 self.merger.add(program, &checked, &other_logs, &self.files);
             } else if let Some(front_end) = self.read(&task) {
+                errors = is_only_program.then(|| front_end.cx.diagnostics.errors());
+                if let (Some(previous), Some(errors)) = (&previous, errors)
+                    && previous.is_contradicted_by(text, errors)
+                {
+                    self.merger.add(program, &front_end.finish_without_lints(), &[], &self.files);
+                    let mut findings = merged(self.merger, snapshot, &self.files)?;
+                    findings.extend(previous.moved_lints(&document.path, text));
+                    let previous = PreviousCheck::new(text, errors, &findings);
+                    send(Pass::Early, Ok(findings), Some(previous));
+                    return Ok(());
+                }
                 let is_reusable =
                     index == 0 && document.kind == DocumentKind::Source && !front_end.error_limit.is_exceeded();
                 let model = SemanticModel::new(front_end, &program.settings, &self.files, |front_end| {
@@ -177,7 +202,9 @@ impl Job<'_> {
         }
         // The replaced model is freed only after the findings are on their way.
         let _replaced = first_model.map(|model| snapshot.cache_model(document, 0, model.into()));
-        send(self.finish());
+        let findings = merged(self.merger, snapshot, &self.files)?;
+        let previous = errors.map(|errors| PreviousCheck::new(text, errors, &findings));
+        send(Pass::First, Ok(findings), previous);
         Ok(())
     }
 
@@ -204,7 +231,7 @@ impl Job<'_> {
             }
         }
         if is_read {
-            send(self.finish());
+            send(Pass::Second, merged(self.merger, snapshot, &self.files), None);
         }
         Ok(())
     }
@@ -215,11 +242,10 @@ impl Job<'_> {
         while !cancellation.is_cancelled() && front_end.step(&self.files) {}
         (!cancellation.is_cancelled()).then_some(front_end)
     }
+}
 
-    fn finish(self) -> Result<Vec<Finding>, Error> {
-        let workspace = Workspace::new(self.snapshot.finder.overrides.clone(), &self.files);
-        Ok(self.merger.finish(&workspace, &self.files)?.findings)
-    }
+fn merged(merger: Merger, snapshot: &Snapshot, files: &Recorder) -> Result<Vec<Finding>, Error> {
+    Ok(merger.finish(&Workspace::new(snapshot.finder.overrides.clone(), files), files)?.findings)
 }
 
 /// The host files of the program's strings were read when the program was made, so they are recorded here.

@@ -40,7 +40,7 @@ impl Server {
         }
         for (file, diagnostics) in all {
             let is_same = self.published.get(&file).map_or(&[][..], Vec::as_slice) == diagnostics;
-            if self.checks.get(&file).is_some_and(Check::is_pending) || is_same && Some(&*file) != path {
+            if self.checks.get(&file).is_some_and(|check| check.findings.is_none()) || is_same && Some(&*file) != path {
                 continue;
             }
             let version = self.state.files.documents.get(&file).map(|document| document.version);

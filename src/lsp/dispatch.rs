@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::capabilities::Capabilities;
 use super::check::Check;
-use super::worker::Worker;
 use super::snapshot::{Client, Snapshot};
 use super::transport::PendingRequest;
+use super::worker::Worker;
 use super::{Phase, Result, Server, catch_crash, error, uri};
 
 impl Server {

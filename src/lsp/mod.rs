@@ -1,16 +1,16 @@
 //! The language server.
 //!
 //! The main thread applies edits and answers the requests that typing waits for. Anything that can be slow runs on a
-//! worker, against an immutable [`Snapshot`] of the documents, and can be cancelled: one worker checks documents, one
-//! checks a header through its remaining includers, one runs the analyses for hover and code lenses, and one searches
-//! the project.
+//! worker, against an immutable [`Snapshot`] of the documents, and can be cancelled. Each kind of work has its own
+//! worker, so that none waits for another: checking documents, completing an early check, checking a header through its
+//! remaining includers, the analyses for hover and code lenses, and searching the project.
 //!
 //! | Module | Job |
 //! |---|---|
 //! | `transport`, `dispatch`, `capabilities` | Messages, their routing, and what the client supports. |
 //! | `documents`, `changes`, `lines`, `overlay` | The open documents, and the disk with them laid over it. |
 //! | `programs`, `region` | Which programs compile a file, and where its OpenCL C is. |
-//! | `check`, `diagnostics` | Checking documents, and publishing the findings. |
+//! | `check`, `early`, `diagnostics` | Checking documents, and publishing the findings. |
 //! | `invalidate` | What a change to a document or to the disk makes stale. |
 //! | `snapshot`, `search`, `handlers` | Semantic models, and the requests that query them. |
 
@@ -20,6 +20,7 @@ mod check;
 mod diagnostics;
 mod dispatch;
 mod documents;
+mod early;
 mod handlers;
 mod invalidate;
 mod lines;
@@ -80,6 +81,7 @@ struct Server {
     published: diagnostics::Published,
     events: Sender<Event>,
     check_worker: Worker,
+    lint_worker: Worker,
     includer_worker: Worker,
     analysis_worker: Worker,
     search_worker: Worker,
@@ -96,6 +98,7 @@ pub fn serve(overrides: Overrides, disk: Arc<dyn FileProvider + Send + Sync>) ->
         published: Default::default(),
         events,
         check_worker: Worker::spawn()?,
+        lint_worker: Worker::spawn()?,
         includer_worker: Worker::spawn()?,
         analysis_worker: Worker::spawn()?,
         search_worker: Worker::spawn()?,

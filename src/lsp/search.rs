@@ -56,7 +56,8 @@ impl FileSummary {
 impl Snapshot {
     /// The summary of `path`, and whether it has been made anew.
     pub fn summary(&self, path: &Path) -> (Arc<FileSummary>, bool) {
-        let (metadata, mut index) = (self.files.metadata(path).ok().filter(identifies_contents), lock(&self.shared.search_index));
+        let (metadata, mut index) =
+            (self.files.metadata(path).ok().filter(identifies_contents), lock(&self.shared.search_index));
         if let Some(known) = index.get(path).filter(|known| metadata.is_some() && known.metadata == metadata) {
             return (known.clone(), false);
         }
@@ -70,7 +71,8 @@ impl Snapshot {
 
     pub fn project_files(&self, folder: &Path) -> Result<ProjectFiles> {
         let is_new = self.search_finder.drop_graph_if_listing_changed(folder, &self.files);
-        let (graph, mut summaries, mut changed) = (self.search_finder.graph(folder, &self.files), Vec::new(), Vec::new());
+        let (graph, mut summaries, mut changed) =
+            (self.search_finder.graph(folder, &self.files), Vec::new(), Vec::new());
         for path in graph.files() {
             let (summary, has_changed) = self.summary(path);
             changed.extend((has_changed && !is_new).then(|| path.to_owned()));

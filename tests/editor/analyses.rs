@@ -12,14 +12,17 @@ const REVERSE: &str = "kernel __attribute__((reqd_work_group_size(64, 1, 1))) vo
 
 #[test]
 fn hover_tells_which_work_items_agree_on_a_value() {
-    let mut editor = Editor::new(&[("h.h", "\nint item(void) { return get_local_id(0); }")]);
+    let mut editor = Editor::new(&[("h.h", "\nint item(void) { return get_global_id(0); }")]);
     for (code, sentence) in [
         ("int ‸twice = 2 * n; *out = twice;", "The same for the whole work-group, and in every work-group."),
         ("*out = ‸group;", "but not in every work-group: it depends on `get_group_id(0)` on line 3."),
-        ("int x = n + id; *out = ‸x;", "Can differ between the work-items of a work-group: it depends on `get_local_id(0)` on line 3."),
+        (
+            "int x = n + id; *out = ‸x;",
+            "Can differ between the work-items of a work-group: it depends on `get_local_id(0)` on line 3.",
+        ),
         ("int x = 0; ‸x += id; *out = x;", "Can differ"),
         ("int x = 0; if (id < 2) x = 1; *out = ‸x;", "Can differ"),
-        ("*out = ‸item();", "`get_local_id(0)` on line 2 of `h.h`."),
+        ("*out = ‸item();", "`get_global_id(0)` on line 2 of `h.h`."),
     ] {
         let head = "#include \"h.h\"\nkernel void k(global int *out, int n) {\nint id = get_local_id(0), group = get_group_id(0);";
         let hover = editor.ask(&format!("{head}\n{code} }}"), "hover")["contents"]["value"].to_string();
@@ -52,4 +55,21 @@ fn a_race_links_both_accesses_and_a_barrier_links_its_condition() {
         let linked: Vec<_> = related.chain([&found["range"]]).map(|range| &range["start"]["line"]).collect();
         assert!(lines.iter().all(|&line| linked.contains(&&json!(line))), "{found}");
     }
+}
+
+#[test]
+fn a_new_error_is_published_before_the_analyses_and_their_findings_stay() {
+    let (mut editor, racy) = (Editor::new(&[]), REVERSE.replace("barrier(CLK_LOCAL_MEM_FENCE);", ""));
+    let lines =
+        |found: Vec<Value>| found.iter().map(|it| it["range"]["start"]["line"].as_u64().unwrap()).collect::<Vec<_>>();
+    editor.set("a.cl", &racy);
+    let [race] = lines(editor.diagnostics("a.cl"))[..] else { panic!("there should be one race") };
+    editor.set("a.cl", &format!("int f(void) {{ return x; }}\n{racy}"));
+    assert_eq!(lines(editor.diagnostics("a.cl")), [0, race + 1]);
+    editor.set("a.cl", REVERSE);
+    editor.code_actions("a.cl", 0);
+    assert!(editor.diagnostics("a.cl").is_empty());
+    editor.set("a.cl", &format!("int f(void) {{ return x; }}\n{racy}"));
+    assert_eq!(lines(editor.diagnostics("a.cl")), [0]);
+    assert_eq!(lines(editor.next_diagnostics("a.cl")), [0, race + 1]);
 }

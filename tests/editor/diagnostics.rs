@@ -224,7 +224,8 @@ fn a_save_or_an_unrelated_file_checks_nothing_again() {
     editor.save("a.cl", "#define N 1");
     editor.save("b.cl", "#define M 1");
     editor.save("notes.md", "");
-    let changes = [("a.cl", 2), ("b.cl", 2), ("notes.md", 1)].map(|(name, kind)| json!({ "uri": editor.uri(name), "type": kind }));
+    let changes = [("a.cl", 2), ("b.cl", 2), ("notes.md", 1)]
+        .map(|(name, kind)| json!({ "uri": editor.uri(name), "type": kind }));
     editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
     // Checks run in order, so any that the notification caused ends before these do.
     for text in ["", " "] {

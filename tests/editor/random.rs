@@ -39,6 +39,9 @@ const PIECES: &[&str] = &[
     "\n#else\n", "\n#endif\n", "\n#define x ", "\n#include \"h.h\"\n", "__attribute__", "typedef ", "enum {", "##", "=",
 ];
 
+/// Only the check of a folder looks for kernels that nothing compiles.
+const NEVER_COMPILED: &str = "W0832";
+
 pub const REQUESTS: &[&str] = &[
     "codeAction",
     "codeLens",
@@ -111,7 +114,8 @@ fn checked(files: &[(&str, String)], is_utf8: bool) -> Vec<String> {
         assert!(String::from_utf8_lossy(&output.stderr).contains("no source file"), "{output:?}");
         json!({ "findings": [] })
     });
-    let mut found: Vec<_> = list(&report["findings"]).iter().map(describe).collect();
+    let mut found: Vec<_> =
+        list(&report["findings"]).iter().filter(|it| it["code"] != NEVER_COMPILED).map(describe).collect();
     found.sort();
     found
 }

@@ -29,7 +29,11 @@ impl Snapshot {
         for region in &regions {
             let lens = |KernelSummary { bytes, text }| {
                 let title = text.or_else(|| region.source.origin.is_none().then(|| "has errors".into()))?;
-                Some(CodeLens { range: region.range(&bytes)?, command: Some(Command { title, ..Command::default() }), data: None })
+                Some(CodeLens {
+                    range: region.range(&bytes)?,
+                    command: Some(Command { title, ..Command::default() }),
+                    data: None,
+                })
             };
             lenses.extend(self.model(region)?.view(&region.source).kernel_summaries().into_iter().filter_map(lens));
         }
