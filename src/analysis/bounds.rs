@@ -155,6 +155,13 @@ impl Solver<'_> {
 
     /// The largest value of `form`, if that is `end` or more and it is believable.
     fn excess(&self, form: &Affine, end: i64, guards: &Guards, may_be_far: bool) -> Option<i64> {
+        let is_unbounded = |&(atom, coefficient): &(Atom, i64)| {
+            guards.forms().all(|guard| guard.coefficient(atom) == 0)
+                && self.own_interval(atom, DEPTH)[usize::from(coefficient > 0)].is_none()
+        };
+        if form.terms.iter().any(is_unbounded) {
+            return None;
+        }
         let mut atoms = self.intervals(form, guards, DEPTH);
         let interval_of = |atoms: &[(Atom, Interval)], atom| atoms.iter().find(|it| it.0 == atom).map(|it| it.1);
         evaluate(form, |atom| interval_of(&atoms, atom))[1].filter(|&highest| highest >= end)?;

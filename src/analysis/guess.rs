@@ -84,6 +84,11 @@ pub fn sizes(kernel: &Kernel, accesses: &Accesses) -> Vec<SizeGuess> {
     guesses
 }
 
+/// The likeliest size with a single row, for a kernel that overruns its arrays at all the sizes that it suggests.
+pub fn single_row(kernel: &Kernel) -> [u32; 3] {
+    [extents(kernel, 0, &[64])[0].1 as u32, 1, 1]
+}
+
 /// The likely sizes in one dimension, the likeliest first.
 fn extents(kernel: &Kernel, dimension: usize, usual: &[i64]) -> Vec<(Evidence, i64)> {
     let (graph, forms, id) = (&kernel.function.graph, &kernel.forms, Atom::LocalId(dimension));
@@ -135,7 +140,8 @@ fn extents(kernel: &Kernel, dimension: usize, usual: &[i64]) -> Vec<(Evidence, i
         }
     }
     found.retain(|&(_, size)| (2..=LARGEST_GROUP).contains(&size));
-    found.sort_by_key(|&found| Reverse(found));
+    // A work-group that handles several elements for each work-item has a stride that is a multiple of its size.
+    found.sort_by_key(|&(evidence, size)| (Reverse(evidence), if evidence == Evidence::Stride { size } else { -size }));
     let strong = found.partition_point(|&(evidence, _)| evidence >= Evidence::Length);
     found.splice(strong..strong, usual[..1].iter().map(|&size| (Evidence::Usual, size)));
     found.extend(usual.iter().map(|&size| (Evidence::Usual, size)));

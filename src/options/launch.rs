@@ -10,16 +10,8 @@ pub type Launches = BTreeMap<String, Vec<Launch>>;
 pub struct Launch {
     /// With 1 in the dimensions that the launch does not have. `reqd_work_group_size` overrides it.
     pub work_group_size: Option<[u32; 3]>,
-    /// The values of integer arguments.
-    pub arguments: BTreeMap<ArgumentKey, i64>,
+    /// The values of integer arguments, by parameter name.
+    pub arguments: BTreeMap<String, i64>,
     /// The sizes in bytes of the buffers behind `local` pointer arguments.
-    pub local_sizes: BTreeMap<ArgumentKey, u64>,
-}
-
-/// Identifies an argument of a kernel.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum ArgumentKey {
-    /// As `clSetKernelArg` counts.
-    Index(u32),
-    Name(String),
+    pub local_sizes: BTreeMap<String, u64>,
 }

@@ -21,7 +21,7 @@ mod unmet;
 mod validate;
 
 pub use error::OptionError;
-pub use launch::{ArgumentKey, Launch, Launches};
+pub use launch::{Launch, Launches};
 pub use macros::macro_requirement;
 pub use offload::Offload;
 pub use parse::split_words;

@@ -315,3 +315,19 @@ fn info_finds_the_features_that_a_kernel_uses() {
         assert_eq!(kernels[0].features.join(" "), expected, "{body}");
     }
 }
+
+#[test]
+fn a_stated_launch_decides_the_verdict_on_races() {
+    let source =
+        "kernel void k(local int *t, int width) { t[get_local_id(1) * width + get_local_id(0)] = get_local_id(0); }";
+    let verdict = |launch: &str| {
+        let folder = Folder::new();
+        folder.write("k.cl", source).write("clspir.toml", format!("[kernels.k]\n{launch}"));
+        let printed = folder.run("info --format=json k.cl").text();
+        serde_json::from_str::<Value>(&printed).unwrap()["programs"][0]["kernels"][0]["local_races"]["verdict"].clone()
+    };
+    assert_eq!(verdict(""), "undecided");
+    assert_eq!(verdict("work-group-sizes = [[8, 8]]"), "undecided");
+    assert_eq!(verdict("work-group-sizes = [[8, 8]]\narguments = [{ width = 8 }]"), "proved");
+    assert_eq!(verdict("work-group-sizes = [[8, 8], [16, 4]]\narguments = [{ width = 8 }]"), "racy");
+}

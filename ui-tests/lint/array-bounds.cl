@@ -38,3 +38,9 @@ int guarded(int x, int n) {
   for (int i = 0; i < 8; i++) for (int j = 0; j <= i; j++) a[7 - i + j] = x;
   return n < 100 ? a[n] : a[0];
 }
+
+kernel void one_row_fits(global float *v) {
+  local float t[256];
+  int at = (get_local_id(2) * 4 + get_local_id(1)) * 256 + get_local_id(0);
+  t[at] = *v;
+}

@@ -42,3 +42,9 @@ KERNEL void tiles(global const int *in, global int *out, local int *t, int n, in
     SYNC;
   }
 }
+
+KERNEL void rows(global int *v, int n) {
+  local int t[4][32];
+  int row = get_local_id(0) / 16;
+  for (int i = get_local_id(0) % 16; i < n; i += 16) t[row][i] = v[i];
+}

@@ -295,6 +295,17 @@ impl Interpreter<'_> {
         }
     }
 
+    /// The address of an access by a subscript, given that this stays inside its array.
+    fn element_address(&self, access: Value, item: u16) -> Option<Range> {
+        let graph = &self.kernel.function.graph;
+        let pointer = &graph[graph[access].operands[0]];
+        let Op::Offset { length: Some(length @ 2..), .. } = pointer.op else { return None };
+        let [base, index] = [0, 1].map(|operand| get(&self.registers[pointer.operands[operand].index()], item));
+        // In another block, the operands may have changed since.
+        (pointer.block == graph[access].block)
+            .then(|| Range::evaluate(pointer.op, 64, base, index.within(0, i64::from(length) - 1)))
+    }
+
     fn record(&mut self, value: Value, access: Access, items: &[u16], phases: &[Phase]) {
         let (function, node) = (self.kernel.function, &self.kernel.function.graph[value]);
         if !matches!(function.aliases.space(&function.graph, value), Space::Local | Space::Generic) {
@@ -304,7 +315,8 @@ impl Interpreter<'_> {
         let (object, reach) = (function.aliases.object(node.operands[0]), 1 << (OFFSET_BITS - 2));
         let pointer = &self.registers[node.operands[0].index()];
         let address = |item| {
-            object.map_or(get(pointer, item), |it| get(pointer, item).within(it.address(-reach), it.address(reach)))
+            let address = self.element_address(value, item).unwrap_or_else(|| get(pointer, item));
+            object.map_or(address, |it| address.within(it.address(-reach), it.address(reach)))
         };
         let addresses = match pointer.len() {
             1 if items.len() > 1 => vec![(None, address(0))],

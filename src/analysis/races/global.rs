@@ -15,7 +15,7 @@ use crate::ir::builtin::WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, L
 use crate::types::Space;
 
 /// The operations that one run may take for each work-item.
-const BUDGET_PER_WORK_ITEM: usize = 2_000;
+const BUDGET_PER_WORK_ITEM: usize = 800;
 
 pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Vec<Witnessed<Race>> {
     let (function, accesses) = (kernel.function, Accesses::new(kernel, Space::Global));

@@ -17,7 +17,8 @@ use crate::ir::builtin::WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, L
 use crate::ir::builtin::{Operation, Scope};
 use crate::types::Space;
 
-/// The operations of one work-item that one run may take, and that all the runs of a kernel may.
+/// The operations that each work-item may take in a run, that the whole run may, and that all runs of a kernel may.
+const BUDGET_PER_WORK_ITEM: usize = 4_000;
 const RUN_BUDGET: usize = 500_000;
 const TOTAL_BUDGET: usize = 2_000_000;
 
@@ -87,12 +88,19 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
             _ => new,
         };
         let chosen = best.insert(better);
-        let is_doubtful = chosen.unreached > 0 && tried == 0 || !chosen.is_implied && !chosen.findings.races.is_empty();
+        let is_doubtful = chosen.unreached > 0 && tried == 0 && runner.cost < RUN_BUDGET / 4
+            || !chosen.is_implied && !chosen.findings.races.is_empty();
         if chosen.misfits == 0 && !is_doubtful {
             break;
         }
     }
-    let Some(Evaluation { mut findings, size, .. }) = best else { return Findings::default() };
+    let Some(mut best) = best else { return Findings::default() };
+    let overruns = best.findings.faults.iter().any(|fault| fault.found.kind == FaultKind::OutOfBounds);
+    if overruns && kernel.shape.size.is_none() && best.size[1..] != [1, 1] {
+        let row = evaluate(&mut runner, guess::single_row(kernel), false);
+        best = row.filter(|row| row.rank() == (0, 0)).unwrap_or(best);
+    }
+    let Evaluation { mut findings, size, .. } = best;
     findings.races.extend(runner.steered_races(&findings.races, |runner| inputs(runner, size, Scale::SeveralTiles)));
     findings
 }
@@ -101,7 +109,9 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
 fn is_scratch_space(kernel: &Kernel, accesses: &Accesses) -> bool {
     const LARGE: u64 = 256;
     let graph = &kernel.function.graph;
-    let is_by_id = |&access: &Value| accesses[access].address.varies() && !accesses.has_data_address(access);
+    let is_by_id = |&access: &Value| {
+        accesses[access].address.varies() && !accesses.has_data_address(access) && !accesses.is_inexact(access)
+    };
     let is_fill = |&access: &Value| {
         !accesses[access].address.varies() && graph.access(access).is_some_and(|it| it.kind == AccessKind::Write)
     };
@@ -144,7 +154,8 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
         let is_complete =
             fits && runner.accesses.all.iter().all(|&it| runner.accesses.is_inexact(it) || trial.has_run(&[it]));
         let is_fixed = !facts().any(|it| it.sources().intersects(Sources::INPUT | Sources::GROUP | Sources::DATA));
-        if is_fixed || is_clean && is_complete {
+        let is_exhausted = trial.trace.cost >= trial.inputs.budget;
+        if is_fixed || is_clean && (is_complete || is_exhausted) {
             break;
         }
     }
@@ -276,6 +287,6 @@ fn inputs(runner: &Runner, size: [u32; 3], scale: Scale) -> Inputs {
         data: if scale == Scale::OneEach { Data::Mixed } else { Data::Binary },
         object_sizes: runner.object_sizes(),
         goal: None,
-        budget: RUN_BUDGET,
+        budget: RUN_BUDGET.min(BUDGET_PER_WORK_ITEM * count.max(32) as usize),
     }
 }

@@ -1,14 +1,12 @@
 //! Lowers the functions to analyze, and looks up how they are launched.
 
-use std::collections::BTreeMap;
-
 use crate::analysis::call_graph::Effects;
 use crate::analysis::{Inlined, LaunchFacts};
 use crate::context::Context;
 use crate::hir::{ExprId, FunctionId};
 use crate::lint::Program;
 use crate::lower::analysis::{AnalysisModule, Selection, lower_for_analysis};
-use crate::options::{ArgumentKey, Launch};
+use crate::options::Launch;
 
 /// The size in expressions, with its callees, of the largest helper that is inlined for the sake of its result.
 const SMALL_FUNCTION: u32 = 400;
@@ -49,23 +47,14 @@ impl<'a> Analyzer<'a> {
     pub fn launches(&self, cx: &Context, id: FunctionId) -> Vec<LaunchFacts> {
         let function = &self.program.unit.functions[id];
         let parameters = function.body.iter().flat_map(|body| body.parameters.iter().map(|&it| body.locals[it].name));
-        let index = |key: &ArgumentKey| match key {
-            &ArgumentKey::Index(index) => Some(index),
-            ArgumentKey::Name(wanted) => parameters
-                .clone()
-                .position(|name| name.is_some_and(|name| cx.names[name] == **wanted))
-                .map(|it| it as u32),
+        let index = |wanted: &str| {
+            let position = parameters.clone().position(|name| name.is_some_and(|name| cx.names[name] == *wanted));
+            position.map(|position| position as u32)
         };
-        fn by_index<T: Copy>(
-            map: &BTreeMap<ArgumentKey, T>,
-            index: impl Fn(&ArgumentKey) -> Option<u32>,
-        ) -> BTreeMap<u32, T> {
-            map.iter().filter_map(|(key, &value)| Some((index(key)?, value))).collect()
-        }
         let resolve = |launch: &Launch| LaunchFacts {
             size: function.kernel_attributes.required_size.or(launch.work_group_size).filter(|size| !size.contains(&0)),
-            arguments: by_index(&launch.arguments, index),
-            local_sizes: by_index(&launch.local_sizes, index),
+            arguments: launch.arguments.iter().filter_map(|(name, &value)| Some((index(name)?, value))).collect(),
+            local_sizes: launch.local_sizes.iter().filter_map(|(name, &size)| Some((index(name)?, size))).collect(),
         };
         let stated = self.program.options.launches.get(&cx.names[function.name]).filter(|_| function.is_kernel());
         let mut launches: Vec<_> = stated.into_iter().flatten().map(resolve).collect();

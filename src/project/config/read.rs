@@ -17,7 +17,7 @@ use crate::base::{OrderedMap, OrderedSet, nearest};
 use crate::diagnostic::{LevelChange, Levels};
 use crate::driver::{Source, rules};
 use crate::host::Language;
-use crate::options::{ArgumentKey, Launch, Request, split_words};
+use crate::options::{Launch, Request, split_words};
 use crate::project::{Error, Location};
 use crate::source::{lookalike_advice, without_dots};
 
@@ -165,18 +165,15 @@ impl Reader<'_> {
         &self,
         KernelTable { work_group_sizes, arguments, local_sizes }: KernelTable,
     ) -> Result<Vec<Launch>, Error> {
-        fn by_key<T: Copy>(values: &BTreeMap<String, T>) -> BTreeMap<ArgumentKey, T> {
-            values.iter().map(|(name, &value)| (ArgumentKey::Name(name.clone()), value)).collect()
-        }
         let size = |sides: &Spanned<Vec<NonZeroU32>>| match sides.get_ref().len() {
             1..=3 => Ok(std::array::from_fn(|dimension| sides.get_ref().get(dimension).map_or(1, |side| side.get()))),
             _ => Err(self.error("a work-group size has one to three dimensions", sides.span())),
         };
         let sizes = work_group_sizes.iter().map(size).collect::<Result<Vec<_>, _>>()?;
-        let launch = |size: Option<&[u32; 3]>, arguments: Option<_>| Launch {
+        let launch = |size: Option<&[u32; 3]>, arguments: Option<&BTreeMap<String, i64>>| Launch {
             work_group_size: size.copied(),
-            arguments: arguments.map(by_key).unwrap_or_default(),
-            local_sizes: by_key(&local_sizes),
+            arguments: arguments.cloned().unwrap_or_default(),
+            local_sizes: local_sizes.clone(),
         };
         Ok(each_or_none(&sizes)
             .flat_map(|size| each_or_none(&arguments).map(move |values| launch(size, values)))

@@ -9,7 +9,7 @@ use super::document::{self, Entry, Part};
 use crate::base::OrderedMap;
 use crate::host::HostString;
 use crate::layer::device;
-use crate::options::{ArgumentKey, Launch, Request};
+use crate::options::{Launch, Request};
 use crate::project::config::{Choice, Layer, ProgramEntry, Section};
 use crate::project::workspace::relative;
 use crate::project::{Error, Input, Program, Project, RECORD, SourceList, Workspace};
@@ -199,13 +199,10 @@ impl FileProvider for WithDevices<'_> {
 }
 
 fn launch(recorded: &document::Launch) -> Launch {
-    fn by_name<T: Copy>((name, &value): (&String, &T)) -> (ArgumentKey, T) {
-        (ArgumentKey::Name(name.clone()), value)
-    }
     Launch {
         work_group_size: recorded.work_group_size,
-        arguments: recorded.arguments.iter().map(by_name).collect(),
-        local_sizes: recorded.local_sizes.iter().map(by_name).collect(),
+        arguments: recorded.arguments.clone().into_iter().collect(),
+        local_sizes: recorded.local_sizes.clone().into_iter().collect(),
     }
 }
 
