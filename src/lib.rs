@@ -16,6 +16,7 @@
 //! ```
 
 #![deny(unsafe_code)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only the command uses much of the core"))]
 
 // `tests/command/layers.rs` gives the order of the modules: each imports only from those before it.
 mod analysis;

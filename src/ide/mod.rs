@@ -29,7 +29,7 @@ pub use conditionals::activate;
 pub use cursor::{Cursor, CursorContext};
 pub use definition::Definition;
 pub use folding::{Fold, FoldKind, folds};
-pub use highlight::{LexicalClass, Modifiers, lexical_highlights};
+pub use highlight::{LexicalClass, lexical_highlights};
 pub use hints::ParameterHint;
 pub use hover::Hover;
 pub use kernels::KernelSummary;

@@ -14,7 +14,7 @@ mod types;
 mod verify;
 
 pub use body::*;
-pub use builtin::{Builtin, Operation, Sign};
+pub use builtin::{Builtin, Sign};
 pub use constant::{Constant, ConstantKind, Constants};
 pub use dominators::Dominators;
 pub use flow::{Flow, Rank};
@@ -61,13 +61,6 @@ impl Module {
     /// Whether it is restricted to the features of LLVM 3.2.
     pub fn is_spir(&self) -> bool {
         self.triple.starts_with("spir")
-    }
-
-    /// The built-in that an instruction calls, if it is such a call.
-    #[inline]
-    pub fn called_builtin(&self, op: Op) -> Option<&Builtin> {
-        let Op::Call(callee, _) = op else { return None };
-        if let Role::Builtin(builtin) = &self.functions[callee].role { Some(builtin) } else { None }
     }
 
     /// The type of an operand of an instruction in `body`, which is the body of `function`.

@@ -7,13 +7,14 @@ use super::unmet::{switches, switches_on, with_dependencies};
 use super::{OptionError, Options, Request};
 use crate::base::list;
 use crate::diagnostic::Diagnostic;
-use crate::source::{FileProvider, MemoryFiles};
+use crate::source::FileProvider;
 use crate::target::{AMDGCN, Abi, Dialect, Feature, FeatureSet, Format, Processor, Runtime, Version};
 
 impl Request {
     /// The options, and warnings about them to which the `-W` options are yet to be applied.
+    #[cfg(feature = "internals")]
     pub fn validate(&self) -> Result<(Options, Vec<Diagnostic>), OptionError> {
-        self.validate_with(&MemoryFiles::default())
+        self.validate_with(&crate::source::MemoryFiles::default())
     }
 
     /// The same, where `files` may hold the device.

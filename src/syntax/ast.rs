@@ -330,7 +330,7 @@ pub enum SpecifierKind {
     Tag(TagId),
     Typeof(TypeOrExpr),
     /// `_Atomic(type)`
-    Atomic(TypeNameId),
+    Atomic(#[allow(dead_code, reason = "the checker rejects it whatever the type")] TypeNameId),
     /// `_Alignas(...)`
     AlignAs(TypeOrExpr),
     /// One attribute of an `__attribute__((...))`. The argument of `vec_type_hint` is a `TypeTrait` of the type.

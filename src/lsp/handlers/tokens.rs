@@ -25,7 +25,7 @@ pub const TOKEN_TYPES: [&str; 14] = [
     "number",
     "operator",
 ];
-/// In the order of [`Modifiers`](crate::ide::Modifiers).
+/// In the order of `ide::highlight::Modifiers`.
 pub const TOKEN_MODIFIERS: [&str; 4] = ["declaration", "readonly", "defaultLibrary", "static"];
 
 /// Bytes of the document, a token type and a set of modifiers.
