@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use memchr::memmem::{self, Finder};
 
 use super::PLACEHOLDER_PREFIX;
-use super::scan::{self, Kind, Token, is_name_byte};
+use super::scan::{self, Kind, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -161,7 +161,7 @@ pub(super) fn kernels<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
 
 /// Whether the value of a string has a word that only OpenCL C has. CUDA has macros named `KERNEL` too.
 pub(super) fn is_opencl(text: &[u8]) -> bool {
-    let tokens = scan::code(text).flat_map(|token| std::iter::once(token).chain(token.operands()));
+    let tokens = scan::code(text).flat_map(Token::with_operands);
     has_opencl_marks(text) || tokens.into_iter().any(|token| token.is_any(&["kernel", "__kernel", "__global"]))
 }
 

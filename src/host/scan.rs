@@ -64,6 +64,11 @@ impl<'a> Token<'a> {
         code(rest).map(move |token| Token { start: start + token.start, ..token })
     }
 
+    /// The token itself, and then its operands.
+    pub fn with_operands(self) -> impl Iterator<Item = Token<'a>> {
+        std::iter::once(self).chain(self.operands())
+    }
+
     /// The name of a directive, or else nothing.
     pub fn directive(&self) -> &'a str {
         self.operands().next().map_or("", |name| name.spelling())

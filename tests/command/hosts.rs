@@ -62,7 +62,7 @@ fn findings_have_the_hosts_line_and_column() {
     expect("a.cpp", "auto s = R\"x(\nkernel void k(global int *p) { printf(\")\"); *p = 1 +‸; }\n)x\";");
     expect(
         "a.cpp",
-        "#define S(...) #__VA_ARGS__\nauto s = S(\n\\n#define N 1\\n\nkernel void k(global int *p) { *p = N +‸; });",
+        "#define S(...) #__VA_ARGS__\nauto s = S(\n\\n#define N 1\\n\n#define M 2 \\n\nkernel void k(global int *p) { *p = N + M +‸; });",
     );
     expect(
         "a.cpp",
@@ -151,6 +151,7 @@ fn names_that_the_host_may_supply_are_no_errors() {
         "KERNEL SIZE(64) void k(global int *p) { local int t[4]; EACH(i) { p[i] = get_global_id(0); break; } }",
         "kernel void k(global int *p) { *p = CAST(int, p[1]) OP p[2]; }",
         "#include \"host.h\"\n#if N % M\n#error no\n#endif\nkernel void k(global struct state *s, half h) { s->x = h; }",
+        "kernel void k() { printf(\"%\" FORMAT \"\\n\", 1); }",
         "global int counter;\nkernel void k() { counter = work_group_reduce_add(1); }",
         "#ifdef WIDE\ntypedef float4 T;\n#else\ntypedef float T;\n#endif\nkernel void k(global T *p) { p->x = 1; }",
         "kernel void k(global int *p) {\n#if A\nif (*p) {\n#elif B\nwhile (*p) {\n#endif\n}\n}",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::mapped::{MappedText, Replacement};
 use super::template;
 use crate::host::Language;
-use crate::host::scan::{self, Kind, run_end};
+use crate::host::scan::{self, Token, run_end};
 use crate::source::Quoting;
 
 /// The value of the literal at `bytes` of `host`, which is the text of file number `file`.
@@ -41,8 +41,7 @@ pub fn stringified(host: &[u8], file: usize, bytes: Range<usize>) -> MappedText 
     let body = run_end(host, bytes.start, |byte| byte != b'(') + 1..bytes.end - 1;
     let text = &host[body.clone()];
     // Outside a literal `#` does not escape a backslash, so `\n` is how a directive gets a line of its own.
-    let mut backslashes =
-        scan::tokens(text).filter(|token| token.kind == Kind::Punctuator && token.is("\\")).peekable();
+    let mut backslashes = scan::code(text).flat_map(Token::with_operands).filter(|token| token.is("\\")).peekable();
     MappedText::new(text, file, body, Quoting::ARGUMENT | Quoting::LINES).rewrite(|text, at| {
         while backslashes.next_if(|token| token.start < at).is_some() {}
         backslashes

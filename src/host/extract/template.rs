@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::mapped::{MappedText, PLACEHOLDER, Replacement};
 use crate::base::OrderedSet;
 use crate::host::PLACEHOLDER_PREFIX;
-use crate::host::scan::{self, Kind, is_name_byte, run_end};
+use crate::host::scan::{self, Kind, Token, is_name_byte, run_end};
 use crate::source::Quoting;
 use crate::syntax::keywords;
 
@@ -97,7 +97,7 @@ fn looks_like_braces_template(text: &[u8]) -> bool {
 
 /// Whether a `%` outside of literals and comments is more likely a conversion than a remainder.
 fn looks_like_percent_template(text: &[u8]) -> bool {
-    let tokens: Vec<_> = scan::code(text).flat_map(|token| std::iter::once(token).chain(token.operands())).collect();
+    let tokens: Vec<_> = scan::code(text).flat_map(Token::with_operands).collect();
     let variables: OrderedSet<_> = tokens.windows(2).filter(|two| !two[0].is("%")).map(|two| two[1].text).collect();
     tokens.windows(3).any(|window| {
         let [before, percent, after] = [window[0], window[1], window[2]];

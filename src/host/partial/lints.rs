@@ -94,7 +94,8 @@ impl<'a> Linter<'a> {
         };
         compilation.range(warning.span).is_some_and(|bytes| {
             let start = bytes.start.saturating_sub(usize::from(bytes.is_empty()));
-            self.compiler.tokens_in(start..bytes.end).iter().any(is_unknown)
+            let is_unknown_string = |token: &Token| self.roles.with_role(Role::String).any(|name| token.is(name));
+            self.compiler.tokens_in(start..bytes.end).iter().any(is_unknown) || self.compiler.statement_at(start).iter().any(is_unknown_string)
         })
     }
 }

@@ -213,7 +213,7 @@ impl Guesser<'_> {
         };
         let dropped = base.checked.log.diagnostics.iter().zip(kept).filter(|&(_, &is_kept)| !is_kept);
         let undeclared: OrderedSet<_> = dropped.filter_map(|(error, _)| error.undeclared.as_deref()).collect();
-        let tokens = self.compiler.tokens.iter().flat_map(|token| std::iter::once(*token).chain(token.operands()));
+        let tokens = self.compiler.tokens.iter().flat_map(|token| token.with_operands());
         let is_unknown = |token: &Token| {
             detect::is_placeholder(token) || self.roles.has(token.spelling()) || undeclared.contains(token.spelling())
         };

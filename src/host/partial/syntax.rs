@@ -27,6 +27,8 @@ pub enum Role {
     /// A specifier, or any number of declarations or parameters.
     Specifier,
     Operator,
+    /// A string literal beside another.
+    String,
     /// The head of an `if` statement.
     Condition,
     /// The head of a function's definition.
@@ -69,6 +71,7 @@ impl<'a> Roles<'a> {
     pub fn macros(&self, specifier: &str) -> String {
         let definition = |(name, role): (&&str, &Role)| match role {
             Role::Type => String::new(),
+            Role::String => format!("#define {name} \"\"\n"),
             Role::Statement if specifier.is_empty() => format!("#define {name} {UNKNOWN}();\n"),
             Role::Statement | Role::Specifier => format!("#define {name} {specifier}\n"),
             Role::Operator => format!("#define {name} + {UNKNOWN} +\n"),
@@ -239,7 +242,7 @@ fn candidates<'a>(compiler: &'a Compiler<'a>, compilation: &Compilation, offset:
 fn roles(compiler: &Compiler, unknown: &Token, error: usize) -> Vec<Role> {
     use Role::*;
     if is_placeholder(unknown) {
-        return vec![Type, Statement, Specifier, Operator, Condition, Signature];
+        return vec![Type, Statement, Specifier, Operator, Condition, Signature, String];
     }
     // The tokens around `index`, where an offset before the first token wraps around to none.
     let at = |index: usize, offset: isize| compiler.tokens.get(index.wrapping_add_signed(offset));
@@ -279,13 +282,20 @@ fn roles(compiler: &Compiler, unknown: &Token, error: usize) -> Vec<Role> {
     let own = compiler.index_at(unknown.start);
     let holds_error = compiler.closer(own + 1).is_some_and(|close| (own + 1..=close).contains(&error));
     let is_statement_macro = is_like_macro && all_uses(&precedes_statement);
-    let allowed = [
-        (Specifier, is_like_macro && all_uses(&is_specifier)),
-        (Type, all_uses(&is_type) && !all_uses(&is_call)),
-        (Operator, compiler.may_be_macro(unknown) && all_uses(&is_operator) && !all_uses(&is_call)),
-        (LoopMacro, is_statement_macro),
-        (SpecifierMacro, is_statement_macro),
-        (ExpressionMacro, takes_any_tokens && holds_error && all_uses(&is_call)),
-    ];
+    let allowed =
+        [
+            (Specifier, is_like_macro && all_uses(&is_specifier)),
+            (Type, all_uses(&is_type) && !all_uses(&is_call)),
+            (Operator, compiler.may_be_macro(unknown) && all_uses(&is_operator) && !all_uses(&is_call)),
+            (
+                String,
+                compiler.uses(unknown.spelling()).iter().all(|&index| {
+                    [-1, 1].into_iter().filter_map(|side| at(index, side)).any(|it| it.kind == Kind::String)
+                }) && is_like_macro,
+            ),
+            (LoopMacro, is_statement_macro),
+            (SpecifierMacro, is_statement_macro),
+            (ExpressionMacro, takes_any_tokens && holds_error && all_uses(&is_call)),
+        ];
     allowed.into_iter().filter_map(|(role, is_allowed)| is_allowed.then_some(role)).collect()
 }
