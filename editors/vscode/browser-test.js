@@ -65,6 +65,20 @@ async function session(page, home) {
   const code = (/** @type {string} */ text) => find(".editor-instance .view-line", text).waitFor();
   const pick = (/** @type {string} */ text) => find(".quick-input-list .monaco-list-row", text).click();
   const open = (/** @type {string} */ name) => find(".explorer-folders-view .monaco-list-row", name).dblclick();
+  /**
+   * A pop-up closes if the editor is still catching up with the last step, so the key is pressed until it stays.
+   * @type {(key: string, popUp: import("playwright-core").Locator) => Promise<void>}
+   */
+  const summon = async (key, popUp) => {
+    for (let attempts = 20; attempts > 0; attempts--) {
+      await keyboard.press("Escape");
+      await keyboard.press(key);
+      if (await popUp.waitFor({ timeout: 6000 }).then(() => true, () => false)) {
+        return;
+      }
+    }
+    throw new Error(`${key} did not show ${popUp}`);
+  };
 
   console.log("a kernel has its diagnostic");
   await open("reverse.cl");
@@ -74,13 +88,12 @@ async function session(page, home) {
   console.log("the fix applies");
   await problem("`valeus`").dblclick();
   await page.locator(".lightBulbWidget, .codicon-gutter-lightbulb").first().waitFor();
-  await keyboard.press("Control+.");
-  await find(".action-widget .monaco-list-row", "values").waitFor();
+  await summon("Control+.", find(".action-widget .monaco-list-row", "values"));
   await keyboard.press("Enter");
   await problem("`valeus`").waitFor({ state: "detached" });
 
   console.log("a name is renamed");
-  await keyboard.press("F2");
+  await summon("F2", page.locator(".rename-box input"));
   await page.locator(".rename-box input").fill("samples");
   await keyboard.press("Enter");
   await code("samples[get_global_id(0)] = tile");
@@ -106,7 +119,7 @@ async function session(page, home) {
   await find(".editor-instance .view-line", "size_t id").click();
   await keyboard.press("End");
   await keyboard.type(" id = get_group_i");
-  await find(".suggest-widget .monaco-list-row.focused", "get_group_id").waitFor();
+  await summon("Control+Space", find(".suggest-widget .monaco-list-row.focused", "get_group_id"));
   await keyboard.press("Tab");
   await keyboard.type("0");
   await code("id = get_group_id(0)");
