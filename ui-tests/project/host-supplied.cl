@@ -1,4 +1,5 @@
 // options: -Whost-supplied
+// Unlike clang: a file that is one raw string is checked as the program that it holds.
 R"(
 typedef float real;
 
