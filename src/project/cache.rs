@@ -21,8 +21,10 @@ pub fn identifies_contents(metadata: &Metadata) -> bool {
 /// While a text is in use and its file keeps its size and modification time, reading the file gives that text again.
 pub struct CachedFiles<P> {
     inner: P,
-    texts: Mutex<OrderedMap<PathBuf, (Metadata, Weak<Vec<u8>>)>>,
+    texts: Mutex<OrderedMap<PathBuf, Entry>>,
 }
+
+type Entry = (Metadata, Weak<Vec<u8>>);
 
 impl<P> CachedFiles<P> {
     pub fn new(inner: P) -> Self {

@@ -428,8 +428,9 @@ impl<'a> Shadow<'a> {
                 && function.aliases.object(function.graph[write].operands[0]).is_none_or(|it| it == object)
         };
         let mut earlier = self.accesses.all.iter().take_while(|&&access| access != read);
+        let may_hit_written = self.accesses.depends_on_data(read) && state.is_initialized_anywhere;
         !state.has_skipped_writes
-            && !(self.accesses.depends_on_data(read) && state.is_initialized_anywhere)
+            && !may_hit_written
             && !earlier.any(|&write| !self.trace.has_run[write.index()] && may_write(write))
     }
 }

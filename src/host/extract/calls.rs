@@ -41,8 +41,8 @@ impl<'t> Evaluator<'t, '_, '_> {
             (name, Some(operand), []) | (name, _, &[operand]) if CONVERSIONS.contains(&name) => {
                 return self.evaluate(call.receiver.filter(|_| is_rust).unwrap_or(operand));
             }
-            ("format" | "format_map", Some(template), &[ref values @ ..])
-            | ("format" | "formatdoc", None, &[template, ref values @ ..]) => {
+            ("format" | "format_map", Some(template), _) | ("format" | "formatdoc", None, &[template, ..]) => {
+                let values = &call.arguments[usize::from(call.receiver.is_none())..];
                 let value = self.evaluate_value(template);
                 values.iter().for_each(|&value| self.statement(value));
                 // `boost::format` takes its values through `%`.

@@ -73,9 +73,9 @@ impl<'a> Linter<'a> {
                 .compile(&(self.roles.macros("") + &statement + &self.uses.iter().map(declaration).collect::<String>()))
         });
         let holds = |warning: &Diagnostic| {
+            let needs_more = needs_all_declarations(warning.rule) || drops_code && needs_all_statements(warning.rule);
             Stage::of(warning) == Stage::Warning
-                && !needs_all_declarations(warning.rule)
-                && !(drops_code && needs_all_statements(warning.rule))
+                && !needs_more
                 && !first.is_in_prelude(warning)
                 && !self.points_at_unknown(&first, warning)
                 && !first.spans_guess(warning, self.guesses)
@@ -95,7 +95,8 @@ impl<'a> Linter<'a> {
         compilation.range(warning.span).is_some_and(|bytes| {
             let start = bytes.start.saturating_sub(usize::from(bytes.is_empty()));
             let is_unknown_string = |token: &Token| self.roles.with_role(Role::String).any(|name| token.is(name));
-            self.compiler.tokens_in(start..bytes.end).iter().any(is_unknown) || self.compiler.statement_at(start).iter().any(is_unknown_string)
+            self.compiler.tokens_in(start..bytes.end).iter().any(is_unknown)
+                || self.compiler.statement_at(start).iter().any(is_unknown_string)
         })
     }
 }

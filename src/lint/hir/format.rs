@@ -48,7 +48,7 @@ impl Specification<'_> {
                 if Some(components) == self.component_count() && scalar.is_float() == self.is_float() =>
             {
                 match components {
-                    1 if self.has_size_length() => u32::from(scalar.size()) == types.address_size,
+                    1 if self.has_size_length() => scalar.size() == types.address_size,
                     1 => scalar.is_float() || (scalar.size() == 8) == (self.length == "l"),
                     _ => self.length == length_of(scalar),
                 }
