@@ -1,7 +1,7 @@
 //! Which files of a folder are checked, and that nothing is left out in silence.
 
 use super::project::{NEEDS_REAL, project};
-use super::{BAD, GOOD, Ran};
+use super::{BAD, GOOD};
 
 #[test]
 fn a_gitignore_counts_only_within_its_repository() {
@@ -125,6 +125,6 @@ fn a_run_goes_on_with_the_threads_that_can_start() {
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", "ulimit -v 4000000 && exec \"$0\" check .", env!("CARGO_BIN_EXE_clspir")]);
         shell.env("RAYON_NUM_THREADS", "16").env("RUST_MIN_STACK", stack_size.to_string());
-        Ran::from(shell.current_dir(folder.path("")).output().unwrap()).says(0, "checked 40 files: 0 errors");
+        super::Ran::from(shell.current_dir(folder.path("")).output().unwrap()).says(0, "checked 40 files: 0 errors");
     }
 }
