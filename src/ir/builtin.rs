@@ -261,7 +261,7 @@ pub enum Collective {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
-pub enum Scan { Reduce, ScanInclusive, ScanExclusive, ClusteredReduce }
+pub enum Scan { Reduce, Inclusive, Exclusive, ClusteredReduce }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]

@@ -54,8 +54,8 @@ pub fn reduction(scope: Scope, is_uniform: bool, scan: Scan, combiner: Combiner)
     use Op::*;
     let operation = match scan {
         Scan::Reduce => GroupOperation::Reduce,
-        Scan::ScanInclusive => GroupOperation::InclusiveScan,
-        Scan::ScanExclusive => GroupOperation::ExclusiveScan,
+        Scan::Inclusive => GroupOperation::InclusiveScan,
+        Scan::Exclusive => GroupOperation::ExclusiveScan,
         Scan::ClusteredReduce => GroupOperation::ClusteredReduce,
     };
     let (uniform, non_uniform) = match combiner {
