@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::builtin::{AtomicFamily::*, Scan::*, Scope::*, VectorFormat::*, *};
+use crate::ir::builtin::{AtomicFamily::*, ReductionKind::*, Scope::*, VectorFormat::*, *};
 use crate::target::{Requirement, Version};
 use crate::types::{Access, Qualifiers, Scalar, Space};
 

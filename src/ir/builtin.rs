@@ -94,9 +94,9 @@ pub enum Operation {
     AtomicInit,
     Collective(Scope, Collective),
     /// A reduction or scan over all the work-items of a group.
-    Reduction(Scope, Scan, Combiner),
+    Reduction(Scope, ReductionKind, Combiner),
     /// A reduction or scan over the active work-items of a sub-group.
-    NonUniformReduction(Scan, Combiner),
+    NonUniformReduction(ReductionKind, Combiner),
     /// Makes a sampler object from the bits of its initializer.
     Sampler,
     Image(ImageFunction),
@@ -127,7 +127,9 @@ impl Operation {
                     | NonUniformAllEqual
                     | NonUniformBroadcast
             ),
-            Self::Reduction(Scope::SubGroup, scan, _) | Self::NonUniformReduction(scan, _) => scan == Scan::Reduce,
+            Self::Reduction(Scope::SubGroup, scan, _) | Self::NonUniformReduction(scan, _) => {
+                scan == ReductionKind::Reduce
+            }
             _ => false,
         }
     }
@@ -261,7 +263,7 @@ pub enum Collective {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
-pub enum Scan { Reduce, Inclusive, Exclusive, ClusteredReduce }
+pub enum ReductionKind { Reduce, ScanInclusive, ScanExclusive, ClusteredReduce }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]

@@ -5,7 +5,7 @@ use spirv::{GroupOperation, Op, Scope};
 
 use super::Mapping;
 use crate::emit::spirv::builtins::groups::{Convention, Group};
-use crate::ir::builtin::{Collective, Combiner, Scan};
+use crate::ir::builtin::{Collective, Combiner, ReductionKind};
 
 pub fn plain_group(scope: Scope, op: Op, capability: Capability) -> Mapping {
     Mapping::Group(Group { scope, ops: [op; 3], capability, operation: None, convention: Convention::Plain })
@@ -49,14 +49,14 @@ pub fn collective(scope: Scope, function: Collective) -> Mapping {
     Mapping::Group(Group { scope, ops: [op; 3], capability, operation, convention })
 }
 
-pub fn reduction(scope: Scope, is_uniform: bool, scan: Scan, combiner: Combiner) -> Mapping {
+pub fn reduction(scope: Scope, is_uniform: bool, scan: ReductionKind, combiner: Combiner) -> Mapping {
     use Combiner::{Add, Max, Min, Mul};
     use Op::*;
     let operation = match scan {
-        Scan::Reduce => GroupOperation::Reduce,
-        Scan::Inclusive => GroupOperation::InclusiveScan,
-        Scan::Exclusive => GroupOperation::ExclusiveScan,
-        Scan::ClusteredReduce => GroupOperation::ClusteredReduce,
+        ReductionKind::Reduce => GroupOperation::Reduce,
+        ReductionKind::ScanInclusive => GroupOperation::InclusiveScan,
+        ReductionKind::ScanExclusive => GroupOperation::ExclusiveScan,
+        ReductionKind::ClusteredReduce => GroupOperation::ClusteredReduce,
     };
     let (uniform, non_uniform) = match combiner {
         Add => ([GroupIAdd, GroupIAdd, GroupFAdd], [GroupNonUniformIAdd, GroupNonUniformIAdd, GroupNonUniformFAdd]),
@@ -74,7 +74,7 @@ pub fn reduction(scope: Scope, is_uniform: bool, scan: Scan, combiner: Combiner)
         Combiner::LogicalXor => ([GroupLogicalXorKHR; 3], [GroupNonUniformLogicalXor; 3]),
     };
     let (ops, capability) = match combiner {
-        _ if scan == Scan::ClusteredReduce => (non_uniform, GroupNonUniformClustered),
+        _ if scan == ReductionKind::ClusteredReduce => (non_uniform, GroupNonUniformClustered),
         _ if !is_uniform => (non_uniform, GroupNonUniformArithmetic),
         Add | Min | Max => (uniform, Groups),
         _ => (uniform, GroupUniformArithmeticKHR),
