@@ -9,7 +9,7 @@ use super::arithmetic::BinaryOp;
 use super::graph::{AccessKind, Graph, Op, Value};
 use super::uniformity::Sources;
 use crate::base::Id;
-use crate::ir::builtin::{Atomic, Operation, Scope};
+use crate::ir::builtin::{Atomic, Operation, Scope, WorkItem};
 use crate::types::Space;
 
 /// How many nodes are searched for the read that a stored value comes from.
@@ -80,23 +80,11 @@ impl Accesses {
         self[access].sources().contains(Sources::INEXACT)
     }
 
-    /// Whether two accesses to global memory suggest a launch of one work-item or one sub-group: plain stores of a
-    /// result to a fixed address, or a store that a collective function orders after the read.
-    fn is_meant_for_few(&self, graph: &Graph, a: Value, b: Value) -> bool {
-        let is_fixed_store = |access: Value| {
-            kind(graph, access) == AccessKind::Write
-                && self[access].update.is_none()
-                && !self[access].address.intersects(Sources::VARYING | Sources::GROUP)
-        };
-        let takes_read = |value: Value| {
-            matches!(graph[value].op, Op::Builtin(_, _, attributes) if attributes.scope().is_some())
-                && graph[value].operands.contains(&a)
-        };
-        is_fixed_store(a) && is_fixed_store(b)
-            || graph[b]
-                .operands
-                .get(1)
-                .is_some_and(|&stored| graph.is_computed_from(stored, UPDATE_DISTANCE, takes_read))
+    /// Whether an access stores a result to one address for all, which suggests a launch of one work-item.
+    fn is_fixed_store(&self, graph: &Graph, access: Value) -> bool {
+        kind(graph, access) == AccessKind::Write
+            && self[access].update.is_none()
+            && !self[access].address.intersects(Sources::VARYING | Sources::GROUP)
     }
 
     /// Drops the reads at addresses from data that come after the last write and a barrier. A run can show nothing of
@@ -125,7 +113,8 @@ impl Accesses {
     }
 
     /// Whether a conflict between two accesses in a run shows that real launches can have one.
-    pub fn is_credible(&self, graph: &Graph, a: Value, b: Value) -> bool {
+    pub fn is_credible(&self, kernel: &Kernel, a: Value, b: Value) -> bool {
+        let graph = &kernel.function.graph;
         let kinds = [a, b].map(|access| kind(graph, access));
         let is_polling =
             kinds.iter().any(|kind| kind.is_read()) && kinds.iter().any(|kind| matches!(kind, AccessKind::Atomic(_)));
@@ -133,7 +122,8 @@ impl Accesses {
         match self.space {
             _ if self.is_inexact(a) || self.is_inexact(b) => false,
             _ if is_polling && (self.has_retry_loop || self.space == Space::Global) => false,
-            Space::Global if self.is_meant_for_few(graph, a, b) => false,
+            Space::Global if self.is_fixed_store(graph, a) && self.is_fixed_store(graph, b) => false,
+            Space::Global if is_ordered_by_collective(kernel, a, b) => false,
             Space::Global if self.has_data_address(a) || self.has_data_address(b) => is_one_update && self[a].is_count,
             Space::Global => is_one_update || !self.depends_on_data(a) && !self.depends_on_data(b),
             _ => is_one_update || !self.depends_on_data(a) || !self.depends_on_data(b),
@@ -150,6 +140,34 @@ impl AccessFacts {
 /// A node that is no access counts as a write, as an asynchronous copy may be one.
 pub fn kind(graph: &Graph, access: Value) -> AccessKind {
     graph.access(access).map_or(AccessKind::Write, |access| access.kind)
+}
+
+/// Whether the value of `read` reaches `write` through a sub-group or work-group function, which orders the two within
+/// that group, and nothing suggests that a launch has more than one such group.
+fn is_ordered_by_collective(kernel: &Kernel, read: Value, write: Value) -> bool {
+    use WorkItem::{EnqueuedNumSubGroups, GroupId, NumGroups, NumSubGroups, SubGroupId};
+    /// No device has a larger sub-group.
+    const LARGEST_SUB_GROUP: u32 = 128;
+    let (function, graph) = (kernel.function, &kernel.function.graph);
+    let may_be_alone = |scope| {
+        let is_large = kernel.shape.work_items() > Some(LARGEST_SUB_GROUP);
+        let has_sub_groups = is_large || function.dimensions_asked(&[SubGroupId, NumSubGroups, EnqueuedNumSubGroups]) != 0;
+        function.dimensions_asked(&[GroupId, NumGroups]) == 0 && (scope == Scope::WorkGroup || !has_sub_groups)
+    };
+    let takes_read = |value: Value| {
+        matches!(graph[value].op, Op::Builtin(_, operation, _) if collective_scope(operation).is_some_and(may_be_alone))
+            && graph[value].operands.iter().any(|&it| graph.is_computed_from(it, UPDATE_DISTANCE, |it| it == read))
+    };
+    graph[write].operands.get(1).is_some_and(|&stored| graph.is_computed_from(stored, UPDATE_DISTANCE, takes_read))
+}
+
+/// The work-items that exchange values in a call.
+fn collective_scope(operation: Operation) -> Option<Scope> {
+    match operation {
+        Operation::Collective(scope, _) | Operation::Reduction(scope, ..) => Some(scope),
+        Operation::NonUniformReduction(..) => Some(Scope::SubGroup),
+        _ => None,
+    }
 }
 
 /// The read of the same address that the value of a write is computed from.

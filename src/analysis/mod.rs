@@ -61,6 +61,8 @@ pub struct Function {
     pub cfg: Cfg,
     pub aliases: Aliases,
     pub control: ControlDependence,
+    /// The work-item functions that it calls, each with a bit for the dimensions.
+    queries: Vec<(WorkItem, u8)>,
 }
 
 /// What is stated of one launch. Parameters go by their index.
@@ -115,17 +117,32 @@ impl Inlined {
             self = Self::simplified(self.graph, self.cfg, replacements)?;
         }
         let Self { graph, cfg, aliases } = self;
-        Some(Function { control: ControlDependence::new(&graph, &cfg)?, graph, cfg, aliases })
+        let mut queries = Vec::new();
+        for value in graph.values() {
+            let Op::Query(query) = graph[value].op else { continue };
+            let asked = (query, graph.query(value).map_or(7, |(_, dimension)| 1 << dimension));
+            queries.extend((!queries.contains(&asked)).then_some(asked));
+        }
+        Some(Function { control: ControlDependence::new(&graph, &cfg)?, graph, cfg, aliases, queries })
     }
 }
 
 impl Function {
     /// A bit for each dimension that one of `queries` is called with.
     pub fn dimensions_asked(&self, queries: &[WorkItem]) -> u8 {
-        let is_asked = |&value: &_| matches!(self.graph.nodes[value].op, Op::Query(query) if queries.contains(&query));
-        let bits = |value| self.graph.query(value).map_or(7, |(_, dimension)| 1 << dimension);
-        self.graph.values().filter(is_asked).map(bits).fold(0, |all, bits| all | bits)
+        self.queries.iter().filter(|(query, _)| queries.contains(query)).fold(0, |all, (_, bits)| all | bits)
     }
+}
+
+impl GroupShape {
+    /// How many there are in a group of the stated size.
+    pub fn work_items(self) -> Option<u32> {
+        self.size.map(work_items)
+    }
+}
+
+fn work_items(size: [u32; 3]) -> u32 {
+    size.into_iter().fold(1, u32::saturating_mul)
 }
 
 impl<'a> Kernel<'a> {

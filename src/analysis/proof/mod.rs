@@ -14,7 +14,7 @@ use super::accesses::{Accesses, kind};
 use super::graph::{Op, Value};
 use super::run::MOST_WORK_ITEMS;
 use super::slice::{Slice, StoredValues, affects_shared_memory};
-use super::{Kernel, LaunchFacts};
+use super::{Kernel, LaunchFacts, work_items};
 use crate::ir::builtin::{Operation, Scope};
 use crate::types::Space;
 
@@ -54,8 +54,7 @@ pub fn prove(kernel: &Kernel, facts: &LaunchFacts) -> Result<(), Obstacle> {
         return Ok(());
     }
     let size = kernel.shape.size.ok_or(Obstacle::UnstatedSize)?;
-    let count = size.iter().try_fold(1u32, |count, &extent| count.checked_mul(extent));
-    count.filter(|count| (1..=MOST_WORK_ITEMS).contains(count)).ok_or(Obstacle::Budget)?;
+    (work_items(size) <= MOST_WORK_ITEMS).then_some(()).ok_or(Obstacle::Budget)?;
     divergent.map_or(Ok(()), Err)?;
     kernel.function.cfg.is_reducible.then_some(()).ok_or(Obstacle::IrreducibleFlow)?;
     let slice = Slice::new(kernel, &accesses, StoredValues::None);

@@ -12,7 +12,7 @@ use crate::analysis::graph::{AccessKind, Op, Value};
 use crate::analysis::guess::{self, Role};
 use crate::analysis::run::{Data, Fault, FaultKind, Inputs, MOST_WORK_ITEMS, Race, WARP_SIZE, WorkItemId};
 use crate::analysis::uniformity::Sources;
-use crate::analysis::{Kernel, LaunchFacts};
+use crate::analysis::{Kernel, LaunchFacts, work_items};
 use crate::ir::builtin::WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, LocalLinearId};
 use crate::ir::builtin::{Operation, Scope};
 use crate::types::Space;
@@ -66,13 +66,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
     }
     accesses.drop_late_lookups(kernel);
     let mut sizes = guess::sizes(kernel, &accesses);
-    sizes.retain(|guess| {
-        guess
-            .size
-            .iter()
-            .try_fold(1u32, |count, &it| count.checked_mul(it))
-            .is_some_and(|it| (1..=MOST_WORK_ITEMS).contains(&it))
-    });
+    sizes.retain(|guess| work_items(guess.size) <= MOST_WORK_ITEMS);
     let (mut runner, mut best) = (Runner::new(kernel, facts, accesses), None::<Evaluation>);
     for (tried, guess) in sizes.iter().enumerate() {
         let Some(new) = evaluate(&mut runner, guess.size, guess.is_implied) else {

@@ -371,14 +371,14 @@ impl<'a> Shadow<'a> {
     }
 
     fn conflict(&mut self, earlier: Stamp, touch: Touch, lacks_values: bool) {
-        let (graph, node) = (&self.kernel.function.graph, self.node_at(earlier.time()));
+        let node = self.node_at(earlier.time());
         let ids = [earlier.item(), touch.item].map(|item| self.inputs.work_items.get(usize::from(item)).copied());
         let is_one_group = ids[1].is_none_or(|id| Some(id.group) == ids[0].map(|id| id.group));
         let is_within_warp = is_one_group && earlier.item() / WARP_SIZE == touch.item / WARP_SIZE;
         // A kernel that puts a barrier between two accesses is meant for the work-items that it orders.
         let is_ordered = is_within_warp && earlier.time() <= self.sub_group_phase_start
             || !is_one_group && self.other_barrier.is_some_and(|(_, time)| earlier.time() <= time);
-        if !is_ordered && self.accesses.is_credible(graph, node, self.node_at(self.time())) {
+        if !is_ordered && self.accesses.is_credible(self.kernel, node, self.node_at(self.time())) {
             self.trace.lacks_values |= lacks_values;
             self.note_race(Witness { node, work_item: ids[0] }, earlier.time(), touch, is_within_warp);
         }
