@@ -151,7 +151,8 @@ fn is_ordered_by_collective(kernel: &Kernel, read: Value, write: Value) -> bool 
     let (function, graph) = (kernel.function, &kernel.function.graph);
     let may_be_alone = |scope| {
         let is_large = kernel.shape.work_items() > Some(LARGEST_SUB_GROUP);
-        let has_sub_groups = is_large || function.dimensions_asked(&[SubGroupId, NumSubGroups, EnqueuedNumSubGroups]) != 0;
+        let has_sub_groups =
+            is_large || function.dimensions_asked(&[SubGroupId, NumSubGroups, EnqueuedNumSubGroups]) != 0;
         function.dimensions_asked(&[GroupId, NumGroups]) == 0 && (scope == Scope::WorkGroup || !has_sub_groups)
     };
     let takes_read = |value: Value| {
