@@ -3,9 +3,11 @@
 mod arena;
 mod chunked;
 mod groups;
+pub mod heap;
 mod interner;
 mod spelling;
 pub mod stack;
+pub mod thread;
 mod wording;
 
 pub(crate) use arena::id;

@@ -6,7 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Failure, heap};
+use super::Failure;
+use crate::base::heap;
 use crate::preprocess::limits;
 use crate::project::CachedFiles;
 use crate::source::{FileKind, FileProvider, Metadata, Text};

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use similar::TextDiff;
+use diffy::PatchFormatter;
 
 use super::check::check;
 use super::{Failure, Status, console, output};
@@ -222,10 +222,12 @@ impl Change {
             let escaped: String = escaped.collect();
             if escaped == plain && !plain.contains(' ') { plain } else { format!("\"{escaped}\"") }
         };
-        let (lines, mut diff) = (TextDiff::from_lines(self.old.as_slice(), new), Vec::new());
-        // Writing to memory cannot fail. Written as a whole, the diff would pass through UTF-8.
-        diff.extend(format!("--- {}\n+++ {}\n", name("a"), name("b")).bytes());
-        lines.unified_diff().iter_hunks().for_each(|hunk| _ = hunk.to_writer(&mut diff));
+        let (patch, mut diff) = (diffy::create_patch_bytes(&self.old, new), Vec::new());
+        // Writing to memory cannot fail.
+        _ = PatchFormatter::new().suppress_blank_empty(false).write_patch_into(&patch, &mut diff);
+        // diffy does not quote a name with a space, so its two lines of names are replaced.
+        let hunks = memchr::memchr_iter(b'\n', &diff).nth(1).map_or(0, |end| end + 1);
+        diff.splice(..hunks, format!("--- {}\n+++ {}\n", name("a"), name("b")).bytes());
         output::print(diff)
     }
 }

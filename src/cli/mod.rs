@@ -14,7 +14,6 @@ mod disk;
 mod explain;
 mod features;
 mod fix;
-mod heap;
 mod help;
 mod host_process;
 mod info;

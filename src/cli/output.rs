@@ -179,6 +179,9 @@ impl<'a> Destination<'a> {
         let mut temporary =
             tempfile::Builder::new().prefix(".clspir-").make_in(folder, |path| File::create_new(path))?;
         self.old.iter().try_for_each(|old| temporary.as_file().set_permissions(old.permissions()))?;
+        // As linkers do: ext4 takes twice as long to allocate the blocks during the rename. Not all file systems can.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fallocate(temporary.as_file(), rustix::fs::FallocateFlags::empty(), 0, bytes.len() as u64);
         temporary.as_file_mut().write_all(bytes)?;
         Ok(temporary)
     }

@@ -20,8 +20,9 @@ impl ErrorLimit {
         self.limit = None;
     }
 
-    pub fn count_failed_declaration(&mut self) {
-        self.failed_declarations += 1;
+    /// Counts one external declaration.
+    pub fn count(&mut self, has_errors: bool) {
+        self.failed_declarations += usize::from(has_errors);
     }
 
     /// Whether there are certainly more errors than will be shown.

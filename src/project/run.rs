@@ -58,6 +58,8 @@ pub struct Task<'a> {
     /// Absent if no other program has the same options.
     preambles: Option<&'a Preambles>,
     verifies_fixes: bool,
+    /// Whether no other program is being compiled.
+    is_alone: bool,
 }
 
 /// What a stage gives back.
@@ -97,7 +99,7 @@ impl<'a> Task<'a> {
         preambles: Option<&'a Preambles>,
     ) -> Result<Self, Error> {
         let Texts { sources, open_string } = program.texts(files)?;
-        Ok(Self { program, sources, open_string, files, preambles, verifies_fixes: false })
+        Ok(Self { program, sources, open_string, files, preambles, verifies_fixes: false, is_alone: false })
     }
 
     pub fn front_end(&self) -> FrontEnd {
@@ -107,6 +109,7 @@ impl<'a> Task<'a> {
             None => FrontEnd::new(settings).with_sources(&self.sources),
         };
         front_end.verifies_fixes = self.verifies_fixes;
+        front_end.has_second_core = self.is_alone;
         front_end
     }
 
@@ -232,8 +235,11 @@ impl<T: Send> Run<'_, T> {
         parallel::for_each(&order, |job| {
             let program = &jobs[job].program;
             let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
-            let task =
-                Task::new(program, *files, preambles).map(|task| Task { verifies_fixes: *verifies_fixes, ..task });
+            let task = Task::new(program, *files, preambles).map(|task| Task {
+                verifies_fixes: *verifies_fixes,
+                is_alone: order.len() == 1,
+                ..task
+            });
             let finished = task.and_then(|task| driver::on_deep_stack(|| stage(&task))?);
             let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             match finished {

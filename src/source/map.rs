@@ -209,6 +209,11 @@ impl SourceMap {
         Span { start: invocation(span.start).start, end: invocation(span.end).end }
     }
 
+    /// The bytes of all inclusions so far.
+    pub fn size(&self) -> usize {
+        self.next_in_files as usize
+    }
+
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
         self.files.iter().filter(|(_, file)| !file.is_host)
     }

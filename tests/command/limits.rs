@@ -130,7 +130,10 @@ fn what_would_never_end_is_refused() {
     is_refused("#include \"big.cl\"\n#include \"big.cl\"\n", "includes nest");
     is_refused(&kernel(&"(".repeat(100_000)), "brackets nest");
     is_refused("constant int table[1L << 40] = {1};", "type is too large");
-    is_refused("constant int table[2000][2000][200] = {[0 ... 1999] = {[0 ... 1999] = {[0 ... 199] = 1}}};", "ranges");
+    is_refused(
+        "constant int table[2000][2000][200] = {[0 ... 1999] = {[0 ... 1999] = {[0 ... 199] = 1}}};",
+        "range designators",
+    );
 }
 
 #[test]

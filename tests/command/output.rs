@@ -111,7 +111,7 @@ mod unix {
         use std::ptr::null_mut;
 
         let folder = Folder::new();
-        folder.write("a.cl", "\"\x1b[2J\"\n");
+        folder.write("a.cl", "s = \"\x1b[2J\"\n");
         assert!(folder.run("-E -P a.cl").text().contains('\x1b'));
         for words in ["-E -P a.cl", "-E -P a.cl -o /dev/stdout"] {
             let (mut screen, mut terminal) = (0, 0);
@@ -122,7 +122,7 @@ mod unix {
             };
             Ran::from(folder.command(words).stdout(terminal.try_clone().unwrap()).output().unwrap()).bytes();
             let shown = std::io::BufReader::new(screen).lines().map(Result::unwrap).find(|line| !line.is_empty());
-            assert_eq!(shown.unwrap(), "\"␛[2J\"");
+            assert_eq!(shown.unwrap(), "s = \"␛[2J\"");
         }
     }
 

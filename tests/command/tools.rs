@@ -73,7 +73,7 @@ fn llvm_reads_one_module_from_bitcode_and_text() {
                 let read = folder.tool(&format!("opt-22 -S -passes=verify,strip k-{processor}.{form}"));
                 read[read.find("target datalayout").unwrap()..].to_owned()
             });
-            assert!(binary == text, "{}", similar::TextDiff::from_lines(&binary, &text).unified_diff());
+            assert!(binary == text, "{}", diffy::create_patch(&binary, &text));
         }
     }
 }

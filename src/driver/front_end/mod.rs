@@ -1,5 +1,7 @@
 //! Runs the preprocessor, parser and checker together, one external declaration at a time.
 
+mod parallel;
+
 use std::sync::Arc;
 
 use super::back_end::Prefilter;
@@ -14,7 +16,7 @@ use crate::options::Options;
 use crate::preprocess::Preprocessor;
 use crate::sema::Checker;
 use crate::source::FileProvider;
-use crate::syntax::ast::Item;
+use crate::syntax::ast::{Ast, Item};
 use crate::syntax::{Parser, TokenSource};
 use crate::{builtins, fix, hir};
 
@@ -31,6 +33,8 @@ pub struct FrontEnd {
     pub error_limit: ErrorLimit,
     /// Whether to work out which fixes are machine-applicable, which reads all the text again. Otherwise none is.
     pub verifies_fixes: bool,
+    /// Whether [`Self::check`] and [`Self::build`] may start a second thread for a large source.
+    pub has_second_core: bool,
 }
 
 impl FrontEnd {
@@ -46,6 +50,7 @@ impl FrontEnd {
             options: options.clone(),
             error_limit: ErrorLimit::new(options.error_limit),
             verifies_fixes: true,
+            has_second_core: false,
         }
     }
 
@@ -61,28 +66,15 @@ impl FrontEnd {
 
     /// Runs the directives before the next declaration. Returns true if it pauses sooner, on leaving a header.
     pub(super) fn run_directives(&mut self, files: &dyn FileProvider) -> bool {
-        !self.error_limit.is_exceeded()
-            && !self.parser.has_read_ahead()
-            && self.preprocessor.run_directives(&mut self.cx, files)
+        let (cx, mut reader, checks) = self.split(files);
+        !checks.error_limit.is_exceeded() && reader.run_directives(cx)
     }
 
     /// Parses and checks one external declaration, and tells whether there was one.
     pub fn step(&mut self, files: &dyn FileProvider) -> bool {
-        if self.error_limit.is_exceeded() || self.cx.diagnostics.has_overflowed() {
-            return false;
-        }
-        while self.run_directives(files) {}
-        let errors = self.cx.diagnostics.errors();
-        let Some(item) = self.parse_item(files) else { return false };
-        stack::with_room(self.cx.max_nesting, || {
-            self.checker.check_item(&mut self.cx, self.parser.ast(), item);
-            self.linter.check_new(&mut self.cx, self.checker.unit());
-            self.prefilter.scan_new_bodies(self.checker.unit(), &self.options);
-        });
-        if self.cx.diagnostics.errors() > errors {
-            self.error_limit.count_failed_declaration();
-        }
-        true
+        let (cx, mut reader, mut checks) = self.split(files);
+        let parsed = (!checks.error_limit.is_exceeded()).then(|| reader.next_item(cx)).flatten();
+        parsed.map(|(item, has_errors)| checks.run(cx, reader.parser.ast(), item, has_errors)).is_some()
     }
 
     /// Parses one external declaration, and does not check it.
@@ -90,9 +82,19 @@ impl FrontEnd {
         self.parser.next_item(&mut self.cx, &mut Tokens { preprocessor: &mut self.preprocessor, files })
     }
 
+    fn split<'a>(&'a mut self, files: &'a dyn FileProvider) -> (&'a mut Context, Reader<'a>, Checks<'a>) {
+        let Self { cx, preprocessor, parser, checker, linter, prefilter, options, error_limit, .. } = self;
+        let reader = Reader { parser, tokens: Tokens { preprocessor, files } };
+        (cx, reader, Checks { checker, linter, prefilter, options, error_limit })
+    }
+
+    fn is_parallel(&self) -> bool {
+        self.has_second_core && self.cx.sources.size() >= parallel::MIN_SOURCE_SIZE
+    }
+
     /// Checks the rest of the translation unit, with the verdict that [`Self::build`] would give.
     pub fn check(self, files: &dyn FileProvider) -> Checked {
-        let (checked, ()) = self.finish(files, back_end::check);
+        let (checked, ()) = self.finish(files, false, back_end::check);
         checked
     }
 
@@ -105,8 +107,9 @@ impl FrontEnd {
 
     /// Checks the rest of the translation unit, and compiles it for the target.
     pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
-        let (checked, output) =
-            self.finish(files, |unit, cx, options, prefilter| back_end::build(unit, cx, options, prefilter, encoding));
+        let (checked, output) = self.finish(files, true, |unit, cx, options, prefilter| {
+            back_end::build(unit, cx, options, prefilter, encoding)
+        });
         Built { checked, output }
     }
 
@@ -114,9 +117,18 @@ impl FrontEnd {
     fn finish<T: Default>(
         mut self,
         files: &dyn FileProvider,
+        is_building: bool,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        while self.step(files) {}
+        while self.step(files) {
+            if self.is_parallel() {
+                if self.step_in_parallel(files) {
+                    break;
+                }
+                self.has_second_core = false;
+            }
+        }
+        self.has_second_core &= is_building;
         stack::with_room(self.cx.max_nesting, || self.conclude(back_end))
     }
 
@@ -124,14 +136,17 @@ impl FrontEnd {
         self,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
+        let is_parallel = self.is_parallel();
         let Self { mut cx, checker, linter, prefilter, options, error_limit, verifies_fixes, .. } = self;
         let unit = checker.finish(&mut cx);
-        linter.finish(&mut cx, &unit);
         let is_valid = cx.diagnostics.errors() == 0;
-        if let Some(device) = options.device.as_ref().filter(|_| is_valid) {
-            kernels::check_limits(&unit, &device.limits, &mut cx);
-        }
-        let output = if is_valid { back_end(&unit, &mut cx, &options, prefilter) } else { T::default() };
+        let lint = |cx: &mut Context| linter.finish(cx, &unit);
+        let compile = |cx: &mut Context| {
+            options.device.iter().for_each(|device| kernels::check_limits(&unit, &device.limits, cx));
+            back_end(&unit, cx, &options, prefilter)
+        };
+        let output = parallel::both(&mut cx, is_parallel && is_valid, lint, |cx| is_valid.then(|| compile(cx)));
+        let output = output.unwrap_or_default();
         let has_run = |phase| match phase {
             Phase::FrontEnd => true,
             Phase::DeviceLimits => options.device.is_some(),
@@ -142,6 +157,49 @@ impl FrontEnd {
             fix::verify(&mut log.diagnostics, &log.cx, &unit);
         }
         (Checked { log, unit }, output)
+    }
+}
+
+/// The stages up to the syntax tree.
+struct Reader<'a> {
+    parser: &'a mut Parser,
+    tokens: Tokens<'a>,
+}
+
+impl Reader<'_> {
+    fn run_directives(&mut self, cx: &mut Context) -> bool {
+        !self.parser.has_read_ahead() && self.tokens.preprocessor.run_directives(cx, self.tokens.files)
+    }
+
+    /// The next external declaration, and whether reading it gave errors.
+    fn next_item(&mut self, cx: &mut Context) -> Option<(Item, bool)> {
+        if cx.diagnostics.has_overflowed() {
+            return None;
+        }
+        while self.run_directives(cx) {}
+        let errors = cx.diagnostics.errors();
+        Some((self.parser.next_item(cx, &mut self.tokens)?, cx.diagnostics.errors() > errors))
+    }
+}
+
+/// The stages that take the syntax tree of each external declaration.
+struct Checks<'a> {
+    checker: &'a mut Checker,
+    linter: &'a mut Linter,
+    prefilter: &'a mut Prefilter,
+    options: &'a Options,
+    error_limit: &'a mut ErrorLimit,
+}
+
+impl Checks<'_> {
+    fn run(&mut self, cx: &mut Context, ast: &Ast, item: Item, has_syntax_errors: bool) {
+        let errors = cx.diagnostics.errors();
+        stack::with_room(cx.max_nesting, || {
+            self.checker.check_item(cx, ast, item);
+            self.linter.check_new(cx, self.checker.unit());
+            self.prefilter.scan_new_bodies(self.checker.unit(), self.options);
+        });
+        self.error_limit.count(has_syntax_errors || cx.diagnostics.errors() > errors);
     }
 }
 

@@ -4,21 +4,22 @@
 
 #![allow(unsafe_code, reason = "it calls the C library")]
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The total size of the sources from which huge pages pay off.
 const MIN_SOURCE_SIZE: usize = 12 << 10;
 
-/// Called with the size of each source before it is read.
+/// The command calls this with the size of each source before it is read. Each thread has its own part of the heap.
 pub fn expect(bytes: usize) {
     static TOTAL: AtomicUsize = AtomicUsize::new(0);
-    let before = TOTAL.fetch_add(bytes, Ordering::Relaxed);
-    if (before..before.saturating_add(bytes)).contains(&MIN_SOURCE_SIZE) {
+    thread_local!(static HAS_HUGE_PAGES: Cell<bool> = const { Cell::new(false) });
+    if TOTAL.fetch_add(bytes, Ordering::Relaxed) + bytes >= MIN_SOURCE_SIZE && !HAS_HUGE_PAGES.replace(true) {
         use_huge_pages();
     }
 }
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
 fn use_huge_pages() {
     const HUGE_PAGE: usize = 2 << 20;
     const RESERVE: usize = 32 << 20;
@@ -35,5 +36,5 @@ fn use_huge_pages() {
     }
 }
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+#[cfg(not(all(feature = "cli", target_os = "linux", target_env = "gnu")))]
 fn use_huge_pages() {}
