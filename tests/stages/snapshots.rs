@@ -21,7 +21,7 @@ fn the_ir_is_as_recorded() {
             fs::write(&path, &found).unwrap();
         }
         let recorded = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-        let changes = similar::TextDiff::from_lines(&recorded, &found).unified_diff().to_string();
+        let changes = diffy::create_patch(&recorded, &found);
         assert!(recorded == found, "{} differs; `BLESS=1` accepts this:\n{changes}", path.display());
     }
 }

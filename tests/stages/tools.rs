@@ -52,12 +52,7 @@ fn llvm_reads_one_module_from_bitcode_and_text() {
                 kept.map(|line| line.replace(", comdat", "") + "\n").collect::<String>()
             };
             let (binary, text) = (lines(&binary), lines(&text));
-            assert!(
-                binary == text,
-                "{}: {}",
-                source.display(),
-                similar::TextDiff::from_lines(&binary, &text).unified_diff()
-            );
+            assert!(binary == text, "{}: {}", source.display(), diffy::create_patch(&binary, &text));
         }
     }
 }

@@ -128,7 +128,7 @@ fn expect_file(path: PathBuf, text: &str) -> Result<(), Failed> {
     } else if env::var_os("BLESS").is_some() {
         Ok(if text.is_empty() { fs::remove_file(path) } else { fs::write(path, text) }?)
     } else {
-        let changes = similar::TextDiff::from_lines(kept.as_str(), text).unified_diff().to_string();
+        let changes = diffy::create_patch(&kept, text);
         Err(format!("{} differs; `BLESS=1 cargo test --test ui` accepts this:\n{changes}", path.display()).into())
     }
 }
