@@ -3,7 +3,6 @@
 mod arena;
 mod chunked;
 mod groups;
-pub mod heap;
 mod interner;
 mod spelling;
 pub mod stack;

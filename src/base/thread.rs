@@ -3,7 +3,7 @@
 use std::panic::resume_unwind;
 use std::thread;
 
-use super::{heap, stack};
+use super::stack;
 
 /// Runs `there` on a new thread, with room for `levels` levels of nesting, while `here` runs on this one. Returns `None`,
 /// having run neither, if there is no second core or no thread can start.
@@ -12,11 +12,7 @@ pub fn join<A, B: Send>(levels: usize, here: impl FnOnce() -> A, there: impl FnO
         return None;
     }
     thread::scope(|scope| {
-        let work = || {
-            heap::expect(0);
-            stack::with_room(levels, there)
-        };
-        let other = thread::Builder::new().spawn_scoped(scope, work).ok()?;
+        let other = thread::Builder::new().spawn_scoped(scope, || stack::with_room(levels, there)).ok()?;
         Some((here(), other.join().unwrap_or_else(|panic| resume_unwind(panic))))
     })
 }

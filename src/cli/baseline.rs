@@ -40,7 +40,7 @@ impl Selection {
 }
 
 /// Checks `paths` and updates their baselines. Returns the findings that no baseline can hold.
-pub fn update(paths: &[PathBuf], overrides: Overrides, files: &(dyn FileProvider + Sync)) -> Result<Report, Failure> {
+pub fn update(paths: &[PathBuf], overrides: Overrides, files: &dyn FileProvider) -> Result<Report, Failure> {
     let mut in_full = Overrides { baseline: BaselineChoice::None, ..overrides.clone() };
     in_full.request.error_limit = Some(0);
     let mut report = check(paths, in_full, files)?;

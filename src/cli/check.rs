@@ -48,6 +48,6 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     Ok(status)
 }
 
-pub fn check(paths: &[PathBuf], overrides: Overrides, files: &(dyn FileProvider + Sync)) -> Result<Report, Failure> {
+pub fn check(paths: &[PathBuf], overrides: Overrides, files: &dyn FileProvider) -> Result<Report, Failure> {
     Ok(pipeline::run("checking", paths, overrides, files, &|task| task.check())?.0)
 }

@@ -6,8 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Failure;
-use crate::base::heap;
+use super::{Failure, heap};
 use crate::preprocess::limits;
 use crate::project::CachedFiles;
 use crate::source::{FileKind, FileProvider, Metadata, Text};

@@ -42,7 +42,7 @@ impl Arguments {
         &self,
         paths: &[PathBuf],
         overrides: Overrides,
-        files: &(dyn FileProvider + Sync),
+        files: &dyn FileProvider,
         style: &console::Style,
     ) -> Result<(Report, Status), Failure> {
         if paths.iter().any(|path| path == "-") {
@@ -234,7 +234,7 @@ impl Change {
 
 /// The disk, with each file as it was when first read or as it has been fixed since. Both maps are by identity.
 struct Snapshot<'a> {
-    disk: &'a (dyn FileProvider + Sync),
+    disk: &'a dyn FileProvider,
     checked: Mutex<OrderedMap<PathBuf, Text>>,
     fixed: OrderedMap<PathBuf, Text>,
 }

@@ -14,6 +14,7 @@ mod disk;
 mod explain;
 mod features;
 mod fix;
+mod heap;
 mod help;
 mod host_process;
 mod info;

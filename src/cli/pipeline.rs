@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::STDIN;
-use super::{Failure, Status, console};
+use super::{Failure, Status, console, heap};
 use crate::diagnostic::Severity;
 use crate::options::Request;
-use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Workspace};
+use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Task, Workspace};
 use crate::source::FileProvider;
 
 /// A run that ends sooner shows no progress.
@@ -39,7 +39,7 @@ pub fn run<T: Send>(
     verb: &str,
     paths: &[PathBuf],
     overrides: Overrides,
-    files: &(dyn FileProvider + Sync),
+    files: &dyn FileProvider,
     stage: Stage<T>,
 ) -> Result<(Report, Vec<Compiled<T>>), Failure> {
     let paths: Vec<_> = paths.iter().map(|path| if path == "-" { STDIN.into() } else { path.clone() }).collect();
@@ -50,7 +50,11 @@ pub fn run<T: Send>(
             bar.set_position(done as u64);
         }
     };
-    let finished = Workspace::new(overrides, files).run(&paths, files, stage, &show_progress);
+    let stage = |task: &Task| {
+        task.is_alone.then(heap::share);
+        stage(task)
+    };
+    let finished = Workspace::new(overrides, files).run(&paths, files, &stage, &show_progress);
     LazyLock::get(&bar).map(ProgressBar::finish_and_clear);
     Ok(finished?)
 }

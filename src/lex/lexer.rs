@@ -46,6 +46,10 @@ impl Lexer {
         self.span(self.cursor.at, self.cursor.at).start
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.text.len().saturating_sub(self.cursor.at)
+    }
+
     /// The next token, or `End` at the end of the file.
     pub fn next(&mut self, cx: &mut Context) -> Token {
         self.token::<true>(cx)

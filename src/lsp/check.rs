@@ -239,7 +239,8 @@ impl Job<'_> {
     /// Takes a front end to the end of the task's sources. `None` if the check is cancelled on the way.
     fn read(&self, task: &Task) -> Option<FrontEnd> {
         let (mut front_end, cancellation) = (task.front_end(), &self.snapshot.cancellation);
-        while !cancellation.is_cancelled() && front_end.step(&self.files) {}
+        front_end.has_second_core = true;
+        front_end.read_to_end(&self.files, &|| cancellation.is_cancelled());
         (!cancellation.is_cancelled()).then_some(front_end)
     }
 }

@@ -88,7 +88,7 @@ struct Server {
 }
 
 /// Serves on standard input and output, and tells whether the client asked for a shutdown before it left.
-pub fn serve(overrides: Overrides, disk: Arc<dyn FileProvider + Send + Sync>) -> std::io::Result<bool> {
+pub fn serve(overrides: Overrides, disk: Arc<dyn FileProvider + Send>) -> std::io::Result<bool> {
     let (events, inbox) = channel();
     transport::spawn_reader(events.clone())?;
     let mut server = Server {

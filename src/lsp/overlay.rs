@@ -13,7 +13,7 @@ use crate::source::{FileKind, FileProvider, Metadata, Text, without_dots};
 
 #[derive(Clone)]
 pub struct Overlay {
-    pub disk: Arc<dyn FileProvider + Send + Sync>,
+    pub disk: Arc<dyn FileProvider + Send>,
     /// The most recently changed is last.
     pub documents: Arc<OrderedMap<PathBuf, Document>>,
     /// Texts that stand in for files or documents, by resolved path.
@@ -38,7 +38,7 @@ pub struct Recorder<'a> {
 }
 
 impl Overlay {
-    pub fn new(disk: Arc<dyn FileProvider + Send + Sync>) -> Self {
+    pub fn new(disk: Arc<dyn FileProvider + Send>) -> Self {
         Self { disk, documents: Arc::default(), replacements: OrderedMap::default() }
     }
 

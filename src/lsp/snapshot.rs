@@ -68,7 +68,7 @@ pub struct CachedModels {
 }
 
 impl Snapshot {
-    pub fn new(overrides: Overrides, disk: Arc<dyn FileProvider + Send + Sync>) -> Self {
+    pub fn new(overrides: Overrides, disk: Arc<dyn FileProvider + Send>) -> Self {
         let finder = || Arc::new(ProgramFinder::new(overrides.clone(), Selection::default()));
         let (search_index, models, edit_count, last_revision) = Default::default();
         let preambles = Preambles::new(ide::front_end, PREAMBLE_BUDGET);

@@ -59,7 +59,7 @@ pub struct Task<'a> {
     preambles: Option<&'a Preambles>,
     verifies_fixes: bool,
     /// Whether no other program is being compiled.
-    is_alone: bool,
+    pub is_alone: bool,
 }
 
 /// What a stage gives back.
@@ -144,7 +144,7 @@ impl<T> Finished<T> {
 }
 
 struct Run<'a, T> {
-    files: &'a (dyn FileProvider + Sync),
+    files: &'a dyn FileProvider,
     stage: Stage<'a, T>,
     progress: Progress<'a>,
     preambles: Preambles,
@@ -164,7 +164,7 @@ impl Workspace {
     pub fn run<T: Send>(
         &mut self,
         paths: &[PathBuf],
-        files: &(dyn FileProvider + Sync),
+        files: &dyn FileProvider,
         stage: Stage<T>,
         progress: Progress,
     ) -> Result<(Report, Vec<Compiled<T>>), Error> {

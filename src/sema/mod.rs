@@ -252,7 +252,7 @@ impl<'a> Sema<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_expr(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         self.frame.body.exprs.push(hir::Expr { kind, ty, span })
     }

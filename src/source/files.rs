@@ -13,7 +13,7 @@ use crate::base::OrderedMap;
 pub type Text = Arc<Vec<u8>>;
 
 /// A file system: the disk, an editor's buffers, or memory.
-pub trait FileProvider {
+pub trait FileProvider: Sync {
     /// # Errors
     /// `NotFound`, `NotADirectory` and `IsADirectory` send an include search on to the next folder.
     fn read(&self, path: &Path) -> io::Result<Text>;

@@ -333,6 +333,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn is_integer(&self, ty: Type) -> bool {
         self.scalar(ty).is_some_and(Scalar::is_integer)
     }

@@ -33,7 +33,7 @@ pub struct FrontEnd {
     pub error_limit: ErrorLimit,
     /// Whether to work out which fixes are machine-applicable, which reads all the text again. Otherwise none is.
     pub verifies_fixes: bool,
-    /// Whether [`Self::check`] and [`Self::build`] may start a second thread for a large source.
+    /// Whether it may start a second thread for a large source.
     pub has_second_core: bool,
 }
 
@@ -88,8 +88,13 @@ impl FrontEnd {
         (cx, reader, Checks { checker, linter, prefilter, options, error_limit })
     }
 
-    fn is_parallel(&self) -> bool {
-        self.has_second_core && self.cx.sources.size() >= parallel::MIN_SOURCE_SIZE
+    /// Takes all the remaining steps, or those until `is_cancelled`.
+    pub fn read_to_end(&mut self, files: &dyn FileProvider, is_cancelled: &(dyn Fn() -> bool + Sync)) {
+        while !is_cancelled() && self.step(files) {
+            if self.has_second_core && self.preprocessor.bytes_left_in_file() >= parallel::MIN_SOURCE_SIZE {
+                self.has_second_core = self.step_in_parallel(files, is_cancelled);
+            }
+        }
     }
 
     /// Checks the rest of the translation unit, with the verdict that [`Self::build`] would give.
@@ -120,14 +125,7 @@ impl FrontEnd {
         is_building: bool,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        while self.step(files) {
-            if self.is_parallel() {
-                if self.step_in_parallel(files) {
-                    break;
-                }
-                self.has_second_core = false;
-            }
-        }
+        self.read_to_end(files, &|| false);
         self.has_second_core &= is_building;
         stack::with_room(self.cx.max_nesting, || self.conclude(back_end))
     }
@@ -136,7 +134,7 @@ impl FrontEnd {
         self,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        let is_parallel = self.is_parallel();
+        let is_parallel = self.has_second_core && self.cx.sources.size() >= parallel::MIN_SOURCE_SIZE;
         let Self { mut cx, checker, linter, prefilter, options, error_limit, verifies_fixes, .. } = self;
         let unit = checker.finish(&mut cx);
         let is_valid = cx.diagnostics.errors() == 0;

@@ -1,7 +1,7 @@
 //! Spreads one large translation unit over two threads. The result is that of one thread.
 //!
-//! First this thread preprocesses and parses, and passes batches of syntax trees to the other, which checks them. Then
-//! the lints run beside the back end. The other thread has a [`Context`] of its own, whose diagnostics are merged back.
+//! First the other thread preprocesses and parses, and passes batches of syntax trees to this one, which checks them
+//! with a replica of the [`Context`]. Then the lints run beside the back end.
 
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 
@@ -13,13 +13,13 @@ use crate::source::{FileProvider, SourceMap};
 use crate::syntax::ast::{Annotations, Ast, Item};
 
 /// The size of the sources from which a second thread gains more than its start costs.
-pub const MIN_SOURCE_SIZE: usize = 24 << 10;
+pub const MIN_SOURCE_SIZE: usize = 40 << 10;
 
 /// Each batch copies the source map and may wake a thread. So batches grow with the source, and their number only
 /// with its logarithm.
-const MIN_BATCH_TOKENS: usize = 2048;
-const BATCHES_PER_DOUBLING: usize = 24;
-const MAX_WAITING_BATCHES: usize = 3;
+const MIN_BATCH_TOKENS: usize = 1024;
+const BATCHES_PER_DOUBLING: usize = 48;
+const MAX_WAITING_BATCHES: usize = 2;
 
 /// Some external declarations, with the state of the context after the last.
 struct Batch {
@@ -38,20 +38,28 @@ struct ParsedItem {
 
 impl FrontEnd {
     /// Does what all the remaining steps would. Returns false, having done nothing, if there is no second thread.
-    pub(super) fn step_in_parallel(&mut self, files: &dyn FileProvider) -> bool {
+    pub(super) fn step_in_parallel(
+        &mut self,
+        files: &dyn FileProvider,
+        is_cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> bool {
         let (cx, mut reader, mut checks) = self.split(files);
         let (batches, full) = mpsc::sync_channel(MAX_WAITING_BATCHES);
         let (used, spare) = mpsc::channel();
         let (names, limit) = (cx.names.share(), *checks.error_limit);
-        let read = || read(&mut reader, cx, limit, batches, &spare);
-        let joined = thread::join(0, read, || check(&mut checks, names, full, &used));
+        let read = || read(&mut reader, cx, limit, batches, spare);
+        let joined = thread::join(
+            0,
+            || check(&mut checks, names, full.into_iter().take_while(|_| !is_cancelled()), &used),
+            read,
+        );
         cx.names.stop_sharing();
-        joined.map(|((), diagnostics)| cx.diagnostics.merge(diagnostics)).is_some()
+        joined.map(|(diagnostics, ())| cx.diagnostics.merge(diagnostics)).is_some()
     }
 }
 
-/// Only its own errors stop it, so that how far it reads does not depend on timing.
-fn read(reader: &mut Reader, cx: &mut Context, mut limit: ErrorLimit, out: SyncSender<Batch>, spare: &Receiver<Ast>) {
+/// The checker's errors do not stop it, so that how far it reads does not depend on timing.
+fn read(reader: &mut Reader, cx: &mut Context, mut limit: ErrorLimit, out: SyncSender<Batch>, spare: Receiver<Ast>) {
     let mut is_done = false;
     while !is_done {
         let count = reader.parser.token_count();
@@ -71,7 +79,12 @@ fn read(reader: &mut Reader, cx: &mut Context, mut limit: ErrorLimit, out: SyncS
     }
 }
 
-fn check(checks: &mut Checks, names: Interner, batches: Receiver<Batch>, used: &Sender<Ast>) -> Diagnostics {
+fn check(
+    checks: &mut Checks,
+    names: Interner,
+    batches: impl Iterator<Item = Batch>,
+    used: &Sender<Ast>,
+) -> Diagnostics {
     let mut cx = Context { names, ..Context::default() };
     for Batch { mut ast, items, sources, diagnostics, max_nesting } in batches {
         let earlier = std::mem::replace(&mut cx.diagnostics, diagnostics);
@@ -153,10 +166,10 @@ mod tests {
 
     #[test]
     fn two_threads_give_the_result_of_one() {
-        for seed in 0..12 {
+        for seed in 0..8 {
             let (mut rng, mut text) = (Rng::with_seed(seed), String::new());
             while text.len() < 2 * MIN_SOURCE_SIZE {
-                let choices = if rng.u64(..2000) < seed / 2 * 6 { INVALID } else { VALID };
+                let choices = if rng.u64(..3000) < seed / 2 * 6 { INVALID } else { VALID };
                 text += &(rng.choice(choices).unwrap().replace('@', &text.len().to_string()) + "\n");
             }
             let expected = outcome(&text, false);

@@ -1,10 +1,10 @@
 //! Compiles a string under one guess, and compares the diagnostics of two such compilations.
 
-use std::cell::Cell;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Input;
 use crate::base::{OrderedMap, OrderedSet};
@@ -69,7 +69,7 @@ pub struct Compiler<'a> {
     macros: OrderedMap<&'a [u8], Token<'a>>,
     /// The indices of the tokens of each name.
     uses: OrderedMap<&'a [u8], Vec<usize>>,
-    compilations: Cell<usize>,
+    compilations: AtomicUsize,
 }
 
 pub struct Compilation {
@@ -104,12 +104,12 @@ impl<'a> Compiler<'a> {
             tokens,
             input,
             macros,
-            compilations: Cell::new(0),
+            compilations: AtomicUsize::new(0),
         }
     }
 
     pub fn is_exhausted(&self) -> bool {
-        let count = self.compilations.get();
+        let count = self.compilations.load(Ordering::Relaxed);
         count > MAX_COMPILATIONS || count * self.string.source.text.len() > MAX_BYTES
     }
 
@@ -128,7 +128,7 @@ impl<'a> Compiler<'a> {
 
     /// Checks what `skip` leaves of the program.
     fn run(&self, settings: &Settings, prelude: &str, skip: impl FnOnce(&mut FrontEnd)) -> Compilation {
-        self.compilations.set(self.compilations.get() + 1);
+        self.compilations.fetch_add(1, Ordering::Relaxed);
         let mut settings = settings.clone();
         let options = Arc::make_mut(&mut settings.options);
         options.include_folders.push(HOST_HEADERS.into());

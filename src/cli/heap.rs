@@ -4,22 +4,30 @@
 
 #![allow(unsafe_code, reason = "it calls the C library")]
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The total size of the sources from which huge pages pay off.
 const MIN_SOURCE_SIZE: usize = 12 << 10;
 
-/// The command calls this with the size of each source before it is read. Each thread has its own part of the heap.
+/// Called with the size of each source before it is read.
 pub fn expect(bytes: usize) {
     static TOTAL: AtomicUsize = AtomicUsize::new(0);
-    thread_local!(static HAS_HUGE_PAGES: Cell<bool> = const { Cell::new(false) });
-    if TOTAL.fetch_add(bytes, Ordering::Relaxed) + bytes >= MIN_SOURCE_SIZE && !HAS_HUGE_PAGES.replace(true) {
+    let before = TOTAL.fetch_add(bytes, Ordering::Relaxed);
+    if (before..before.saturating_add(bytes)).contains(&MIN_SOURCE_SIZE) {
         use_huge_pages();
     }
 }
 
-#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
+/// Lets later threads allocate from this heap too. Many threads would contend for it, but two hardly do.
+pub fn share() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: It changes only how memory is obtained.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn use_huge_pages() {
     const HUGE_PAGE: usize = 2 << 20;
     const RESERVE: usize = 32 << 20;
@@ -36,5 +44,5 @@ fn use_huge_pages() {
     }
 }
 
-#[cfg(not(all(feature = "cli", target_os = "linux", target_env = "gnu")))]
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 fn use_huge_pages() {}
