@@ -13,16 +13,3 @@ pub struct Context {
     /// An upper bound on the depth of the trees parsed so far, for [`with_room`](crate::base::stack::with_room).
     pub max_nesting: usize,
 }
-
-impl Context {
-    /// A copy for another thread, with no diagnostics yet.
-    pub fn fork(&self) -> Self {
-        let Self { names, sources, diagnostics, max_nesting } = self;
-        Self {
-            names: names.clone(),
-            sources: sources.clone(),
-            diagnostics: diagnostics.fork(),
-            max_nesting: *max_nesting,
-        }
-    }
-}

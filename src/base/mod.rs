@@ -6,7 +6,6 @@ mod groups;
 mod interner;
 mod spelling;
 pub mod stack;
-pub mod thread;
 mod wording;
 
 pub(crate) use arena::id;

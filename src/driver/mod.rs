@@ -6,6 +6,8 @@
 
 mod back_end;
 mod build_log;
+#[cfg(feature = "cli")]
+mod checkpoint;
 mod front_end;
 mod kernels;
 mod preamble;
@@ -16,6 +18,8 @@ mod suppression;
 
 pub use back_end::Encoding;
 pub use build_log::BuildLog;
+#[cfg(feature = "cli")]
+pub use checkpoint::Checkpoints;
 pub use front_end::FrontEnd;
 #[cfg(feature = "cli")]
 pub(crate) use kernels::Element;

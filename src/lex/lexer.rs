@@ -46,6 +46,11 @@ impl Lexer {
         self.span(self.cursor.at, self.cursor.at).start
     }
 
+    /// Continues in `text`, which begins like the old one.
+    pub fn replace_text(&mut self, text: Text) {
+        self.text = text;
+    }
+
     pub fn bytes_left(&self) -> usize {
         self.text.len().saturating_sub(self.cursor.at)
     }

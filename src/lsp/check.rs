@@ -175,7 +175,7 @@ impl Job<'_> {
             let task = task(program, &self.files, &snapshot.shared.preambles)?;
             if let Some(Verdict { checked, other_logs, .. }) = task.check_open_string() {
                 self.merger.add(program, &checked, &other_logs, &self.files);
-            } else if let Some(front_end) = self.read(&task) {
+            } else if let Some(front_end) = self.read(task.resumed_front_end(&snapshot.shared.checkpoints)) {
                 errors = is_only_program.then(|| front_end.cx.diagnostics.errors());
                 if let (Some(previous), Some(errors)) = (&previous, errors)
                     && previous.is_contradicted_by(text, errors)
@@ -219,7 +219,7 @@ impl Job<'_> {
         // An includer that cannot be checked is logged and skipped.
         for program in of_includers.chain(own).filter_map(|found| found.map_err(transport::log_error).ok()).flatten() {
             let Ok(task) = task(&program, &self.files, &preambles).map_err(transport::log_error) else { continue };
-            let whole = || Some((self.read(&task)?.check(&self.files), Vec::new()));
+            let whole = || Some((self.read(task.front_end())?.check(&self.files), Vec::new()));
             let verdict = task.check_open_string().map(|verdict| (verdict.checked, verdict.other_logs)).or_else(whole);
             let Some((checked, other_logs)) = verdict.filter(|_| !snapshot.cancellation.is_cancelled()) else {
                 return Ok(());
@@ -236,11 +236,10 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Takes a front end to the end of the task's sources. `None` if the check is cancelled on the way.
-    fn read(&self, task: &Task) -> Option<FrontEnd> {
-        let (mut front_end, cancellation) = (task.front_end(), &self.snapshot.cancellation);
-        front_end.has_second_core = true;
-        front_end.read_to_end(&self.files, &|| cancellation.is_cancelled());
+    /// Takes a front end to the end of its sources. `None` if the check is cancelled on the way.
+    fn read(&self, mut front_end: FrontEnd) -> Option<FrontEnd> {
+        let cancellation = &self.snapshot.cancellation;
+        while !cancellation.is_cancelled() && front_end.step(&self.files) {}
         (!cancellation.is_cancelled()).then_some(front_end)
     }
 }

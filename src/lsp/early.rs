@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::lint::rules::RULES;
 use crate::report::{Finding, Place};
-use crate::source::Text;
+use crate::source::{Text, common_ends};
 
 /// What a check leaves for the next one.
 pub struct PreviousCheck {
@@ -35,8 +35,7 @@ impl PreviousCheck {
             return Vec::new();
         }
         let old = self.text.as_slice();
-        let prefix = old.iter().zip(text).take_while(|(a, b)| a == b).count();
-        let suffix = old[prefix..].iter().rev().zip(text[prefix..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let (prefix, suffix) = common_ends(old, text);
         let move_place = |place: &mut Place| {
             if *place.path == *path && place.end.offset > prefix {
                 (place.start.offset >= old.len() - suffix).then_some(())?;

@@ -18,7 +18,7 @@ use super::search::SearchIndex;
 use super::worker::CancellationToken;
 use super::{Result, error, lock, uri};
 use crate::base::OrderedMap;
-use crate::driver::{FrontEnd, Preambles, Source};
+use crate::driver::{Checkpoints, FrontEnd, Preambles, Source};
 use crate::host;
 use crate::ide::{self, FileView, SemanticModel};
 use crate::project::{Overrides, Program};
@@ -54,6 +54,7 @@ pub struct Client {
 /// What all snapshots have in common.
 pub struct Shared {
     pub preambles: Preambles,
+    pub checkpoints: Checkpoints,
     pub search_index: Mutex<SearchIndex>,
     /// By document, the latest last.
     models: Mutex<OrderedMap<Arc<Path>, CachedModels>>,
@@ -70,7 +71,7 @@ pub struct CachedModels {
 impl Snapshot {
     pub fn new(overrides: Overrides, disk: Arc<dyn FileProvider + Send>) -> Self {
         let finder = || Arc::new(ProgramFinder::new(overrides.clone(), Selection::default()));
-        let (search_index, models, edit_count, last_revision) = Default::default();
+        let (checkpoints, search_index, models, edit_count, last_revision) = Default::default();
         let preambles = Preambles::new(ide::front_end, PREAMBLE_BUDGET);
         Self {
             client: Arc::default(),
@@ -79,7 +80,7 @@ impl Snapshot {
             search_finder: finder(),
             cancellation: CancellationToken::default(),
             edit_count: 0,
-            shared: Arc::new(Shared { preambles, search_index, models, edit_count, last_revision }),
+            shared: Arc::new(Shared { preambles, checkpoints, search_index, models, edit_count, last_revision }),
         }
     }
 

@@ -100,12 +100,26 @@ impl Input {
         text: Text,
         moves: impl Iterator<Item = (Range<usize>, usize)>,
     ) -> Option<()> {
-        self.bytes = self.bytes - std::mem::replace(&mut self.last_source_bytes, text.len()) + text.len();
-        let file = self.state.file.filter(|_| text.len() <= limits::FILE_SIZE && self.bytes <= limits::SOURCE_SIZE)?;
+        let file = self.resize_last_source(text.len())?;
         cx.sources.replace_file(file, path, text.clone(), moves)?;
         self.end = cx.sources[file].start.spanning(text.len()).after();
         self.lexer = Lexer::new(text, cx.sources[file].start, cx);
         Some(())
+    }
+
+    /// Continues the last source, which must be the current file, in a text that begins with all that has been read.
+    pub fn replace_unread_text(&mut self, cx: &mut Context, text: Text) -> Option<()> {
+        let file = self.resize_last_source(text.len())?;
+        cx.sources.replace_text(file, text.clone())?;
+        self.end = cx.sources[file].start.spanning(text.len()).after();
+        self.lexer.replace_text(text);
+        Some(())
+    }
+
+    /// Returns the source, unless it is now past a limit.
+    fn resize_last_source(&mut self, len: usize) -> Option<FileId> {
+        self.bytes = self.bytes - std::mem::replace(&mut self.last_source_bytes, len) + len;
+        self.state.file.filter(|_| len <= limits::FILE_SIZE && self.bytes <= limits::SOURCE_SIZE)
     }
 
     /// How far the last source has been read, once it has been entered.

@@ -103,6 +103,16 @@ impl Preprocessor {
         Some(())
     }
 
+    /// `None` while another file is being read.
+    pub fn bytes_read_of_last_source(&self) -> Option<usize> {
+        self.input.is_in_last_source().then(|| self.input.last_source_bytes - self.input.lexer.bytes_left())
+    }
+
+    /// Continues the last source in `text`, which must begin with the bytes that have been read of it.
+    pub fn replace_unread_text(&mut self, cx: &mut Context, text: Text) -> Option<()> {
+        self.input.replace_unread_text(cx, text)
+    }
+
     /// How many bytes have been read or queued, apart from the last source.
     pub fn bytes_included(&self) -> usize {
         self.input.bytes - self.input.last_source_bytes

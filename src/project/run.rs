@@ -10,7 +10,7 @@ use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
 use super::{Baselines, Error, Program, Texts, Workspace, parallel};
 use crate::base::OrderedMap;
-use crate::driver::{self, BuildLog, Checked, FrontEnd, Preambles, Source};
+use crate::driver::{self, BuildLog, Checked, Checkpoints, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
 use crate::host::{self, HostString, Verdict};
 use crate::options::Options;
@@ -111,6 +111,11 @@ impl<'a> Task<'a> {
         front_end.verifies_fixes = self.verifies_fixes;
         front_end.has_second_core = self.is_alone;
         front_end
+    }
+
+    /// Like [`Self::front_end`], for a program that has been edited since it was last given to `checkpoints`.
+    pub fn resumed_front_end(&self, checkpoints: &Checkpoints) -> FrontEnd {
+        checkpoints.front_end(&self.program.settings, &self.sources, self.files, || self.front_end())
     }
 
     /// The stage of `clspir check`.

@@ -41,6 +41,11 @@ pub fn count_line_breaks(text: &[u8]) -> usize {
 }
 
 impl File {
+    fn new(path: Arc<Path>, text: Text, start: SourceLoc, included_at: Option<Span>) -> Self {
+        let (line_starts, is_ascii) = Default::default();
+        Self { path, text, start, included_at, embedding: None, is_host: false, line_starts, is_ascii }
+    }
+
     /// The offset at which each line starts.
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
@@ -160,20 +165,20 @@ impl SourceMap {
         Some(())
     }
 
+    /// Gives a top-level file a new text, and keeps its locations. Returns `None` if they are too few.
+    pub fn replace_text(&mut self, file: FileId, text: Text) -> Option<()> {
+        let start = self[file].start;
+        let next = self.by_start.get(self.by_start.partition_point(|&other| self[other].start <= start));
+        let room = next.map_or(self.next_in_files, |&next| self[next].start.0) - start.0;
+        (text.len() < room as usize).then(|| self.files[file] = File::new(self[file].path.clone(), text, start, None))
+    }
+
     fn allocate(&mut self, path: Arc<Path>, text: Text, included_at: Option<Span>) -> Option<File> {
         let start = SourceLoc(self.next_in_files);
-        let end = start.0.checked_add(u32::try_from(text.len() + 1).ok()?);
+        let room_to_grow = if included_at.is_none() { text.len() / 4 } else { 0 };
+        let end = start.0.checked_add(u32::try_from(text.len() + room_to_grow + 1).ok()?);
         self.next_in_files = end.filter(|&end| end < SourceLoc::FIRST_EXPANDED)?;
-        Some(File {
-            path,
-            text,
-            start,
-            included_at,
-            embedding: None,
-            is_host: false,
-            line_starts: Arc::default(),
-            is_ascii: OnceLock::new(),
-        })
+        Some(File::new(path, text, start, included_at))
     }
 
     /// Translates a location from before its file was replaced. Only the result is an offset from [`File::start`].
@@ -207,11 +212,6 @@ impl SourceMap {
             found.map_or(span, |&(_, invocation)| invocation)
         };
         Span { start: invocation(span.start).start, end: invocation(span.end).end }
-    }
-
-    /// The bytes of all inclusions so far.
-    pub fn size(&self) -> usize {
-        self.next_in_files as usize
     }
 
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {

@@ -77,3 +77,16 @@ impl Span {
         self.end.spanning(0)
     }
 }
+
+/// The lengths of the longest prefix that two texts share, and of the longest suffix that the rest of them share.
+pub fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    /// Comparing whole blocks is many times as fast as comparing bytes.
+    const BLOCK: usize = 256;
+    let is_same = |(a, b): &(&[u8], &[u8])| a == b;
+    let blocks = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(is_same).count() * BLOCK;
+    let prefix = blocks + old[blocks..].chunks(1).zip(new[blocks..].chunks(1)).take_while(is_same).count();
+    let (old, new) = (&old[prefix..], &new[prefix..]);
+    let blocks = old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK)).take_while(is_same).count() * BLOCK;
+    let rest = old.rchunks(1).skip(blocks).zip(new.rchunks(1).skip(blocks));
+    (prefix, blocks + rest.take_while(is_same).count())
+}

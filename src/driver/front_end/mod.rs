@@ -33,7 +33,7 @@ pub struct FrontEnd {
     pub error_limit: ErrorLimit,
     /// Whether to work out which fixes are machine-applicable, which reads all the text again. Otherwise none is.
     pub verifies_fixes: bool,
-    /// Whether it may start a second thread for a large source.
+    /// Whether [`Self::check`] and [`Self::build`] may start a second thread for a large source.
     pub has_second_core: bool,
 }
 
@@ -88,18 +88,9 @@ impl FrontEnd {
         (cx, reader, Checks { checker, linter, prefilter, options, error_limit })
     }
 
-    /// Takes all the remaining steps, or those until `is_cancelled`.
-    pub fn read_to_end(&mut self, files: &dyn FileProvider, is_cancelled: &(dyn Fn() -> bool + Sync)) {
-        while !is_cancelled() && self.step(files) {
-            if self.has_second_core && self.preprocessor.bytes_left_in_file() >= parallel::MIN_SOURCE_SIZE {
-                self.has_second_core = self.step_in_parallel(files, is_cancelled);
-            }
-        }
-    }
-
     /// Checks the rest of the translation unit, with the verdict that [`Self::build`] would give.
     pub fn check(self, files: &dyn FileProvider) -> Checked {
-        let (checked, ()) = self.finish(files, false, back_end::check);
+        let (checked, ()) = self.finish(files, back_end::check);
         checked
     }
 
@@ -112,9 +103,8 @@ impl FrontEnd {
 
     /// Checks the rest of the translation unit, and compiles it for the target.
     pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
-        let (checked, output) = self.finish(files, true, |unit, cx, options, prefilter| {
-            back_end::build(unit, cx, options, prefilter, encoding)
-        });
+        let (checked, output) =
+            self.finish(files, |unit, cx, options, prefilter| back_end::build(unit, cx, options, prefilter, encoding));
         Built { checked, output }
     }
 
@@ -122,11 +112,13 @@ impl FrontEnd {
     fn finish<T: Default>(
         mut self,
         files: &dyn FileProvider,
-        is_building: bool,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        self.read_to_end(files, &|| false);
-        self.has_second_core &= is_building;
+        while self.step(files) {
+            if self.has_second_core && self.preprocessor.bytes_left_in_file() >= parallel::MIN_SOURCE_SIZE {
+                self.has_second_core = self.step_in_parallel(files);
+            }
+        }
         stack::with_room(self.cx.max_nesting, || self.conclude(back_end))
     }
 
@@ -134,17 +126,14 @@ impl FrontEnd {
         self,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        let is_parallel = self.has_second_core && self.cx.sources.size() >= parallel::MIN_SOURCE_SIZE;
         let Self { mut cx, checker, linter, prefilter, options, error_limit, verifies_fixes, .. } = self;
         let unit = checker.finish(&mut cx);
+        linter.finish(&mut cx, &unit);
         let is_valid = cx.diagnostics.errors() == 0;
-        let lint = |cx: &mut Context| linter.finish(cx, &unit);
-        let compile = |cx: &mut Context| {
-            options.device.iter().for_each(|device| kernels::check_limits(&unit, &device.limits, cx));
-            back_end(&unit, cx, &options, prefilter)
-        };
-        let output = parallel::both(&mut cx, is_parallel && is_valid, lint, |cx| is_valid.then(|| compile(cx)));
-        let output = output.unwrap_or_default();
+        if let Some(device) = options.device.as_ref().filter(|_| is_valid) {
+            kernels::check_limits(&unit, &device.limits, &mut cx);
+        }
+        let output = if is_valid { back_end(&unit, &mut cx, &options, prefilter) } else { T::default() };
         let has_run = |phase| match phase {
             Phase::FrontEnd => true,
             Phase::DeviceLimits => options.device.is_some(),

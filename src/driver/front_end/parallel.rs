@@ -1,19 +1,21 @@
 //! Spreads one large translation unit over two threads. The result is that of one thread.
 //!
-//! First the other thread preprocesses and parses, and passes batches of syntax trees to this one, which checks them
-//! with a replica of the [`Context`]. Then the lints run beside the back end.
+//! The other thread preprocesses and parses, and passes batches of syntax trees to this one, which checks them with a
+//! replica of the [`Context`].
 
+use std::panic::resume_unwind;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::thread;
 
 use super::{Checks, FrontEnd, Reader};
-use crate::base::{Interner, thread};
+use crate::base::{Interner, stack};
 use crate::context::Context;
 use crate::diagnostic::{Diagnostics, ErrorLimit};
 use crate::source::{FileProvider, SourceMap};
 use crate::syntax::ast::{Annotations, Ast, Item};
 
-/// The size of the sources from which a second thread gains more than its start costs.
-pub const MIN_SOURCE_SIZE: usize = 40 << 10;
+/// The size of a file from which a second thread gains more than its start costs.
+pub const MIN_SOURCE_SIZE: usize = if cfg!(test) { 16 << 10 } else { 128 << 10 };
 
 /// Each batch copies the source map and may wake a thread. So batches grow with the source, and their number only
 /// with its logarithm.
@@ -38,24 +40,27 @@ struct ParsedItem {
 
 impl FrontEnd {
     /// Does what all the remaining steps would. Returns false, having done nothing, if there is no second thread.
-    pub(super) fn step_in_parallel(
-        &mut self,
-        files: &dyn FileProvider,
-        is_cancelled: &(dyn Fn() -> bool + Sync),
-    ) -> bool {
+    pub(super) fn step_in_parallel(&mut self, files: &dyn FileProvider) -> bool {
         let (cx, mut reader, mut checks) = self.split(files);
         let (batches, full) = mpsc::sync_channel(MAX_WAITING_BATCHES);
         let (used, spare) = mpsc::channel();
         let (names, limit) = (cx.names.share(), *checks.error_limit);
         let read = || read(&mut reader, cx, limit, batches, spare);
-        let joined = thread::join(
-            0,
-            || check(&mut checks, names, full.into_iter().take_while(|_| !is_cancelled()), &used),
-            read,
-        );
+        let joined = join(|| check(&mut checks, names, full, &used), read);
         cx.names.stop_sharing();
-        joined.map(|(diagnostics, ())| cx.diagnostics.merge(diagnostics)).is_some()
+        joined.map(|diagnostics| cx.diagnostics.merge(diagnostics)).is_some()
     }
+}
+
+/// Runs `there` on a new thread while `here` runs. Runs neither if there is no second core, or no thread can start.
+fn join<T>(here: impl FnOnce() -> T, there: impl FnOnce() + Send) -> Option<T> {
+    thread::available_parallelism().ok().filter(|cores| cores.get() > 1)?;
+    thread::scope(|scope| {
+        let other = thread::Builder::new().spawn_scoped(scope, || stack::with_room(0, there)).ok()?;
+        let result = here();
+        other.join().unwrap_or_else(|panic| resume_unwind(panic));
+        Some(result)
+    })
 }
 
 /// The checker's errors do not stop it, so that how far it reads does not depend on timing.
@@ -79,12 +84,7 @@ fn read(reader: &mut Reader, cx: &mut Context, mut limit: ErrorLimit, out: SyncS
     }
 }
 
-fn check(
-    checks: &mut Checks,
-    names: Interner,
-    batches: impl Iterator<Item = Batch>,
-    used: &Sender<Ast>,
-) -> Diagnostics {
+fn check(checks: &mut Checks, names: Interner, batches: Receiver<Batch>, used: &Sender<Ast>) -> Diagnostics {
     let mut cx = Context { names, ..Context::default() };
     for Batch { mut ast, items, sources, diagnostics, max_nesting } in batches {
         let earlier = std::mem::replace(&mut cx.diagnostics, diagnostics);
@@ -101,27 +101,6 @@ fn check(
         _ = used.send(ast);
     }
     cx.diagnostics
-}
-
-/// Runs `first` and then `second`, or with `is_parallel` both at once. They may add only diagnostics to the context.
-pub fn both<T>(
-    cx: &mut Context,
-    is_parallel: bool,
-    first: impl FnOnce(&mut Context) + Send,
-    second: impl FnOnce(&mut Context) -> T,
-) -> T {
-    let (mut first, mut second) = (Some(first), Some(second));
-    let mut run_first = |cx: &mut Context| first.take().map(|first| first(cx));
-    let mut run_second = |cx: &mut Context| second.take().map(|second| second(cx)).expect("it runs once");
-    if is_parallel {
-        let mut fork = cx.fork();
-        if let Some((result, _)) = thread::join(cx.max_nesting, || run_second(&mut fork), || run_first(cx)) {
-            cx.diagnostics.merge(fork.diagnostics);
-            return result;
-        }
-    }
-    run_first(cx);
-    run_second(cx)
 }
 
 #[cfg(test)]
