@@ -196,9 +196,9 @@ features! {
     QcomSubgroupShuffle "cl_qcom_subgroup_shuffle" vendor(V1_0).pragma().by_name(),
     /// The attribute `qcom_reqd_sub_group_size`.
     QcomRequiredSubgroupSize "cl_qcom_reqd_sub_group_size" vendor(V1_0).pragma().by_name(),
-    /// Qualcomm's reads of one channel from four pixels.
+    /// Qualcomm's reads and writes of several pixels at once.
     QcomVectorImageOps "cl_qcom_vector_image_ops" vendor(V1_0).pragma().by_name(),
-    /// Qualcomm's block matching on images.
+    /// Qualcomm's convolution, box filter and block matching.
     QcomAcceleratedImageOps "cl_qcom_accelerated_image_ops" vendor(V1_0).pragma().by_name(),
     /// Sub-groups, with Intel's shuffles and block reads and writes.
     IntelSubgroups "cl_intel_subgroups" vendor(V1_2).pragma(),
