@@ -331,3 +331,12 @@ fn a_stated_launch_decides_the_verdict_on_races() {
     assert_eq!(verdict("work-group-sizes = [[8, 8]]\narguments = [{ width = 8 }]"), "proved");
     assert_eq!(verdict("work-group-sizes = [[8, 8], [16, 4]]\narguments = [{ width = 8 }]"), "racy");
 }
+
+#[test]
+fn rusticl_is_told_from_other_drivers_with_a_bare_version() {
+    let folder = Folder::new();
+    for (extensions, expected) in [("cl_khr_il_program", "1"), ("cl_khr_il_program cl_khr_icd", "__clang__")] {
+        folder.write("gpu.json", report(&[&GPU.replace(" Acme", " ").replace("cl_acme_turbo", extensions)]));
+        assert_eq!(expand(&folder, "--device=gpu.json", "__clang__"), expected);
+    }
+}

@@ -172,8 +172,14 @@ impl Properties {
             version if version.contains("neo") => &driver::INTEL_GPU,
             _ if self.has("cl_amd_device_attribute_query") && self.processor().is_some() => &driver::AMD,
             _ if self.has("cl_intel_exec_by_local_thread") => &driver::INTEL_CPU,
+            _ if self.is_rusticl() => &driver::RUSTICL,
             _ => &driver::UNKNOWN,
         }
+    }
+
+    /// Only its platform has its name. A device has nothing after its version, and leaves `cl_khr_icd` to the platform.
+    fn is_rusticl(&self) -> bool {
+        self.words(Property::Version).count() == 2 && self.has("cl_khr_il_program") && !self.has("cl_khr_icd")
     }
 
     /// AMD's driver names a device by its target id, such as `gfx90a:xnack-`.
