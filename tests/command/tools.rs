@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::SystemTime;
 
-use super::Folder;
+use super::{Folder, Ran};
 
 const CLSPIR: &str = env!("CARGO_BIN_EXE_clspir");
 const ROCM: &str = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
@@ -207,4 +207,24 @@ fn copy_stamp(from: &Path, to: &Path) {
         .unwrap()
         .set_modified(fs::metadata(from).unwrap().modified().unwrap())
         .unwrap();
+}
+
+#[test]
+fn the_conformance_suite_can_call_the_wrapper() {
+    let folder = Folder::new();
+    folder.write("a b.cl", "kernel void k(global int *p) { *p = VALUE; }").write("clspir.toml", "not read");
+    let call = |device: &str, bits: u32, mode: &str| -> Ran {
+        folder.write("info.txt", format!("# A comment\nCL_DEVICE_ADDRESS_BITS={bits}\nCL_DEVICE_NAME=\"a=b\"\n"));
+        let mut wrapper = Command::new(fs::canonicalize("examples/cts/cl_offline_compiler").unwrap());
+        wrapper.current_dir(&folder.0).env("CLSPIR", CLSPIR).env("CLSPIR_DEVICE", device);
+        wrapper.args([mode, "--source=a b.cl", "--output=out", "--cl-device-info=info.txt", "--", "-DVALUE=1 + 2"]);
+        wrapper.output().unwrap().into()
+    };
+    for (device, bits) in [("rusticl", 64), ("embedded", 32)] {
+        call(device, bits, "--mode=spir-v").bytes();
+        let mut direct = folder.command(&format!("build --no-config --device={device} --target=spirv{bits} -o -"));
+        assert!(folder.read("out") == succeed(direct.args(["-DVALUE=1 + 2", "a b.cl"])));
+    }
+    call("", 64, "--mode=spir-v").says(2, "set CLSPIR_DEVICE");
+    call("rusticl", 64, "--mode=binary").says(2, "unknown argument --mode=binary");
 }
