@@ -12,7 +12,9 @@ $cbindgen -q "${verify[@]}" --config src/c_api/cbindgen.toml --output src/c_api/
 
 cargo rustc --locked --lib --no-default-features --features c-api --crate-type cdylib,staticlib
 compile=(cc -std=c11 -Wall -Wextra -Werror -I src/c_api)
+valgrind=(valgrind -q --error-exitcode=1 --leak-check=full --num-callers=50 --suppressions=tests/c_api/pocl.supp)
 "${compile[@]}" tests/c_api/calls.c target/debug/libclspir.a -lm -pthread -o target/c-calls
-valgrind -q --error-exitcode=1 --leak-check=full target/c-calls
+"${valgrind[@]}" target/c-calls
 "${compile[@]}" examples/host.c -L target/debug -lclspir -lOpenCL -o target/c-host
-[[ $(LD_LIBRARY_PATH=target/debug OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd target/c-host) == "3 6 9 12" ]]
+printed=$(LD_LIBRARY_PATH=target/debug OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd "${valgrind[@]}" target/c-host)
+[[ $printed == "3 6 9 12" ]]
