@@ -160,13 +160,15 @@ fn without_optimization_nothing_is_inlined() {
 }
 
 #[test]
-fn a_function_has_at_most_255_parameters() {
-    let build = |count| {
+fn only_some_drivers_take_more_than_255_parameters() {
+    let build = |options, count| {
         let parameters: Vec<_> = (0..count).map(|index| format!("int p{index}")).collect();
-        compiler("").build("k.cl", format!("kernel void k({}) {{}}", parameters.join(", "))).unwrap()
+        compiler(options).build("k.cl", format!("kernel void k({}) {{}}", parameters.join(", "))).unwrap()
     };
-    assert!(build(255).output.is_some());
-    assert!(build(256).findings.iter().any(|finding| finding.message.contains("255 parameters")));
+    assert!(build("", 255).output.is_some() && build("--device=intel-cpu", 900).output.is_some());
+    for options in ["", "--device=rusticl"] {
+        assert!(build(options, 256).findings.iter().any(|finding| finding.message.contains("255 parameters")));
+    }
 }
 
 #[test]

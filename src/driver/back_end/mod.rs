@@ -63,14 +63,17 @@ fn warn_of_ignored_options(cx: &mut Context, options: &Options) {
 fn compile(unit: &TranslationUnit, cx: &mut Context, options: &Options, encoding: Encoding) -> Option<Output> {
     let module = lower::lower(unit, cx, options)?;
     debug_assert_eq!(ir::verify(&module), Ok(()));
-    let version = options.spirv_minor.map(|minor| spirv::Version { minor });
+    let consumer = spirv::Consumer {
+        version: options.spirv_minor.map(|minor| spirv::Version { minor }),
+        takes_more_parameters: options.device.as_ref().is_some_and(|device| device.driver.takes_more_parameters),
+    };
     let written = match (options.target.format, encoding) {
         (Format::Bitcode, Encoding::Binary) => Ok(bitcode::write(&module)),
         (Format::Bitcode, Encoding::Text) => Ok(text::write(&module).into_bytes()),
-        (Format::SpirV, Encoding::Binary) => spirv::write(&module, version),
+        (Format::SpirV, Encoding::Binary) => spirv::write(&module, consumer),
         // Only the binary form shows whether an instruction is too long.
         (Format::SpirV, Encoding::Text) => {
-            spirv::write(&module, version).and_then(|_| spirv::write_text(&module, version))
+            spirv::write(&module, consumer).and_then(|_| spirv::write_text(&module, consumer))
         }
     };
     let bytes = written.map_err(|errors| errors.into_iter().for_each(|error| report(error, cx))).ok()?;
@@ -85,6 +88,11 @@ fn report(spirv::Error { symbol, span, problem }: spirv::Error, cx: &mut Context
                 span,
                 format!("`{symbol}` uses {what}, which SPIR-V does not support"),
             );
+        }
+        Problem::TooManyParameters => {
+            let message = format!("`{symbol}` has more than {} parameters, SPIR-V's portable limit", spirv::MAX_PARAMETERS);
+            let help = "pass a struct, or name a driver that takes more with `--device`";
+            cx.diagnostics.report(&NOT_IN_SPIRV, span, message).help(help);
         }
         Problem::NeedsVersion(what, version) => {
             let message = format!("`{symbol}` uses `{what}`, which requires SPIR-V {version}");

@@ -21,7 +21,7 @@ use std::fmt;
 use crate::ir::Module;
 use crate::source::Span;
 
-/// The universal limit on the parameters of a function (SPIR-V 2.17).
+/// The most parameters of a function that every consumer takes (SPIR-V 2.17).
 pub const MAX_PARAMETERS: usize = 255;
 
 pub fn is_vector_size_supported(size: u8) -> bool {
@@ -45,6 +45,15 @@ impl fmt::Display for Version {
     }
 }
 
+/// What is known of the program that will read a module.
+#[derive(Clone, Copy, Debug)]
+pub struct Consumer {
+    /// Without one, the module gets the lowest that it needs.
+    pub version: Option<Version>,
+    /// Whether it takes more than [`MAX_PARAMETERS`].
+    pub takes_more_parameters: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     /// The function or variable that has the problem.
@@ -59,14 +68,15 @@ pub enum Problem {
     Unsupported(&'static str),
     /// This built-in or attribute needs a later version than the one asked for.
     NeedsVersion(String, Version),
+    TooManyParameters,
 }
 
-/// The binary form, in `version` or else in the lowest that the module needs. The module is in the `clang` dialect.
-pub fn write(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Vec<Error>> {
-    writer::Writer::new(module, version, false).run()
+/// The binary form. The module is in the `clang` dialect.
+pub fn write(module: &Module, consumer: Consumer) -> Result<Vec<u8>, Vec<Error>> {
+    writer::Writer::new(module, consumer, false).run()
 }
 
 /// The same module as [`write`] gives, in the assembly language of SPIRV-Tools.
-pub fn write_text(module: &Module, version: Option<Version>) -> Result<Vec<u8>, Vec<Error>> {
-    writer::Writer::new(module, version, true).run()
+pub fn write_text(module: &Module, consumer: Consumer) -> Result<Vec<u8>, Vec<Error>> {
+    writer::Writer::new(module, consumer, true).run()
 }

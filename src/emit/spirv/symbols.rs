@@ -8,7 +8,7 @@ use spirv::{
     StorageClass,
 };
 
-use super::MAX_PARAMETERS;
+use super::{MAX_PARAMETERS, Problem};
 use super::builtins::Mapping;
 use super::section::{Each, Id, Mask, Named, Section};
 use super::types::{Ty, storage};
@@ -204,8 +204,8 @@ impl<'m> Writer<'m> {
         if self.module.types.signature(function.ty).is_some_and(|signature| signature.is_variadic) {
             self.unsupported("a variadic function");
         }
-        if function.parameters.len() > MAX_PARAMETERS {
-            self.unsupported("more than 255 parameters");
+        if function.parameters.len() > MAX_PARAMETERS && !self.consumer.takes_more_parameters {
+            self.report(Problem::TooManyParameters);
         }
         let has = |attribute| function.attributes.contains(attribute);
         let control = Mask([

@@ -9,7 +9,7 @@ use super::constants::Constants;
 use super::section::{Each, Id, Operand, Section};
 use super::symbols::Symbols;
 use super::types::{Class, Ty, Types};
-use super::{Error, Problem, Version};
+use super::{Consumer, Error, Problem, Version};
 use crate::base::OrderedSet;
 use crate::ir::Module;
 use crate::source::Span;
@@ -30,7 +30,7 @@ impl Operand for Value {
 
 pub struct Writer<'m> {
     pub module: &'m Module,
-    requested: Option<Version>,
+    pub consumer: Consumer,
     needed: Version,
     capabilities: OrderedSet<Capability>,
     next_id: NonZeroU32,
@@ -61,11 +61,11 @@ pub struct Writer<'m> {
 }
 
 impl<'m> Writer<'m> {
-    pub fn new(module: &'m Module, requested: Option<Version>, is_text: bool) -> Self {
+    pub fn new(module: &'m Module, consumer: Consumer, is_text: bool) -> Self {
         let section = || Section::new(is_text);
         Self {
             module,
-            requested,
+            consumer,
             needed: Version { minor: 0 },
             capabilities: OrderedSet::from_iter([Capability::Addresses, Capability::Kernel]),
             next_id: NonZeroU32::MIN,
@@ -113,7 +113,7 @@ impl<'m> Writer<'m> {
 
     fn preamble(&self) -> Section {
         let mut section = Section::new(self.code.is_text);
-        let (version, bound) = (self.requested.unwrap_or(self.needed), self.next_id.get());
+        let (version, bound) = (self.consumer.version.unwrap_or(self.needed), self.next_id.get());
         if section.is_text {
             section.print(format_args!("; SPIR-V\n; Version: {version}\n; Bound: {bound}\n"));
         } else {
@@ -136,7 +136,7 @@ impl<'m> Writer<'m> {
     /// Whether version 1.`minor` or a later one was asked for. Only then do hints of that version appear.
     #[inline]
     pub fn allows(&self, minor: u8) -> bool {
-        self.requested >= Some(Version { minor })
+        self.consumer.version >= Some(Version { minor })
     }
 
     pub fn require(&mut self, capability: Capability) {
@@ -145,13 +145,13 @@ impl<'m> Writer<'m> {
         }
         let version = first_version(capability);
         self.needed = self.needed.max(version);
-        if self.requested.is_some_and(|requested| requested < version) {
+        if self.consumer.version.is_some_and(|requested| requested < version) {
             self.report(Problem::NeedsVersion(self.feature.to_owned(), version));
         }
     }
 
     #[cold]
-    fn report(&mut self, problem: Problem) {
+    pub fn report(&mut self, problem: Problem) {
         let (symbol, span) = self.symbol;
         if self.errors.last().is_none_or(|last| last.symbol != symbol) {
             self.errors.push(Error { symbol: symbol.to_owned(), span, problem });

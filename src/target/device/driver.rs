@@ -18,6 +18,8 @@ pub struct Driver {
     pub accepts: &'static [&'static str],
     /// The dialects that it loads if it reports `cl_khr_spir`, best first.
     pub(super) dialects: &'static [Dialect],
+    /// Whether it loads SPIR-V with more parameters in a function than the 255 that every consumer takes.
+    pub takes_more_parameters: bool,
     /// The GPU target from whose output its own binaries are made.
     pub native_target: Option<&'static Target>,
 }
@@ -39,6 +41,7 @@ pub(super) const UNKNOWN: Driver = Driver {
     refuses: &[UNREPORTED],
     accepts: &[],
     dialects: &[Dialect::Khronos],
+    takes_more_parameters: false,
     native_target: None,
 };
 
@@ -83,6 +86,7 @@ pub(super) const INTEL_GPU: Driver = Driver {
     clang: Some([16, 0, 6]),
     macros: &[("__SPIR64__", Number(1))],
     dialects: &[Dialect::Khronos, Dialect::Clang],
+    takes_more_parameters: true,
     ..UNKNOWN
 };
 
@@ -94,6 +98,7 @@ pub(super) const INTEL_CPU: Driver = Driver {
     front_end_targets: Some(&[&SPIR, &SPIR64]),
     refuses: &[UNREPORTED, "recursion"],
     dialects: &[Dialect::Khronos, Dialect::Clang],
+    takes_more_parameters: true,
     ..UNKNOWN
 };
 
@@ -105,7 +110,7 @@ pub(super) const POCL_3: Driver = Driver {
     ..UNKNOWN
 };
 
-pub(super) const POCL: Driver = Driver { clang: Some([19, 1, 7]), refuses: &[UNREPORTED, "recursion"], ..POCL_3 };
+pub(super) const POCL: Driver = Driver { clang: Some([19, 1, 7]), refuses: &[UNREPORTED, "recursion"], takes_more_parameters: true, ..POCL_3 };
 
 pub(super) const OCLGRIND: Driver = Driver {
     clang: Some([14, 0, 6]),
