@@ -90,7 +90,8 @@ fn report(spirv::Error { symbol, span, problem }: spirv::Error, cx: &mut Context
             );
         }
         Problem::TooManyParameters => {
-            let message = format!("`{symbol}` has more than {} parameters, SPIR-V's portable limit", spirv::MAX_PARAMETERS);
+            let message =
+                format!("`{symbol}` has more than {} parameters, SPIR-V's portable limit", spirv::MAX_PARAMETERS);
             let help = "pass a struct, or name a driver that takes more with `--device`";
             cx.diagnostics.report(&NOT_IN_SPIRV, span, message).help(help);
         }

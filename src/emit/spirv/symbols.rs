@@ -8,11 +8,11 @@ use spirv::{
     StorageClass,
 };
 
-use super::{MAX_PARAMETERS, Problem};
 use super::builtins::Mapping;
 use super::section::{Each, Id, Mask, Named, Section};
 use super::types::{Ty, storage};
 use super::writer::{Value, Writer};
+use super::{MAX_PARAMETERS, Problem};
 use crate::base::{Id as _, OrderedMap, OrderedSet};
 use crate::ir::{
     self, ArgumentQualifiers, Attributes, Constant, ConstantKind, Function, FunctionId, GlobalId, Kernel, Linkage,
