@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::definition::Target;
-use super::{Entity, FileView, Location, SemanticModel};
+use super::{Entity, FileView, PathRange, SemanticModel};
 use crate::hir::{ExprKind, FunctionId};
 use crate::sema::index::{Reference, Referent};
 
@@ -13,7 +13,7 @@ pub struct FunctionItem {
     pub name: String,
     pub signature: String,
     /// The name in its definition, or else in its first declaration.
-    pub location: Location,
+    pub location: PathRange,
     /// From that name to the end of the body.
     pub extent: Range<usize>,
 }
@@ -22,7 +22,7 @@ pub struct Call {
     pub caller: FunctionItem,
     pub callee: FunctionItem,
     /// The callee's name in the caller, or the use of the macro that makes the call.
-    pub site: Location,
+    pub site: PathRange,
 }
 
 impl FileView<'_> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::tokens::word_at;
-use super::{FileView, Location, SemanticModel};
+use super::{FileView, PathRange, SemanticModel};
 use crate::base::Symbol;
 use crate::hir::ExprKind;
 use crate::preprocess::MacroDefinition;
@@ -22,7 +22,7 @@ pub(super) enum Target<'a> {
 }
 
 pub enum Definition {
-    InSource(Location),
+    InSource(PathRange),
     /// A `-D` option, a prelude or the compiler defines this name.
     External(String),
 }
@@ -76,7 +76,7 @@ impl<'a> FileView<'a> {
             Target::Name(reference) => (reference.name, model.location_of(&model.definition(&reference)?)),
             Target::Macro(definition) => (definition.name, model.spelling_location(definition.name_span)),
             Target::Include(path) => {
-                return Some(Definition::InSource(Location { path: without_dots(path), bytes: 0..0 }));
+                return Some(Definition::InSource(PathRange { path: without_dots(path), bytes: 0..0 }));
             }
             Target::Word => return None,
         };
@@ -84,7 +84,7 @@ impl<'a> FileView<'a> {
     }
 
     /// The typedef, struct, union or enum in the type of the name at `offset`, seen through pointers and arrays.
-    pub fn type_definition(&self, offset: usize) -> Option<Location> {
+    pub fn type_definition(&self, offset: usize) -> Option<PathRange> {
         let (model, types) = (self.model, &self.model.unit.types);
         let (Target::Name(reference), _) = self.target(offset)? else { return None };
         let ty = match reference.referent {
@@ -134,7 +134,7 @@ impl SemanticModel {
     }
 
     /// Where a name is written, or else the use of the macro that made it.
-    pub(super) fn location_of(&self, reference: &Reference) -> Option<Location> {
+    pub(super) fn location_of(&self, reference: &Reference) -> Option<PathRange> {
         let written = self.spelling_of(reference).and_then(|range| self.location(range));
         written.or_else(|| self.locate(reference.span))
     }

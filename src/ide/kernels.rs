@@ -8,7 +8,7 @@ use super::tokens::collapse_whitespace;
 use crate::base::OrderedMap;
 use crate::driver::{MemoryUsage, memory_usage};
 use crate::hir::{Body, ExprId, ExprKind, StmtKind};
-use crate::lint::{ExpressionUniformity, race_verdicts, uniformity_of};
+use crate::lint::{ExpressionUniformity, global_races, race_verdicts, uniformity_of};
 use crate::sema::index::{Reference, Referent};
 use crate::source::Span;
 use crate::types::Space;
@@ -29,8 +29,12 @@ impl FileView<'_> {
         let (model, functions) = (self.model, &self.model.unit.functions);
         let mut kernels = memory_usage(&model.unit);
         kernels.retain(|usage| self.locate(functions[usage.kernel].span).is_some());
-        let verdicts =
-            if kernels.is_empty() { Vec::new() } else { race_verdicts(&model.cx, &model.unit, &model.options) };
+        if kernels.is_empty() {
+            return Vec::new();
+        }
+        let ids: Vec<_> = kernels.iter().map(|usage| usage.kernel).collect();
+        let global = OrderedMap::from_iter(global_races(&model.cx, &model.unit, &model.options, &ids));
+        let verdicts = race_verdicts(&model.cx, &model.unit, &model.options);
         let (verdicts, device) = (OrderedMap::from_iter(verdicts), model.options.device.as_ref());
         let amount = |bytes: u64, limit: Option<u64>| match limit {
             Some(limit) => format!("{bytes} of {limit} bytes"),
@@ -44,7 +48,10 @@ impl FileView<'_> {
             let constant = amount(usage.constant, device.map(|device| device.limits.constant_memory));
             let verdict =
                 verdicts.get(&usage.kernel).filter(|_| kernel.body.as_ref().is_some_and(|body| !body.has_errors));
-            let text = verdict.map(|verdict| format!("local: {local}{arguments} · constant: {constant} · {verdict}"));
+            let global =
+                global.get(&usage.kernel).map(|witness| format!("global race: {witness} · ")).unwrap_or_default();
+            let text =
+                verdict.map(|verdict| format!("local: {local}{arguments} · constant: {constant} · {global}{verdict}"));
             Some(KernelSummary { bytes: self.locate(kernel.span)?, text })
         };
         kernels.into_iter().filter_map(summarize).collect()

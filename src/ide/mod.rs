@@ -35,7 +35,7 @@ pub use hover::Hover;
 pub use kernels::KernelSummary;
 pub use outline::{OutlineItem, outline};
 pub use references::Entity;
-pub use rename::{Rename, RenameEdit, RenameError};
+pub use rename::{Rename, RenameEdit, RenameError, UnitSummary};
 pub use signature::{Signature, signatures};
 pub use tokens::{contains_word, find_words, word_at, words};
 
@@ -68,9 +68,9 @@ pub fn front_end(settings: &Settings) -> FrontEnd {
     front_end
 }
 
-/// A range of bytes in a file.
+/// A range of bytes in a file. Unlike a [`FileRange`], it means the same in every translation unit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
+pub struct PathRange {
     pub path: PathBuf,
     pub bytes: Range<usize>,
 }
@@ -124,9 +124,16 @@ impl SemanticModel {
         FileView { model: self, text: &source.text, inclusions }
     }
 
-    /// Each inclusion of a whole file.
-    pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.cx.sources.files().map(|(_, file)| file).filter(|file| is_file(&file.path) && file.embedding.is_none())
+    /// The files and the strings of host code that it has read, each once.
+    pub fn sources(&self) -> Vec<Source> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let files = self.cx.sources.files().map(|(_, file)| file).filter(|file| is_file(&file.path) && !file.is_host);
+        let source = |file: &File| Source {
+            path: without_dots(&file.path).into(),
+            text: file.text.clone(),
+            origin: file.embedding.as_ref().map(|embedding| embedding.origin.clone()),
+        };
+        files.map(source).filter(|source| source.origin.is_some() || seen.insert(source.path.clone())).collect()
     }
 
     /// Where the token at `span` is written, which may be in a macro's body.
@@ -145,18 +152,18 @@ impl SemanticModel {
     }
 
     /// For a string in host code, the location is in the host file.
-    fn location(&self, range: FileRange) -> Option<Location> {
+    fn location(&self, range: FileRange) -> Option<PathRange> {
         let range = self.cx.sources.as_written(range);
         let file = &self.cx.sources[range.file];
-        is_file(&file.path).then(|| Location { path: without_dots(&file.path), bytes: range.bytes })
+        is_file(&file.path).then(|| PathRange { path: without_dots(&file.path), bytes: range.bytes })
     }
 
     /// The location that the user sees as `span`: for text from a macro's body, the macro's use.
-    fn locate(&self, span: Span) -> Option<Location> {
+    fn locate(&self, span: Span) -> Option<PathRange> {
         self.location(self.cx.sources.locate(span)?)
     }
 
-    fn spelling_location(&self, span: Span) -> Option<Location> {
+    fn spelling_location(&self, span: Span) -> Option<PathRange> {
         self.location(self.spelling(span)?)
     }
 
@@ -207,6 +214,14 @@ impl<'a> FileView<'a> {
             body.exprs.iter().rev().filter_map(move |(id, expr)| Some((body, id, self.locate(expr.span)?)))
         })
     }
+}
+
+/// Where `bytes` of `source` are written: for a string, in the host file.
+fn written_at(source: &Source, bytes: Range<usize>) -> Option<PathRange> {
+    let Some(origin) = &source.origin else { return Some(PathRange { path: without_dots(&source.path), bytes }) };
+    origin
+        .locate(&source.text, &bytes)
+        .map(|(file, bytes)| PathRange { path: without_dots(&origin.files[file].0), bytes })
 }
 
 /// False for the texts that are named in angle brackets: the predefined macros, the `-D` options and preludes.

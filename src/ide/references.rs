@@ -6,24 +6,24 @@
 use rustc_hash::FxHashSet;
 
 use super::definition::Target;
-use super::tokens::{Token, contains_word, tokens};
-use super::{FileView, Location, NameKind, SemanticModel};
+use super::tokens::{contains_word, tokens};
+use super::{FileView, NameKind, PathRange, SemanticModel, written_at};
 use crate::hir::GlobalId;
 use crate::sema::index::{Reference, Referent};
-use crate::source::{File, SourceLoc, without_dots};
+use crate::source::{FileRange, SourceLoc};
 
 /// What an identifier denotes (C99 6.2.1): an object, function, tag, member, typedef, label or macro.
 #[derive(Clone, Debug)]
 pub struct Entity {
     pub name: String,
     /// The occurrence at which the search started.
-    pub origin: Location,
+    pub start: PathRange,
     pub(super) scope: Scope,
     /// `None` for a built-in.
     kind: Option<NameKind>,
     /// For a member, the name of its struct or union.
     record: Option<String>,
-    known_locations: FxHashSet<Location>,
+    known_locations: FxHashSet<PathRange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,10 +38,9 @@ pub(super) enum Scope {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Occurrence {
-    pub location: Location,
+    /// If token pasting or an option gives the name, this is the macro's use.
+    pub location: PathRange,
     pub is_declaration: bool,
-    /// False if token pasting makes the name. The location is then that of the macro's use.
-    pub is_written: bool,
 }
 
 /// Equal for the references of one name that denote one entity.
@@ -77,8 +76,8 @@ impl FileView<'_> {
             Target::Include(_) | Target::Word => return None,
         };
         let name = str::from_utf8(&self.text[bytes.clone()]).ok()?.to_owned();
-        let origin = Location { path: without_dots(&model.cx.sources[*self.inclusions.first()?].path), bytes };
-        Some(Entity { name, scope, kind, record, known_locations: FxHashSet::from_iter([origin.clone()]), origin })
+        let start = model.location(FileRange { file: *self.inclusions.first()?, bytes })?;
+        Some(Entity { name, scope, kind, record, known_locations: FxHashSet::from_iter([start.clone()]), start })
     }
 }
 
@@ -101,9 +100,20 @@ impl Entity {
 
     /// Also remembers their locations, by which other units are matched.
     pub fn occurrences(&mut self, model: &SemanticModel) -> Vec<Occurrence> {
-        let found =
-            if self.scope == Scope::Macro { self.macro_occurrences(model) } else { self.name_occurrences(model) };
-        self.known_locations.extend(found.iter().map(|occurrence| occurrence.location.clone()));
+        if self.scope == Scope::Macro {
+            let found = self.macro_occurrences(model);
+            self.known_locations.extend(found.iter().map(|occurrence| occurrence.location.clone()));
+            return found;
+        }
+        let mut found = Vec::new();
+        for reference in self.references(model).0 {
+            let Some(location) = model.location_of(reference) else { continue };
+            // In another function, a macro's body names that function's own variable.
+            if self.is_shared() || !reference.span.start.is_expanded() {
+                self.known_locations.insert(location.clone());
+            }
+            found.push(Occurrence { location, is_declaration: reference.is_declaration });
+        }
         found
     }
 
@@ -122,61 +132,38 @@ impl Entity {
     }
 
     /// All references with the entity's name, whatever they denote.
-    pub(super) fn homonyms<'a>(&self, model: &'a SemanticModel) -> impl Iterator<Item = &'a Reference> + use<'a> {
+    fn homonyms<'a>(&self, model: &'a SemanticModel) -> impl Iterator<Item = &'a Reference> + use<'a> {
         let name = model.cx.names.find(self.name.as_bytes());
         model.index.references.iter().filter(move |reference| Some(reference.name) == name)
     }
 
-    fn name_occurrences(&self, model: &SemanticModel) -> Vec<Occurrence> {
-        let located: Vec<_> = self.homonyms(model).filter_map(|it| Some((it, model.location_of(it)?))).collect();
-        let is_known = |(reference, location): &&(&Reference, Location)| {
-            self.known_locations.contains(location)
-                || self.scope == Scope::BuiltIn && reference.origin == SourceLoc::default()
+    /// The references to the entity, and then the others with its name.
+    pub(super) fn references<'a>(&self, model: &'a SemanticModel) -> (Vec<&'a Reference>, Vec<&'a Reference>) {
+        let homonyms: Vec<_> = self.homonyms(model).collect();
+        let is_known = |reference: &Reference| match self.scope {
+            Scope::Macro => false,
+            Scope::BuiltIn if reference.origin == SourceLoc::default() => true,
+            _ => model.location_of(reference).is_some_and(|location| self.known_locations.contains(&location)),
         };
-        let identities: FxHashSet<_> = located.iter().filter(is_known).map(|(it, _)| identity(it)).collect();
-        let found = located.into_iter().filter(|(reference, _)| identities.contains(&identity(reference)));
-        let occurrence = |(reference, location): (&Reference, _)| Occurrence {
-            location,
-            is_declaration: reference.is_declaration,
-            is_written: model.spelling_of(reference).and_then(|range| model.location(range)).is_some(),
-        };
-        found.map(occurrence).collect()
+        let identities: FxHashSet<_> = homonyms.iter().filter(|it| is_known(it)).map(|it| identity(it)).collect();
+        homonyms.into_iter().partition(|reference| identities.contains(&identity(reference)))
     }
 
     fn macro_occurrences(&self, model: &SemanticModel) -> Vec<Occurrence> {
         let others: FxHashSet<_> = self.homonyms(model).filter_map(|it| model.location_of(it)).collect();
         let mut found = Vec::new();
-        self.visit_tokens(
-            model,
-            |_| true,
-            |location, tokens, index| {
+        for source in model.sources().iter().filter(|source| contains_word(&source.text, &self.name)) {
+            let tokens = tokens(&source.text);
+            for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is(&self.name)) {
                 let is_declaration =
-                    tokens[index].directive.is_some_and(|hash| index == hash + 2 && tokens[hash + 1].is("define"));
-                if !others.contains(&location) {
-                    found.push(Occurrence { location, is_declaration, is_written: true });
-                }
-            },
-        );
-        let is_known = found.iter().any(|occurrence| self.known_locations.contains(&occurrence.location));
-        if is_known { found } else { Vec::new() }
-    }
-
-    /// Visits each token with the entity's name in the wanted files, with the file's tokens and its index among them.
-    pub(super) fn visit_tokens(
-        &self,
-        model: &SemanticModel,
-        mut is_wanted: impl FnMut(&std::path::Path) -> bool,
-        mut visit: impl FnMut(Location, &[Token], usize),
-    ) {
-        let mut seen = FxHashSet::default();
-        for File { path, text, .. } in model.files() {
-            let path = without_dots(path);
-            if seen.insert(path.clone()) && is_wanted(&path) && contains_word(text, &self.name) {
-                let tokens = tokens(text);
-                for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is(&self.name)) {
-                    visit(Location { path: path.clone(), bytes: token.bytes() }, &tokens, index);
-                }
+                    token.directive.is_some_and(|hash| index == hash + 2 && tokens[hash + 1].is("define"));
+                let location = written_at(source, token.bytes()).filter(|it| it.bytes.len() == self.name.len());
+                found.extend(
+                    location.filter(|it| !others.contains(it)).map(|location| Occurrence { location, is_declaration }),
+                );
             }
         }
+        let is_known = found.iter().any(|occurrence| self.known_locations.contains(&occurrence.location));
+        if is_known { found } else { Vec::new() }
     }
 }

@@ -9,7 +9,7 @@ pub mod rules;
 
 use std::sync::Arc;
 
-pub use self::ir::{ExpressionUniformity, RaceVerdict, race_verdicts, uniformity_of};
+pub use self::ir::{ExpressionUniformity, RaceVerdict, global_races, race_verdicts, uniformity_of};
 
 use self::hir::context::FunctionContext;
 use crate::analysis::call_graph::CallGraph;

@@ -12,7 +12,7 @@ use super::programs::DocumentPrograms;
 use super::{Result, Server, changes, uri};
 use crate::driver::Source;
 use crate::host::{self, Language};
-use crate::project::is_config;
+use crate::project::{has_opencl_extension, is_config};
 use crate::source::FileProvider;
 
 #[derive(Clone)]
@@ -56,9 +56,8 @@ impl DocumentKind {
 
 /// Some editors treat a file with a suffix of OpenCL C as C. A `.c` or `.h` file is OpenCL C only if the editor says so.
 fn has_host_language(path: &Path, language: &LanguageKind) -> bool {
-    let is_opencl =
-        path.extension().is_some_and(|own| ["cl", "clh", "clc", "ocl", "opencl"].iter().any(|it| own == *it));
-    matches!(language, LanguageKind::C | LanguageKind::CPP | LanguageKind::Python | LanguageKind::Rust) && !is_opencl
+    matches!(language, LanguageKind::C | LanguageKind::CPP | LanguageKind::Python | LanguageKind::Rust)
+        && !has_opencl_extension(path)
         || Language::of(path).is_some() && *language != LanguageKind::Custom("opencl".into())
 }
 

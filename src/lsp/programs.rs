@@ -182,6 +182,12 @@ impl ProgramFinder {
         lock(&self.cache).graphs.entry(folder.into()).or_insert(graph.unwrap_or_default().into()).clone()
     }
 
+    /// The files below `folder` that are neither hidden, ignored nor in an excluded folder.
+    pub fn list(&self, folder: &Path, files: &Overlay) -> Vec<PathBuf> {
+        let walk = self.with_workspace(None, files, |workspace| workspace.walk(folder, &self.recorder(files)));
+        walk.map(|walk| walk.files.clone()).unwrap_or_default()
+    }
+
     /// Lists `folder` again, and drops its graph if a file has come or gone. Returns whether it now has no graph.
     pub fn drop_graph_if_listing_changed(&self, folder: &Path, files: &Overlay) -> bool {
         let walk = self.with_workspace(None, files, |workspace| {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gen_lsp_types::{TextDocumentPositionParams, Uri};
+use gen_lsp_types::{Position, TextDocumentPositionParams, Uri};
 
 use super::Result;
 use super::documents::{Document, DocumentKind};
@@ -54,17 +54,22 @@ impl Snapshot {
         regions
     }
 
-    /// The only region of a source file. `None` for any other document.
+    /// The only region of a source file or a wrapped one. `None` for any other document, whose structure is its own
+    /// language's.
     pub fn whole_region(&self, uri: &Uri) -> Result<Option<Region<'_>>> {
         let document = self.document(uri)?;
-        Ok((document.kind == DocumentKind::Source).then(|| self.regions(document).pop()).flatten())
+        let is_whole = document.kind != DocumentKind::Config && !document.has_host_language;
+        Ok(is_whole.then(|| self.regions(document).pop()).flatten())
     }
 
     /// The region at a position, and the offset in its text.
     pub fn region_at(&self, at: &TextDocumentPositionParams) -> Result<Option<(Region<'_>, usize)>> {
-        let document = self.document(&at.text_document.uri)?;
-        let offset = document.lines.offset(at.position);
-        Ok(self.regions(document).into_iter().find_map(|region| region.offset(offset).map(|offset| (region, offset))))
+        Ok(self.region_in(self.document(&at.text_document.uri)?, at.position))
+    }
+
+    pub fn region_in<'d>(&self, document: &'d Document, position: Position) -> Option<(Region<'d>, usize)> {
+        let offset = document.lines.offset(position);
+        self.regions(document).into_iter().find_map(|region| region.offset(offset).map(|offset| (region, offset)))
     }
 }
 
@@ -94,11 +99,7 @@ impl Region<'_> {
     }
 
     /// The range that text typed at the end of `bytes` replaces. In a string it never reaches across the host's code.
-    pub fn replaced_range(
-        &self,
-        bytes: &Range<usize>,
-        cursor: gen_lsp_types::Position,
-    ) -> Option<gen_lsp_types::Range> {
+    pub fn replaced_range(&self, bytes: &Range<usize>, cursor: Position) -> Option<gen_lsp_types::Range> {
         let lines = &self.document.lines;
         let end = lines.offset(cursor);
         let written = end.checked_sub(bytes.len())?..end;

@@ -27,7 +27,7 @@ use crate::source::{FileProvider, Text};
 /// For how many documents the models are kept.
 const CACHED_DOCUMENTS: usize = 3;
 /// How many bytes of headers stay parsed.
-const PREAMBLE_BUDGET: usize = 12 << 20;
+pub const PREAMBLE_BUDGET: usize = 12 << 20;
 
 /// A clone is cheap, and later changes to the documents do not show in it.
 #[derive(Clone)]
@@ -214,13 +214,22 @@ impl Snapshot {
 
     /// The model of `program` with `replacements` in place of those files or strings. It has no error limit and no lints.
     pub fn compile(&self, program: &Program, replacements: &[Source]) -> Result<SemanticModel> {
+        self.compile_with(&self.shared.preambles, program, replacements)
+    }
+
+    pub fn compile_with(
+        &self,
+        preambles: &Preambles,
+        program: &Program,
+        replacements: &[Source],
+    ) -> Result<SemanticModel> {
         self.cancellation.check()?;
         let files = self.files.with_replacements(replacements.iter().filter(|source| source.origin.is_none()));
         let mut sources = program.read(&files)?;
         for string in sources.iter_mut().filter(|source| source.origin.is_some()) {
             *string = replacements.iter().find(|other| other.origin == string.origin).unwrap_or(string).clone();
         }
-        let mut front_end = self.shared.preambles.front_end(&program.settings, &sources, &files);
+        let mut front_end = preambles.front_end(&program.settings, &sources, &files);
         front_end.error_limit.lift();
         Ok(SemanticModel::new(front_end, &program.settings, &files, FrontEnd::finish_without_lints))
     }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::{ChunkedList, Symbol};
 use crate::source::Span;
 
@@ -13,6 +15,8 @@ pub struct Record {
     pub definitions: ChunkedList<MacroDefinition>,
     pub uses: ChunkedList<MacroUse>,
     pub includes: Vec<Include>,
+    /// The spellings of the tokens that `#` or `##` has been applied to.
+    pub operands: FxHashSet<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -165,6 +165,7 @@ impl Session<'_> {
             .relocate(self.body_tokens(invocation)[index].token)
             .span
             .to(invocation.relocate(self.body_tokens(invocation)[last].token).span);
+        self.record_operands(start..self.pp.expansion.pending.tokens.len());
         let operand = &self.pp.expansion.pending.tokens[start..];
         self.charge(operand.iter().map(|token| token.spelling(&self.cx.names).len()).sum(), invocation.span)?;
         let mut text = spell_with(&self.pp.expansion.pending.tokens[start..], |token, text| match token.kind {
@@ -181,8 +182,15 @@ impl Session<'_> {
         Ok(last + 1)
     }
 
+    fn record_operands(&mut self, pending: Range<usize>) {
+        if let Some(record) = &mut self.pp.record {
+            record.operands.extend(self.pp.expansion.pending.tokens[pending].iter().filter_map(|token| token.text));
+        }
+    }
+
     /// Joins the pending token at `index` to the one before it.
     fn paste(&mut self, index: usize, span: Span) -> Result {
+        self.record_operands(index - 1..index + 1);
         let tokens = &self.pp.expansion.pending.tokens;
         let (left, right) = (tokens[index - 1], tokens[index]);
         self.charge(self.spelling(left).len() + self.spelling(right).len(), span)?;

@@ -173,7 +173,7 @@ impl IncludeCache {
 }
 
 /// The words of an `#include` or a `#define` that look like the names of files.
-pub(super) fn mentioned_names(directive: &[u8]) -> impl Iterator<Item = &str> {
+pub fn mentioned_names(directive: &[u8]) -> impl Iterator<Item = &str> {
     let directive = directive.trim_ascii_start();
     let operands = directive.strip_prefix(b"include").or(directive.strip_prefix(b"define"));
     let parts = operands.into_iter().flat_map(|line| line.split(|byte| b"\"<>()/\\,".contains(byte)));

@@ -36,11 +36,12 @@ pub use coverage::KernelCounts;
 pub use error::{Error, Location};
 pub use host_macros::HostMacro;
 pub use hosts::Texts;
-pub use include_graph::{IncludeCache, IncludeGraph};
+pub use include_graph::{IncludeCache, IncludeGraph, mentioned_names};
 pub use merge::Merger;
-pub use program::{Input, Program, SourceList};
-pub use readers::{Includers, UnseenReaders};
+pub use program::{Input, Program, ProgramKey, SourceList};
+pub use readers::{Includers, UnseenReaders, may_include};
 pub use run::{Compiled, Finished, Report, Stage, Task};
+pub use walk::has_opencl_extension;
 pub use workspace::{BaselineChoice, Overrides, Project, Workspace};
 
 use std::io::ErrorKind;

@@ -9,7 +9,7 @@ use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
 use crate::host::HostString;
 use crate::options::{Offload, Request};
-use crate::source::FileProvider;
+use crate::source::{FileProvider, Text};
 use crate::target::Device;
 
 /// What the host builds with one call of `clBuildProgram`, for one device.
@@ -25,6 +25,17 @@ pub struct Program {
     pub offload: Option<Offload>,
     /// The config, compilation database and device report that gave it settings.
     pub settings_files: Arc<[PathBuf]>,
+}
+
+/// Equal for the programs that compile the same inputs under the same options.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ProgramKey {
+    name: Option<Arc<str>>,
+    /// Each with its text, unless it is a file.
+    inputs: Vec<(Arc<Path>, Option<Text>)>,
+    /// For each string of a host file, where it starts there.
+    string_starts: Vec<usize>,
+    request: Arc<Request>,
 }
 
 /// What the variants, devices and targets of a program have in common.
@@ -83,6 +94,21 @@ impl Program {
 
     pub fn read(&self, files: &dyn FileProvider) -> Result<Vec<Source>, Error> {
         Ok(self.texts(files)?.sources)
+    }
+
+    pub fn key(&self) -> ProgramKey {
+        let input = |input: &Input| match input {
+            Input::File(path) => (path.clone(), None),
+            Input::Text(source) => (source.path.clone(), Some(source.text.clone())),
+            Input::String(string) => (string.source.path.clone(), Some(string.source.text.clone())),
+        };
+        let starts = self.sources.strings().filter_map(|string| string.source.origin.as_ref()?.segments.first());
+        ProgramKey {
+            name: self.sources.name.clone(),
+            inputs: self.sources.inputs.iter().map(input).collect(),
+            string_starts: starts.map(|segment| segment.written.start).collect(),
+            request: self.request.clone(),
+        }
     }
 
     /// Its name or else its file, with its variant, device and target, for messages.

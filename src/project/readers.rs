@@ -21,6 +21,11 @@ const INCLUDER_EXTENSIONS: &[&str] = &[
     "cu", "cuh", "hip", "m", "mm", "metal", "py", "rs",
 ];
 
+/// Whether the suffix of `path` is that of a language with `#include`, or of one whose strings may have it.
+pub fn may_include(path: &Path) -> bool {
+    has_extension(path, INCLUDER_EXTENSIONS)
+}
+
 /// Whose uses of a file count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Includers {
@@ -115,7 +120,7 @@ impl<'a> UnseenReaders<'a> {
         }
         let (source_count, mut graph) = (walk.sources.len(), Graph::new(&all, self.report, files));
         for (node, path) in all.iter().enumerate() {
-            let may_include = self.includers == Includers::All && has_extension(path, INCLUDER_EXTENSIONS);
+            let may_include = self.includers == Includers::All && may_include(path);
             // The run has checked the strings of a host file, and not its own directives.
             let mut is_c_host = || Language::of(path) == Some(Language::C) && self.workspace.hosts_kernels(path, files);
             let is_source = node < source_count && !(may_include && is_c_host());

@@ -163,6 +163,11 @@ fn read_gitignore(folder: &Path, files: &dyn FileProvider) -> Option<Arc<Gitigno
     builder.build().ok().map(Arc::new)
 }
 
+/// Whether only sources and headers of OpenCL C have the suffix of `path`.
+pub fn has_opencl_extension(path: &Path) -> bool {
+    has_extension(path, &["cl", "clh"]) || has_extension(path, &OTHER_EXTENSIONS)
+}
+
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

@@ -22,6 +22,12 @@ fn hover_tells_which_work_items_agree_on_a_value() {
         ),
         ("int x = 0; ‸x += id; *out = x;", "Can differ"),
         ("int x = 0; if (id < 2) x = 1; *out = ‸x;", "Can differ"),
+        (
+            "int i; for (i = 0; i < id; i++) {} int ‸after = i; *out = after;",
+            "it depends on `get_local_id(0)` on line 3.",
+        ),
+        ("int i = 0; do i++; while (i < id); *out = ‸i;", "it depends on `get_local_id(0)` on line 3."),
+        ("int i; for (i = 0; i < id; i++) {} int ‸twice = 2 * i; *out = twice;", "`get_local_id(0)` on line 3."),
         ("*out = ‸item();", "`get_global_id(0)` on line 2 of `h.h`."),
     ] {
         let head = "#include \"h.h\"\nkernel void k(global int *out, int n) {\nint id = get_local_id(0), group = get_group_id(0);";
@@ -41,6 +47,8 @@ fn a_code_lens_gives_memory_and_the_race_verdict() {
     assert_eq!(title(&mut editor, REVERSE), "local: 256 bytes · constant: 0 bytes · proved free of local races");
     assert!(title(&mut editor, &REVERSE.replace("barrier(CLK_LOCAL_MEM_FENCE);", "")).contains("· racy: "));
     assert_eq!(title(&mut editor, &REVERSE.replace("63", "unheard")), "has errors");
+    let racy = title(&mut editor, "kernel void k(global int *p) { size_t i = get_global_id(0); p[i] = p[i + 1]; }");
+    assert!(racy.contains("· global race: work-item ") && racy.ends_with("· proved free of local races"), "{racy}");
     editor.set("clspir.toml", "devices = \"minimal-1.2\"");
     assert!(title(&mut editor, REVERSE).starts_with("local: 256 of 32768 bytes · constant: 0 of 65536 bytes"));
 }

@@ -20,6 +20,8 @@ fn an_unknown_name_can_be_defined_in_the_config() {
     for (config, expected) in [
         ("options = \"-w\"", "options = \"-w -D SIZE=1\""),
         ("options = '''\n  -w\n'''", "options = '''\n  -w -D SIZE=1\n'''"),
+        ("options = \"\"\"\n  -w \\\n\"\"\"", "options = \"\"\"\n  -D SIZE=1 -w \\\n\"\"\""),
+        ("options = '-I C:\\'", "options = '-D SIZE=1 -I C:\\'"),
         ("options = [\"-w\"]", "options = [\"-DSIZE=1\", \"-w\"]"),
         ("# Mine.\r\n[lints]\r\n", "# Mine.\r\noptions = \"-D SIZE=1\"\r\n[lints]\r\n"),
     ] {

@@ -45,6 +45,71 @@ fn a_string_answers_queries() {
 }
 
 #[test]
+fn a_name_in_a_string_is_highlighted_and_renamed() {
+    let mut editor = Editor::new(&[]);
+    for (name, host) in HOSTS {
+        let text = host.replace('@', "‸data[0] = 0; { int data = 1; }");
+        let (plain, found) =
+            (text.replace(CURSOR, ""), editor.ask_with(name, &text, "documentHighlight", json!({})).unwrap());
+        let places: Vec<_> = list(&found).iter().map(|it| start(&it["range"])).collect();
+        assert_eq!(places, [place_of(&plain, "data"), place_of(&plain, "data[0]")], "{name}");
+        let edit = editor.ask_with(name, &text, "rename", json!({ "newName": "out" })).unwrap();
+        assert_eq!(apply(&plain, &edit["changes"][editor.uri(name)]), plain.replacen("data", "out", 2));
+        assert!(editor.ask_with(name, &text, "rename", json!({ "newName": "M_PI" })).is_err());
+    }
+}
+
+/// In each text, `X` marks what must be renamed from `x`.
+#[test]
+fn a_rename_in_a_string_leaves_the_host_code_alone() {
+    for marked in [
+        "x = 1\ns = '''\nint ‸X(void);\nkernel void k() { X(); { int x; }\n#if A\nX(); { int x; }\n#endif\n}'''\nprint(x)",
+        "x = 1\ns = '''\n#define ‸X 1\nkernel void k(global int *p) { *p = X; }'''\nt = 'kernel void l(int x) {}'",
+        "s = '''kernel void k() {\n#if A\nint ‸X = 1; X++;\n#endif\n}'''\nx = 1",
+    ] {
+        let (mut editor, text) = (Editor::new(&[]), marked.replace('X', "x"));
+        let edit = editor.ask_with("a.py", &text, "rename", json!({ "newName": "y" })).expect(marked);
+        let renamed = apply(&text.replace(CURSOR, ""), &edit["changes"][editor.uri("a.py")]);
+        assert_eq!(renamed, marked.replace('X', "y").replace(CURSOR, ""));
+    }
+    let split = "s = ('kernel void k(int ‸size) { si'\n  'ze++; }')";
+    let refusal = Editor::new(&[]).ask_with("a.py", split, "rename", json!({ "newName": "y" })).unwrap_err();
+    assert!(refusal["message"].as_str().unwrap().contains("`size` is put together by the host code"), "{refusal}");
+}
+
+#[test]
+fn a_string_has_inlay_hints_and_a_wrapped_file_has_structure() {
+    let mut editor = Editor::new(&[]);
+    for (name, host) in HOSTS {
+        let text = host.replace('@', "*data = clamp(*data, 0.f, 1.f);");
+        let range = json!({ "range": { "start": position("", false), "end": position(&text, false) } });
+        let mut ask = |method| editor.ask_with(name, &format!("‸{text}"), method, range.clone()).unwrap();
+        let hints = ask("inlayHint");
+        assert_eq!(strings(list(&hints), "label"), ["minval:", "maxval:"], "{name}");
+        assert_eq!(start(&json!({ "start": hints[0]["position"] })), place_of(&text, "0.f"), "{name}");
+        if name == "a.opencl" {
+            assert_eq!(start(&ask("documentSymbol")[0]["location"]["range"]), place_of(&text, "k("));
+            assert_eq!(ask("foldingRange"), json!([{ "startLine": 2, "endLine": 3 }]));
+        }
+    }
+}
+
+#[test]
+fn a_partly_checked_kernel_has_a_code_lens() {
+    let mut editor = Editor::new(&[]);
+    for (string, title) in [
+        ("'kernel void k(global int *p) { *p = TILE; }'", "partly checked"),
+        ("f'kernel void k(global {T} *p) {{ {body} }}'", "partly checked"),
+        ("'kernel void k(global int *p) { p.x = 1; }'", "has errors"),
+        ("'kernel void k(global int *p) {}'", "local: 0 bytes"),
+    ] {
+        let lenses = editor.ask_with("a.py", &format!("‸s = {string}"), "codeLens", json!({})).unwrap();
+        assert_eq!(list(&lenses).len(), 1, "{string}");
+        assert!(lenses[0]["command"]["title"].as_str().unwrap().starts_with(title), "{string}: {lenses}");
+    }
+}
+
+#[test]
 fn a_string_is_highlighted() {
     assert_eq!(
         Editor::new(&[]).tokens("a.py", "count = 1\ns = 'kernel void k(int n) {\\n n++; /* 2 */ }'\n"),
@@ -60,7 +125,9 @@ fn outside_its_strings_a_host_file_gets_no_answers() {
     for (name, text) in
         [("a.py", &*with_kernel), ("plain.c", "int ma‸in(void) { return puts(x); }"), ("b.rs", "fn ‸f() {}")]
     {
-        let is_about_strings = |method| name == "a.py" && ["codeLens", "semanticTokens/full"].contains(&method);
+        let is_about_strings = |method| {
+            name == "a.py" && ["codeLens", "documentLink", "inlayHint", "semanticTokens/full"].contains(&method)
+        };
         for &method in random::REQUESTS.iter().filter(|&&method| method != "codeAction" && !is_about_strings(method)) {
             let range = json!({ "start": position("", false), "end": position(text, false) });
             let params = json!({ "range": range, "newName": "y", "context": { "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false } });

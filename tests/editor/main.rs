@@ -10,6 +10,7 @@ mod navigation;
 mod protocol;
 mod random;
 mod rename;
+mod rename_project;
 mod structure;
 
 use std::collections::HashMap;

@@ -158,9 +158,10 @@ fn seeds() -> std::ops::Range<u64> {
 fn random_edits_and_requests_in_host_files() {
     for seed in seeds() {
         let (rng, code) = (&mut Rng::with_seed(seed), KERNEL.replace("#include \"h.h\"\n", HEADER));
-        let (name, mut text) = match seed % 3 {
+        let (name, mut text) = match seed % 4 {
             0 => ("a.py", format!("import pyopencl as cl\nSOURCE = r'''{code}'''\n")),
             1 => ("a.rs", format!("use ocl::ProQue as Queue;\nconst SOURCE: &str = {code:?};\n")),
+            2 => ("a.opencl", format!("// Wrapped in a literal.\nR\"CL(\n{code})CL\"\n")),
             _ => {
                 let lines: String = code.split_inclusive('\n').map(|line| format!("{line:?}\n")).collect();
                 ("a.c", format!("#include <CL/opencl.h>\nconst char *source =\n{lines};\n"))

@@ -87,6 +87,9 @@ fn a_rename_reaches_inactive_branches() {
         "#ifdef A\nlong X(void);\n#else\nint ‸X(void);\n#endif\nint f(int x) {\n#if B\nreturn x;\n#endif\n}",
         "struct S { int ‸X; };\nint f(struct S s, int2 v) {\n#if A\n#if B\nreturn s.X + v.x;\n#endif\n#endif\n}",
         "#if A\nstruct S { long X; };\nstruct T { int x; };\n#else\nstruct S { int ‸X; };\n#endif",
+        "int f(int x) {\n#ifdef A\n{ int ‸X = 1;\nreturn X; }\n#endif\nreturn x; }",
+        "#if 0\nconstant int X = 1;\n#endif\nint f(int x) { return x; }\n#if 0\nint g(void) { return ‸X; }\n#endif",
+        "#if A\n#define ‸X 1\n#endif\n#ifdef X\n#endif",
         "int ‸X(void);\n#define UNUSED X()\n#define OTHER(x) x\n#if 0\n#include \"none.h\"\n) X(); }\n#endif",
     ] {
         let text = marked.replace('X', "x");

@@ -32,5 +32,8 @@ fn open_edit_complete_fix_and_rename() {
         fs::read_to_string(folder.path().join("scale.cl")).unwrap(),
         "kernel void scale(global float *data) {\n  data[0] *= SCALE;\n  /* é😀 */ data[1] = get_global_size(0);\n}\n"
     );
-    assert_eq!(fs::read_to_string(folder.path().join("host.py")).unwrap(), host.replace("fatcor", "factor"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("host.py")).unwrap(),
+        host.replace("fatcor", "gain").replace("factor", "gain")
+    );
 }

@@ -62,6 +62,10 @@ local function steps()
   vim.fn.cursor(3, 1)
   vim.lsp.buf.code_action({ apply = true })
   await_line("*= factor;")
+  await_diagnostics(0)
+  vim.fn.search("factor;")
+  vim.lsp.buf.rename("gain")
+  await_line("*= gain;")
   vim.cmd("write | quit")
 end
 

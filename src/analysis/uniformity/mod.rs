@@ -259,10 +259,15 @@ impl Uniformity {
             if !self.of(value).intersects(wanted) || !seen.insert(value) {
                 continue;
             }
+            // An operand may differ only because work-items leave its loop after different numbers of iterations.
+            let loops = node.operands.iter().flat_map(|&it| function.cfg.loops_left(graph[it].block, Some(node.block)));
+            let exits = loops.filter_map(|id| self.divergent_branch(function, function.cfg.loops[id].header, wanted));
+            let count = pending.len();
+            pending.extend(exits.map(|branch| branch.condition));
             if node.op == Op::Phi {
                 let choosers = self.choosers[node.block.index() as u32].iter();
                 pending.extend(choosers.filter_map(|&block| Some(graph[block].branch?.condition)));
-            } else if !node.operands.iter().any(|&operand| self.of(operand).intersects(wanted)) {
+            } else if pending.len() == count && !node.operands.iter().any(|&it| self.of(it).intersects(wanted)) {
                 return Some(value);
             }
             pending.extend(node.operands.iter().rev());

@@ -14,7 +14,7 @@ mod uninitialized;
 use std::collections::BTreeMap;
 
 pub use self::filter::may_read_uninitialized;
-pub use self::queries::{ExpressionUniformity, RaceVerdict, race_verdicts, uniformity_of};
+pub use self::queries::{ExpressionUniformity, RaceVerdict, global_races, race_verdicts, uniformity_of};
 
 use self::analyzer::Analyzer;
 use self::reporter::Reporter;
@@ -82,7 +82,7 @@ fn wanted(cx: &Context) -> Checks {
 
 /// The functions to lower, with what for.
 fn plan(cx: &mut Context, program: Program, suspects: &[FunctionId], wanted: Checks) -> BTreeMap<FunctionId, Checks> {
-    let (unit, mut plan) = (program.unit, BTreeMap::<_, Checks>::new());
+    let mut plan = BTreeMap::<_, Checks>::new();
     let mut add = |id, checks: Checks| {
         if checks.intersects(wanted) {
             *plan.entry(id).or_default() |= checks & wanted;
@@ -98,15 +98,18 @@ fn plan(cx: &mut Context, program: Program, suspects: &[FunctionId], wanted: Che
         checks.set(Checks::LOCAL_MEMORY, summary.effects.contains(Effects::USES_LOCAL));
         checks.set(Checks::SAME_ADDRESS, summary.effects.contains(Effects::WRITES_GLOBAL));
         checks.set(Checks::PROOF, may_race_locally(summary.effects));
-        if let Some(body) =
-            valid_body(unit, id).filter(|_| summary.effects.contains(Effects::WRITES_GLOBAL | Effects::ASKS_ID))
-        {
-            let function = FunctionContext::new(cx, unit, body, program.options.version);
-            checks.set(Checks::GLOBAL_RACES, filter::may_share_elements(&function, program, id));
-        }
+        checks.set(Checks::GLOBAL_RACES, may_race_globally(cx, program, id));
         add(id, checks);
     }
     plan
+}
+
+fn may_race_globally(cx: &mut Context, program: Program, kernel: FunctionId) -> bool {
+    program.calls.summary(kernel).effects.contains(Effects::WRITES_GLOBAL | Effects::ASKS_ID)
+        && valid_body(program.unit, kernel).is_some_and(|body| {
+            let function = FunctionContext::new(cx, program.unit, body, program.options.version);
+            filter::may_share_elements(&function, program, kernel)
+        })
 }
 
 fn may_race_locally(effects: Effects) -> bool {

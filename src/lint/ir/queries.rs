@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::analyzer::Analyzer;
 use super::undecided::{self, Reason};
-use super::{may_race_locally, race};
+use super::{may_race_globally, may_race_locally, race};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::graph::Op;
 use crate::analysis::uniformity::Sources;
@@ -81,6 +81,33 @@ pub fn race_verdicts(cx: &Context, unit: &TranslationUnit, options: &Options) ->
         _ => judge(id).unwrap_or_else(|| undecided(Reason::too_large())),
     };
     program.kernels().map(|id| (id, stack::with_room(1, || verdict(id)))).collect()
+}
+
+/// Those of `kernels` in which a run shows a race on global memory, each with two work-items and their element.
+pub fn global_races(
+    cx: &Context,
+    unit: &TranslationUnit,
+    options: &Options,
+    kernels: &[FunctionId],
+) -> Vec<(FunctionId, String)> {
+    let (program, cx) = (Program { unit, options, calls: &CallGraph::new(unit, &[]) }, &mut cx.clone());
+    stack::with_room(cx.max_nesting, || {
+        let mut roots = kernels.to_vec();
+        roots.retain(|&id| program.calls.summary(id).can_be_lowered && may_race_globally(cx, program, id));
+        roots.sort_unstable();
+        let analyzer = Analyzer::new(cx, program, &roots, None);
+        let witness = |id| {
+            let function = analyzer.inline(id)?.promoted()?;
+            analyzer.launches(cx, id).iter().find_map(|facts| {
+                let kernel = Kernel::new(&function, facts.size)?;
+                Some((
+                    id,
+                    race::describe(cx, unit, &kernel, races::global::find(&kernel, facts).first()?).join(", and "),
+                ))
+            })
+        };
+        roots.iter().copied().filter_map(witness).collect()
+    })
 }
 
 /// The uniformity of an expression of `function` that is evaluated for its value, which is no aggregate.

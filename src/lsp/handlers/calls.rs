@@ -11,22 +11,22 @@ use gen_lsp_types::{
 use crate::base::{OrderedMap, OrderedSet};
 use crate::ide::{Call, FileView, FunctionItem};
 use crate::lsp::Result;
+use crate::lsp::search::ProgramSearch;
 use crate::lsp::snapshot::Snapshot;
 
 impl Snapshot {
     pub fn prepare_call_hierarchy(&self, params: CallHierarchyPrepareParams) -> Result<Option<[CallHierarchyItem; 1]>> {
-        let at = params.text_document_position_params;
-        let Some(region) = self.whole_region(&at.text_document.uri)? else { return Ok(None) };
-        let found = self.model(&region)?.view(&region.source).function_item(region.document.lines.offset(at.position));
+        let Some((region, offset)) = self.region_at(&params.text_document_position_params)? else { return Ok(None) };
+        let found = self.query_at(&region, offset, |view| view.function_item(offset))?;
         Ok(found.map(|function| [item(function, &mut self.locator())]))
     }
 
     pub fn incoming_calls(&self, params: CallHierarchyIncomingCallsParams) -> Result<Vec<CallHierarchyIncomingCall>> {
-        let Some(origin) = self.query_item(&params.item, |view, offset| view.entity(offset))? else {
+        let Some(callee) = self.query_item(&params.item, |view, offset| view.entity(offset))? else {
             return Ok(vec![]);
         };
-        let (mut entity, mut calls) = (origin.clone(), Vec::new());
-        self.visit_programs(&origin, &[&origin.name], |_, model| {
+        let (mut entity, mut calls) = (callee.clone(), Vec::new());
+        ProgramSearch::new(self, &callee).visit_users(&callee, &[&callee.name], |_, model| {
             let occurs = !entity.occurrences(model).is_empty();
             calls.extend(if occurs { entity.incoming_calls(model) } else { Vec::new() });
             Ok(occurs)
@@ -44,8 +44,8 @@ impl Snapshot {
     /// Runs `query` at the name of `item`, whose file need not be open.
     fn query_item<T>(&self, item: &CallHierarchyItem, query: fn(&FileView, usize) -> Option<T>) -> Result<Option<T>> {
         let document = self.document_or_file(&item.uri)?;
-        let Some(region) = self.regions(&document).pop() else { return Ok(None) };
-        Ok(query(&self.model(&region)?.view(&region.source), document.lines.offset(item.selection_range.start)))
+        let Some((region, offset)) = self.region_in(&document, item.selection_range.start) else { return Ok(None) };
+        Ok(query(&self.model(&region)?.view(&region.source), offset))
     }
 
     /// The distinct sites of `calls`, by the function that `key` picks.
@@ -58,7 +58,7 @@ impl Snapshot {
         for call in calls.iter().filter(|call| call.site.path == call.caller.location.path) {
             groups.entry(&key(call).location).or_insert((key(call), OrderedSet::default())).1.insert(&call.site);
         }
-        let group = |(function, sites): (&FunctionItem, OrderedSet<&crate::ide::Location>)| {
+        let group = |(function, sites): (&FunctionItem, OrderedSet<&crate::ide::PathRange>)| {
             let ranges = sites.iter().map(|site| locate(&site.path, &site.bytes).range).collect();
             (item(function.clone(), &mut locate), ranges)
         };

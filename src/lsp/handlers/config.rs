@@ -1,5 +1,6 @@
-//! Help with `clspir.toml`: completion and hover from its schema, and the action that defines a macro in it.
+//! Help with `clspir.toml`: completion and hover from its schema, and the edits that keep it in step with the sources.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -9,6 +10,7 @@ use gen_lsp_types::{
     TextDocumentPositionParams,
 };
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use toml::Spanned;
 
@@ -86,6 +88,27 @@ impl Snapshot {
     }
 }
 
+/// The replacements that rename the keys of a config's `[kernels.OLD]`. There are none if it has `[kernels.NEW]` too.
+pub(super) fn rename_kernel_table(config: &[u8], old: &str, new: &str) -> Vec<(Range<usize>, String)> {
+    #[derive(Deserialize)]
+    struct TopLevel {
+        kernels: BTreeMap<Spanned<String>, IgnoredAny>,
+    }
+    let is_bare = new.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let key = if is_bare { new.to_owned() } else { format!("\"{new}\"") };
+    let kernels = |text: &str| toml::from_str::<TopLevel>(text).map(|top| top.kernels).unwrap_or_default();
+    let mut text = str::from_utf8(without_bom(config)).unwrap_or_default().to_owned();
+    let (bom, mut edits) = (config.len() - text.len(), Vec::new());
+    // Dotted keys and subtables repeat the key, and the parser gives one of its spans. So each is replaced by another key
+    // of the same length, until none is left.
+    let has_new = kernels(&text).keys().any(|name| name.get_ref() == new);
+    while let Some(span) = kernels(&text).keys().find(|name| name.get_ref() == old && !has_new).map(Spanned::span) {
+        text.replace_range(span.clone(), &"-".repeat(span.len()));
+        edits.push((bom + span.start..bom + span.end, key.clone()));
+    }
+    edits
+}
+
 /// The insertion that adds `-D definition` to a config's top-level `options`. `None` if the config is malformed.
 fn add_definition(config: &[u8], definition: &str) -> Option<(Range<usize>, String)> {
     #[derive(Deserialize)]
@@ -96,9 +119,18 @@ fn add_definition(config: &[u8], definition: &str) -> Option<(Range<usize>, Stri
     let (offset, insertion) = match toml::from_str::<TopLevel>(text).ok()?.options {
         Some(options) if options.get_ref().is_array() => (options.span().start + 1, format!("\"-D{definition}\", ")),
         Some(options) => {
+            options.get_ref().is_str().then_some(())?;
             let is_multiline = ["\"\"\"", "'''"].iter().any(|quotes| text[options.span()].starts_with(quotes));
-            let inside = &text[..options.span().end - if is_multiline { 3 } else { 1 }];
-            (options.get_ref().is_str().then_some(inside.trim_end().len())?, format!(" -D {definition}"))
+            let quotes = if is_multiline { 3 } else { 1 };
+            let (start, inside) =
+                (options.span().start + quotes, &text[options.span().start + quotes..options.span().end - quotes]);
+            match inside.trim_end() {
+                // It would escape the space, for TOML or for the options.
+                words if words.ends_with('\\') => {
+                    (start + words.len() - words.trim_start().len(), format!("-D {definition} "))
+                }
+                words => (start + words.len(), format!(" -D {definition}")),
+            }
         }
         None => {
             let is_comment = |line: &&str| line.starts_with('#') && line.ends_with('\n');

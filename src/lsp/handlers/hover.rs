@@ -1,11 +1,16 @@
 //! Hover, inlay hints and code lenses.
 
+use std::collections::BTreeMap;
+
 use gen_lsp_types::{CodeLens, CodeLensParams, Command, Hover, HoverParams, InlayHint, InlayHintKind, InlayHintParams};
 
+use crate::host;
 use crate::ide::{self, KernelSummary, ParameterHint};
 use crate::lsp::Result;
 use crate::lsp::capabilities::Format;
+use crate::lsp::region::Region;
 use crate::lsp::snapshot::Snapshot;
+use crate::project::Task;
 
 impl Snapshot {
     pub fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -22,32 +27,49 @@ impl Snapshot {
         Ok(Some(Hover { contents: format.markup(text).into(), range: region.range(&bytes) }))
     }
 
-    /// A kernel with errors keeps a lens, so that the lines below it do not jump while the user types. In a string the
-    /// errors may only be names that the host supplies, so there it has none.
+    /// A kernel with errors keeps a lens, so that the lines below it do not jump while the user types.
     pub fn code_lenses(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let (regions, mut lenses) = (self.regions(self.document(&params.text_document.uri)?), Vec::<CodeLens>::new());
         for region in &regions {
-            let lens = |KernelSummary { bytes, text }| {
-                let title = text.or_else(|| region.source.origin.is_none().then(|| "has errors".into()))?;
-                Some(CodeLens {
-                    range: region.range(&bytes)?,
-                    command: Some(Command { title, ..Command::default() }),
-                    data: None,
-                })
-            };
-            lenses.extend(self.model(region)?.view(&region.source).kernel_summaries().into_iter().filter_map(lens));
+            let mut summaries = self.model(region)?.view(&region.source).kernel_summaries();
+            // A placeholder may keep a kernel from being parsed at all.
+            let names = region.source.origin.iter().flat_map(|_| host::kernel_names(&region.source.text));
+            let unparsed: Vec<_> = names.filter(|name| summaries.iter().all(|it| it.bytes != *name)).collect();
+            let is_partial = (!unparsed.is_empty() || summaries.iter().any(|it| it.text.is_none()))
+                && self.is_partly_checked(region);
+            summaries
+                .extend(unparsed.into_iter().filter(|_| is_partial).map(|bytes| KernelSummary { bytes, text: None }));
+            let fallback = if is_partial { "partly checked: the host supplies part of it" } else { "has errors" };
+            lenses.extend(summaries.into_iter().filter_map(|KernelSummary { bytes, text }| {
+                let command = Some(Command { title: text.unwrap_or(fallback.into()), ..Command::default() });
+                Some(CodeLens { range: region.range(&bytes)?, command, data: None })
+            }));
         }
         lenses.sort_by_key(|lens| lens.range.start);
         lenses.dedup_by_key(|lens| lens.range.start);
         Ok((!regions.is_empty()).then_some(lenses))
     }
 
+    fn is_partly_checked(&self, region: &Region) -> bool {
+        let task = Task::new(&region.program, &self.files, None);
+        task.is_ok_and(|task| task.check_open_string().is_some_and(|verdict| verdict.is_partial))
+    }
+
     pub fn inlay_hints(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let Some(region) = self.whole_region(&params.text_document.uri)? else { return Ok(None) };
-        let (model, lines) = (self.model(&region)?, &region.document.lines);
-        let hint = |ParameterHint { offset, name }| InlayHint {
+        let document = self.document(&params.text_document.uri)?;
+        let (regions, lines, mut names) = (self.regions(document), &document.lines, BTreeMap::new());
+        let wanted = lines.offset(params.range.start)..lines.offset(params.range.end);
+        for region in &regions {
+            let range = if region.source.origin.is_some() { 0..region.source.text.len() } else { wanted.clone() };
+            for ParameterHint { offset, name } in self.model(region)?.view(&region.source).parameter_hints(range) {
+                let offset = region.bytes(&(offset..offset + 1)).map(|bytes| bytes.start);
+                names
+                    .extend(offset.filter(|offset| wanted.contains(offset)).map(|offset| (offset, format!("{name}:"))));
+            }
+        }
+        let hint = |(offset, label): (usize, String)| InlayHint {
             position: lines.position(offset),
-            label: format!("{name}:").into(),
+            label: label.into(),
             kind: Some(InlayHintKind::Parameter),
             padding_left: None,
             padding_right: Some(true),
@@ -55,8 +77,7 @@ impl Snapshot {
             tooltip: None,
             data: None,
         };
-        let range = lines.offset(params.range.start)..lines.offset(params.range.end);
-        Ok(Some(model.view(&region.source).parameter_hints(range).into_iter().map(hint).collect()))
+        Ok((!regions.is_empty()).then(|| names.into_iter().map(hint).collect()))
     }
 }
 

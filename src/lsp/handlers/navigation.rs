@@ -1,17 +1,30 @@
 //! Definitions, references and links.
 
+use std::sync::Arc;
+
 use gen_lsp_types::{
     DefinitionParams, DocumentHighlight, DocumentHighlightParams, DocumentLink, DocumentLinkParams, Location,
     ReferenceParams, TextDocumentPositionParams, TypeDefinitionParams,
 };
 
-use crate::base::OrderedSet;
-use crate::ide::{self, Definition, Entity};
+use crate::base::{OrderedMap, OrderedSet};
+use crate::driver::Source;
+use crate::ide::{self, Definition, Entity, SemanticModel};
 use crate::lsp::Result;
 use crate::lsp::region::Region;
+use crate::lsp::search::ProgramSearch;
 use crate::lsp::snapshot::Snapshot;
 use crate::project::Program;
 use crate::source::FileProvider;
+
+/// The entity at a position, and the model that has resolved it.
+pub(super) struct EntityAt<'a> {
+    pub region: Region<'a>,
+    pub entity: Entity,
+    pub model: Arc<SemanticModel>,
+    /// The region's text in that model, if a branch had to be activated.
+    pub activated: Option<Source>,
+}
 
 impl Snapshot {
     pub fn definition(&self, params: DefinitionParams) -> Result<Option<Location>> {
@@ -25,7 +38,7 @@ impl Snapshot {
 
     /// Where a config or record defines `name`. Of several definitions, one on the line of the program's variant wins,
     /// and then the first after the program's name.
-    fn definition_in_settings(&self, name: &str, program: &Program) -> Option<ide::Location> {
+    fn definition_in_settings(&self, name: &str, program: &Program) -> Option<ide::PathRange> {
         program.settings_files.iter().find_map(|path| {
             let (text, attached) = (self.files.read(path).ok()?, format!("D{name}"));
             let program_name = program.sources.name.as_ref().map(|name| format!("\"{name}\""));
@@ -36,7 +49,7 @@ impl Snapshot {
             };
             let offsets = ide::find_words(&text, name).chain(ide::find_words(&text, &attached).map(|at| at + 1));
             let offset = offsets.min_by_key(|&offset| (!is_in_variant(offset), offset < program_start, offset))?;
-            Some(ide::Location { path: path.clone(), bytes: offset..offset + name.len() })
+            Some(ide::PathRange { path: path.clone(), bytes: offset..offset + name.len() })
         })
     }
 
@@ -47,45 +60,57 @@ impl Snapshot {
     }
 
     pub fn document_links(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        let Some(region) = self.whole_region(&params.text_document.uri)? else { return Ok(None) };
-        let model = self.model(&region)?;
-        let view = model.view(&region.source);
-        let link = |(bytes, path)| {
-            Some(DocumentLink {
-                range: region.range(&bytes)?,
-                target: Some(self.uri_of(path)),
-                ..DocumentLink::default()
-            })
-        };
-        Ok(Some(view.includes().collect::<crate::base::OrderedMap<_, _>>().into_iter().filter_map(link).collect()))
+        let (regions, mut links) = (self.regions(self.document(&params.text_document.uri)?), OrderedMap::default());
+        for region in &regions {
+            let model = self.model(region)?;
+            for (bytes, path) in model.view(&region.source).includes() {
+                links.extend(region.range(&bytes).map(|range| (range, self.uri_of(path))));
+            }
+        }
+        let link = |(range, uri)| DocumentLink { range, target: Some(uri), ..DocumentLink::default() };
+        Ok((!regions.is_empty()).then(|| links.into_iter().map(link).collect()))
     }
 
-    /// The entity at a position in a source file.
-    pub(super) fn entity_at(&self, at: &TextDocumentPositionParams) -> Result<Option<(Region<'_>, Entity)>> {
-        let Some(region) = self.whole_region(&at.text_document.uri)? else { return Ok(None) };
-        let entity = self.model(&region)?.view(&region.source).entity(region.document.lines.offset(at.position));
-        Ok(entity.map(|entity| (region, entity)))
+    pub(super) fn entity_at(&self, at: &TextDocumentPositionParams) -> Result<Option<EntityAt<'_>>> {
+        let Some((region, offset)) = self.region_at(at)? else { return Ok(None) };
+        let model = self.model(&region)?;
+        if let Some(entity) = model.view(&region.source).entity(offset) {
+            return Ok(Some(EntityAt { region, entity, model, activated: None }));
+        }
+        let Some(text) = self.activated_text(&region, offset)? else { return Ok(None) };
+        let (model, source) = self.probe(&region, text)?;
+        let entity = model.view(&source).entity(offset);
+        Ok(entity.map(|entity| EntityAt { region, entity, model: model.into(), activated: Some(source) }))
     }
 
     pub fn document_highlights(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
-        let Some((region, mut entity)) = self.entity_at(&params.text_document_position_params)? else {
+        let Some(EntityAt { region, mut entity, model, .. }) = self.entity_at(&params.text_document_position_params)?
+        else {
             return Ok(None);
         };
-        let found = entity.occurrences(&*self.model(&region)?).into_iter().map(|it| it.location);
-        let own: OrderedSet<_> = found.filter(|location| location.path == entity.origin.path).collect();
-        Ok(own.iter().map(|it| Some(DocumentHighlight { range: region.range(&it.bytes)?, kind: None })).collect())
+        let found = entity.occurrences(&model).into_iter().map(|it| it.location);
+        let own: OrderedSet<_> = found.filter(|location| location.path == entity.start.path).collect();
+        Ok(Some(
+            own.iter()
+                .map(|it| DocumentHighlight { range: region.document.lines.range(&it.bytes), kind: None })
+                .collect(),
+        ))
     }
 
     pub fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let Some((_, origin)) = self.entity_at(&params.text_document_position_params)? else { return Ok(None) };
-        let (mut entity, mut found) = (origin.clone(), OrderedSet::default());
-        self.visit_programs(&origin, &[&origin.name], |_, model| {
+        let Some(at) = self.entity_at(&params.text_document_position_params)? else { return Ok(None) };
+        let (mut entity, mut found) = (at.entity.clone(), OrderedSet::default());
+        let mut add = |model: &SemanticModel| {
             let occurrences = entity.occurrences(model);
             let occurs = !occurrences.is_empty();
             let wanted = occurrences.into_iter().filter(|it| params.context.include_declaration || !it.is_declaration);
             found.extend(wanted.map(|it| it.location));
-            Ok(occurs)
-        })?;
+            occurs
+        };
+        if at.activated.is_some() {
+            add(&at.model);
+        }
+        ProgramSearch::new(self, &at.entity).visit_users(&at.entity, &[&at.entity.name], |_, model| Ok(add(model)))?;
         found.sort_by(|a, b| (&a.path, a.bytes.start).cmp(&(&b.path, b.bytes.start)));
         let mut locate = self.locator();
         Ok(Some(found.iter().map(|it| locate(&it.path, &it.bytes)).collect()))

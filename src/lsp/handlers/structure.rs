@@ -11,8 +11,8 @@ use crate::base::OrderedMap;
 use crate::ide::{self, Fold, FoldKind, NameKind, OutlineItem};
 use crate::lsp::Result;
 use crate::lsp::capabilities::ValueSet;
-use crate::lsp::documents::DocumentKind;
 use crate::lsp::lines::Lines;
+use crate::lsp::region::Region;
 use crate::lsp::snapshot::Snapshot;
 
 const MAX_WORKSPACE_SYMBOLS: usize = 200;
@@ -22,9 +22,10 @@ type Symbol<'a> = (&'a Path, &'a OutlineItem, Option<&'a OutlineItem>);
 
 impl Snapshot {
     pub fn document_symbols(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        let (document, capabilities) = (self.document(&params.text_document.uri)?, &self.client.capabilities);
-        Ok((document.kind == DocumentKind::Source).then(|| {
-            let (items, kinds) = (ide::outline(&document.lines.text), &capabilities.document_symbol_kinds);
+        let capabilities = &self.client.capabilities;
+        Ok(self.whole_region(&params.text_document.uri)?.map(|region| {
+            let (document, kinds) = (region.document, &capabilities.document_symbol_kinds);
+            let items = in_document(ide::outline(&region.source.text), &region);
             if capabilities.hierarchical_symbols {
                 items.into_iter().map(|item| document_symbol(item, &document.lines, kinds)).collect::<Vec<_>>().into()
             } else {
@@ -34,9 +35,7 @@ impl Snapshot {
     }
 
     pub fn workspace_symbols(&self, params: WorkspaceSymbolParams) -> Result<Vec<SymbolInformation>> {
-        let open =
-            self.source_documents().map(|document| (document.path.to_path_buf(), self.summary(&document.path).0));
-        let mut summaries: OrderedMap<_, _> = open.collect();
+        let mut summaries: OrderedMap<_, _> = self.open_summaries().collect();
         for folder in &self.client.folders {
             summaries.extend(self.project_files(folder)?.summaries);
         }
@@ -63,9 +62,10 @@ impl Snapshot {
 
     /// Whole lines, which every client can fold.
     pub fn folding_ranges(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        let document = self.document(&params.text_document.uri)?;
+        let Some(region) = self.whole_region(&params.text_document.uri)? else { return Ok(None) };
         let convert = |Fold { bytes, kind }| {
-            let [start_line, last_line] = [bytes.start, bytes.end].map(|offset| document.lines.line_of(offset));
+            let bytes = region.bytes(&bytes)?;
+            let [start_line, last_line] = [bytes.start, bytes.end].map(|offset| region.document.lines.line_of(offset));
             let end_line = last_line.saturating_sub((kind == FoldKind::Block).into());
             let kind = match kind {
                 FoldKind::Block | FoldKind::Macro => None,
@@ -75,9 +75,17 @@ impl Snapshot {
             (start_line < end_line).then(|| FoldingRange { start_line, end_line, kind, ..FoldingRange::default() })
         };
         let limit = self.client.capabilities.folding_range_limit.unwrap_or(usize::MAX);
-        let ranges = || ide::folds(&document.lines.text).into_iter().filter_map(convert).take(limit).collect();
-        Ok((document.kind == DocumentKind::Source).then(ranges))
+        Ok(Some(ide::folds(&region.source.text).into_iter().filter_map(convert).take(limit).collect()))
     }
+}
+
+/// `items` of the region's text, with the bytes of its document.
+fn in_document(items: Vec<OutlineItem>, region: &Region) -> Vec<OutlineItem> {
+    let convert = |item: OutlineItem| {
+        let (bytes, name_bytes) = (region.bytes(&item.bytes)?, region.bytes(&item.name_bytes)?);
+        Some(OutlineItem { bytes, name_bytes, children: in_document(item.children, region), ..item })
+    };
+    items.into_iter().filter_map(convert).collect()
 }
 
 fn flatten<'a>(path: &'a Path, items: &'a [OutlineItem], parent: Option<&'a OutlineItem>) -> Vec<Symbol<'a>> {
