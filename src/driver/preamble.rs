@@ -53,6 +53,11 @@ impl Preambles {
         Self { start, budget, cached: Mutex::default() }
     }
 
+    /// A cache that starts with the same preambles. What it adds or evicts does not change this one.
+    pub fn fork(&self) -> Self {
+        Self { cached: Mutex::new(self.lock().clone()), ..*self }
+    }
+
     /// A front end for `sources` that has read the headers of the last one's leading directives, and perhaps one
     /// declaration more. Call it within [`on_deep_stack`](super::on_deep_stack).
     pub fn front_end(&self, settings: &Settings, sources: &[Source], files: &dyn FileProvider) -> FrontEnd {

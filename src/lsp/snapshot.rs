@@ -27,7 +27,7 @@ use crate::source::{FileProvider, Text};
 /// For how many documents the models are kept.
 const CACHED_DOCUMENTS: usize = 3;
 /// How many bytes of headers stay parsed.
-pub const PREAMBLE_BUDGET: usize = 12 << 20;
+const PREAMBLE_BUDGET: usize = 12 << 20;
 
 /// A clone is cheap, and later changes to the documents do not show in it.
 #[derive(Clone)]

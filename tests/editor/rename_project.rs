@@ -121,6 +121,24 @@ fn a_name_that_options_or_pasting_give_is_refused() {
 }
 
 #[test]
+fn a_macro_that_options_or_pasting_name_is_refused() {
+    for (code, reason) in
+        [("SIZE", "`N1` also stands in a `-D` option"), ("CAT(N, 1)", "`N1` is formed by token pasting")]
+    {
+        let user = format!("#include \"h.h\"\n#define CAT(a, b) a##b\nenum {{ B = {code} }};");
+        let files = [("h.h", "#define N1 8"), ("b.cl", &user), ("clspir.toml", "options = \"-DSIZE=N1\"")];
+        assert_refused(&files, "#include \"h.h\"\nenum { A = ‸N1 };", reason);
+    }
+}
+
+#[test]
+fn a_macro_is_renamed_wherever_it_is_used() {
+    let text = "#include \"h.h\"\n#define ID(x) x\n#define HAS defined(N)\n#if defined N && ID(N(1)) || HAS\n#endif\nenum { A = ID(ID(‸N))(N(1)) };\n#undef N";
+    let editor = assert_renamed(&[("h.h", "#define N(x) x")], text, &["a.cl", "h.h"]);
+    assert_eq!(read(&editor, "a.cl"), text.replace(CURSOR, "").replace('N', "y"));
+}
+
+#[test]
 fn a_name_that_is_an_operand_of_the_preprocessor_is_refused() {
     for (code, reason) in [
         ("#define CALL(f) f(1) + f##_more\nenum { twice_more };\nint b(void) { return CALL(twice); }", "cannot rename"),

@@ -17,8 +17,8 @@ use rustc_hash::FxHashSet;
 
 use super::references::{Entity, Scope};
 use super::tokens::{Token, contains_word, directive, find_words, tokens, words};
-use super::{PathRange, SemanticModel, activate, written_at};
-use crate::base::{Interner, OrderedSet};
+use super::{PathRange, SemanticModel, activate, is_file, written_at};
+use crate::base::{Interner, OrderedSet, Symbol};
 use crate::driver::Source;
 use crate::hir::FunctionFlags;
 use crate::lex::{TokenKind, single_token};
@@ -137,9 +137,12 @@ impl Rename {
         let ((own, homonyms), has_entity) = (self.entity.references(model), !found.is_empty());
         if has_entity {
             self.entity.check_renamable(model)?;
+            if self.entity.scope == Scope::Macro {
+                model.check_macro_uses(&self.entity.name)?;
+            }
         }
         for reference in &own {
-            model.check_written(reference)?;
+            model.check_written(reference.name, reference.span)?;
             if reference.is_declaration && !self.entity.is_shared() {
                 self.add_function(model, reference, &sources);
             }
@@ -333,18 +336,25 @@ impl Meaning {
 }
 
 impl SemanticModel {
-    /// Fails unless an edit can replace the name of `reference`.
-    fn check_written(&self, reference: &Reference) -> Result<(), RenameError> {
-        let name = &self.cx.names[reference.name];
-        let reason = match self.spelling_of(reference).map(|range| (self.location(range.clone()), range)) {
+    /// Fails unless an edit can replace the name at `span`.
+    fn check_written(&self, name: Symbol, span: Span) -> Result<(), RenameError> {
+        let name = &self.cx.names[name];
+        let spelling = self.spelling(span).filter(|range| self.bytes(range) == name.as_bytes());
+        let reason = match spelling.map(|range| self.cx.sources.as_written(range)) {
             None => "is formed by token pasting or a line splice",
-            Some((None, _)) => "also stands in a `-D` option or a prelude",
-            Some((_, range)) if self.bytes(&self.cx.sources.as_written(range.clone())) != name.as_bytes() => {
-                "is put together by the host code"
-            }
+            Some(range) if !is_file(&self.cx.sources[range.file].path) => "also stands in a `-D` option or a prelude",
+            Some(range) if self.bytes(&range) != name.as_bytes() => "is put together by the host code",
             Some(_) => return Ok(()),
         };
-        fail(format!("`{name}` {reason}"), self.location_of(reference))
+        fail(format!("`{name}` {reason}"), self.locate(span))
+    }
+
+    fn check_macro_uses(&self, name: &str) -> Result<(), RenameError> {
+        let Some(name) = self.cx.names.find(name.as_bytes()) else { return Ok(()) };
+        let definitions: Vec<_> =
+            self.record.definitions.iter().filter(|it| it.name == name).map(|it| it.name_span).collect();
+        let mut uses = self.record.uses.iter().filter(|used| definitions.contains(&used.definition));
+        uses.try_for_each(|used| self.check_written(name, used.span))
     }
 
     fn names_kernel(&self, reference: &Reference) -> bool {

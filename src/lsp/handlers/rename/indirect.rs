@@ -5,6 +5,7 @@
 //! of them are compiled.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use memchr::memmem;
 
@@ -16,6 +17,9 @@ use crate::lsp::search::{FileSummary, MacroText, ProjectFiles};
 use crate::options::MacroOption;
 use crate::project::{Input, Program, is_config};
 use crate::source::{FileProvider, Text};
+
+/// A longer name is taken for a concatenation, as the search for its pieces is quadratic.
+const MAX_SPLIT_LENGTH: usize = 128;
 
 impl Renamer<'_> {
     pub(super) fn indirect_users(&self) -> Result<Vec<Program>> {
@@ -39,7 +43,7 @@ impl Renamer<'_> {
         let in_options: Vec<_> = names.iter().chain(own_names.clone()).cloned().collect();
         names.extend(own_names.filter(|_| *is_ambiguous && entity.is_shared()).cloned());
 
-        let is_relevant = |(path, summary): &(&PathBuf, &std::sync::Arc<FileSummary>)| {
+        let is_relevant = |(path, summary): &(&PathBuf, &Arc<FileSummary>)| {
             names.iter().any(|name| summary.may_contain(name))
                 || summary.may_contain(new_name) && self.macros(path, summary).iter().any(|it| it.name == *new_name)
         };
@@ -146,6 +150,9 @@ fn pastes(text: &[u8]) -> bool {
 
 /// Whether `name` is made of several pieces, each a number or a word of the project. Only then can `##` form it.
 fn is_concatenation(name: &str, project: &ProjectFiles, settings: &[Text]) -> bool {
+    if name.len() > MAX_SPLIT_LENGTH {
+        return true;
+    }
     let in_settings: OrderedSet<_> = settings.iter().flat_map(|text| words(text)).collect();
     let is_piece = |piece: &str| {
         piece.bytes().all(|byte| byte.is_ascii_digit())

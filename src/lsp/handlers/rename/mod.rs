@@ -18,10 +18,10 @@ use super::config::rename_kernel_table;
 use super::edits::FileEdit;
 use super::navigation::EntityAt;
 use crate::base::OrderedSet;
-use crate::driver::{Preambles, Source};
-use crate::ide::{self, Rename, RenameEdit, RenameError, UnitSummary};
+use crate::driver::Source;
+use crate::ide::{Rename, RenameEdit, RenameError, UnitSummary};
 use crate::lsp::search::ProgramSearch;
-use crate::lsp::snapshot::{PREAMBLE_BUDGET, Snapshot};
+use crate::lsp::snapshot::Snapshot;
 use crate::lsp::{Result, catch_crash, error};
 use crate::project::{CONFIG, Program};
 use crate::source::FileProvider;
@@ -150,15 +150,13 @@ impl Renamer<'_> {
     fn verify(&self) -> Result<()> {
         let (snapshot, rename, affects) = (self.snapshot, &self.rename, self.rename.affects());
         // In the shared cache, the edited headers and the unedited ones would evict each other.
-        let edited_preambles = Preambles::new(ide::front_end, PREAMBLE_BUDGET);
+        let edited_preambles = snapshot.shared.preambles.fork();
         let verify = |Unit { program, activated, summary }: &Unit| {
             let is_activated = |source: &Source| activated.iter().any(|other| other.path == source.path);
             let changed = summary.sources.iter().filter(|source| rename.may_edit(source) || is_activated(source));
             let edited: Vec<_> = changed.map(|source| rename.apply(source)).collect();
-            let includes_edit = edited.iter().any(|source| program.sources.files().all(|file| *file != source.path));
-            let preambles = if includes_edit { &edited_preambles } else { &snapshot.shared.preambles };
             let (before, after) =
-                (snapshot.compile(program, activated)?, snapshot.compile_with(preambles, program, &edited)?);
+                (snapshot.compile(program, activated)?, snapshot.compile_with(&edited_preambles, program, &edited)?);
             rename.verify(&before, &after).map_err(|cause| snapshot.rename_error(cause))
         };
         let units: Vec<_> = self.units.iter().filter(|unit| affects(&unit.summary)).collect();
