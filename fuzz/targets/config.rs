@@ -1,4 +1,4 @@
-//! Any text is read as a config, a record or a compilation database, or refused.
+//! Any text is read as a config or a compilation database, or refused.
 
 #![no_main]
 
@@ -10,7 +10,6 @@ use clspir::internals::source::MemoryFiles;
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let name = match text.first() {
         Some(b'[') if text.contains(&b'{') => "compile_commands.json",
-        Some(b'{') => "clspir-record.json",
         Some(b'-') => "compile_flags.txt",
         _ => "clspir.toml",
     };

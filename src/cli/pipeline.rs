@@ -81,6 +81,8 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
     for fragment in &report.unread {
         console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
     }
+    let advice = " with errors; if the host supplies what is missing, record a run that builds more, or use `exclude`";
+    console::note_count("the record lacks", report.unrecorded.len(), "source", advice);
     for source in &report.unchecked {
         let message = format!(
             "`{}` is not checked: no source reads it under these options, and alone it has errors and no kernel",
@@ -111,7 +113,7 @@ pub fn drop_partial<T>(compiled: &mut Vec<Compiled<T>>, report: &Report, consequ
     let mut status = Status::Success;
     for Compiled { program, .. } in compiled.extract_if(.., |it| it.is_partial) {
         let message = format!("{} {consequence}: it needs names or text that the host supplies", program.describe());
-        let help = format!("give them in a `[[programs]]` table of `{CONFIG}`");
+        let help = format!("give them in a `[[programs]]` table of `{CONFIG}`, or run `clspir record`");
         if report.folders.is_empty() {
             console::fail(Failure::new(message, Some(help)));
             status = Status::BadSource;

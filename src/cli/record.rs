@@ -6,10 +6,13 @@ use std::path::Path;
 use super::host_process::HostProcess;
 use super::pipeline::counted;
 use super::{Disk, Failure, console, output};
-use crate::base::OrderedMap;
+use crate::base::{OrderedMap, list};
 use crate::layer::{Logs, protocol};
 use crate::project::record::{Additions, Import, MAX_ALIKE_PROGRAMS};
 use crate::project::{Overrides, Workspace};
+
+/// How many programs a note names.
+const MOST_NAMED: usize = 5;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -44,6 +47,14 @@ fn record(logs: &Logs, path: &Path) -> Result<bool, Failure> {
     let (builds, rejected) = (import.builds - import.failures.len(), import.rejected);
     if builds == 0 {
         return Err(Failure::new("nothing was recorded: every build was left out", None));
+    }
+    for (names, verdicts) in [
+        (&import.rejected_by_driver, "the driver rejected, and in which `check` finds no error"),
+        (&import.rejected_by_clspir, "the driver accepted, and in which `check` finds errors"),
+    ] {
+        let named = list(names.iter().take(MOST_NAMED).map(|name| format!("`{name}`")), "and");
+        let among = if names.len() > MOST_NAMED { ", such as" } else { ":" };
+        console::note_count("recorded", names.len(), "program", &format!(" that {verdicts}{among} {named}"));
     }
     let mut additions = Additions::default();
     output::update(path, || {

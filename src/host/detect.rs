@@ -9,6 +9,7 @@ use memchr::memmem::{self, Finder};
 
 use super::PLACEHOLDER_PREFIX;
 use super::scan::{self, Kind, Token};
+use crate::lex::characters::is_newline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -21,7 +22,7 @@ pub enum Language {
 impl Language {
     /// The host language that the suffix of `path` stands for.
     pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "c" | "h" | "cc" | "hh" | "cpp" | "hpp" | "cxx" | "hxx" | "inl" | "inc" => Some(Self::C),
             "py" => Some(Self::Python),
             "rs" => Some(Self::Rust),
@@ -42,7 +43,7 @@ pub fn may_hold_kernels(text: &[u8]) -> bool {
             next = rest.len().min(next + if byte == b'\\' { 2 } else { 1 });
         }
         // A comment may end with the word, just before a function.
-        let ends_sentence = rest[..next].contains(&b'\n') && matches!(before, [.., b'a'..=b'z', b' ']);
+        let ends_sentence = rest[..next].iter().any(|&byte| is_newline(byte)) && matches!(before, [.., b'a'..=b'z', b' ']);
         let follows = |word: &&str| rest[next..].starts_with(word.as_bytes());
         next > 0
             && (before.ends_with(b"__")

@@ -10,10 +10,9 @@ mod partial;
 mod scan;
 
 pub use detect::{Language, has_kernel, is_host_code, is_wrapped, kernel_names, may_hold_kernels};
-#[cfg(feature = "internals")]
-pub use extract::MAX_FILE_SIZE;
-pub use extract::{Error, strings};
+pub use extract::{Error, MAX_FILE_SIZE, MappedText, strings};
 pub use partial::{Input, Verdict, check};
+pub use scan::is_name_byte;
 
 use crate::driver::Source;
 use crate::options::Request;

@@ -252,6 +252,6 @@ fn merged(merger: Merger, snapshot: &Snapshot, files: &Recorder) -> Result<Vec<F
 fn task<'a>(program: &'a Program, files: &'a Recorder, preambles: &'a Preambles) -> Result<Task<'a>, Error> {
     let task = Task::new(program, files, Some(preambles))?;
     let origins = task.sources.iter().flat_map(|source| &source.origin);
-    origins.flat_map(|origin| &origin.files).for_each(|(path, _)| files.dependencies.add(path, files.files));
+    origins.flat_map(|origin| &origin.files).for_each(|host| files.dependencies.add(&host.path, files.files));
     Ok(task)
 }

@@ -38,7 +38,7 @@ impl Snapshot {
         for program in programs {
             for source in program.read(&self.files).unwrap_or_default() {
                 let mut hosts = source.origin.iter().flat_map(|origin| &origin.files);
-                if let Some(host_file) = hosts.position(|(path, _)| *self.files.resolve(path) == *document.path)
+                if let Some(host_file) = hosts.position(|host| *self.files.resolve(&host.path) == *document.path)
                     && !regions.iter().any(|region| region.source.origin == source.origin)
                 {
                     regions.push(Region {

@@ -1,6 +1,8 @@
 //! Which kernels a run has compiled, and which it has only seen in skipped text.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::directives::{Directive, directives};
 use super::file_table::{FileIndex, FileTable};
@@ -47,10 +49,20 @@ pub(super) struct Compilation {
 
 /// A kernel that a job has not compiled.
 pub(super) struct SkippedKernel {
+    /// The file in which its name is written.
+    pub path: Arc<Path>,
+    /// The text that holds it, in the job that came nearest to it.
     pub source: Source,
     pub name: Range<usize>,
-    /// Where the skipped text starts, for the job that came nearest to the kernel.
+    /// Where the skipped text starts.
     pub skipped_from: usize,
+}
+
+impl SkippedKernel {
+    /// How much text is skipped before it. The path decides between jobs, which end in any order.
+    fn distance(&self) -> (usize, &Path) {
+        (self.name.start - self.skipped_from, &self.source.path)
+    }
 }
 
 impl Coverage {
@@ -84,11 +96,15 @@ impl Coverage {
             let (file, skipped_from) = (&sources[range.file], range.bytes.start);
             for name in kernel_names(&file.text[range.bytes]) {
                 let name = skipped_from + name.start..skipped_from + name.end;
-                let location = locate(FileRange { file: range.file, bytes: name.clone() }, sources, table, files);
+                let range = FileRange { file: range.file, bytes: name.clone() };
+                let path = sources[sources.as_written(range.clone()).file].path.clone();
+                let location = locate(range, sources, table, files);
                 let origin = file.embedding.as_ref().map(|embedding| embedding.origin.clone());
                 let source = Source { path: file.path.clone(), text: file.text.clone(), origin };
-                let kernel = self.skipped.entry(location).or_insert(SkippedKernel { source, name, skipped_from });
-                kernel.skipped_from = kernel.skipped_from.max(skipped_from);
+                let kernel = SkippedKernel { path, source, name, skipped_from };
+                if self.skipped.get(&location).is_none_or(|known| kernel.distance() < known.distance()) {
+                    self.skipped.insert(location, kernel);
+                }
                 self.files.insert(location.0);
             }
         }
@@ -112,7 +128,7 @@ impl Coverage {
             }
         }
         let mut skipped: Vec<_> = skipped.into_iter().collect();
-        skipped.sort_by(|((_, a), first), ((_, b), second)| (&first.source.path, a).cmp(&(&second.source.path, b)));
+        skipped.sort_by(|((_, a), first), ((_, b), second)| (&first.path, a).cmp(&(&second.path, b)));
         (total, skipped.into_iter().map(|(_, kernel)| kernel).collect())
     }
 }
@@ -122,48 +138,37 @@ fn locate(range: FileRange, sources: &SourceMap, table: &mut FileTable, files: &
     (table.index(&sources[written.file].path, files), written.bytes.start)
 }
 
-/// An `#if` that is not yet closed.
-struct Conditional {
-    /// Its `#if`, `#elif` and `#else` directives so far.
-    groups: Vec<Directive>,
-}
-
-impl Conditional {
-    fn current(&self) -> &Directive {
-        &self.groups[self.groups.len() - 1]
-    }
-}
-
 /// The warnings for `kernels`, which are in order and in one text that starts at `start`. Those under `#if 0` get none.
 pub(super) fn warnings(kernels: &[SkippedKernel], start: SourceLoc) -> Vec<Diagnostic> {
     let Some(text) = kernels.first().map(|kernel| &kernel.source.text[..]) else { return Vec::new() };
-    let (mut directives, mut open) = (directives(text).peekable(), Vec::<Conditional>::new());
+    // For each conditional that is not yet closed, its `#if`, `#elif` and `#else` directives so far.
+    let (mut directives, mut open) = (directives(text).peekable(), Vec::<Vec<Directive>>::new());
     let mut warnings = Vec::new();
     for kernel in kernels {
         while let Some(directive) = directives.next_if(|directive| directive.offset < kernel.name.start) {
             match open.last_mut() {
-                _ if directive.opens_conditional() => open.push(Conditional { groups: vec![directive] }),
-                Some(innermost) if directive.continues_conditional() => innermost.groups.push(directive),
+                _ if directive.opens_conditional() => open.push(vec![directive]),
+                Some(innermost) if directive.continues_conditional() => innermost.push(directive),
                 _ if directive.name() == "endif" => _ = open.pop(),
                 _ => {}
             }
         }
-        if open.iter().any(|conditional| conditional.current().operands() == "0") {
+        if open.iter().filter_map(|conditional| conditional.last()).any(|current| current.operands() == "0") {
             continue;
         }
         // The conditionals around the one that started to skip have held.
-        let first = open.iter().rposition(|conditional| conditional.groups[0].offset < kernel.skipped_from);
+        let first = open.iter().rposition(|conditional| conditional[0].offset < kernel.skipped_from);
         let deciding = first.map_or(&[][..], |first| &open[first..]);
-        let tests = deciding.iter().flat_map(|conditional| &conditional.groups);
+        let tests = deciding.iter().flatten();
         let macros: OrderedSet<_> = tests.flat_map(Directive::identifiers).map(|name| format!("`{name}`")).collect();
 
         let mut message = format!("kernel `{}` is never compiled", String::from_utf8_lossy(&text[kernel.name.clone()]));
         message.extend((!macros.is_empty()).then(|| format!(": it depends on {}", list(macros, "and"))));
         let warning =
             warnings.push_mut(Diagnostic::new(&KERNEL_NEVER_COMPILED, start.span_of(kernel.name.clone()), message));
-        match deciding.first() {
-            Some(conditional) => warning
-                .label(start.span_of(conditional.current().bytes(text)), "every program skips this group")
+        match deciding.first().and_then(|conditional| conditional.last()) {
+            Some(current) => warning
+                .label(start.span_of(current.bytes(text)), "every program skips this group")
                 .help("add a variant, program or device that enables it, or list the file under `exclude`"),
             None => {
                 warning.help("no source includes this fragment: add a variant that does, or list it under `exclude`")

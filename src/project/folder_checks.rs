@@ -60,7 +60,7 @@ impl Workspace {
         for path in unread {
             let source = Source::read(path.as_path().into(), files).map_err(|error| Error::unreadable(path, error))?;
             let names = kernel_names(&source.text).into_iter();
-            skipped.extend(names.map(|name| SkippedKernel { source: source.clone(), name, skipped_from: 0 }));
+            skipped.extend(names.map(|name| SkippedKernel { path: source.path.clone(), source: source.clone(), name, skipped_from: 0 }));
         }
         if skipped.is_empty() {
             return Ok((0, Vec::new()));
@@ -70,13 +70,15 @@ impl Workspace {
             let excluded: OrderedSet<_> = walk.skipped.iter().map(|(path, _)| path).collect();
             searched.extend(walk.files.iter().filter(|file| !excluded.contains(file)).map(|file| self.absolute(file)));
         }
-        skipped.retain(|kernel| searched.contains(&self.absolute(&kernel.source.path)));
+        skipped.retain(|kernel| searched.contains(&self.absolute(&kernel.path)));
 
         let (mut count, mut findings) = (0, Vec::new());
-        for kernels in skipped.chunk_by(|a, b| a.source.path == b.source.path && a.source.text == b.source.text) {
-            let source = &kernels[0].source;
-            let project = self.known_project(&source.path);
-            let log = driver::annotate(&self.warning_settings(&project, &source.path)?, source, |start| {
+        let follows = |a: &SkippedKernel, b: &SkippedKernel| {
+            a.path == b.path && a.source.text == b.source.text && a.name.start < b.name.start
+        };
+        for kernels in skipped.chunk_by(follows) {
+            let SkippedKernel { path, source, .. } = &kernels[0];
+            let log = driver::annotate(&self.warning_settings(&self.known_project(path), path)?, source, |start| {
                 let warnings = coverage::warnings(kernels, start);
                 count += warnings.len();
                 warnings

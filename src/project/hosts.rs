@@ -8,13 +8,33 @@ use super::{Error, Input, Program, SourceList, Workspace};
 use crate::base::{OrderedMap, OrderedSet, list, nearest};
 use crate::driver::Source;
 use crate::host::{self, HostString, Language};
-use crate::source::FileProvider;
+use crate::options::MacroOption;
+use crate::source::{FileProvider, Text};
 
-type Strings = Arc<[Arc<HostString>]>;
+const NAMING_HELP: &str = "name a variable, a macro or a function that has a constant string as its value";
 
-/// The strings of each host file that has any, kept while its text stays the same.
-#[derive(Debug, Default)]
-pub struct HostCache(OrderedMap<Arc<Path>, Strings>);
+/// The strings of each file with a host language's suffix, kept while its text stays the same.
+pub type HostCache = OrderedMap<Arc<Path>, Arc<HostStrings>>;
+
+/// The strings of one file.
+#[derive(Debug)]
+pub struct HostStrings {
+    pub all: Vec<Arc<HostString>>,
+    /// The file, and those that its strings include.
+    read: OrderedMap<Arc<Path>, Text>,
+    /// Whether the file is not OpenCL C itself.
+    is_host_code: bool,
+    /// The strings that each name stands for, by a number for each distinct text. Of those with one text the last counts,
+    /// since the call that builds a variable has a copy of it with the options.
+    by_name: OrderedMap<(NameKind, String), OrderedMap<usize, Arc<HostString>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum NameKind {
+    Variable,
+    Kernel,
+    Label,
+}
 
 /// The texts of a program.
 pub struct Texts {
@@ -23,30 +43,71 @@ pub struct Texts {
     pub open_string: Option<(usize, Arc<HostString>)>,
 }
 
+impl HostStrings {
+    fn new(file: &Path, text: Text, files: &dyn FileProvider) -> Result<Self, Error> {
+        let all = host::strings(file, &text, files).map_err(|error| unreadable(file, &error))?;
+        let all: Vec<_> = all.into_iter().map(Arc::new).collect();
+        let is_host_code = all.iter().any(|string| string.is_program) || host::is_host_code(file, &text);
+        let hosts = all.iter().flat_map(|string| &string.source.origin).flat_map(|origin| &origin.files);
+        let read = hosts.map(|host| (host.path.clone(), host.text.clone())).chain([(file.into(), text)]).collect();
+        let (mut texts, mut by_name) = (OrderedSet::default(), OrderedMap::<_, OrderedMap<_, _>>::default());
+        for string in &all {
+            let (number, _) = texts.insert_full(&string.source.text);
+            let variable = string.name.iter().map(|name| (NameKind::Variable, name.clone()));
+            let kernels = string.kernels.iter().filter(|_| string.is_program).map(|name| (NameKind::Kernel, name.clone()));
+            for key in variable.chain(kernels).chain([(NameKind::Label, string.label().into())]) {
+                by_name.entry(key).or_default().insert(number, string.clone());
+            }
+        }
+        Ok(Self { all, read, is_host_code, by_name })
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Arc<HostString>> + Clone {
+        self.all.iter().filter(|string| string.is_program)
+    }
+
+    fn with(&self, kind: NameKind, name: &str) -> Option<impl Iterator<Item = &Arc<HostString>> + use<'_>> {
+        self.by_name.get(&(kind, name.into())).map(OrderedMap::values)
+    }
+
+    /// The distinct strings that the variables `name` hold, or else the programs that define the kernel `name`.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<HostString>> + use<'_> {
+        self.with(NameKind::Variable, name).or_else(|| self.with(NameKind::Kernel, name)).into_iter().flatten()
+    }
+
+    /// The distinct strings with this [label](HostString::label).
+    pub fn labelled(&self, label: &str) -> impl Iterator<Item = &Arc<HostString>> + use<'_> {
+        self.with(NameKind::Label, label).into_iter().flatten()
+    }
+
+    /// What to write in the place of `name`, which no string has.
+    fn suggestion(&self, name: &str) -> String {
+        let labels = self.programs().map(|string| format!("`{}`", string.label()));
+        match nearest(name, self.by_name.keys().map(|(_, name)| name)) {
+            Some(likely) => format!("did you mean `{likely}`?"),
+            None if labels.clone().next().is_some() => format!("its kernels are in {}", list(labels.take(8), "and")),
+            None => NAMING_HELP.into(),
+        }
+    }
+}
+
 impl Workspace {
-    /// The strings of `file`, or `None` if it is OpenCL C itself or has no host language's suffix.
-    pub fn host_strings(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Option<Strings>, Error> {
+    /// The strings of `file`, or `None` if it has no host language's suffix.
+    fn strings_of(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Option<Arc<HostStrings>>, Error> {
+        let is_unchanged = |(path, known): (&Arc<Path>, &Text)| files.read(path).is_ok_and(|text| text == *known);
+        if let Some(strings) = self.hosts.get(file).filter(|strings| strings.read.iter().all(is_unchanged)) {
+            return Ok(Some(strings.clone()));
+        }
         // A file that cannot be read is reported when it is compiled.
         let Some(text) = Language::of(file).and_then(|_| files.read(file).ok()) else { return Ok(None) };
-        let is_current = |strings: &&Strings| {
-            let read: OrderedMap<_, _> = strings
-                .iter()
-                .flat_map(|it| &it.source.origin)
-                .flat_map(|it| &it.files)
-                .map(|(path, text)| (path, text))
-                .collect();
-            !read.is_empty() && read.into_iter().all(|(path, known)| files.read(path).is_ok_and(|text| text == *known))
-        };
-        let strings = match self.hosts.0.get(file).filter(is_current) {
-            Some(known) => known.clone(),
-            None => {
-                let strings = host::strings(file, &text, files).map_err(|error| unreadable(file, &error))?;
-                let strings: Strings = strings.into_iter().map(Arc::new).collect();
-                self.hosts.0.insert(file.into(), strings.clone());
-                strings
-            }
-        };
-        Ok((strings.iter().any(|string| string.is_program) || host::is_host_code(file, &text)).then_some(strings))
+        let strings = Arc::new(HostStrings::new(file, text, files)?);
+        self.hosts.insert(file.into(), strings.clone());
+        Ok(Some(strings))
+    }
+
+    /// The same, but also `None` if it is OpenCL C itself.
+    pub fn host_strings(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Option<Arc<HostStrings>>, Error> {
+        Ok(self.strings_of(file, files)?.filter(|strings| strings.is_host_code))
     }
 
     /// Whether `file`, which a search has come upon, is a host file with a kernel in a string.
@@ -54,7 +115,7 @@ impl Workspace {
         Language::of(file).is_some()
             && files.read(file).is_ok_and(|text| host::may_hold_kernels(&text))
             && self.host_strings(file, files).map_or(true, |strings| {
-                strings.iter().flat_map(|it| it.iter()).any(|it| !it.kernels.is_empty() && it.is_program)
+                strings.is_some_and(|strings| strings.programs().any(|it| !it.kernels.is_empty()))
             })
     }
 
@@ -66,37 +127,25 @@ impl Workspace {
         name: Option<&str>,
         files: &dyn FileProvider,
     ) -> Result<Vec<Input>, Error> {
-        let strings = self.host_strings(file, files)?;
-        let Some(name) = name else {
-            let Some(strings) = strings else { return Ok(vec![Input::File(file.into())]) };
-            return Ok(strings.iter().filter(|string| string.is_program).cloned().map(Input::String).collect());
-        };
-        let strings = strings.or_else(|| self.hosts.0.get(file).cloned()).unwrap_or_default();
-        let named: Vec<_> = strings.iter().filter(|string| string.name.as_deref() == Some(name)).collect();
-        let defining =
-            || strings.iter().filter(|string| string.is_program && string.kernels.iter().any(|kernel| kernel == name));
-        let candidates = if named.is_empty() { defining().collect() } else { named };
-        match candidates[..] {
-            // The call that builds a variable has a copy of it, with the options.
-            [.., last] if candidates.iter().all(|other| other.source.text == last.source.text) => {
-                Ok(vec![Input::String(last.clone())])
-            }
-            [] => {
-                let names: OrderedSet<_> =
-                    strings.iter().flat_map(|string| string.name.iter().chain(&string.kernels)).collect();
-                let labels =
-                    strings.iter().filter(|string| string.is_program).map(|string| format!("`{}`", string.label()));
-                let help = match nearest(name, names) {
-                    Some(likely) => format!("did you mean `{likely}`?"),
-                    None if labels.clone().next().is_some() => {
-                        format!("its kernels are in {}", list(labels.take(8), "and"))
-                    }
-                    None => "name a variable, a macro or a function that has a constant string as its value".into(),
-                };
-                Err(Error::new(format!("`{}` has no string or kernel named `{name}`", file.display())).with_help(help))
-            }
-            _ => Err(Error::new(format!("`{}` has several strings named `{name}`", file.display()))
+        Ok(match name {
+            Some(name) => vec![Input::String(self.named_string(file, name, files)?)],
+            None => match self.host_strings(file, files)? {
+                Some(strings) => strings.programs().cloned().map(Input::String).collect(),
+                None => vec![Input::File(file.into())],
+            },
+        })
+    }
+
+    /// The string `file#name`.
+    pub(super) fn named_string(&mut self, file: &Path, name: &str, files: &dyn FileProvider) -> Result<Arc<HostString>, Error> {
+        let strings = self.strings_of(file, files)?;
+        let mut found = strings.iter().flat_map(|strings| strings.named(name));
+        match (found.next(), found.next()) {
+            (Some(string), None) => Ok(string.clone()),
+            (Some(_), Some(_)) => Err(Error::new(format!("`{}` has several strings named `{name}`", file.display()))
                 .with_help("name a kernel that only the wanted string defines")),
+            (None, _) => Err(Error::new(format!("`{}` has no string or kernel named `{name}`", file.display()))
+                .with_help(strings.as_ref().map_or(NAMING_HELP.into(), |strings| strings.suggestion(name)))),
         }
     }
 }
@@ -107,13 +156,13 @@ fn unreadable(file: &Path, error: &host::Error) -> Error {
 }
 
 impl SourceList {
-    /// One list for each of `strings`, a host file's, that is a program.
+    /// One list for each of `strings`, which are programs of one host file.
     pub(super) fn of_strings<'a>(strings: impl Iterator<Item = &'a Arc<HostString>>) -> Vec<Self> {
         let list = |string: &Arc<HostString>| Self {
             inputs: vec![Input::String(string.clone())],
             ..Self::of_file(&string.source.path)
         };
-        let mut lists: Vec<_> = strings.filter(|string| string.is_program).map(list).collect();
+        let mut lists: Vec<_> = strings.map(list).collect();
         Self::label(&mut lists, 0);
         lists
     }
@@ -141,32 +190,34 @@ impl SourceList {
     }
 }
 
+impl Input {
+    /// Its text, and the string that this is the value of. A file that is wrapped as a string gives that string. `macros`
+    /// fill in placeholders.
+    pub(super) fn read(&self, macros: &[MacroOption], files: &dyn FileProvider) -> Result<(Source, Option<Arc<HostString>>), Error> {
+        let string = match self {
+            Self::Text(source) => return Ok((source.clone(), None)),
+            Self::Template(template) => return Ok((template.read(files)?, None)),
+            Self::String(string) => string.filled(macros).map_or_else(|| string.clone(), Arc::new),
+            Self::File(path) => {
+                let source = Source::read(path.clone(), files).map_err(|error| Error::unreadable(path, error))?;
+                let strings = host::is_wrapped(&source.text).then(|| host::strings(path, &source.text, files));
+                match strings.transpose().map_err(|error| unreadable(path, &error))?.and_then(|mut all| all.pop()) {
+                    Some(string) => string.into(),
+                    None => return Ok((source, None)),
+                }
+            }
+        };
+        Ok((string.source.clone(), Some(string)))
+    }
+}
+
 impl Program {
-    /// Reads its files. One that is wrapped as a string gives that string.
     pub fn texts(&self, files: &dyn FileProvider) -> Result<Texts, Error> {
         let SourceList { name, inputs, .. } = &*self.sources;
         let is_configured = name.is_some() || inputs.len() > 1;
         let mut texts = Texts { sources: Vec::new(), open_string: None };
         for input in inputs {
-            let (source, string) = match input {
-                Input::Text(source) => (source.clone(), None),
-                Input::String(string) => {
-                    let string = string.filled(&self.request.macros).map_or_else(|| string.clone(), Arc::new);
-                    (string.source.clone(), Some(string))
-                }
-                Input::File(path) => {
-                    let source = Source::read(path.clone(), files).map_err(|error| Error::unreadable(path, error))?;
-                    let strings = host::is_wrapped(&source.text).then(|| host::strings(path, &source.text, files));
-                    match strings
-                        .transpose()
-                        .map_err(|error| unreadable(path, &error))?
-                        .and_then(|mut strings| strings.pop())
-                    {
-                        Some(string) => (string.source.clone(), Some(string.into())),
-                        None => (source, None),
-                    }
-                }
-            };
+            let (source, string) = input.read(&self.request.macros, files)?;
             if let Some(string) = string.filter(|string| !is_configured || !string.placeholders.is_empty()) {
                 texts.open_string = Some((texts.sources.len(), string));
             }

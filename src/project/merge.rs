@@ -49,6 +49,8 @@ struct SharedFinding {
 struct Verdict {
     /// Whether it has an error that is one by default.
     is_invalid: bool,
+    /// Whether it lacks names or text that the host supplies.
+    is_partial: bool,
     has_kernel: bool,
     /// Whether its main file has a kernel.
     has_own_kernel: bool,
@@ -95,7 +97,7 @@ impl Results {
         unit: Option<&TranslationUnit>,
         files: &dyn FileProvider,
     ) {
-        let (job, sources) = (compilation.job, &log.cx.sources);
+        let (Compilation { job, is_partial }, sources) = (compilation, &log.cx.sources);
         self.files.add_reads(job, program.sources.files(), sources.included(), files);
         self.add_log(job, log, files);
         let main_file = self.files.index(&program.sources.main_file, files);
@@ -107,7 +109,7 @@ impl Results {
             unit.map(|unit| self.coverage.add_compiled(compilation, (log, unit), &mut self.files, files));
         let with_kernels = with_kernels.unwrap_or_default();
         let (has_kernel, has_own_kernel) = (!with_kernels.is_empty(), with_kernels.contains(&main_file));
-        self.verdicts.insert(job, Verdict { is_invalid, has_kernel, has_own_kernel, error_limit: log.error_limit });
+        self.verdicts.insert(job, Verdict { is_invalid, is_partial, has_kernel, has_own_kernel, error_limit: log.error_limit });
     }
 
     pub fn add_skipped_kernels(&mut self, log: &BuildLog, files: &dyn FileProvider) {
@@ -216,7 +218,7 @@ impl Results {
             let includers = file.map_or(&[][..], |file| self.files.includers(file));
             if includers.iter().any(|job| !own.contains(job) && !is_discarded[*job]) {
                 for job in own {
-                    is_discarded[job] = verdict(job).is_some_and(|it| it.is_invalid || !it.has_own_kernel);
+                    is_discarded[job] = verdict(job).is_some_and(|it| it.is_invalid || it.is_partial || !it.has_own_kernel);
                 }
             } else if *reason == Reason::Unreached
                 && own.clone().all(|job| verdict(job).is_some_and(|it| it.is_invalid && !it.has_kernel))

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{Layer, ProgramEntry, Section, Variants, each_or_none};
+use super::record::Template;
 use super::{Error, Project, Workspace};
 use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
@@ -58,12 +59,14 @@ pub enum Input {
     Text(Source),
     /// A string of a host file.
     String(Arc<HostString>),
+    /// A file in which the host replaces some names.
+    Template(Template),
 }
 
 impl Input {
     pub fn path(&self) -> &Arc<Path> {
         match self {
-            Self::File(path) | Self::Text(Source { path, .. }) => path,
+            Self::File(path) | Self::Text(Source { path, .. }) | Self::Template(Template { path, .. }) => path,
             Self::String(string) => &string.source.path,
         }
     }
@@ -162,7 +165,7 @@ impl Workspace {
         if let Some(strings) = self.host_strings(file, files)? {
             let configured: OrderedSet<_> =
                 lists.iter().flat_map(|(list, _)| list.strings()).map(|it| it.source.text.clone()).collect();
-            let others = strings.iter().filter(|string| !configured.contains(&string.source.text));
+            let others = strings.programs().filter(|string| !configured.contains(&string.source.text));
             lists.extend(SourceList::of_strings(others).into_iter().map(|list| (list, None)));
         } else if lists.is_empty() {
             lists.push((SourceList::of_file(file), None));

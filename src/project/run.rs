@@ -1,6 +1,6 @@
 //! The pipeline of `check`, `build` and `info`: plan the programs, compile them in parallel, and merge the findings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use super::file_table::FileTable;
 use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
 use super::{Baselines, Error, Program, Texts, Workspace, parallel};
-use crate::base::OrderedMap;
+use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::{self, BuildLog, Checked, Checkpoints, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
 use crate::host::{self, HostString, Verdict};
@@ -38,6 +38,8 @@ pub struct Report {
     pub unchecked: Vec<PathBuf>,
     /// The host files that were given as sources, and have no kernel.
     pub without_kernels: Vec<PathBuf>,
+    /// The sources that have errors alone, and are in no program of their project's record.
+    pub unrecorded: OrderedSet<Arc<Path>>,
     /// The symbolic links that were not searched.
     pub unfollowed_links: Vec<PathBuf>,
     /// The error limit, if it has cut the findings of a program.
@@ -217,6 +219,9 @@ impl Workspace {
                 report.findings.push(warning);
             }
         }
+        let failed = has_errors.iter().filter(|&(_, &has_errors)| has_errors).map(|(&job, _)| &jobs[job].program);
+        let unrecorded = failed.filter(|program| workspace.is_unrecorded(program, files));
+        report.unrecorded = unrecorded.map(|program| program.sources.main_file.clone()).collect();
         let compiled = has_errors.into_iter().map(|(job, has_errors)| Compiled {
             program: jobs[job].program.clone(),
             is_partial: products.get(&job).is_some_and(|&(_, is_partial)| is_partial),

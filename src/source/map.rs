@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::lines::LineMarks;
-use super::{Embedding, Origin, SourceLoc, Span, Text, without_bom};
+use super::{Embedding, HostFile, Origin, SourceLoc, Span, Text, without_bom};
 use crate::base::{Arena, ChunkedList, OrderedSet, Symbol, id};
 
 id! {
@@ -25,7 +25,13 @@ pub struct File {
     pub embedding: Option<Embedding>,
     /// Whether it is a host file, which is not compiled but only holds strings that are.
     pub is_host: bool,
-    line_starts: Arc<OnceLock<Vec<u32>>>,
+    lines: Arc<LineTable>,
+}
+
+/// What turns offsets into lines and columns, filled on its first use.
+#[derive(Debug, Default)]
+pub(super) struct LineTable {
+    starts: OnceLock<Vec<u32>>,
     is_ascii: OnceLock<bool>,
 }
 
@@ -42,13 +48,12 @@ pub fn count_line_breaks(text: &[u8]) -> usize {
 
 impl File {
     fn new(path: Arc<Path>, text: Text, start: SourceLoc, included_at: Option<Span>) -> Self {
-        let (line_starts, is_ascii) = Default::default();
-        Self { path, text, start, included_at, embedding: None, is_host: false, line_starts, is_ascii }
+        Self { path, text, start, included_at, embedding: None, is_host: false, lines: Arc::default() }
     }
 
     /// The offset at which each line starts.
     pub fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
+        self.lines.starts.get_or_init(|| {
             let text = self.text.as_slice();
             let first = (text.len() - without_bom(text).len()) as u32;
             std::iter::once(first).chain(later_line_starts(text).map(|at| at as u32)).collect()
@@ -57,7 +62,7 @@ impl File {
 
     /// Whether each byte is a character.
     pub fn is_ascii(&self) -> bool {
-        *self.is_ascii.get_or_init(|| self.text.is_ascii())
+        *self.lines.is_ascii.get_or_init(|| self.text.is_ascii())
     }
 
     /// The line that contains `offset`, counted from zero.
@@ -132,10 +137,10 @@ impl SourceMap {
     /// Records that the file which was added last is a string in host code, and gives positions to its host files.
     pub fn set_origin(&mut self, origin: Arc<Origin>) -> Option<()> {
         let file = *self.by_start.last()?;
-        let mut add_host = |(path, text): &(Arc<Path>, Text)| {
+        let mut add_host = |HostFile { path, text, lines }: &HostFile| {
             let known = self.files.iter().find(|(_, file)| file.is_host && file.path == *path).map(|(id, _)| id);
             let host = known.or_else(|| self.add_file(path.clone(), text.clone(), None))?;
-            self.files[host].is_host = true;
+            (self.files[host].is_host, self.files[host].lines) = (true, lines.clone());
             Some(host)
         };
         let hosts = origin.files.iter().map(&mut add_host).collect::<Option<_>>()?;
@@ -221,13 +226,15 @@ impl SourceMap {
     /// The path of each inclusion, and of each file that a host includes in a string.
     pub fn included(&self) -> impl Iterator<Item = &Arc<Path>> {
         let embeddings = self.files().flat_map(|(_, file)| &file.embedding);
-        let in_strings = embeddings.flat_map(|embedding| embedding.origin.files.iter().skip(1)).map(|(path, _)| path);
+        let in_strings = embeddings.flat_map(|embedding| embedding.origin.files.iter().skip(1)).map(|file| &file.path);
         self.files().filter(|(_, file)| file.included_at.is_some()).map(|(_, file)| &file.path).chain(in_strings)
     }
 
-    /// The files that the result depends on besides the sources: each inclusion, and what `__has_include` found.
+    /// The files that the result depends on besides the sources: each inclusion, each file in which a string is written,
+    /// and what `__has_include` found.
     pub fn dependencies(&self) -> impl Iterator<Item = &Arc<Path>> {
-        let on_disk = self.files().filter(|(_, file)| file.included_at.is_some() && file.embedding.is_none());
+        let on_disk =
+            self.files.iter().filter(|(_, file)| file.is_host || file.included_at.is_some() && file.embedding.is_none());
         on_disk.map(|(_, file)| &file.path).chain(&self.probed)
     }
 

@@ -13,7 +13,7 @@ mod origin;
 pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
 pub use files::{EmbeddedHeader, FileKind, FileProvider, MemoryFiles, Metadata, Text, without_dots};
 pub use map::{File, FileId, FileRange, SourceMap, count_line_breaks, later_line_starts};
-pub use origin::{Embedding, HostComment, Origin, Quoting, Segment};
+pub use origin::{Embedding, HostComment, HostFile, Origin, Quoting, Segment};
 
 /// A source location: a position in a file or in a macro expansion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,18 +4,41 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::map::LineTable;
 use super::{FileId, FileRange, SourceMap, Text};
 
 /// The map from a string's value back to the literals that spell it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     /// The host file, and then those that it includes in the string.
-    pub files: Vec<(Arc<Path>, Text)>,
+    pub files: Vec<HostFile>,
     /// In the order of the value, which they cover without gaps.
     pub segments: Vec<Segment>,
     /// The host's own suppression comments that apply to the string.
     pub comments: Vec<HostComment>,
 }
+
+/// A file in which strings are written. Its clones share one table of lines, as each string is compiled on its own.
+#[derive(Clone, Debug)]
+pub struct HostFile {
+    pub path: Arc<Path>,
+    pub text: Text,
+    pub(super) lines: Arc<LineTable>,
+}
+
+impl HostFile {
+    pub fn new(path: Arc<Path>, text: Text) -> Self {
+        Self { path, text, lines: Arc::default() }
+    }
+}
+
+impl PartialEq for HostFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path && self.text == other.text
+    }
+}
+
+impl Eq for HostFile {}
 
 /// A run of bytes that a string takes unchanged from a host file, or the value of one escape or placeholder.
 #[derive(Clone, Debug, PartialEq, Eq)]

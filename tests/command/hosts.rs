@@ -268,6 +268,41 @@ fn wrapped_files_are_read_through_their_host() {
     expect_in(&files[..2], "start.opencl");
 }
 
+#[test]
+fn a_wrapped_file_that_needs_its_includer_is_not_checked_alone() {
+    let folder = folder(&[
+        ("host.cpp", "auto s = \"typedef float real;\"\n#include \"k.opencl\"\n;"),
+        ("k.opencl", "R\"(kernel void k(global real *p) {})\""),
+    ]);
+    folder.run("check -Whost-supplied .").says(0, "0 errors, 0 warnings");
+    folder.run("build host.cpp -MD -o k.bc").says(0, "");
+    assert!(String::from_utf8(folder.read("k.d")).unwrap().contains("k.opencl"));
+}
+
+#[test]
+fn each_skipped_kernel_of_a_string_names_its_own_macro() {
+    let folder = folder(&[
+        ("host.cpp", "auto s =\n#include \"long.opencl\"\n#include \"short.opencl\"\n;"),
+        ("long.opencl", "R\"(\n#if defined(FIRST) && 1\nkernel void first() {}\n#endif\n)\""),
+        ("short.opencl", "R\"(#if SECOND\nkernel void second() {}\n#endif\n)\""),
+    ]);
+    let ran = folder.run("check .");
+    ran.says(0, "`first` is never compiled: it depends on `FIRST` [");
+    ran.says(0, "`second` is never compiled: it depends on `SECOND` [");
+    folder.write("clspir.toml", "exclude = 'long.opencl'").run("check .").says(0, "1 never compiled");
+}
+
+#[test]
+fn suffixes_may_be_upper_case_and_lines_may_end_in_cr() {
+    for (name, text) in [
+        ("A.CPP", "#include <string>\n// Source.\nauto s = R\"(kernel void k() { // note\n1 +; })\";"),
+        ("A.PY", "import os\n# Source.\ns = '''kernel void k() { // note\n1 +; }'''"),
+        ("A.RS", "use std::io;\n// Source.\nconst S: &str = \"kernel void k() { // note\n1 +; }\";"),
+    ] {
+        folder(&[(name, &text.replace('\n', "\r"))]).run("check --format=short .").says(1, &format!("{name}:4:4: error"));
+    }
+}
+
 const TWO_STRINGS: &str = "common = 'typedef float real;'\n\
                            first = 'kernel void a(global real *p) { *p = N; }'\n\
                            second = f'kernel void b(global {scalar}4 *p) {{ *p = {value}; }}'\n";

@@ -52,6 +52,35 @@ fn stored_text_is_reported_and_never_fixed() {
     assert_eq!(folder.read(RECORD), record.as_bytes());
 }
 
+fn template(body: Value) -> Value {
+    json!({"name": "filled", "sources": [{"file": "k.cc", "replacements": {"PRELUDE": [{"text": "prelude"}], "BODY": [body], "EXTRA": []}}]})
+}
+
+#[test]
+fn a_template_is_filled_in_and_findings_point_at_each_file() {
+    let folder = project(template(json!({"file": "body.cc"})));
+    let kernel = "PRELUDE\n// BODY\nkernel void k(global real *p EXTRA) { BODY *p = 1; }\n";
+    folder.write("sub/k.cl", "").write("k.cc", kernel).write("body.cc", "#if 1\np++;\n#endif");
+    folder.run("check --deny-warnings .").says(0, "0 errors");
+    folder.run("build k.cc -MD -o k.bc").says(0, "");
+    assert!(String::from_utf8(folder.read("k.d")).unwrap().contains("body.cc"));
+    folder.write("body.cc", "\nq++; // note").run("check --format=short body.cc").says(1, "body.cc:2:1: error");
+    folder.write("k.cc", kernel.replace("1;", "x;")).run("check --format=short .").says(1, "k.cc:3:49: error");
+}
+
+#[test]
+fn a_template_past_the_limit_is_refused() {
+    let nested = (0..8).fold(json!({"text": "prelude"}), |inner, _| json!({"file": "k.cc", "replacements": {"BODY": [inner]}}));
+    project(template(nested)).write("k.cc", "BODY ".repeat(100)).run("check k.cc").says(2, "larger than 16 MiB");
+}
+
+#[test]
+fn errors_in_a_source_that_the_record_lacks_come_with_advice() {
+    let folder = project(program());
+    folder.write("other.cl", KERNEL).run("check .").says(1, "the record lacks 1 source with errors");
+    assert!(!folder.write("sub/k.cl", "int int;").run("check sub").stderr.contains("lacks"));
+}
+
 #[test]
 fn an_unusable_entry_is_a_clear_error() {
     for (key, value, words) in [

@@ -165,6 +165,26 @@ fn text_that_matches_nothing_is_stored_and_said_to_be() {
 }
 
 #[test]
+fn a_file_in_which_the_host_replaces_names_is_checked_where_it_is_written() {
+    let project = Project::new();
+    let steps = format!("text|{}|build|", KERNEL.replace("REAL", "float").replace("SHIFT", "(n + 1)"));
+    says(&mut project.recording(&steps), 0, "recorded 1 build");
+    assert!(!project.read(RECORD).contains("barrier"));
+    says(&mut project.clspir("check --deny-warnings ."), 0, "0 errors");
+    project.write("kernels/k.cl", &KERNEL.replace("tile[0]", "tile[0] % 2"));
+    says(&mut project.clspir("check --format=short ."), 1, "kernels/k.cl:5:37: error");
+}
+
+#[test]
+fn a_verdict_other_than_the_drivers_is_noted() {
+    let project = Project::new();
+    let steps = "text|#warning one\nkernel void a() {}|build|-Werror|text|#ifndef _CL_OVERLOADABLE\n#error two\n#endif\nkernel void b() {}|build|";
+    for words in ["the driver rejected, and in which `check` finds no error: `a-", "accepted, and in which `check` finds errors: `b-"] {
+        says(&mut project.recording(steps), 0, words);
+    }
+}
+
+#[test]
 fn headers_are_found_in_any_checkout() {
     let (project, machine) = (Project::new(), Project::new());
     let (own, installed) =

@@ -18,13 +18,6 @@ const CONVERSIONS: &[&str] = &[
 /// Those that only read their operands.
 const READERS: &[&str] = &["strlen", "size", "length", "empty", "printf", "fprintf", "puts"];
 
-/// The programs of the current function that wait for their options.
-#[derive(Default)]
-pub struct Builds {
-    /// Each is the index of a result, unless its source is not known.
-    pending: Vec<Option<usize>>,
-}
-
 impl<'t> Evaluator<'t, '_, '_> {
     pub(super) fn call(&mut self, node: Node<'t>, call: &Call<'t>) -> Option<Operand> {
         let operand = self.call_result(node, call);
@@ -139,13 +132,13 @@ impl<'t> Evaluator<'t, '_, '_> {
             (self.found[index].build, self.found[index].may_be_changed) = (Some((Vec::new(), false)), may_be_changed);
             index
         });
-        self.builds.pending.push(program);
+        self.unbuilt.push(program);
     }
 
     /// Gives the options of a build to the program that was made last, unless several wait.
     fn build(&mut self, options: Option<Node<'t>>) {
         let options = options.map_or((Vec::new(), true), |options| self.options(options));
-        if let [Some(index)] = std::mem::take(&mut self.builds.pending)[..] {
+        if let [Some(index)] = std::mem::take(&mut self.unbuilt)[..] {
             self.found[index].build = Some(options);
         }
     }
@@ -177,7 +170,7 @@ impl<'t> Evaluator<'t, '_, '_> {
             self.statement(builder);
         }
         let (mut words, mut is_known) = (Vec::new(), starts_here);
-        self.builds.pending.clear();
+        self.unbuilt.clear();
         for call in chain.iter().rev() {
             match (call.name, &call.arguments[..]) {
                 ("src" | "source", &[source]) => self.create(source),
@@ -199,7 +192,7 @@ impl<'t> Evaluator<'t, '_, '_> {
                 }
             }
         }
-        if let [Some(index)] = std::mem::take(&mut self.builds.pending)[..] {
+        if let [Some(index)] = std::mem::take(&mut self.unbuilt)[..] {
             self.found[index].build = Some((words, is_known));
         }
     }

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::calls::Builds;
 use super::files::HostFiles;
 use super::mapped::{MappedText, PLACEHOLDER};
 use super::mask::Masked;
@@ -67,7 +66,9 @@ pub struct Evaluator<'t, 'e, 'f> {
     macros: &'t OrderedMap<usize, &'t str>,
     pub files: &'e mut HostFiles<'f>,
     pub found: Vec<Found<'t>>,
-    pub builds: Builds,
+    /// The programs of the current function that wait for their options. Each is the index of a result, unless its
+    /// source is not known.
+    pub unbuilt: Vec<Option<usize>>,
     globals: OrderedMap<&'t str, Binding>,
     locals: OrderedMap<&'t str, Binding>,
     functions: VecDeque<(Option<&'t str>, Option<Node<'t>>, Node<'t>)>,
@@ -131,7 +132,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         root: Node<'t>,
         files: &'e mut HostFiles<'f>,
     ) -> Result<Vec<Found<'t>>, Error> {
-        let (found, builds, globals, locals, functions) = Default::default();
+        let (found, unbuilt, globals, locals, functions) = Default::default();
         let (function, branch, declaration, depth, work, is_too_deep) = (None, root.byte_range(), None, 0, 0, false);
         let mut this = Self {
             language,
@@ -139,7 +140,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
             macros,
             files,
             found,
-            builds,
+            unbuilt,
             globals,
             locals,
             functions,
@@ -153,8 +154,8 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         this.statement(root);
         this.globals = std::mem::take(&mut this.locals);
         while let Some((name, parameters, definition)) = this.functions.pop_front() {
-            (this.function, this.branch, this.locals, this.builds) =
-                (name, definition.byte_range(), OrderedMap::default(), Builds::default());
+            (this.function, this.branch, this.locals, this.unbuilt) =
+                (name, definition.byte_range(), OrderedMap::default(), Vec::new());
             let parameters = parameters.map_or("", |parameters| syntax::spelling(parameters, text));
             scan::code(parameters.as_bytes()).for_each(|token| this.bind(token.spelling(), None, false));
             this.statements(definition);

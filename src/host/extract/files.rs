@@ -9,17 +9,17 @@ use memchr::{memchr2, memmem, memrchr2};
 use super::evaluate::Value;
 use super::literal;
 use super::mapped::{MappedText, PLACEHOLDER};
-use crate::base::OrderedMap;
+use crate::base::{OrderedMap, OrderedSet};
 use crate::host::scan::{self, Kind};
 use crate::host::{Language, detect};
-use crate::source::{FileProvider, HostComment, Origin, Quoting, Segment, Text, without_bom, without_dots};
+use crate::source::{FileProvider, HostComment, HostFile, Origin, Quoting, Segment, Text, without_bom, without_dots};
 
 const MARK: &[u8] = b"clspir:";
 
 pub struct HostFiles<'f> {
     provider: &'f dyn FileProvider,
     /// The host file comes first.
-    files: OrderedMap<Arc<Path>, Text>,
+    files: OrderedMap<Arc<Path>, HostFile>,
     /// The value of each included file.
     included: OrderedMap<usize, MappedText>,
     /// Those of the host file, by their start.
@@ -29,13 +29,23 @@ pub struct HostFiles<'f> {
 
 impl<'f> HostFiles<'f> {
     pub fn new(path: &Path, text: &Text, provider: &'f dyn FileProvider) -> Self {
-        let (included, literals, comments) = Default::default();
-        Self { provider, files: [(path.into(), text.clone())].into_iter().collect(), included, literals, comments }
+        let (files, included, literals, comments) = Default::default();
+        let mut this = Self { provider, files, included, literals, comments };
+        this.add(path.into(), text.clone());
+        this
+    }
+
+    /// Returns the file's index.
+    fn add(&mut self, path: Arc<Path>, text: Text) -> usize {
+        let entry = self.files.entry(path.clone());
+        let index = entry.index();
+        entry.or_insert_with(|| HostFile::new(path, text));
+        index
     }
 
     /// The value of what the host file has at `bytes`: a literal, or what [`mask`](super::mask) has made one.
     pub fn literal(&mut self, language: Language, bytes: Range<usize>) -> Value {
-        let text = self.files[0].clone();
+        let text = self.files[0].text.clone();
         let bytes = bytes.start.min(text.len())..bytes.end.min(text.len());
         self.literals.push(bytes.clone());
         let first = scan::tokens(&text[bytes.clone()]).next().filter(|_| language == Language::C);
@@ -67,7 +77,7 @@ impl<'f> HostFiles<'f> {
         let (host, _) = self.files.first()?;
         let mut paths = host.ancestors().skip(1).map(|folder| without_dots(&folder.join(name)));
         let (path, text) = paths.find_map(|path| Some((path.clone(), self.provider.read(&path).ok()?)))?;
-        let (file, _) = detect::is_wrapped(&text).then(|| self.files.insert_full(path.into(), text))?;
+        let file = detect::is_wrapped(&text).then(|| self.add(path.into(), text))?;
         if !self.included.contains_key(&file) {
             let value = self.wrapped(file);
             self.included.insert(file, value);
@@ -77,7 +87,7 @@ impl<'f> HostFiles<'f> {
 
     /// The value of a file that is [wrapped](detect::is_wrapped).
     pub fn wrapped(&mut self, file: usize) -> MappedText {
-        let text = self.files[file].clone();
+        let text = self.files[file].text.clone();
         let tokens: Vec<_> = scan::code(&text).collect();
         let mut value = MappedText::default();
         match (tokens.first(), tokens.iter().rfind(|token| token.is(")"))) {
@@ -102,7 +112,7 @@ impl<'f> HostFiles<'f> {
 
     /// Notes the suppression comments of the host file. `comment_at` gives the comment that holds an offset.
     pub fn find_comments(&mut self, comment_at: impl Fn(usize) -> Option<Range<usize>>) {
-        let text = self.files[0].clone();
+        let text = self.files[0].text.clone();
         let mut literals = std::mem::take(&mut self.literals);
         literals.sort_by_key(|literal| literal.start);
         let line = |at: usize| {
@@ -127,22 +137,22 @@ impl<'f> HostFiles<'f> {
     }
 
     fn add_comment(&mut self, file: usize, comment: Range<usize>, code: impl FnOnce(&Range<usize>) -> Range<usize>) {
-        let text = &self.files[file][..comment.end];
+        let text = &self.files[file].text[..comment.end];
         let words = scan::run_end(text, comment.start, |byte| byte.is_ascii_whitespace() || b"/*!#".contains(&byte));
         if let Some(request) = text[words..].strip_prefix(MARK) {
             let is_for_file = request.trim_ascii_start().starts_with(b"allow-file");
-            let code = if is_for_file { 0..self.files[file].len() } else { code(&comment) };
+            let code = if is_for_file { 0..self.files[file].text.len() } else { code(&comment) };
             self.comments.push(HostComment { file, words: words..comment.end, code });
         }
     }
 
     pub fn spelling(&self, file: usize, bytes: Range<usize>) -> String {
-        String::from_utf8_lossy(&self.files[file][bytes]).into_owned()
+        String::from_utf8_lossy(&self.files[file].text[bytes]).into_owned()
     }
 
     /// The origin of a text with these segments, which lists only the files and comments that concern it.
     pub fn origin(&self, mut segments: Vec<Segment>) -> Origin {
-        let mut used = crate::base::OrderedSet::default();
+        let mut used = OrderedSet::default();
         used.insert(0);
         let applies = |comment: &&HostComment| {
             let HostComment { file, code, .. } = comment;
@@ -156,7 +166,6 @@ impl<'f> HostFiles<'f> {
             .map(|segment| &mut segment.file)
             .chain(comments.iter_mut().map(|comment| &mut comment.file));
         indices.for_each(|file| *file = used.insert_full(*file).0);
-        let files = used.into_iter().filter_map(|file| self.files.get_index(file));
-        Origin { files: files.map(|(path, text)| (path.clone(), text.clone())).collect(), segments, comments }
+        Origin { files: used.into_iter().map(|file| self.files[file].clone()).collect(), segments, comments }
     }
 }

@@ -30,6 +30,7 @@ pub fn decode(language: Language, host: &[u8], file: usize, bytes: Range<usize>)
     quoting.set(Quoting::LINES, opening > 1 || language == Language::Rust);
     let value = MappedText::new(&host[body.clone()], file, body, quoting).rewrite(|text, at| match text[at..] {
         [b'\r', b'\n', ..] => Replacement::decoded(at + 2, "\n"),
+        [b'\r', ..] => Replacement::decoded(at + 1, "\n"),
         [b'\\', _, ..] if !has_prefix(b'r') => escape(language, text, at + 1),
         _ => None,
     });

@@ -37,14 +37,14 @@ impl Replacement {
 }
 
 impl MappedText {
-    /// `text`, which is the value of the bytes `written` of a host file.
     pub fn new(text: &[u8], file: usize, written: Range<usize>, quoting: Quoting) -> Self {
         let mut mapped = Self::default();
         mapped.push(text, file, written, quoting);
         mapped
     }
 
-    fn push(&mut self, text: &[u8], file: usize, written: Range<usize>, quoting: Quoting) {
+    /// Appends `text`, which is the value of the bytes `written` of a host file.
+    pub fn push(&mut self, text: &[u8], file: usize, written: Range<usize>, quoting: Quoting) {
         if !text.is_empty() {
             self.segments.push(Segment {
                 value: self.text.len()..self.text.len() + text.len(),

@@ -18,10 +18,13 @@ pub struct Masked<'a> {
     stringifiers: OrderedSet<&'a [u8]>,
 }
 
-/// The text of another language stays as it is.
+/// The text of another language only has each line ended by LF, as the grammars know no lone CR.
 pub fn mask(language: Language, text: &[u8]) -> Masked<'_> {
     let tokens: Vec<_> = scan::code(text).take_while(|_| language == Language::C).collect();
     let mut masked = Masked { text: text.to_vec(), stringifiers: stringifiers(&tokens), ..Masked::default() };
+    for at in memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n')) {
+        masked.text[at] = b'\n';
+    }
     masked.mask(&tokens);
     masked
 }

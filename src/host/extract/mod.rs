@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use self::evaluate::{Evaluator, Found, Value};
 use self::files::HostFiles;
-use self::mapped::{MappedText, PLACEHOLDER};
+pub use self::mapped::MappedText;
+use self::mapped::PLACEHOLDER;
 use super::{Completeness, HostString, Language, detect, respell, scan};
 use crate::driver::{Source, on_deep_stack};
 use crate::options::Request;

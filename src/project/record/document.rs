@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::host::is_name_byte;
 use crate::layer::device::Device;
 
 pub const VERSION: u64 = 1;
@@ -57,6 +58,9 @@ pub enum Part {
     },
     File {
         file: String,
+        /// What the host puts in the place of each of these names.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        replacements: BTreeMap<String, Vec<Part>>,
     },
     /// A key of [`Document::texts`].
     Stored {
@@ -77,9 +81,25 @@ pub struct Launch {
 }
 
 impl Part {
+    pub fn of_file(file: String) -> Self {
+        Self::File { file, replacements: BTreeMap::new() }
+    }
+
+    /// Itself, and all the parts in its replacements.
+    pub fn with_inner(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let part = pending.pop()?;
+            if let Self::File { replacements, .. } = part {
+                pending.extend(replacements.values().flatten());
+            }
+            Some(part)
+        })
+    }
+
     pub fn file(&self) -> Option<&str> {
         match self {
-            Self::String { file, .. } | Self::File { file } => Some(file),
+            Self::String { file, .. } | Self::File { file, .. } => Some(file),
             Self::Stored { .. } => None,
         }
     }
@@ -91,7 +111,7 @@ impl Part {
 
 impl Entry {
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
-        self.sources.iter().chain(self.headers.values())
+        self.sources.iter().chain(self.headers.values()).flat_map(Part::with_inner)
     }
 
     /// Takes the devices and launches of `other`, which is the same program.
@@ -157,10 +177,14 @@ impl Document {
     /// its length first, so that integers sort by value.
     fn pattern(&self, entry: &Entry) -> (u64, Vec<(usize, String)>) {
         let lines = entry.parts().filter_map(|part| self.texts.get(part.text()?)).flatten();
-        let files = entry.parts().filter(|part| part.file().is_some());
+        let files = entry.parts().filter_map(|part| match part {
+            Part::String { file, string, occurrence } => Some((file, Some((string, occurrence)))),
+            Part::File { file, .. } => Some((file, None)),
+            Part::Stored { .. } => None,
+        });
         let (mut pattern, mut numbers) = (format!("{:?}", Vec::from_iter(files)), Vec::new());
         for line in entry.options.iter().chain(lines) {
-            let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
+            let is_word = |&byte: &u8| is_name_byte(byte) || byte == b'.';
             for word in line.as_bytes().chunk_by(|a, b| is_word(a) == is_word(b)).map(String::from_utf8_lossy) {
                 if word.starts_with(|first: char| first.is_ascii_digit()) {
                     numbers.push((word.len(), word.into()));

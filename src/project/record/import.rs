@@ -9,28 +9,34 @@ use std::sync::Arc;
 
 use super::document::{Document, Entry, Launch, Part, hash};
 use super::events::{self, Argument, Build, Observed};
-use super::matching::{Index, Piece};
-use super::programs::namesakes;
+use super::matching::Index;
 use super::relocation::{Relocation, portable};
 use super::{Record, parse};
 use crate::base::OrderedSet;
 use crate::driver::{self, Checked, FrontEnd};
-use crate::host::{self, HostString};
+use crate::host::HostString;
 use crate::layer::{Logs, device};
 use crate::options::{Request, split_words};
 use crate::preprocess::limits::FILE_SIZE;
 use crate::preprocess::rules::MISSING_INCLUDE;
+use crate::project::hosts::HostStrings;
 use crate::project::{Error, Input, Overrides, Program, Project, RECORD, Workspace, read_text, versioned};
 use crate::source::{FileProvider, without_dots};
 use crate::types::{Scalar, Space};
+
+/// How deep templates may lie within one another.
+const MAX_TEMPLATE_DEPTH: usize = 3;
 
 /// The entries for one run.
 pub struct Import {
     path: PathBuf,
     document: Document,
-    /// How many distinct builds the run had, and how many of them the drivers rejected.
+    /// How many distinct builds the run had, and how many of them both the drivers and clspir rejected.
     pub builds: usize,
     pub rejected: usize,
+    /// The names of the programs that only the drivers rejected, and of those that only clspir did.
+    pub rejected_by_driver: OrderedSet<String>,
+    pub rejected_by_clspir: OrderedSet<String>,
     /// Why each build that has no entry was left out.
     pub failures: Vec<String>,
 }
@@ -58,19 +64,31 @@ impl Import {
     /// `path` is that of the record, whose folder is the project's root.
     pub fn new(logs: &Logs, path: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
         let (builds, importer) = (events::builds(logs), Importer::new(path, files)?);
-        let (mut document, mut entries, mut failures) = (Document::default(), BTreeMap::<_, Entry>::new(), Vec::new());
+        let (document, rejected, rejected_by_driver, rejected_by_clspir, failures) = Default::default();
+        let mut this =
+            Self { path: path.into(), document, builds: builds.len(), rejected, rejected_by_driver, rejected_by_clspir, failures };
+        let mut entries = BTreeMap::<_, Entry>::new();
         for (build, observed) in &builds {
-            match importer.import(build, observed, &mut document) {
-                Ok(entry) => match entries.get_mut(&entry.name) {
-                    Some(known) => known.absorb(entry),
-                    None => _ = entries.insert(entry.name.clone(), entry),
-                },
-                Err(error) => failures.push(error.message),
+            let (entry, has_errors) = match importer.import(build, observed, &mut this.document) {
+                Ok(imported) => imported,
+                Err(error) => {
+                    this.failures.push(error.message);
+                    continue;
+                }
+            };
+            match (observed.has_succeeded, has_errors) {
+                (true, false) => {}
+                (true, true) => _ = this.rejected_by_clspir.insert(entry.name.clone()),
+                (false, false) => _ = this.rejected_by_driver.insert(entry.name.clone()),
+                (false, true) => this.rejected += 1,
+            }
+            match entries.get_mut(&entry.name) {
+                Some(known) => known.absorb(entry),
+                None => _ = entries.insert(entry.name.clone(), entry),
             }
         }
-        document.programs = entries.into_values().collect();
-        let rejected = builds.values().filter(|observed| !observed.has_succeeded).count();
-        Ok(Self { path: path.into(), document, builds: builds.len(), rejected, failures })
+        this.document.programs = entries.into_values().collect();
+        Ok(this)
     }
 
     /// The text of the record with this run added to what it holds now.
@@ -133,8 +151,8 @@ impl<'a> Importer<'a> {
             let file = portable(inner);
             match is_source.then(|| workspace.host_strings(path, files).ok().flatten()).flatten() {
                 Some(strings) => {
-                    for string in strings.iter().filter(|string| string.placeholders.is_empty()) {
-                        let (name, occurrence) = workspace.identify(string, &strings, files);
+                    for string in strings.all.iter().filter(|string| string.placeholders.is_empty()) {
+                        let (name, occurrence) = identify(string, &strings);
                         let part = Part::String { file: file.clone(), string: name, occurrence };
                         importer.index.add(part, &string.source.text);
                     }
@@ -146,13 +164,15 @@ impl<'a> Importer<'a> {
     }
 
     fn add_file(&mut self, path: &Path, file: String) {
-        let Some(text) = self.files.read(path).ok().filter(|text| !text.contains(&0)) else { return };
-        let wrapped = host::is_wrapped(&text).then(|| host::strings(path, &text, self.files).ok()?.pop()).flatten();
-        self.index.add(Part::File { file }, wrapped.as_ref().map_or(&text, |string| &string.source.text));
+        let Ok((source, _)) = Input::File(path.into()).read(&[], self.files) else { return };
+        if !source.text.contains(&0) {
+            self.index.add(Part::of_file(file), &source.text);
+        }
     }
 
-    /// Adds the texts and devices of a build to `document`, and returns its entry.
-    fn import(&self, build: &Build, observed: &Observed, document: &mut Document) -> Result<Entry, Error> {
+    /// Adds the texts and devices of a build to `document`, and returns its entry and whether it has errors for
+    /// each of its devices.
+    fn import(&self, build: &Build, observed: &Observed, document: &mut Document) -> Result<(Entry, bool), Error> {
         let options = HostOptions::parse(build)?;
         let mut scratch = Document::default();
         scratch.devices.extend(observed.devices.iter().map(|it| (device::name(it).to_owned(), it.clone())));
@@ -177,22 +197,19 @@ impl<'a> Importer<'a> {
         let relocate = |path: &Path| relocation.path(&self.files.identity(path)).or_else(|| relocation.path(path));
         entry.options = options.words(relocate, |word| relocation.apply(word), !original.headers.is_empty());
         // The later attempts depend less on the project.
-        for (splits_source, names_all_headers) in [(true, false), (true, true), (false, true)] {
+        let attempts = [(Some(MAX_TEMPLATE_DEPTH), false), (Some(0), false), (Some(0), true), (None, true)];
+        for (template_depth, names_all_headers) in attempts {
             let mut store = |text: &[u8]| scratch.store(relocation.apply(&String::from_utf8_lossy(text)).as_bytes());
-            let pieces =
-                if splits_source { self.index.split(&build.source) } else { vec![Piece::Unmatched(&build.source)] };
-            let part = |piece| match piece {
-                Piece::Matched(part) => Part::clone(part),
-                Piece::Unmatched(text) => store(text),
+            entry.sources = match template_depth {
+                Some(depth) => self.index.split(&build.source, depth, &mut store),
+                None => vec![store(&build.source)],
             };
-            entry.sources = pieces.into_iter().map(part).collect();
-            let mut whole =
-                |text: &[u8]| self.index.equal_to(text).first().map_or_else(|| store(text), |&part| part.clone());
+            let mut whole = |text: &[u8]| self.index.equal_to(text).next().map_or_else(|| store(text), Part::clone);
             entry.headers = build.headers.iter().map(|(name, text)| (name.clone(), whole(text))).collect();
             for (name, path) in &original.headers {
                 let part = match copies.get(path) {
                     Some(copy) if !names_all_headers && relocation.path(path).as_ref() == Some(copy) => continue,
-                    Some(copy) => Part::File { file: copy.clone() },
+                    Some(copy) => Part::of_file(copy.clone()),
                     None => whole(&self.files.read(path).map_err(|error| Error::unreadable(path, error))?),
                 };
                 entry.headers.insert(relocation.apply(name), part);
@@ -206,7 +223,7 @@ impl<'a> Importer<'a> {
                 }
                 document.texts.append(&mut scratch.texts);
                 document.devices.append(&mut scratch.devices);
-                return Ok(entry);
+                return Ok((entry, !original.verdicts.contains(&false)));
             }
         }
         Err(Error::new("its headers cannot be found without this machine's folders"))
@@ -221,7 +238,6 @@ impl<'a> Importer<'a> {
             let installed = || {
                 let equal = self.index.equal_to(&self.files.read(path).ok()?);
                 equal
-                    .into_iter()
                     .filter_map(Part::file)
                     .map(Path::new)
                     .find(|file| file.file_name() == path.file_name())
@@ -295,26 +311,14 @@ impl Compiled {
     }
 }
 
-impl Workspace {
-    /// The name of a variable or kernel that leads to this one of a file's `strings` alone, or else its label and which
-    /// occurrence of that it is.
-    fn identify(
-        &mut self,
-        string: &HostString,
-        strings: &[Arc<HostString>],
-        files: &dyn FileProvider,
-    ) -> (String, Option<usize>) {
-        let leads_here = |name: &&String| {
-            let found = self.alternatives(&string.source.path, Some(name), files);
-            matches!(found.as_deref(), Ok([Input::String(found)]) if found.source.text == string.source.text)
-        };
-        match string.name.iter().chain(&string.kernels).find(leads_here) {
-            Some(name) => (name.clone(), None),
-            None => (
-                string.label().into(),
-                namesakes(strings, string.label()).get_index_of(&string.source.text).map(|index| index + 1),
-            ),
-        }
+/// The name of a variable or kernel that leads to this one of a file's `strings` alone, or else its label and which
+/// occurrence of that it is.
+fn identify(string: &HostString, strings: &HostStrings) -> (String, Option<usize>) {
+    let is_same = |other: &Arc<HostString>| other.source.text == string.source.text;
+    let leads_here = |name: &&String| strings.named(name).map(is_same).eq([true]);
+    match string.name.iter().chain(&string.kernels).find(leads_here) {
+        Some(name) => (name.clone(), None),
+        None => (string.label().into(), strings.labelled(string.label()).position(is_same).map(|index| index + 1)),
     }
 }
 
@@ -362,7 +366,7 @@ impl<'a> HostOptions<'a> {
 /// The last string or file of the program, or else its first kernel, and a hash of all that the compiler is given.
 fn name(entry: &Entry, compiled: &Compiled) -> String {
     let label = entry.sources.iter().rev().find_map(|part| match part {
-        Part::String { file, .. } | Part::File { file } => Path::new(file).file_stem()?.to_str(),
+        Part::String { file, .. } | Part::File { file, .. } => Path::new(file).file_stem()?.to_str(),
         Part::Stored { .. } => None,
     });
     let label = label.or(compiled.kernels.keys().next().map(String::as_str)).unwrap_or("program");

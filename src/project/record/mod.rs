@@ -9,9 +9,11 @@ mod import;
 mod matching;
 mod programs;
 mod relocation;
+mod template;
 
 pub use document::MAX_ALIKE_PROGRAMS;
 pub use import::{Additions, Import};
+pub use template::Template;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,19 +24,19 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::workspace::relative;
-use super::{CONFIG, Error, RECORD, Workspace, read_text, versioned};
+use super::{CONFIG, Error, Program, RECORD, Workspace, read_text, versioned};
 use crate::base::OrderedMap;
 use crate::driver::Source;
+use crate::host::MappedText;
 use crate::layer::device::Device;
-use crate::source::{FileProvider, Origin, Quoting, Segment, Text};
+use crate::source::{FileProvider, HostFile, Origin, Quoting};
 use document::{Document, Entry, Part, VERSION};
 
 /// A record that has been read.
 #[derive(Debug)]
 pub struct Record {
-    /// As messages name it.
-    path: Arc<Path>,
-    text: Text,
+    /// Its path is as messages name it.
+    file: HostFile,
     entries: Vec<Entry>,
     devices: BTreeMap<String, Device>,
     /// For each stored text, the bytes of `text` between the quotes of each of its lines.
@@ -58,29 +60,25 @@ impl Record {
             texts.into_iter().map(|(key, lines)| (key, lines.into_iter().filter_map(between_quotes).collect()));
         let (stored, mut members) = (stored.collect(), OrderedMap::<_, Vec<_>>::default());
         for (index, entry) in entries.iter().enumerate() {
-            for file in entry.sources.iter().filter_map(Part::file) {
+            for file in entry.sources.iter().flat_map(Part::with_inner).filter_map(Part::file) {
                 let indices = members.entry(PathBuf::from(file)).or_default();
                 indices.extend((indices.last() != Some(&index)).then_some(index));
             }
         }
-        Ok(Self { path: path.into(), text: Arc::new(text.into()), entries, devices, stored, members })
+        Ok(Self { file: HostFile::new(path.into(), Arc::new(text.into())), entries, devices, stored, members })
     }
 
     /// Where its paths start.
     fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(&self.path)
+        self.file.path.parent().unwrap_or(&self.file.path)
     }
 
     /// A stored text, which maps back to its lines in the record.
     fn stored_text(&self, key: &str) -> Option<Source> {
-        let (mut value, mut segments) = (Vec::new(), Vec::new());
-        let mut add = |bytes: &[u8], written, quoting| {
-            segments.push(Segment { value: value.len()..value.len() + bytes.len(), file: 0, written, quoting });
-            value.extend(bytes);
-        };
+        let mut value = MappedText::default();
         for &Range { start: mut at, end } in self.stored.get(key)? {
             while at < end {
-                let rest = &self.text[at..end];
+                let rest = &self.file.text[at..end];
                 let length = match *rest {
                     // A surrogate pair is one character.
                     [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', ..] => r"\ud800\udc00".len(),
@@ -91,16 +89,16 @@ impl Record {
                 match rest.get(..length)? {
                     escape @ [b'\\', ..] => {
                         let decoded: String = serde_json::from_slice(&[b"\"", escape, b"\""].concat()).ok()?;
-                        add(decoded.as_bytes(), at..at + length, Quoting::DECODED);
+                        value.push(decoded.as_bytes(), 0, at..at + length, Quoting::DECODED);
                     }
-                    plain => add(plain, at..at + length, Quoting::empty()),
+                    plain => value.push(plain, 0, at..at + length, Quoting::empty()),
                 }
                 at += length;
             }
-            add(b"\n", end..end, Quoting::DECODED);
+            value.push(b"\n", 0, end..end, Quoting::DECODED);
         }
-        let origin = Origin { files: vec![(self.path.clone(), self.text.clone())], segments, ..Origin::default() };
-        Some(Source { path: self.path.clone(), text: Arc::new(value), origin: Some(origin.into()) })
+        let origin = Origin { files: vec![self.file.clone()], segments: value.segments, ..Origin::default() };
+        Some(Source { path: self.file.path.clone(), text: Arc::new(value.text), origin: Some(origin.into()) })
     }
 }
 
@@ -122,6 +120,13 @@ impl Workspace {
         }
         self.records.extend(below.into_iter().map(|folder| (folder, found.clone())));
         Ok(found)
+    }
+
+    /// Whether `program` is a file that is compiled alone although its project has a record.
+    pub(super) fn is_unrecorded(&mut self, program: &Program, files: &dyn FileProvider) -> bool {
+        program.sources.is_lone_file()
+            && program.variant.is_none()
+            && self.record(&program.sources.main_file, files).is_ok_and(|record| record.is_some())
     }
 
     /// Where a run from the current folder is recorded: in the nearest record, or else beside the nearest config, or else

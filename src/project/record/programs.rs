@@ -4,10 +4,9 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Record;
 use super::document::{self, Entry, Part};
-use crate::base::OrderedMap;
-use crate::host::HostString;
+use super::{Record, Template};
+use crate::base::OrderedSet;
 use crate::layer::device;
 use crate::options::{Launch, Request};
 use crate::project::config::{Choice, Layer, ProgramEntry, Section};
@@ -37,13 +36,11 @@ impl Workspace {
                 groups.push(self.configure_recorded(&record, entry, sources, &home, files)?);
             }
         }
-        let recorded: Vec<_> =
-            groups.iter().flat_map(|group| group.first()).flat_map(|it| &it.sources.inputs).collect();
+        let recorded = groups.iter().filter_map(|group| group.first()).flat_map(|it| it.sources.strings());
+        let recorded: OrderedSet<_> = recorded.map(|string| &string.source.text).collect();
         let is_recorded = |input: &Input| match input {
-            Input::String(own) => {
-                recorded.iter().any(|it| matches!(it, Input::String(it) if it.source.text == own.source.text))
-            }
-            _ => file.ends_with(RECORD) || !recorded.is_empty(),
+            Input::String(own) => recorded.contains(&own.source.text),
+            _ => file.ends_with(RECORD) || !groups.is_empty(),
         };
         lists.retain(|(list, entry)| {
             let has_variants = self.sections(project, list).iter().any(|section| section.variants.is_some());
@@ -77,7 +74,7 @@ impl Workspace {
         let inputs = entry.sources.iter().map(|part| self.resolve(record, entry, part, files));
         let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
         let main = inputs.iter().rfind(|input| !matches!(input, Input::Text(_)));
-        let main_file = main.map_or(&record.path, Input::path).clone();
+        let main_file = main.map_or(&record.file.path, Input::path).clone();
         Ok(SourceList { name: Some(entry.name.as_str().into()), main_file, string: None, inputs })
     }
 
@@ -90,23 +87,26 @@ impl Workspace {
         files: &dyn FileProvider,
     ) -> Result<Input, Error> {
         let input = match part {
-            Part::File { file } => {
-                let path = record.folder().join(file);
-                files
-                    .metadata(&path)
-                    .map(|_| Input::File(path.as_path().into()))
-                    .map_err(|error| Error::unreadable(&path, error))
+            Part::File { file, replacements } => {
+                let path: Arc<Path> = record.folder().join(file).into();
+                let mut template = Template { path: path.clone(), replacements: Default::default() };
+                for (name, parts) in replacements {
+                    let inputs = parts.iter().map(|part| self.resolve(record, entry, part, files));
+                    template.replacements.insert(name.clone(), inputs.collect::<Result<_, _>>()?);
+                }
+                match files.metadata(&path) {
+                    Ok(_) if replacements.is_empty() => Ok(Input::File(path)),
+                    Ok(_) => Ok(Input::Template(template)),
+                    Err(error) => Err(Error::unreadable(&path, error)),
+                }
             }
             Part::String { file, string, occurrence: None } => {
-                self.alternatives(&record.folder().join(file), Some(string), files).map(|mut inputs| inputs.remove(0))
+                self.named_string(&record.folder().join(file), string, files).map(Input::String)
             }
             Part::String { file, string, occurrence: Some(occurrence) } => {
-                let strings = self.host_strings(&record.folder().join(file), files)?.unwrap_or_default();
-                let found =
-                    namesakes(&strings, string).get_index(occurrence.wrapping_sub(1)).map(|(_, &it)| it.clone());
-                found
-                    .map(Input::String)
-                    .ok_or_else(|| Error::new(format!("`{file}` has fewer strings named `{string}`")))
+                let strings = self.host_strings(&record.folder().join(file), files)?;
+                let found = strings.and_then(|all| all.labelled(string).nth(occurrence.wrapping_sub(1)).cloned());
+                found.map(Input::String).ok_or_else(|| Error::new(format!("`{file}` has fewer strings named `{string}`")))
             }
             Part::Stored { text } => {
                 record.stored_text(text).map(Input::Text).ok_or_else(|| Error::new(format!("it has no text `{text}`")))
@@ -137,13 +137,10 @@ impl Workspace {
         for (name, part) in &entry.headers {
             let input = self.resolve(record, entry, part, files)?;
             let (mut path, mut contents) = (input.path().clone(), None);
-            if let Input::Text(source) = &input {
-                contents = Some((source.text.clone(), source.origin.clone()));
-            } else if let Input::String(string) = &input {
-                contents = Some((string.source.text.clone(), string.source.origin.clone()));
-            }
-            // The preprocessor tells headers apart by their paths.
-            if contents.is_some() {
+            if !matches!(input, Input::File(_)) {
+                let (source, _) = input.read(&[], files)?;
+                contents = Some((source.text, source.origin));
+                // The preprocessor tells headers apart by their paths.
                 path = path.join(name.replace(['/', '\\', ':'], "_")).into();
             }
             request.embedded_headers.push(EmbeddedHeader { name: name.clone(), path, contents });
@@ -161,8 +158,8 @@ impl Workspace {
             Some(_) => error,
         })?;
         for program in &mut programs {
-            let own = program.settings_files.iter().filter(|path| **path != *record.path).cloned();
-            program.settings_files = project.files().chain([record.path.to_path_buf()]).chain(own).collect();
+            let own = program.settings_files.iter().filter(|path| **path != *record.file.path).cloned();
+            program.settings_files = project.files().chain([record.file.path.to_path_buf()]).chain(own).collect();
         }
         Ok(programs)
     }
@@ -170,7 +167,7 @@ impl Workspace {
 
 impl Record {
     fn outdated(&self, entry: &Entry, cause: &str) -> Error {
-        Error::new(format!("cannot use the program `{}` of `{}`: {cause}", entry.name, self.path.display()))
+        Error::new(format!("cannot use the program `{}` of `{}`: {cause}", entry.name, self.file.path.display()))
             .with_help("run `clspir record` again, which drops the programs whose sources are gone")
     }
 
@@ -178,7 +175,7 @@ impl Record {
     fn device(&self, entry: &Entry, name: &str) -> Result<Choice, Error> {
         let number = self.devices.keys().position(|known| known == name);
         let number = number.ok_or_else(|| self.outdated(entry, &format!("it has no device `{name}`")))?;
-        let request = Request { devices: vec![format!("{}#{number}", self.path.display())], ..Request::default() };
+        let request = Request { devices: vec![format!("{}#{number}", self.file.path.display())], ..Request::default() };
         Ok(Choice { name: name.into(), options: Layer { request, location: None } })
     }
 }
@@ -191,7 +188,7 @@ struct WithDevices<'a> {
 
 impl FileProvider for WithDevices<'_> {
     fn read(&self, path: &Path) -> io::Result<Text> {
-        if *path == *self.record.path {
+        if *path == *self.record.file.path {
             return Ok(Arc::new(device::clinfo(self.record.devices.values()).into()));
         }
         self.files.read(path)
@@ -204,9 +201,4 @@ fn launch(recorded: &document::Launch) -> Launch {
         arguments: recorded.arguments.clone().into_iter().collect(),
         local_sizes: recorded.local_sizes.clone().into_iter().collect(),
     }
-}
-
-/// The distinct strings with this label, by their text.
-pub(super) fn namesakes<'a>(strings: &'a [Arc<HostString>], label: &str) -> OrderedMap<&'a Text, &'a Arc<HostString>> {
-    strings.iter().filter(|string| string.label() == label).map(|string| (&string.source.text, string)).collect()
 }
