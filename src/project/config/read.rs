@@ -29,12 +29,15 @@ struct Reader<'a> {
     text: &'a str,
     /// The absolute path of the config's folder.
     root: &'a Path,
+    /// The offset of each line feed.
+    line_ends: Vec<usize>,
 }
 
 impl Config {
     /// `root` is the absolute path of the folder of `path`.
     pub fn parse(path: &Path, text: &str, root: &Path) -> Result<Self, Error> {
-        Reader { path, text, root }.config().map_err(|error| {
+        let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        Reader { path, text, root, line_ends }.config().map_err(|error| {
             let line = error.location.as_ref().and_then(|location| text.lines().nth(location.line - 1));
             Error { help: error.help.or_else(|| lookalike_advice(line?)), ..error }
         })
@@ -225,6 +228,6 @@ impl Reader<'_> {
     }
 
     fn at(&self, span: Range<usize>) -> Location {
-        Location::new(self.path, self.text.as_bytes(), span.start)
+        Location { path: self.path.into(), line: self.line_ends.partition_point(|&end| end < span.start) + 1 }
     }
 }

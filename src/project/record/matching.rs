@@ -18,12 +18,20 @@ use crate::source::without_bom;
 const MIN_LENGTH: usize = 16;
 /// A template matches more freely, so it needs this many bytes besides its replaced names.
 const MIN_TEMPLATE_LENGTH: usize = 48;
+/// How far a template's anchor may lie from its start, in the host's text.
+const MAX_BEFORE_ANCHOR: usize = 256;
+
+/// Indices of candidates, by some bytes of their code.
+type Table = FxHashMap<[u8; MIN_LENGTH], Vec<usize>>;
 
 /// The texts of a project.
 #[derive(Default)]
 pub struct Index {
-    /// By the start of the code. Of equal texts, the one that was added first counts.
-    candidates: FxHashMap<[u8; MIN_LENGTH], Vec<Candidate>>,
+    /// Of equal texts, the one that was added first counts.
+    candidates: Vec<Candidate>,
+    by_start: Table,
+    /// Those with a name near their start, by their *anchor*: their first bytes that hold none.
+    by_anchor: Table,
 }
 
 struct Candidate {
@@ -52,20 +60,24 @@ impl Index {
             names.extend(written.next_if(|name| name.start == at).map(|name| code.len()..code.len() + name.len()));
             code.push(text[at]);
         }
-        if let Some(&start) = code.first_chunk() {
-            self.candidates.entry(start).or_default().push(Candidate { part, code, names });
+        let anchor = names.iter().fold(0, |anchor, name| if name.start < anchor + MIN_LENGTH { name.end } else { anchor });
+        let Some(&start) = code.first_chunk() else { return };
+        self.by_start.entry(start).or_default().push(self.candidates.len());
+        if let Some(&bytes) = code[anchor..].first_chunk().filter(|_| anchor > 0) {
+            self.by_anchor.entry(bytes).or_default().push(self.candidates.len());
         }
+        self.candidates.push(Candidate { part, code, names });
     }
 
-    /// The candidates whose first bytes are those of `code`.
-    fn starting_like(&self, code: &[u8]) -> &[Candidate] {
-        code.first_chunk().and_then(|start| self.candidates.get(start)).map_or(&[], Vec::as_slice)
+    /// The candidates that `table` has under the first bytes of `code`.
+    fn look_up<'a>(&'a self, table: &'a Table, code: &[u8]) -> impl DoubleEndedIterator<Item = &'a Candidate> + use<'a> {
+        code.first_chunk().and_then(|bytes| table.get(bytes)).into_iter().flatten().map(|&index| &self.candidates[index])
     }
 
     /// The candidates that are all of `text`.
     pub fn equal_to(&self, text: &[u8]) -> impl Iterator<Item = &Part> + use<'_> {
         let code = code(text);
-        self.starting_like(&code).iter().filter(move |known| known.code == code).map(|known| &known.part)
+        self.look_up(&self.by_start, &code).filter(move |known| known.code == code).map(|known| &known.part)
     }
 
     /// Cuts `text` into the longest candidates that it holds, and the code between them, which `store` takes. Templates
@@ -80,23 +92,30 @@ impl Index {
         let is_replaced = |name: &[u8]| depth > 0 && !names.contains(name);
         let (mut parts, mut matched_up_to, mut at) = (Vec::new(), 0, 0);
         while at < code.len() {
-            let matches = self.starting_like(&code[at..]).iter().filter_map(|known| known.at_start_of(&code[at..], is_replaced));
-            let fits = |found: &Match| !splits_word(offsets[at]) && !splits_word(offsets[at + found.length - 1] + 1);
-            let Some(found) = matches.filter(fits).rev().max_by_key(|found| found.own_length) else {
+            let try_at = |candidate, start: usize| {
+                let found = Candidate::at_start_of(candidate, &code[start..], is_replaced)?;
+                let end = start + found.length;
+                (end > at && !splits_word(offsets[start]) && !splits_word(offsets[end - 1] + 1)).then_some((start, found))
+            };
+            let starts = matched_up_to.max(at.saturating_sub(MAX_BEFORE_ANCHOR))..=at;
+            let starting = self.look_up(&self.by_start, &code[at..]).filter_map(|candidate| try_at(candidate, at));
+            let anchored = self.look_up(&self.by_anchor, &code[at..]);
+            let anchored = anchored.filter_map(|candidate| starts.clone().rev().find_map(|start| try_at(candidate, start)));
+            let Some((start, found)) = starting.chain(anchored).rev().max_by_key(|(_, found)| found.own_length) else {
                 at += 1;
                 continue;
             };
-            parts.extend(written(matched_up_to..at).map(&mut *store));
+            parts.extend(written(matched_up_to..start).map(&mut *store));
             let mut values = BTreeMap::new();
             for (name, bytes) in found.replacements {
-                let value = written(at + bytes.start..at + bytes.end).map(|value| self.split(value, depth - 1, store));
+                let value = written(start + bytes.start..start + bytes.end).map(|value| self.split(value, depth - 1, store));
                 values.insert(String::from_utf8_lossy(name).into_owned(), value.unwrap_or_default());
             }
             parts.push(match &found.candidate.part {
                 Part::File { file, .. } => Part::File { file: file.clone(), replacements: values },
                 other => other.clone(),
             });
-            at += found.length;
+            at = start + found.length;
             matched_up_to = at;
         }
         parts.extend(if parts.is_empty() { Some(text) } else { written(matched_up_to..at) }.map(store));
@@ -115,9 +134,10 @@ impl Candidate {
         while let Some(bytes) = next {
             next = names.next();
             let (name, own, rest) = (&self.code[bytes.clone()], up_to(next, bytes.end), &code[found.length..]);
-            let length = match found.replacements.get(name) {
-                Some(value) => rest.strip_prefix(&code[value.clone()])?.starts_with(own).then_some(value.len())?,
-                None => find_balanced(rest, own)?,
+            let known = |name: &Range<usize>| Some(&code[found.replacements.get(&self.code[name.clone()])?.clone()]);
+            let length = match known(bytes) {
+                Some(value) => rest.strip_prefix(value)?.starts_with(own).then_some(value.len())?,
+                None => find_balanced(rest, &[own, next.and_then(known).unwrap_or_default()].concat())?,
             };
             found.replacements.entry(name).or_insert(found.length..found.length + length);
             found.length += length + own.len();
@@ -192,6 +212,7 @@ mod tests {
             ("longer", "int twice(int x) { return 2 * x; } constant char url[] = \"a://b\";"),
             ("short", "int x"),
             ("template", "void accumulate(global float *p) { p[N] = (VALUE) + 1; /* BODY */ BODY *p += VALUE; return; }"),
+            ("early", "TYPE first(TYPE *values, int count) {\n#if IS_SAFE\nTYPE zero = 0; if (!count) return zero;\n#endif\n}"),
             ("body", "const float difference = p[INDEX] - p[0]; p[1] = difference * difference;"),
         ] {
             index.add(Part::of_file(name.into()), text.as_bytes());
@@ -215,6 +236,13 @@ mod tests {
     fn a_match_does_not_split_a_word() {
         let text = "// kept\nuint twice(int x) { return 2 * x; }";
         assert_eq!(split(text), json!([{"text": text}]));
+    }
+
+    #[test]
+    fn a_name_may_start_a_template_or_follow_another() {
+        let text = "int x;\nlong first(long *values, int count) {\n#if 1\nlong zero = 0; if (!count) return zero;\n#endif\n}";
+        let replacements = json!({"IS_SAFE": [{"text": "1"}], "TYPE": [{"text": "long"}]});
+        assert_eq!(split(text), json!([{"text": "int x;"}, {"file": "early", "replacements": replacements}]));
     }
 
     #[test]
