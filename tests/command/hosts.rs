@@ -356,6 +356,13 @@ fn host_files_past_a_limit_are_refused() {
     }
 }
 
+#[test]
+fn the_guesses_stop_at_twenty_syntax_errors() {
+    let kernels: String = (0..30).map(|number| format!("kernel void k{number}() {{ 1 +; }}\n")).collect();
+    let ran = folder(&[("a.py", &format!("s = '''{kernels}'''"))]).run("check -ferror-limit=0 .");
+    ran.says(1, "30 partly checked").says(1, "20 errors");
+}
+
 /// Writes `value` as literals of the language of `name`, in a random choice of spellings.
 fn encode(name: &str, value: &str, random: &mut fastrand::Rng) -> String {
     let (opening, separator, closing) = match name {
