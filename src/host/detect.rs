@@ -43,7 +43,8 @@ pub fn may_hold_kernels(text: &[u8]) -> bool {
             next = rest.len().min(next + if byte == b'\\' { 2 } else { 1 });
         }
         // A comment may end with the word, just before a function.
-        let ends_sentence = rest[..next].iter().any(|&byte| is_newline(byte)) && matches!(before, [.., b'a'..=b'z', b' ']);
+        let ends_sentence =
+            rest[..next].iter().any(|&byte| is_newline(byte)) && matches!(before, [.., b'a'..=b'z', b' ']);
         let follows = |word: &&str| rest[next..].starts_with(word.as_bytes());
         next > 0
             && (before.ends_with(b"__")

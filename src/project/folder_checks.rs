@@ -60,7 +60,12 @@ impl Workspace {
         for path in unread {
             let source = Source::read(path.as_path().into(), files).map_err(|error| Error::unreadable(path, error))?;
             let names = kernel_names(&source.text).into_iter();
-            skipped.extend(names.map(|name| SkippedKernel { path: source.path.clone(), source: source.clone(), name, skipped_from: 0 }));
+            skipped.extend(names.map(|name| SkippedKernel {
+                path: source.path.clone(),
+                source: source.clone(),
+                name,
+                skipped_from: 0,
+            }));
         }
         if skipped.is_empty() {
             return Ok((0, Vec::new()));

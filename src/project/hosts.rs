@@ -54,7 +54,8 @@ impl HostStrings {
         for string in &all {
             let (number, _) = texts.insert_full(&string.source.text);
             let variable = string.name.iter().map(|name| (NameKind::Variable, name.clone()));
-            let kernels = string.kernels.iter().filter(|_| string.is_program).map(|name| (NameKind::Kernel, name.clone()));
+            let kernels =
+                string.kernels.iter().filter(|_| string.is_program).map(|name| (NameKind::Kernel, name.clone()));
             for key in variable.chain(kernels).chain([(NameKind::Label, string.label().into())]) {
                 by_name.entry(key).or_default().insert(number, string.clone());
             }
@@ -137,7 +138,12 @@ impl Workspace {
     }
 
     /// The string `file#name`.
-    pub(super) fn named_string(&mut self, file: &Path, name: &str, files: &dyn FileProvider) -> Result<Arc<HostString>, Error> {
+    pub(super) fn named_string(
+        &mut self,
+        file: &Path,
+        name: &str,
+        files: &dyn FileProvider,
+    ) -> Result<Arc<HostString>, Error> {
         let strings = self.strings_of(file, files)?;
         let mut found = strings.iter().flat_map(|strings| strings.named(name));
         match (found.next(), found.next()) {
@@ -193,7 +199,11 @@ impl SourceList {
 impl Input {
     /// Its text, and the string that this is the value of. A file that is wrapped as a string gives that string. `macros`
     /// fill in placeholders.
-    pub(super) fn read(&self, macros: &[MacroOption], files: &dyn FileProvider) -> Result<(Source, Option<Arc<HostString>>), Error> {
+    pub(super) fn read(
+        &self,
+        macros: &[MacroOption],
+        files: &dyn FileProvider,
+    ) -> Result<(Source, Option<Arc<HostString>>), Error> {
         let string = match self {
             Self::Text(source) => return Ok((source.clone(), None)),
             Self::Template(template) => return Ok((template.read(files)?, None)),

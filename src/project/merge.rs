@@ -109,7 +109,8 @@ impl Results {
             unit.map(|unit| self.coverage.add_compiled(compilation, (log, unit), &mut self.files, files));
         let with_kernels = with_kernels.unwrap_or_default();
         let (has_kernel, has_own_kernel) = (!with_kernels.is_empty(), with_kernels.contains(&main_file));
-        self.verdicts.insert(job, Verdict { is_invalid, is_partial, has_kernel, has_own_kernel, error_limit: log.error_limit });
+        self.verdicts
+            .insert(job, Verdict { is_invalid, is_partial, has_kernel, has_own_kernel, error_limit: log.error_limit });
     }
 
     pub fn add_skipped_kernels(&mut self, log: &BuildLog, files: &dyn FileProvider) {
@@ -218,7 +219,8 @@ impl Results {
             let includers = file.map_or(&[][..], |file| self.files.includers(file));
             if includers.iter().any(|job| !own.contains(job) && !is_discarded[*job]) {
                 for job in own {
-                    is_discarded[job] = verdict(job).is_some_and(|it| it.is_invalid || it.is_partial || !it.has_own_kernel);
+                    is_discarded[job] =
+                        verdict(job).is_some_and(|it| it.is_invalid || it.is_partial || !it.has_own_kernel);
                 }
             } else if *reason == Reason::Unreached
                 && own.clone().all(|job| verdict(job).is_some_and(|it| it.is_invalid && !it.has_kernel))

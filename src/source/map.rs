@@ -233,8 +233,10 @@ impl SourceMap {
     /// The files that the result depends on besides the sources: each inclusion, each file in which a string is written,
     /// and what `__has_include` found.
     pub fn dependencies(&self) -> impl Iterator<Item = &Arc<Path>> {
-        let on_disk =
-            self.files.iter().filter(|(_, file)| file.is_host || file.included_at.is_some() && file.embedding.is_none());
+        let on_disk = self
+            .files
+            .iter()
+            .filter(|(_, file)| file.is_host || file.included_at.is_some() && file.embedding.is_none());
         on_disk.map(|(_, file)| &file.path).chain(&self.probed)
     }
 

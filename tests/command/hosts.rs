@@ -299,7 +299,9 @@ fn suffixes_may_be_upper_case_and_lines_may_end_in_cr() {
         ("A.PY", "import os\n# Source.\ns = '''kernel void k() { // note\n1 +; }'''"),
         ("A.RS", "use std::io;\n// Source.\nconst S: &str = \"kernel void k() { // note\n1 +; }\";"),
     ] {
-        folder(&[(name, &text.replace('\n', "\r"))]).run("check --format=short .").says(1, &format!("{name}:4:4: error"));
+        folder(&[(name, &text.replace('\n', "\r"))])
+            .run("check --format=short .")
+            .says(1, &format!("{name}:4:4: error"));
     }
 }
 

@@ -70,7 +70,8 @@ fn a_template_is_filled_in_and_findings_point_at_each_file() {
 
 #[test]
 fn a_template_past_the_limit_is_refused() {
-    let nested = (0..8).fold(json!({"text": "prelude"}), |inner, _| json!({"file": "k.cc", "replacements": {"BODY": [inner]}}));
+    let nested =
+        (0..8).fold(json!({"text": "prelude"}), |inner, _| json!({"file": "k.cc", "replacements": {"BODY": [inner]}}));
     project(template(nested)).write("k.cc", "BODY ".repeat(100)).run("check k.cc").says(2, "larger than 16 MiB");
 }
 

@@ -179,7 +179,10 @@ fn a_file_in_which_the_host_replaces_names_is_checked_where_it_is_written() {
 fn a_verdict_other_than_the_drivers_is_noted() {
     let project = Project::new();
     let steps = "text|#warning one\nkernel void a() {}|build|-Werror|text|#ifndef _CL_OVERLOADABLE\n#error two\n#endif\nkernel void b() {}|build|";
-    for words in ["the driver rejected, and in which `check` finds no error: `a-", "accepted, and in which `check` finds errors: `b-"] {
+    for words in [
+        "the driver rejected, and in which `check` finds no error: `a-",
+        "accepted, and in which `check` finds errors: `b-",
+    ] {
         says(&mut project.recording(steps), 0, words);
     }
 }

@@ -63,9 +63,7 @@ pub enum Part {
         replacements: BTreeMap<String, Vec<Part>>,
     },
     /// A key of [`Document::texts`].
-    Stored {
-        text: String,
-    },
+    Stored { text: String },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

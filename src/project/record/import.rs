@@ -65,8 +65,15 @@ impl Import {
     pub fn new(logs: &Logs, path: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
         let (builds, importer) = (events::builds(logs), Importer::new(path, files)?);
         let (document, rejected, rejected_by_driver, rejected_by_clspir, failures) = Default::default();
-        let mut this =
-            Self { path: path.into(), document, builds: builds.len(), rejected, rejected_by_driver, rejected_by_clspir, failures };
+        let mut this = Self {
+            path: path.into(),
+            document,
+            builds: builds.len(),
+            rejected,
+            rejected_by_driver,
+            rejected_by_clspir,
+            failures,
+        };
         let mut entries = BTreeMap::<_, Entry>::new();
         for (build, observed) in &builds {
             let (entry, has_errors) = match importer.import(build, observed, &mut this.document) {
@@ -237,10 +244,7 @@ impl<'a> Importer<'a> {
             let own = identity.strip_prefix(&self.root).ok().filter(|inner| self.project_files.contains(*inner));
             let installed = || {
                 let equal = self.index.equal_to(&self.files.read(path).ok()?);
-                equal
-                    .filter_map(Part::file)
-                    .map(Path::new)
-                    .find(|file| file.file_name() == path.file_name())
+                equal.filter_map(Part::file).map(Path::new).find(|file| file.file_name() == path.file_name())
             };
             if let Some(inner) = own.or_else(installed) {
                 relocation.add(path, inner);

@@ -60,7 +60,8 @@ impl Index {
             names.extend(written.next_if(|name| name.start == at).map(|name| code.len()..code.len() + name.len()));
             code.push(text[at]);
         }
-        let anchor = names.iter().fold(0, |anchor, name| if name.start < anchor + MIN_LENGTH { name.end } else { anchor });
+        let anchor =
+            names.iter().fold(0, |anchor, name| if name.start < anchor + MIN_LENGTH { name.end } else { anchor });
         let Some(&start) = code.first_chunk() else { return };
         self.by_start.entry(start).or_default().push(self.candidates.len());
         if let Some(&bytes) = code[anchor..].first_chunk().filter(|_| anchor > 0) {
@@ -70,8 +71,16 @@ impl Index {
     }
 
     /// The candidates that `table` has under the first bytes of `code`.
-    fn look_up<'a>(&'a self, table: &'a Table, code: &[u8]) -> impl DoubleEndedIterator<Item = &'a Candidate> + use<'a> {
-        code.first_chunk().and_then(|bytes| table.get(bytes)).into_iter().flatten().map(|&index| &self.candidates[index])
+    fn look_up<'a>(
+        &'a self,
+        table: &'a Table,
+        code: &[u8],
+    ) -> impl DoubleEndedIterator<Item = &'a Candidate> + use<'a> {
+        code.first_chunk()
+            .and_then(|bytes| table.get(bytes))
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.candidates[index])
     }
 
     /// The candidates that are all of `text`.
@@ -85,7 +94,8 @@ impl Index {
     pub fn split(&self, text: &[u8], depth: usize, store: &mut dyn FnMut(&[u8]) -> Part) -> Vec<Part> {
         let offsets: Vec<_> = code_offsets(text).collect();
         let code: Vec<_> = offsets.iter().map(|&at| text[at]).collect();
-        let written = |bytes: Range<usize>| (!bytes.is_empty()).then(|| &text[offsets[bytes.start]..=offsets[bytes.end - 1]]);
+        let written =
+            |bytes: Range<usize>| (!bytes.is_empty()).then(|| &text[offsets[bytes.start]..=offsets[bytes.end - 1]]);
         let is_word = |at: usize| text.get(at).is_some_and(|&byte| is_name_byte(byte));
         let splits_word = |at: usize| at > 0 && is_word(at - 1) && is_word(at);
         let names: OrderedSet<_> = upper_case_names(text).map(|name| &text[name]).collect();
@@ -95,12 +105,14 @@ impl Index {
             let try_at = |candidate, start: usize| {
                 let found = Candidate::at_start_of(candidate, &code[start..], is_replaced)?;
                 let end = start + found.length;
-                (end > at && !splits_word(offsets[start]) && !splits_word(offsets[end - 1] + 1)).then_some((start, found))
+                (end > at && !splits_word(offsets[start]) && !splits_word(offsets[end - 1] + 1))
+                    .then_some((start, found))
             };
             let starts = matched_up_to.max(at.saturating_sub(MAX_BEFORE_ANCHOR))..=at;
             let starting = self.look_up(&self.by_start, &code[at..]).filter_map(|candidate| try_at(candidate, at));
             let anchored = self.look_up(&self.by_anchor, &code[at..]);
-            let anchored = anchored.filter_map(|candidate| starts.clone().rev().find_map(|start| try_at(candidate, start)));
+            let anchored =
+                anchored.filter_map(|candidate| starts.clone().rev().find_map(|start| try_at(candidate, start)));
             let Some((start, found)) = starting.chain(anchored).rev().max_by_key(|(_, found)| found.own_length) else {
                 at += 1;
                 continue;
@@ -108,7 +120,8 @@ impl Index {
             parts.extend(written(matched_up_to..start).map(&mut *store));
             let mut values = BTreeMap::new();
             for (name, bytes) in found.replacements {
-                let value = written(start + bytes.start..start + bytes.end).map(|value| self.split(value, depth - 1, store));
+                let value =
+                    written(start + bytes.start..start + bytes.end).map(|value| self.split(value, depth - 1, store));
                 values.insert(String::from_utf8_lossy(name).into_owned(), value.unwrap_or_default());
             }
             parts.push(match &found.candidate.part {
@@ -128,7 +141,8 @@ impl Candidate {
     fn at_start_of(&self, code: &[u8], is_replaced: impl Fn(&[u8]) -> bool) -> Option<Match<'_>> {
         let mut names = self.names.iter().filter(|&name| is_replaced(&self.code[name.clone()]));
         let mut next = names.next();
-        let up_to = |next: Option<&Range<usize>>, start| &self.code[start..next.map_or(self.code.len(), |next| next.start)];
+        let up_to =
+            |next: Option<&Range<usize>>, start| &self.code[start..next.map_or(self.code.len(), |next| next.start)];
         let length = Some(up_to(next, 0)).filter(|own| code.starts_with(own))?.len();
         let mut found = Match { candidate: self, length, own_length: length, replacements: OrderedMap::default() };
         while let Some(bytes) = next {
@@ -167,7 +181,10 @@ fn find_balanced(code: &[u8], wanted: &[u8]) -> Option<usize> {
 pub fn upper_case_names(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let starts_name = move |&at: &usize| text[at].is_ascii_uppercase() && (at == 0 || !is_name_byte(text[at - 1]));
     let name = move |at| at..at + text[at..].iter().take_while(|&&byte| is_name_byte(byte)).count();
-    code_offsets(text).filter(starts_name).map(name).filter(|name| !text[name.clone()].iter().any(u8::is_ascii_lowercase))
+    code_offsets(text)
+        .filter(starts_name)
+        .map(name)
+        .filter(|name| !text[name.clone()].iter().any(u8::is_ascii_lowercase))
 }
 
 fn code(text: &[u8]) -> Vec<u8> {
@@ -211,8 +228,14 @@ mod tests {
             ("copy", "int twice(int x) { return 2 * x; }"),
             ("longer", "int twice(int x) { return 2 * x; } constant char url[] = \"a://b\";"),
             ("short", "int x"),
-            ("template", "void accumulate(global float *p) { p[N] = (VALUE) + 1; /* BODY */ BODY *p += VALUE; return; }"),
-            ("early", "TYPE first(TYPE *values, int count) {\n#if IS_SAFE\nTYPE zero = 0; if (!count) return zero;\n#endif\n}"),
+            (
+                "template",
+                "void accumulate(global float *p) { p[N] = (VALUE) + 1; /* BODY */ BODY *p += VALUE; return; }",
+            ),
+            (
+                "early",
+                "TYPE first(TYPE *values, int count) {\n#if IS_SAFE\nTYPE zero = 0; if (!count) return zero;\n#endif\n}",
+            ),
             ("body", "const float difference = p[INDEX] - p[0]; p[1] = difference * difference;"),
         ] {
             index.add(Part::of_file(name.into()), text.as_bytes());
@@ -240,7 +263,8 @@ mod tests {
 
     #[test]
     fn a_name_may_start_a_template_or_follow_another() {
-        let text = "int x;\nlong first(long *values, int count) {\n#if 1\nlong zero = 0; if (!count) return zero;\n#endif\n}";
+        let text =
+            "int x;\nlong first(long *values, int count) {\n#if 1\nlong zero = 0; if (!count) return zero;\n#endif\n}";
         let replacements = json!({"IS_SAFE": [{"text": "1"}], "TYPE": [{"text": "long"}]});
         assert_eq!(split(text), json!([{"text": "int x;"}, {"file": "early", "replacements": replacements}]));
     }
@@ -250,7 +274,8 @@ mod tests {
         let text = |body: &str, second: &str| {
             format!("void accumulate(global float *p) {{ p[N] = (f(2) + 1) + 1; {body} *p += {second}; return; }}")
         };
-        let template = |body| json!([{"file": "template", "replacements": {"BODY": body, "VALUE": [{"text": "f(2) + 1"}]}}]);
+        let template =
+            |body| json!([{"file": "template", "replacements": {"BODY": body, "VALUE": [{"text": "f(2) + 1"}]}}]);
         assert_eq!(split(&text("", "f(2)+1")), template(json!([])));
         assert_eq!(
             split(&text("int i; const float difference = p[i] - p[0]; p[1] = difference * difference;", "f(2) + 1")),

@@ -106,7 +106,9 @@ impl Workspace {
             Part::String { file, string, occurrence: Some(occurrence) } => {
                 let strings = self.host_strings(&record.folder().join(file), files)?;
                 let found = strings.and_then(|all| all.labelled(string).nth(occurrence.wrapping_sub(1)).cloned());
-                found.map(Input::String).ok_or_else(|| Error::new(format!("`{file}` has fewer strings named `{string}`")))
+                found
+                    .map(Input::String)
+                    .ok_or_else(|| Error::new(format!("`{file}` has fewer strings named `{string}`")))
             }
             Part::Stored { text } => {
                 record.stored_text(text).map(Input::Text).ok_or_else(|| Error::new(format!("it has no text `{text}`")))

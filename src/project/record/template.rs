@@ -43,7 +43,8 @@ impl Template {
         for Range { start, end } in upper_case_names(&template.text) {
             let Some(value) = values.get(&template.text[start..end]) else { continue };
             // A directive or a comment needs lines of its own, and any other value may stand within a directive.
-            let needs_lines = value.text.iter().any(|byte| b"#\n".contains(byte)) || value.text.windows(2).any(|two| two == b"//");
+            let needs_lines =
+                value.text.iter().any(|byte| b"#\n".contains(byte)) || value.text.windows(2).any(|two| two == b"//");
             let margin: &[u8] = if needs_lines { b"\n" } else { b"" };
             filled.append_part(&template, copied..start);
             filled.push_synthetic(margin);
@@ -69,7 +70,12 @@ impl Template {
 impl Files {
     fn map(&mut self, Source { path, text, origin }: Source) -> MappedText {
         let Some(origin) = origin else {
-            return MappedText::new(&text, self.index(&HostFile::new(path, text.clone())), 0..text.len(), Quoting::LINES);
+            return MappedText::new(
+                &text,
+                self.index(&HostFile::new(path, text.clone())),
+                0..text.len(),
+                Quoting::LINES,
+            );
         };
         let indices: Vec<_> = origin.files.iter().map(|file| self.index(file)).collect();
         let segments = origin.segments.iter().map(|segment| Segment { file: indices[segment.file], ..segment.clone() });
