@@ -221,7 +221,7 @@ fn written_at(source: &Source, bytes: Range<usize>) -> Option<PathRange> {
     let Some(origin) = &source.origin else { return Some(PathRange { path: without_dots(&source.path), bytes }) };
     origin
         .locate(&source.text, &bytes)
-        .map(|(file, bytes)| PathRange { path: without_dots(&origin.files[file].0), bytes })
+        .map(|(file, bytes)| PathRange { path: without_dots(&origin.files[file].path), bytes })
 }
 
 /// False for the texts that are named in angle brackets: the predefined macros, the `-D` options and preludes.

@@ -101,7 +101,7 @@ impl Program {
 
     pub fn key(&self) -> ProgramKey {
         let input = |input: &Input| match input {
-            Input::File(path) => (path.clone(), None),
+            Input::File(path) | Input::Template(Template { path, .. }) => (path.clone(), None),
             Input::Text(source) => (source.path.clone(), Some(source.text.clone())),
             Input::String(string) => (string.source.path.clone(), Some(string.source.text.clone())),
         };

@@ -383,7 +383,7 @@ impl SemanticModel {
 /// The files that `source` is written in.
 fn paths_of(source: &Source) -> Vec<PathBuf> {
     match &source.origin {
-        Some(origin) => origin.files.iter().map(|(path, _)| without_dots(path)).collect(),
+        Some(origin) => origin.files.iter().map(|file| without_dots(&file.path)).collect(),
         None => vec![without_dots(&source.path)],
     }
 }
