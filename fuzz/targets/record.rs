@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let (folder, mut files) = (Path::new("/clspir-fuzz"), MemoryFiles::default());
     let record = folder.join("clspir-record.json");
     files.insert(&record, text);
-    FILES.into_iter().for_each(|(name, text)| _ = files.insert(folder.join(name), text));
+    FILES.into_iter().for_each(|(name, text)| files.insert(folder.join(name), text));
     for program in Workspace::new(Default::default(), &files).programs(&record, &files).iter().flatten() {
         let Ok(task) = project::Task::new(program, &files, None) else { continue };
         let finished = driver::on_deep_stack(|| task.check()).unwrap().unwrap();
