@@ -14,7 +14,7 @@ pub use chunked::ChunkedList;
 pub use groups::Groups;
 pub use interner::{Interner, Symbol, SymbolMap};
 pub use spelling::nearest;
-pub use wording::list;
+pub use wording::{counted, list};
 
 /// An insertion-ordered map with a fast, unseeded hash, so that output never depends on a run.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

@@ -6,3 +6,8 @@ pub fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> Strin
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
+
+/// "1 argument", "2 arguments".
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::disk::Inputs;
 use super::{Failure, Status, baseline, console, fix, pipeline};
+use crate::base::counted;
 use crate::options::Request;
 use crate::project::{Overrides, Report};
 use crate::source::FileProvider;
@@ -43,7 +44,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     }
     if !report.folders.is_empty() {
         let totals = pipeline::totals(&report, if *deny_warnings { report.unchecked.len() } else { 0 });
-        console::line(&format!("checked {}: {totals}", pipeline::counted(report.sources, "file")));
+        console::line(&format!("checked {}: {totals}", counted(report.sources, "file")));
     }
     Ok(status)
 }

@@ -79,7 +79,7 @@ pub fn note(text: &str) {
 /// A note on `count` of `noun`, unless there are none.
 pub fn note_count(before: &str, count: usize, noun: &str, after: &str) {
     if count > 0 {
-        note(&format!("{before} {}{after}", super::pipeline::counted(count, noun)));
+        note(&format!("{before} {}{after}", crate::base::counted(count, noun)));
     }
 }
 

@@ -19,7 +19,8 @@ Without a command, the arguments are taken as clang takes them:
 Exit status:
   0    No errors
   1    Errors in the source
-  2    Bad options, or a file that cannot be read or written";
+  2    Bad options, or a file that cannot be read or written
+  101  A bug in clspir, or too little address space";
 
 pub const CHECK: &str = "\
 Examples:

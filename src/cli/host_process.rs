@@ -8,8 +8,8 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use super::pipeline::counted;
 use super::{Failure, Status, console, interrupt};
+use crate::base::counted;
 use crate::layer::{LIBRARY, Logs, protocol};
 
 /// A program that comes from a host's cache of binaries never reaches the layer as source. These turn caches off.

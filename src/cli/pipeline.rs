@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::STDIN;
 use super::{Failure, Status, console, heap};
+use crate::base::counted;
 use crate::diagnostic::Severity;
 use crate::options::Request;
 use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Task, Workspace};
@@ -129,8 +130,4 @@ pub fn totals(report: &Report, other_errors: usize) -> String {
     let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
     let errors = count(Severity::Error) + report.failures.len() + other_errors;
     format!("{}, {}", counted(errors, "error"), counted(count(Severity::Warning), "warning"))
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -4,9 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::host_process::HostProcess;
-use super::pipeline::counted;
 use super::{Disk, Failure, console, output};
-use crate::base::{OrderedMap, list};
+use crate::base::{OrderedMap, counted, list};
 use crate::layer::{Logs, protocol};
 use crate::project::record::{Additions, Import, MAX_ALIKE_PROGRAMS};
 use crate::project::{Overrides, Workspace};

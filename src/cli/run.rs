@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use super::host_process::HostProcess;
-use super::pipeline::counted;
 use super::{Disk, Failure, Status, console, output};
+use crate::base::counted;
 use crate::driver::{self, Encoding, Settings, Source};
 use crate::layer::protocol::{BINARY, BUILT, COMPILE_ONLY, COMPILER, INTERMEDIATE, REFUSED, REJECTED, decode, encode};
 use crate::layer::{Logs, device};

@@ -39,6 +39,8 @@ use crate::target::{Device, Dialect, Feature, FeatureSet, Processor, Quirks, Req
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
     pub version: Version,
+    /// Without `-cl-std`, a driver takes the latest 1.x that it has.
+    pub is_version_given: bool,
     pub target: &'static Target,
     pub processor: Option<Processor>,
     /// The name and value of each macro of the processor and of the device's driver.

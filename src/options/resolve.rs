@@ -24,6 +24,7 @@ impl Request {
         let switches = || self.flags.spellings().collect::<Vec<_>>().join(" ");
         Options {
             version,
+            is_version_given: self.version.is_some(),
             target,
             processor: self.processor,
             implementation_macros,

@@ -52,7 +52,11 @@ impl Options {
             return unmet;
         }
         let lacks_sub_groups = missing.includes(Requirement::SUB_GROUPS);
-        let first_sub_groups = if lacks_sub_groups { Feature::IntelSubgroups.row().since } else { Version::V1_0 };
+        // An extension that is on already only needs its version. Otherwise Intel's needs the earliest.
+        let waiting_providers = FeatureSet::SUB_GROUP_PROVIDERS.intersection(self.switched_on);
+        let first_provider = waiting_providers.iter().map(|provider| provider.row().since).min();
+        let first_provider = first_provider.unwrap_or(Feature::IntelSubgroups.row().since);
+        let first_sub_groups = if lacks_sub_groups { first_provider } else { Version::V1_0 };
         let first_versions = missing.features().iter().map(|feature| feature.row().since);
         let version = first_versions.chain([missing.version(), first_sub_groups]).fold(self.version, Version::max);
 

@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::directives::{Directive, directives};
 use super::workspace::relative;
 use super::{BASELINE, BaselineChoice, Error, Includers, Report, UnseenReaders, Workspace, read_text, versioned};
 use crate::base::{OrderedMap, OrderedSet};
-use crate::diagnostic::{Level, Severity};
+use crate::diagnostic::Level;
 use crate::driver::{Phase, registry};
 use crate::report::Finding;
 use crate::source::FileProvider;
@@ -159,9 +160,7 @@ impl Update<'_> {
         let checked: OrderedSet<_> = self.checked.iter().map(|path| workspace.absolute(path)).collect();
         let paths = [self.checked, &[self.path.with_file_name("")]].concat();
         let mut readers = UnseenReaders::new(report, &paths, Includers::Sources, files);
-        // An error may hide findings, and another variant may have them.
-        let is_complete = workspace.overrides.variants.is_empty()
-            && report.findings.iter().all(|finding| finding.severity != Severity::Error || finding.flag.is_some());
+        let is_complete = report.is_complete(&workspace.overrides);
 
         let (mut entries, old) = (self.found.clone(), Vec::from_iter(read(&self.path, files)?.unwrap_or_default()));
         for of_file in old.chunk_by(|(_, a), (_, b)| a.path == b.path) {
@@ -174,7 +173,9 @@ impl Update<'_> {
             let is_fully_seen = is_checked && is_complete && readers.reason(&file).is_none();
             for (key, old) in of_file {
                 let is_stale = lines.as_ref().is_some_and(|lines| !lines.may_have(&old.source))
-                    || is_fully_seen && self.has_looked_for(&old.code, &file);
+                    || is_fully_seen
+                        && lines.as_ref().is_some_and(|lines| !lines.is_conditional(&old.source))
+                        && self.was_enabled(&old.code, &file);
                 if !is_stale {
                     let new = entries.entry(key.clone()).or_insert_with(|| old.clone());
                     new.count = new.count.max(old.count);
@@ -185,7 +186,7 @@ impl Update<'_> {
     }
 
     /// Whether the rule with `code` was on in each program that read `file`. A code that no rule has is never found.
-    fn has_looked_for(&self, code: &str, file: &Path) -> bool {
+    fn was_enabled(&self, code: &str, file: &Path) -> bool {
         let Some((rule, phase)) = registry().find(|(rule, _)| rule.code == code) else { return true };
         let table = &self.report.files;
         let mut jobs = table.find(file, self.files).into_iter().flat_map(|file| table.readers(file));
@@ -201,12 +202,30 @@ impl Update<'_> {
     }
 }
 
-/// The lines of a file, reduced to their visible ASCII characters.
-struct Lines(OrderedSet<Vec<u8>>);
+/// The lines of a file, reduced to their visible ASCII characters, each with whether it stands under an `#if` anywhere.
+struct Lines(OrderedMap<Vec<u8>, bool>);
 
 impl Lines {
     fn new(text: &[u8]) -> Self {
-        Self(text.split(|byte| b"\r\n".contains(byte)).map(Self::reduce).collect())
+        let all: Vec<_> = directives(text).collect();
+        let has_guard = matches!(&all[..], [test, define, ..]
+            if (test.name(), define.name()) == ("ifndef", "define") && test.operands() == define.operands());
+        let (mut lines, mut depth, mut start) = (OrderedMap::<_, bool>::default(), 0_usize, 0);
+        for directive in all.iter().skip(has_guard.into()).map(Some).chain([None]) {
+            let end = directive.map_or(text.len(), |directive| directive.bytes(text).end.max(start));
+            for line in text[start..end].split(|byte| b"\r\n".contains(byte)) {
+                *lines.entry(Self::reduce(line)).or_default() |= depth > 0;
+            }
+            depth += usize::from(directive.is_some_and(Directive::opens_conditional));
+            depth = depth.saturating_sub(directive.is_some_and(|directive| directive.name() == "endif").into());
+            start = end;
+        }
+        Self(lines)
+    }
+
+    /// Whether other macros may compile the line where this run has skipped it.
+    fn is_conditional(&self, source: &str) -> bool {
+        self.0.get(&Self::reduce(source.as_bytes())) == Some(&true)
     }
 
     fn reduce(line: &[u8]) -> Vec<u8> {
@@ -215,7 +234,7 @@ impl Lines {
 
     /// An entry holds only a part of a long line.
     fn may_have(&self, source: &str) -> bool {
-        source.starts_with("...") || source.ends_with("...") || self.0.contains(&Self::reduce(source.as_bytes()))
+        source.starts_with("...") || source.ends_with("...") || self.0.contains_key(&Self::reduce(source.as_bytes()))
     }
 }
 

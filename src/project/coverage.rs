@@ -110,6 +110,12 @@ impl Coverage {
         }
     }
 
+    /// Those of the kernels that were compiled or skipped.
+    pub fn names(&self) -> OrderedSet<String> {
+        let skipped = self.skipped.values().map(|it| String::from_utf8_lossy(&it.source.text[it.name.clone()]).into());
+        self.compiled.values().flat_map(OrderedMap::keys).cloned().chain(skipped).collect()
+    }
+
     pub fn has_kernel_in(&self, file: FileIndex) -> bool {
         self.files.contains(&file)
     }

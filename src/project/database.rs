@@ -125,7 +125,12 @@ fn expand_response_files(
 
 /// The options among clang's words that apply here. An invalid option of OpenCL is kept, so that it is reported.
 fn supported_options(words: impl IntoIterator<Item = String>) -> Vec<String> {
-    let (mut words, mut kept) = (words.into_iter().filter(|word| word != "-Xclang"), Vec::new());
+    let unwrap = |word: String| match word.strip_prefix("-Wp,") {
+        Some(list) => list.split(',').map(String::from).collect(),
+        None => vec![word],
+    };
+    let words = words.into_iter().filter(|word| word != "-Xclang" && word != "-Xpreprocessor");
+    let (mut words, mut kept) = (words.flat_map(unwrap), Vec::new());
     while let Some(word) = words.next() {
         let mut option = vec![word.clone()];
         let outcome = Request::default().take(&word, &mut words.by_ref().inspect(|value| option.push(value.clone())));

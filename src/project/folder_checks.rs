@@ -1,8 +1,10 @@
 //! The warnings about what the search of a folder has left unchecked.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::config::Entries;
 use super::coverage::{self, SkippedKernel};
 use super::walk::Walk;
 use super::{Error, Project, Workspace};
@@ -16,31 +18,41 @@ use crate::report::{self, Finding};
 use crate::source::{FileProvider, SourceLoc};
 
 impl Workspace {
-    /// The patterns that match nothing, in the configs that `walk` has met.
-    pub(super) fn unmatched_patterns(&self, walk: &Walk) -> Result<Vec<Finding>, Error> {
+    /// The patterns that match nothing, in the configs that `walk` has met. `kernels` has the names of all its kernels,
+    /// if those are known.
+    pub(super) fn unmatched_patterns(
+        &self,
+        walk: &Walk,
+        kernels: Option<&OrderedSet<String>>,
+    ) -> Result<Vec<Finding>, Error> {
         let mut findings = Vec::new();
         for project in &walk.projects {
             let (config, Some(source)) = (&project.config, &project.config.source) else { continue };
             let entries =
                 walk.files.iter().map(|file| (file, false)).chain(walk.skipped.iter().map(|(it, is)| (it, *is)));
             let entries: Vec<_> = entries.filter_map(|(path, is)| Some((self.within(project, path)?, is))).collect();
-            let first = |count: usize| entries[..count].iter().map(|(path, is_folder)| (path.as_path(), *is_folder));
 
             // What is hidden or ignored can be excluded, but not selected.
-            let mut unmatched: Vec<_> =
-                config.exclude.unmatched(first(entries.len())).map(|it| ("exclude", it)).collect();
+            let (all, searched) = (Entries::new(&entries), Entries::new(&entries[..walk.files.len()]));
+            let mut unmatched: Vec<_> = config.exclude.unmatched(&all).map(|it| ("exclude", it)).collect();
             for (key, patterns) in config.selecting_patterns() {
-                unmatched.extend(patterns.unmatched(first(walk.files.len())).map(|it| (key, it)));
+                unmatched.extend(patterns.unmatched(&searched).map(|it| (key, it)));
             }
+            let unknown_kernels =
+                config.kernels.iter().filter(|(name, _)| kernels.is_some_and(|all| !all.contains(name)));
             let warnings = |start: SourceLoc| {
-                let warn = |(key, (pattern, bytes)): (&str, (&str, std::ops::Range<usize>))| {
+                let warn = |(key, (pattern, bytes)): (&str, (&str, Range<usize>))| {
                     let span = start.span_of(bytes);
                     let message = format!("the pattern `{pattern}` under `{key}` matches no file");
                     let mut warning = Diagnostic::new(&UNMATCHED_PATTERN, span, message);
                     warning.help("patterns start at the config's folder; hidden files and those that git ignores are not searched");
                     warning
                 };
-                unmatched.into_iter().map(warn).collect()
+                let warn_of_kernel = |(name, bytes): &(String, Range<usize>)| {
+                    let message = format!("no kernel is named `{name}`, so this table has no effect");
+                    Diagnostic::new(&UNMATCHED_PATTERN, start.span_of(bytes.clone()), message)
+                };
+                unmatched.into_iter().map(warn).chain(unknown_kernels.map(warn_of_kernel)).collect()
             };
             let settings = self.warning_settings(project, &source.path)?;
             findings.extend(report::findings(&driver::annotate(&settings, source, warnings)));

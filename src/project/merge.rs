@@ -165,6 +165,10 @@ impl Results {
         self.files.find(path, files).is_some_and(|file| self.coverage.has_kernel_in(file))
     }
 
+    pub fn kernel_names(&self) -> OrderedSet<String> {
+        self.coverage.names()
+    }
+
     /// The last component of the path of each file that has been included.
     pub fn included_names(&self) -> OrderedSet<OsString> {
         self.files.included_paths().filter_map(|path| Some(path.file_name()?.into())).collect()

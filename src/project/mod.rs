@@ -55,6 +55,23 @@ const BASELINE: &str = "clspir-baseline.json";
 const COMPILE_COMMANDS: &str = "compile_commands.json";
 const COMPILE_FLAGS: &str = "compile_flags.txt";
 
+/// The extensions of kernels, headers and host code.
+#[rustfmt::skip]
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "cl", "clc", "ocl", "opencl", "clcpp", "clh", "h", "hh", "hpp", "hxx", "inc", "inl", "in", "c", "cc", "cpp", "cxx",
+    "cu", "cuh", "hip", "m", "mm", "metal", "py", "rs",
+];
+
+/// Whether the name of `path`, or its project's config, says that it is a source or holds settings.
+pub fn is_user_file(path: &Path, files: &dyn FileProvider) -> bool {
+    let mut workspace = Workspace::new(Overrides::default(), files);
+    walk::has_extension(path, SOURCE_EXTENSIONS)
+        || walk::has_extension(path, &["toml"])
+        || is_config(path)
+        || path.ends_with(BASELINE)
+        || workspace.project(path, files).is_ok_and(|project| workspace.is_listed(&project, path))
+}
+
 /// Whether a change to this file calls for a new [`Workspace`].
 pub fn is_config(path: &Path) -> bool {
     path.file_name()

@@ -12,7 +12,7 @@ use super::merge::Results;
 use super::walk::Walk;
 use super::{CONFIG, Error, IncludeCache, IncludeGraph, Program, SourceList, Workspace};
 use crate::base::{OrderedMap, OrderedSet, list, nearest};
-use crate::source::{FileKind, FileProvider};
+use crate::source::FileProvider;
 
 /// A program, and why it is compiled.
 pub(super) struct Job {
@@ -58,8 +58,7 @@ impl<'a> Plan<'a> {
         let (jobs, walks, sources, without_kernels, groups, deferred, graphs, includes) = Default::default();
         let mut plan =
             Self { workspace, files, jobs, walks, sources, without_kernels, groups, deferred, graphs, includes };
-        let is_folder = |path: &&PathBuf| files.metadata(path).is_ok_and(|it| it.kind == FileKind::Folder);
-        let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(is_folder);
+        let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(|path| files.is_folder(path));
         named.into_iter().try_for_each(|file| plan.add_file(file))?;
         folders.into_iter().try_for_each(|folder| plan.add_folder(folder))?;
         plan.check_variant_names()?;

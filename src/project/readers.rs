@@ -8,22 +8,15 @@ use std::path::{Path, PathBuf};
 
 use super::include_graph::mentioned_names;
 use super::walk::has_extension;
-use super::{Error, Report, Workspace};
+use super::{Error, Report, SOURCE_EXTENSIONS, Workspace};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::host::Language;
 use crate::lex;
 use crate::source::{FileKind, FileProvider};
 
-/// The files that may hold an `#include`, besides those that the run has read.
-#[rustfmt::skip]
-const INCLUDER_EXTENSIONS: &[&str] = &[
-    "cl", "clc", "ocl", "opencl", "clcpp", "clh", "h", "hh", "hpp", "hxx", "inc", "inl", "in", "c", "cc", "cpp", "cxx",
-    "cu", "cuh", "hip", "m", "mm", "metal", "py", "rs",
-];
-
 /// Whether the suffix of `path` is that of a language with `#include`, or of one whose strings may have it.
 pub fn may_include(path: &Path) -> bool {
-    has_extension(path, INCLUDER_EXTENSIONS)
+    has_extension(path, SOURCE_EXTENSIONS)
 }
 
 /// Whose uses of a file count.
@@ -59,8 +52,7 @@ impl<'a> UnseenReaders<'a> {
     /// `report` is that of a run on `paths`.
     pub fn new(report: &'a Report, paths: &[PathBuf], includers: Includers, files: &'a dyn FileProvider) -> Self {
         let workspace = Workspace::new(Default::default(), files);
-        let is_folder = |path| files.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::Folder);
-        let folders = paths.iter().map(|path| if is_folder(path) { path } else { path.parent().unwrap_or(path) });
+        let folders = paths.iter().map(|path| if files.is_folder(path) { path } else { path.parent().unwrap_or(path) });
         let current = paths.iter().any(|path| path.is_relative()).then_some(Path::new(""));
         let named = folders.chain(current).map(|folder| files.identity(&workspace.absolute(folder))).collect();
         Self { workspace, report, files, includers, named, searches: OrderedMap::default() }
@@ -196,25 +188,25 @@ impl<'a> Graph<'a> {
         let jobs: Vec<_> = self.jobs(node).collect();
         for (name, sibling) in self.mentions(node) {
             if !self.jobs_by_name.contains_key(&name) {
-                let namesakes = self.by_name.get(OsStr::new(&name)).into_iter().flatten();
-                let readers = namesakes.flat_map(|&namesake| self.jobs(namesake)).collect();
+                let same_name = self.by_name.get(OsStr::new(&name)).into_iter().flatten();
+                let readers = same_name.flat_map(|&node| self.jobs(node)).collect();
                 self.jobs_by_name.insert(name.clone(), readers);
             }
             if !jobs.iter().all(|job| self.jobs_by_name[&name].contains(job)) {
-                self.spread(vec![(name, sibling)], node);
+                self.mark_reachable(vec![(name, sibling)], node);
             }
         }
     }
 
     fn add_unchecked(&mut self, node: usize) {
-        self.spread(self.mentions(node), node);
+        self.mark_reachable(self.mentions(node), node);
     }
 
     /// Notes that `reader` may read the files of `pending`, and all that those name.
-    fn spread(&mut self, mut pending: Vec<(String, Option<usize>)>, reader: usize) {
+    fn mark_reachable(&mut self, mut pending: Vec<(String, Option<usize>)>, reader: usize) {
         while let Some((name, sibling)) = pending.pop() {
-            let namesakes = || self.by_name.get_mut(OsStr::new(&name)).map(std::mem::take).unwrap_or_default();
-            for node in sibling.map_or_else(namesakes, |sibling| vec![sibling]) {
+            let same_name = || self.by_name.get_mut(OsStr::new(&name)).map(std::mem::take).unwrap_or_default();
+            for node in sibling.map_or_else(same_name, |sibling| vec![sibling]) {
                 if !self.unseen.contains_key(&node) {
                     self.unseen.insert(node, reader);
                     pending.extend(self.mentions(node));

@@ -8,8 +8,14 @@ use super::coverage::{Compilation, KernelCounts};
 use super::file_table::FileTable;
 use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
+<<<<<<< HEAD
 use super::{Baselines, Error, Program, Texts, Workspace, parallel};
 use crate::base::{OrderedMap, OrderedSet};
+=======
+use super::{Baselines, Error, Overrides, Program, Texts, Workspace, parallel};
+use crate::base::OrderedMap;
+use crate::diagnostic::Severity;
+>>>>>>> f433896 (Protect more sources, baseline entries and launches from silent loss)
 use crate::driver::{self, BuildLog, Checked, Checkpoints, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
 use crate::host::{self, HostString, Verdict};
@@ -48,6 +54,14 @@ pub struct Report {
     pub(super) files: FileTable,
     /// By job.
     pub(super) options: Vec<Arc<Options>>,
+}
+
+impl Report {
+    /// An error may hide findings and kernels, and a variant that was left out may have others.
+    pub(super) fn is_complete(&self, overrides: &Overrides) -> bool {
+        let is_fatal = |finding: &Finding| finding.severity == Severity::Error && finding.flag.is_none();
+        overrides.variants.is_empty() && self.failures.is_empty() && !self.findings.iter().any(is_fatal)
+    }
 }
 
 /// One program, ready for a command's stage.
@@ -198,6 +212,7 @@ impl Workspace {
         let Run { results, mut products, .. } = run;
         let Plan { workspace, jobs, walks, sources, without_kernels, .. } = plan;
         let mut baselines = Baselines::new(workspace, files)?;
+        let kernel_names = (!walks.is_empty()).then(|| results.kernel_names());
         let Merged { mut report, has_errors, skipped_kernels } = results.merge(&jobs, &mut baselines, files)?;
         report.sources = sources.len() - unread.len() - report.unchecked.len();
         if report.sources == 0 {
@@ -209,8 +224,11 @@ impl Workspace {
             workspace.kernels_never_compiled(skipped_kernels, &unread, &walks, files)?;
         (report.kernels.never_compiled, report.unread, report.without_kernels) =
             (never_compiled, unread, without_kernels);
+        // What the host supplies may be a kernel's name.
+        let kernel_names =
+            kernel_names.filter(|_| report.is_complete(&workspace.overrides) && report.kernels.partly_checked == 0);
         for (folder, walk) in walks {
-            warnings.extend(workspace.unmatched_patterns(&walk)?);
+            warnings.extend(workspace.unmatched_patterns(&walk, kernel_names.as_ref())?);
             report.folders.push(folder);
             report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
         }

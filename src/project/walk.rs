@@ -39,8 +39,8 @@ struct Filters {
 
 impl Workspace {
     /// The sources below `folder`: its `.cl` files, its other files of OpenCL C with a kernel, its host files with one
-    /// in a string, and what the configs add. Hidden files are left out, and so is what `.gitignore` or `exclude` lists. Like git, this follows no link to a
-    /// folder.
+    /// in a string, and what the configs add. Hidden files are left out, and so is what `.gitignore` or `exclude`
+    /// lists. Like git, this follows no link to a folder.
     pub fn walk(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Arc<Walk>, Error> {
         let folder = without_leading_dot(folder);
         if let Some(known) = self.walks.get(&folder) {
@@ -133,13 +133,17 @@ impl Workspace {
         })
     }
 
-    fn is_source(&mut self, project: &Project, path: &Path, files: &dyn FileProvider) -> bool {
+    /// Whether the config makes `path` a source, whatever its extension.
+    pub(super) fn is_listed(&self, project: &Project, path: &Path) -> bool {
         let config = &project.config;
-        let is_listed =
-            |inner: PathBuf| config.sources.matches(&inner) || config.entries_naming(&inner).next().is_some();
+        self.within(project, path)
+            .is_some_and(|it| config.sources.matches(&it) || config.entries_naming(&it).next().is_some())
+    }
+
+    fn is_source(&mut self, project: &Project, path: &Path, files: &dyn FileProvider) -> bool {
         has_extension(path, &["cl"])
             || path.ends_with(super::RECORD) && !self.overrides.no_config
-            || self.within(project, path).is_some_and(is_listed)
+            || self.is_listed(project, path)
             || has_extension(path, &OTHER_EXTENSIONS) && files.read(path).map_or(true, |text| has_kernel(&text))
             || self.hosts_kernels(path, files)
     }

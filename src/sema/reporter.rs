@@ -149,8 +149,3 @@ pub type Wrapping = [(Span, String); 2];
 pub fn wrap(span: Span, before: impl Into<String>, after: &str) -> Wrapping {
     [(span.before(), before.into()), (span.after(), after.to_owned())]
 }
-
-/// "1 argument", "2 arguments".
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

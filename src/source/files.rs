@@ -23,6 +23,10 @@ pub trait FileProvider: Sync {
         without_dots(path)
     }
 
+    fn is_folder(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::Folder)
+    }
+
     /// Describes what `path` leads to, following symbolic links.
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         Ok(Metadata { kind: FileKind::File, size: self.read(path)?.len() as u64, modified: None })

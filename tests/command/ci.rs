@@ -170,10 +170,19 @@ fn an_update_keeps_the_entries_that_its_run_cannot_see() {
     folder.write("include/h.h", "").run("check -w --update-baseline include").says(0, "");
     assert_eq!(codes(), [1, 1]);
     folder
-        .write("src/b.cl", "#if 0\nvoid f(void) { int unused; }\n#endif\n")
+        .write("src/b.cl", "/*\nvoid f(void) { int unused; }\n*/\n")
         .run("check -Wall --update-baseline src")
         .says(0, "");
     assert_eq!(codes(), [1, 0]);
+}
+
+#[test]
+fn an_update_keeps_the_entries_that_other_macros_compile() {
+    let folder = Folder::new();
+    folder.write("bad.cl", "").write("a.cl", "kernel void k(global float4 *v) {\n#ifdef A\n    v->r = 1;\n#endif\n}\n");
+    folder.run("check --update-baseline -DA .").says(0, "");
+    folder.run("check --update-baseline .").says(0, "");
+    folder.run("check --deny-warnings -DA .").says(0, "0 warnings");
 }
 
 #[test]
@@ -185,6 +194,13 @@ fn updates_at_the_same_time_all_count() {
         Ran::from(child.wait_with_output().unwrap()).says(0, "wrote");
     }
     folder.run(&format!("check --deny-warnings {}", names.join(" "))).bytes();
+}
+
+#[test]
+fn a_compilation_database_gives_options_for_the_preprocessor() {
+    let folder = Folder::new();
+    folder.write("compile_flags.txt", "-Wp,-DM=1,-DN=2\n").write("a.cl", "constant int sum = M + N;");
+    folder.run("check a.cl").says(0, "");
 }
 
 #[test]

@@ -131,7 +131,11 @@ fn fixing_repeats_until_nothing_is_left() {
     let folder = Folder::new();
     folder.write("bad.cl", "").write("h.h", "inline int f(void) { return 1; }\n");
     folder.write("a.cl", "#include \"h.h\"\ninline int *g(void) { return 0; }\nkernel void k() { f(); g(); }\n");
-    folder.run("check --fix --deny-warnings .").says(0, "applied 1 fix to `h.h`").says(0, "applied 1 fix to `a.cl`");
+    assert!(folder.run("check --diff .").stdout.is_empty());
+    folder
+        .run("check --fix --deny-warnings -cl-std=CL1.2 .")
+        .says(0, "applied 1 fix to `h.h`")
+        .says(0, "applied 1 fix to `a.cl`");
     folder.write("a.cl", "inline int f(void) { return 1; }\nkernel void k() { f(); }\n");
     assert!(folder.run("check --diff -cl-std=CL1.1 a.cl").stdout.is_empty());
 }

@@ -20,7 +20,8 @@ fn fixes(options: &str, source: &str) -> Vec<Fix> {
 #[track_caller]
 fn expect(is_applicable: bool, sources: &[&str]) {
     for source in sources {
-        let verdicts: Vec<_> = fixes("-D GIVEN=float4", source).iter().map(|fix| fix.keeps_meaning).collect();
+        let verdicts: Vec<_> =
+            fixes("-cl-std=CL1.2 -D GIVEN=float4", source).iter().map(|fix| fix.keeps_meaning).collect();
         assert_eq!(verdicts, [is_applicable], "{source}");
     }
 }

@@ -170,3 +170,16 @@ fn a_source_is_never_overwritten() {
         folder.run(&format!("build -E {source} -o preprocessed.cl")).bytes();
     }
 }
+
+#[test]
+fn what_the_project_keeps_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.write("a.cl", GOOD).write("b.kernel", GOOD).write("clspir.toml", "sources = '*.kernel'");
+    folder.run("check --update-baseline a.cl").says(0, "");
+    for name in ["b.kernel", "clspir-baseline.json"] {
+        let old = folder.read(name);
+        folder.run(&format!("build a.cl -o {name}")).says(2, "it is a source file");
+        assert_eq!(folder.read(name), old);
+    }
+    folder.write("c.text", GOOD).run("build -E -P a.cl -o c.text").says(0, "");
+}

@@ -55,6 +55,14 @@ fn a_pattern_that_matches_nothing_is_a_warning() {
 }
 
 #[test]
+fn a_launch_of_no_kernel_is_a_warning() {
+    let config = |name| format!("[kernels.{name}]\nwork-group-sizes = [[64]]");
+    let folder = project(&[("a.cl", "kernel void blur() {}"), ("clspir.toml", &config("blur"))]);
+    folder.run("check --deny-warnings .").says(0, "0 warnings");
+    folder.write("clspir.toml", config("blurr")).run("check --deny-warnings .").says(1, "no kernel is named `blurr`");
+}
+
+#[test]
 fn other_extensions_are_sources_if_they_hold_a_kernel() {
     let folder = project(&[
         ("a.opencl", BAD),
@@ -121,9 +129,11 @@ fn a_run_goes_on_with_the_threads_that_can_start() {
     let folder = project(&[]);
     (0..40).for_each(|number| _ = folder.write(&format!("k{number}.cl"), GOOD));
     // The second size leaves room for a few threads, and the third for none.
-    for stack_size in [2_u64 << 20, 700 << 20, 8 << 30] {
+    for (limit, stack_size) in
+        [(4_000_000, 2_u64 << 20), (4_000_000, 700 << 20), (4_000_000, 8 << 30), (500_000, 2 << 20)]
+    {
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", "ulimit -v 4000000 && exec \"$0\" check .", env!("CARGO_BIN_EXE_clspir")]);
+        shell.args(["-c", &format!("ulimit -v {limit} && exec \"$0\" check ."), env!("CARGO_BIN_EXE_clspir")]);
         shell.env("RAYON_NUM_THREADS", "16").env("RUST_MIN_STACK", stack_size.to_string());
         super::Ran::from(shell.current_dir(folder.path("")).output().unwrap()).says(0, "checked 40 files: 0 errors");
     }

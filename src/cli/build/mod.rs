@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::Inputs;
 use super::{Failure, Status, baseline, console, output, pipeline};
-use crate::base::{OrderedMap, OrderedSet, list};
+use crate::base::{OrderedMap, OrderedSet, counted, list};
 use crate::driver::{Encoding, Listing};
 use crate::emit::bundle;
 use crate::options::Request;
@@ -111,7 +111,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
 }
 
 fn summary(report: &Report, written: usize, programs: usize, write_errors: usize) -> String {
-    let (programs, sources) = (pipeline::counted(programs, "program"), pipeline::counted(report.sources, "file"));
+    let (programs, sources) = (counted(programs, "program"), counted(report.sources, "file"));
     format!("built {written} of {programs} from {sources}: {}", pipeline::totals(report, write_errors))
 }
 

@@ -52,8 +52,10 @@ pub fn check(cx: &mut Context, program: Program, prototyped: &[FunctionId]) {
     // `static` came with OpenCL C 1.2.
     if edits.is_empty() || program.options.version < Version::V1_2 {
         warning.help(advice);
-    } else {
+    } else if program.options.is_version_given || program.options.device.is_some() {
         warning.auto_fix(advice, edits);
+    } else {
+        warning.suggest(advice, edits);
     }
 }
 

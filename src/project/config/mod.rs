@@ -8,9 +8,12 @@ mod schema;
 mod spanned;
 mod variants;
 
-pub use patterns::Patterns;
+pub use patterns::{Entries, Patterns};
 pub use variants::Variants;
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,6 +35,10 @@ pub struct Config {
     pub by_pattern: Vec<(Patterns, Section)>,
     /// The `concatenations` and then the `[[programs]]`.
     pub programs: Vec<ProgramEntry>,
+    /// The `NAME` of each `[kernels.NAME]`, with its location.
+    pub kernels: Vec<(String, Range<usize>)>,
+    /// The indices of `by_pattern`, by [`Patterns::names`].
+    by_name: OrderedMap<Option<OsString>, Vec<usize>>,
     /// For each file that an entry names, the indices of those entries.
     members: OrderedMap<PathBuf, Vec<usize>>,
 }
@@ -82,7 +89,10 @@ impl Config {
 
     /// The sections that apply to a program of `files`, which start at the config's folder.
     pub fn sections(&self, files: &[PathBuf]) -> impl Iterator<Item = &Section> {
-        let matching = self.by_pattern.iter().filter(|(patterns, _)| files.iter().any(|file| patterns.matches(file)));
+        let names = files.iter().flatten().map(|name| Some(name.to_owned())).chain([None]);
+        let candidates: BTreeSet<_> = names.filter_map(|name| self.by_name.get(&name)).flatten().collect();
+        let tables = candidates.into_iter().map(|&index| &self.by_pattern[index]);
+        let matching = tables.filter(|(patterns, _)| files.iter().any(|file| patterns.matches(file)));
         [&self.top_level].into_iter().chain(matching.map(|(_, section)| section))
     }
 

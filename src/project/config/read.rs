@@ -73,13 +73,21 @@ impl Reader<'_> {
             files.into_iter().for_each(|file| members.entry(file).or_default().push(index));
         }
         let mut top_level = self.section(document.options, document.lints, document.variants, document.devices)?;
+        let kernels = document.kernels.keys().map(|name| (name.get_ref().clone(), name.span())).collect();
         let launches = document.kernels.into_iter().map(|(name, table)| Ok((name.into_inner(), self.launches(table)?)));
         let request = Request { launches: launches.collect::<Result<_, Error>>()?, ..Request::default() };
         top_level.options.push(Layer { request, location: None });
+        let by_pattern: Vec<_> = document.files.into_iter().map(by_pattern).collect::<Result<_, Error>>()?;
+        let mut by_name = OrderedMap::<_, Vec<_>>::default();
+        for (index, (patterns, _)) in by_pattern.iter().enumerate() {
+            patterns.names().for_each(|name| by_name.entry(name.map(Into::into)).or_default().push(index));
+        }
         Ok(Config {
             source: Some(Source::new(self.path, self.text)),
             top_level,
-            by_pattern: document.files.into_iter().map(by_pattern).collect::<Result<_, Error>>()?,
+            by_pattern,
+            by_name,
+            kernels,
             sources: self.patterns(document.sources)?,
             exclude: self.patterns(document.exclude)?,
             fragments: self.patterns(document.fragments)?,

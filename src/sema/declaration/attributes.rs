@@ -1,9 +1,9 @@
 //! `__attribute__((...))` (OpenCL C 6.9.2 and 6.13) and `_Alignas` (C11 6.7.5).
 
 use super::Declared;
-use crate::base::{List, Symbol, nearest};
+use crate::base::{List, Symbol, counted, nearest};
 use crate::hir::{FunctionFlags, KernelAttributes, LocalFlags, Unroll};
-use crate::sema::reporter::{counted, suggest_spelling};
+use crate::sema::reporter::suggest_spelling;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Ident, Modifier, Specifier, SpecifierKind, TypeOrExpr};

@@ -99,6 +99,18 @@ impl Sema<'_> {
             let (span, had_type) = (specifier.span, named_type.is_some() || keywords.span.is_some());
             let ty = match specifier.kind {
                 SpecifierKind::Basic(keyword) if named_type.is_none() && keywords.add(keyword, span) => continue,
+                // C has neither keyword, so ported code may use them as names.
+                SpecifierKind::Basic(keyword @ (Basic::Half | Basic::Bool))
+                    if had_type && rest.is_empty() && !result.has_tag =>
+                {
+                    self.report(
+                        &rules::INVALID_TYPE,
+                        span,
+                        format!("`{keyword}` is a keyword and cannot be used as a name"),
+                    );
+                    named_type = Some(Type::ERROR);
+                    continue;
+                }
                 SpecifierKind::Basic(_) => Type::ERROR,
                 SpecifierKind::Named(symbol) => self.typedef_name(Ident { symbol, span }),
                 SpecifierKind::Tag(tag) => {

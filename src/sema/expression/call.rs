@@ -1,11 +1,10 @@
 //! Calls of functions, built-ins and blocks (C99 6.5.2.2).
 
 use super::{ConversionContext, Operands};
-use crate::base::List;
+use crate::base::{List, counted};
 use crate::builtins::{BuiltinType, Entry};
 use crate::hir::{ExprId, ExprKind, FunctionFlags, FunctionId, Intrinsic};
 use crate::sema::builtins::Predefined;
-use crate::sema::reporter::counted;
 use crate::sema::{Entity, Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident};

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::{ConversionContext, Operands};
+use crate::base::counted;
 use crate::hir::{ExprId, ExprKind};
-use crate::sema::reporter::{counted, suggest_spelling};
+use crate::sema::reporter::suggest_spelling;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident};
