@@ -175,17 +175,29 @@ impl Job<'_> {
             let task = task(program, &self.files, &snapshot.shared.preambles)?;
             if let Some(Verdict { checked, other_logs, .. }) = task.check_open_string() {
                 self.merger.add(program, &checked, &other_logs, &self.files);
-            } else if let Some(front_end) = self.read(task.resumed_front_end(&snapshot.shared.checkpoints)) {
-                errors = is_only_program.then(|| front_end.cx.diagnostics.errors());
-                if let (Some(previous), Some(errors)) = (&previous, errors)
-                    && previous.is_contradicted_by(text, errors)
-                {
-                    self.merger.add(program, &front_end.finish_without_lints(), &[], &self.files);
-                    let mut findings = merged(self.merger, snapshot, &self.files)?;
-                    findings.extend(previous.moved_lints(&document.path, text));
-                    let previous = PreviousCheck::new(text, errors, &findings);
-                    send(Pass::Early, Ok(findings), Some(previous));
-                    return Ok(());
+            } else {
+                let mut front_end = task.resumed_front_end(&snapshot.shared.checkpoints);
+                let previous = previous.as_ref().filter(|_| is_only_program);
+                let is_last = task.sources.last().is_some_and(|last| last.text == *text && last.path == document.path);
+                let end_of_edit = previous.filter(|_| is_last).and_then(|previous| previous.end_of_edit(text));
+                for offset in end_of_edit.into_iter().chain([usize::MAX]) {
+                    let end = self.read(&mut front_end, offset).unwrap_or(text.len());
+                    if snapshot.cancellation.is_cancelled() {
+                        return Ok(());
+                    }
+                    let (path, found) = (&*document.path, front_end.cx.diagnostics.errors());
+                    errors = is_only_program.then_some(found);
+                    if let Some(previous) = previous
+                        && let Some(errors) = previous.changed_errors(path, text, end, found)
+                    {
+                        let checked =
+                            if end < text.len() { front_end.interrupt() } else { front_end.finish_without_lints() };
+                        self.merger.add(program, &checked, &[], &self.files);
+                        let findings = previous.complete(path, text, end, merged(self.merger, snapshot, &self.files)?);
+                        let previous = PreviousCheck::new(text, errors, &findings);
+                        send(Pass::Early, Ok(findings), Some(previous));
+                        return Ok(());
+                    }
                 }
                 let is_reusable =
                     index == 0 && document.kind == DocumentKind::Source && !front_end.error_limit.is_exceeded();
@@ -219,7 +231,11 @@ impl Job<'_> {
         // An includer that cannot be checked is logged and skipped.
         for program in of_includers.chain(own).filter_map(|found| found.map_err(transport::log_error).ok()).flatten() {
             let Ok(task) = task(&program, &self.files, &preambles).map_err(transport::log_error) else { continue };
-            let whole = || Some((self.read(task.front_end())?.check(&self.files), Vec::new()));
+            let whole = || {
+                let mut front_end = task.front_end();
+                self.read(&mut front_end, usize::MAX);
+                (!snapshot.cancellation.is_cancelled()).then(|| (front_end.check(&self.files), Vec::new()))
+            };
             let verdict = task.check_open_string().map(|verdict| (verdict.checked, verdict.other_logs)).or_else(whole);
             let Some((checked, other_logs)) = verdict.filter(|_| !snapshot.cancellation.is_cancelled()) else {
                 return Ok(());
@@ -236,11 +252,15 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Takes a front end to the end of its sources. `None` if the check is cancelled on the way.
-    fn read(&self, mut front_end: FrontEnd) -> Option<FrontEnd> {
-        let cancellation = &self.snapshot.cancellation;
-        while !cancellation.is_cancelled() && front_end.step(&self.files) {}
-        (!cancellation.is_cancelled()).then_some(front_end)
+    /// Steps until the last source has been checked past `offset`, and tells how far. `None` at the end of the sources,
+    /// or if the check is cancelled.
+    fn read(&self, front_end: &mut FrontEnd, offset: usize) -> Option<usize> {
+        while !self.snapshot.cancellation.is_cancelled() && front_end.step(&self.files) {
+            if let Some(end) = front_end.bytes_checked().filter(|&end| end > offset) {
+                return Some(end);
+            }
+        }
+        None
     }
 }
 

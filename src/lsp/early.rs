@@ -1,7 +1,8 @@
-//! Publishes a change in a document's errors before the analyses of the whole translation unit have run.
+//! Publishes a change in a document's errors before its check is complete.
 //!
-//! Until they have, the lints of the previous check stay, moved along with the text. An edit that leaves the number of
-//! errors as it was gets only the complete diagnostics.
+//! That is done once the edit has been checked, or else before the analyses of the whole translation unit. Meanwhile the
+//! previous findings stand in for the rest, moved along with the text. An edit that leaves the number of errors as it
+//! was gets only the complete diagnostics.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,30 +11,53 @@ use crate::lint::rules::RULES;
 use crate::report::{Finding, Place};
 use crate::source::{Text, common_ends};
 
+/// With fewer bytes after the edit, the check goes on to the end before anything is published.
+const MIN_SKIPPED: usize = 8 << 10;
+
 /// What a check leaves for the next one.
 pub struct PreviousCheck {
     text: Text,
     /// How many errors the front end reported.
     errors: usize,
-    lints: Vec<Finding>,
+    findings: Vec<Finding>,
+}
+
+/// Where `finding`, or the `#include` that leads to it, stands in the document at `path`.
+fn offset_in(path: &Path, finding: &Finding) -> usize {
+    let mut places = finding.place.iter().chain(&finding.included_from);
+    places.find(|place| *place.path == *path).map_or(0, |place| place.start.offset)
 }
 
 impl PreviousCheck {
     pub fn new(text: &Text, errors: usize, findings: &[Finding]) -> Arc<Self> {
-        let is_lint = |finding: &&Finding| RULES.iter().any(|rule| rule.code == finding.code);
-        Arc::new(Self { text: text.clone(), errors, lints: findings.iter().filter(is_lint).cloned().collect() })
+        Arc::new(Self { text: text.clone(), errors, findings: findings.into() })
     }
 
-    /// Whether an edit has changed the number of errors.
-    pub fn is_contradicted_by(&self, text: &Text, errors: usize) -> bool {
-        self.errors != errors && self.text != *text
+    /// Where the edit that gave `text` ends, if much text follows it.
+    pub fn end_of_edit(&self, text: &Text) -> Option<usize> {
+        let (_, suffix) = common_ends(&self.text, text);
+        (suffix >= MIN_SKIPPED).then(|| text.len() - suffix)
     }
 
-    /// The lints that the edit of `path` to `text` has not touched, at their new offsets.
-    pub fn moved_lints(&self, path: &Path, text: &[u8]) -> Vec<Finding> {
-        if self.lints.is_empty() {
-            return Vec::new();
-        }
+    /// If `errors` up to `end`, which is past the edit, are not as many as before: how many `text` seems to have in all.
+    pub fn changed_errors(&self, path: &Path, text: &Text, end: usize, errors: usize) -> Option<usize> {
+        let old_end = (end + self.text.len()).saturating_sub(text.len());
+        let is_later_error = |it: &&Finding| it.flag.is_none() && end < text.len() && offset_in(path, it) >= old_end;
+        let total = errors + self.findings.iter().filter(is_later_error).count();
+        (total != self.errors && self.text != *text).then_some(total)
+    }
+
+    /// The `fresh` findings of `text` up to `end`, and the previous ones in place of the lints and of all after `end`.
+    pub fn complete(&self, path: &Path, text: &Text, end: usize, mut fresh: Vec<Finding>) -> Vec<Finding> {
+        let is_later = |finding: &Finding| end < text.len() && offset_in(path, finding) >= end;
+        let is_lint = |finding: &Finding| RULES.iter().any(|rule| rule.code == finding.code);
+        fresh.retain(|finding| !is_later(finding));
+        fresh.extend(self.moved(path, text).into_iter().filter(|finding| is_later(finding) || is_lint(finding)));
+        fresh
+    }
+
+    /// The findings that the edit of `path` to `text` has not touched, at their new offsets.
+    fn moved(&self, path: &Path, text: &[u8]) -> Vec<Finding> {
         let old = self.text.as_slice();
         let (prefix, suffix) = common_ends(old, text);
         let move_place = |place: &mut Place| {
@@ -50,6 +74,6 @@ impl PreviousCheck {
             finding.place.iter_mut().chain(remarks).chain(&mut finding.included_from).try_for_each(move_place)?;
             Some(finding)
         };
-        self.lints.iter().cloned().filter_map(move_finding).collect()
+        self.findings.iter().cloned().filter_map(move_finding).collect()
     }
 }

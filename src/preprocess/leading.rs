@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Preprocessor, Session, is_directive_or_end};
 use crate::context::Context;
 use crate::lex::{Lexer, TokenKind};
-use crate::source::{FileProvider, SourceLoc, Text};
+use crate::source::{FileId, FileProvider, SourceLoc, Text};
 
 /// The directives before a source's first token, up to the first comment that causes a diagnostic.
 #[derive(Debug)]
@@ -101,6 +101,11 @@ impl Preprocessor {
             self.input.lexer.go_to_end_of_line(new.ranges[count].end);
         }
         Some(())
+    }
+
+    /// The open top-level file.
+    pub fn base_file(&self) -> Option<FileId> {
+        self.input.base_file()
     }
 
     /// `None` while another file is being read.

@@ -8,14 +8,9 @@ use super::coverage::{Compilation, KernelCounts};
 use super::file_table::FileTable;
 use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
-<<<<<<< HEAD
-use super::{Baselines, Error, Program, Texts, Workspace, parallel};
-use crate::base::{OrderedMap, OrderedSet};
-=======
 use super::{Baselines, Error, Overrides, Program, Texts, Workspace, parallel};
-use crate::base::OrderedMap;
+use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
->>>>>>> f433896 (Protect more sources, baseline entries and launches from silent loss)
 use crate::driver::{self, BuildLog, Checked, Checkpoints, FrontEnd, Preambles, Source};
 use crate::hir::TranslationUnit;
 use crate::host::{self, HostString, Verdict};

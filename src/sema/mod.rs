@@ -149,6 +149,10 @@ impl Checker {
         &self.unit
     }
 
+    pub fn into_unit(self) -> TranslationUnit {
+        self.unit
+    }
+
     pub fn finish(mut self, cx: &mut Context) -> TranslationUnit {
         self.sema(cx, &Ast::default()).end_of_translation_unit();
         self.unit

@@ -8,6 +8,7 @@ use super::repair::Recovery;
 use super::rules;
 use super::terminal::Terminal;
 use crate::context::Context;
+use crate::source::Span;
 use crate::target::Version;
 
 #[derive(Clone)]
@@ -56,6 +57,11 @@ impl Parser {
     /// How many tokens it has read.
     pub fn token_count(&self) -> usize {
         self.input.count
+    }
+
+    /// That of the first token after the item that was returned last, if it has been read.
+    pub fn next_span(&self) -> Option<Span> {
+        self.input.lexemes.get(self.input.start).map(|lexeme| lexeme.span)
     }
 
     /// Whether it holds tokens from beyond the item that was returned last.

@@ -81,3 +81,16 @@ fn a_new_error_is_published_before_the_analyses_and_their_findings_stay() {
     assert_eq!(lines(editor.diagnostics("a.cl")), [0]);
     assert_eq!(lines(editor.next_diagnostics("a.cl")), [0, race + 1]);
 }
+
+#[test]
+fn an_error_is_published_before_the_rest_of_a_long_file_is_checked() {
+    let mut editor = Editor::new(&[]);
+    let lines = |found: Vec<Value>| Vec::from_iter(found.iter().map(|it| it["range"]["start"]["line"].clone()));
+    let filler: String = (0..1000).map(|index| format!("int f{index}(void) {{ return 0; }}\n")).collect();
+    let text = |first: &str| format!("{first}\n{filler}int last(void) {{ return y; }}\n");
+    editor.set("a.cl", &text(""));
+    assert_eq!(lines(editor.diagnostics("a.cl")), [1001]);
+    editor.set("a.cl", &text("constant int y = 1;\nint first(void) { return x; }"));
+    assert_eq!(lines(editor.diagnostics("a.cl")), [1, 1002]);
+    assert_eq!(lines(editor.next_diagnostics("a.cl")), [1]);
+}

@@ -101,6 +101,19 @@ impl FrontEnd {
         Checked { log: BuildLog::new(cx, error_limit, |_| false), unit }
     }
 
+    /// Where the next external declaration starts in the last source. `None` while another file is being read.
+    pub fn bytes_checked(&self) -> Option<usize> {
+        let read = self.preprocessor.bytes_read_of_last_source()?;
+        let Some(next) = self.parser.next_span() else { return Some(read) };
+        let next = self.cx.sources.locate(next)?;
+        (Some(next.file) == self.preprocessor.base_file()).then_some(next.bytes.start)
+    }
+
+    /// What has been found so far, with none of the checks at the end of a translation unit.
+    pub fn interrupt(self) -> Checked {
+        Checked { log: BuildLog::new(self.cx, self.error_limit, |_| false), unit: self.checker.into_unit() }
+    }
+
     /// Checks the rest of the translation unit, and compiles it for the target.
     pub fn build(self, encoding: Encoding, files: &dyn FileProvider) -> Built {
         let (checked, output) =
