@@ -1,4 +1,6 @@
 //! Whatever the checker accepts lowers to IR that the verifier accepts, and every diagnostic can be shown.
+//!
+//! The lints run too, and under `-Weverything` so does the race proof.
 
 #![no_main]
 

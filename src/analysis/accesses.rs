@@ -3,10 +3,12 @@
 //! A run invents the contents of memory. Real data may keep two work-items apart, as a permutation or a unique key
 //! does. So a conflict counts only if at most one side depends on data, or if it is an update such as `bins[key]++`.
 
+use rustc_hash::FxHashSet;
+
 use super::Kernel;
 use super::affine::Atom;
 use super::arithmetic::BinaryOp;
-use super::graph::{AccessKind, Graph, Op, Value};
+use super::graph::{AccessKind, Graph, ObjectId, Op, Value};
 use super::uniformity::Sources;
 use crate::base::Id;
 use crate::ir::builtin::{Atomic, Operation, Scope, WorkItem};
@@ -87,29 +89,44 @@ impl Accesses {
             && !self[access].address.intersects(Sources::VARYING | Sources::GROUP)
     }
 
-    /// Drops the reads at addresses from data that come after the last write and a barrier. A run can show nothing of
+    /// Drops the reads that depend on data and come after the last write and a barrier. A run can show nothing of
     /// them, and table look-ups are most of some kernels.
     pub fn drop_late_lookups(&mut self, kernel: &Kernel) {
         let super::Function { graph, cfg, .. } = kernel.function;
         let Some(&write) = self.all.iter().rfind(|&&access| !kind(graph, access).is_read()) else { return };
         let last = cfg.loops_around(graph[write].block).last().map(|id| cfg.loops[id].last);
-        let is_late = |&value: &Value| {
-            matches!(graph[value].op, Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _))
-                && graph.constant(graph[value].operands[0]).is_some_and(|flags| flags & fence_flag(self.space) != 0)
-                && last.is_none_or(|last| graph[value].block > last)
+        let is_late = |&(barrier, flags): &(Value, Option<i64>)| {
+            flags.is_some_and(|flags| flags & fence_flag(self.space) != 0)
+                && graph.position(barrier) > graph.position(write)
+                && last.is_none_or(|last| graph[barrier].block > last)
         };
-        let Some(barrier) = graph.values().skip_while(|&value| value != write).find(is_late) else { return };
-        let is_written: rustc_hash::FxHashSet<_> = (self.all.iter())
-            .filter(|&&access| !kind(graph, access).is_read())
-            .map(|&access| kernel.function.aliases.object(graph[access].operands[0]))
-            .collect();
+        let Some((barrier, _)) = kernel.function.barriers().find(is_late) else { return };
+        let is_written = self.written_objects(kernel);
         let is_lookup = |access: Value| {
-            self.facts[access.index()].address.intersects(Sources::DATA | Sources::INEXACT)
-                && (graph[access].block, access) > (graph[barrier].block, barrier)
+            let facts = self.facts[access.index()];
+            (facts.sources().intersects(Sources::DATA | Sources::INEXACT)
+                || facts.address.contains(Sources::GROUP_DATA))
+                && graph.position(access) > graph.position(barrier)
                 && cfg.dominates(graph[barrier].block, graph[access].block)
                 && is_written.contains(&kernel.function.aliases.object(graph[access].operands[0]))
         };
         self.all.retain(|&access| !is_lookup(access));
+    }
+
+    /// Drops the reads of the objects that nothing writes.
+    pub fn drop_read_only_objects(&mut self, kernel: &Kernel) {
+        let (function, written) = (kernel.function, self.written_objects(kernel));
+        self.all.retain(|&access| {
+            let object = function.aliases.object(function.graph[access].operands[0]);
+            object.is_none() || written.contains(&object) || written.contains(&None)
+        });
+    }
+
+    /// `None` stands for the target of an unknown pointer.
+    fn written_objects(&self, kernel: &Kernel) -> FxHashSet<Option<ObjectId>> {
+        let super::Function { graph, aliases, .. } = kernel.function;
+        let writes = self.all.iter().filter(|&&access| !kind(graph, access).is_read());
+        writes.map(|&access| aliases.object(graph[access].operands[0])).collect()
     }
 
     /// Whether a conflict between two accesses in a run shows that real launches can have one.

@@ -12,7 +12,8 @@ use super::graph::{AccessKind, BlockId, ObjectId, Op, Value};
 
 const MOST_DOMINATORS: usize = 256;
 const MOST_POINTS: u64 = 512;
-const CORNER: u64 = 8;
+/// The values of each atom that are kept to get below that.
+const CORNERS: [u64; 3] = [8, 4, 2];
 /// How many values of an atom that is bounded on one side only are tried.
 const OPEN_RANGE: i64 = 4;
 /// How many nested `min`, `max`, divisions and selections are looked through.
@@ -51,13 +52,14 @@ struct Solver<'a> {
 
 /// `size` is that of the work-group, if it is stated.
 pub fn find(function: &Function, forms: &Forms, size: Option<[u32; 3]>) -> Vec<OutOfBounds> {
-    let (solver, mut guards) = (Solver { function, forms, size }, None::<(BlockId, Option<Guards>)>);
+    let (solver, mut guards) = (Solver { function, forms, size }, None::<((BlockId, bool), Option<Guards>)>);
     let check = |(access, _): (Value, _)| {
         let block = function.graph[access].block;
-        guards.take_if(|(last, _)| *last != block);
         let mut indices = solver.indices(access).into_iter().filter(|(form, ..)| !form.terms.is_empty());
         indices.find_map(|(form, width, found)| {
-            let (_, guards) = guards.get_or_insert_with(|| (block, solver.guards(block)));
+            let needs_exits = form.atoms().any(|atom| solver.comes_from_earlier_loop(atom, block));
+            guards.take_if(|(last, _)| *last != (block, needs_exits));
+            let (_, guards) = guards.get_or_insert_with(|| ((block, needs_exits), solver.guards(block, needs_exits)));
             let (guards, is_whole) = (guards.as_ref()?, found.object.is_some());
             let end = if is_whole { found.length * found.scale - width + 1 } else { found.length };
             let unit = if is_whole { found.scale } else { 1 };
@@ -99,7 +101,17 @@ impl Solver<'_> {
         indices
     }
 
-    fn guards(&self, block: BlockId) -> Option<Guards> {
+    fn comes_from_earlier_loop(&self, atom: Atom, block: BlockId) -> bool {
+        let Function { graph, cfg, .. } = self.function;
+        match atom {
+            Atom::Iteration(id) => !cfg.loops[id].contains(block),
+            Atom::Value(value) => cfg.loops_left(graph[value].block, Some(block)).next().is_some(),
+            _ => false,
+        }
+    }
+
+    /// Every work-item passes the only exit of a loop, so its condition says something only of that loop's values.
+    fn guards(&self, block: BlockId, needs_exits: bool) -> Option<Guards> {
         let Function { graph, cfg, control, .. } = self.function;
         let mut guards = Guards::default();
         let dominators = std::iter::successors(Some(block), |&block| cfg.immediate_dominator(block));
@@ -107,6 +119,7 @@ impl Solver<'_> {
             let mut entries = graph[block].predecessors.iter().filter(|&&from| from < block);
             match (entries.next(), entries.next()) {
                 _ if count == MOST_DOMINATORS => return None,
+                (Some(&from), None) if !needs_exits && control.post_dominator(from) == Some(block) => {}
                 (Some(&from), None) => self.add_edge(&mut guards, from, block),
                 _ => {
                     let above = cfg.immediate_dominator(block).unwrap_or(block);
@@ -257,14 +270,19 @@ impl Solver<'_> {
         let lower = |a: Option<i64>, b: Option<i64>| a.zip(b).map(|(a, b)| a.min(b));
         let upper = |a: Option<i64>, b: Option<i64>| a.zip(b).map(|(a, b)| a.max(b));
         let hull = |[a, b]: [Interval; 2]| [lower(a[0], b[0]), upper(a[1], b[1])];
+        // Two operands that move together, as `x` and `-x` do in `abs`, are not at their bounds at once.
+        let are_independent = || {
+            let [a, b] = [0, 1].map(|index| &self.forms[node.operands[index]]);
+            a.atoms().all(|atom| b.coefficient(atom) == 0)
+        };
         match node.op {
             Op::Binary(BinaryOp::SMin | BinaryOp::UMin) => {
                 let (a, b) = (plain(0), plain(1));
-                [lower(a[0], b[0]), lower(a[1], b[1]).or(a[1]).or(b[1])]
+                [lower(a[0], b[0]), lower(a[1], b[1]).or(a[1]).or(b[1]).filter(|_| are_independent())]
             }
             Op::Binary(BinaryOp::SMax | BinaryOp::UMax) => {
                 let (a, b) = (plain(0), plain(1));
-                [a[0].max(b[0]), upper(a[1], b[1])]
+                [a[0].max(b[0]).filter(|_| are_independent()), upper(a[1], b[1])]
             }
             Op::Select => hull([1, 2].map(|index| {
                 let mut guards = Guards::default();
@@ -315,15 +333,18 @@ fn search(form: &Affine, atoms: &[(Atom, Interval)], constraints: &[&Constraint]
     };
     let mut ranges: Vec<_> = atoms.iter().map(range).collect::<Option<_>>()?;
     // Of a large space, only the corner in which the form is largest is searched.
-    if ranges.iter().fold(1u64, |points, range| points.saturating_mul(range.1)) > MOST_POINTS {
+    let size = |ranges: &[(i64, u64)]| ranges.iter().fold(1u64, |points, range| points.saturating_mul(range.1));
+    for corner in CORNERS {
+        if size(&ranges) <= MOST_POINTS {
+            break;
+        }
         for ((low, count), &(atom, _)) in ranges.iter_mut().zip(atoms) {
-            let dropped = count.saturating_sub(CORNER);
+            let dropped = count.saturating_sub(corner);
             *low += if form.coefficient(atom) > 0 { dropped as i64 } else { 0 };
             *count -= dropped;
         }
     }
-    let points =
-        ranges.iter().try_fold(1u64, |points, range| points.checked_mul(range.1)).filter(|&it| it <= MOST_POINTS)?;
+    let points = Some(size(&ranges)).filter(|&points| points <= MOST_POINTS)?;
     let mut values = vec![0; atoms.len()];
     let at_point = |mut point: u64| {
         for (value, &(low, count)) in values.iter_mut().zip(&ranges) {

@@ -4,7 +4,7 @@
 //! the functions that are not.
 
 use crate::base::Id;
-use crate::hir::{Body, ExprKind, FunctionFlags, FunctionId, TranslationUnit};
+use crate::hir::{Body, Expr, ExprId, ExprKind, FunctionFlags, FunctionId, TranslationUnit};
 use crate::ir::builtin::{Attributes, Operation, WorkItem};
 use crate::types::{Kind, Space, Type};
 
@@ -29,6 +29,7 @@ bitflags::bitflags! {
         const UNKNOWN = 1 << 8;
         /// It has a subscript that is not a literal.
         const SUBSCRIPTS = 1 << 9;
+        const WRITES_LOCAL = 1 << 10;
     }
 }
 
@@ -94,6 +95,11 @@ impl CallGraph {
 
     pub fn summary(&self, id: FunctionId) -> Summary {
         self.summaries[id.index()].unwrap_or(Summary::UNKNOWN)
+    }
+
+    /// What an expression may do, apart from its operands.
+    pub fn effects_of(&self, unit: &TranslationUnit, body: &Body, expr: &Expr) -> Effects {
+        summarize_expr(unit, body, expr, &self.summaries).effects
     }
 }
 
@@ -174,34 +180,31 @@ fn summarize(unit: &TranslationUnit, id: FunctionId, summaries: &[Option<Summary
         effects |= unit.types.pointee(local.ty).map_or(Effects::empty(), use_of_space);
     }
     for expr in body.exprs.values() {
-        effects |= use_of_space(expr.ty);
-        match expr.kind {
-            ExprKind::Error => return Summary::UNKNOWN,
-            _ if expr.ty.is_error() => return Summary::UNKNOWN,
-            ExprKind::Assign(lvalue, _) | ExprKind::CompoundAssign { lvalue, .. } => {
-                effects |= write_to(body.exprs[lvalue].ty);
-            }
-            ExprKind::Index(_, index) if !matches!(body.exprs[index].kind, ExprKind::Int(_)) => {
-                effects |= Effects::SUBSCRIPTS;
-            }
-            ExprKind::Call(callee, _) | ExprKind::CallBlock(callee, _) => {
-                let summary = summaries[callee.index()].unwrap_or(Summary::UNKNOWN);
-                effects |= summary.effects;
-                size = size.saturating_add(summary.size);
-            }
-            ExprKind::Builtin(builtin, arguments) => {
-                let builtin = &unit.builtins[builtin];
-                effects |= call_of(builtin.operation, builtin.attributes);
-                effects |= pointer_arguments(unit, body, &body.expr_lists[arguments], builtin.operation);
-            }
-            ExprKind::Intrinsic(intrinsic, arguments) => {
-                effects |= call_of(intrinsic.operation(), intrinsic.attributes());
-                effects |= pointer_arguments(unit, body, &body.expr_lists[arguments], intrinsic.operation());
-            }
-            _ => {}
+        if expr.ty.is_error() || matches!(expr.kind, ExprKind::Error) {
+            return Summary::UNKNOWN;
         }
+        let summary = summarize_expr(unit, body, expr, summaries);
+        (effects, size) = (effects | summary.effects, size.saturating_add(summary.size));
     }
     Summary { effects, size, can_be_lowered: true }
+}
+
+#[inline(always)]
+fn summarize_expr(unit: &TranslationUnit, body: &Body, expr: &Expr, summaries: &[Option<Summary>]) -> Summary {
+    let call = |operation, attributes, arguments| {
+        call_of(operation, attributes) | pointer_arguments(unit, body, &body.expr_lists[arguments], operation)
+    };
+    let effects = match expr.kind {
+        ExprKind::Assign(lvalue, _) | ExprKind::CompoundAssign { lvalue, .. } => write_to(body.exprs[lvalue].ty),
+        ExprKind::Index(_, index) if !matches!(body.exprs[index].kind, ExprKind::Int(_)) => Effects::SUBSCRIPTS,
+        ExprKind::Call(callee, _) | ExprKind::CallBlock(callee, _) => {
+            return summaries[callee.index()].unwrap_or(Summary::UNKNOWN);
+        }
+        ExprKind::Builtin(id, arguments) => call(unit.builtins[id].operation, unit.builtins[id].attributes, arguments),
+        ExprKind::Intrinsic(intrinsic, arguments) => call(intrinsic.operation(), intrinsic.attributes(), arguments),
+        _ => Effects::empty(),
+    };
+    Summary { effects: effects | use_of_space(expr.ty), size: 0, can_be_lowered: true }
 }
 
 fn has_error(unit: &TranslationUnit, mut ty: Type) -> bool {
@@ -223,18 +226,22 @@ fn use_of_space(ty: Type) -> Effects {
 }
 
 fn write_to(ty: Type) -> Effects {
-    if matches!(ty.space(), Some(Space::Global | Space::Generic)) { Effects::WRITES_GLOBAL } else { Effects::empty() }
+    match ty.space() {
+        Some(Space::Global) => Effects::WRITES_GLOBAL,
+        Some(Space::Local) => Effects::WRITES_LOCAL,
+        Some(Space::Generic) => Effects::WRITES_GLOBAL | Effects::WRITES_LOCAL,
+        _ => Effects::empty(),
+    }
 }
 
-fn pointer_arguments(
-    unit: &TranslationUnit,
-    body: &Body,
-    arguments: &[crate::hir::ExprId],
-    operation: Operation,
-) -> Effects {
+fn pointer_arguments(unit: &TranslationUnit, body: &Body, arguments: &[ExprId], operation: Operation) -> Effects {
     let pointees = arguments.iter().filter_map(|&argument| unit.types.pointee(body.exprs[argument].ty));
-    let is_store = matches!(operation, Operation::VectorStore(..));
-    pointees.map(|ty| use_of_space(ty) | if is_store { write_to(ty) } else { Effects::empty() }).collect()
+    let writes = match operation {
+        Operation::VectorLoad(..) => Effects::empty(),
+        Operation::VectorStore(..) => Effects::all(),
+        _ => Effects::WRITES_LOCAL,
+    };
+    pointees.map(|ty| use_of_space(ty) | write_to(ty) & writes).collect()
 }
 
 fn call_of(operation: Operation, attributes: Attributes) -> Effects {

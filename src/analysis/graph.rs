@@ -240,6 +240,11 @@ impl Graph {
         self.blocks.values().iter().flat_map(|block| block.phis.iter().chain(&block.nodes)).copied()
     }
 
+    /// A key that orders the nodes of the blocks, other than phis.
+    pub fn position(&self, value: Value) -> (BlockId, Value) {
+        (self[value].block, value)
+    }
+
     /// The memory accesses in order.
     pub fn accesses(&self) -> impl Iterator<Item = (Value, Access)> {
         self.values().filter_map(|value| Some((value, self.access(value)?)))

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::accesses::Accesses;
 use super::affine::{Affine, Atom};
 use super::arithmetic::BinaryOp;
-use super::graph::{Op, Value};
+use super::graph::{BlockId, Op, Value};
 use super::uniformity::{Sources, implied_size};
 use super::{Kernel, LaunchFacts};
 use crate::types::Space;
@@ -67,6 +67,12 @@ pub fn sizes(kernel: &Kernel, accesses: &Accesses) -> Vec<SizeGuess> {
     }
     guesses.sort_by_key(|&(rank, _)| rank);
     let mut guesses: Vec<_> = guesses.into_iter().map(|(_, guess)| guess).take(MOST_SIZES).collect();
+    // A kernel that is written for several dimensions may still be launched along the first.
+    if dimensions & 1 != 0 && dimensions > 1 && extents[1..].iter().all(|it| it[0].1 == 1 || it[0].0 < Evidence::Length)
+    {
+        let rows = [64, 256].map(|width| SizeGuess { size: [width, 1, 1], is_implied: false });
+        guesses.splice(1.min(guesses.len())..1.min(guesses.len()), rows);
+    }
     // The ids that only conditions use may be 0 in every launch.
     if is_narrowed
         && indexed != used
@@ -74,12 +80,6 @@ pub fn sizes(kernel: &Kernel, accesses: &Accesses) -> Vec<SizeGuess> {
     {
         let size = [0, 1, 2].map(|it| if indexed.contains(Sources::local_id(it)) { first.size[it] } else { 1 });
         guesses.insert(1, SizeGuess { size, ..first });
-    }
-    // A kernel that is written for several dimensions may still be launched along the first.
-    if dimensions & 1 != 0 && dimensions > 1 && extents[1..].iter().all(|it| it[0].1 == 1 || it[0].0 < Evidence::Length)
-    {
-        let rows = [64, 256].map(|width| SizeGuess { size: [width, 1, 1], is_implied: false });
-        guesses.splice(1.min(guesses.len())..1.min(guesses.len()), rows);
     }
     guesses
 }
@@ -159,7 +159,17 @@ pub struct Role {
     pub limits_ids: bool,
     /// A constant that it is tested for.
     pub special_value: Option<i64>,
-    pub is_integer: bool,
+    /// Its node, if it is an integer.
+    value: Option<Value>,
+    /// Whether some guard lets more code run the smaller it is, and whether some guard does so the larger it is.
+    favors: [bool; 2],
+}
+
+impl Role {
+    /// Whether it only keeps work-items out, as a border or a first index does.
+    pub fn is_margin(self) -> bool {
+        self.favors == [true, false]
+    }
 }
 
 /// By parameter.
@@ -169,10 +179,12 @@ impl Roles {
     pub fn new(kernel: &Kernel) -> Self {
         use BinaryOp::{AShr, Equal, LShr, NotEqual, Shl};
         let (graph, mut roles) = (&kernel.function.graph, Vec::new());
-        for node in graph.nodes.values() {
+        for (value, node) in graph.nodes.iter() {
             if let Op::Argument(index) = node.op {
                 roles.resize(roles.len().max(index as usize + 1), Role::default());
-                roles[index as usize].is_integer |= node.bits > 0;
+                if node.bits > 0 {
+                    roles[index as usize].value = Some(value);
+                }
             }
         }
         let mut mark = |operand: Value, distance, set: &dyn Fn(&mut Role)| {
@@ -195,14 +207,30 @@ impl Roles {
                 _ => false,
             };
         }
+        for (atom, coefficient) in graph.blocks.ids().filter_map(|block| slack(kernel, block)).flat_map(|it| it.terms) {
+            if let Atom::Value(value) = atom
+                && let Op::Argument(index) = graph[value].op
+            {
+                roles[index as usize].favors[usize::from(coefficient > 0)] = true;
+            }
+        }
         Self(roles)
+    }
+
+    /// The node of an integer argument.
+    pub fn value(&self, index: u32) -> Option<Value> {
+        self.0[index as usize].value
+    }
+
+    pub fn has_margin(&self) -> bool {
+        self.0.iter().any(|role| role.is_margin())
     }
 
     /// The stated value of each argument, or else what `guess` makes of its index and role.
     pub fn arguments(&self, facts: &LaunchFacts, guess: impl Fn(i64, Role) -> i64) -> Vec<i64> {
         let value = |(&role, index): (&Role, u32)| match facts.arguments.get(&index) {
             Some(&stated) => stated,
-            None if role.is_integer => guess(index.into(), role),
+            None if role.value.is_some() => guess(index.into(), role),
             None => super::arithmetic::hash(index) as i64,
         };
         self.0.iter().zip(0..).map(value).collect()
@@ -211,7 +239,29 @@ impl Roles {
     /// The indices and values of the integer arguments that are not stated.
     pub fn guessed(&self, facts: &LaunchFacts, values: &[i64]) -> Vec<(u32, i64)> {
         let is_guessed =
-            |&(index, _): &(u32, i64)| self.0[index as usize].is_integer && !facts.arguments.contains_key(&index);
+            |&(index, _): &(u32, i64)| self.value(index).is_some() && !facts.arguments.contains_key(&index);
         (0..).zip(values.iter().copied()).filter(is_guessed).collect()
+    }
+}
+
+/// For a branch on `<` or `<=` with one side that does nothing, a form that has to be large to take the other side.
+fn slack(kernel: &Kernel, block: BlockId) -> Option<Affine> {
+    use BinaryOp::{SLess, SLessEqual, ULess, ULessEqual};
+    const MOST_JUMPS: usize = 4;
+    let (graph, join) = (&kernel.function.graph, kernel.function.control.post_dominator(block));
+    let condition = &graph[graph[block].branch?.condition];
+    let (Op::Binary(SLess | SLessEqual | ULess | ULessEqual), &[a, b]) = (condition.op, &condition.operands[..]) else {
+        return None;
+    };
+    let is_empty = |block: BlockId| graph[block].nodes.is_empty() && graph[block].branch.is_none();
+    let is_idle = |side: usize| {
+        let next = |&block: &BlockId| graph[block].successors.first().copied().filter(|_| is_empty(block));
+        let mut path = std::iter::successors(Some(graph[block].successors[side]), next).take(MOST_JUMPS);
+        path.any(|block| Some(block) == join || is_empty(block) && graph[block].successors.is_empty())
+    };
+    match [0, 1].map(is_idle) {
+        [false, true] => kernel.forms[b].plus(-1, &kernel.forms[a]),
+        [true, false] => kernel.forms[a].plus(-1, &kernel.forms[b]),
+        _ => None,
     }
 }

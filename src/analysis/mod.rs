@@ -31,17 +31,20 @@ pub mod uninitialized;
 
 use std::collections::BTreeMap;
 
+pub use self::accesses::fence_flag;
+pub use self::inline::NODE_LIMIT;
+
 use self::affine::Forms;
 use self::alias::Aliases;
 use self::call_graph::CallGraph;
 use self::cfg::Cfg;
 use self::control::ControlDependence;
-use self::graph::{Graph, Op};
+use self::graph::{Graph, Op, Value};
 use self::simplify::{Replacements, simplify};
 use self::uniformity::Uniformity;
 use self::uninitialized::UninitializedRead;
 use crate::ir;
-use crate::ir::builtin::WorkItem;
+use crate::ir::builtin::{Operation, Scope, WorkItem};
 use crate::lower::analysis::AnalysisModule;
 use crate::target::Target;
 
@@ -128,6 +131,13 @@ impl Inlined {
 }
 
 impl Function {
+    /// The work-group barriers in order, with their flags if those are constant.
+    pub fn barriers(&self) -> impl Iterator<Item = (Value, Option<i64>)> {
+        let is_barrier =
+            |&it: &Value| matches!(self.graph[it].op, Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _));
+        self.graph.values().filter(is_barrier).map(|it| (it, self.graph.constant(self.graph[it].operands[0])))
+    }
+
     /// A bit for each dimension that one of `queries` is called with.
     pub fn dimensions_asked(&self, queries: &[WorkItem]) -> u8 {
         self.queries.iter().filter(|(query, _)| queries.contains(query)).fold(0, |all, (_, bits)| all | bits)
@@ -146,14 +156,18 @@ fn work_items(size: [u32; 3]) -> u32 {
 }
 
 impl<'a> Kernel<'a> {
-    /// Without a stated size, a kernel that asks for its local id in some dimensions has flat groups in the others.
     pub fn new(function: &'a Function, size: Option<[u32; 3]>) -> Option<Self> {
+        Self::with_forms(function, Forms::new(&function.graph, &function.cfg, size), size)
+    }
+
+    /// Without a stated size, a kernel that asks for its local id in some dimensions has flat groups in the others.
+    pub fn with_forms(function: &'a Function, forms: Forms, size: Option<[u32; 3]>) -> Option<Self> {
         let asked = |query| Some(function.dimensions_asked(&[query])).filter(|&dimensions| dimensions != 0);
         let dimensions = match size {
             Some(size) => (0..3).filter(|&dimension| size[dimension] > 1).map(|dimension| 1 << dimension).sum(),
             None => asked(WorkItem::LocalId).or_else(|| asked(WorkItem::GlobalId)).unwrap_or(1),
         };
-        let (shape, forms) = (GroupShape { size, dimensions }, Forms::new(&function.graph, &function.cfg, size));
+        let shape = GroupShape { size, dimensions };
         Some(Self { function, shape, uniformity: Uniformity::new(function, &forms, shape)?, forms })
     }
 }

@@ -55,6 +55,7 @@ pub fn simplify(graph: &mut Graph, mut cfg: Cfg, mut replacements: Replacements)
 /// Returns whether some branch has a constant condition.
 fn simplify_blocks(graph: &mut Graph, replacements: &mut Replacements) -> bool {
     let (mut numbers, mut has_constant_branch) = (FxHashMap::<(Op, u8, Operands, u32), Value>::default(), false);
+    numbers.reserve(graph.nodes.len());
     // Each block starts a new scope for values, and so does each change of memory for reads.
     let mut scope = 0;
     for block in graph.blocks.ids() {

@@ -27,6 +27,7 @@ pub struct Slice {
     pub stored_values: StoredValues,
     has_branch: Vec<bool>,
     is_used: Vec<bool>,
+    is_checked: Vec<bool>,
 }
 
 struct Marker<'a> {
@@ -45,13 +46,21 @@ impl Slice {
         let ([is_run, is_used], [is_reached, has_branch]) =
             ([(); 2].map(|()| vec![false; graph.nodes.len()]), [(); 2].map(|()| vec![false; graph.blocks.len()]));
         let mut marker = Marker { kernel, is_run, is_used, is_reached, has_branch, pending: Vec::new() };
+        let mut is_checked = vec![false; graph.nodes.len()];
         for &access in &accesses.all {
             let is_uniform = || graph[access].operands[1..].iter().all(|&it| !kernel.uniformity.of(it).varies());
             let is_cheap = stored_values == StoredValues::Needed && accesses.space == Space::Local && is_uniform();
+            is_checked[access.index()] = true;
             marker.run(access, is_cheap || stored_values == StoredValues::All);
         }
+        // What comes after the last access or copy, and after the loops around that, orders nothing.
+        let cfg = &kernel.function.cfg;
+        let is_copy = |value: Value| matches!(graph[value].op, Op::Builtin(_, Operation::AsyncCopy(_), _));
+        let last = graph.values().filter(|&it| is_checked[it.index()] || is_copy(it)).last().map(|it| graph[it].block);
+        let last = last.map(|block| cfg.loops_around(block).last().map_or(block, |id| cfg.loops[id].last));
         for value in graph.values() {
             match graph[value].op {
+                _ if Some(graph[value].block) > last => break,
                 Op::Builtin(_, Operation::Barrier(_) | Operation::AsyncCopy(_), _) => marker.run(value, true),
                 Op::Builtin(_, Operation::Fence(_) | Operation::WaitGroupEvents, _) => marker.run(value, false),
                 Op::Call(effects) if affects_shared_memory(effects) => marker.run(value, false),
@@ -79,11 +88,16 @@ impl Slice {
             Groups::new(graph.blocks.len(), &values.map(|it| (graph[it].block.index() as u32, it)).collect::<Vec<_>>())
         };
         let (phis, nodes) = (select(true), select(false));
-        Self { phis, nodes, stored_values, has_branch: marker.has_branch, is_used: marker.is_used }
+        Self { phis, nodes, stored_values, has_branch: marker.has_branch, is_used: marker.is_used, is_checked }
     }
 
     pub fn has_branch(&self, block: BlockId) -> bool {
         self.has_branch[block.index()]
+    }
+
+    /// Whether `access` is one of those that the slice was made for.
+    pub fn checks(&self, access: Value) -> bool {
+        self.is_checked[access.index()]
     }
 
     /// Whether an execution of the slice computes `value`.

@@ -72,6 +72,16 @@ crate::diagnostic::rules! {
         bad "kernel void k(local int *t) { t[get_local_id(0)] = 0; }",
         good "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(local int *t) { t[get_local_id(0)] = 0; }";
 
+    /// The lints on barriers, races, bounds and uninitialized reads analyze a function with its helpers inlined. They
+    /// leave out one that then has more than 200,000 operations or control flow that nests too deeply, and those
+    /// that come after the budget of their program is spent.
+    ANALYSIS_LIMIT = Warning "L0109" "analysis-limit",
+        bad "#define CALLS(f, g) static void f() { g(); g(); g(); g(); g(); g(); g(); g(); }\n\
+             static void a() { barrier(CLK_LOCAL_MEM_FENCE); }\n\
+             CALLS(b, a) CALLS(c, b) CALLS(d, c) CALLS(e, d) CALLS(f, e) CALLS(g, f)\n\
+             kernel void k(global int *v) { g(); v[get_global_id(0)] = 0; }",
+        good "kernel void k(global int *v) { barrier(CLK_LOCAL_MEM_FENCE); v[get_global_id(0)] = 0; }";
+
     /// A vector literal starts with its type. Without it, the parentheses hold a comma expression, whose last value
     /// goes to every component.
     COMMA_FOR_VECTOR = Warning "L0201" "comma-for-vector",

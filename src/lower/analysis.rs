@@ -6,6 +6,7 @@
 //! - Each instruction has a source span. That of an `alloca` is the variable's name in its declaration.
 //! - A variable without an initializer is in memory, and its declaration stores `undef` to it.
 //! - Parameters are passed as in SPIR on every target, and a vector in memory is accessed by component.
+//! - A read of local memory is volatile, as it can race even if its value is not used.
 //! - A large variable at program scope has no initializer.
 
 use rustc_hash::FxHashMap;
@@ -19,7 +20,7 @@ use crate::ir;
 use crate::options::Options;
 
 /// The size in bytes of the largest variable that keeps its initializer.
-pub(super) const LARGEST_INITIALIZER: u64 = 512;
+pub const LARGEST_INITIALIZER: u64 = 512;
 
 /// What to lower.
 #[derive(Clone, Copy)]
@@ -27,8 +28,18 @@ pub struct Selection<'a> {
     pub roots: &'a [hir::FunctionId],
     /// Whether a function that the roots reach gets its body. It must hold only for functions without errors.
     pub has_body: &'a dyn Fn(hir::FunctionId) -> bool,
+    /// The functions of which only the first statements are lowered, with their number.
+    pub prefixes: &'a [(hir::FunctionId, usize)],
     /// An expression whose value is passed to [`AnalysisModule::probe`] each time that it is evaluated.
     pub probe: Option<(hir::FunctionId, hir::ExprId)>,
+}
+
+impl ModuleBuilder<'_> {
+    /// How many of the statements of a body are lowered, if not all.
+    pub(super) fn prefix_of(&self, function: &hir::Function) -> Option<usize> {
+        let mut prefixes = self.selection?.prefixes.iter();
+        prefixes.find(|&&(id, _)| std::ptr::eq(&self.unit.functions[id], function)).map(|&(_, count)| count)
+    }
 }
 
 /// A module, with the way back to the declarations of its functions and variables.

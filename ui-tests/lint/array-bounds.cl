@@ -44,3 +44,25 @@ kernel void one_row_fits(global float *v) {
   int at = (get_local_id(2) * 4 + get_local_id(1)) * 256 + get_local_id(0);
   t[at] = *v;
 }
+
+kernel __attribute__((reqd_work_group_size(16, 8, 1))) void after_a_loop(global float *v, global float *out) {
+  local float t[10][18];
+  int x = get_local_id(0), y = get_local_id(1);
+  for (int i = y * 16 + x; i < 180; i += 128) t[i / 18][i % 18] = v[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float sum = 0;
+  for (int j = 0; j < 3; j++)
+    for (int i = 0; i <= 3; i++) sum += t[y + j][x + i]; //~ L0205
+  out[get_global_id(1) * get_global_size(0) + get_global_id(0)] = sum;
+}
+
+kernel __attribute__((reqd_work_group_size(8, 1, 1))) void mirrored(global int *v) {
+  int a[8] = {1, 2};
+  v[get_global_id(0)] = a[abs((int)get_local_id(0) - 1)];
+}
+
+int past_the_last_step(void) {
+  int a[16] = {0}, sum = 0;
+  for (int i = 0; i < 16; i += 4) sum += a[i + 4]; //~ L0205
+  return sum;
+}

@@ -103,6 +103,35 @@ kernel void copied_table(global uint *v, global uint *count) {
   v[get_global_id(0)] = look_up(table, &key);
 }
 
+kernel void inside_border(global int *v, local int *t, int width, int border) {
+  int l = get_local_id(0), x = get_global_id(0);
+  t[l] = v[x];
+  if (x < border || x >= width - border) return;
+  v[x] = t[l ^ 1]; //~ L0102
+}
+
+#define TIMES_8(x) x x x x x x x x
+#define LONG_MIX TIMES_8(TIMES_8(TIMES_8(key = table[key & 63] ^ key >> 6;)))
+
+kernel void large(global uint *v) {
+  local uint table[64];
+  uint key = v[get_global_id(0)];
+  table[get_local_id(0)] = key;
+  key += table[0]; //~ L0102
+  SYNC;
+  LONG_MIX
+  v[get_global_id(0)] = key;
+}
+
+kernel void large_with_late_write(global uint *v) {
+  local uint table[64];
+  uint key = v[get_global_id(0)];
+  table[get_local_id(0)] = key;
+  SYNC;
+  LONG_MIX
+  table[get_local_id(0)] = key; //~ L0102
+}
+
 // Accepted.
 
 kernel void ordered_reduce(global int *v, local int *t) {

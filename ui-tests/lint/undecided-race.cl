@@ -20,7 +20,25 @@ KERNEL void late(global int *v, local int *t, long n) { //~ L0108
   }
 }
 
+KERNEL void through_first_row(long n) { //~ L0108
+  local int t[2][64];
+  t[0][get_local_id(0) + (n == 1000000) * 64] = 1;
+  t[1][63 - get_local_id(0)] = 2;
+}
+
 // Proved.
+
+KERNEL void double_buffer(global const int *v, global int *out, int n) {
+  local int t[2][64];
+  int l = get_local_id(0), sum = 0;
+  t[0][l] = v[l];
+  for (int i = 0; i < n; i++) {
+    SYNC;
+    t[(i + 1) & 1][l] = v[i * 64 + l];
+    sum += t[i & 1][63 - l];
+  }
+  out[get_global_id(0)] = sum;
+}
 
 kernel void no_local_memory(global int *v) { v[get_global_id(0)] = 0; }
 

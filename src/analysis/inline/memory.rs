@@ -5,12 +5,11 @@ use super::{Activation, Components, Inliner};
 use crate::analysis::arithmetic::hash;
 use crate::analysis::graph::{Access, AccessKind, Declaration, Object, Op, Operands, Value};
 use crate::ir::{self, CastOp, ConstantKind, TypeKind};
+use crate::lower::analysis::LARGEST_INITIALIZER;
 use crate::types::Space;
 
 /// An aggregate with more members than this is copied and cleared as a whole.
 const MOST_MEMBERS_SPLIT: usize = 48;
-/// The size in bytes of the largest constant whose contents are kept.
-const LARGEST_CONTENTS: u64 = 512;
 
 #[derive(Clone, Copy)]
 pub struct Pointer {
@@ -44,7 +43,7 @@ impl Inliner<'_> {
         let object = *self.globals.entry(id).or_insert_with(|| {
             let global = &self.module.globals[id];
             let size = self.layout.size(global.ty);
-            let contents = global.initializer.filter(|_| global.is_constant && size <= LARGEST_CONTENTS);
+            let contents = global.initializer.filter(|_| global.is_constant && size <= LARGEST_INITIALIZER);
             let contents = contents.and_then(|constant| {
                 let mut bytes = vec![0; size as usize].into_boxed_slice();
                 self.layout.write(constant, &mut bytes).map(|()| bytes)

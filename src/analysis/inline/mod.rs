@@ -20,7 +20,7 @@ use crate::target::Target;
 /// Past this many nodes, only the functions that synchronize are still inlined.
 const SOFT_NODE_LIMIT: usize = 8_000;
 /// Past this many nodes and blocks, there is no graph.
-const NODE_LIMIT: usize = 200_000;
+pub const NODE_LIMIT: usize = 200_000;
 const DEPTH_LIMIT: usize = 64;
 
 /// The nodes that hold one IR value: one, or one for each component of a short integer vector.

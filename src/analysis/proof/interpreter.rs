@@ -1,24 +1,23 @@
 //! The abstract interpreter. Blocks run in the same order as in a concrete run, each for the work-items that may reach it.
 
+use std::collections::VecDeque;
 use std::mem::take;
 
-use super::Obstacle;
 use super::phases::{Execution, Phase, Phases, Stored};
 use super::range::Range;
+use super::{Obstacle, Unrolling};
 use crate::analysis::accesses::fence_flag;
 use crate::analysis::arithmetic::wrap;
 use crate::analysis::cfg::LoopId;
-use crate::analysis::graph::{Access, AccessKind, BlockId, OFFSET_BITS, Op, Value};
+use crate::analysis::graph::{Access, AccessKind, BlockId, Graph, OFFSET_BITS, Op, Value};
 use crate::analysis::slice::Slice;
 use crate::analysis::{Kernel, LaunchFacts};
 use crate::base::Id;
-use crate::ir::builtin::{Operation, Scope, WorkItem};
+use crate::ir::builtin::{Atomic, Operation, Scope, WorkItem};
 use crate::types::Space;
 
 /// In operations of one work-item, for the interpretation and again for the check of the phases.
 const BUDGET: usize = 6_000_000;
-/// A loop whose exits are all decided is still widened after this many iterations.
-const MOST_ITERATIONS: u32 = 260;
 
 /// The ranges of a value: one for all work-items, or one for each.
 type Register = Vec<Range>;
@@ -46,8 +45,10 @@ struct LoopState {
     /// How many iterations have started that some work-item may not have made.
     uncertain_iterations: u32,
     may_have_ended: bool,
-    /// Whether the last iteration started from the same state as the one before.
-    is_stable: bool,
+    /// The header's phis in the iterations of the last period, the earliest first.
+    history: VecDeque<Vec<Register>>,
+    /// How many iterations in a row have started from the same state as one period before.
+    stable_iterations: usize,
 }
 
 struct Interpreter<'a> {
@@ -55,7 +56,7 @@ struct Interpreter<'a> {
     slice: &'a Slice,
     size: [u32; 3],
     count: usize,
-    unrolling: u32,
+    unrolling: Unrolling,
     registers: Vec<Register>,
     arrivals: Vec<Arrivals>,
     loops: Vec<LoopState>,
@@ -68,7 +69,7 @@ pub fn interpret(
     facts: &LaunchFacts,
     slice: &Slice,
     size: [u32; 3],
-    unrolling: u32,
+    unrolling: Unrolling,
 ) -> Result<(), Obstacle> {
     let (graph, cfg) = (&kernel.function.graph, &kernel.function.cfg);
     let initial = |op, bits| match op {
@@ -162,19 +163,24 @@ impl Interpreter<'_> {
         if !items.is_empty() {
             state.iterations += 1;
             state.uncertain_iterations += u32::from(state.may_have_ended);
-            if state.iterations < MOST_ITERATIONS && state.uncertain_iterations < self.unrolling {
+            let (phis, Unrolling { most, uncertain, period }) = (&self.slice.phis[header as u32], self.unrolling);
+            state.history.push_back(phis.iter().map(|phi| self.registers[phi.index()].clone()).collect());
+            let earlier = if state.history.len() == period { state.history.pop_front() } else { None };
+            let Some(earlier) = earlier.filter(|_| state.iterations >= most || state.uncertain_iterations >= uncertain)
+            else {
                 return true;
-            }
+            };
             let mut is_stable = true;
-            for (&phi, values) in self.slice.phis[header as u32].iter().zip(&mut arrivals.values) {
+            for ((&phi, values), earlier) in phis.iter().zip(&mut arrivals.values).zip(&earlier) {
                 for &item in &items {
-                    let (old, new) = (get(&self.registers[phi.index()], item), &mut values[usize::from(item)]);
+                    let (old, new) = (get(earlier, item), &mut values[usize::from(item)]);
                     *new = old.widen(*new, graph[phi].bits);
                     is_stable &= *new == old;
                 }
             }
-            // One more iteration from the fixed point brings out the conflicts between successive iterations.
-            if !std::mem::replace(&mut state.is_stable, is_stable) || !is_stable {
+            // One more period from the fixed point brings out the conflicts between successive iterations.
+            state.stable_iterations = if is_stable { state.stable_iterations + 1 } else { 0 };
+            if state.stable_iterations <= period {
                 return true;
             }
             *arrivals = Arrivals::default();
@@ -299,7 +305,13 @@ impl Interpreter<'_> {
     fn element_address(&self, access: Value, item: u16) -> Option<Range> {
         let graph = &self.kernel.function.graph;
         let pointer = &graph[graph[access].operands[0]];
-        let Op::Offset { length: Some(length @ 2..), .. } = pointer.op else { return None };
+        let Op::Offset { length: Some(length @ 2..), scale } = pointer.op else { return None };
+        // Some code indexes a whole matrix through its first row.
+        if let Op::Address(object, 0) = graph[pointer.operands[0]].op
+            && graph.objects[object].size != Some(scale.unsigned_abs().saturating_mul(length.into()))
+        {
+            return None;
+        }
         let [base, index] = [0, 1].map(|operand| get(&self.registers[pointer.operands[operand].index()], item));
         // In another block, the operands may have changed since.
         (pointer.block == graph[access].block)
@@ -329,6 +341,21 @@ impl Interpreter<'_> {
         };
         self.cost += addresses.len() + phases.len();
         let size = access.size.unwrap_or(u32::MAX);
-        self.phases.add(phases, Execution { node: value, kind: access.kind, size, stored, addresses });
+        let kind = match access.kind {
+            AccessKind::Atomic(atomic) if has_narrow_scope(&function.graph, value, atomic) => AccessKind::Write,
+            kind => kind,
+        };
+        self.phases.add(phases, Execution { node: value, kind, size, stored, addresses });
     }
+}
+
+/// Whether an atomic operation may be atomic for less than a work-group, by its `memory_scope` (OpenCL C 6.15.12.4).
+fn has_narrow_scope(graph: &Graph, access: Value, atomic: Atomic) -> bool {
+    const WORK_GROUP_OR_WIDER: [Option<i64>; 3] = [Some(1), Some(2), Some(3)];
+    let index = match atomic {
+        Atomic::Load | Atomic::FlagTestAndSet | Atomic::FlagClear => 2,
+        Atomic::CompareExchange => 5,
+        _ => 3,
+    };
+    graph[access].operands.get(index).is_some_and(|&scope| !WORK_GROUP_OR_WIDER.contains(&graph.constant(scope)))
 }

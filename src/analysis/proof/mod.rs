@@ -15,11 +15,27 @@ use super::graph::{Op, Value};
 use super::run::MOST_WORK_ITEMS;
 use super::slice::{Slice, StoredValues, affects_shared_memory};
 use super::{Kernel, LaunchFacts, work_items};
-use crate::ir::builtin::{Operation, Scope};
+use crate::ir::builtin::Operation;
 use crate::types::Space;
 
-/// For each attempt, the iterations that a loop is unrolled for although it may already have ended.
-const UNROLLING: [u32; 2] = [1, 40];
+/// How many iterations of a loop are unrolled before it is widened.
+#[derive(Clone, Copy)]
+struct Unrolling {
+    /// While its exits are all decided.
+    most: u32,
+    /// Although it may already have ended.
+    uncertain: u32,
+    /// How many successive iterations keep states of their own. Two tell the halves of a double buffer apart.
+    period: usize,
+}
+
+/// In order of cost.
+const ATTEMPTS: [Unrolling; 4] = [
+    Unrolling { most: 3, uncertain: 1, period: 1 },
+    Unrolling { most: 260, uncertain: 1, period: 1 },
+    Unrolling { most: 260, uncertain: 1, period: 2 },
+    Unrolling { most: 260, uncertain: 40, period: 1 },
+];
 
 /// Why there is no proof.
 #[derive(Clone, Copy)]
@@ -36,16 +52,10 @@ pub enum Obstacle {
 
 pub fn prove(kernel: &Kernel, facts: &LaunchFacts) -> Result<(), Obstacle> {
     let (graph, accesses) = (&kernel.function.graph, Accesses::new(kernel, Space::Local));
-    let mut divergent = None;
     for value in graph.values() {
         match graph[value].op {
             Op::Call(effects) if affects_shared_memory(effects) => return Err(Obstacle::UnknownCall(value)),
             Op::Builtin(_, Operation::AsyncCopy(_), _) => return Err(Obstacle::AsyncCopy(value)),
-            Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _)
-                if kernel.uniformity.control(graph[value].block).varies() =>
-            {
-                divergent = divergent.or(Some(Obstacle::DivergentBarrier(value)));
-            }
             _ => {}
         }
     }
@@ -55,9 +65,13 @@ pub fn prove(kernel: &Kernel, facts: &LaunchFacts) -> Result<(), Obstacle> {
     }
     let size = kernel.shape.size.ok_or(Obstacle::UnstatedSize)?;
     (work_items(size) <= MOST_WORK_ITEMS).then_some(()).ok_or(Obstacle::Budget)?;
-    divergent.map_or(Ok(()), Err)?;
+    let divergent = kernel.function.barriers().find(|&(it, _)| kernel.uniformity.control(graph[it].block).varies());
+    divergent.map_or(Ok(()), |(barrier, _)| Err(Obstacle::DivergentBarrier(barrier)))?;
     kernel.function.cfg.is_reducible.then_some(()).ok_or(Obstacle::IrreducibleFlow)?;
     let slice = Slice::new(kernel, &accesses, StoredValues::None);
     let attempt = |unrolling| interpreter::interpret(kernel, facts, &slice, size, unrolling);
-    attempt(UNROLLING[0]).or_else(|obstacle| attempt(UNROLLING[1]).map_err(|_| obstacle))
+    let [first, second, rest @ ..] = ATTEMPTS;
+    // An overlap in the first attempt may be due to its coarseness alone.
+    let Err(obstacle) = attempt(first).or_else(|_| attempt(second)) else { return Ok(()) };
+    if rest.into_iter().any(|unrolling| attempt(unrolling).is_ok()) { Ok(()) } else { Err(obstacle) }
 }

@@ -28,6 +28,9 @@ pub struct Execution {
     pub addresses: Vec<(Option<u16>, Range)>,
 }
 
+/// An execution by its index, with one of its addresses.
+type Entry = (usize, Option<u16>, Range);
+
 pub struct Phases {
     executions: Vec<Execution>,
     /// The executions in each phase.
@@ -53,47 +56,52 @@ impl Phases {
 
     pub fn check(&self, mut budget: usize) -> Result<(), Obstacle> {
         for members in &self.members {
-            let entries =
-                |index: usize| self.executions[index].addresses.iter().map(move |&(item, range)| (index, item, range));
-            let changes = members.iter().filter(|&&index| !self.executions[index].kind.is_read());
-            let mut writes: Vec<_> = changes.flat_map(|&index| entries(index)).collect();
-            writes.sort_unstable_by_key(|&(index, item, range)| (range.low, index, item));
-            // The furthest byte that any write up to each one reaches.
-            let end =
-                |&(index, _, range): &(usize, _, Range)| range.high.saturating_add(self.executions[index].size.into());
-            let reaches: Vec<_> = writes
-                .iter()
-                .scan(i64::MIN, |reach, write| {
-                    *reach = end(write).max(*reach);
-                    Some(*reach)
-                })
-                .collect();
-            for access in members.iter().filter(|_| !writes.is_empty()).flat_map(|&index| entries(index)) {
-                let count = writes.partition_point(|write| write.2.low < end(&access));
-                budget = budget.checked_sub(1).ok_or(Obstacle::Budget)?;
-                for position in (0..count).rev().take_while(|&position| reaches[position] > access.2.low) {
-                    budget = budget.checked_sub(1).ok_or(Obstacle::Budget)?;
-                    if self.may_conflict(writes[position], access) {
-                        let [first, second] = [writes[position].0.min(access.0), writes[position].0.max(access.0)];
-                        return Err(Obstacle::Overlap([first, second].map(|index| self.executions[index].node)));
-                    }
+            let entries = |is_wanted: fn(AccessKind) -> bool| {
+                let executions = members.iter().filter(move |&&index| is_wanted(self.executions[index].kind));
+                executions.flat_map(|&index| self.executions[index].addresses.iter().map(move |it| (index, it.0, it.1)))
+            };
+            let is_atomic = |kind| matches!(kind, AccessKind::Atomic(_));
+            self.compare(entries(|kind| kind == AccessKind::Write).collect(), entries(|_| true), &mut budget)?;
+            self.compare(entries(is_atomic).collect(), entries(AccessKind::is_read), &mut budget)?;
+        }
+        Ok(())
+    }
+
+    /// Fails if one of `writes` may conflict with one of `accesses`.
+    fn compare(
+        &self,
+        mut writes: Vec<Entry>,
+        accesses: impl Iterator<Item = Entry>,
+        budget: &mut usize,
+    ) -> Result<(), Obstacle> {
+        if writes.is_empty() {
+            return Ok(());
+        }
+        writes.sort_unstable_by_key(|&(index, item, range)| (range.low, index, item));
+        let end = |&(index, _, range): &Entry| range.high.saturating_add(self.executions[index].size.into());
+        // The furthest byte that any write up to each one reaches.
+        let mut reaches: Vec<_> = writes.iter().map(end).collect();
+        (1..reaches.len()).for_each(|position| reaches[position] = reaches[position].max(reaches[position - 1]));
+        for access in accesses {
+            let count = writes.partition_point(|write| write.2.low < end(&access));
+            *budget = budget.checked_sub(1).ok_or(Obstacle::Budget)?;
+            for position in (0..count).rev().take_while(|&position| reaches[position] > access.2.low) {
+                *budget = budget.checked_sub(1).ok_or(Obstacle::Budget)?;
+                if self.may_conflict(writes[position], access) {
+                    let [first, second] = [writes[position].0.min(access.0), writes[position].0.max(access.0)];
+                    return Err(Obstacle::Overlap([first, second].map(|index| self.executions[index].node)));
                 }
             }
         }
         Ok(())
     }
 
-    fn may_conflict(
-        &self,
-        (i, first, x): (usize, Option<u16>, Range),
-        (j, second, y): (usize, Option<u16>, Range),
-    ) -> bool {
+    fn may_conflict(&self, (i, first, x): Entry, (j, second, y): Entry) -> bool {
         let (a, b) = (&self.executions[i], &self.executions[j]);
-        let are_atomic = matches!((a.kind, b.kind), (AccessKind::Atomic(_), AccessKind::Atomic(_)));
         let is_one_value = a.stored == b.stored
             && (matches!(a.stored, Stored::Constant(_)) || a.stored == Stored::Uniform && i == j)
             && (a.size, x.single()) == (b.size, Some(y.low))
             && x == y;
-        (first.is_none() || first != second) && !are_atomic && !is_one_value && x.overlaps(a.size, y, b.size)
+        (first.is_none() || first != second) && !is_one_value && x.overlaps(a.size, y, b.size)
     }
 }

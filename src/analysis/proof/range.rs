@@ -138,20 +138,28 @@ impl Range {
             let (low, high, stride) = a.product(factor);
             Self::reduced(low, high, stride, bits, may_wrap)
         };
+        // Rounds down.
+        let quotient = |divisor: i64| {
+            let [low, high, step] = [low, high, stride as i128].map(|it| it.div_euclid(divisor.into()));
+            Self::congruent((low, high), low, if stride % divisor as u128 == 0 { step as u128 } else { 1 })
+        };
+        // The low bits that all its members share.
+        let fixed_bits = (1u64 << a.stride.trailing_zeros().min(62)) - 1;
         Some(match op {
             Add { may_wrap } => Self::reduced(low + least, high + most, gcd(stride, step), bits, may_wrap),
             Sub { may_wrap } => Self::reduced(low - most, high - least, gcd(stride, step), bits, may_wrap),
             Mul { may_wrap } => multiply(b, may_wrap),
             Shl => multiply((1 << count()?).into(), true),
+            SDiv | UDiv if are_natural => quotient(positive()?),
             SDiv => Self::between(a.low / positive()?, a.high / positive()?),
-            UDiv if are_natural => Self::between(a.low / positive()?, a.high / positive()?),
             LShr if a.low < 0 => Self::between(0, (limits(bits).1 >> (count().filter(|&count| count > 0)? - 1)) as i64),
-            AShr | LShr => Self::between(a.low >> count()?, a.high >> count()?),
+            AShr | LShr => quotient(1 << count()?),
             SRem | URem if are_natural => {
                 Self::congruent((0, (positive()? - 1).into()), low, gcd(stride, positive()? as u128))
             }
             URem => Self::between(0, positive()? - 1),
             SRem => Self::between(1 - positive()?, positive()? - 1),
+            And if b.single().is_some_and(|mask| mask as u64 <= fixed_bits) => (a.low & b.low).into(),
             And => {
                 let zeros = [a, b].map(|range| (range.low as u64 | range.stride).trailing_zeros().min(62));
                 Self::congruent((0, natural_high()?.into()), 0, 1 << zeros[0].max(zeros[1]))

@@ -4,7 +4,7 @@
 //! that overlap. So sizes are tried until one fits, and the findings are those of the size that fits best. At each
 //! size, a misfit that some guess at the arguments avoids is blamed on the other guesses.
 
-use super::{Runner, Trial, Witnessed};
+use super::{ADDRESS_DISTANCE, Runner, Trial, Witnessed};
 use crate::analysis::accesses::Accesses;
 use crate::analysis::affine::Atom;
 use crate::analysis::arithmetic::BinaryOp::{AShr, And, LShr, SDiv, SRem, UDiv, URem};
@@ -14,7 +14,6 @@ use crate::analysis::run::{Data, Fault, FaultKind, Inputs, MOST_WORK_ITEMS, Race
 use crate::analysis::uniformity::Sources;
 use crate::analysis::{Kernel, LaunchFacts, work_items};
 use crate::ir::builtin::WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, LocalLinearId};
-use crate::ir::builtin::{Operation, Scope};
 use crate::types::Space;
 
 /// The operations that each work-item may take in a run, that the whole run may, and that all runs of a kernel may.
@@ -35,6 +34,8 @@ pub struct Findings {
 enum Scale {
     /// The second of four work-groups, with several tiles to go through.
     SeveralTiles,
+    /// The same with small margins, for a kernel that has any.
+    Interior,
     /// The only work-group, with one element for each work-item, or two.
     OneEach,
     TwoEach,
@@ -56,8 +57,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
     let (function, mut accesses) = (kernel.function, Accesses::new(kernel, Space::Local));
     let graph = &function.graph;
     // A kernel that shows no sign of its group may be meant for one work-item.
-    let has_barrier =
-        graph.values().any(|it| matches!(graph[it].op, Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _)));
+    let has_barrier = function.barriers().next().is_some();
     let asks_id = function.dimensions_asked(&[LocalId, GlobalId, LocalLinearId, GlobalLinearId]) != 0;
     let is_parallel = has_barrier || asks_id && (kernel.shape.size.is_some() || !is_scratch_space(kernel, &accesses));
     let has_local_memory = graph.objects.values().iter().any(|object| object.space == Space::Local);
@@ -72,7 +72,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
         let Some(new) = evaluate(&mut runner, guess.size, guess.is_implied) else {
             // A size that was not tried might have fitted.
             let mut findings = best.map(|best| best.findings).unwrap_or_default();
-            findings.races.retain(|race| !is_misfit(&runner, &race.found));
+            findings.races.retain(|race| !runner.is_misfit(&race.found));
             findings.faults.retain(|fault| fault.found.is_unconditional);
             return findings;
         };
@@ -104,7 +104,8 @@ fn is_scratch_space(kernel: &Kernel, accesses: &Accesses) -> bool {
     const LARGE: u64 = 256;
     let graph = &kernel.function.graph;
     let is_by_id = |&access: &Value| {
-        accesses[access].address.varies() && !accesses.has_data_address(access) && !accesses.is_inexact(access)
+        let is_id = |value: Value| matches!(graph[value].op, Op::Query(_)) && kernel.uniformity.of(value).varies();
+        graph.is_computed_from(graph[access].operands[0], ADDRESS_DISTANCE, is_id)
     };
     let is_fill = |&access: &Value| {
         !accesses[access].address.varies() && graph.access(access).is_some_and(|it| it.kind == AccessKind::Write)
@@ -138,6 +139,9 @@ impl Evaluation {
 fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Evaluation> {
     let mut trials = Vec::new();
     for &scale in <Scale as strum::VariantArray>::VARIANTS {
+        if scale == Scale::Interior && !runner.roles.has_margin() {
+            continue;
+        }
         if runner.cost > TOTAL_BUDGET {
             return None;
         }
@@ -156,7 +160,14 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
     let (runner, trials) = (&*runner, &trials[..]);
     let mut findings = Findings { counts_on_warps: counts_on_warps(runner.kernel, trials), ..Findings::default() };
     for trial in trials {
-        for fault in trial.trace.faults.iter().filter(|fault| fault.is_certain && always_faults(trials, fault)) {
+        // One guess alone does not show that an address made of it is wrong.
+        let is_repeated = |fault: &Fault| {
+            fault.is_unconditional
+                || !runner.accesses[fault.access].address.contains(Sources::INPUT)
+                || trials.iter().filter(|trial| trial.has_run(&[fault.access])).count() > 1
+        };
+        let faults = trial.trace.faults.iter().filter(|fault| fault.is_certain && is_repeated(fault));
+        for fault in faults.filter(|fault| always_faults(trials, fault)) {
             if !findings.faults.iter().any(|known| (known.found.kind, known.found.object) == (fault.kind, fault.object))
             {
                 findings.faults.push(runner.witnessed(*fault, &[fault.access], trial));
@@ -168,7 +179,7 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
             }
         }
     }
-    let overlaps = findings.races.iter().filter(|race| is_misfit(runner, &race.found)).count();
+    let overlaps = findings.races.iter().filter(|race| runner.is_misfit(&race.found)).count();
     let is_unreached =
         |&&access: &&_| !runner.accesses.is_inexact(access) && !trials.iter().any(|it| it.has_run(&[access]));
     let unreached = runner.accesses.all.iter().filter(is_unreached).count();
@@ -188,12 +199,6 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
         unreached,
         is_implied,
     })
-}
-
-/// Whether a race may be due to a group that is too large for the kernel's layout of memory.
-fn is_misfit(runner: &Runner, race: &Race) -> bool {
-    race.is_overlap
-        && race.nodes().iter().any(|&it| runner.accesses[it].address.varies() && !runner.accesses.has_data_address(it))
 }
 
 fn always_faults(trials: &[Trial], fault: &Fault) -> bool {
@@ -223,7 +228,7 @@ fn is_confirmed(runner: &Runner, trials: &[Trial], trial: &Trial, race: &Race) -
     };
     // Whether a run's arguments suit the object as well as any.
     let fits = |trial: &Trial| {
-        let mut overlaps = trial.trace.races.iter().filter(|it| it.object == race.object && is_misfit(runner, it));
+        let mut overlaps = trial.trace.races.iter().filter(|it| it.object == race.object && runner.is_misfit(it));
         !has_own_fault(trial) && overlaps.all(is_general)
     };
     let peers = trials.iter().filter(|trial| trial.has_run(&race.nodes()) && fits(trial));
@@ -255,12 +260,13 @@ fn inputs(runner: &Runner, size: [u32; 3], scale: Scale) -> Inputs {
     let (width, count) =
         (i64::from(*size.iter().find(|&&extent| extent > 1).unwrap_or(&1)), size.iter().product::<u32>());
     let asked = runner.kernel.function.dimensions_asked(&[GlobalId, GroupId]) | 1;
-    let group = [0, 1, 2].map(|dimension| u32::from(scale == Scale::SeveralTiles && asked >> dimension & 1 != 0));
-    let local = |index: u32| [index % size[0], index / size[0] % size[1], index / size[0] / size[1]];
+    let has_tiles = matches!(scale, Scale::SeveralTiles | Scale::Interior);
+    let group = [0, 1, 2].map(|dimension| u32::from(has_tiles && asked >> dimension & 1 != 0));
     let (tiles, log) = (8 * i64::from(count), i64::from(count.ilog2()));
     let argument = |index: i64, role: Role| match (scale, role.is_shift_count) {
-        (Scale::SeveralTiles, true) => 3,
-        (Scale::SeveralTiles, false) => tiles,
+        (Scale::Interior, _) if role.is_margin() => 1,
+        (Scale::SeveralTiles | Scale::Interior, true) => 3,
+        (Scale::SeveralTiles | Scale::Interior, false) => tiles,
         (Scale::OneEach, true) => log,
         (Scale::OneEach, false) => role.special_value.filter(|_| !role.limits_ids).unwrap_or(width),
         (Scale::TwoEach, true) => log + 1,
@@ -270,10 +276,10 @@ fn inputs(runner: &Runner, size: [u32; 3], scale: Scale) -> Inputs {
     Inputs {
         size,
         group_counts: group.map(|id| 1 + 3 * id),
-        work_items: (0..count).map(|index| WorkItemId { local: local(index), group }).collect(),
+        work_items: WorkItemId::whole_group(size, group).collect(),
         arguments: runner.roles.arguments(runner.facts, argument),
         uniform_values: match scale {
-            Scale::SeveralTiles => [1, 2, 3, 4].map(|factor| factor * i64::from(count)),
+            Scale::SeveralTiles | Scale::Interior => [1, 2, 3, 4].map(|factor| factor * i64::from(count)),
             Scale::OneEach => [width; 4],
             Scale::TwoEach => [0, 1, 2 * width, 2 * width],
             Scale::Few => [0, 1, 2, 3],

@@ -16,6 +16,9 @@ use super::{Kernel, LaunchFacts};
 use crate::base::Id;
 use crate::types::Space;
 
+/// How many nodes are searched for what an address is made of.
+const ADDRESS_DISTANCE: usize = 96;
+
 /// A finding, with the launch that showed it.
 #[derive(Clone)]
 pub struct Witnessed<T> {
@@ -89,6 +92,12 @@ impl<'a> Runner<'a> {
         goals.into_iter().filter_map(steer).collect()
     }
 
+    /// Whether a race may be due to a group that is too large for the kernel's layout of memory.
+    fn is_misfit(&self, race: &Race) -> bool {
+        let is_by_id = |&it: &Value| self.accesses[it].address.varies() && !self.accesses.has_data_address(it);
+        race.is_overlap && race.nodes().iter().any(is_by_id)
+    }
+
     fn has_guessed_address(&self, race: &Race) -> bool {
         race.nodes().iter().any(|&node| self.accesses[node].address.contains(Sources::INPUT))
     }
@@ -99,15 +108,9 @@ impl<'a> Runner<'a> {
 
     fn witnessed<T>(&self, found: T, nodes: &[Value], trial: &Trial) -> Witnessed<T> {
         let mut arguments = self.roles.guessed(self.facts, &trial.inputs.arguments);
-        let function = self.kernel.function;
-        arguments.retain(|&(index, _)| self.depends_on_guess(nodes) && function.uses_argument(&self.slice, index));
+        let is_used = |index| self.roles.value(index).is_some_and(|value| self.slice.uses(value));
+        arguments.retain(|&(index, _)| self.depends_on_guess(nodes) && is_used(index));
         Witnessed { found, size: trial.inputs.size, arguments }
-    }
-}
-
-impl super::Function {
-    fn uses_argument(&self, slice: &Slice, index: u32) -> bool {
-        self.graph.nodes.iter().any(|(value, node)| node.op == super::graph::Op::Argument(index) && slice.uses(value))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::shadow::{Event, Touch};
 use super::{Data, Item, Machine, Register};
+use crate::analysis::arithmetic::BinaryOp::{Add, Mul, SLess};
 use crate::analysis::arithmetic::{evaluate, hash, wrap};
 use crate::analysis::call_graph::Effects;
 use crate::analysis::graph::{Access, AccessKind, Op, Value};
@@ -13,6 +14,7 @@ use crate::types::Space;
 
 impl Machine<'_> {
     pub(super) fn execute(&mut self, value: Value, active: &[Item]) {
+        use WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, LocalLinearId};
         let node = &self.kernel.function.graph[value];
         let (op, bits, count) = (node.op, node.bits, self.inputs.work_items.len());
         let mut result = std::mem::take(&mut self.registers[value.index()]);
@@ -23,8 +25,12 @@ impl Machine<'_> {
             Op::Query(query) => {
                 let dimension = |item| node.operands.first().map_or(0, |_| operand(0).get(item));
                 let answer = |item| wrap(self.inputs.query(query, dimension(item), item), bits);
-                let is_common = is_common && active.iter().all(|&item| answer(item) == answer(active[0]));
-                result.assign(is_common && active.len() == self.live, count, active, answer);
+                let is_id = matches!(query, LocalId | GlobalId | GroupId | LocalLinearId | GlobalLinearId);
+                result.assign(is_common && !is_id, count, active, answer);
+                let first = result.get(active[0]);
+                if active.len() == self.live && active.iter().all(|&item| result.get(item) == first) {
+                    result.set_common(first);
+                }
             }
             Op::Select => {
                 let [condition, then, otherwise] = [0, 1, 2].map(operand);
@@ -33,7 +39,16 @@ impl Machine<'_> {
             }
             Op::Binary(_) | Op::Offset { .. } | Op::ZeroExtend(_) | Op::Truncate => {
                 let (a, b) = (operand(0), operand(1));
-                result.assign(is_common, count, active, |item| evaluate(op, bits, a.get(item), b.get(item)));
+                // Each arm is a copy of the loop in which the operation is known.
+                match op {
+                    _ if is_common => result.set_common(evaluate(op, bits, a.common, b.common)),
+                    Op::Binary(Add { .. }) => result.combine(Op::Binary(Add { may_wrap: true }), bits, a, b, active),
+                    Op::Binary(Mul { .. }) => result.combine(Op::Binary(Mul { may_wrap: true }), bits, a, b, active),
+                    Op::Binary(SLess) => result.combine(Op::Binary(SLess), bits, a, b, active),
+                    Op::Offset { scale, .. } => result.combine(Op::Offset { scale, length: None }, bits, a, b, active),
+                    Op::Truncate => result.combine(Op::Truncate, bits, a, b, active),
+                    _ => result.combine(op, bits, a, b, active),
+                }
             }
             _ => {
                 if self.slice.uses(value) {
@@ -113,8 +128,7 @@ impl Machine<'_> {
         // Two work-items stand for all that do the same.
         let ends = [active[0], active[active.len() - 1]];
         let items = if is_common && active.len() > 2 { &ends } else { active };
-        let is_checked =
-            [self.accesses.space, Space::Generic].contains(&space) && shadow.begin(value, active.len() == self.live);
+        let is_checked = self.slice.checks(value) && shadow.begin(value, active.len() == self.live);
         let wrote_too = |write: Event, item: Item, address: i64| {
             let pointer = &registers[graph[write.node].operands[0].index()];
             pointer.get(item) == address && (write.is_by_all || !pointer.is_common())
@@ -157,6 +171,15 @@ impl Machine<'_> {
 }
 
 impl Register {
+    /// At least one operand has a value for each work-item.
+    #[inline(always)]
+    fn combine(&mut self, op: Op, bits: u8, a: &Self, b: &Self, active: &[Item]) {
+        self.each.resize(a.each.len().max(b.each.len()), self.common);
+        for &item in active {
+            self.each[usize::from(item)] = evaluate(op, bits, a.get(item), b.get(item));
+        }
+    }
+
     #[inline]
     fn assign(&mut self, is_common: bool, count: usize, active: &[Item], value: impl Fn(Item) -> i64) {
         if is_common { self.set_common(value(active[0])) } else { self.set_each(count, active, value) }
@@ -169,8 +192,9 @@ impl super::Inputs {
     fn query(&self, query: WorkItem, dimension: i64, item: Item) -> i64 {
         let id = self.work_items[usize::from(item)];
         let pick = |values: [u32; 3], other| values.get(dimension as usize).map_or(other, |&it| i64::from(it));
-        let global = [0, 1, 2].map(|it| id.group[it] * self.size[it] + id.local[it]);
-        let global_size = [0, 1, 2].map(|it| self.group_counts[it] * self.size[it]);
+        let ([x, y, z], [width, height, depth]) = (id.local, self.size);
+        let global = [id.group[0] * width + x, id.group[1] * height + y, id.group[2] * depth + z];
+        let global_size = [self.group_counts[0] * width, self.group_counts[1] * height, self.group_counts[2] * depth];
         let linear = |ids: [u32; 3], sizes: [u32; 3]| {
             (0..3).rev().fold(0, |id, it| id * i64::from(sizes[it]) + i64::from(ids[it]))
         };

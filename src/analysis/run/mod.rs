@@ -31,6 +31,14 @@ pub struct WorkItemId {
     pub group: [u32; 3],
 }
 
+impl WorkItemId {
+    /// In the order of their linear ids.
+    pub fn whole_group(size: [u32; 3], group: [u32; 3]) -> impl Iterator<Item = Self> {
+        let local = move |index: u32| [index % size[0], index / size[0] % size[1], index / size[0] / size[1]];
+        (0..super::work_items(size)).map(move |index| Self { local: local(index), group })
+    }
+}
+
 /// The integers that a run invents for data.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Data {
@@ -123,9 +131,9 @@ struct Register {
 }
 
 impl Register {
-    #[inline]
+    #[inline(always)]
     fn get(&self, item: Item) -> i64 {
-        self.each.get(usize::from(item)).copied().unwrap_or(self.common)
+        if usize::from(item) < self.each.len() { self.each[usize::from(item)] } else { self.common }
     }
 
     fn is_common(&self) -> bool {
@@ -141,7 +149,9 @@ impl Register {
     #[inline]
     fn set_each(&mut self, count: usize, active: &[Item], mut value: impl FnMut(Item) -> i64) {
         self.each.resize(count, self.common);
-        active.iter().for_each(|&item| self.each[usize::from(item)] = value(item));
+        for &item in active {
+            self.each[usize::from(item)] = value(item);
+        }
     }
 }
 
@@ -233,7 +243,10 @@ impl Machine<'_> {
         } else if condition.is_common() {
             self.follow(block, Some(successors[usize::from(condition.common == 0)]), active);
         } else {
-            let (then, otherwise): (Vec<_>, Vec<_>) = active.iter().partition(|&&item| condition.get(item) != 0);
+            let [mut then, mut otherwise] = [(); 2].map(|()| Vec::with_capacity(active.len()));
+            for &item in active {
+                if condition.get(item) != 0 { then.push(item) } else { otherwise.push(item) }
+            }
             self.cost += active.len();
             self.follow(block, Some(successors[0]), &then);
             self.follow(block, Some(successors[1]), &otherwise);

@@ -358,14 +358,14 @@ impl<'a> Shadow<'a> {
         wrap(old, self.kernel.function.graph[node].bits)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, object: ObjectId, index: i64) -> &mut Cell {
         if self.accesses.space != Space::Local {
             return self.sparse.entry((object, index)).or_default();
         }
         let (cells, index) = (&mut self.objects[object.index()].cells, index as usize);
         if index >= cells.len() {
-            cells.resize(index + 1, Cell::default());
+            cells.resize((index + 1).next_multiple_of(64), Cell::default());
         }
         &mut cells[index]
     }
@@ -391,7 +391,6 @@ impl<'a> Shadow<'a> {
         let (graph, node) = (&self.kernel.function.graph, self.node_at(self.time()));
         let between =
             |separator: Option<(Value, u32)>| separator.filter(|&(_, at)| (1..=at).contains(&time)).map(|it| it.0);
-        let position = |node: Value| (graph[node].block, node);
         let are_writes =
             [earlier.node, node].iter().all(|&it| graph.access(it).is_some_and(|it| it.kind == AccessKind::Write));
         self.race = Some(Race {
@@ -401,7 +400,7 @@ impl<'a> Shadow<'a> {
             later: Witness { node, work_item: self.inputs.work_items.get(usize::from(touch.item)).copied() },
             separator: between(self.other_barrier).or(between(self.fence)),
             is_within_warp,
-            is_in_next_iteration: time != self.time() && position(earlier.node) >= position(node),
+            is_in_next_iteration: time != self.time() && graph.position(earlier.node) >= graph.position(node),
             is_overlap: are_writes
                 || self.accesses[node].update == Some(node) && self.accesses[earlier.node].update == Some(node),
         });

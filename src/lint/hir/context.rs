@@ -90,6 +90,10 @@ impl<'a> FunctionContext<'a> {
         if self.body.locals[local].flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN) {
             return None;
         }
+        self.initializer(local)
+    }
+
+    pub fn initializer(&self, local: LocalId) -> Option<ExprId> {
         let initializers = self.initializers.get_or_init(|| {
             let mut initializers = vec![None; self.body.locals.len()];
             for stmt in self.body.stmts.values() {

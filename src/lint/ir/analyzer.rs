@@ -21,8 +21,14 @@ pub struct Analyzer<'a> {
 }
 
 impl<'a> Analyzer<'a> {
-    /// `roots` are in order, and can all be lowered. See [`Selection::probe`] for `probe`.
-    pub fn new(cx: &Context, program: Program<'a>, roots: &[FunctionId], probe: Option<(FunctionId, ExprId)>) -> Self {
+    /// `roots` are in order, and can all be lowered. See [`Selection`] for `prefixes` and `probe`.
+    pub fn new(
+        cx: &Context,
+        program: Program<'a>,
+        roots: &[FunctionId],
+        prefixes: &[(FunctionId, usize)],
+        probe: Option<(FunctionId, ExprId)>,
+    ) -> Self {
         let has_body = |id| {
             let summary = program.calls.summary(id);
             let limit = if summary.effects.contains(Effects::WRITES_GLOBAL) { MEDIUM_FUNCTION } else { SMALL_FUNCTION };
@@ -32,8 +38,12 @@ impl<'a> Analyzer<'a> {
                 || probe.is_some();
             summary.can_be_lowered && matters
         };
-        let lowered =
-            lower_for_analysis(program.unit, cx, program.options, Selection { roots, has_body: &has_body, probe });
+        let lowered = lower_for_analysis(
+            program.unit,
+            cx,
+            program.options,
+            Selection { roots, has_body: &has_body, prefixes, probe },
+        );
         Self { program, roots: roots.to_vec(), lowered }
     }
 

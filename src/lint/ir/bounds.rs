@@ -5,9 +5,9 @@ use crate::analysis::affine::Forms;
 use crate::analysis::{Function, bounds};
 use crate::lint::rules::ARRAY_BOUNDS;
 
-pub fn check(reporter: &mut Reporter, function: &Function, size: Option<[u32; 3]>) {
+pub fn check(reporter: &mut Reporter, function: &Function, forms: &Forms, size: Option<[u32; 3]>) {
     let graph = &function.graph;
-    for found in bounds::find(function, &Forms::new(graph, &function.cfg, size), size) {
+    for found in bounds::find(function, forms, size) {
         let declared = found.object.and_then(|object| variable(reporter.unit, graph, object));
         let array = declared.map_or("its array".into(), |declared| format!("`{}`", &reporter.cx.names[declared.name]));
         let side = if found.index < 0 { "before the start" } else { "past the end" };

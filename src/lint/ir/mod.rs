@@ -21,11 +21,16 @@ use self::reporter::Reporter;
 use super::hir::context::FunctionContext;
 use super::rules::*;
 use super::{Program, valid_body};
+use crate::analysis::affine::Forms;
 use crate::analysis::call_graph::Effects;
-use crate::analysis::{Kernel, races};
+use crate::analysis::{Inlined, Kernel, NODE_LIMIT, races};
 use crate::context::Context;
 use crate::diagnostic::Rule;
 use crate::hir::FunctionId;
+
+/// The nodes that the graphs of one translation unit may have in all. Each kernel has its own copy of its helpers.
+const LEAST_NODES: usize = 1_000_000;
+const NODES_PER_EXPRESSION: usize = 16;
 
 bitflags::bitflags! {
     /// The reasons to analyze a function.
@@ -56,13 +61,35 @@ pub(super) fn check(cx: &mut Context, program: Program, suspects: &[FunctionId])
     if plan.is_empty() {
         return;
     }
-    let analyzer = Analyzer::new(reporter.cx, program, &plan.keys().copied().collect::<Vec<_>>(), None);
+    let prologue = |(&id, &checks): (&FunctionId, &Checks)| {
+        let body =
+            valid_body(program.unit, id).filter(|_| (Checks::DIVERGENCE | Checks::LOCAL_MEMORY).contains(checks))?;
+        let function = FunctionContext::new(reporter.cx, program.unit, body, program.options.version);
+        Some((id, filter::prologue_length(&function, program, id)?))
+    };
+    let (roots, prologues): (Vec<_>, Vec<_>) =
+        (plan.keys().copied().collect(), plan.iter().filter_map(prologue).collect());
+    let analyzer = Analyzer::new(reporter.cx, program, &roots, &prologues, None);
+    let bodies = program.unit.definitions.iter().filter_map(|&id| valid_body(program.unit, id));
+    let mut budget = LEAST_NODES + NODES_PER_EXPRESSION * bodies.map(|body| body.exprs.len()).sum::<usize>();
     for (&id, &checks) in &plan {
         // Once a function is lowered, these two cost little.
         let checks = checks | wanted & (Checks::UNINITIALIZED | Checks::BOUNDS);
-        if check_function(&mut reporter, &analyzer, id, checks).is_none() && checks.contains(Checks::PROOF) {
-            undecided::report(&mut reporter, id, undecided::Reason::too_large());
+        let inlined = if budget > 0 { analyzer.inline(id) } else { None };
+        budget = budget.saturating_sub(inlined.as_ref().map_or(NODE_LIMIT, |inlined| inlined.graph().nodes.len()));
+        if inlined.and_then(|inlined| check_function(&mut reporter, &analyzer, id, inlined, checks)).is_none() {
+            report_limit(&mut reporter, id, checks);
         }
+    }
+}
+
+fn report_limit(reporter: &mut Reporter, id: FunctionId, checks: Checks) {
+    let function = &reporter.unit.functions[id];
+    let message = format!("`{}` is too large or too deeply nested to analyze", &reporter.cx.names[function.name]);
+    let warning = reporter.cx.diagnostics.report(&ANALYSIS_LIMIT, function.span, message);
+    warning.note("the lints on barriers, races, bounds and uninitialized reads leave it out");
+    if checks.contains(Checks::PROOF) {
+        undecided::report(reporter, id, undecided::Reason::too_large());
     }
 }
 
@@ -117,20 +144,26 @@ fn may_race_locally(effects: Effects) -> bool {
 }
 
 /// Fails if the function is too large to analyze.
-fn check_function(reporter: &mut Reporter, analyzer: &Analyzer, id: FunctionId, checks: Checks) -> Option<()> {
-    let inlined = analyzer.inline(id)?;
+fn check_function(
+    reporter: &mut Reporter,
+    analyzer: &Analyzer,
+    id: FunctionId,
+    inlined: Inlined,
+    checks: Checks,
+) -> Option<()> {
     if checks.contains(Checks::UNINITIALIZED) {
         uninitialized::check(reporter, &inlined);
     }
     let function = inlined.promoted()?;
     for facts in analyzer.launches(reporter.cx, id) {
+        let forms = Forms::new(&function.graph, &function.cfg, facts.size);
         if checks.contains(Checks::BOUNDS) {
-            bounds::check(reporter, &function, facts.size);
+            bounds::check(reporter, &function, &forms, facts.size);
         }
         if (Checks::UNINITIALIZED | Checks::BOUNDS).contains(checks) {
             continue;
         }
-        let kernel = Kernel::new(&function, facts.size)?;
+        let kernel = Kernel::with_forms(&function, forms, facts.size)?;
         if checks.contains(Checks::DIVERGENCE) {
             divergence::check(reporter, analyzer, &kernel);
         }

@@ -61,7 +61,7 @@ pub fn race_verdicts(cx: &Context, unit: &TranslationUnit, options: &Options) ->
     let mut roots: Vec<_> =
         program.kernels().filter(|&id| summary(id).can_be_lowered && may_race_locally(summary(id).effects)).collect();
     roots.sort_unstable();
-    let analyzer = stack::with_room(cx.max_nesting, || Analyzer::new(cx, program, &roots, None));
+    let analyzer = stack::with_room(cx.max_nesting, || Analyzer::new(cx, program, &roots, &[], None));
     let undecided = |reason: Reason| RaceVerdict::Undecided { reason: reason.text.to_owned() };
     let judge = |id| {
         let (function, mut verdict) = (analyzer.inline(id)?.promoted()?, RaceVerdict::Proved);
@@ -95,7 +95,7 @@ pub fn global_races(
         let mut roots = kernels.to_vec();
         roots.retain(|&id| program.calls.summary(id).can_be_lowered && may_race_globally(cx, program, id));
         roots.sort_unstable();
-        let analyzer = Analyzer::new(cx, program, &roots, None);
+        let analyzer = Analyzer::new(cx, program, &roots, &[], None);
         let witness = |id| {
             let function = analyzer.inline(id)?.promoted()?;
             analyzer.launches(cx, id).iter().find_map(|facts| {
@@ -135,7 +135,7 @@ pub fn uniformity_of(
     }
     roots.sort_unstable();
     stack::with_room(cx.max_nesting, || {
-        let analyzer = Analyzer::new(cx, program, &roots, Some((function, expr)));
+        let analyzer = Analyzer::new(cx, program, &roots, &[], Some((function, expr)));
         let answers = roots.iter().filter_map(|&root| {
             let function = analyzer.inline(root)?.promoted()?;
             probe(&Kernel::new(&function, analyzer.launches(cx, root).first()?.size)?)

@@ -47,7 +47,8 @@ pub fn report(reporter: &mut Reporter, kernel: &Kernel, witnessed: &Witnessed<Ra
     let is_shown = reporter.cx.diagnostics.wants(rule);
     let [first, second] = describe(reporter.cx, reporter.unit, kernel, witnessed);
     let crosses_groups = race.earlier.work_item.map(|id| id.group) != race.later.work_item.map(|id| id.group);
-    let notes = launch_notes(reporter, kernel, witnessed, is_local || crosses_groups);
+    let is_cooperative = !crosses_groups && kernel.function.barriers().next().is_some();
+    let notes = launch_notes(reporter, kernel, witnessed, is_local || crosses_groups || is_cooperative);
     let edit = barrier.and_then(|barrier| add_flag(reporter, graph, barrier, flag));
     let (earlier, later) = (graph[race.earlier.node].site.span, graph[race.later.node].site);
     let Some(warning) = reporter.report(rule, graph, later, message) else { return is_shown };
@@ -75,7 +76,9 @@ pub fn report(reporter: &mut Reporter, kernel: &Kernel, witnessed: &Witnessed<Ra
         _ if earlier == later.span && !race.is_in_next_iteration => {
             warning.help("give each work-item its own element, or use an atomic operation")
         }
-        _ if !is_local => warning.help("no barrier orders different work-groups: write the results to another buffer"),
+        _ if !is_local && !is_cooperative => {
+            warning.help("no barrier orders different work-groups: write the results to another buffer")
+        }
         Some(fence) => warning.label(fence, "a fence waits for no other work-item").help("use `barrier` instead"),
         None => warning.help(format!("put `barrier({flag})` between the two")),
     };
@@ -93,24 +96,12 @@ pub fn describe(cx: &Context, unit: &TranslationUnit, kernel: &Kernel, witnessed
             return format!("this copy accesses {element}");
         };
         let is_data = kernel.uniformity.of(graph[node].operands[0]).contains(Sources::DATA);
-        let action = match (access.kind, is_data) {
-            (AccessKind::Atomic(_), true) => "may atomically update",
-            (AccessKind::Atomic(_), false) => "atomically updates",
-            (kind, true) => {
-                if kind.is_read() {
-                    "may read"
-                } else {
-                    "may write"
-                }
-            }
-            (kind, false) => {
-                if kind.is_read() {
-                    "reads"
-                } else {
-                    "writes"
-                }
-            }
+        let (possible, certain) = match access.kind {
+            AccessKind::Atomic(_) => ("may atomically update", "atomically updates"),
+            kind if kind.is_read() => ("may read", "reads"),
+            _ => ("may write", "writes"),
         };
+        let action = if is_data { possible } else { certain };
         format!("work-item {} {action} {element}", name_of(id, witnessed.size, is_global))
     })
 }

@@ -41,8 +41,9 @@ impl BodyBuilder<'_, '_> {
     }
 
     #[inline]
-    pub fn load(&mut self, Address { pointer, align, .. }: Address, ty: Type) -> Value {
-        let op = Op::Load { pointer, align, is_volatile: ty.is_volatile() };
+    pub fn load(&mut self, Address { pointer, align, space }: Address, ty: Type) -> Value {
+        let is_volatile = ty.is_volatile() || space == Space::Local && self.parent.is_for_analysis();
+        let op = Op::Load { pointer, align, is_volatile };
         let value = self.ssa.push(op, self.parent.memory_type(ty));
         match self.types.kind(ty) {
             Kind::Scalar(Scalar::Bool) => self.is_nonzero(value, (Scalar::UChar, 1)),

@@ -87,7 +87,10 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         };
         builder.mark_line(source.span);
         builder.receive_parameters(source.flags.contains(FunctionFlags::BLOCK));
-        builder.statements(body.statements);
+        match builder.parent.prefix_of(source) {
+            Some(count) => body.stmt_lists[body.statements][..count].iter().for_each(|&id| builder.statement(id)),
+            None => builder.statements(body.statements),
+        }
         builder.return_statement(None);
     }
 

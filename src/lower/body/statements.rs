@@ -13,7 +13,7 @@ impl BodyBuilder<'_, '_> {
         self.body.stmt_lists[list].iter().for_each(|&id| self.statement(id));
     }
 
-    fn statement(&mut self, id: StmtId) {
+    pub fn statement(&mut self, id: StmtId) {
         let stmt = &self.body.stmts[id];
         // Without labels, code after a terminator is unreachable.
         if !self.ssa.is_open() && self.labels.is_empty() {

@@ -35,6 +35,7 @@ pub fn may_leave_arrays(cx: &mut Context, program: Program) -> Vec<FunctionId> {
         for expr in body.exprs.values() {
             match expr.kind {
                 ExprKind::Binary(op, left, right) if op.is_comparison() => scan.note_comparison(op, left, right),
+                ExprKind::CompoundAssign { op: BinaryOp::Add, lvalue, value, .. } => _ = scan.note_step(lvalue, value),
                 ExprKind::Index(_, index) if matches!(function.kind(index), ExprKind::Int(_)) => {}
                 ExprKind::Index(base, index) => match (length(base), scan.highest(index, DEPTH)) {
                     (Some(length), highest) => {
@@ -92,6 +93,16 @@ impl Scan<'_> {
             _ => return,
         };
         self.limits[local.index()] = limit;
+    }
+
+    /// Lowers the limit of a counter that goes up from a constant in larger steps to the last value that it takes.
+    fn note_step(&mut self, counter: ExprId, step: ExprId) -> Option<()> {
+        let ExprKind::Local(local) = self.function.kind(counter) else { return None };
+        let limit = self.limits[local.index()].filter(|&limit| limit < UNKNOWN)?;
+        let step = self.constant(step).filter(|&step| step > 1)?;
+        let start = self.constant(self.function.initializer(local)?)?;
+        self.limits[local.index()] = Some(limit - (limit - start).rem_euclid(step));
+        Some(())
     }
 
     /// About the highest value of an index. `None` if nothing in the function bounds it.
