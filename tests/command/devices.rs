@@ -340,3 +340,11 @@ fn rusticl_is_told_from_other_drivers_with_a_bare_version() {
         assert_eq!(expand(&folder, "--device=gpu.json", "__clang__"), expected);
     }
 }
+
+#[test]
+fn a_device_that_names_no_clock_has_them_all() {
+    let folder = Folder::new();
+    folder.write("k.cl", "kernel void k(global ulong *p) { *p = clock_read_work_group(); }");
+    folder.run("check -cl-std=CL3.0 --device=intel-cpu k.cl").says(0, "");
+    folder.run("check -cl-std=CL3.0 --device=rusticl k.cl").says(1, "__opencl_c_kernel_clock_scope_work_group");
+}

@@ -85,7 +85,7 @@ impl Device {
     /// What it reports, with each pair of an extension and a feature completed.
     pub fn features(&self) -> FeatureSet {
         let equivalents = self.reported.iter().filter_map(|feature| feature.equivalent_in(Version::LATEST)).collect();
-        let paired = self.reported.union(equivalents);
+        let paired = self.reported.union(equivalents).union(self.unreported_clocks());
         let has_prerequisites =
             |feature: Feature| feature.row().prerequisites.iter().all(|&base| paired.contains(base));
         paired
@@ -94,6 +94,14 @@ impl Device {
                 has_prerequisites(feature) && feature.equivalent_in(Version::LATEST).is_none_or(has_prerequisites)
             })
             .collect()
+    }
+
+    /// Intel's CPU runtime has every clock of `cl_khr_kernel_clock`, and reports the feature of none.
+    fn unreported_clocks(&self) -> FeatureSet {
+        const CLOCKS: [Feature; 3] =
+            [Feature::KernelClockDevice, Feature::KernelClockWorkGroup, Feature::KernelClockSubGroup];
+        let has = |feature| self.reported.contains(feature);
+        FeatureSet::of(if has(Feature::KhrKernelClock) && !CLOCKS.into_iter().any(has) { &CLOCKS } else { &[] })
     }
 
     pub fn other_extensions(&self) -> impl Iterator<Item = &str> {
