@@ -7,7 +7,7 @@ use super::functions::{Declaration, plain};
 use super::types::scalar_type;
 use crate::base::Id;
 use crate::hir;
-use crate::ir::builtin::{self, Atomic, AtomicFamily, Operation};
+use crate::ir::builtin::{self, Atomic, AtomicFamily, ImageFunction, Operation};
 use crate::ir::{self, Attributes, Intrinsic, Parameter, Role, Sign, TypeKind};
 use crate::source::Span;
 use crate::types::{Kind, Space, Type};
@@ -52,6 +52,9 @@ impl ModuleBuilder<'_> {
         let result = self.types.is_aggregate(signature.result).then_some(Sign::None);
         let parameters = result.into_iter().chain(signature.parameters.iter().map(|&ty| self.sign(ty))).collect();
         let hir::Builtin { operation, attributes, .. } = *source;
+        if matches!(operation, Operation::Image(ImageFunction::Read | ImageFunction::Write)) {
+            declaration.attributes.set(Attributes::NOINLINE, self.hints().keep_images_out_of_line);
+        }
         let builtin = ir::Builtin {
             name: name.to_owned(),
             operation,

@@ -149,9 +149,7 @@ impl ModuleBuilder<'_> {
         attributes.set(Attributes::READNONE, has(FunctionFlags::CONST) && !passes_memory);
         attributes.set(Attributes::READONLY, has(FunctionFlags::PURE) && !has(FunctionFlags::CONST) && !passes_memory);
         attributes.set(Attributes::NORETURN, has(FunctionFlags::NO_RETURN));
-        // PoCL 3.1 cannot link a function that asks for an id and stays out of line, and this is only a hint.
-        let is_for_pocl = !self.is_khronos() && self.options.target.is_spir();
-        attributes.set(Attributes::NOINLINE, has(FunctionFlags::NO_INLINE) && !is_for_pocl);
+        attributes.set(Attributes::NOINLINE, has(FunctionFlags::NO_INLINE) && !self.options.quirks.drop_noinline);
         attributes.set(Attributes::ALWAYSINLINE, has(FunctionFlags::ALWAYS_INLINE) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::INLINEHINT, has(FunctionFlags::INLINE_HINT) && !has(FunctionFlags::NO_INLINE));
         attributes.set(Attributes::CONVERGENT, has(FunctionFlags::CONVERGENT));

@@ -35,7 +35,7 @@ use crate::hir::{self, FunctionFlags, Linkage, TranslationUnit};
 use crate::ir;
 use crate::options::Options;
 use crate::source::Span;
-use crate::target::Dialect;
+use crate::target::{Dialect, Hints};
 use crate::types::Types;
 use functions::{Entry, PendingBody};
 
@@ -140,6 +140,11 @@ impl<'a> ModuleBuilder<'a> {
 
     fn is_khronos(&self) -> bool {
         self.options.dialect == Dialect::Khronos
+    }
+
+    fn hints(&self) -> Hints {
+        let device = self.options.device.as_ref().filter(|_| !self.is_for_analysis());
+        device.map_or(Hints::NONE, |device| device.driver.hints)
     }
 
     /// Reports valid source that a GPU target does not support.

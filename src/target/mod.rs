@@ -11,7 +11,7 @@ mod requirement;
 mod targets;
 mod version;
 
-pub use device::{Binaries, Device, Limits, ReportError};
+pub use device::{Binaries, Device, Hints, Limits, ReportError};
 pub use feature::{Feature, FeatureKind, FeatureSet};
 pub use processor::Processor;
 pub use quirks::Quirks;

@@ -348,3 +348,14 @@ fn a_device_that_names_no_clock_has_them_all() {
     folder.run("check -cl-std=CL3.0 --device=intel-cpu k.cl").says(0, "");
     folder.run("check -cl-std=CL3.0 --device=rusticl k.cl").says(1, "__opencl_c_kernel_clock_scope_work_group");
 }
+
+#[test]
+fn only_pocl_3_gets_hints_on_loops_and_images() {
+    let folder = Folder::new();
+    let source = "kernel void k(global int *p, write_only image2d_t out) { while (*p) write_imagei(out, *p++, 0); }";
+    for (options, has_hints) in [("--device=pocl-3", true), ("--device=oclgrind", false), ("--dialect=clang", false)] {
+        let text = folder.pipe(source, &format!("build -w -S {options} - -o -")).text();
+        let found = ["llvm.loop.unroll.disable", "noinline"].map(|hint| text.contains(hint));
+        assert_eq!(found, [has_hints; 2], "{options}");
+    }
+}

@@ -164,7 +164,7 @@ impl BodyBuilder<'_, '_> {
         test(self, !tests_first);
         (self.break_target, self.continue_target) = outer;
         let unroll = match unroll {
-            Unroll::Default => None,
+            Unroll::Default => self.parent.hints().keep_loops_rolled.then_some(ir::Unroll::Disable),
             Unroll::Enable => Some(ir::Unroll::Enable),
             Unroll::Disable => Some(ir::Unroll::Disable),
             Unroll::Times(count) => Some(ir::Unroll::Times(count.into())),

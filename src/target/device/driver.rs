@@ -20,8 +20,22 @@ pub struct Driver {
     pub(super) dialects: &'static [Dialect],
     /// Whether it loads SPIR-V with more parameters in a function than the 255 that every consumer takes.
     pub takes_more_parameters: bool,
+    pub hints: Hints,
     /// The GPU target from whose output its own binaries are made.
     pub native_target: Option<&'static Target>,
+}
+
+/// What a binary must ask of the driver's optimizer, to be treated as the driver's own build of the source is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Hints {
+    /// Forbid the unrolling of a loop that has no pragma.
+    pub keep_loops_rolled: bool,
+    /// Forbid the inlining of image reads and writes, whose code covers every format.
+    pub keep_images_out_of_line: bool,
+}
+
+impl Hints {
+    pub const NONE: Self = Self { keep_loops_rolled: false, keep_images_out_of_line: false };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +56,7 @@ pub(super) const UNKNOWN: Driver = Driver {
     accepts: &[],
     dialects: &[Dialect::Khronos],
     takes_more_parameters: false,
+    hints: Hints::NONE,
     native_target: None,
 };
 
@@ -107,11 +122,12 @@ pub(super) const POCL_3: Driver = Driver {
     clang: Some([15, 0, 6]),
     macros: &[("POCL_DEVICE_ADDRESS_BITS", AddressBits), ("cl_khr_int64", Number(1))],
     dialects: &[Dialect::Clang],
+    hints: Hints { keep_loops_rolled: true, keep_images_out_of_line: true },
     ..UNKNOWN
 };
 
 pub(super) const POCL: Driver =
-    Driver { clang: Some([19, 1, 7]), refuses: &[UNREPORTED, "recursion"], takes_more_parameters: true, ..POCL_3 };
+    Driver { clang: Some([19, 1, 7]), refuses: &[UNREPORTED, "recursion"], takes_more_parameters: true, hints: Hints::NONE, ..POCL_3 };
 
 pub(super) const OCLGRIND: Driver = Driver {
     clang: Some([14, 0, 6]),

@@ -9,7 +9,7 @@ mod driver;
 use std::borrow::Cow;
 
 pub use clinfo::ReportError;
-pub use driver::Driver;
+pub use driver::{Driver, Hints};
 
 use super::{Dialect, Feature, FeatureSet, Target, Version};
 
