@@ -13,11 +13,11 @@ use super::{Disk, Failure, Status, console, output};
 use crate::base::counted;
 use crate::driver::{self, Encoding, Settings, Source};
 use crate::layer::protocol::{BINARY, BUILT, COMPILE_ONLY, COMPILER, INTERMEDIATE, REFUSED, REJECTED, decode, encode};
-use crate::layer::{Logs, device};
-use crate::options::{Request, split_words};
+use crate::layer::{Logs, device, kernel};
+use crate::options::{Flags, Request, split_words};
 use crate::report;
 use crate::source::{EmbeddedHeader, MemoryFiles};
-use crate::target::Format;
+use crate::target::{Format, Version};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -76,8 +76,10 @@ fn serve(overrides: &Request) -> Result<(), Failure> {
     };
     let source = Source { path: Path::new("<source>").into(), text: Arc::new(source.into()), origin: None };
     let mut log = String::new();
-    let request = host_request(kind == COMPILE_ONLY, options, headers, overrides);
-    let module = request.and_then(|request| compile(&source, &request, devices, &mut log)).unwrap_or_else(|failure| {
+    let is_compile_only = kind == COMPILE_ONLY;
+    let request = host_request(is_compile_only, options, headers, overrides);
+    let module = request.and_then(|request| compile(&source, &request, is_compile_only, devices, &mut log));
+    let module = module.unwrap_or_else(|failure| {
         log += &format!("error: {}\n", failure.message);
         log.extend(failure.help.map(|help| format!("help: {help}\n")));
         Vec::new()
@@ -109,14 +111,30 @@ fn host_request(
     Ok(request)
 }
 
-/// The format, the load options and a binary for each device, or nothing if the source has errors.
-fn compile(source: &Source, request: &Request, devices: &[&[u8]], log: &mut String) -> Result<Vec<Vec<u8>>, Failure> {
+fn device_settings(request: &Request, is_compile_only: bool, answers: &[u8]) -> Result<Settings, Failure> {
     const REPORT: &str = "device.json";
-    let mut outputs = Vec::new();
+    let mut files = MemoryFiles::default();
+    files.insert(REPORT, device::clinfo([device::decode(answers)].iter()));
+    let request = Request { devices: vec![REPORT.into()], ..request.clone() };
+    let settings = Settings::with_files(&request, &files)?;
+    // SPIR cannot call another module's kernel, so what will be linked gets SPIR-V if the device loads that.
+    match settings.options.device.as_ref().filter(|_| is_compile_only && request.target.is_none() && request.dialect.is_none()) {
+        Some(device) => Ok(Settings::with_files(&Request { target: Some(device.target(Version::LATEST)), ..request }, &files)?),
+        None => Ok(settings),
+    }
+}
+
+/// The items of the reply that follow the build log, or nothing if the source has errors.
+fn compile(
+    source: &Source,
+    request: &Request,
+    is_compile_only: bool,
+    devices: &[&[u8]],
+    log: &mut String,
+) -> Result<Vec<Vec<u8>>, Failure> {
+    let (mut outputs, mut kernels) = (Vec::new(), Vec::new());
     for answers in devices {
-        let mut files = MemoryFiles::default();
-        files.insert(REPORT, device::clinfo([device::decode(answers)].iter()));
-        let settings = Settings::with_files(&Request { devices: vec![REPORT.into()], ..request.clone() }, &files)?;
+        let settings = device_settings(request, is_compile_only, answers)?;
         let (options, target) = (&settings.options, settings.options.target);
         options.check_loadable()?;
         if target.format != Format::SpirV && !target.is_spir() {
@@ -126,6 +144,7 @@ fn compile(source: &Source, request: &Request, devices: &[&[u8]], log: &mut Stri
         let findings: String = report::findings(&built.checked.log).iter().map(ToString::to_string).collect();
         log.extend(Some(findings).filter(|findings| !log.contains(findings)));
         let Some(output) = built.output else { return Ok(Vec::new()) };
+        kernels = kernel::answers(&output.module, options.flags.contains(Flags::KERNEL_ARG_INFO));
         outputs.push((target.format == Format::SpirV, options.load_options(), output.bytes));
     }
     let Some((is_spirv, load_options, first)) = outputs.first().cloned() else { return Ok(Vec::new()) };
@@ -135,5 +154,5 @@ fn compile(source: &Source, request: &Request, devices: &[&[u8]], log: &mut Stri
         return Err(Failure::new("the program's devices need different modules", Some(help.into())));
     }
     let format = if is_spirv { INTERMEDIATE } else { BINARY };
-    Ok([format.into(), load_options.into()].into_iter().chain(outputs.into_iter().map(|(.., bytes)| bytes)).collect())
+    Ok([format.into(), load_options.into(), kernels].into_iter().chain(outputs.into_iter().map(|(.., bytes)| bytes)).collect())
 }

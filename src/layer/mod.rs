@@ -4,6 +4,7 @@
 //! shared library, and the command embeds that. Only [`protocol`] is compiled into both.
 
 pub mod device;
+pub mod kernel;
 #[path = "library/protocol.rs"]
 pub mod protocol;
 

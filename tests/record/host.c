@@ -7,6 +7,7 @@
  *   launch COUNT GROUP N    launch its kernel `k`, and print the first result
  *   log                     print its build log
  *   query                   release it, and print what its kernel `k` then tells of it
+ *   describe                print the attributes of its kernel `k`, and what is known of the first argument
  *   reload                  load its binary as a new program
  *   threads                 build one program on each of eight threads
  *   abort, wait, exit CODE
@@ -71,6 +72,20 @@ static void query(cl_program program) {
     clReleaseKernel(kernel);
 }
 
+static void describe(cl_program program) {
+    char attributes[99] = "", type[99] = "", name[99] = "";
+    cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof attributes, attributes, NULL);
+    clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
+    clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type, NULL);
+    clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
+    printf("%s: %s %s, local %d, const %d\n", attributes, type, name, space == CL_KERNEL_ARG_ADDRESS_LOCAL,
+           qualifiers == CL_KERNEL_ARG_TYPE_CONST);
+}
+
 static void reload(cl_program program) {
     size_t size;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
@@ -118,6 +133,7 @@ int main(int argc, char **argv) {
             fputs(log, stdout);
         }
         if (!strcmp(step, "query")) query(program);
+        if (!strcmp(step, "describe")) describe(program);
         if (!strcmp(step, "reload")) reload(program);
         if (!strcmp(step, "threads")) {
             pthread_t threads[8];

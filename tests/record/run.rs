@@ -56,14 +56,36 @@ fn a_program_is_compiled_with_its_headers_and_linked() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn spirv_is_built_and_linked() {
-    let (project, vendor) =
-        (Project::new(), std::env::var("SPIRV_VENDOR").expect("`tests/all.sh` names a runtime for SPIR-V"));
-    project.write("unused.h", PRELUDE);
     for start in ["", "header|unused.h|unused.h|"] {
-        let mut command =
-            project.running("--target=spirv64 -DSHIFT=7", &format!("{start}{}|launch|1|4|2", building("-DSHIFT=1")));
-        assert_eq!(says(command.env("OCL_ICD_VENDORS", &vendor), 0, "built 1 program"), "status 0\nresult 10\n");
+        let steps = format!("{start}{}|launch|1|4|2", building("-DSHIFT=1"));
+        assert_eq!(on_intel("--target=spirv64 -DSHIFT=7", &steps), "status 0\nresult 10\n");
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn on_intel(options: &str, steps: &str) -> String {
+    let vendor = std::env::var("SPIRV_VENDOR").expect("`tests/all.sh` names a runtime for SPIR-V");
+    let project = Project::new();
+    project.write("unused.h", PRELUDE);
+    says(project.running(options, steps).env("OCL_ICD_VENDORS", vendor), 0, "built 1 program")
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_module_for_linking_may_call_the_kernel_of_another() {
+    let steps = "header|unused.h|unused.h|text|kernel void other(); kernel void k() { other(); }|build|";
+    // The module is compiled, and its link fails for want of `other`.
+    assert_eq!(on_intel("", steps), "status -17\n");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_kernel_tells_its_attributes_and_arguments() {
+    let kernel = "kernel __attribute__((vec_type_hint(uchar4), reqd_work_group_size(4, 2, 1))) void k(local const uint *p) {}";
+    assert_eq!(
+        on_intel("--target=spirv64", &format!("text|{kernel}|build|-cl-kernel-arg-info|describe")),
+        "status 0\nreqd_work_group_size(4,2,1) vec_type_hint(uchar4): uint* p, local 1, const 1\n"
+    );
 }
 
 #[test]

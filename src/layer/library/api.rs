@@ -31,7 +31,7 @@ pub const BUILD_STATUS: u32 = 0x1181;
 pub const BUILD_OPTIONS: u32 = 0x1182;
 pub const BUILD_LOG: u32 = 0x1183;
 pub const BINARY_TYPE: u32 = 0x1184;
-pub const KERNEL_FUNCTION_NAME: u32 = 0x1190;
+const KERNEL_FUNCTION_NAME: u32 = 0x1190;
 pub const KERNEL_PROGRAM: u32 = 0x1194;
 
 /// A value of [`BUILD_STATUS`].
@@ -113,6 +113,9 @@ dispatch! {
         context: Handle, count: u32, devices: *const Handle, options: *const c_char, input_count: u32,
         inputs: *const Handle, notify: Handle, data: Handle, status: *mut i32
     ) -> Handle;
+    101 get_kernel_arg_info(
+        kernel: Handle, index: u32, query: u32, size: usize, value: *mut u8, size_out: *mut usize
+    ) -> i32;
     137 clone_kernel(kernel: Handle, status: *mut i32) -> Handle;
     138 create_program_with_il(context: Handle, il: *const u8, length: usize, status: *mut i32) -> Handle;
 }
@@ -176,6 +179,11 @@ unsafe fn program_handles(program: Handle, name: u32) -> Vec<Handle> {
 
 pub unsafe fn source(program: Handle) -> Vec<u8> {
     without_null(&unsafe { program_info(program, PROGRAM_SOURCE) }).into()
+}
+
+pub unsafe fn kernel_name(kernel: Handle) -> Vec<u8> {
+    let get = |size, value, size_out| unsafe { get_kernel_info(kernel, KERNEL_FUNCTION_NAME, size, value, size_out) };
+    without_null(&query(get).unwrap_or_default()).into()
 }
 
 pub unsafe fn context(program: Handle) -> Handle {

@@ -1,5 +1,6 @@
 //! Runs clspir in a process of its own, and loads what it writes.
 
+use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -11,6 +12,9 @@ use crate::api::{self, Handle, SUCCESS};
 use crate::log::{self, Log};
 use crate::protocol::{COMPILE_ONLY, COMPILER, INTERMEDIATE, decode, encode};
 
+/// The answer to each [`question`](crate::protocol::question) that a driver leaves open for a binary.
+pub type Answers = Arc<BTreeMap<Vec<u8>, Vec<u8>>>;
+
 /// A program as clspir has compiled it.
 #[derive(Clone)]
 pub struct Module {
@@ -18,6 +22,7 @@ pub struct Module {
     is_intermediate: bool,
     binaries: Arc<[Vec<u8>]>,
     load_options: CString,
+    pub answers: Answers,
 }
 
 /// Whether the command wants its compiler used.
@@ -39,10 +44,11 @@ pub unsafe fn compile(
     let reply = run(&encode([kind, source, options, &headers].into_iter().chain(devices.iter().map(Vec::as_slice))));
     let reply = reply.unwrap_or_else(|error| encode([format!("cannot run clspir: {error}\n")]));
     match decode(&reply)[..] {
-        [log, format, load_options, ref binaries @ ..] => {
+        [log, format, load_options, answers, ref binaries @ ..] => {
+            let answers = Arc::new(decode(answers).as_chunks().0.iter().map(|&[key, it]| (key.into(), it.into())).collect());
             let (binaries, load_options) =
                 (binaries.iter().map(|it| it.to_vec()).collect(), CString::new(load_options).unwrap_or_default());
-            (Some(Module { is_intermediate: format == INTERMEDIATE, binaries, load_options }), log.into())
+            (Some(Module { is_intermediate: format == INTERMEDIATE, binaries, load_options, answers }), log.into())
         }
         [log] => (None, log.into()),
         _ => (None, b"clspir ended without a result\n".into()),

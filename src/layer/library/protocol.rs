@@ -30,7 +30,8 @@ pub const SIZE_ONLY: u8 = b's';
 
 /// For `clspir run`: a file with the list of the words that start the compiler. That reads a request from its standard
 /// input: the kind, the source, the options, the list of embedded headers as names and texts in turn, and each device.
-/// It writes a list with the build log and, unless there are errors, the format, the load options and each binary.
+/// It writes a list with the build log and, unless there are errors, the format, the load options, the list of
+/// each [`question`] about a kernel and its answer in turn, and each binary.
 pub const COMPILER: &str = "compiler";
 /// The kind of a request from `clCompileProgram`.
 pub const COMPILE_ONLY: &[u8] = b"compile";
@@ -40,6 +41,14 @@ pub const INTERMEDIATE: &[u8] = b"intermediate";
 pub const BUILT: &[u8] = b"built";
 pub const REJECTED: &[u8] = b"rejected";
 pub const REFUSED: &[u8] = b"refused";
+
+pub const KERNEL_ATTRIBUTES: u32 = 0x1195;
+
+/// A query about the kernel with this name, or about one of its arguments.
+pub fn question(kernel: &[u8], query: u32, argument: Option<u32>) -> Vec<u8> {
+    let numbers: Vec<_> = [query].into_iter().chain(argument).flat_map(u32::to_ne_bytes).collect();
+    encode([kernel, &numbers])
+}
 
 pub fn encode(items: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
     let mut bytes = Vec::new();

@@ -209,10 +209,7 @@ unsafe extern "system" fn create_kernels_in_program(
     unsafe {
         let (status, created) = api::create_all_kernels(program, count, kernels, count_out);
         for &kernel in created {
-            let get =
-                |size, value, size_out| api::get_kernel_info(kernel, api::KERNEL_FUNCTION_NAME, size, value, size_out);
-            let name = api::query(get).unwrap_or_default();
-            add_kernel(program, kernel, api::without_null(&name));
+            add_kernel(program, kernel, &api::kernel_name(kernel));
         }
         status
     }

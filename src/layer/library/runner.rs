@@ -9,10 +9,10 @@ use std::ptr::{null, null_mut};
 use std::sync::Mutex;
 
 use crate::api::{self, Handle, SUCCESS, answer, slice, string};
-use crate::compiler::{self, Module};
+use crate::compiler::{self, Answers, Module};
 use crate::lock;
 use crate::log::Log;
-use crate::protocol::{BINARY, BUILT, REFUSED, REJECTED};
+use crate::protocol::{BINARY, BUILT, KERNEL_ATTRIBUTES, REFUSED, REJECTED, question};
 
 static STATE: Mutex<State> = Mutex::new(State { programs: BTreeMap::new(), kernels: BTreeMap::new() });
 
@@ -38,6 +38,7 @@ struct Build {
     substitute: Option<Handle>,
     /// The module of a compilation, if the driver can build it but not compile and link it.
     deferred: Option<Module>,
+    answers: Answers,
 }
 
 pub fn install(table: &mut [*mut c_void]) {
@@ -57,6 +58,7 @@ pub fn install(table: &mut [*mut c_void]) {
     api::retain_kernel::intercept(table, retain_kernel);
     api::release_kernel::intercept(table, release_kernel);
     api::get_kernel_info::intercept(table, get_kernel_info);
+    api::get_kernel_arg_info::intercept(table, get_kernel_arg_info);
 }
 
 fn is_source(program: Handle) -> bool {
@@ -98,6 +100,7 @@ unsafe fn build(program: Handle, mut devices: Vec<Handle>, options: &[u8], heade
 
         let (module, mut log) = compiler::compile(&api::source(program), options, headers.as_deref(), &devices);
         let (mut substitute, mut deferred, mut outcome) = (None, None, REJECTED);
+        let answers = module.as_ref().map(|module| module.answers.clone()).unwrap_or_default();
         if let Some(module) = module {
             let mut status;
             (substitute, status) = module.load(api::context(program), &devices, headers.is_none());
@@ -112,7 +115,7 @@ unsafe fn build(program: Handle, mut devices: Vec<Handle>, options: &[u8], heade
         }
         Log::new().append(outcome, []);
         let new =
-            Build { options: options.into(), devices, log, has_succeeded: outcome == BUILT, substitute, deferred };
+            Build { options: options.into(), devices, log, has_succeeded: outcome == BUILT, substitute, deferred, answers };
         let old = lock(&STATE).programs.get_mut(&program).and_then(|program| program.build.replace(new));
         old.and_then(|build| build.substitute).map(|old| api::release_program(old));
         match headers {
@@ -389,9 +392,35 @@ unsafe extern "system" fn get_kernel_info(
     size_out: *mut usize,
 ) -> i32 {
     unsafe {
-        match source_of(kernel).filter(|_| query == api::KERNEL_PROGRAM) {
-            Some(program) => answer(&program.to_ne_bytes(), size, value, size_out),
+        let known = match query {
+            api::KERNEL_PROGRAM => source_of(kernel).map(|program| program.to_ne_bytes().into()),
+            KERNEL_ATTRIBUTES => compiler_answer(kernel, query, None),
+            _ => None,
+        };
+        match known {
+            Some(bytes) => answer(&bytes, size, value, size_out),
             None => api::get_kernel_info(kernel, query, size, value, size_out),
         }
     }
+}
+
+unsafe extern "system" fn get_kernel_arg_info(
+    kernel: Handle,
+    index: u32,
+    query: u32,
+    size: usize,
+    value: *mut u8,
+    size_out: *mut usize,
+) -> i32 {
+    unsafe {
+        match compiler_answer(kernel, query, Some(index)) {
+            Some(bytes) => answer(&bytes, size, value, size_out),
+            None => api::get_kernel_arg_info(kernel, index, query, size, value, size_out),
+        }
+    }
+}
+
+unsafe fn compiler_answer(kernel: Handle, query: u32, argument: Option<u32>) -> Option<Vec<u8>> {
+    let answers = last_build(source_of(kernel)?)?.answers;
+    answers.get(&question(&unsafe { api::kernel_name(kernel) }, query, argument)).cloned()
 }
