@@ -118,8 +118,15 @@ fn device_settings(request: &Request, is_compile_only: bool, answers: &[u8]) -> 
     let request = Request { devices: vec![REPORT.into()], ..request.clone() };
     let settings = Settings::with_files(&request, &files)?;
     // SPIR cannot call another module's kernel, so what will be linked gets SPIR-V if the device loads that.
-    match settings.options.device.as_ref().filter(|_| is_compile_only && request.target.is_none() && request.dialect.is_none()) {
-        Some(device) => Ok(Settings::with_files(&Request { target: Some(device.target(Version::LATEST)), ..request }, &files)?),
+    match settings
+        .options
+        .device
+        .as_ref()
+        .filter(|_| is_compile_only && request.target.is_none() && request.dialect.is_none())
+    {
+        Some(device) => {
+            Ok(Settings::with_files(&Request { target: Some(device.target(Version::LATEST)), ..request }, &files)?)
+        }
         None => Ok(settings),
     }
 }
@@ -154,5 +161,8 @@ fn compile(
         return Err(Failure::new("the program's devices need different modules", Some(help.into())));
     }
     let format = if is_spirv { INTERMEDIATE } else { BINARY };
-    Ok([format.into(), load_options.into(), kernels].into_iter().chain(outputs.into_iter().map(|(.., bytes)| bytes)).collect())
+    Ok([format.into(), load_options.into(), kernels]
+        .into_iter()
+        .chain(outputs.into_iter().map(|(.., bytes)| bytes))
+        .collect())
 }

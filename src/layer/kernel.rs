@@ -54,9 +54,14 @@ fn argument_info(argument: &ir::Argument) -> [(u32, Vec<u8>); 5] {
         Some(Access::ReadWrite) => 0x11a2,
         None => 0x11a3,
     };
-    let by_bit =
-        [ArgumentQualifiers::CONST, ArgumentQualifiers::RESTRICT, ArgumentQualifiers::VOLATILE, ArgumentQualifiers::PIPE];
-    let qualifiers: u64 = by_bit.into_iter().zip(0..).map(|(it, bit)| u64::from(argument.qualifiers.contains(it)) << bit).sum();
+    let by_bit = [
+        ArgumentQualifiers::CONST,
+        ArgumentQualifiers::RESTRICT,
+        ArgumentQualifiers::VOLATILE,
+        ArgumentQualifiers::PIPE,
+    ];
+    let qualifiers: u64 =
+        by_bit.into_iter().zip(0..).map(|(it, bit)| u64::from(argument.qualifiers.contains(it)) << bit).sum();
     [
         (0x1196, space.to_ne_bytes().into()),
         (0x1197, access.to_ne_bytes().into()),

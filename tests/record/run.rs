@@ -81,7 +81,8 @@ fn a_module_for_linking_may_call_the_kernel_of_another() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn a_kernel_tells_its_attributes_and_arguments() {
-    let kernel = "kernel __attribute__((vec_type_hint(uchar4), reqd_work_group_size(4, 2, 1))) void k(local const uint *p) {}";
+    let kernel =
+        "kernel __attribute__((vec_type_hint(uchar4), reqd_work_group_size(4, 2, 1))) void k(local const uint *p) {}";
     assert_eq!(
         on_intel("--target=spirv64", &format!("text|{kernel}|build|-cl-kernel-arg-info|describe")),
         "status 0\nreqd_work_group_size(4,2,1) vec_type_hint(uchar4): uint* p, local 1, const 1\n"

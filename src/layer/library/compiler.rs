@@ -45,7 +45,8 @@ pub unsafe fn compile(
     let reply = reply.unwrap_or_else(|error| encode([format!("cannot run clspir: {error}\n")]));
     match decode(&reply)[..] {
         [log, format, load_options, answers, ref binaries @ ..] => {
-            let answers = Arc::new(decode(answers).as_chunks().0.iter().map(|&[key, it]| (key.into(), it.into())).collect());
+            let answers =
+                Arc::new(decode(answers).as_chunks().0.iter().map(|&[key, it]| (key.into(), it.into())).collect());
             let (binaries, load_options) =
                 (binaries.iter().map(|it| it.to_vec()).collect(), CString::new(load_options).unwrap_or_default());
             (Some(Module { is_intermediate: format == INTERMEDIATE, binaries, load_options, answers }), log.into())

@@ -114,8 +114,15 @@ unsafe fn build(program: Handle, mut devices: Vec<Handle>, options: &[u8], heade
             }
         }
         Log::new().append(outcome, []);
-        let new =
-            Build { options: options.into(), devices, log, has_succeeded: outcome == BUILT, substitute, deferred, answers };
+        let new = Build {
+            options: options.into(),
+            devices,
+            log,
+            has_succeeded: outcome == BUILT,
+            substitute,
+            deferred,
+            answers,
+        };
         let old = lock(&STATE).programs.get_mut(&program).and_then(|program| program.build.replace(new));
         old.and_then(|build| build.substitute).map(|old| api::release_program(old));
         match headers {

@@ -126,8 +126,13 @@ pub(super) const POCL_3: Driver = Driver {
     ..UNKNOWN
 };
 
-pub(super) const POCL: Driver =
-    Driver { clang: Some([19, 1, 7]), refuses: &[UNREPORTED, "recursion"], takes_more_parameters: true, hints: Hints::NONE, ..POCL_3 };
+pub(super) const POCL: Driver = Driver {
+    clang: Some([19, 1, 7]),
+    refuses: &[UNREPORTED, "recursion"],
+    takes_more_parameters: true,
+    hints: Hints::NONE,
+    ..POCL_3
+};
 
 pub(super) const OCLGRIND: Driver = Driver {
     clang: Some([14, 0, 6]),
