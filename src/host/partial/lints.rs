@@ -7,7 +7,6 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::driver::UNUSED_SUPPRESSION;
 use crate::host::detect::is_placeholder;
 use crate::host::scan::Token;
-use crate::lint::rules::BARRIER_DIVERGENCE;
 use crate::sema::rules::UNKNOWN_TYPE;
 
 /// A type and a value for the unknowns. A warning must hold for both.
@@ -103,11 +102,15 @@ impl<'a> Linter<'a> {
 
 /// Whether `rule` finds something unused or missing, which may be in the text that the host adds.
 fn needs_all_declarations(rule: &Rule) -> bool {
-    let families = ["unused-", "return-type", "undefined-internal", "excess-initializers"];
-    rule == &UNUSED_SUPPRESSION || families.iter().any(|family| rule.name.starts_with(family))
+    use crate::sema::warnings::*;
+    let unused = [&UNUSED_VARIABLE, &UNUSED_BUT_SET, &UNUSED_PARAMETER, &UNUSED_FUNCTION, &UNUSED_LABEL, &UNUSED_VALUE];
+    let others = [&UNUSED_COMPARISON, &UNUSED_SUPPRESSION, &RETURN_TYPE, &UNDEFINED_INTERNAL, &EXCESS_INITIALIZERS];
+    unused.contains(&rule) || others.contains(&rule)
 }
 
-/// Whether an assignment or a barrier in unknown code could answer `rule`. The codes L01xx concern synchronization.
+/// Whether an assignment or a barrier in unknown code could answer `rule`.
 fn needs_all_statements(rule: &Rule) -> bool {
-    rule.name.ends_with("uninitialized") || rule.code.starts_with("L01") && rule != &BARRIER_DIVERGENCE
+    use crate::lint::rules::*;
+    let races = [&LOCAL_RACE, &WRONG_FENCE, &COPY_NOT_AWAITED, &LOCK_STEP, &GLOBAL_RACE, &UNDECIDED_RACE];
+    races.contains(&rule) || [&UNINITIALIZED, &SOMETIMES_UNINITIALIZED, &UNINITIALIZED_LOCAL].contains(&rule)
 }
