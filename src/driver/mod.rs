@@ -99,7 +99,6 @@ pub struct Built {
 
 #[derive(Debug)]
 pub struct Output {
-    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "the tests and fuzz targets verify it"))]
     pub module: ir::Module,
     /// The module in the target's format.
     pub bytes: Vec<u8>,
