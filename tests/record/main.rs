@@ -230,7 +230,8 @@ fn a_string_of_a_c_host_is_checked_where_it_is_written() {
     assert_eq!(project.programs()[0]["sources"], json!([{"file": "host.c", "string": "embedded"}]));
     // Only with the recorded `REAL` is this known to be wrong.
     project.write("host.c", &format!("\n{}", host.replace("*out = 2;", "*out %= 2;")));
-    says(&mut project.clspir("check --format=short ."), 1, "host.c:24:");
+    let line = host.lines().position(|line| line.contains("*out = 2;")).unwrap() + 2;
+    says(&mut project.clspir("check --format=short ."), 1, &format!("host.c:{line}:"));
 }
 
 #[test]
