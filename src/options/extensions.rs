@@ -83,7 +83,8 @@ impl Request {
         let has_base = |feature: &Feature| feature.missing_base(switched_on).is_none();
         let features: FeatureSet = switched_on.intersection(available).iter().filter(has_base).collect();
 
-        let mut offered = Requirement::offered_by(version, features, target);
+        let unreported = device.map_or(FeatureSet::EMPTY, Device::unreported_parts).intersection(available);
+        let mut offered = Requirement::offered_by(version, features.union(unreported), target);
         // Images are core before 3.0, and yet a device may lack them.
         if device.is_some() && !switched_on.contains(Feature::Images) {
             offered = offered.without(Requirement::IMAGES);

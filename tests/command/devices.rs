@@ -342,10 +342,13 @@ fn rusticl_is_told_from_other_drivers_with_a_bare_version() {
 }
 
 #[test]
-fn a_device_that_names_no_clock_has_them_all() {
+fn a_device_that_names_no_part_of_an_extension_may_have_any() {
     let folder = Folder::new();
     folder.write("k.cl", "kernel void k(global ulong *p) { *p = clock_read_work_group(); }");
-    folder.run("check -cl-std=CL3.0 --device=intel-cpu k.cl").says(0, "");
+    folder.write("a.cl", "kernel void k(global atomic_float *p) { atomic_fetch_add(p, 1.0f); }");
+    folder.run("check -cl-std=CL3.0 --device=intel-cpu k.cl a.cl").says(0, "");
+    let part = "__opencl_c_ext_fp32_global_atomic_add";
+    assert_eq!(expand(&folder, "-cl-std=CL3.0 --device=intel-cpu", part), part);
     folder.run("check -cl-std=CL3.0 --device=rusticl k.cl").says(1, "__opencl_c_kernel_clock_scope_work_group");
 }
 

@@ -85,7 +85,7 @@ impl Device {
     /// What it reports, with each pair of an extension and a feature completed.
     pub fn features(&self) -> FeatureSet {
         let equivalents = self.reported.iter().filter_map(|feature| feature.equivalent_in(Version::LATEST)).collect();
-        let paired = self.reported.union(equivalents).union(self.unreported_clocks());
+        let paired = self.reported.union(equivalents);
         let has_prerequisites =
             |feature: Feature| feature.row().prerequisites.iter().all(|&base| paired.contains(base));
         paired
@@ -96,12 +96,19 @@ impl Device {
             .collect()
     }
 
-    /// Intel's CPU runtime has every clock of `cl_khr_kernel_clock`, and reports the feature of none.
-    fn unreported_clocks(&self) -> FeatureSet {
-        const CLOCKS: [Feature; 3] =
-            [Feature::KernelClockDevice, Feature::KernelClockWorkGroup, Feature::KernelClockSubGroup];
-        let has = |feature| self.reported.contains(feature);
-        FeatureSet::of(if has(Feature::KhrKernelClock) && !CLOCKS.into_iter().any(has) { &CLOCKS } else { &[] })
+    /// The features of each extension that it reports without any of them, as Intel's CPU runtime does. Their macros
+    /// are undefined, and any of their functions may exist.
+    pub fn unreported_parts(&self) -> FeatureSet {
+        const PREFIXES: [(Feature, &str); 3] = [
+            (Feature::KhrKernelClock, "__opencl_c_kernel_clock_"),
+            (Feature::KhrIntegerDotProduct, "__opencl_c_integer_dot_product_"),
+            (Feature::ExtFloatAtomics, "__opencl_c_ext_fp"),
+        ];
+        let parts = |prefix| FeatureSet::ALL.iter().filter(move |feature| feature.name().starts_with(prefix));
+        let is_bare = |&(extension, prefix): &(Feature, &'static str)| {
+            self.reported.contains(extension) && !parts(prefix).any(|part| self.reported.contains(part))
+        };
+        PREFIXES.into_iter().filter(is_bare).flat_map(|(_, prefix)| parts(prefix)).collect()
     }
 
     pub fn other_extensions(&self) -> impl Iterator<Item = &str> {
