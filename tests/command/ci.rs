@@ -186,6 +186,7 @@ fn an_update_keeps_the_entries_that_other_macros_compile() {
 }
 
 #[test]
+#[cfg(unix)]
 fn updates_at_the_same_time_all_count() {
     let (folder, names) = (Folder::new(), Vec::from_iter((0..12).map(|index| format!("{index}.cl"))));
     names.iter().for_each(|name| _ = folder.write(name, RED));

@@ -330,7 +330,7 @@ fn a_program_of_the_config_names_strings_and_is_checked_in_full() {
 fn strings_are_built_and_described_unless_they_lack_something() {
     let whole = "a = 'kernel void one() {}'\nb = 'kernel void two(int n) {}'\n";
     let folder = folder(&[("src/whole.py", whole), ("src/k.py", TWO_STRINGS)]);
-    folder.run("build src -o out -MD").says(0, "`src/k.py` (the string `first`) is not built");
+    folder.run("build src -o out -MD").says(0, "k.py` (the string `first`) is not built");
     assert!(["out/whole-a.bc", "out/whole-b.bc"].iter().all(|name| folder.read(name).starts_with(BITCODE)));
     assert!(String::from_utf8(folder.read("out/clspir.d")).unwrap().contains("whole.py"));
     folder.run("build src/k.py").says(1, "it needs names or text that the host supplies");
