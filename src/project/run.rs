@@ -120,7 +120,7 @@ impl<'a> Task<'a> {
             None => FrontEnd::new(settings).with_sources(&self.sources),
         };
         front_end.verifies_fixes = self.verifies_fixes;
-        front_end.has_second_core = self.is_alone;
+        front_end.may_start_thread = self.is_alone;
         front_end
     }
 

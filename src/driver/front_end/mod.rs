@@ -33,8 +33,8 @@ pub struct FrontEnd {
     pub error_limit: ErrorLimit,
     /// Whether to work out which fixes are machine-applicable, which reads all the text again. Otherwise none is.
     pub verifies_fixes: bool,
-    /// Whether [`Self::check`] and [`Self::build`] may start a second thread for a large source.
-    pub has_second_core: bool,
+    /// Whether [`Self::check`] may parse a large source on a second thread. A build gains nothing from that.
+    pub may_start_thread: bool,
 }
 
 impl FrontEnd {
@@ -50,7 +50,7 @@ impl FrontEnd {
             options: options.clone(),
             error_limit: ErrorLimit::new(options.error_limit),
             verifies_fixes: true,
-            has_second_core: false,
+            may_start_thread: false,
         }
     }
 
@@ -89,7 +89,13 @@ impl FrontEnd {
     }
 
     /// Checks the rest of the translation unit, with the verdict that [`Self::build`] would give.
-    pub fn check(self, files: &dyn FileProvider) -> Checked {
+    pub fn check(mut self, files: &dyn FileProvider) -> Checked {
+        while self.may_start_thread && self.step(files) {
+            if self.preprocessor.bytes_left_in_file() >= parallel::MIN_SOURCE_SIZE {
+                self.step_in_parallel(files);
+                break;
+            }
+        }
         let (checked, ()) = self.finish(files, back_end::check);
         checked
     }
@@ -127,11 +133,7 @@ impl FrontEnd {
         files: &dyn FileProvider,
         back_end: impl FnOnce(&hir::TranslationUnit, &mut Context, &Options, Prefilter) -> T,
     ) -> (Checked, T) {
-        while self.step(files) {
-            if self.has_second_core && self.preprocessor.bytes_left_in_file() >= parallel::MIN_SOURCE_SIZE {
-                self.has_second_core = self.step_in_parallel(files);
-            }
-        }
+        while self.step(files) {}
         stack::with_room(self.cx.max_nesting, || self.conclude(back_end))
     }
 

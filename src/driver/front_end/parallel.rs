@@ -15,7 +15,7 @@ use crate::source::{FileProvider, SourceMap};
 use crate::syntax::ast::{Annotations, Ast, Item};
 
 /// The size of a file from which a second thread gains more than its start costs.
-pub const MIN_SOURCE_SIZE: usize = if cfg!(test) { 16 << 10 } else { 128 << 10 };
+pub const MIN_SOURCE_SIZE: usize = 128 << 10;
 
 /// Each batch copies the source map and may wake a thread. So batches grow with the source, and their number only
 /// with its logarithm.
@@ -39,8 +39,8 @@ struct ParsedItem {
 }
 
 impl FrontEnd {
-    /// Does what all the remaining steps would. Returns false, having done nothing, if there is no second thread.
-    pub(super) fn step_in_parallel(&mut self, files: &dyn FileProvider) -> bool {
+    /// Does what all the remaining steps would. It does nothing if there is no second thread.
+    pub(super) fn step_in_parallel(&mut self, files: &dyn FileProvider) {
         let (cx, mut reader, mut checks) = self.split(files);
         let (batches, full) = mpsc::sync_channel(MAX_WAITING_BATCHES);
         let (used, spare) = mpsc::channel();
@@ -48,7 +48,7 @@ impl FrontEnd {
         let read = || read(&mut reader, cx, limit, batches, spare);
         let joined = join(|| check(&mut checks, names, full, &used), read);
         cx.names.stop_sharing();
-        joined.map(|diagnostics| cx.diagnostics.merge(diagnostics)).is_some()
+        cx.diagnostics.merge(joined.unwrap_or_default());
     }
 }
 
@@ -107,7 +107,6 @@ fn check(checks: &mut Checks, names: Interner, batches: Receiver<Batch>, used: &
 mod tests {
     use fastrand::Rng;
 
-    use super::MIN_SOURCE_SIZE;
     use crate::driver::{self, Encoding, FrontEnd, Settings, Source};
     use crate::report::{self, Finding};
     use crate::source::MemoryFiles;
@@ -133,11 +132,15 @@ mod tests {
         "#include \"missing@.h\"",
     ];
 
-    fn outcome(text: &str, has_second_core: bool) -> (Vec<String>, Option<Vec<u8>>) {
+    fn outcome(text: &str, is_parallel: bool) -> (Vec<String>, Option<Vec<u8>>) {
         let settings = Settings::new(&"-Wall -ferror-limit=5".parse().unwrap()).unwrap();
         let mut front_end = FrontEnd::new(&settings).with_sources(&[Source::new("a.cl", text)]);
-        front_end.has_second_core = has_second_core;
-        let built = driver::on_deep_stack(|| front_end.build(Encoding::Binary, &MemoryFiles::default())).unwrap();
+        let files = MemoryFiles::default();
+        let built = driver::on_deep_stack(|| {
+            is_parallel.then(|| front_end.step_in_parallel(&files));
+            front_end.build(Encoding::Binary, &files)
+        })
+        .unwrap();
         let log = built.checked.log;
         let findings = report::findings(&log);
         (findings.iter().map(Finding::to_string).collect(), built.output.map(|output| output.bytes))
@@ -147,7 +150,7 @@ mod tests {
     fn two_threads_give_the_result_of_one() {
         for seed in 0..8 {
             let (mut rng, mut text) = (Rng::with_seed(seed), String::new());
-            while text.len() < 2 * MIN_SOURCE_SIZE {
+            while text.len() < 32 << 10 {
                 let choices = if rng.u64(..3000) < seed / 2 * 6 { INVALID } else { VALID };
                 text += &(rng.choice(choices).unwrap().replace('@', &text.len().to_string()) + "\n");
             }
