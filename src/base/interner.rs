@@ -2,7 +2,6 @@
 
 use std::hash::Hasher;
 use std::ops::Index;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
@@ -28,15 +27,6 @@ pub struct Interner {
     longest: usize,
     /// A direct-mapped cache of short spellings.
     cache: Option<Box<[(Padded, Symbol); CACHE_SIZE]>>,
-    /// While two threads each have a copy: the spellings that either has added, which both insert in this order.
-    journal: Option<Arc<Mutex<Journal>>>,
-}
-
-#[derive(Debug)]
-struct Journal {
-    /// The number of the first symbol that it has.
-    first: usize,
-    spellings: Vec<Box<str>>,
 }
 
 /// A spelling of up to 16 bytes, padded with zeros.
@@ -116,41 +106,7 @@ impl Interner {
         symbol
     }
 
-    /// A copy for another thread. Until [`Self::stop_sharing`], both give the same symbol for the same spelling.
-    pub fn share(&mut self) -> Self {
-        self.journal = Some(Arc::new(Mutex::new(Journal { first: self.extents.len(), spellings: Vec::new() })));
-        self.clone()
-    }
-
-    /// Learns the symbols that the other copy has made.
-    pub fn catch_up(&mut self) {
-        self.with_journal(|_, _| ());
-    }
-
-    pub fn stop_sharing(&mut self) {
-        self.catch_up();
-        self.journal = None;
-    }
-
-    /// If the interner is shared, catches up and runs `work` while the other copy can add nothing.
-    fn with_journal<T>(&mut self, work: impl FnOnce(&mut Self, &mut Journal) -> T) -> Option<T> {
-        let journal = self.journal.clone()?;
-        let mut journal = journal.lock().unwrap_or_else(PoisonError::into_inner);
-        journal.spellings[self.extents.len() - journal.first..].iter().for_each(|it| _ = self.append(it));
-        Some(work(self, &mut journal))
-    }
-
     fn insert(&mut self, spelling: &str) -> Symbol {
-        let insert_shared = |names: &mut Self, journal: &mut Journal| {
-            names.find(spelling.as_bytes()).unwrap_or_else(|| {
-                journal.spellings.push(spelling.into());
-                names.append(spelling)
-            })
-        };
-        self.with_journal(insert_shared).unwrap_or_else(|| self.append(spelling))
-    }
-
-    fn append(&mut self, spelling: &str) -> Symbol {
         let symbol = Symbol::new(self.extents.len());
         let extent = Extent { start: self.text.len() as u32, end: (self.text.len() + spelling.len()) as u32 };
         self.text.push_str(spelling);

@@ -18,15 +18,6 @@ pub fn expect(bytes: usize) {
     }
 }
 
-/// Lets later threads allocate from this heap too. Many threads would contend for it, but two hardly do.
-pub fn share() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: It changes only how memory is obtained.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-    }
-}
-
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn use_huge_pages() {
     const HUGE_PAGE: usize = 2 << 20;

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::STDIN;
-use super::{Failure, Status, console, heap};
+use super::{Failure, Status, console};
 use crate::base::counted;
 use crate::diagnostic::Severity;
 use crate::options::Request;
-use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Task, Workspace};
+use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Workspace};
 use crate::source::FileProvider;
 
 /// A run that ends sooner shows no progress.
@@ -51,11 +51,7 @@ pub fn run<T: Send>(
             bar.set_position(done as u64);
         }
     };
-    let stage = |task: &Task| {
-        task.is_alone.then(heap::share);
-        stage(task)
-    };
-    let finished = Workspace::new(overrides, files).run(&paths, files, &stage, &show_progress);
+    let finished = Workspace::new(overrides, files).run(&paths, files, stage, &show_progress);
     LazyLock::get(&bar).map(ProgressBar::finish_and_clear);
     Ok(finished?)
 }

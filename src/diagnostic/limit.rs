@@ -20,9 +20,8 @@ impl ErrorLimit {
         self.limit = None;
     }
 
-    /// Counts one external declaration.
-    pub fn count(&mut self, has_errors: bool) {
-        self.failed_declarations += usize::from(has_errors);
+    pub fn count_failed_declaration(&mut self) {
+        self.failed_declarations += 1;
     }
 
     /// Whether there are certainly more errors than will be shown.

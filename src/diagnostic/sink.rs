@@ -44,19 +44,6 @@ impl Diagnostics {
         self.reported.push_mut(diagnostic)
     }
 
-    /// An empty collection with the same levels, for another thread.
-    pub fn fork(&self) -> Self {
-        Self { regions: self.regions.clone(), ..Self::new(self.levels.clone()) }
-    }
-
-    /// Adds what was reported to a fork.
-    pub fn merge(&mut self, mut fork: Self) {
-        self.reported.append(&mut fork.reported);
-        self.errors += fork.errors;
-        self.from_macros += fork.from_macros;
-        self.stopped |= fork.stopped;
-    }
-
     /// Whether some that may be shown were not kept. The caller must then stop the compilation.
     pub fn has_overflowed(&self) -> bool {
         self.from_macros > MAX_FROM_MACROS

@@ -136,11 +136,6 @@ impl Preprocessor {
         self.queued_pragmas.pop_front()
     }
 
-    /// How much of the current file has not been read.
-    pub fn bytes_left_in_file(&self) -> usize {
-        self.input.lexer.bytes_left()
-    }
-
     /// Starts a [`Record`].
     pub fn keep_record(&mut self) {
         self.record.get_or_insert_default();

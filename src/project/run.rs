@@ -69,8 +69,6 @@ pub struct Task<'a> {
     /// Absent if no other program has the same options.
     preambles: Option<&'a Preambles>,
     verifies_fixes: bool,
-    /// Whether no other program is being compiled.
-    pub is_alone: bool,
 }
 
 /// What a stage gives back.
@@ -110,7 +108,7 @@ impl<'a> Task<'a> {
         preambles: Option<&'a Preambles>,
     ) -> Result<Self, Error> {
         let Texts { sources, open_string } = program.texts(files)?;
-        Ok(Self { program, sources, open_string, files, preambles, verifies_fixes: false, is_alone: false })
+        Ok(Self { program, sources, open_string, files, preambles, verifies_fixes: false })
     }
 
     pub fn front_end(&self) -> FrontEnd {
@@ -120,7 +118,6 @@ impl<'a> Task<'a> {
             None => FrontEnd::new(settings).with_sources(&self.sources),
         };
         front_end.verifies_fixes = self.verifies_fixes;
-        front_end.may_start_thread = self.is_alone;
         front_end
     }
 
@@ -258,11 +255,8 @@ impl<T: Send> Run<'_, T> {
         parallel::for_each(&order, |job| {
             let program = &jobs[job].program;
             let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
-            let task = Task::new(program, *files, preambles).map(|task| Task {
-                verifies_fixes: *verifies_fixes,
-                is_alone: order.len() == 1,
-                ..task
-            });
+            let task =
+                Task::new(program, *files, preambles).map(|task| Task { verifies_fixes: *verifies_fixes, ..task });
             let finished = task.and_then(|task| driver::on_deep_stack(|| stage(&task))?);
             let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             match finished {

@@ -119,9 +119,9 @@ impl Checker {
 
     /// Checks the next external declaration (C99 6.9).
     pub fn check_item(&mut self, cx: &mut Context, ast: &Ast, item: Item) {
-        self.pragmas.begin_item(&ast.annotations.pragmas, &cx.names);
+        self.pragmas.begin_item(&ast.pragmas, &cx.names);
         if !matches!(item, Item::Function { .. }) {
-            self.recovery.drop_at_program_scope(&ast.annotations.dropped_names);
+            self.recovery.drop_at_program_scope(&ast.dropped_names);
         }
         let mut sema = self.sema(cx, ast);
         match item {

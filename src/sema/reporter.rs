@@ -59,8 +59,7 @@ impl<'a> Reporter<'a> {
         let is_error = matches!(diagnostic.rule.class, Class::Error | Class::Strict);
         self.has_errors |= is_error;
         self.count += 1;
-        let follows_syntax_error =
-            self.ast.annotations.repaired && (!is_error || self.overlaps_repair(diagnostic.span));
+        let follows_syntax_error = self.ast.repaired && (!is_error || self.overlaps_repair(diagnostic.span));
         if follows_syntax_error || self.diagnostics.is_stopped() {
             return self.discarded.insert(Box::new(diagnostic));
         }
@@ -74,7 +73,7 @@ impl<'a> Reporter<'a> {
             Some((range.file, line(range.bytes.start), line(range.bytes.end)))
         };
         let Some((file, first, last)) = lines(span) else { return false };
-        let mut repairs = self.ast.annotations.repairs.iter().filter_map(|&repair| lines(repair));
+        let mut repairs = self.ast.repairs.iter().filter_map(|&repair| lines(repair));
         repairs.any(|(other, start, end)| file == other && first <= end && start <= last)
     }
 
@@ -114,7 +113,7 @@ impl<'a> Reporter<'a> {
 
     /// Whether a syntax error may have hidden the declaration of `name`, or the parser inserted it as a placeholder.
     pub fn may_be_dropped(&self, name: Symbol, names: &Interner) -> bool {
-        self.ast.annotations.dropped_names.binary_search(&name).is_ok()
+        self.ast.dropped_names.binary_search(&name).is_ok()
             || self.recovery.dropped_names.contains(&name)
             || names[name].is_empty()
     }

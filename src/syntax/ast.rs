@@ -1,5 +1,4 @@
 //! The syntax tree of one top-level item. It is checked as soon as it is parsed, and its storage is then reused.
-//! On the way to another thread, one [`Ast`] holds the nodes of several items.
 
 use super::{BinaryOp, UnaryOp};
 use crate::base::{Arena, List, Pool, Symbol, id};
@@ -34,12 +33,6 @@ pub struct Ast {
     pub designators: Pool<Designator>,
     pub associations: Pool<Association>,
     pub asm_operands: Pool<AsmOperand>,
-    pub annotations: Annotations,
-}
-
-/// What is known of an item besides its nodes.
-#[derive(Clone, Debug, Default)]
-pub struct Annotations {
     /// The extension, contraction and packing pragmas read since the end of the previous item.
     pub pragmas: Vec<PlacedPragma>,
     /// Whether a syntax error was reported in this item. Tokens may then have been inserted or dropped.

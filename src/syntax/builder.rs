@@ -96,11 +96,7 @@ macro_rules! lists {
 
         impl Builder {
             fn clear_lists(&mut self) {
-                $(self.lists.$pool.clear();)+
-            }
-
-            fn clear_pools(&mut self) {
-                $(self.ast.$pool.clear();)+
+                $(self.lists.$pool.clear(); self.ast.$pool.clear();)+
             }
         }
 
@@ -130,10 +126,6 @@ lists! {
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
     pub ast: Ast,
-    /// Whether `ast` also holds earlier items, which must stay.
-    pub keeps_nodes: bool,
-    /// How many struct, union and enum specifiers those have.
-    pub kept_tags: usize,
     pub item: Item,
     pub scopes: Scopes,
     /// The ends of last members that lack their `;`.
@@ -148,18 +140,13 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// Starts an item afresh. The storage stays.
+    /// Drops all nodes, and keeps their storage.
     pub fn clear(&mut self) {
         self.clear_lists();
         self.pending.clear();
         self.unterminated_members.clear();
         self.item = Item::Empty;
         (self.operators, self.max_operators) = (0, 0);
-        self.kept_tags = if self.keeps_nodes { self.ast.tags.len() } else { 0 };
-        if self.keeps_nodes {
-            return;
-        }
-        self.clear_pools();
         let ast = &mut self.ast;
         ast.exprs.clear();
         ast.stmts.clear();

@@ -1,6 +1,6 @@
 //! The parser's main loop, which passes lexemes from the input to the automaton.
 
-use super::ast::{Annotations, Ast, Item};
+use super::ast::{Ast, Item};
 use super::automaton::{Automaton, Step};
 use super::builder::Builder;
 use super::input::{Input, TokenSource};
@@ -42,23 +42,6 @@ impl Parser {
         &self.builder.ast
     }
 
-    /// Keeps the nodes of the last item in the tree until [`Self::replace_ast`], and takes its annotations.
-    pub fn keep_item(&mut self) -> Annotations {
-        self.builder.keeps_nodes = true;
-        std::mem::take(&mut self.builder.ast.annotations)
-    }
-
-    /// Takes the tree, and reuses the storage of `spare`.
-    pub fn replace_ast(&mut self, spare: Ast) -> Ast {
-        self.builder.keeps_nodes = false;
-        std::mem::replace(&mut self.builder.ast, spare)
-    }
-
-    /// How many tokens it has read.
-    pub fn token_count(&self) -> usize {
-        self.input.count
-    }
-
     /// That of the first token after the item that was returned last, if it has been read.
     pub fn next_span(&self) -> Option<Span> {
         self.input.lexemes.get(self.input.start).map(|lexeme| lexeme.span)
@@ -98,11 +81,15 @@ impl Parser {
         self.cursor = self.input.start;
         self.recovery.start_item(cx.diagnostics.errors());
         self.builder.clear();
-        self.builder.ast.annotations = Annotations::default();
+        let ast = &mut self.builder.ast;
+        ast.pragmas.clear();
+        ast.repairs.clear();
+        ast.dropped_names.clear();
+        ast.repaired = false;
     }
 
     fn end_item(&mut self, cx: &mut Context) -> Item {
-        if self.builder.ast.annotations.repaired {
+        if self.builder.ast.repaired {
             self.complete_dropped_names();
         } else {
             for end in &self.builder.unterminated_members {
@@ -111,12 +98,11 @@ impl Parser {
                     .auto_fix("add `;`", [(end.spanning(0), ";".to_owned())]);
             }
         }
-        self.tag_definitions +=
-            self.builder.ast.tags.values()[self.builder.kept_tags..].iter().filter(|tag| tag.body.is_some()).count();
+        self.tag_definitions += self.builder.ast.tags.values().iter().filter(|tag| tag.body.is_some()).count();
         let nesting = self.automaton.max_depth() + self.builder.expression_depth() + self.tag_definitions;
         cx.max_nesting = cx.max_nesting.max(nesting);
         self.builder.scopes.commit();
-        self.input.end_item(self.cursor, &mut self.builder.ast.annotations.pragmas);
+        self.input.end_item(self.cursor, &mut self.builder.ast.pragmas);
         self.builder.item
     }
 }

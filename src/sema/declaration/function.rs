@@ -74,7 +74,7 @@ impl Sema<'_> {
             sema.frame.body.statements = sema.block_items(body);
         });
         self.resolve_gotos();
-        self.frame.body.has_errors = self.reporter.has_errors() || self.ast.annotations.repaired;
+        self.frame.body.has_errors = self.reporter.has_errors() || self.ast.repaired;
         if let Some(return_type) = self.frame.return_type {
             self.warnings().missing_return(id, return_type);
         }

@@ -144,11 +144,11 @@ impl Parser {
         let is_reported = match self.terminal(error) {
             Terminal::Stray => true,
             // An unterminated comment or macro invocation has consumed the rest.
-            Terminal::End => !self.builder.ast.annotations.repaired && cx.diagnostics.errors() > self.recovery.errors,
+            Terminal::End => !self.builder.ast.repaired && cx.diagnostics.errors() > self.recovery.errors,
             _ => false,
         };
         // The edit that failed has been reported, unless it only read a name as a type.
-        let is_known = is_stuck && self.builder.ast.annotations.repaired;
+        let is_known = is_stuck && self.builder.ast.repaired;
         if !(is_known || is_reported || cx.diagnostics.is_stopped()) {
             self.report(cx, error, &edit, is_panic_mode);
         }
@@ -225,8 +225,8 @@ impl Parser {
         let Range { start, end } = edit.range;
         self.rewind(start);
         let span = self.input.lexemes[start..end].first().map_or(self.gap(start), |replaced| replaced.span);
-        self.builder.ast.annotations.repaired = true;
-        self.builder.ast.annotations.repairs.push(span);
+        self.builder.ast.repaired = true;
+        self.builder.ast.repairs.push(span);
         // A brace alone changes no statement.
         if !matches!(edit.new[..], [Terminal::OpenBrace | Terminal::CloseBrace]) {
             let rest = end..(end + WINDOW).min(self.input.lexemes.len());
@@ -235,7 +235,7 @@ impl Parser {
                 _ => rest.clone().find(|&index| self.terminal(index).ends_statement()).unwrap_or(rest.end),
             };
             let statement = self.statement_start(start)..last;
-            self.builder.ast.annotations.repairs.push(self.input.lexemes[statement.start].span.to(self.gap(last)));
+            self.builder.ast.repairs.push(self.input.lexemes[statement.start].span.to(self.gap(last)));
             self.drop_names(statement);
         }
         if edit.new.contains(&Terminal::Name(cx.names.intern(""))) && self.is_declared_at(start) {
@@ -258,7 +258,7 @@ impl Parser {
             Terminal::Name(name) => Some(name),
             _ => None,
         });
-        self.builder.ast.annotations.dropped_names.extend(names);
+        self.builder.ast.dropped_names.extend(names);
     }
 
     /// If a declaration lacks its name, any later name in the item may be the one that was meant.
@@ -266,7 +266,7 @@ impl Parser {
         if let Some(start) = self.recovery.placeholder_name {
             self.drop_names(start.min(self.cursor)..self.cursor);
         }
-        self.builder.ast.annotations.dropped_names.sort_unstable();
-        self.builder.ast.annotations.dropped_names.dedup();
+        self.builder.ast.dropped_names.sort_unstable();
+        self.builder.ast.dropped_names.dedup();
     }
 }

@@ -98,7 +98,7 @@ fn pragmas_go_to_the_item_that_they_precede_or_stand_in() {
     let mut found = Vec::new();
     let source = format!("int a;{pragma}void f() {{{pragma}}}{pragma}int b;");
     parse(&source, |_, ast, _| {
-        found.push(ast.annotations.pragmas.iter().map(|pragma| pragma.inside.is_some()).collect::<Vec<_>>())
+        found.push(ast.pragmas.iter().map(|pragma| pragma.inside.is_some()).collect::<Vec<_>>())
     });
     assert_eq!(found, [vec![], vec![false, true], vec![false]]);
 }

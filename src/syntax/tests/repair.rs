@@ -61,9 +61,7 @@ fn a_slip_in_a_macro_is_reported_once() {
 fn a_hopeless_statement_is_cut_short() {
     let mut dropped = Vec::new();
     let source = "void f() {\n  int a = 1 ] b ] ( c ] { d; } ];\n  e;\n}";
-    parse(source, |cx, ast, _| {
-        dropped.extend(ast.annotations.dropped_names.iter().map(|&name| cx.names[name].to_owned()))
-    });
+    parse(source, |cx, ast, _| dropped.extend(ast.dropped_names.iter().map(|&name| cx.names[name].to_owned())));
     dropped.sort();
     assert_eq!(dropped[..3], ["a", "b", "c"]);
     body("  int c = 1 ] ] ( ];\n  a;", "<int>c=1; a;", "2: unmatched `]`");

@@ -1,7 +1,5 @@
 //! Runs the preprocessor, parser and checker together, one external declaration at a time.
 
-mod parallel;
-
 use std::sync::Arc;
 
 use super::back_end::Prefilter;
@@ -16,7 +14,7 @@ use crate::options::Options;
 use crate::preprocess::Preprocessor;
 use crate::sema::Checker;
 use crate::source::FileProvider;
-use crate::syntax::ast::{Ast, Item};
+use crate::syntax::ast::Item;
 use crate::syntax::{Parser, TokenSource};
 use crate::{builtins, fix, hir};
 
@@ -33,8 +31,6 @@ pub struct FrontEnd {
     pub error_limit: ErrorLimit,
     /// Whether to work out which fixes are machine-applicable, which reads all the text again. Otherwise none is.
     pub verifies_fixes: bool,
-    /// Whether [`Self::check`] may parse a large source on a second thread. A build gains nothing from that.
-    pub may_start_thread: bool,
 }
 
 impl FrontEnd {
@@ -50,7 +46,6 @@ impl FrontEnd {
             options: options.clone(),
             error_limit: ErrorLimit::new(options.error_limit),
             verifies_fixes: true,
-            may_start_thread: false,
         }
     }
 
@@ -66,15 +61,28 @@ impl FrontEnd {
 
     /// Runs the directives before the next declaration. Returns true if it pauses sooner, on leaving a header.
     pub(super) fn run_directives(&mut self, files: &dyn FileProvider) -> bool {
-        let (cx, mut reader, checks) = self.split(files);
-        !checks.error_limit.is_exceeded() && reader.run_directives(cx)
+        !self.error_limit.is_exceeded()
+            && !self.parser.has_read_ahead()
+            && self.preprocessor.run_directives(&mut self.cx, files)
     }
 
     /// Parses and checks one external declaration, and tells whether there was one.
     pub fn step(&mut self, files: &dyn FileProvider) -> bool {
-        let (cx, mut reader, mut checks) = self.split(files);
-        let parsed = (!checks.error_limit.is_exceeded()).then(|| reader.next_item(cx)).flatten();
-        parsed.map(|(item, has_errors)| checks.run(cx, reader.parser.ast(), item, has_errors)).is_some()
+        if self.error_limit.is_exceeded() || self.cx.diagnostics.has_overflowed() {
+            return false;
+        }
+        while self.run_directives(files) {}
+        let errors = self.cx.diagnostics.errors();
+        let Some(item) = self.parse_item(files) else { return false };
+        stack::with_room(self.cx.max_nesting, || {
+            self.checker.check_item(&mut self.cx, self.parser.ast(), item);
+            self.linter.check_new(&mut self.cx, self.checker.unit());
+            self.prefilter.scan_new_bodies(self.checker.unit(), &self.options);
+        });
+        if self.cx.diagnostics.errors() > errors {
+            self.error_limit.count_failed_declaration();
+        }
+        true
     }
 
     /// Parses one external declaration, and does not check it.
@@ -82,20 +90,8 @@ impl FrontEnd {
         self.parser.next_item(&mut self.cx, &mut Tokens { preprocessor: &mut self.preprocessor, files })
     }
 
-    fn split<'a>(&'a mut self, files: &'a dyn FileProvider) -> (&'a mut Context, Reader<'a>, Checks<'a>) {
-        let Self { cx, preprocessor, parser, checker, linter, prefilter, options, error_limit, .. } = self;
-        let reader = Reader { parser, tokens: Tokens { preprocessor, files } };
-        (cx, reader, Checks { checker, linter, prefilter, options, error_limit })
-    }
-
     /// Checks the rest of the translation unit, with the verdict that [`Self::build`] would give.
-    pub fn check(mut self, files: &dyn FileProvider) -> Checked {
-        while self.may_start_thread && self.step(files) {
-            if self.preprocessor.bytes_left_in_file() >= parallel::MIN_SOURCE_SIZE {
-                self.step_in_parallel(files);
-                break;
-            }
-        }
+    pub fn check(self, files: &dyn FileProvider) -> Checked {
         let (checked, ()) = self.finish(files, back_end::check);
         checked
     }
@@ -159,49 +155,6 @@ impl FrontEnd {
             fix::verify(&mut log.diagnostics, &log.cx, &unit);
         }
         (Checked { log, unit }, output)
-    }
-}
-
-/// The stages up to the syntax tree.
-struct Reader<'a> {
-    parser: &'a mut Parser,
-    tokens: Tokens<'a>,
-}
-
-impl Reader<'_> {
-    fn run_directives(&mut self, cx: &mut Context) -> bool {
-        !self.parser.has_read_ahead() && self.tokens.preprocessor.run_directives(cx, self.tokens.files)
-    }
-
-    /// The next external declaration, and whether reading it gave errors.
-    fn next_item(&mut self, cx: &mut Context) -> Option<(Item, bool)> {
-        if cx.diagnostics.has_overflowed() {
-            return None;
-        }
-        while self.run_directives(cx) {}
-        let errors = cx.diagnostics.errors();
-        Some((self.parser.next_item(cx, &mut self.tokens)?, cx.diagnostics.errors() > errors))
-    }
-}
-
-/// The stages that take the syntax tree of each external declaration.
-struct Checks<'a> {
-    checker: &'a mut Checker,
-    linter: &'a mut Linter,
-    prefilter: &'a mut Prefilter,
-    options: &'a Options,
-    error_limit: &'a mut ErrorLimit,
-}
-
-impl Checks<'_> {
-    fn run(&mut self, cx: &mut Context, ast: &Ast, item: Item, has_syntax_errors: bool) {
-        let errors = cx.diagnostics.errors();
-        stack::with_room(cx.max_nesting, || {
-            self.checker.check_item(cx, ast, item);
-            self.linter.check_new(cx, self.checker.unit());
-            self.prefilter.scan_new_bodies(self.checker.unit(), self.options);
-        });
-        self.error_limit.count(has_syntax_errors || cx.diagnostics.errors() > errors);
     }
 }
 
