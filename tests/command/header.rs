@@ -57,7 +57,11 @@ fn random_record(index: usize, random: &mut fastrand::Rng) -> String {
         let member = format!("{ty} {name}{lengths}{};", attribute(random));
         if random.u8(..8) == 0 { format!("union {{ {member} }};") } else { member }
     };
-    let members: String = ["a", "class", "padding", "class_"][..1 + index % 4].iter().copied().map(member).collect();
+    let members: String = ["cl_int", "class", "padding", "class_", "CL_INT_MAX", "cl_uchar"][..1 + index % 6]
+        .iter()
+        .copied()
+        .map(member)
+        .collect();
     let keyword = if random.u8(..4) == 0 { "union" } else { "struct" };
     format!(
         "typedef {keyword}{} {{ {members} }} S{index};\nkernel void k{index}(global S{index} *s) {{}}\n",

@@ -118,8 +118,14 @@ impl Writer {
         }
 
         let (mut scope, mut assertions, mut end) = (Names::default(), String::new(), 0);
-        let own_names: Vec<_> =
-            members.iter().map(|(it, _)| scope.add(if it.name.is_empty() { "anonymous" } else { &it.name })).collect();
+        let types: FxHashSet<_> = members.iter().map(|(_, ty)| ty.name.as_str()).chain(["cl_uchar", &name]).collect();
+        let own_name = |(member, _): &(&Member, _)| match member.name.as_str() {
+            "" => scope.add("anonymous"),
+            // In C++ a member would hide a type of its name. OpenCL's headers have the macros.
+            own if types.contains(own) || own.starts_with("CL_") => scope.add(&format!("{own}_")),
+            own => scope.add(own),
+        };
+        let own_names: Vec<_> = members.iter().map(own_name).collect();
         let mut pad = |text: &mut String, size| writeln!(text, "    cl_uchar {}[{size}];", scope.add("padding"));
         self.text.push_str(if is_packed { "\n#pragma pack(push, 1)\n" } else { "\n" });
         writeln!(self.text, "typedef {} {name} {{", if layout.is_union { "union" } else { "struct" })?;
