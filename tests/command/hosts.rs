@@ -359,6 +359,37 @@ fn host_files_past_a_limit_are_refused() {
 }
 
 #[test]
+fn the_recovery_from_a_hosts_syntax_errors_is_limited() {
+    let host = |errors| format!("const S: &str = \"kernel void k() {{}}\";\n{}", "&?}".repeat(errors));
+    folder(&[("a.rs", &host(10))]).run("check .").says(0, "1 checked");
+    folder(&[("a.rs", &host(1000))]).run("check .").says(2, "too many syntax errors");
+}
+
+#[test]
+fn a_chain_of_updates_keeps_its_first_and_last_values() {
+    let texts = |steps: &str| {
+        let found = strings("a.py", &format!("s = 'kernel void k() {{}}'\n{steps}"));
+        Vec::from_iter(
+            found.iter().map(|it| String::from_utf8_lossy(&it.source.text).replace("kernel void k() {}", "K")),
+        )
+    };
+    assert_eq!(texts(&"s = s + 'a' + 'b'\n".repeat(5000)), ["K".to_owned(), format!("K{}", "ab".repeat(5000))]);
+    assert_eq!(texts("s = 'a ' + s\ns = 'b ' + s\ns = s + 'c'\ns = s + 'd'"), ["K", "b a Kcd"]);
+    assert_eq!(texts("s = s + 'a'\ns = s + 'b' + s"), ["K", "Ka", "KabKa"]);
+    assert_eq!(texts("s = s + 'a'\nt = s\ns = s + 'b'\nu = t + 'c'"), ["K", "Ka", "Kab", "Kac"]);
+    assert_eq!(texts("s = s + 'a'\nif x:\n  s = s + 'b'"), ["K", "Ka", "Kab"]);
+}
+
+#[test]
+fn appending_changes_only_its_own_variable() {
+    let function = "def f():\n  s = PRE\n  s += 'kernel void k(T x) {}'\n  cl.Program(c, s).build()\n";
+    expect("a.py", &format!("PRE = 'typedef int T;'\n{function}{function}"));
+    expect("a.py", "s = 'kernel void a() {}'\nt = s + 'kernel void b() {}'\ns += 'kernel void c() { 1 +‸; }'");
+    let list = "lines = ['kernel void k() {']\nalias = lines\nalias.append('}')\n";
+    expect("a.py", &format!("{list}cl.Program(c, ''.join(lines)).build()"));
+}
+
+#[test]
 fn the_guesses_stop_at_twenty_syntax_errors() {
     let kernels: String = (0..30).map(|number| format!("kernel void k{number}() {{ 1 +; }}\n")).collect();
     let ran = folder(&[("a.py", &format!("s = '''{kernels}'''"))]).run("check -ferror-limit=0 .");

@@ -43,6 +43,16 @@ pub struct Found<'t> {
     pub build: Option<(Vec<String>, bool)>,
     /// Whether code that is not understood may have changed it.
     pub may_be_changed: bool,
+    /// How many variables have held it, and how many copies have been made.
+    uses: usize,
+    /// Whether it was made of its variable's earlier value, as in `s = s + x`.
+    is_update: bool,
+}
+
+impl<'t> Found<'t> {
+    pub fn new(value: Value, name: Option<&'t str>) -> Self {
+        Self { value, name, build: None, may_be_changed: false, uses: 0, is_update: false }
+    }
 }
 
 pub enum Operand {
@@ -183,7 +193,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         match operand {
             Operand::Variable(index) => index,
             Operand::New(value) => {
-                self.found.push(Found { value, name, build: None, may_be_changed: false });
+                self.found.push(Found::new(value, name));
                 self.found.len() - 1
             }
         }
@@ -193,6 +203,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         match operand {
             Operand::New(value) => value,
             Operand::Variable(index) => {
+                self.found[index].uses += 1;
                 let value = &self.found[index].value;
                 self.work += value.items.iter().map(MappedText::size).sum::<usize>();
                 let parts = vec![index];
@@ -237,8 +248,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
             }
             Syntax::Call(call) => return self.call(node, &call),
             Syntax::Assignment { name, value, is_constant } => {
-                let operand = self.evaluate(value);
-                self.assign(name, operand, is_constant || self.language != Language::C);
+                self.assignment(name, value, is_constant || self.language != Language::C);
             }
             Syntax::Append { name, values } => self.append(name, node, &values),
             Syntax::Return(value) => _ = self.evaluate(value).map(|operand| self.keep(operand, self.function)),
@@ -288,7 +298,54 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
 
     pub fn assign(&mut self, name: &'t str, operand: Option<Operand>, is_constant: bool) {
         let found = operand.map(|operand| self.keep(operand, Some(name)));
+        found.into_iter().for_each(|index| self.found[index].uses += 1);
         self.bind(name, found, is_constant);
+    }
+
+    /// `name = value`. In a chain of updates of one variable, only the first and last values stay among the results, or
+    /// they would take quadratic space.
+    fn assignment(&mut self, name: &'t str, value: Node<'t>, is_constant: bool) {
+        let old = self.binding(name).filter(|binding| binding.branch == self.branch).and_then(|binding| binding.found);
+        let intermediate = old.filter(|&old| self.found[old].is_update && self.found[old].uses == 1);
+        let operand = match intermediate.and_then(|old| Some((old, self.addends(name, value)?))) {
+            Some((old, addends)) => Some(Operand::New(self.extend(old, &addends))),
+            None => self.evaluate(value),
+        };
+        self.assign(name, operand, is_constant);
+        let Some((old, new)) = old.zip(self.locals[name].found).filter(|(old, new)| old != new) else { return };
+        self.found[new].is_update = self.found[new].value.parts.contains(&old);
+        if self.found[new].is_update && intermediate.is_some() && self.found[old].uses <= 2 {
+            (self.found[old].value.items, self.found[old].name) = (Vec::new(), None);
+        }
+    }
+
+    /// The other operands, if `sum` is `name + a + b`.
+    fn addends(&self, name: &str, mut sum: Node<'t>) -> Option<Vec<Node<'t>>> {
+        let mut addends = Vec::new();
+        loop {
+            match syntax::classify(sum, None, self.text) {
+                Syntax::Concatenation(operands) if let [left, right] = operands[..] => {
+                    addends.push(right);
+                    sum = left;
+                }
+                Syntax::Name(first) if first == name => return Some(addends.into_iter().rev().collect()),
+                _ => return None,
+            }
+        }
+    }
+
+    /// The result at `index` with `addends` after it. Its text is moved, unless something else uses it.
+    fn extend(&mut self, index: usize, addends: &[Node<'t>]) -> Value {
+        let values: Vec<_> =
+            addends.iter().map(|&node| self.evaluate_value(node).unwrap_or_else(|| placeholder(node))).collect();
+        let mut sum = match &mut self.found[index] {
+            Found { value, uses: 1, .. } => {
+                Value { items: std::mem::take(&mut value.items), parts: vec![index], ..*value }
+            }
+            _ => self.value(Operand::Variable(index)),
+        };
+        values.into_iter().for_each(|value| sum.append(value));
+        sum
     }
 
     /// Notes that code which is not understood gets hold of the variable `node`.
@@ -312,7 +369,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         }
         added.iter_mut().for_each(|value| value.is_assembled = true);
         let binding = self.binding(name).filter(|binding| binding.branch.contains(&statement.start_byte())).cloned();
-        let Some(Binding { found: Some(index), branch, .. }) = binding else {
+        let Some(Binding { found: Some(mut index), branch, .. }) = binding else {
             // What the variable held before is not known.
             if let Some(value) = added.as_mut().filter(|_| self.binding(name).is_some()) {
                 let mut earlier = placeholder(statement);
@@ -324,6 +381,16 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         };
         if branch != self.branch {
             added.take().map(|value| self.keep(Operand::New(value), None));
+        }
+        // What else holds the old value does not change with it, except through a list of Python or a pointer of C.
+        let is_reference = self.language == Language::Python && self.found[index].value.is_list
+            || syntax::spelling(statement, self.text).starts_with("strcat");
+        if self.found[index].uses > 1 && !is_reference {
+            let (copy, may_be_changed) = (self.value(Operand::Variable(index)), self.found[index].may_be_changed);
+            index = self.found.len();
+            self.found.push(Found { may_be_changed, uses: 1, ..Found::new(copy, Some(name)) });
+            let binding = self.locals.get_mut(name).or(self.globals.get_mut(name));
+            binding.into_iter().for_each(|binding| binding.found = Some(index));
         }
         self.found[index].value.is_assembled = true;
         self.found[index].value.append(added.unwrap_or_else(|| placeholder(statement)));

@@ -48,8 +48,7 @@ pub fn strings(path: &Path, text: &Text, provider: &dyn FileProvider) -> Result<
     let mut files = HostFiles::new(path, text, provider);
     if language == Language::C && detect::is_wrapped(text) {
         let value = Value { is_assembled: true, ..Value::of(files.wrapped(0)) };
-        let mut strings =
-            finish(path, vec![Found { value, name: None, build: None, may_be_changed: false }], &files, true);
+        let mut strings = finish(path, vec![Found::new(value, None)], &files, true);
         strings.iter_mut().for_each(|string| string.is_program = true);
         return Ok(strings);
     }

@@ -1,6 +1,7 @@
 //! One view of the syntax trees of all host languages, with only what bears on strings.
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
@@ -8,6 +9,12 @@ use crate::host::Language;
 
 /// How often the parser may report progress, besides once for each byte. Recovery from errors is not linear.
 const MIN_STEPS: usize = 1000;
+/// Some recoveries take long and report little progress, so time is limited too: to this much, and to some 25 times what
+/// each byte usually takes.
+const MIN_TIME: Duration = Duration::from_secs(3);
+const TIME_PER_BYTE: Duration = Duration::from_micros(10);
+/// The most that one step counts for, as the process may have been suspended.
+const MAX_STEP_TIME: Duration = Duration::from_millis(100);
 
 pub enum Syntax<'t> {
     Literal,
@@ -57,6 +64,10 @@ pub struct Call<'t> {
 
 /// Gives up if the work is out of proportion to the text.
 pub fn parse(language: Language, text: &[u8]) -> Option<Tree> {
+    parse_within(language, text, MIN_TIME + TIME_PER_BYTE * text.len() as u32)
+}
+
+fn parse_within(language: Language, text: &[u8], time: Duration) -> Option<Tree> {
     // C++'s grammar reads the expressions of C as well.
     let grammar = match language {
         Language::C => tree_sitter_cpp::LANGUAGE,
@@ -65,9 +76,11 @@ pub fn parse(language: Language, text: &[u8]) -> Option<Tree> {
     };
     let mut parser = Parser::new();
     parser.set_language(&grammar.into()).ok()?;
-    let mut steps = 0..text.len() + MIN_STEPS;
-    let mut count =
-        |_: &ParseState| if steps.next().is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let (mut steps, mut spent, mut last) = (0..text.len() + MIN_STEPS, Duration::ZERO, Instant::now());
+    let mut count = |_: &ParseState| {
+        spent += std::mem::replace(&mut last, Instant::now()).elapsed().min(MAX_STEP_TIME);
+        if steps.next().is_some() && spent < time { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
     let options = ParseOptions::new().progress_callback(&mut count);
     parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
 }
@@ -203,4 +216,16 @@ fn classify_known<'t>(node: Node<'t>, declaration: Option<Node<'t>>, text: &'t [
         | "preproc_ifdef" | "preproc_elif" | "preproc_else" => Syntax::Branch,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parser_stops_when_its_time_is_spent() {
+        let text = ",*".repeat(100);
+        assert!(parse_within(Language::C, text.as_bytes(), Duration::MAX).is_some());
+        assert!(parse_within(Language::C, text.as_bytes(), Duration::ZERO).is_none());
+    }
 }

@@ -65,9 +65,8 @@ fn conversion_end(text: &[u8], at: usize) -> Option<usize> {
 /// Each occurrence of `pattern`, which the host replaces.
 pub fn replaced(template: &MappedText, pattern: &[u8]) -> MappedText {
     let is_visible = pattern.iter().any(u8::is_ascii_graphic);
-    template.rewrite(|text, at| {
-        Replacement::placeholder(at + pattern.len()).filter(|_| is_visible && text[at..].starts_with(pattern))
-    })
+    let mut starts = memmem::find_iter(&template.text, pattern).take_while(|_| is_visible).peekable();
+    template.rewrite(|_, at| Replacement::placeholder(starts.next_if_eq(&at)? + pattern.len()))
 }
 
 /// Finds the placeholders of a string that is formatted elsewhere, going by spellings that are not OpenCL C.
