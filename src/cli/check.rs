@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
         status = status.max(Status::BadSource);
     }
     if !report.folders.is_empty() {
-        let totals = pipeline::totals(&report, if *deny_warnings { report.unchecked.len() } else { 0 });
+        let totals = pipeline::totals(&report, if *deny_warnings { report.undeclared_fragments.len() } else { 0 });
         console::line(&format!("checked {}: {totals}", counted(report.sources, "file")));
     }
     Ok(status)

@@ -5,7 +5,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use diffy::PatchFormatter;
@@ -14,7 +14,7 @@ use super::check::check;
 use super::{Failure, Status, console, output};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
-use crate::project::{Includers, Overrides, Report, UnseenReaders};
+use crate::project::{Includers, Overrides, Report, UnseenReaders, with_slashes};
 use crate::report::{Finding, Fix, apply_fixes};
 use crate::source::{FileKind, FileProvider, Metadata, Text};
 
@@ -211,8 +211,7 @@ impl Change {
     /// Prints a unified diff in the file's own bytes, for `git apply` or `patch -p1`.
     fn print(&self, new: &[u8]) -> Result<(), Failure> {
         // Those programs take no absolute path, `..` or symbolic link.
-        let path = console::relative_to_current(&self.path);
-        let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let path = with_slashes(&console::relative_to_current(&self.path));
         let name = |side| {
             let plain = format!("{side}/{path}");
             let escaped = plain.as_bytes().iter().map(|&byte| match byte {

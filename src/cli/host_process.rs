@@ -66,6 +66,12 @@ impl HostProcess {
     }
 }
 
+/// Says what clspir did not do with the programs that the host loaded as binaries, if there are any.
+pub fn note_binaries(consequence: &str, logs: &Logs) {
+    let advice = " loaded as a binary; if the host has a cache, clear it";
+    console::note_count(consequence, logs.count(protocol::BINARY), "program", advice);
+}
+
 /// As a shell gives it: 128 plus the number of the signal, if one ended the process.
 fn exit_code(status: ExitStatus) -> u8 {
     #[cfg(unix)]

@@ -75,12 +75,12 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
     for host in &report.without_kernels {
         console::note(&format!("no string of `{}` has an OpenCL C kernel", host.display()));
     }
-    for fragment in &report.unread {
+    for fragment in &report.unused_fragments {
         console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
     }
     let advice = " with errors; if the host supplies what is missing, record a run that builds more, or use `exclude`";
     console::note_count("the record lacks", report.unrecorded.len(), "source", advice);
-    for source in &report.unchecked {
+    for source in &report.undeclared_fragments {
         let message = format!(
             "`{}` is not checked: no source reads it under these options, and alone it has errors and no kernel",
             source.display()

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::host_process::HostProcess;
+use super::host_process::{HostProcess, note_binaries};
 use super::{Disk, Failure, console, output};
 use crate::base::{OrderedMap, counted, list};
-use crate::layer::{Logs, protocol};
+use crate::layer::Logs;
 use crate::project::record::{Additions, Import, MAX_ALIKE_PROGRAMS};
 use crate::project::{Overrides, Workspace};
 
@@ -64,14 +64,8 @@ fn record(logs: &Logs, path: &Path) -> Result<bool, Failure> {
 
     let Additions { added, thinned, dropped, total, stored } = additions;
     let limit = format!("; at most {MAX_ALIKE_PROGRAMS} that differ only in numbers are kept");
-    let binaries = logs.count(protocol::BINARY);
     console::note_count("the driver rejected", rejected, "build", ", which `check` will report too");
-    console::note_count(
-        "did not record",
-        binaries,
-        "program",
-        " loaded as a binary; if the host has a cache, clear it",
-    );
+    note_binaries("did not record", logs);
     console::note_count("left out", thinned, "program", &limit);
     console::note_count("dropped", dropped, "program", " whose sources are gone");
     console::note_count(

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{env, fs};
 
-use super::host_process::HostProcess;
+use super::host_process::{HostProcess, note_binaries};
 use super::{Disk, Failure, Status, console, output};
 use crate::base::counted;
 use crate::driver::{self, Encoding, Settings, Source};
@@ -51,18 +51,13 @@ pub fn run(arguments: &Arguments, request: &Request, options: &[String]) -> Resu
 
 /// Returns false if the host built nothing from source.
 fn summarize(logs: &Logs) -> Result<bool, Failure> {
-    let [built, rejected, refused, binaries] = [BUILT, REJECTED, REFUSED, BINARY].map(|kind| logs.count(kind));
+    let [built, rejected, refused] = [BUILT, REJECTED, REFUSED].map(|kind| logs.count(kind));
     if built + rejected + refused == 0 {
         return Ok(false);
     }
     console::note_count("clspir rejected", rejected, "program", "; the errors are in the build logs");
     console::note_count("the driver refused to load or link", refused, "program", "; see the build logs");
-    console::note_count(
-        "did not compile",
-        binaries,
-        "program",
-        " loaded as a binary; if the host has a cache, clear it",
-    );
+    note_binaries("did not compile", logs);
     console::line(&format!("built {}", counted(built, "program")));
     Ok(true)
 }

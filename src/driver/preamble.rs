@@ -7,12 +7,15 @@
 //! follows may differ: the new source replaces the old one in the clone, and the locations in its directives move.
 
 use std::ffi::OsStr;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustc_hash::FxBuildHasher;
+
 use super::{FrontEnd, Settings, Source};
 use crate::preprocess::LeadingDirectives;
-use crate::source::FileProvider;
+use crate::source::{FileProvider, Text};
 
 /// Cloning a front end costs about as much as reading one part in this many of its source again.
 const CLONE_COST_DIVISOR: usize = 64;
@@ -23,6 +26,8 @@ const MIN_WEIGHT: usize = 16 << 10;
 pub struct Preambles {
     start: fn(&Settings) -> FrontEnd,
     budget: usize,
+    /// How many threads go through sources in [`Self::order`], each on its own.
+    threads: usize,
     /// In the order of eviction. Each comes before the shorter ones that it extends.
     cached: Mutex<Vec<Arc<Preamble>>>,
 }
@@ -50,7 +55,19 @@ struct Key {
 impl Preambles {
     /// `start` makes a front end with no source yet. The cache holds about `budget` bytes of source.
     pub fn new(start: fn(&Settings) -> FrontEnd, budget: usize) -> Self {
-        Self { start, budget, cached: Mutex::default() }
+        Self { start, budget, threads: 0, cached: Mutex::default() }
+    }
+
+    /// Lets the cache outgrow its budget, so that `threads` do not evict the preambles that the others are using.
+    pub fn for_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// A key that sorts texts with the same first directives together. In that order, each preamble is made once.
+    pub fn order(text: &Text) -> impl Ord + Send + use<> {
+        let hashes =
+            |leading: LeadingDirectives| Vec::from_iter(leading.spellings().map(|it| FxBuildHasher.hash_one(it)));
+        LeadingDirectives::new(text).map(hashes)
     }
 
     /// A cache that starts with the same preambles. What it adds or evicts does not change this one.
@@ -112,8 +129,9 @@ impl Preambles {
         // Those in use stay, however large they are.
         let evictable = cached.len() - key.touch_matching(&mut cached).len();
         let mut weight: usize = cached.iter().map(|preamble| preamble.weight).sum();
-        let mut evicted = 0;
-        while weight > self.budget && evicted < evictable {
+        let largest = cached.iter().map(|preamble| preamble.front_end.preprocessor.bytes_included()).max();
+        let (budget, mut evicted) = (self.budget + self.threads * largest.unwrap_or(0), 0);
+        while weight > budget && evicted < evictable {
             weight -= cached[evicted].weight;
             evicted += 1;
         }

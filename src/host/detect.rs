@@ -31,6 +31,15 @@ impl Language {
     }
 }
 
+/// Whether `path` has a suffix that only sources of OpenCL C have.
+pub fn has_source_extension(path: &Path) -> bool {
+    has_extension(path, &["cl", "clc", "ocl", "opencl"])
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
 /// A quick test that every host file with a kernel in a string passes, and few others.
 pub fn may_hold_kernels(text: &[u8]) -> bool {
     static FINDERS: LazyLock<[Finder; 3]> = LazyLock::new(|| ["kernel", "KERNEL", "#include \""].map(Finder::new));
@@ -52,7 +61,7 @@ pub fn may_hold_kernels(text: &[u8]) -> bool {
     };
     let includes_opencl = |at: usize| {
         let name = text[at + include.needle().len()..].split(|byte| b"\"\n".contains(byte)).next().unwrap_or_default();
-        [".cl", ".clc", ".ocl", ".opencl"].iter().any(|suffix| name.ends_with(suffix.as_bytes()))
+        has_source_extension(Path::new(&*String::from_utf8_lossy(name)))
     };
     keyword.find_iter(text).any(is_keyword)
         || macro_name.find(text).is_some() && has_opencl_marks(text)

@@ -9,7 +9,9 @@ mod extract;
 mod partial;
 mod scan;
 
-pub use detect::{Language, has_kernel, is_host_code, is_wrapped, kernel_names, may_hold_kernels};
+pub use detect::{
+    Language, has_extension, has_kernel, has_source_extension, is_host_code, is_wrapped, kernel_names, may_hold_kernels,
+};
 pub use extract::{Error, MAX_FILE_SIZE, MappedText, strings};
 pub use partial::{Input, Verdict, check};
 pub use scan::is_name_byte;

@@ -173,7 +173,7 @@ impl Job<'_> {
             (programs.first_pass(&document.path).count() == 1, &document.lines.text, None);
         for (index, program) in programs.first_pass(&document.path).enumerate() {
             let task = task(program, &self.files, &snapshot.shared.preambles)?;
-            if let Some(Verdict { checked, other_logs, .. }) = task.check_open_string() {
+            if let Some(Verdict { checked, other_logs, .. }) = task.check_with_unknowns() {
                 self.merger.add(program, &checked, &other_logs, &self.files);
             } else {
                 let mut front_end = task.resumed_front_end(&snapshot.shared.checkpoints);
@@ -236,7 +236,8 @@ impl Job<'_> {
                 self.read(&mut front_end, usize::MAX);
                 (!snapshot.cancellation.is_cancelled()).then(|| (front_end.check(&self.files), Vec::new()))
             };
-            let verdict = task.check_open_string().map(|verdict| (verdict.checked, verdict.other_logs)).or_else(whole);
+            let verdict =
+                task.check_with_unknowns().map(|verdict| (verdict.checked, verdict.other_logs)).or_else(whole);
             let Some((checked, other_logs)) = verdict.filter(|_| !snapshot.cancellation.is_cancelled()) else {
                 return Ok(());
             };

@@ -43,6 +43,10 @@ impl LeadingDirectives {
             && (1..=count).rev().all(|index| self.spelling(index) == other.spelling(index))
     }
 
+    pub fn spellings(&self) -> impl Iterator<Item = &[u8]> {
+        (1..self.ranges.len()).map(|index| self.spelling(index))
+    }
+
     fn spelling(&self, index: usize) -> &[u8] {
         &self.text[self.ranges[index].clone()]
     }

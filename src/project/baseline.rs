@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::directives::{Directive, directives};
 use super::workspace::relative;
-use super::{BASELINE, BaselineChoice, Error, Includers, Report, UnseenReaders, Workspace, read_text, versioned};
+use super::{
+    BASELINE, BaselineChoice, Error, Includers, Report, UnseenReaders, Workspace, read_text, versioned, with_slashes,
+};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Level;
 use crate::driver::{Phase, registry};
@@ -61,10 +63,9 @@ pub struct Update<'a> {
 impl Entry {
     /// The entry for `finding` in the baseline at `baseline`.
     fn of(finding: &Finding, file: &Path, baseline: &Path) -> Self {
-        let path = relative(file, baseline.parent().unwrap_or(baseline));
-        let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+        let path = with_slashes(&relative(file, baseline.parent().unwrap_or(baseline)));
         let words: Vec<_> = finding.place.iter().flat_map(|place| place.line().split_whitespace()).collect();
-        Self { path: parts.join("/"), code: finding.code.into(), source: words.join(" "), count: 1 }
+        Self { path, code: finding.code.into(), source: words.join(" "), count: 1 }
     }
 
     fn key(&self) -> (String, String, String) {

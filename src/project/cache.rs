@@ -21,21 +21,28 @@ pub fn identifies_contents(metadata: &Metadata) -> bool {
 /// While a text is in use and its file keeps its size and modification time, reading the file gives that text again.
 pub struct CachedFiles<P> {
     inner: P,
+    /// Whether files may change.
+    checks_metadata: bool,
     texts: Mutex<OrderedMap<PathBuf, Entry>>,
 }
 
-type Entry = (Metadata, Weak<Vec<u8>>);
+type Entry = (Option<Metadata>, Weak<Vec<u8>>);
 
 impl<P> CachedFiles<P> {
     pub fn new(inner: P) -> Self {
-        Self { inner, texts: Mutex::default() }
+        Self { inner, checks_metadata: true, texts: Mutex::default() }
+    }
+
+    /// For one run of a command, which need not see a change to a file that it has read.
+    pub fn for_one_run(inner: P) -> Self {
+        Self { checks_metadata: false, ..Self::new(inner) }
     }
 }
 
 impl<P: FileProvider> FileProvider for CachedFiles<P> {
     fn read(&self, path: &Path) -> io::Result<Text> {
-        let metadata = self.inner.metadata(path)?;
-        if !identifies_contents(&metadata) {
+        let metadata = self.checks_metadata.then(|| self.inner.metadata(path)).transpose()?;
+        if metadata.is_some_and(|metadata| !identifies_contents(&metadata)) {
             return self.inner.read(path);
         }
         let texts = || self.texts.lock().unwrap_or_else(PoisonError::into_inner);
@@ -58,5 +65,23 @@ impl<P: FileProvider> FileProvider for CachedFiles<P> {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
         self.inner.list(folder)
+    }
+}
+
+impl<P: FileProvider + ?Sized> FileProvider for &P {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        P::read(self, path)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        P::identity(self, path)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        P::metadata(self, path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        P::list(self, folder)
     }
 }

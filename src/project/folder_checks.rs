@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::Entries;
+use super::config::Patterns;
 use super::coverage::{self, SkippedKernel};
-use super::walk::Walk;
-use super::{Error, Project, Workspace};
+use super::walk::{FoundProject, Walk, below};
+use super::{Error, Project, Report, Workspace};
 use crate::base::OrderedSet;
 use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::UNMATCHED_PATTERN;
@@ -18,30 +18,47 @@ use crate::report::{self, Finding};
 use crate::source::{FileProvider, SourceLoc};
 
 impl Workspace {
+    /// Completes `report` with what concerns the folders of `walks`, and returns the warnings about them.
+    /// `kernel_names` are those of all the kernels that the jobs have met.
+    pub(super) fn check_folders(
+        &self,
+        walks: &[(PathBuf, Arc<Walk>)],
+        skipped_kernels: Vec<SkippedKernel>,
+        kernel_names: Option<OrderedSet<String>>,
+        report: &mut Report,
+        files: &dyn FileProvider,
+    ) -> Result<Vec<Finding>, Error> {
+        let mut warnings;
+        (report.kernels.never_compiled, warnings) =
+            self.kernels_never_compiled(skipped_kernels, &report.unused_fragments, walks, files)?;
+        // What the host supplies may be a kernel's name.
+        let kernel_names =
+            kernel_names.filter(|_| report.is_complete(&self.overrides) && report.kernels.partly_checked == 0);
+        for (folder, walk) in walks {
+            warnings.extend(self.unmatched_patterns(walk, kernel_names.as_ref())?);
+            report.folders.push(folder.clone());
+            report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
+        }
+        Ok(warnings)
+    }
+
     /// The patterns that match nothing, in the configs that `walk` has met. `kernels` has the names of all its kernels,
     /// if those are known.
-    pub(super) fn unmatched_patterns(
-        &self,
-        walk: &Walk,
-        kernels: Option<&OrderedSet<String>>,
-    ) -> Result<Vec<Finding>, Error> {
+    fn unmatched_patterns(&self, walk: &Walk, kernels: Option<&OrderedSet<String>>) -> Result<Vec<Finding>, Error> {
         let mut findings = Vec::new();
-        for project in &walk.projects {
+        for FoundProject { project, folder, .. } in &walk.projects {
             let (config, Some(source)) = (&project.config, &project.config.source) else { continue };
-            let entries =
-                walk.files.iter().map(|file| (file, false)).chain(walk.skipped.iter().map(|(it, is)| (it, *is)));
-            let entries: Vec<_> = entries.filter_map(|(path, is)| Some((self.within(project, path)?, is))).collect();
+            let searched = below(folder, &walk.files, |file| file).map(|(file, _)| (file, false));
+            let skipped =
+                below(folder, &walk.skipped, |(path, _)| path).map(|(path, &(_, is_folder))| (path, is_folder));
 
             // What is hidden or ignored can be excluded, but not selected.
-            let (all, searched) = (Entries::new(&entries), Entries::new(&entries[..walk.files.len()]));
-            let mut unmatched: Vec<_> = config.exclude.unmatched(&all).map(|it| ("exclude", it)).collect();
-            for (key, patterns) in config.selecting_patterns() {
-                unmatched.extend(patterns.unmatched(&searched).map(|it| (key, it)));
-            }
+            let mut unmatched = Patterns::unmatched([("exclude", &config.exclude)], searched.clone().chain(skipped));
+            unmatched.extend(Patterns::unmatched(config.selecting_patterns(), searched));
             let unknown_kernels =
                 config.kernels.iter().filter(|(name, _)| kernels.is_some_and(|all| !all.contains(name)));
             let warnings = |start: SourceLoc| {
-                let warn = |(key, (pattern, bytes)): (&str, (&str, Range<usize>))| {
+                let warn = |(key, pattern, bytes): (&str, &str, Range<usize>)| {
                     let span = start.span_of(bytes);
                     let message = format!("the pattern `{pattern}` under `{key}` matches no file");
                     let mut warning = Diagnostic::new(&UNMATCHED_PATTERN, span, message);
@@ -60,16 +77,16 @@ impl Workspace {
         Ok(findings)
     }
 
-    /// How many of `skipped`, and of the kernels in the `unread` fragments, lie in the folders of `walks`, and the
+    /// How many of `skipped`, and of the kernels in the `unused` fragments, lie in the folders of `walks`, and the
     /// warnings about them.
-    pub(super) fn kernels_never_compiled(
+    fn kernels_never_compiled(
         &self,
         mut skipped: Vec<SkippedKernel>,
-        unread: &[PathBuf],
+        unused: &[PathBuf],
         walks: &[(PathBuf, Arc<Walk>)],
         files: &dyn FileProvider,
     ) -> Result<(usize, Vec<Finding>), Error> {
-        for path in unread {
+        for path in unused {
             let source = Source::read(path.as_path().into(), files).map_err(|error| Error::unreadable(path, error))?;
             let names = kernel_names(&source.text).into_iter();
             skipped.extend(names.map(|name| SkippedKernel {

@@ -1,7 +1,7 @@
 //! The programs that lie in the strings of host files.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::config::Layer;
 use super::{Error, Input, Program, SourceList, Workspace};
@@ -14,7 +14,7 @@ use crate::source::{FileProvider, Text};
 const NAMING_HELP: &str = "name a variable, a macro or a function that has a constant string as its value";
 
 /// The strings of each file with a host language's suffix, kept while its text stays the same.
-pub type HostCache = OrderedMap<Arc<Path>, Arc<HostStrings>>;
+pub type HostCache = Mutex<OrderedMap<Arc<Path>, Arc<HostStrings>>>;
 
 /// The strings of one file.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ enum NameKind {
 pub struct Texts {
     pub sources: Vec<Source>,
     /// The string among them of which the host may supply a part, after its index.
-    pub open_string: Option<(usize, Arc<HostString>)>,
+    pub string_with_unknowns: Option<(usize, Arc<HostString>)>,
 }
 
 impl HostStrings {
@@ -94,25 +94,27 @@ impl HostStrings {
 
 impl Workspace {
     /// The strings of `file`, or `None` if it has no host language's suffix.
-    fn strings_of(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Option<Arc<HostStrings>>, Error> {
+    fn strings_of(&self, file: &Path, files: &dyn FileProvider) -> Result<Option<Arc<HostStrings>>, Error> {
         let is_unchanged = |(path, known): (&Arc<Path>, &Text)| files.read(path).is_ok_and(|text| text == *known);
-        if let Some(strings) = self.hosts.get(file).filter(|strings| strings.read.iter().all(is_unchanged)) {
-            return Ok(Some(strings.clone()));
+        let cache = || self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cache().get(file).cloned();
+        if let Some(strings) = known.filter(|strings| strings.read.iter().all(is_unchanged)) {
+            return Ok(Some(strings));
         }
         // A file that cannot be read is reported when it is compiled.
         let Some(text) = Language::of(file).and_then(|_| files.read(file).ok()) else { return Ok(None) };
         let strings = Arc::new(HostStrings::new(file, text, files)?);
-        self.hosts.insert(file.into(), strings.clone());
+        cache().insert(file.into(), strings.clone());
         Ok(Some(strings))
     }
 
     /// The same, but also `None` if it is OpenCL C itself.
-    pub fn host_strings(&mut self, file: &Path, files: &dyn FileProvider) -> Result<Option<Arc<HostStrings>>, Error> {
+    pub fn host_strings(&self, file: &Path, files: &dyn FileProvider) -> Result<Option<Arc<HostStrings>>, Error> {
         Ok(self.strings_of(file, files)?.filter(|strings| strings.is_host_code))
     }
 
     /// Whether `file`, which a search has come upon, is a host file with a kernel in a string.
-    pub(super) fn hosts_kernels(&mut self, file: &Path, files: &dyn FileProvider) -> bool {
+    pub(super) fn hosts_kernels(&self, file: &Path, files: &dyn FileProvider) -> bool {
         Language::of(file).is_some()
             && files.read(file).is_ok_and(|text| host::may_hold_kernels(&text))
             && self.host_strings(file, files).map_or(true, |strings| {
@@ -123,7 +125,7 @@ impl Workspace {
     /// What the member `file#name` of a program stands for. A host file with no name after it stands for each of its
     /// programs in turn.
     pub(super) fn alternatives(
-        &mut self,
+        &self,
         file: &Path,
         name: Option<&str>,
         files: &dyn FileProvider,
@@ -139,7 +141,7 @@ impl Workspace {
 
     /// The string `file#name`.
     pub(super) fn named_string(
-        &mut self,
+        &self,
         file: &Path,
         name: &str,
         files: &dyn FileProvider,
@@ -225,11 +227,11 @@ impl Program {
     pub fn texts(&self, files: &dyn FileProvider) -> Result<Texts, Error> {
         let SourceList { name, inputs, .. } = &*self.sources;
         let is_configured = name.is_some() || inputs.len() > 1;
-        let mut texts = Texts { sources: Vec::new(), open_string: None };
+        let mut texts = Texts { sources: Vec::new(), string_with_unknowns: None };
         for input in inputs {
             let (source, string) = input.read(&self.request.macros, files)?;
             if let Some(string) = string.filter(|string| !is_configured || !string.placeholders.is_empty()) {
-                texts.open_string = Some((texts.sources.len(), string));
+                texts.string_with_unknowns = Some((texts.sources.len(), string));
             }
             texts.sources.push(source);
         }

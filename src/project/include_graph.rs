@@ -7,11 +7,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::walk::{Walk, has_extension};
-use super::{Error, Program, Workspace};
+use super::walk::{Walk, all_files};
+use super::{Error, Program, Workspace, parallel};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::driver::{self, Listing};
-use crate::host::{Language, may_hold_kernels};
+use crate::host::{Language, has_extension, may_hold_kernels};
 use crate::lex;
 use crate::source::{FileKind, FileProvider};
 
@@ -21,10 +21,28 @@ pub struct IncludeGraph {
     /// The sources in order, and then the other files that they seem to include.
     paths: OrderedSet<PathBuf>,
     source_count: usize,
-    /// For the name of a file, the indices of the paths that mention it.
-    mentions: OrderedMap<String, Vec<usize>>,
+    /// For each of `paths`, the names in its directives.
+    mentions: Vec<OrderedSet<Mention>>,
+    /// By each name that is mentioned.
+    names: OrderedMap<String, Name>,
     /// The search of the folder that it was made from.
     pub walk: Arc<Walk>,
+}
+
+/// A word of a directive that looks like the name of a file.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Mention {
+    pub name: String,
+    /// Whether it is all that stands in the quotes, so that a file beside the includer is found first.
+    pub is_bare: bool,
+}
+
+/// Indices of the graph's paths, in order.
+#[derive(Debug)]
+struct Name {
+    /// The files that have the name.
+    files: Vec<usize>,
+    mentioners: Vec<usize>,
 }
 
 /// For each source that has been preprocessed, its programs with the identities of the files that each includes.
@@ -44,31 +62,44 @@ impl IncludeGraph {
             by_name.entry(path.file_name().unwrap_or_default()).or_default().push(path);
         }
         let mut paths: OrderedSet<_> = sources.into_iter().collect();
-        let (source_count, mut mentions) = (paths.len(), OrderedMap::<_, Vec<_>>::default());
-        for index in 0.. {
-            let Some(path) = paths.get_index(index) else { break };
+        let (source_count, mut mentions, mut names) = (paths.len(), Vec::new(), OrderedMap::<_, Name>::default());
+        while mentions.len() < paths.len() {
             // A file that cannot be read is reported when it is checked.
-            let text = files.read(path).unwrap_or_default();
-            let directives: Vec<_> = lex::directives(&text).collect();
-            for name in directives.iter().flat_map(|(_, directive)| mentioned_names(directive)) {
-                paths.extend(by_name.swap_remove(OsStr::new(name)).into_iter().flatten().cloned());
-                let mentioners = mentions.entry(name.to_owned()).or_default();
-                if mentioners.last() != Some(&index) {
-                    mentioners.push(index);
+            let new = Vec::from_iter(&paths[mentions.len()..]);
+            for of_file in parallel::map(&new, |path| read_mentions(path, files).unwrap_or_default()) {
+                for Mention { name, .. } in &of_file {
+                    let Name { mentioners, .. } = names.entry(name.clone()).or_insert_with(|| {
+                        let files = by_name.get(OsStr::new(name)).into_iter().flatten();
+                        let files = files.map(|&path| paths.insert_full(path.clone()).0).collect();
+                        Name { files, mentioners: Vec::new() }
+                    });
+                    mentioners.extend(Some(mentions.len()).filter(|index| mentioners.last() != Some(index)));
                 }
+                mentions.push(of_file);
             }
         }
-        Self { paths, source_count, mentions, walk: Arc::default() }
+        Self { paths, source_count, mentions, names, walk: Arc::default() }
+    }
+
+    /// The names in the directives of `file`.
+    pub(super) fn mentions(&self, file: &Path) -> impl Iterator<Item = &Mention> + use<'_> {
+        self.paths.get_index_of(file).into_iter().flat_map(|index| &self.mentions[index])
+    }
+
+    /// The files that have a name which is mentioned.
+    pub(super) fn named(&self, name: &str) -> impl Iterator<Item = &Path> + use<'_> {
+        self.names.get(name).into_iter().flat_map(|name| &name.files).map(|&index| self.paths[index].as_path())
+    }
+
+    /// The file with this name in the folder of `file`.
+    pub(super) fn sibling(&self, file: &Path, name: &str) -> Option<&Path> {
+        self.paths.get(&file.with_file_name(name)).map(PathBuf::as_path)
     }
 
     /// Whether the graph may be different now that `path` has been changed, created or deleted.
     pub fn is_outdated_by(&self, path: &Path, files: &dyn FileProvider) -> bool {
         if let Some(index) = self.paths.get_index_of(path) {
-            let Ok(text) = files.read(path) else { return true };
-            let directives: Vec<_> = lex::directives(&text).collect();
-            let new: OrderedSet<_> = directives.iter().flat_map(|(_, directive)| mentioned_names(directive)).collect();
-            let old = self.mentions.iter().filter(|(_, mentioners)| mentioners.binary_search(&index).is_ok());
-            return new != old.map(|(name, _)| name.as_str()).collect::<OrderedSet<_>>();
+            return read_mentions(path, files).is_none_or(|new| new != self.mentions[index]);
         }
         let is_excluded = has_extension(path, &["cl"]) && self.walk.files.iter().any(|file| file == path);
         if is_excluded || self.walk.skipped.iter().any(|(skipped, _)| path.starts_with(skipped)) {
@@ -88,12 +119,7 @@ impl IncludeGraph {
     /// The `.cl` files that the configs exclude. This searches the excluded folders, as far as they can be listed.
     pub fn excluded_sources(&self, files: &dyn FileProvider) -> Vec<PathBuf> {
         let mut found: Vec<_> = self.walk.files.iter().filter(|&path| !self.paths.contains(path)).cloned().collect();
-        let mut folders = self.walk.excluded_folders.clone();
-        while let Some(folder) = folders.pop() {
-            for (name, kind) in files.list(&folder).unwrap_or_default() {
-                if kind == FileKind::Folder { &mut folders } else { &mut found }.push(folder.join(name));
-            }
-        }
+        found.extend(all_files(self.walk.excluded_folders.clone(), files));
         found.retain(|path| has_extension(path, &["cl"]));
         found.sort();
         found
@@ -127,8 +153,8 @@ impl IncludeGraph {
 
     fn mentioners(&self, file: &Path) -> impl Iterator<Item = usize> + use<'_> {
         let own = self.paths.get_index_of(file);
-        let indices = file.file_name().and_then(OsStr::to_str).and_then(|name| self.mentions.get(name));
-        indices.into_iter().flatten().copied().filter(move |&index| Some(index) != own)
+        let name = file.file_name().and_then(OsStr::to_str).and_then(|name| self.names.get(name));
+        name.into_iter().flat_map(|name| &name.mentioners).copied().filter(move |&index| Some(index) != own)
     }
 
     /// The programs that read `file`: those of its first `most` includers, or else its own.
@@ -170,6 +196,17 @@ impl IncludeCache {
         }
         Ok(&self.0[source])
     }
+}
+
+fn read_mentions(path: &Path, files: &dyn FileProvider) -> Option<OrderedSet<Mention>> {
+    // Reading a pipe would wait for a writer.
+    files.metadata(path).ok().filter(|metadata| metadata.kind == FileKind::File)?;
+    let (text, mut mentions) = (files.read(path).ok()?, OrderedSet::default());
+    for (_, directive) in lex::directives(&text) {
+        let is_bare = |name: &str| directive.split(|&byte| byte == b'"').nth(1) == Some(name.as_bytes());
+        mentions.extend(mentioned_names(&directive).map(|name| Mention { name: name.into(), is_bare: is_bare(name) }));
+    }
+    Some(mentions)
 }
 
 /// The words of an `#include` or a `#define` that look like the names of files.

@@ -230,7 +230,7 @@ impl Results {
                 && own.clone().all(|job| verdict(job).is_some_and(|it| it.is_invalid && !it.has_kernel))
             {
                 is_discarded[own].fill(true);
-                report.unchecked.push(program.sources.main_file.to_path_buf());
+                report.undeclared_fragments.push(program.sources.main_file.to_path_buf());
             }
         }
         is_discarded

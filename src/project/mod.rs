@@ -39,14 +39,15 @@ pub use hosts::Texts;
 pub use include_graph::{IncludeCache, IncludeGraph, mentioned_names};
 pub use merge::Merger;
 pub use program::{Input, Program, ProgramKey, SourceList};
-pub use readers::{Includers, UnseenReaders, may_include};
+pub use readers::{Includers, UnseenReaders};
 pub use run::{Compiled, Finished, Report, Stage, Task};
 pub use walk::has_opencl_extension;
 pub use workspace::{BaselineChoice, Overrides, Project, Workspace};
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
+use crate::host::{Language, has_extension};
 use crate::source::{FileProvider, is_wide, without_bom};
 
 pub const CONFIG: &str = "clspir.toml";
@@ -55,18 +56,19 @@ const BASELINE: &str = "clspir-baseline.json";
 const COMPILE_COMMANDS: &str = "compile_commands.json";
 const COMPILE_FLAGS: &str = "compile_flags.txt";
 
-/// The extensions of kernels, headers and host code.
-#[rustfmt::skip]
-const SOURCE_EXTENSIONS: &[&str] = &[
-    "cl", "clc", "ocl", "opencl", "clcpp", "clh", "h", "hh", "hpp", "hxx", "inc", "inl", "in", "c", "cc", "cpp", "cxx",
-    "cu", "cuh", "hip", "m", "mm", "metal", "py", "rs",
-];
+/// The suffixes of the other files that may have `#include`, in which no kernels are looked for.
+const OTHER_EXTENSIONS: &[&str] = &["clcpp", "in", "cu", "cuh", "hip", "m", "mm", "metal"];
+
+/// Whether the suffix of `path` is that of a language with `#include`, or of one whose strings may have it.
+pub fn may_include(path: &Path) -> bool {
+    has_opencl_extension(path) || Language::of(path).is_some() || has_extension(path, OTHER_EXTENSIONS)
+}
 
 /// Whether the name of `path`, or its project's config, says that it is a source or holds settings.
 pub fn is_user_file(path: &Path, files: &dyn FileProvider) -> bool {
     let mut workspace = Workspace::new(Overrides::default(), files);
-    walk::has_extension(path, SOURCE_EXTENSIONS)
-        || walk::has_extension(path, &["toml"])
+    may_include(path)
+        || has_extension(path, &["toml"])
         || is_config(path)
         || path.ends_with(BASELINE)
         || workspace.project(path, files).is_ok_and(|project| workspace.is_listed(&project, path))
@@ -76,6 +78,11 @@ pub fn is_user_file(path: &Path, files: &dyn FileProvider) -> bool {
 pub fn is_config(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| [CONFIG, RECORD, COMPILE_COMMANDS, COMPILE_FLAGS].iter().any(|&known| name == known))
+}
+
+/// `path` as a file that is shared between systems spells it.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The text of a file of settings, if there is one.

@@ -1,17 +1,30 @@
 //! Runs independent jobs on all cores.
 
 use std::io::ErrorKind;
+use std::sync::LazyLock;
 use std::thread;
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Calls `work` for each of `jobs`, starting them in order.
-pub fn for_each(jobs: &[usize], work: impl Fn(usize) + Sync) {
-    match (jobs.len() > 1).then(pool).flatten() {
-        Some(pool) => pool.install(|| jobs.iter().par_bridge().for_each(|&job| work(job))),
-        None => jobs.iter().copied().for_each(work),
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(pool);
+
+/// What `work` makes of each of `items`. A thread goes through adjacent items, and takes over a part of another's when
+/// it runs out.
+pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    match pool_for(items.len()) {
+        Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
+        None => items.iter().map(work).collect(),
     }
+}
+
+/// How many threads work on `count` items.
+pub fn threads(count: usize) -> usize {
+    pool_for(count).map_or(1, |pool| pool.current_num_threads().min(count))
+}
+
+fn pool_for(count: usize) -> Option<&'static ThreadPool> {
+    if count > 1 { POOL.as_ref() } else { None }
 }
 
 /// Under a limit on threads or address space, half of the threads that could start, which leaves room for their work.

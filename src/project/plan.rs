@@ -37,7 +37,7 @@ type GroupKey = (Option<Arc<str>>, Vec<PathBuf>, Vec<usize>);
 
 pub(super) struct Plan<'a> {
     pub workspace: &'a mut Workspace,
-    files: &'a dyn FileProvider,
+    pub files: &'a dyn FileProvider,
     pub jobs: Vec<Job>,
     /// The folders that were searched.
     pub walks: Vec<(PathBuf, Arc<Walk>)>,
@@ -45,6 +45,8 @@ pub(super) struct Plan<'a> {
     pub sources: OrderedSet<PathBuf>,
     /// The named host files that have no kernel.
     pub without_kernels: Vec<PathBuf>,
+    /// The sources that the config declares as fragments, which are never compiled alone.
+    pub fragments: Vec<PathBuf>,
     groups: OrderedSet<GroupKey>,
     /// The sources that seem to be included, each with the graph that says so.
     deferred: Vec<(PathBuf, Rc<IncludeGraph>)>,
@@ -55,9 +57,20 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Plans the first jobs.
     pub fn new(workspace: &'a mut Workspace, paths: &[PathBuf], files: &'a dyn FileProvider) -> Result<Self, Error> {
-        let (jobs, walks, sources, without_kernels, groups, deferred, graphs, includes) = Default::default();
-        let mut plan =
-            Self { workspace, files, jobs, walks, sources, without_kernels, groups, deferred, graphs, includes };
+        let (jobs, walks, sources, without_kernels, fragments, groups, deferred, graphs, includes) = Default::default();
+        let mut plan = Self {
+            workspace,
+            files,
+            jobs,
+            walks,
+            sources,
+            without_kernels,
+            fragments,
+            groups,
+            deferred,
+            graphs,
+            includes,
+        };
         let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(|path| files.is_folder(path));
         named.into_iter().try_for_each(|file| plan.add_file(file))?;
         folders.into_iter().try_for_each(|folder| plan.add_folder(folder))?;
@@ -71,7 +84,7 @@ impl<'a> Plan<'a> {
             Some(root) if self.workspace.is_declared_fragment(file, self.files)? => {
                 let programs = self.graph(&root)?.programs(self.workspace, &mut self.includes, file, 1, self.files)?;
                 for group in programs.chunk_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources)) {
-                    if self.is_new(&group[0].sources) {
+                    if self.start_group(&group[0].sources) {
                         self.push(group.to_vec(), Reason::Named);
                     }
                 }
@@ -89,39 +102,37 @@ impl<'a> Plan<'a> {
             );
             return Err(Error::new(format!("no source file in `{}`", folder.display())).with_help(help));
         }
-        self.check_program_patterns(&walk)?;
+        check_program_patterns(&walk)?;
         let graph = self.graph(folder)?;
         for source in &walk.sources {
             if !self.sources.insert(self.workspace.absolute(source)) {
                 continue;
             }
-            let is_part = graph.is_mentioned(source) || self.workspace.is_declared_fragment(source, self.files)?;
-            if is_part && !self.is_in_named_program(source)? {
-                self.deferred.push((source.clone(), graph.clone()));
-            } else {
+            let is_fragment = self.workspace.is_declared_fragment(source, self.files)?;
+            if !is_fragment && !graph.is_mentioned(source) || self.is_in_named_program(source)? {
                 self.add_programs(source, Reason::Found)?;
+            } else if is_fragment {
+                self.fragments.push(source.clone());
+            } else {
+                self.deferred.push((source.clone(), graph.clone()));
             }
         }
         self.walks.push((folder.into(), walk));
         Ok(())
     }
 
-    /// Plans the deferred sources that need a compilation of their own, now that `results` has the first jobs. Returns
-    /// the declared fragments that nothing has read, which must not be compiled alone.
-    pub fn add_deferred(&mut self, results: &Results) -> Result<Vec<PathBuf>, Error> {
-        let (mut unread, names_read) = (Vec::new(), results.included_names());
+    /// Plans the deferred sources that need a compilation of their own, now that `results` has the first jobs.
+    pub fn add_deferred(&mut self, results: &Results) -> Result<(), Error> {
+        let names_read = results.included_names();
         for (source, graph) in std::mem::take(&mut self.deferred) {
-            let is_included = results.is_included(&source, self.files);
-            if self.workspace.is_declared_fragment(&source, self.files)? {
-                unread.extend((!is_included).then_some(source));
-            } else if !is_included || results.has_kernel_in(&source, self.files) {
+            if !results.is_included(&source, self.files) || results.has_kernel_in(&source, self.files) {
                 // A directive that led to another file of this name is no evidence.
                 let has_namesake = source.file_name().is_some_and(|name| names_read.contains(name));
                 let is_unreached = !has_namesake && graph.likely_includers(&source).next().is_some();
                 self.add_programs(&source, if is_unreached { Reason::Unreached } else { Reason::Found })?;
             }
         }
-        Ok(unread)
+        Ok(())
     }
 
     fn add_programs(&mut self, file: &Path, reason: Reason) -> Result<(), Error> {
@@ -130,12 +141,12 @@ impl<'a> Plan<'a> {
         let recorded = self.workspace.recorded_programs(&project, file, &mut lists, self.files)?;
         self.without_kernels.extend((lists.is_empty() && recorded.is_empty()).then(|| file.into()));
         for group in recorded {
-            if self.is_new(&group[0].sources) {
+            if self.start_group(&group[0].sources) {
                 self.push(group, reason);
             }
         }
         for (sources, entry) in lists {
-            if self.is_new(&sources) {
+            if self.start_group(&sources) {
                 let programs = self.workspace.configure(&project, sources, entry.map(|it| &it.section), self.files)?;
                 self.push(programs, reason);
             }
@@ -143,8 +154,8 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Starts a group for `sources`, unless there is one.
-    fn is_new(&mut self, sources: &SourceList) -> bool {
+    /// Returns false if `sources` have a group already.
+    fn start_group(&mut self, sources: &SourceList) -> bool {
         let paths = sources.inputs.iter().map(|input| self.workspace.absolute(input.path()));
         self.groups.insert((
             sources.name.clone(),
@@ -165,8 +176,8 @@ impl<'a> Plan<'a> {
         }
         let project = self.workspace.project(file, self.files)?;
         let Some(inner) = self.workspace.within(&project, file) else { return Ok(false) };
-        let matching = project.config.programs.iter().filter(|entry| entry.matches(&inner));
-        Ok(project.config.entries_naming(&inner).chain(matching).any(|entry| entry.name.is_some()))
+        let matching = project.config.entries_matching(&inner);
+        Ok(project.config.entries_naming(&inner).chain(matching).any(|(_, entry)| entry.name.is_some()))
     }
 
     fn graph(&mut self, folder: &Path) -> Result<Rc<IncludeGraph>, Error> {
@@ -174,20 +185,6 @@ impl<'a> Plan<'a> {
             self.graphs.insert(folder.into(), IncludeGraph::new(self.workspace, folder, self.files)?.into());
         }
         Ok(self.graphs[folder].clone())
-    }
-
-    fn check_program_patterns(&self, walk: &Walk) -> Result<(), Error> {
-        for project in &walk.projects {
-            for entry in project.config.programs.iter().filter(|entry| entry.pattern.is_some()) {
-                if !walk.sources.iter().filter_map(|it| self.workspace.within(project, it)).any(|it| entry.matches(&it))
-                {
-                    return Err(
-                        Error::new("the pattern in this list of files matches no source").at(entry.location.clone())
-                    );
-                }
-            }
-        }
-        Ok(())
     }
 
     fn check_variant_names(&self) -> Result<(), Error> {
@@ -202,4 +199,11 @@ impl<'a> Plan<'a> {
         };
         Err(Error::new(format!("unknown variant `{unknown}`")).with_help(help))
     }
+}
+
+fn check_program_patterns(walk: &Walk) -> Result<(), Error> {
+    let mut entries = walk.projects.iter().flat_map(|found| found.project.config.programs.iter().zip(&found.matches));
+    entries.find(|(entry, matches)| entry.pattern.is_some() && matches.is_empty()).map_or(Ok(()), |(entry, _)| {
+        Err(Error::new("the pattern in this list of files matches no source").at(entry.location.clone()))
+    })
 }

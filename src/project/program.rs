@@ -147,18 +147,17 @@ impl Workspace {
     ) -> Result<Vec<(SourceList, Option<&'p ProgramEntry>)>, Error> {
         let mut lists = Vec::new();
         if let (Some(root), Some(inner)) = (&project.root, self.within(project, file)) {
-            for entry in project.config.entries_naming(&inner) {
+            for (index, entry) in project.config.entries_naming(&inner) {
                 if entry.pattern.is_none() {
                     self.add_source_lists(entry, root, None, files, &mut lists)?;
                     continue;
                 }
-                let sources = self.walk(root, files)?.sources.clone();
-                let matching = sources.iter().filter_map(|it| self.within(project, it)).filter(|it| entry.matches(it));
-                for matched in matching.collect::<Vec<_>>() {
-                    self.add_source_lists(entry, root, Some(&matched), files, &mut lists)?;
+                // The first project of a search is that of its folder.
+                for matched in self.walk(root, files)?.projects.iter().take(1).flat_map(|own| &own.matches[index]) {
+                    self.add_source_lists(entry, root, Some(matched), files, &mut lists)?;
                 }
             }
-            for entry in project.config.programs.iter().filter(|entry| entry.matches(&inner)) {
+            for (_, entry) in project.config.entries_matching(&inner) {
                 self.add_source_lists(entry, root, Some(&inner), files, &mut lists)?;
             }
         }
@@ -220,7 +219,7 @@ impl Workspace {
                 let blame = |error| Error::from(error).at(layers.iter().rev().find_map(|layer| layer.location.clone()));
                 let settings_files: Arc<[_]> = project.files().chain(device_reports(&request)).collect();
                 for for_target in request.for_each_target().map_err(blame)? {
-                    let settings = self.settings(for_target.clone(), files).map_err(blame)?;
+                    let (for_target, settings) = self.settings(project, for_target, files).map_err(blame)?;
                     programs.push(Program {
                         sources: sources.clone(),
                         variant: variant.name(),
@@ -228,7 +227,7 @@ impl Workspace {
                         offload: request.has_offloads().then(|| settings.options.as_offload()),
                         settings_files: settings_files.clone(),
                         settings,
-                        request: for_target.into(),
+                        request: for_target,
                     });
                 }
             }
@@ -238,7 +237,7 @@ impl Workspace {
 
     /// Adds the sources of `entry`, which lie below `root`, with `matched` in the place of its pattern.
     fn add_source_lists<'p>(
-        &mut self,
+        &self,
         entry: &'p ProgramEntry,
         root: &Path,
         matched: Option<&Path>,

@@ -3,21 +3,15 @@
 //! The same text may mean something else to another includer. The merge compares the programs that were in the run.
 //! This looks for the includers that were not, before a file is fixed or its baseline entries are dropped.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::include_graph::mentioned_names;
-use super::walk::has_extension;
-use super::{Error, Report, SOURCE_EXTENSIONS, Workspace};
+use super::include_graph::Mention;
+use super::walk::all_files;
+use super::workspace::repository;
+use super::{Error, IncludeGraph, Report, Workspace, may_include};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::host::Language;
-use crate::lex;
-use crate::source::{FileKind, FileProvider};
-
-/// Whether the suffix of `path` is that of a language with `#include`, or of one whose strings may have it.
-pub fn may_include(path: &Path) -> bool {
-    has_extension(path, SOURCE_EXTENSIONS)
-}
+use crate::source::FileProvider;
 
 /// Whose uses of a file count.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,124 +88,71 @@ impl<'a> UnseenReaders<'a> {
 
     fn search(&mut self, project: &Path) -> Result<Search, Error> {
         let (files, table) = (self.files, &self.report.files);
-        let fragments: OrderedSet<_> = self.report.unread.iter().map(|path| files.identity(path)).collect();
+        let fragments: OrderedSet<_> = self.report.unused_fragments.iter().map(|path| files.identity(path)).collect();
         let is_left_out =
             |path: &&PathBuf| table.find(path, files).is_none() && !fragments.contains(&files.identity(path));
         let walk = self.workspace.walk(project, files)?;
         let left_out = walk.sources.iter().find(is_left_out).cloned();
 
         // Host code often lies beside the folder of the kernels.
-        let repository = project.ancestors().find(|folder| files.metadata(&folder.join(".git")).is_ok());
-        let walk = match repository.filter(|_| self.includers == Includers::All) {
+        let walk = match repository(project, files).filter(|_| self.includers == Includers::All) {
             Some(repository) => self.workspace.walk(repository, files).unwrap_or(walk),
             None => walk,
         };
         let mut all: OrderedSet<_> = walk.sources.iter().chain(&walk.files).cloned().collect();
         if self.includers == Includers::All {
-            all.extend(files_below(walk.skipped.clone(), files));
+            let skipped =
+                |is_folder| walk.skipped.iter().filter(move |it| it.1 == is_folder).map(|(path, _)| path.clone());
+            let mut skipped: Vec<_> = skipped(false).chain(all_files(skipped(true).collect(), files)).collect();
+            skipped.sort();
+            all.extend(skipped);
         }
-        let (source_count, mut graph) = (walk.sources.len(), Graph::new(&all, self.report, files));
-        for (node, path) in all.iter().enumerate() {
+        // The files whose directives count, each with whether the run has read them.
+        let mut readers = Vec::new();
+        for (index, path) in all.iter().enumerate() {
             let may_include = self.includers == Includers::All && may_include(path);
             // The run has checked the strings of a host file, and not its own directives.
-            let mut is_c_host = || Language::of(path) == Some(Language::C) && self.workspace.hosts_kernels(path, files);
-            let is_source = node < source_count && !(may_include && is_c_host());
+            let is_c_host = || Language::of(path) == Some(Language::C) && self.workspace.hosts_kernels(path, files);
+            let is_source = index < walk.sources.len() && !(may_include && is_c_host());
             match (is_source || may_include).then(|| table.find(path, files)) {
-                Some(Some(index)) if is_source || !table.includers(index).is_empty() => graph.add_checked(node),
-                Some(_) if !fragments.contains(path) => graph.add_unchecked(node),
+                Some(Some(file)) if is_source || !table.includers(file).is_empty() => {
+                    readers.push((path.clone(), true))
+                }
+                Some(_) if !fragments.contains(path) => readers.push((path.clone(), false)),
                 _ => {}
             }
         }
-        let unseen = graph.unseen.iter().map(|(&node, &reader)| (files.identity(&all[node]), all[reader].clone()));
-        Ok(Search { left_out, unseen: unseen.collect() })
-    }
-}
-
-/// The files among `pending` and below its folders. A folder that cannot be listed has none.
-fn files_below(mut pending: Vec<(PathBuf, bool)>, files: &dyn FileProvider) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    while let Some((path, is_folder)) = pending.pop() {
-        if !is_folder {
-            found.push(path);
-        } else if !path.ends_with(".git") {
-            let entries = files.list(&path).into_iter().flatten();
-            pending.extend(entries.map(|(name, kind)| (path.join(name), kind == FileKind::Folder)));
-        }
-    }
-    found.sort();
-    found
-}
-
-/// Follows the names in directives from file to file. A node is an index of `paths`.
-struct Graph<'a> {
-    paths: &'a OrderedSet<PathBuf>,
-    report: &'a Report,
-    files: &'a dyn FileProvider,
-    by_name: OrderedMap<&'a OsStr, Vec<usize>>,
-    /// For a name, the jobs that have read a file of that name.
-    jobs_by_name: OrderedMap<String, OrderedSet<usize>>,
-    /// For each file that may have an unseen reader, that reader.
-    unseen: OrderedMap<usize, usize>,
-}
-
-impl<'a> Graph<'a> {
-    fn new(paths: &'a OrderedSet<PathBuf>, report: &'a Report, files: &'a dyn FileProvider) -> Self {
-        let mut by_name = OrderedMap::<_, Vec<_>>::default();
-        for (node, path) in paths.iter().enumerate() {
-            by_name.entry(path.file_name().unwrap_or_default()).or_default().push(node);
-        }
-        Self { paths, report, files, by_name, jobs_by_name: OrderedMap::default(), unseen: OrderedMap::default() }
+        let graph = IncludeGraph::of(readers.iter().map(|(path, _)| path.clone()), &Vec::from_iter(all), files);
+        Ok(Search { left_out, unseen: self.unseen(&graph, &readers) })
     }
 
-    /// The names in a file's directives, each with the file beside it if `#include "NAME"` would find that first.
-    fn mentions(&self, node: usize) -> Vec<(String, Option<usize>)> {
-        let path = &self.paths[node];
-        let is_file = self.files.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::File);
-        let text = is_file.then(|| self.files.read(path).ok()).flatten().unwrap_or_default();
-        let mut mentions = Vec::new();
-        for (_, directive) in lex::directives(&text) {
-            mentions.extend(mentioned_names(&directive).map(|name| {
-                let is_bare = directive.split(|&byte| byte == b'"').nth(1) == Some(name.as_bytes());
-                (name.to_owned(), self.paths.get_index_of(&path.with_file_name(name)).filter(|_| is_bare))
-            }));
-        }
-        mentions
-    }
-
-    fn jobs(&self, node: usize) -> impl Iterator<Item = usize> + use<'a> {
+    /// For the identity of each file that one of `readers` names, directly or not, and was not checked with, that reader.
+    fn unseen(&self, graph: &IncludeGraph, readers: &[(PathBuf, bool)]) -> OrderedMap<PathBuf, PathBuf> {
         let table = &self.report.files;
-        table.find(&self.paths[node], self.files).into_iter().flat_map(|index| table.readers(index))
-    }
-
-    /// Notes what a file of the run names but some of its programs have not read, as when `#if` skips an `#include`.
-    fn add_checked(&mut self, node: usize) {
-        let jobs: Vec<_> = self.jobs(node).collect();
-        for (name, sibling) in self.mentions(node) {
-            if !self.jobs_by_name.contains_key(&name) {
-                let same_name = self.by_name.get(OsStr::new(&name)).into_iter().flatten();
-                let readers = same_name.flat_map(|&node| self.jobs(node)).collect();
-                self.jobs_by_name.insert(name.clone(), readers);
+        let jobs = |path: &Path| table.find(path, self.files).into_iter().flat_map(|file| table.readers(file));
+        let (mut jobs_by_name, mut names_followed) = (OrderedMap::<_, OrderedSet<_>>::default(), OrderedSet::default());
+        let mut unseen = OrderedMap::default();
+        for (reader, is_checked) in readers {
+            let own_jobs = is_checked.then(|| Vec::from_iter(jobs(reader)));
+            let mut pending = Vec::new();
+            for mention @ Mention { name, .. } in graph.mentions(reader) {
+                // Some of its programs have not read a file that it names, as when `#if` skips an `#include`.
+                let seen = jobs_by_name.entry(name).or_insert_with(|| graph.named(name).flat_map(jobs).collect());
+                if own_jobs.as_ref().is_none_or(|own| !own.iter().all(|job| seen.contains(job))) {
+                    pending.push((reader.as_path(), mention));
+                }
             }
-            if !jobs.iter().all(|job| self.jobs_by_name[&name].contains(job)) {
-                self.mark_reachable(vec![(name, sibling)], node);
-            }
-        }
-    }
-
-    fn add_unchecked(&mut self, node: usize) {
-        self.mark_reachable(self.mentions(node), node);
-    }
-
-    /// Notes that `reader` may read the files of `pending`, and all that those name.
-    fn mark_reachable(&mut self, mut pending: Vec<(String, Option<usize>)>, reader: usize) {
-        while let Some((name, sibling)) = pending.pop() {
-            let same_name = || self.by_name.get_mut(OsStr::new(&name)).map(std::mem::take).unwrap_or_default();
-            for node in sibling.map_or_else(same_name, |sibling| vec![sibling]) {
-                if !self.unseen.contains_key(&node) {
-                    self.unseen.insert(node, reader);
-                    pending.extend(self.mentions(node));
+            while let Some((includer, Mention { name, is_bare })) = pending.pop() {
+                let sibling = graph.sibling(includer, name).filter(|_| *is_bare);
+                let namesakes = (sibling.is_none() && names_followed.insert(name)).then(|| graph.named(name));
+                for file in sibling.into_iter().chain(namesakes.into_iter().flatten()) {
+                    if !unseen.contains_key(file) {
+                        unseen.insert(file, reader);
+                        pending.extend(graph.mentions(file).map(|mention| (file, mention)));
+                    }
                 }
             }
         }
+        unseen.into_iter().map(|(file, reader)| (self.files.identity(file), reader.clone())).collect()
     }
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::coverage::{Compilation, KernelCounts};
 use super::file_table::FileTable;
 use super::merge::{Merged, Results};
 use super::plan::{Job, Plan};
-use super::{Baselines, Error, Overrides, Program, Texts, Workspace, parallel};
+use super::{Baselines, CachedFiles, Error, Input, Overrides, Program, Texts, Workspace, parallel};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
 use crate::driver::{self, BuildLog, Checked, Checkpoints, FrontEnd, Preambles, Source};
@@ -16,10 +16,10 @@ use crate::hir::TranslationUnit;
 use crate::host::{self, HostString, Verdict};
 use crate::options::Options;
 use crate::report::Finding;
-use crate::source::FileProvider;
+use crate::source::{FileKind, FileProvider};
 
-/// How many bytes of headers stay parsed.
-const SHARED_HEADERS: usize = 12 << 20;
+/// How many bytes of headers stay parsed, besides those that the threads are using.
+const SHARED_HEADERS: usize = 2 << 20;
 
 /// The verdict on some files and folders.
 #[derive(Debug, Default)]
@@ -34,9 +34,9 @@ pub struct Report {
     /// The folders that were searched.
     pub folders: Vec<PathBuf>,
     /// The config's fragments that no source reads under these options.
-    pub unread: Vec<PathBuf>,
-    /// The other sources that nothing reads, and that seem to be no whole programs.
-    pub unchecked: Vec<PathBuf>,
+    pub unused_fragments: Vec<PathBuf>,
+    /// The other sources that nothing reads and that seem to be no whole programs, so that they are not checked.
+    pub undeclared_fragments: Vec<PathBuf>,
     /// The host files that were given as sources, and have no kernel.
     pub without_kernels: Vec<PathBuf>,
     /// The sources that have errors alone, and are in no program of their project's record.
@@ -64,7 +64,7 @@ pub struct Task<'a> {
     pub program: &'a Program,
     pub sources: Vec<Source>,
     /// The source of which the host may supply a part, after its index.
-    open_string: Option<(usize, Arc<HostString>)>,
+    string_with_unknowns: Option<(usize, Arc<HostString>)>,
     pub files: &'a dyn FileProvider,
     /// Absent if no other program has the same options.
     preambles: Option<&'a Preambles>,
@@ -107,8 +107,8 @@ impl<'a> Task<'a> {
         files: &'a dyn FileProvider,
         preambles: Option<&'a Preambles>,
     ) -> Result<Self, Error> {
-        let Texts { sources, open_string } = program.texts(files)?;
-        Ok(Self { program, sources, open_string, files, preambles, verifies_fixes: false })
+        let Texts { sources, string_with_unknowns } = program.texts(files)?;
+        Ok(Self { program, sources, string_with_unknowns, files, preambles, verifies_fixes: false })
     }
 
     pub fn front_end(&self) -> FrontEnd {
@@ -133,7 +133,7 @@ impl<'a> Task<'a> {
 
     /// Checks the program, and makes a product of it unless it lacks what the host supplies.
     pub fn check_and<T: Default>(&self, product: impl FnOnce(&Checked) -> T) -> Finished<T> {
-        let Verdict { checked, other_logs, is_partial } = self.check_open_string().unwrap_or_else(|| Verdict {
+        let Verdict { checked, other_logs, is_partial } = self.check_with_unknowns().unwrap_or_else(|| Verdict {
             checked: self.front_end().check(self.files),
             other_logs: Vec::new(),
             is_partial: false,
@@ -143,8 +143,8 @@ impl<'a> Task<'a> {
     }
 
     /// Checks the program if the host may supply a part of it.
-    pub fn check_open_string(&self) -> Option<Verdict> {
-        let ((index, string), Program { request, settings, .. }) = (self.open_string.as_ref()?, self.program);
+    pub fn check_with_unknowns(&self) -> Option<Verdict> {
+        let ((index, string), Program { request, settings, .. }) = (self.string_with_unknowns.as_ref()?, self.program);
         let (before, after) = (&self.sources[..*index], &self.sources[index + 1..]);
         Some(host::check(&host::Input { before, string, after, request, settings, files: self.files }))
     }
@@ -160,14 +160,15 @@ struct Run<'a, T> {
     files: &'a dyn FileProvider,
     stage: Stage<'a, T>,
     progress: Progress<'a>,
-    preambles: Preambles,
     /// Only then are skipped kernels looked for.
     has_folder: bool,
     verifies_fixes: bool,
-    results: Results,
-    /// By job, each with whether it was partly checked.
-    products: OrderedMap<usize, (T, bool)>,
+    results: Mutex<Results>,
+    done: AtomicUsize,
 }
+
+/// By job: the stage's product, and whether the program was partly checked. Absent after a failure.
+type Products<T> = Vec<Option<(T, bool)>>;
 
 impl Workspace {
     /// Runs `stage` on the programs of `paths`, which are files and folders.
@@ -181,97 +182,109 @@ impl Workspace {
         stage: Stage<T>,
         progress: Progress,
     ) -> Result<(Report, Vec<Compiled<T>>), Error> {
-        let verifies_fixes = self.overrides.verifies_fixes;
+        let (files, verifies_fixes) = (&CachedFiles::for_one_run(files), self.overrides.verifies_fixes);
         let mut plan = Plan::new(self, paths, files)?;
-        let (preambles, (results, products)) = (Preambles::new(FrontEnd::new, SHARED_HEADERS), Default::default());
-        let mut run = Run {
-            files,
-            stage,
-            progress,
-            preambles,
-            has_folder: !plan.walks.is_empty(),
-            verifies_fixes,
-            results,
-            products,
-        };
-        run.compile(&plan.jobs, 0);
-        let done = plan.jobs.len();
-        let mut unread = plan.add_deferred(&run.results)?;
-        run.compile(&plan.jobs, done);
-        unread.retain(|fragment| !run.results.is_included(fragment, files));
-        unread.sort();
+        let (has_folder, (results, done)) = (!plan.walks.is_empty(), Default::default());
+        let run = Run { files, stage, progress, has_folder, verifies_fixes, results, done };
+        let mut products = run.compile(&plan.jobs, 0);
+        plan.add_deferred(&run.results())?;
+        products.extend(run.compile(&plan.jobs, products.len()));
 
-        let Run { results, mut products, .. } = run;
-        let Plan { workspace, jobs, walks, sources, without_kernels, .. } = plan;
-        let mut baselines = Baselines::new(workspace, files)?;
-        let kernel_names = (!walks.is_empty()).then(|| results.kernel_names());
-        let Merged { mut report, has_errors, skipped_kernels } = results.merge(&jobs, &mut baselines, files)?;
-        report.sources = sources.len() - unread.len() - report.unchecked.len();
-        if report.sources == 0 {
-            return Err(
-                Error::new("all the sources here are fragments").with_help("check the folder of their includers")
-            );
-        }
-        let (never_compiled, mut warnings) =
-            workspace.kernels_never_compiled(skipped_kernels, &unread, &walks, files)?;
-        (report.kernels.never_compiled, report.unread, report.without_kernels) =
-            (never_compiled, unread, without_kernels);
-        // What the host supplies may be a kernel's name.
-        let kernel_names =
-            kernel_names.filter(|_| report.is_complete(&workspace.overrides) && report.kernels.partly_checked == 0);
-        for (folder, walk) in walks {
-            warnings.extend(workspace.unmatched_patterns(&walk, kernel_names.as_ref())?);
-            report.folders.push(folder);
-            report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
-        }
-        for warning in warnings {
-            if !baselines.hides(&warning)? {
-                report.findings.push(warning);
-            }
-        }
-        let failed = has_errors.iter().filter(|&(_, &has_errors)| has_errors).map(|(&job, _)| &jobs[job].program);
-        let unrecorded = failed.filter(|program| workspace.is_unrecorded(program, files));
-        report.unrecorded = unrecorded.map(|program| program.sources.main_file.clone()).collect();
-        let compiled = has_errors.into_iter().map(|(job, has_errors)| Compiled {
-            program: jobs[job].program.clone(),
-            is_partial: products.get(&job).is_some_and(|&(_, is_partial)| is_partial),
-            product: products.swap_remove(&job).map(|(product, _)| product),
-            has_errors,
+        let results = std::mem::take(&mut *run.results());
+        let (report, has_errors) = plan.report(results)?;
+        let compiled = has_errors.into_iter().map(|(job, has_errors)| {
+            let (product, is_partial) = products[job].take().unzip();
+            let program = plan.jobs[job].program.clone();
+            Compiled { program, product, has_errors, is_partial: is_partial == Some(true) }
         });
         Ok((report, compiled.collect()))
     }
 }
 
-impl<T: Send> Run<'_, T> {
-    /// Compiles the jobs from `first` on. Those with the same options share their headers, so they run together.
-    fn compile(&mut self, jobs: &[Job], first: usize) {
-        let options = |job: usize| Arc::as_ptr(&jobs[job].program.settings.options).addr();
-        let mut by_options = OrderedMap::<_, Vec<_>>::default();
-        (first..jobs.len()).for_each(|job| by_options.entry(options(job)).or_default().push(job));
-        let order: Vec<_> = by_options.values().flatten().copied().collect();
-
-        let Self { files, stage, progress, preambles, has_folder, verifies_fixes, results, products } = self;
-        let (shared, done) = (Mutex::new((results, products)), AtomicUsize::new(first));
-        parallel::for_each(&order, |job| {
-            let program = &jobs[job].program;
-            let preambles = (by_options[&options(job)].len() > 1).then_some(&*preambles);
-            let task =
-                Task::new(program, *files, preambles).map(|task| Task { verifies_fixes: *verifies_fixes, ..task });
-            let finished = task.and_then(|task| driver::on_deep_stack(|| stage(&task))?);
-            let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-            match finished {
-                Ok(Finished { log, unit, other_logs, is_partial, product }) => {
-                    let (results, products) = &mut *lock();
-                    results.add(Compilation { job, is_partial }, program, &log, unit.as_ref(), *files);
-                    if *has_folder && unit.is_some() {
-                        results.add_skipped_kernels(&log, *files);
-                    }
-                    other_logs.iter().for_each(|log| results.add_log(job, log, *files));
-                    products.insert(job, (product, is_partial));
-                }
-                Err(failure) => lock().0.add_failure(job, failure),
+impl Plan<'_> {
+    /// Merges `results`, and adds what the jobs have left unchecked. Also tells for each job that counts whether it has
+    /// errors.
+    fn report(&mut self, results: Results) -> Result<(Report, OrderedMap<usize, bool>), Error> {
+        let Self { workspace, files, jobs, walks, .. } = self;
+        let mut unused = std::mem::take(&mut self.fragments);
+        unused.retain(|fragment| !results.is_included(fragment, *files));
+        unused.sort();
+        let kernel_names = (!walks.is_empty()).then(|| results.kernel_names());
+        let mut baselines = Baselines::new(workspace, *files)?;
+        let Merged { mut report, has_errors, skipped_kernels } = results.merge(jobs, &mut baselines, *files)?;
+        report.sources = self.sources.len() - unused.len() - report.undeclared_fragments.len();
+        if report.sources == 0 {
+            return Err(
+                Error::new("all the sources here are fragments").with_help("check the folder of their includers")
+            );
+        }
+        report.unused_fragments = unused;
+        report.without_kernels = std::mem::take(&mut self.without_kernels);
+        for warning in workspace.check_folders(walks, skipped_kernels, kernel_names, &mut report, *files)? {
+            if !baselines.hides(&warning)? {
+                report.findings.push(warning);
             }
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
-        });
+        }
+        let failed = has_errors.iter().filter(|&(_, &has_errors)| has_errors).map(|(&job, _)| &jobs[job].program);
+        let unrecorded = failed.filter(|program| workspace.is_unrecorded(program, *files));
+        report.unrecorded = unrecorded.map(|program| program.sources.main_file.clone()).collect();
+        Ok((report, has_errors))
     }
+}
+
+impl<T: Send> Run<'_, T> {
+    /// Compiles the jobs from `first` on. Those that can share a preamble run one after the other.
+    fn compile(&self, jobs: &[Job], first: usize) -> Products<T> {
+        let mut by_options = OrderedMap::<_, Vec<_>>::default();
+        for (index, job) in jobs.iter().enumerate().skip(first) {
+            by_options.entry(Arc::as_ptr(&job.program.settings.options).addr()).or_default().push(index);
+        }
+        let mut order = Vec::new();
+        for (options, group) in by_options.values().enumerate() {
+            order.extend(group.iter().map(|&job| (options, job, group.len() > 1)));
+        }
+        let key = |&(options, job, shares): &(usize, usize, bool)| {
+            (options, shares.then(|| preamble_order(&jobs[job].program, self.files)))
+        };
+        let mut order: Vec<_> = parallel::map(&order, key).into_iter().zip(order).collect();
+        order.sort();
+        let order: Vec<_> = order.into_iter().map(|(_, (_, job, shares))| (job, shares)).collect();
+
+        let preambles = Preambles::new(FrontEnd::new, SHARED_HEADERS).for_threads(parallel::threads(order.len()));
+        let mut products = parallel::map(&order, |&(job, shares)| {
+            let product = self.compile_one(job, &jobs[job].program, shares.then_some(&preambles));
+            (self.progress)(self.done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
+            (job, product)
+        });
+        products.sort_by_key(|&(job, _)| job);
+        products.into_iter().map(|(_, product)| product).collect()
+    }
+
+    fn compile_one(&self, job: usize, program: &Program, preambles: Option<&Preambles>) -> Option<(T, bool)> {
+        let Self { files, verifies_fixes, .. } = *self;
+        let task = Task::new(program, files, preambles).map(|task| Task { verifies_fixes, ..task });
+        let finished = task.and_then(|task| driver::on_deep_stack(|| (self.stage)(&task))?);
+        let Finished { log, unit, other_logs, is_partial, product } =
+            finished.map_err(|failure| self.results().add_failure(job, failure)).ok()?;
+        let mut results = self.results();
+        results.add(Compilation { job, is_partial }, program, &log, unit.as_ref(), files);
+        if self.has_folder && unit.is_some() {
+            results.add_skipped_kernels(&log, files);
+        }
+        other_logs.iter().for_each(|log| results.add_log(job, log, files));
+        Some((product, is_partial))
+    }
+
+    fn results(&self) -> MutexGuard<'_, Results> {
+        self.results.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A key that sorts together the programs which can share a preamble, if they have the same options.
+fn preamble_order<'a>(program: &'a Program, files: &dyn FileProvider) -> impl Ord + Send + use<'a> {
+    let [earlier @ .., Input::File(last)] = &program.sources.inputs[..] else { return None };
+    // A pipe can be read only once.
+    files.metadata(last).ok().filter(|metadata| metadata.kind == FileKind::File)?;
+    let earlier: Vec<_> = earlier.iter().map(Input::path).collect();
+    Some((earlier, last.parent(), Preambles::order(&files.read(last).ok()?)))
 }

@@ -5,12 +5,10 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{Error, Project, Workspace};
-use crate::host::has_kernel;
+use super::workspace::repository;
+use super::{Error, Project, Workspace, parallel};
+use crate::host::{has_extension, has_kernel, has_source_extension};
 use crate::source::{FileKind, FileProvider, without_bom, without_dots};
-
-/// Files with these extensions are sources if they define a kernel.
-const OTHER_EXTENSIONS: [&str; 3] = ["opencl", "ocl", "clc"];
 
 /// What a search of a folder has found. Each list is sorted, and its paths start as the folder's does.
 #[derive(Debug, Default)]
@@ -25,7 +23,16 @@ pub struct Walk {
     /// The symbolic links that may stand for a folder of sources, which is not searched.
     pub unfollowed_links: Vec<PathBuf>,
     /// The projects whose config is in the folder or below it.
-    pub projects: Vec<Project>,
+    pub projects: Vec<FoundProject>,
+}
+
+#[derive(Debug)]
+pub struct FoundProject {
+    pub project: Project,
+    /// That of its config.
+    pub folder: PathBuf,
+    /// For each of its entries of programs, the sources that take the place of the pattern. They start at `folder`.
+    pub matches: Vec<Vec<PathBuf>>,
 }
 
 /// What decides about the entries of one folder.
@@ -49,6 +56,14 @@ impl Workspace {
         let mut walk = Walk::default();
         let filters = Filters { gitignores: self.gitignores_above(&folder, files)?, projects: Vec::new() };
         self.visit(&folder, &files.identity(&self.absolute(&folder)), filters, &mut walk, files)?;
+        // Telling whether a host file is a source may take a parse of it.
+        let mut verdicts = parallel::map(&walk.sources, |path| self.is_source(path, files)).into_iter();
+        walk.sources.retain(|_| verdicts.next() == Some(true));
+        for FoundProject { project, folder, matches } in &mut walk.projects {
+            for (source, _) in below(folder, &walk.sources, |source| source) {
+                project.config.entries_matching(source).for_each(|(index, _)| matches[index].push(source.into()));
+            }
+        }
         Ok(self.walks.entry(folder).or_insert(walk.into()).clone())
     }
 
@@ -60,14 +75,14 @@ impl Workspace {
     /// As in git, those above the root of the repository do not count. Outside a repository, the config marks the root.
     fn gitignores_above(&mut self, folder: &Path, files: &dyn FileProvider) -> Result<Vec<Arc<Gitignore>>, Error> {
         let real = files.identity(&self.absolute(folder));
-        let repository = real.ancestors().find(|above| files.metadata(&above.join(".git")).is_ok());
+        let repository = repository(&real, files);
         let project = self.project_of_folder(folder, files)?.root.map(|root| files.identity(&self.absolute(&root)));
         let Some(root) = repository.or(project.as_deref()) else { return Ok(Vec::new()) };
         let above: Vec<_> = real.ancestors().skip(1).take_while(|above| above.starts_with(root)).collect();
         Ok(above.into_iter().rev().filter_map(|above| read_gitignore(above, files)).collect())
     }
 
-    /// `real` is the identity of `folder`.
+    /// `real` is the identity of `folder`. This lists every file that is not excluded among the sources.
     fn visit(
         &mut self,
         folder: &Path,
@@ -85,7 +100,8 @@ impl Workspace {
         filters.gitignores.extend(has(".gitignore").then(|| read_gitignore(real, files)).flatten());
         let project = self.project_of_folder(folder, files)?;
         if self.within(&project, folder).is_some_and(|inner| inner.as_os_str().is_empty()) {
-            walk.projects.push(project.clone());
+            let matches = vec![Vec::new(); project.config.programs.len()];
+            walk.projects.push(FoundProject { project: project.clone(), folder: folder.into(), matches });
         }
         if filters.projects.last().is_none_or(|outer| outer.root != project.root) {
             filters.projects.push(project.clone());
@@ -104,7 +120,7 @@ impl Workspace {
                 Some(FileKind::File) => {
                     if is_excluded {
                         walk.skipped.push((path.clone(), false));
-                    } else if self.is_source(&project, &path, files) {
+                    } else {
                         walk.sources.push(path.clone());
                     }
                     walk.files.push(path);
@@ -115,7 +131,7 @@ impl Workspace {
                 }
                 _ if is_folder => self.visit(&path, &real, filters.clone(), walk, files)?,
                 // A dangling link to a source is reported when it is read.
-                None if self.is_source(&project, &path, files) => walk.sources.push(path),
+                None if self.is_source(&path, files) => walk.sources.push(path),
                 None if path.extension().is_some() => {}
                 None | Some(FileKind::Folder) => walk.unfollowed_links.push(path),
                 Some(_) => {}
@@ -140,11 +156,11 @@ impl Workspace {
             .is_some_and(|it| config.sources.matches(&it) || config.entries_naming(&it).next().is_some())
     }
 
-    fn is_source(&mut self, project: &Project, path: &Path, files: &dyn FileProvider) -> bool {
+    fn is_source(&self, path: &Path, files: &dyn FileProvider) -> bool {
         has_extension(path, &["cl"])
             || path.ends_with(super::RECORD) && !self.overrides.no_config
-            || self.is_listed(project, path)
-            || has_extension(path, &OTHER_EXTENSIONS) && files.read(path).map_or(true, |text| has_kernel(&text))
+            || self.is_listed(&self.known_project(path), path)
+            || has_source_extension(path) && files.read(path).map_or(true, |text| has_kernel(&text))
             || self.hosts_kernels(path, files)
     }
 }
@@ -169,11 +185,29 @@ fn read_gitignore(folder: &Path, files: &dyn FileProvider) -> Option<Arc<Gitigno
 
 /// Whether only sources and headers of OpenCL C have the suffix of `path`.
 pub fn has_opencl_extension(path: &Path) -> bool {
-    has_extension(path, &["cl", "clh"]) || has_extension(path, &OTHER_EXTENSIONS)
+    has_source_extension(path) || has_extension(path, &["clh"])
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+/// Those of a [`Walk`]'s `items` whose `path` is below `folder`, each after its path from there.
+pub(super) fn below<'a, T>(
+    folder: &'a Path,
+    items: &'a [T],
+    path: fn(&T) -> &PathBuf,
+) -> impl Iterator<Item = (&'a Path, &'a T)> + Clone {
+    let later = &items[items.partition_point(|item| path(item).as_path() < folder)..];
+    later.iter().map_while(move |item| Some((path(item).strip_prefix(folder).ok()?, item)))
+}
+
+/// All the files in `folders` and below them, whether hidden, ignored or excluded. A folder that cannot be listed has none.
+pub(super) fn all_files(mut folders: Vec<PathBuf>, files: &dyn FileProvider) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    while let Some(folder) = folders.pop() {
+        let entries = (!folder.ends_with(".git")).then(|| files.list(&folder).ok()).flatten();
+        for (name, kind) in entries.unwrap_or_default() {
+            if kind == FileKind::Folder { &mut folders } else { &mut found }.push(folder.join(name));
+        }
+    }
+    found
 }
 
 /// `.` becomes the empty path, so that the names of its files do not start with `./`.

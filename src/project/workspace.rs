@@ -63,8 +63,8 @@ pub struct Workspace {
     pub(super) hosts: HostCache,
     /// The nearest record, by absolute folder.
     pub(super) records: OrderedMap<PathBuf, Option<Arc<Record>>>,
-    /// Programs with the same options share them.
-    settings: OrderedMap<Request, Settings>,
+    /// Programs with the same options and the same project's root share them.
+    settings: OrderedMap<(Request, Option<PathBuf>), (Arc<Request>, Settings)>,
 }
 
 impl Project {
@@ -129,7 +129,7 @@ impl Workspace {
                 project = known.clone();
                 break;
             }
-            let named = if is_relative { relative(folder, &self.current) } else { folder.into() };
+            let named = self.named(folder, is_relative);
             let own = Project::read(folder, &named, files)?;
             below.push((folder, named));
             if let Some(own) = own {
@@ -156,12 +156,21 @@ impl Workspace {
         Ok(self.within(&project, file).is_some_and(|inner| project.config.entries_naming(&inner).next().is_some()))
     }
 
-    pub(super) fn settings(&mut self, request: Request, files: &dyn FileProvider) -> Result<Settings, OptionError> {
-        if let Some(known) = self.settings.get(&request) {
+    /// `request` with the launches that `project` states, and the settings for that.
+    pub(super) fn settings(
+        &mut self,
+        project: &Project,
+        request: Request,
+        files: &dyn FileProvider,
+    ) -> Result<(Arc<Request>, Settings), OptionError> {
+        let key = (request, project.root.clone());
+        if let Some(known) = self.settings.get(&key) {
             return Ok(known.clone());
         }
+        let mut request = key.0.clone();
+        request.launches.extend(project.config.launches.clone());
         let settings = Settings::with_files(&request, files)?;
-        Ok(self.settings.entry(request).or_insert(settings).clone())
+        Ok(self.settings.entry(key).or_insert((request.into(), settings)).clone())
     }
 
     /// Where `path` lies, which decides its config and where its includes are looked for. Links are not resolved: to
@@ -170,10 +179,20 @@ impl Workspace {
         without_dots(&self.current.join(path))
     }
 
+    /// The absolute `folder` as messages name it, if the path that led to it `is_relative` or not.
+    pub(super) fn named(&self, folder: &Path, is_relative: bool) -> PathBuf {
+        if is_relative { relative(folder, &self.current) } else { folder.into() }
+    }
+
     /// The path from the project's config to `file`.
     pub(super) fn within(&self, project: &Project, file: &Path) -> Option<PathBuf> {
         project.root.as_ref().map(|root| relative(&self.absolute(file), &self.absolute(root)))
     }
+}
+
+/// The root of the git repository that holds `folder`, which is absolute.
+pub(super) fn repository<'a>(folder: &'a Path, files: &dyn FileProvider) -> Option<&'a Path> {
+    folder.ancestors().find(|above| files.metadata(&above.join(".git")).is_ok())
 }
 
 /// The way from `base` to `path`, which are both absolute. Across the drives of Windows there is none but `path`.

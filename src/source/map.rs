@@ -28,11 +28,15 @@ pub struct File {
     lines: Arc<LineTable>,
 }
 
-/// What turns offsets into lines and columns, filled on its first use.
+/// How a suppression comment starts.
+pub const SUPPRESSION_MARK: &[u8] = b"clspir:";
+
+/// What turns offsets into lines and columns, and what else one search of the text tells. Filled on its first use.
 #[derive(Debug, Default)]
 pub(super) struct LineTable {
     starts: OnceLock<Vec<u32>>,
     is_ascii: OnceLock<bool>,
+    has_suppression_mark: OnceLock<bool>,
 }
 
 /// The offset of each line after the first. A line ends with LF, CRLF or a lone CR.
@@ -63,6 +67,12 @@ impl File {
     /// Whether each byte is a character.
     pub fn is_ascii(&self) -> bool {
         *self.lines.is_ascii.get_or_init(|| self.text.is_ascii())
+    }
+
+    /// Whether it may hold a suppression comment. All the clones of a preamble share the answer.
+    pub fn has_suppression_mark(&self) -> bool {
+        let ends_mark = |colon: usize| self.text[..=colon].ends_with(SUPPRESSION_MARK);
+        *self.lines.has_suppression_mark.get_or_init(|| memchr::memchr_iter(b':', &self.text).any(ends_mark))
     }
 
     /// The line that contains `offset`, counted from zero.

@@ -12,7 +12,7 @@ mod origin;
 
 pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
 pub use files::{EmbeddedHeader, FileKind, FileProvider, MemoryFiles, Metadata, Text, without_dots};
-pub use map::{File, FileId, FileRange, SourceMap, count_line_breaks, later_line_starts};
+pub use map::{File, FileId, FileRange, SUPPRESSION_MARK, SourceMap, count_line_breaks, later_line_starts};
 pub use origin::{Embedding, HostComment, HostFile, Origin, Quoting, Segment};
 
 /// A source location: a position in a file or in a macro expansion.

@@ -139,6 +139,12 @@ fn options_go_by_pattern_and_paths_start_at_the_config() {
 }
 
 #[test]
+fn the_alternatives_of_a_pattern_may_name_folders() {
+    let config = "[[files]]\nmatch = '{a/b.cl,c/d.cl}'\noptions = '-DN=1'";
+    project(&[("a/b.cl", NEEDS_N), ("clspir.toml", config)]).run("check .").says(0, "0 errors, 0 warnings");
+}
+
+#[test]
 fn findings_name_their_variants_and_devices() {
     let source =
         "#if N == 2\n#warning two\n#endif\n#warning all\n#if N == 1 && !defined cl_khr_fp64\n#warning pair\n#endif\n";

@@ -12,7 +12,7 @@ pub struct Arguments {
     dependencies: bool,
     /// Write only the depfile, to standard output unless -MF or -o names a file; also spelled -M and -MM
     #[arg(long, conflicts_with_all = ["text", "bundle"])]
-    only_dependencies: bool,
+    pub only_dependencies: bool,
     /// Write a depfile with this name; also spelled -MF
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
@@ -28,10 +28,6 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn is_all_that_is_wanted(&self) -> bool {
-        self.only_dependencies
-    }
-
     /// The depfile for `output`, if one is asked for.
     pub fn path(&self, output: &Path) -> Result<Option<PathBuf>, Failure> {
         let (message, help) = match &self.depfile {

@@ -20,7 +20,7 @@ use crate::driver::{Encoding, Listing};
 use crate::emit::bundle;
 use crate::options::Request;
 use crate::project::{Overrides, Report};
-use names::OutputSet;
+use names::{OutputSet, absolute};
 use spool::Spool;
 use stage::{BuildStage, Goal};
 
@@ -62,7 +62,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     let (paths, is_folder) = (std::slice::from_ref(&arguments.path), arguments.path.is_dir());
-    if is_folder && arguments.output_folder().is_none() && !arguments.depfile.is_all_that_is_wanted() {
+    if is_folder && arguments.output_folder().is_none() && !arguments.depfile.only_dependencies {
         return Err(Failure::new(
             "the outputs of a folder need a folder of their own",
             Some("name it with `-o`".into()),
@@ -104,7 +104,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     if let Goal::Compile(_) = stage.goal {
         note_load_options(&good);
     }
-    if is_folder && !arguments.depfile.is_all_that_is_wanted() {
+    if is_folder && !arguments.depfile.only_dependencies {
         console::line(&summary(&report, written, sets.len(), good.len() - written));
     }
     Ok(status)
@@ -150,7 +150,7 @@ impl OutputSet<'_> {
 impl Arguments {
     fn goal(&self) -> Goal {
         match self {
-            _ if self.depfile.is_all_that_is_wanted() => Goal::Preprocess(Listing::Nothing),
+            _ if self.depfile.only_dependencies => Goal::Preprocess(Listing::Nothing),
             Self { macros: true, .. } => Goal::Preprocess(Listing::Macros),
             Self { preprocess: true, .. } => Goal::Preprocess(Listing::Tokens { has_line_markers: !self.plain }),
             Self { text: true, .. } => Goal::Compile(Encoding::Text),
@@ -160,7 +160,7 @@ impl Arguments {
 
     fn depfile_path(&self, sets: &[OutputSet]) -> Result<Option<PathBuf>, Failure> {
         match (self.output_folder(), sets) {
-            _ if self.depfile.is_all_that_is_wanted() => self.depfile.path(self.output_file().unwrap_or("-".as_ref())),
+            _ if self.depfile.only_dependencies => self.depfile.path(self.output_file().unwrap_or("-".as_ref())),
             (Some(folder), _) if self.path.is_dir() => self.depfile.path(&folder.join("clspir")),
             (_, [first, ..]) => self.depfile.path(&first.base),
             (_, []) => Ok(None),
@@ -196,7 +196,7 @@ impl Arguments {
             (path.as_path(), header::text(path, &artifact.interface, &load_options, binary))
         });
         let mut files = Vec::from_iter(rule.iter().map(|(path, text)| (path.as_path(), text.as_slice())));
-        if !self.depfile.is_all_that_is_wanted() {
+        if !self.depfile.only_dependencies {
             files.extend(set.paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Deref::deref)));
             files.extend(header.iter().map(|(path, text)| (*path, text.as_bytes())));
             if let Some(folder) = set.base.parent().filter(|_| self.output_folder().is_some()) {
@@ -209,7 +209,6 @@ impl Arguments {
     fn check_destinations(&self, sets: &[OutputSet], depfile: Option<&Path>) -> Result<(), Failure> {
         let outputs = || sets.iter().flat_map(|set| &set.paths);
         let prints = outputs().any(|output| output == "-");
-        let absolute = |path: &Path| std::path::absolute(path).ok();
         let is_output = |path: &Path| outputs().any(|output| absolute(output) == absolute(path));
         let (message, help) = if prints && self.goal() == Goal::Compile(Encoding::Binary) && io::stdout().is_terminal()
         {
@@ -219,7 +218,7 @@ impl Arguments {
         } else if self
             .header
             .as_deref()
-            .is_some_and(|path| is_output(path) || depfile.and_then(absolute) == absolute(path))
+            .is_some_and(|path| is_output(path) || depfile.map(absolute) == Some(absolute(path)))
         {
             ("the header and another output would be the same file", "name another file with `--header`")
         } else if (prints || [depfile, self.header.as_deref()].contains(&Some("-".as_ref())))

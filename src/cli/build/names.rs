@@ -68,7 +68,6 @@ impl Arguments {
             None => {}
         }
         // A folder's outputs mirror its subfolders.
-        let absolute = |path: &Path| without_dots(&std::path::absolute(path).unwrap_or_default());
         let main_file = absolute(&sources.main_file);
         let below = main_file.parent().and_then(|parent| parent.strip_prefix(absolute(&self.path)).ok());
         let mut name = match &sources.name {
@@ -123,6 +122,10 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    without_dots(&std::path::absolute(path).unwrap_or_default())
 }
 
 const RENAME: &str = "give one of them another name, in a `[[programs]]` table";

@@ -39,7 +39,7 @@ impl BuildStage {
     pub fn run(&self, task: &Task) -> Result<Finished<Artifact>, Error> {
         let settings = &task.program.settings;
         let prints = matches!(self.goal, Goal::Preprocess(Listing::Tokens { .. } | Listing::Macros));
-        if !prints && let Some(Verdict { checked, other_logs, is_partial: true }) = task.check_open_string() {
+        if !prints && let Some(Verdict { checked, other_logs, is_partial: true }) = task.check_with_unknowns() {
             return Ok(Finished { other_logs, is_partial: true, ..Finished::new(checked, Artifact::default()) });
         }
         let mut interface = Interface::default();

@@ -140,6 +140,29 @@ fn a_common_beginning_is_read_once() {
 }
 
 #[test]
+fn in_their_order_sources_need_no_budget() {
+    let mut files = MemoryFiles::default();
+    files.insert("a.h", "void f() {}");
+    let text = |number| format!("// {number}\n#define N {}\n#include \"a.h\"\n#define M {number}\n", number % 3);
+    let mut sources: Vec<_> = (0..20).map(|number| source("a.cl", text(number))).collect();
+    sources.sort_by_key(|source| Preambles::order(&source.text));
+    let (preambles, settings) = (Preambles::new(counted_start, 0), settings(""));
+    sources.into_iter().for_each(|source| _ = preambles.front_end(&settings, &[source], &files));
+    assert_eq!(STARTS.get(), 3);
+}
+
+#[test]
+fn threads_with_large_headers_do_not_evict_each_others() {
+    let mut files = MemoryFiles::default();
+    files.insert("a.h", format!("void f() {{}}{}", " ".repeat(10 * super::MIN_WEIGHT)));
+    let (preambles, settings) = (Preambles::new(counted_start, super::MIN_WEIGHT).for_threads(2), settings(""));
+    for thread in [0, 1, 0, 1] {
+        preambles.front_end(&settings, &[source("a.cl", format!("#define N {thread}\n#include \"a.h\"\n"))], &files);
+    }
+    assert_eq!(STARTS.get(), 2);
+}
+
+#[test]
 fn what_is_kept_stays_within_the_budget() {
     let mut files = MemoryFiles::default();
     files.insert("a.h", "void f() {}");

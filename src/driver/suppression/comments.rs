@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use crate::lex::characters::{comment_end, line_end, quoted_end};
-use memchr::memchr_iter;
-
-const MARK: &[u8] = b"clspir:";
+use crate::source::SUPPRESSION_MARK;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Comment {
@@ -18,15 +16,12 @@ pub struct Comment {
 impl Comment {
     /// What follows the mark.
     pub fn request(&self) -> Range<usize> {
-        self.words.start + MARK.len()..self.words.end
+        self.words.start + SUPPRESSION_MARK.len()..self.words.end
     }
 }
 
 pub fn find(text: &[u8]) -> Vec<Comment> {
     let mut found: Vec<Comment> = Vec::new();
-    if !memchr_iter(b':', text).any(|colon| text[..=colon].ends_with(MARK)) {
-        return found;
-    }
     // The comments from `waiting` on have no code yet.
     let (mut at, mut code_on_line, mut waiting) = (0, None, 0);
     while at < text.len() {
@@ -53,7 +48,7 @@ pub fn find(text: &[u8]) -> Vec<Comment> {
         let decoration =
             text[at + 2..inner_end].iter().take_while(|byte| byte.is_ascii_whitespace() || b"/*!".contains(byte));
         let words = at + 2 + decoration.count()..inner_end;
-        if text[words.clone()].starts_with(MARK) {
+        if text[words.clone()].starts_with(SUPPRESSION_MARK) {
             found.push(Comment { words, code: code_on_line });
             waiting = if code_on_line.is_some() { found.len() } else { waiting };
         }

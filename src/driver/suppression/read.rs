@@ -32,6 +32,9 @@ impl<'a> Suppressions<'a> {
             for (host, HostComment { words, code, .. }) in host_comments(file) {
                 suppressions.add(&Comment { words: words.clone(), code: Some(code.start) }, host, sources);
             }
+            if !file.has_suppression_mark() {
+                continue;
+            }
             // The strings of a host file share its path.
             let text = (&file.path, file.embedding.is_some().then_some(id));
             let comments = unread.entry(text).or_insert_with(|| comments::find(&file.text));

@@ -12,9 +12,9 @@ use super::mapped::{MappedText, PLACEHOLDER};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::host::scan::{self, Kind};
 use crate::host::{Language, detect};
-use crate::source::{FileProvider, HostComment, HostFile, Origin, Quoting, Segment, Text, without_bom, without_dots};
-
-const MARK: &[u8] = b"clspir:";
+use crate::source::{
+    FileProvider, HostComment, HostFile, Origin, Quoting, SUPPRESSION_MARK, Segment, Text, without_bom, without_dots,
+};
 
 pub struct HostFiles<'f> {
     provider: &'f dyn FileProvider,
@@ -119,7 +119,7 @@ impl<'f> HostFiles<'f> {
             memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1)
                 ..memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |end| at + end)
         };
-        for comment in memmem::find_iter(&text, MARK).filter_map(&comment_at) {
+        for comment in memmem::find_iter(&text, SUPPRESSION_MARK).filter_map(&comment_at) {
             self.add_comment(0, comment, |comment| {
                 // It stands by the code before it on its line, or else by the next code.
                 let mut at = comment.start;
@@ -139,7 +139,7 @@ impl<'f> HostFiles<'f> {
     fn add_comment(&mut self, file: usize, comment: Range<usize>, code: impl FnOnce(&Range<usize>) -> Range<usize>) {
         let text = &self.files[file].text[..comment.end];
         let words = scan::run_end(text, comment.start, |byte| byte.is_ascii_whitespace() || b"/*!#".contains(&byte));
-        if let Some(request) = text[words..].strip_prefix(MARK) {
+        if let Some(request) = text[words..].strip_prefix(SUPPRESSION_MARK) {
             let is_for_file = request.trim_ascii_start().starts_with(b"allow-file");
             let code = if is_for_file { 0..self.files[file].text.len() } else { code(&comment) };
             self.comments.push(HostComment { file, words: words..comment.end, code });

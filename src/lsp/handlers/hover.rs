@@ -52,7 +52,7 @@ impl Snapshot {
 
     fn is_partly_checked(&self, region: &Region) -> bool {
         let task = Task::new(&region.program, &self.files, None);
-        task.is_ok_and(|task| task.check_open_string().is_some_and(|verdict| verdict.is_partial))
+        task.is_ok_and(|task| task.check_with_unknowns().is_some_and(|verdict| verdict.is_partial))
     }
 
     pub fn inlay_hints(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

@@ -8,11 +8,10 @@ mod schema;
 mod spanned;
 mod variants;
 
-pub use patterns::{Entries, Patterns};
+use patterns::PatternIndex;
+pub use patterns::Patterns;
 pub use variants::Variants;
 
-use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,7 +19,7 @@ use std::sync::Arc;
 use super::Location;
 use crate::base::OrderedMap;
 use crate::driver::Source;
-use crate::options::Request;
+use crate::options::{Launches, Request};
 use crate::target::Device;
 
 #[derive(Debug, Default)]
@@ -37,8 +36,12 @@ pub struct Config {
     pub programs: Vec<ProgramEntry>,
     /// The `NAME` of each `[kernels.NAME]`, with its location.
     pub kernels: Vec<(String, Range<usize>)>,
-    /// The indices of `by_pattern`, by [`Patterns::names`].
-    by_name: OrderedMap<Option<OsString>, Vec<usize>>,
+    /// What those tables say.
+    pub launches: Launches,
+    /// That of `by_pattern`.
+    table_index: PatternIndex,
+    /// That of the patterns of `programs`.
+    program_index: PatternIndex,
     /// For each file that an entry names, the indices of those entries.
     members: OrderedMap<PathBuf, Vec<usize>>,
 }
@@ -82,33 +85,31 @@ pub struct ProgramEntry {
 }
 
 impl Config {
-    /// The entries that name `file`, which starts at the config's folder.
-    pub fn entries_naming(&self, file: &Path) -> impl Iterator<Item = &ProgramEntry> {
-        self.members.get(file).into_iter().flatten().map(|&index| &self.programs[index])
+    /// The entries that name `file`, which starts at the config's folder, each after its index.
+    pub fn entries_naming(&self, file: &Path) -> impl Iterator<Item = (usize, &ProgramEntry)> {
+        self.members.get(file).into_iter().flatten().map(|&index| (index, &self.programs[index]))
+    }
+
+    /// The entries in one of whose programs `file` takes the place of the pattern, each after its index.
+    pub fn entries_matching(&self, file: &Path) -> impl Iterator<Item = (usize, &ProgramEntry)> {
+        let candidates = self.program_index.candidates([file]).into_iter().map(|index| (index, &self.programs[index]));
+        candidates.filter(move |(_, entry)| {
+            entry.pattern.iter().any(|(_, pattern)| pattern.matches(file)) && !entry.files.iter().any(|it| it == file)
+        })
     }
 
     /// The sections that apply to a program of `files`, which start at the config's folder.
     pub fn sections(&self, files: &[PathBuf]) -> impl Iterator<Item = &Section> {
-        let names = files.iter().flatten().map(|name| Some(name.to_owned())).chain([None]);
-        let candidates: BTreeSet<_> = names.filter_map(|name| self.by_name.get(&name)).flatten().collect();
-        let tables = candidates.into_iter().map(|&index| &self.by_pattern[index]);
+        let candidates = self.table_index.candidates(files.iter().map(PathBuf::as_path));
+        let tables = candidates.into_iter().map(|index| &self.by_pattern[index]);
         let matching = tables.filter(|(patterns, _)| files.iter().any(|file| patterns.matches(file)));
         [&self.top_level].into_iter().chain(matching.map(|(_, section)| section))
     }
 
     /// Every set of patterns but `exclude`, with its key.
-    pub fn selecting_patterns(&self) -> impl Iterator<Item = (&'static str, &Patterns)> {
+    pub fn selecting_patterns(&self) -> impl Iterator<Item = (&str, &Patterns)> {
         let by_pattern = self.by_pattern.iter().map(|(patterns, _)| ("match", patterns));
         [("sources", &self.sources), ("fragments", &self.fragments)].into_iter().chain(by_pattern)
-    }
-}
-
-impl ProgramEntry {
-    /// Whether `file` takes the place of the pattern in one of this entry's programs.
-    pub fn matches(&self, file: &Path) -> bool {
-        self.pattern
-            .as_ref()
-            .is_some_and(|(_, pattern)| pattern.matches(file) && !self.files.iter().any(|it| it == file))
     }
 }
 

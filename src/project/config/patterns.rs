@@ -1,8 +1,9 @@
 //! Sets of files, written as in `.gitignore`.
 
-use std::ffi::OsStr;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -21,25 +22,36 @@ pub fn is_glob(name: &str) -> bool {
     name.contains(['*', '?', '[', '{'])
 }
 
-/// A name that every path which matches `pattern` has among its components, if the pattern ends in one.
-fn required_name(pattern: &str) -> Option<&str> {
-    let last = pattern.trim_start_matches('!').trim_end().trim_end_matches('/').rsplit('/').next();
-    last.filter(|name| !is_glob(name) && !matches!(*name, "" | "."))
+/// Tells which of many sets of patterns may match a path, without trying each.
+#[derive(Debug, Default)]
+pub struct PatternIndex {
+    /// The numbers of the sets, by a literal that all the matches of one of their patterns have within a component.
+    by_literal: OrderedMap<Vec<u8>, Vec<usize>>,
+    /// Those of the literals.
+    lengths: BTreeSet<usize>,
 }
 
-/// Files and folders, each with whether it is a folder, by each of their components and all together under `None`.
-pub struct Entries<'a>(OrderedMap<Option<&'a OsStr>, Vec<(&'a Path, bool)>>);
-
-impl<'a> Entries<'a> {
-    pub fn new(entries: &'a [(PathBuf, bool)]) -> Self {
-        let mut by_name = OrderedMap::<_, Vec<_>>::default();
-        for (path, is_folder) in entries {
-            path.iter()
-                .map(Some)
-                .chain([None])
-                .for_each(|name| by_name.entry(name).or_default().push((&**path, *is_folder)));
+impl PatternIndex {
+    /// `sets` each come after their number.
+    pub fn new<'a>(sets: impl Iterator<Item = (usize, &'a Patterns)>) -> Self {
+        let mut by_literal = OrderedMap::<Vec<u8>, Vec<usize>>::default();
+        for (number, set) in sets {
+            for line in &set.lines {
+                let before_alternatives = line.get_ref().trim_end().split(['{', '[']).take(1);
+                let literals = before_alternatives.flat_map(|text| text.split(['!', '/', '*', '?']));
+                let literals = literals.filter(|literal| !matches!(*literal, "" | ".")).map(str::as_bytes);
+                let rarest = literals.min_by_key(|&it| (by_literal.get(it).map(Vec::len), Reverse(it.len())));
+                by_literal.entry(rarest.unwrap_or_default().into()).or_default().push(number);
+            }
         }
-        Self(by_name)
+        Self { lengths: by_literal.keys().map(Vec::len).filter(|&length| length > 0).collect(), by_literal }
+    }
+
+    /// The numbers of the sets that may match one of `paths`.
+    pub fn candidates<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> BTreeSet<usize> {
+        let parts = |name: &'a [u8]| self.lengths.iter().flat_map(move |&length| name.windows(length));
+        let literals = paths.into_iter().flatten().flat_map(|name| parts(name.as_encoded_bytes())).chain([&b""[..]]);
+        literals.filter_map(|literal| self.by_literal.get(literal)).flatten().copied().collect()
     }
 }
 
@@ -64,11 +76,6 @@ impl Patterns {
         self.matches_entry(file, false)
     }
 
-    /// For each pattern, a component that all its matches have, or else `None`.
-    pub fn names(&self) -> impl Iterator<Item = Option<&str>> {
-        self.lines.iter().map(|line| required_name(line.get_ref()))
-    }
-
     fn matches_entry(&self, path: &Path, is_folder: bool) -> bool {
         let is_inside = !path.has_root() && !path.starts_with("..");
         is_inside
@@ -86,14 +93,50 @@ impl Patterns {
         self.matches_entry(folder, true) && !negated.any(may_match_below)
     }
 
-    /// The text and location of each pattern that matches none of `entries`.
-    pub fn unmatched(&self, entries: &Entries) -> impl Iterator<Item = (&str, Range<usize>)> {
-        let is_unmatched = move |line: &&Spanned<String>| {
+    /// Each pattern of `sets` that matches none of `entries`, after the key of its set and with its location. Each entry
+    /// tells whether it is a folder.
+    pub fn unmatched<'a, 'p>(
+        sets: impl IntoIterator<Item = (&'a str, &'a Self)>,
+        entries: impl Iterator<Item = (&'p Path, bool)>,
+    ) -> Vec<(&'a str, &'a str, Range<usize>)> {
+        let alone = |(key, line): (&'a str, &'a Spanned<String>)| {
             let positive = Spanned::new(line.span(), line.get_ref().trim_start_matches('!').to_owned());
-            let mut candidates = entries.0.get(&required_name(line.get_ref()).map(OsStr::new)).into_iter().flatten();
-            Self::new(vec![positive])
-                .is_ok_and(|alone| !candidates.any(|&(path, is_folder)| alone.matches_entry(path, is_folder)))
+            Some((Self::new(vec![positive]).ok()?, (key, line.get_ref().as_str(), line.span())))
         };
-        self.lines.iter().filter(is_unmatched).map(|line| (line.get_ref().as_str(), line.span()))
+        let lines = sets.into_iter().flat_map(|(key, set)| set.lines.iter().map(move |line| (key, line)));
+        let mut unmatched: BTreeMap<_, _> = lines.filter_map(alone).enumerate().collect();
+        let index = PatternIndex::new(unmatched.iter().map(|(&number, (pattern, _))| (number, pattern)));
+        for (path, is_folder) in entries {
+            for number in index.candidates([path]) {
+                if unmatched.get(&number).is_some_and(|(pattern, _)| pattern.matches_entry(path, is_folder)) {
+                    unmatched.remove(&number);
+                }
+            }
+        }
+        unmatched.into_values().map(|(_, line)| line).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_index_leaves_out_no_match() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = |pieces: &[&str], separator| {
+            Vec::from_iter((0..random.usize(1..4)).map(|_| *random.choice(pieces).unwrap())).join(separator)
+        };
+        let pieces = ["a", "b", "ab", ".cl", "/", "./", "*", "**/", "?", "[ab]", "{a/b,b/a}", "{a,b}", " "];
+        let sets: Vec<_> = (0..300).flat_map(|_| Patterns::new(vec![Spanned::new(0..0, text(&pieces, ""))])).collect();
+        let (index, mut matches) = (PatternIndex::new(sets.iter().enumerate()), 0);
+        for path in (0..100).map(|_| text(&["a", "b", "ab", "a.cl", "bab.cl"], "/")) {
+            let candidates = index.candidates([path.as_ref()]);
+            for (number, set) in sets.iter().enumerate().filter(|(_, set)| set.matches(path.as_ref())) {
+                assert!(candidates.contains(&number), "{:?} matches {path}", set.lines);
+                matches += 1;
+            }
+        }
+        assert!(matches > 1000);
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::document::{
     Document, FilesTable, KernelTable, Level, ProgramTable, Strings, Table, VariantOrAxis, in_order, strings,
 };
-use super::patterns::is_glob;
+use super::patterns::{PatternIndex, is_glob};
 use super::spanned::Spanned;
 use super::variants::MAX_COMBINATIONS;
 use super::{Choice, Config, Layer, Patterns, ProgramEntry, Section, Variants, each_or_none};
@@ -72,22 +72,20 @@ impl Reader<'_> {
             let files: OrderedSet<_> = entry.files.iter().cloned().collect();
             files.into_iter().for_each(|file| members.entry(file).or_default().push(index));
         }
-        let mut top_level = self.section(document.options, document.lints, document.variants, document.devices)?;
+        let top_level = self.section(document.options, document.lints, document.variants, document.devices)?;
         let kernels = document.kernels.keys().map(|name| (name.get_ref().clone(), name.span())).collect();
         let launches = document.kernels.into_iter().map(|(name, table)| Ok((name.into_inner(), self.launches(table)?)));
-        let request = Request { launches: launches.collect::<Result<_, Error>>()?, ..Request::default() };
-        top_level.options.push(Layer { request, location: None });
+        let launches = launches.collect::<Result<_, Error>>()?;
         let by_pattern: Vec<_> = document.files.into_iter().map(by_pattern).collect::<Result<_, Error>>()?;
-        let mut by_name = OrderedMap::<_, Vec<_>>::default();
-        for (index, (patterns, _)) in by_pattern.iter().enumerate() {
-            patterns.names().for_each(|name| by_name.entry(name.map(Into::into)).or_default().push(index));
-        }
+        let patterns = programs.iter().enumerate().filter_map(|(index, it)| Some((index, &it.pattern.as_ref()?.1)));
         Ok(Config {
             source: Some(Source::new(self.path, self.text)),
             top_level,
+            table_index: PatternIndex::new(by_pattern.iter().map(|(patterns, _)| patterns).enumerate()),
+            program_index: PatternIndex::new(patterns),
             by_pattern,
-            by_name,
             kernels,
+            launches,
             sources: self.patterns(document.sources)?,
             exclude: self.patterns(document.exclude)?,
             fragments: self.patterns(document.fragments)?,

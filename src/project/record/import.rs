@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::document::{Document, Entry, Launch, Part, hash};
 use super::events::{self, Argument, Build, Observed};
 use super::matching::Index;
-use super::relocation::{Relocation, portable};
+use super::relocation::Relocation;
 use super::{Record, parse};
 use crate::base::OrderedSet;
 use crate::driver::{self, Checked, FrontEnd};
@@ -20,7 +20,9 @@ use crate::options::{Request, split_words};
 use crate::preprocess::limits::FILE_SIZE;
 use crate::preprocess::rules::MISSING_INCLUDE;
 use crate::project::hosts::HostStrings;
-use crate::project::{Error, Input, Overrides, Program, Project, RECORD, Workspace, read_text, versioned};
+use crate::project::{
+    Error, Input, Overrides, Program, Project, RECORD, Workspace, parallel, read_text, versioned, with_slashes,
+};
 use crate::source::{FileProvider, without_dots};
 use crate::types::{Scalar, Space};
 
@@ -75,14 +77,18 @@ impl Import {
             failures,
         };
         let mut entries = BTreeMap::<_, Entry>::new();
-        for (build, observed) in &builds {
-            let (entry, has_errors) = match importer.import(build, observed, &mut this.document) {
+        let builds = Vec::from_iter(builds);
+        let imported = parallel::map(&builds, |(build, observed)| importer.import(build, observed));
+        for ((_, observed), imported) in builds.iter().zip(imported) {
+            let (entry, has_errors, Document { texts, devices, .. }) = match imported {
                 Ok(imported) => imported,
                 Err(error) => {
                     this.failures.push(error.message);
                     continue;
                 }
             };
+            this.document.texts.extend(texts);
+            this.document.devices.extend(devices);
             match (observed.has_succeeded, has_errors) {
                 (true, false) => {}
                 (true, true) => _ = this.rejected_by_clspir.insert(entry.name.clone()),
@@ -103,7 +109,7 @@ impl Import {
         let (mut document, mut dropped) = (Document::default(), 0);
         if let Some(text) = read_text(&self.path, files)? {
             document = parse(&self.path, &text)?;
-            let (record, mut workspace) = (Record::new(&self.path, text)?, Workspace::new(Overrides::default(), files));
+            let (record, workspace) = (Record::new(&self.path, text)?, Workspace::new(Overrides::default(), files));
             let is_gone =
                 |entry: &mut Entry| entry.parts().any(|part| workspace.resolve(&record, entry, part, files).is_err());
             dropped = document.programs.extract_if(.., is_gone).count();
@@ -155,7 +161,7 @@ impl<'a> Importer<'a> {
             if inner.ends_with(RECORD) || !importer.project_files.insert(inner.into()) || !is_small() {
                 continue;
             }
-            let file = portable(inner);
+            let file = with_slashes(inner);
             match is_source.then(|| workspace.host_strings(path, files).ok().flatten()).flatten() {
                 Some(strings) => {
                     for string in strings.all.iter().filter(|string| string.placeholders.is_empty()) {
@@ -177,24 +183,23 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// Adds the texts and devices of a build to `document`, and returns its entry and whether it has errors for
-    /// each of its devices.
-    fn import(&self, build: &Build, observed: &Observed, document: &mut Document) -> Result<(Entry, bool), Error> {
+    /// The entry for a build, whether it has errors for each of its devices, and a document with its texts and devices.
+    fn import(&self, build: &Build, observed: &Observed) -> Result<(Entry, bool, Document), Error> {
         let options = HostOptions::parse(build)?;
         let mut scratch = Document::default();
         scratch.devices.extend(observed.devices.iter().map(|it| (device::name(it).to_owned(), it.clone())));
         let mut entry = Entry {
             name: "recorded".into(),
             sources: vec![scratch.store(&build.source)],
-            options: options.words(|path| Some(portable(path)), str::to_owned, true),
+            options: options.words(|path| Some(with_slashes(path)), str::to_owned, true),
             headers: build.headers.iter().map(|(name, text)| (name.clone(), scratch.store(text))).collect(),
             devices: scratch.devices.keys().cloned().collect(),
             launches: BTreeMap::new(),
         };
         // A driver may take options that its device does not advertise.
-        let original = self.compile(&entry, &mut scratch).or_else(|_| {
+        let original = self.compile(&entry, &scratch).or_else(|_| {
             entry.devices.clear();
-            self.compile(&entry, &mut scratch)
+            self.compile(&entry, &scratch)
         })?;
         if let Some(message) = original.missing_include.as_ref().filter(|_| observed.has_succeeded) {
             return Err(Error::new(format!("a header was gone when the command ended: {message}")));
@@ -221,16 +226,16 @@ impl<'a> Importer<'a> {
                 };
                 entry.headers.insert(relocation.apply(name), part);
             }
-            let compiled = self.compile(&entry, &mut scratch)?;
+            let compiled = self.compile(&entry, &scratch)?;
             if (&compiled.verdicts, &compiled.kernels) == (&original.verdicts, &original.kernels) {
                 entry.name = name(&entry, &original);
                 for launch in &observed.launches {
                     let Some(parameters) = original.kernels.get(&launch.kernel) else { continue };
                     entry.launches.entry(launch.kernel.clone()).or_default().insert(interpret(launch, parameters));
                 }
-                document.texts.append(&mut scratch.texts);
-                document.devices.append(&mut scratch.devices);
-                return Ok((entry, !original.verdicts.contains(&false)));
+                let used: OrderedSet<_> = entry.parts().filter_map(Part::text).collect();
+                scratch.texts.retain(|key, _| used.contains(key.as_str()));
+                return Ok((entry, !original.verdicts.contains(&false), scratch));
             }
         }
         Err(Error::new("its headers cannot be found without this machine's folders"))
@@ -248,14 +253,14 @@ impl<'a> Importer<'a> {
             };
             if let Some(inner) = own.or_else(installed) {
                 relocation.add(path, inner);
-                copies.insert(path, portable(inner));
+                copies.insert(path, with_slashes(inner));
             }
         }
         (relocation, copies)
     }
 
     /// Checks `entry` as a record with the texts and devices of `scratch` would have it checked.
-    fn compile(&self, entry: &Entry, scratch: &mut Document) -> Result<Compiled, Error> {
+    fn compile(&self, entry: &Entry, scratch: &Document) -> Result<Compiled, Error> {
         let (files, request) = (self.files, Request { suppress_warnings: true, ..Request::default() });
         let mut workspace = Workspace::new(Overrides { request, ..Overrides::default() }, files);
         let record = Record::new(&self.root.join(RECORD), versioned::to_text(scratch))?;
@@ -287,7 +292,7 @@ impl Compiled {
                 let includer = sources.locate(include.span).and_then(|range| sources[range.file].path.parent());
                 let mut folders = includer.into_iter().chain(options.include_folders.iter().map(PathBuf::as_path));
                 let below = folders.find_map(|folder| include.target.strip_prefix(folder).ok());
-                below.into_iter().chain([&*include.target]).map(portable).collect()
+                below.into_iter().chain([&*include.target]).map(with_slashes).collect()
             };
             if !options.embedded_headers.iter().any(|header| header.path == include.target) {
                 let names: Vec<String> = literal.map_or_else(computed, |text| vec![text[1..text.len() - 1].into()]);
@@ -361,7 +366,7 @@ impl<'a> HostOptions<'a> {
     ) -> Vec<String> {
         let current = has_includes.then(|| ("-I", self.build.folder.clone()));
         let paths = self.paths.iter().chain(&current).filter_map(|(option, old)| {
-            Some([(*option).to_owned(), path(old).or_else(|| (*option == "-include").then(|| portable(old)))?])
+            Some([(*option).to_owned(), path(old).or_else(|| (*option == "-include").then(|| with_slashes(old)))?])
         });
         self.others.iter().map(|other| word(other)).chain(OrderedSet::from_iter(paths).into_iter().flatten()).collect()
     }

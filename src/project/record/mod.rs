@@ -23,7 +23,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::workspace::relative;
+use super::workspace::{relative, repository};
 use super::{CONFIG, Error, Program, RECORD, Workspace, read_text, versioned};
 use crate::base::OrderedMap;
 use crate::driver::Source;
@@ -112,9 +112,9 @@ impl Workspace {
                 break;
             }
             below.push(folder.to_owned());
-            let named = if file.is_relative() { relative(folder, &self.absolute("".as_ref())) } else { folder.into() };
-            if let Some(text) = read_text(&named.join(RECORD), files)? {
-                found = Some(Record::new(&named.join(RECORD), text)?.into());
+            let path = self.named(folder, file.is_relative()).join(RECORD);
+            if let Some(text) = read_text(&path, files)? {
+                found = Some(Record::new(&path, text)?.into());
                 break;
             }
         }
@@ -134,7 +134,7 @@ impl Workspace {
     pub fn record_path(&self, files: &dyn FileProvider) -> PathBuf {
         let current = self.absolute("".as_ref());
         let nearest = |name: &str| current.ancestors().find(|folder| files.metadata(&folder.join(name)).is_ok());
-        let repository = nearest(".git");
+        let repository = repository(&current, files);
         let inside = |name| nearest(name).filter(|folder| repository.is_none_or(|root| folder.starts_with(root)));
         relative(inside(RECORD).or(inside(CONFIG)).or(repository).unwrap_or(&current), &current).join(RECORD)
     }

@@ -66,7 +66,7 @@ impl Workspace {
     }
 
     pub(super) fn recorded_sources(
-        &mut self,
+        &self,
         record: &Record,
         entry: &Entry,
         files: &dyn FileProvider,
@@ -80,7 +80,7 @@ impl Workspace {
 
     /// Today's text of a part.
     pub(super) fn resolve(
-        &mut self,
+        &self,
         record: &Record,
         entry: &Entry,
         part: &Part,
@@ -147,8 +147,9 @@ impl Workspace {
             }
             request.embedded_headers.push(EmbeddedHeader { name: name.clone(), path, contents });
         }
-        let launches = entry.launches.iter().filter(|(kernel, _)| !configured.launches.contains_key(*kernel));
+        let launches = entry.launches.iter();
         request.launches = launches.map(|(kernel, all)| (kernel.clone(), all.iter().map(launch).collect())).collect();
+        request.launches.extend(project.config.launches.clone());
 
         let devices =
             devices.map_or_else(|| entry.devices.iter().map(|name| record.device(entry, name)).collect(), Ok)?;

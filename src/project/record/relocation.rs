@@ -1,7 +1,9 @@
 //! Makes a host's paths relative to the project's root.
 
 use std::collections::BTreeMap;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
+
+use crate::project::with_slashes;
 
 /// Folders of this machine, each with the project's folder that it is or is a copy of. All use `/`.
 #[derive(Clone, Debug)]
@@ -9,7 +11,7 @@ pub struct Relocation(BTreeMap<String, String>);
 
 impl Relocation {
     pub fn new(root: &Path) -> Self {
-        Self([(portable(root), String::new())].into())
+        Self([(with_slashes(root), String::new())].into())
     }
 
     /// Notes that the absolute path `outer` has the text of the project's file `inner`, as an installed copy does.
@@ -20,7 +22,7 @@ impl Relocation {
         {
             (outer, inner) = (outer_parent, inner_parent);
         }
-        self.0.entry(portable(outer)).or_insert_with(|| portable(inner));
+        self.0.entry(with_slashes(outer)).or_insert_with(|| with_slashes(inner));
     }
 
     /// `text` with each path that starts at one of the folders made relative. The innermost folder counts.
@@ -49,12 +51,8 @@ impl Relocation {
 
     /// The project's name for an absolute path, if it has one.
     pub fn path(&self, path: &Path) -> Option<String> {
-        Some(self.apply(&portable(path))).filter(|relocated| Path::new(relocated).is_relative())
+        Some(self.apply(&with_slashes(path))).filter(|relocated| Path::new(relocated).is_relative())
     }
-}
-
-pub fn portable(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 #[cfg(all(test, unix))]
