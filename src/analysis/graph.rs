@@ -35,6 +35,8 @@ pub struct Graph {
     pub objects: Arena<ObjectId, Object>,
     pub frames: Arena<FrameId, Frame>,
     constants: FxHashMap<(Op, u8), Value>,
+    /// See [`Self::values`].
+    order: Vec<Value>,
 }
 
 #[derive(Clone)]
@@ -235,9 +237,18 @@ impl Graph {
         exists.then(|| (ObjectId::new(number as usize - 1), address - (number << OFFSET_BITS)))
     }
 
-    /// The nodes of all blocks in order, with each block's phis first.
+    /// The nodes of all blocks in order, with each block's phis first, as of the last [`Self::list_values`].
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        self.blocks.values().iter().flat_map(|block| block.phis.iter().chain(&block.nodes)).copied()
+        self.order.iter().copied()
+    }
+
+    /// Brings [`Self::values`] up to date with the blocks.
+    pub fn list_values(&mut self) {
+        self.order.clear();
+        for block in self.blocks.values() {
+            self.order.extend_from_slice(&block.phis);
+            self.order.extend_from_slice(&block.nodes);
+        }
     }
 
     /// A key that orders the nodes of the blocks, other than phis.

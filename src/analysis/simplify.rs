@@ -49,6 +49,7 @@ pub fn simplify(graph: &mut Graph, mut cfg: Cfg, mut replacements: Replacements)
             break;
         }
     }
+    graph.list_values();
     Some(cfg)
 }
 

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use self::generated::__parse__Item as tables;
 use super::ast::ExprId;
 use super::builder::Builder;
+use super::chain::Chain;
 use super::fast_path;
 use super::input::Lexeme;
 use super::terminal::Terminal;
@@ -47,6 +48,11 @@ fn action(state: State, terminal: Terminal) -> Action {
         0 if terminal == Terminal::OpenBrace => decode(tables::__action(state, column(Terminal::OpenBlock))),
         entry => decode(entry),
     }
+}
+
+#[inline(always)]
+fn shifts(state: State, terminal: Terminal) -> bool {
+    matches!(action(state, terminal), Action::Shift(_))
 }
 
 /// Whether the token that led to `state` was the last of an item.
@@ -112,13 +118,15 @@ impl Automaton {
                 }
                 Action::Fail => return (Step::Failed, next),
             };
-            if let Action::Shift(after_expression) = action(state, Terminal::Parsed(ExprId::new(0)))
-                && next >= tried_until
-            {
-                let (expression, len) = fast_path::expression(&lexemes[next..], builder);
+            if next >= tried_until && shifts(state, Terminal::ParsedExpression(ExprId::new(0))) {
+                let starts_block_item = shifts(state, Terminal::ParsedStatements(Chain::EMPTY));
+                let parse = if starts_block_item { fast_path::statements } else { fast_path::expression };
+                let (parsed, len) = parse(&lexemes[next..], builder);
                 tried_until = next + len;
-                if let Some(expression) = expression {
-                    (terminal, target, next) = (Terminal::Parsed(expression), after_expression, next + len - 1);
+                if let Some(parsed) = parsed
+                    && let Action::Shift(after) = action(state, parsed)
+                {
+                    (terminal, target, next) = (parsed, after, next + len - 1);
                     span.end = lexemes[next].span.end;
                 }
             }

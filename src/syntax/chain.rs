@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 /// The last entry of a list in [`Links`], counted from one.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Chain<T>(u32, PhantomData<T>);
 
 impl<T> Chain<T> {

@@ -1,14 +1,14 @@
 //! Parses the common forms of expression by precedence climbing, several times as fast as the LR tables do.
 //!
-//! Where the automaton could start an assignment expression, the parser tries this first, and shifts the result as one
-//! terminal. It builds the same tree as the grammar, which a property test checks. At a rarer form, a syntax error or the
-//! end of the lexemes read so far it gives up, and the automaton reads the same lexemes.
+//! Where the automaton could start an assignment expression or a block item, the parser tries this first, and shifts the
+//! result as one terminal. It builds the same tree as the grammar, which a property test checks. At a rarer form, a syntax
+//! error or the end of the lexemes read so far it gives up, and the automaton reads the same lexemes.
 
 use std::mem::discriminant;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::ast::{ExprId, ExprKind, Specifier, SpecifierKind};
+use super::ast::{ExprId, ExprKind, Specifier, SpecifierKind, StmtId, StmtKind};
 use super::builder::{Builder, Infix, PendingOperator};
 use super::chain::Chain;
 use super::input::Lexeme;
@@ -21,13 +21,23 @@ use crate::source::Span;
 const MAX_DEPTH: u32 = 64;
 
 /// Parses the assignment expression (C99 6.5.16) that `lexemes` start with. Also returns how many of them it read.
-pub fn expression(lexemes: &[Lexeme], builder: &mut Builder) -> (Option<ExprId>, usize) {
+pub fn expression(lexemes: &[Lexeme], builder: &mut Builder) -> (Option<Terminal>, usize) {
     use Terminal::{CloseBrace, CloseBracket, CloseParen, Comma, Semicolon};
     let mut parser = FastPath { lexemes, next: 0, builder };
     let expression = parser.expression(0, 0);
     // Before anything else, the lexemes may be no expression at all: `a:` is a label.
     let is_complete = matches!(parser.peek(), Semicolon | Comma | CloseParen | CloseBracket | CloseBrace);
-    (expression.filter(|_| is_complete), parser.next)
+    (expression.filter(|_| is_complete).map(Terminal::ParsedExpression), parser.next)
+}
+
+/// The same for one or more expression statements (C99 6.8.3).
+pub fn statements(lexemes: &[Lexeme], builder: &mut Builder) -> (Option<Terminal>, usize) {
+    let mut parser = FastPath { lexemes, next: 0, builder };
+    let (mut statements, mut len) = (Chain::EMPTY, 0);
+    while let Some(statement) = parser.statement() {
+        (statements, len) = (parser.builder.push(statements, statement), parser.next);
+    }
+    if len > 0 { (Some(Terminal::ParsedStatements(statements)), len) } else { (None, parser.next) }
 }
 
 struct FastPath<'a> {
@@ -54,6 +64,13 @@ impl FastPath<'_> {
     #[inline(always)]
     fn span(&self, expression: ExprId) -> Span {
         self.builder.ast.exprs[expression].span
+    }
+
+    #[inline(always)]
+    fn statement(&mut self) -> Option<StmtId> {
+        let expression = self.expression(0, 0)?;
+        let semicolon = self.take(Terminal::Semicolon)?;
+        Some(self.builder.stmt(StmtKind::Expr(expression), self.span(expression).to(semicolon)))
     }
 
     /// An operand, and the operators after it that bind more tightly than `precedence`.

@@ -2,8 +2,9 @@
 
 use strum::VariantArray;
 
-use super::ast::{Basic, ExprId, Modifier, TagKeyword, TypeTrait};
+use super::ast::{Basic, ExprId, Modifier, StmtId, TagKeyword, TypeTrait};
 use super::builder::Infix;
+use super::chain::Chain;
 use super::{BinaryOp, UnaryOp};
 use crate::base::Symbol;
 use crate::lex::TokenKind;
@@ -20,7 +21,9 @@ pub enum Terminal {
     /// An operand that repair inserts.
     Missing,
     /// A whole assignment expression, from the fast path.
-    Parsed(ExprId),
+    ParsedExpression(ExprId),
+    /// Consecutive expression statements, from the fast path.
+    ParsedStatements(Chain<StmtId>),
     OpenParen,
     CloseParen,
     OpenBracket,

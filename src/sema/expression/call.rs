@@ -52,7 +52,8 @@ impl Sema<'_> {
     }
 
     pub(super) fn check_arguments(&mut self, name: Ident, syntax: List<ast::ExprId>, span: Span) -> Call {
-        let arguments = self.ast.expr_lists[syntax].iter().map(|&argument| self.rvalue(argument)).collect();
+        let mut arguments = Operands::new();
+        self.ast.expr_lists[syntax].iter().for_each(|&argument| arguments.push(self.rvalue(argument)));
         Call { name, arguments, syntax, span }
     }
 
@@ -96,7 +97,7 @@ impl Sema<'_> {
         let Some(ty) = self.convert_arguments(&mut call, signature, declaration) else {
             return self.error_expr(call.span);
         };
-        let arguments = self.frame.body.expr_lists.add(call.arguments);
+        let arguments = self.frame.body.expr_lists.add(call.arguments.iter().copied());
         self.add_expr(kind(arguments), ty, call.span)
     }
 

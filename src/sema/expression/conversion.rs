@@ -117,7 +117,22 @@ impl Sema<'_> {
     /// Converts a value as if by assignment to an object of type `to`.
     #[inline(always)]
     pub fn assignment_conversion(&mut self, id: ExprId, to: Type, context: ConversionContext) -> ExprId {
-        if self.types().same(self.ty(id), to) { id } else { self.change_type_by_assignment(id, to, context) }
+        if self.types().same(self.ty(id), to) || self.retype_small_literal(id, to) {
+            return id;
+        }
+        self.change_type_by_assignment(id, to, context)
+    }
+
+    /// The commonest conversion by far: of an integer literal that every integer type but `bool` can represent.
+    #[inline]
+    fn retype_small_literal(&mut self, id: ExprId, to: Type) -> bool {
+        let is_integer = matches!(self.kind(to), Kind::Scalar(to) if to.is_integer() && to != Scalar::Bool);
+        let expr = &mut self.frame.body.exprs[id];
+        let is_small = expr.ty == Type::INT && matches!(expr.kind, ExprKind::Int(bits) if bits.get() <= i8::MAX as u64);
+        if is_integer && is_small {
+            expr.ty = to.unqualified();
+        }
+        is_integer && is_small
     }
 
     fn change_type_by_assignment(&mut self, id: ExprId, to: Type, context: ConversionContext) -> ExprId {

@@ -12,7 +12,7 @@ use crate::types::{Kind, Type};
 
 impl Sema<'_> {
     /// `usage` is recorded on a private variable.
-    #[inline]
+    #[inline(never)]
     pub(super) fn identifier(&mut self, name: Ident, usage: LocalFlags) -> ExprId {
         self.index_identifier(name);
         let id = match self.scopes.lookup(name.symbol) {
@@ -26,6 +26,7 @@ impl Sema<'_> {
         self.add_expr(ExprKind::Local(id), ty, name.span)
     }
 
+    #[inline(never)]
     fn non_local_identifier(&mut self, name: Ident, entity: Option<Entity>) -> ExprId {
         match entity {
             Some(Entity::Global(id)) => {

@@ -26,7 +26,7 @@ pub struct LiteralCache {
 }
 
 impl Sema<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn number(&mut self, text: Symbol, span: Span) -> ExprId {
         match self.literals.numbers.get(&text) {
             Some(&(kind, ty)) => self.add_expr(kind, ty, span),
@@ -34,6 +34,7 @@ impl Sema<'_> {
         }
     }
 
+    #[inline(never)]
     fn parse_number(&mut self, text: Symbol, span: Span) -> ExprId {
         let diagnostics_before = self.reporter.count();
         let (kind, scalar) = match literal::number(&self.names[text]) {

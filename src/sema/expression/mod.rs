@@ -39,13 +39,22 @@ type Operands = SmallVec<[ExprId; 8]>;
 
 impl Sema<'_> {
     /// Checks an expression, which may be an lvalue or an array.
+    #[inline]
     pub fn expression(&mut self, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span } = self.ast.exprs[id];
         match kind {
-            Syntax::Name(symbol) => return self.identifier(Ident { symbol, span }, LocalFlags::READ),
-            Syntax::Number(text) => return self.number(text, span),
-            _ if !self.enter_nested(span) => return self.error_expr(span),
-            _ => {}
+            Syntax::Name(symbol) => self.identifier(Ident { symbol, span }, LocalFlags::READ),
+            Syntax::Number(text) => self.number(text, span),
+            _ => self.nested_expression(id),
+        }
+    }
+
+    /// Not inlined, so that the leaves, which are most nodes, do without its large stack frame.
+    #[inline(never)]
+    fn nested_expression(&mut self, id: ast::ExprId) -> ExprId {
+        let ast::Expr { kind, span } = self.ast.exprs[id];
+        if !self.enter_nested(span) {
+            return self.error_expr(span);
         }
         let checked = match kind {
             Syntax::Paren(inner) => match self.frame.vector_literal.take_if(|(operands, _)| *operands == id) {

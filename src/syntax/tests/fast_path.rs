@@ -1,4 +1,4 @@
-//! The fast path for expressions and the grammar agree, on valid and on broken source.
+//! The fast path and the grammar agree, on valid and on broken source.
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -37,6 +37,7 @@ fn function(random: &mut Rng) -> String {
     let statements = (0..4).map(|_| {
         let forms = [
             "@ ;",
+            "@ ; @ ; @ ;",
             "int c = @ , d [ @ ] = { @ , a : @ } ;",
             "if ( @ ) a : @ ; else return @ ;",
             "for ( int T = @ ; @ ; @ ) @ ;",
@@ -66,6 +67,7 @@ fn both_build_the_same_trees() {
                 spans.extend(
                     ast.exprs.values().iter().map(|expr| (Some(std::mem::discriminant(&expr.kind)), expr.span)),
                 );
+                spans.extend(ast.stmts.values().iter().map(|statement| (None, statement.span)));
                 spans.extend(ast.type_names.values().iter().map(|name| (None, name.span)));
             });
             (trees, errors, spans)
