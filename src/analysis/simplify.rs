@@ -1,8 +1,10 @@
 //! Constant folding, removal of trivial phis, and value numbering within each block.
 
+use std::hash::BuildHasher;
 use std::mem::take;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::cfg::Cfg;
 use super::graph::{Graph, Op, Operands, Value};
@@ -55,8 +57,7 @@ pub fn simplify(graph: &mut Graph, mut cfg: Cfg, mut replacements: Replacements)
 
 /// Returns whether some branch has a constant condition.
 fn simplify_blocks(graph: &mut Graph, replacements: &mut Replacements) -> bool {
-    let (mut numbers, mut has_constant_branch) = (FxHashMap::<(Op, u8, Operands, u32), Value>::default(), false);
-    numbers.reserve(graph.nodes.len());
+    let (mut numbering, mut has_constant_branch) = (Numbering(HashTable::with_capacity(graph.nodes.len())), false);
     // Each block starts a new scope for values, and so does each change of memory for reads.
     let mut scope = 0;
     for block in graph.blocks.ids() {
@@ -69,17 +70,18 @@ fn simplify_blocks(graph: &mut Graph, replacements: &mut Replacements) -> bool {
         let (block_scope, mut nodes) = (scope, take(&mut graph.blocks[block].nodes));
         nodes.retain(|&value| {
             replacements.update_operands(graph, value);
-            let (op, bits, operands) = (graph[value].op, graph[value].bits, graph[value].operands.clone());
+            let (op, bits) = (graph[value].op, graph[value].bits);
             let is_read = graph.access(value).is_some_and(|access| access.kind.is_read());
             if !op.is_pure() && !is_read {
                 scope += 1;
                 return true;
             }
-            let same = graph.fold(op, &operands, bits).unwrap_or_else(|| {
+            let same = match graph.fold(op, &Operands::from_slice(&graph[value].operands), bits) {
+                Some(folded) => folded,
                 // Only integers and pointers are ever compared by identity.
-                let key = (op, bits, operands, if is_read { scope } else { block_scope });
-                if bits == 0 { value } else { *numbers.entry(key).or_insert(value) }
-            });
+                None if bits == 0 => value,
+                None => numbering.first_like(graph, value, if is_read { scope } else { block_scope }),
+            };
             if same != value {
                 replacements.set(value, same);
             }
@@ -92,6 +94,19 @@ fn simplify_blocks(graph: &mut Graph, replacements: &mut Replacements) -> bool {
         }
     }
     has_constant_branch
+}
+
+/// The distinct nodes seen so far, each with its scope.
+struct Numbering(HashTable<(Value, u32)>);
+
+impl Numbering {
+    /// The first node in `scope` with the operation and the operands of `value`.
+    fn first_like(&mut self, graph: &Graph, value: Value, scope: u32) -> Value {
+        let key =
+            |&(value, scope): &(Value, u32)| (scope, &graph[value].operands[..], graph[value].bits, &graph[value].op);
+        let (wanted, hash) = (key(&(value, scope)), |entry: &_| FxBuildHasher.hash_one(key(entry)));
+        self.0.entry(hash(&(value, scope)), |entry| key(entry) == wanted, hash).or_insert((value, scope)).get().0
+    }
 }
 
 /// The one value other than itself that a phi can have.

@@ -67,6 +67,10 @@ impl<I: Id, T> Arena<I, T> {
         self.items.is_empty()
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
     }

@@ -143,6 +143,12 @@ impl<T: Copy + Default> SymbolMap<T> {
         self.0.get(symbol.index()).copied().unwrap_or_default()
     }
 
+    /// `None` stands for the default value.
+    #[inline]
+    pub fn find(&self, symbol: Symbol) -> Option<&T> {
+        self.0.get(symbol.index())
+    }
+
     /// Stores `value` and returns the one that it replaces.
     #[inline]
     pub fn set(&mut self, symbol: Symbol, value: T) -> T {

@@ -53,7 +53,10 @@ fn without_comments(text: &[u8], mut at: usize) -> Vec<u8> {
 /// The end of the logical line, which a block comment may extend.
 pub fn line(text: &[u8], mut at: usize) -> Result<usize, usize> {
     loop {
-        at += text[at..].iter().take_while(|byte| !matches!(byte, b'\n' | b'\r' | b'/' | b'"' | b'\'' | b'\\' | b'?')).count();
+        at += text[at..]
+            .iter()
+            .take_while(|byte| !matches!(byte, b'\n' | b'\r' | b'/' | b'"' | b'\'' | b'\\' | b'?'))
+            .count();
         at = match characters::byte(text, at) {
             None => return Ok(text.len()),
             Some((byte, end)) if is_newline(byte) => return Ok(end - 1),

@@ -124,7 +124,14 @@ impl Printer {
         self.start_line(first, session.cx);
         self.text.extend_from_slice(lines);
         self.text.push(b'\n');
-        self.line += 1 + memchr::memchr_iter(b'\n', lines).count();
+        let breaks = memchr::memchr_iter(b'\n', lines).count();
+        self.line += 1 + breaks;
+        if let Some(range) = session.cx.sources.locate(first.span.before())
+            && let Some((offset, index)) = self.known_lines.get_mut(&range.file)
+            && *offset == range.bytes.start
+        {
+            (*offset, *index) = (*offset + lines.len(), *index + breaks);
+        }
         true
     }
 

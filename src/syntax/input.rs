@@ -119,15 +119,16 @@ impl Input {
         }
         let (before, mut depth) = (self.lexemes.len(), self.depth);
         for &Token { kind, text, span, .. } in tokens {
+            // By reference, a terminal is copied as one word. By value it is taken apart, which is three times as slow.
             let terminal = match text {
-                Some(text) if matches!(kind, TokenKind::Name | TokenKind::Number) => self.terminals.get(text),
-                _ => Terminal::of_punctuation(kind),
+                Some(text) if matches!(kind, TokenKind::Name | TokenKind::Number) => self.terminals.find(text),
+                _ => Some(Terminal::of_punctuation(kind)),
             };
-            if matches!(terminal, Terminal::Stray) || depth >= MAX_NESTING {
+            let Some(terminal) = terminal.filter(|it| !matches!(it, Terminal::Stray) && depth < MAX_NESTING) else {
                 break;
-            }
+            };
             depth = (depth + NESTING[kind as usize]).max(0);
-            self.lexemes.push(Lexeme { terminal, span });
+            self.lexemes.push(Lexeme { terminal: *terminal, span });
         }
         self.depth = depth;
         &tokens[self.lexemes.len() - before..]
@@ -150,7 +151,7 @@ impl Input {
             }
             (_, Some(text)) => quoted_or_stray(token, text, cx),
             (kind, None) => {
-                let terminal = Terminal::of_punctuation(kind);
+                let terminal = *Terminal::of_punctuation(kind);
                 self.depth = (self.depth + terminal.nesting()).max(0);
                 if self.depth > MAX_NESTING || matches!(kind, TokenKind::Hash | TokenKind::HashHash) {
                     report_punctuator(token, cx);

@@ -184,7 +184,7 @@ keywords! { |symbol|
 impl Terminal {
     /// The terminal of a punctuator. It is `Stray` for `#`, `##` and any other token.
     #[inline]
-    pub const fn of_punctuation(kind: TokenKind) -> Self {
+    pub const fn of_punctuation(kind: TokenKind) -> &'static Self {
         // A table, because a jump on the kind is hard to predict.
         static TABLE: [Terminal; TokenKind::VARIANTS.len()] = {
             let mut table = [Terminal::Stray; _];
@@ -195,7 +195,7 @@ impl Terminal {
             }
             table
         };
-        TABLE[kind as usize]
+        &TABLE[kind as usize]
     }
 
     const fn look_up(kind: TokenKind) -> Self {

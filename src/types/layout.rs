@@ -46,8 +46,13 @@ impl Types {
     }
 
     /// An array of unknown size has its element's alignment, and any other incomplete type 1.
+    #[inline]
     pub fn align(&self, ty: Type) -> u32 {
-        self.layout(ty).or_else(|| self.layout(self.element(ty)?)).map_or(1, |layout| layout.align)
+        match self.kind(ty) {
+            // The commonest case, without a call.
+            Kind::Scalar(scalar) => self.entries[ty.index()].align.unwrap_or(scalar.size()),
+            _ => self.layout(ty).or_else(|| self.layout(self.element(ty)?)).map_or(1, |layout| layout.align),
+        }
     }
 
     /// Gives each field its offset, and returns the layout of the struct or union, whose alignment is at least `align`.

@@ -6,7 +6,8 @@ use super::lvalues::Storage;
 use crate::base::{Id, List};
 use crate::hir::{self, BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::ir::{self, Op, Value};
-use crate::types::{Scalar, Type};
+use crate::lower::types::scalar_type;
+use crate::types::{Kind, Scalar, Type};
 
 impl BodyBuilder<'_, '_> {
     /// Evaluates an expression whose value is not wanted.
@@ -26,18 +27,34 @@ impl BodyBuilder<'_, '_> {
         if self.parent.is_for_analysis() { self.value_with_span(id) } else { self.evaluate(id) }
     }
 
+    /// The leaves, which are most nodes, do without the large stack frame of [`Self::evaluate_operation`].
     pub fn evaluate(&mut self, id: ExprId) -> Value {
+        let expr = &self.body.exprs[id];
+        match expr.kind {
+            ExprKind::Local(local) => {
+                let root = self.local(local);
+                self.read_storage(root, expr.ty)
+            }
+            ExprKind::Int(bits)
+                if let Kind::Scalar(scalar) = self.types.kind(expr.ty)
+                    && scalar.is_integer() =>
+            {
+                self.parent.int(scalar_type(scalar), bits.get()).into()
+            }
+            _ => self.evaluate_operation(id),
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate_operation(&mut self, id: ExprId) -> Value {
         let hir::Expr { kind, ty, .. } = self.body.exprs[id];
         match kind {
             ExprKind::Int(bits) => self.literal(hir::Value::Int(bits.get()), ty),
             ExprKind::Float(bits) => self.literal(hir::Value::Float(bits.float()), ty),
             ExprKind::Null | ExprKind::Error | ExprKind::Aggregate(_) => self.literal(hir::Value::Null, ty),
-            ExprKind::Local(local) => {
-                let root = self.local(local);
-                self.read_storage(root, ty)
-            }
             ExprKind::Global(global) if self.parent.is_sampler(ty) => self.global_sampler(global),
             ExprKind::String(_)
+            | ExprKind::Local(_)
             | ExprKind::Global(_)
             | ExprKind::CompoundLiteral(..)
             | ExprKind::Deref(_)

@@ -20,7 +20,7 @@ pub fn finish(ssa: &SsaBuilder, flow: &Flow, mut resolution: Resolution) -> Body
         let terminator = InstId::new(range.end as usize - 1);
         let inner = (range.start as usize..terminator.index()).map(InstId::new).filter(used);
         sequence.extend(resolution.phis[rank].iter().map(|&(_, phi)| phi).filter(used));
-        sequence.extend(inner.filter(|&inst| !matches!(ssa.insts[inst].op, Op::Alloca(_))));
+        inner.filter(|&inst| !matches!(ssa.insts[inst].op, Op::Alloca(_))).for_each(|inst| sequence.push(inst));
         sequence.extend(&resolution.stores[rank]);
         let falls_through = matches!(ssa.insts[terminator].op, Op::Jump(_)) && flow.predecessors[rank + 1] == [rank];
         if !falls_through {

@@ -124,7 +124,7 @@ impl Sema<'_> {
     }
 
     /// The commonest conversion by far: of an integer literal that every integer type but `bool` can represent.
-    #[inline]
+    #[inline(always)]
     fn retype_small_literal(&mut self, id: ExprId, to: Type) -> bool {
         let is_integer = matches!(self.kind(to), Kind::Scalar(to) if to.is_integer() && to != Scalar::Bool);
         let expr = &mut self.frame.body.exprs[id];

@@ -18,7 +18,7 @@ impl Sema<'_> {
         let id = match self.scopes.lookup(name.symbol) {
             Some(Entity::Local(id, owner)) if owner as usize == self.outer_frames.len() => id,
             Some(Entity::Local(id, owner)) => self.capture(id, owner as usize, name.span),
-            entity => return self.non_local_identifier(name, entity),
+            _ => return self.non_local_identifier(name),
         };
         let local = &mut self.frame.body.locals[id];
         local.flags |= usage;
@@ -27,8 +27,8 @@ impl Sema<'_> {
     }
 
     #[inline(never)]
-    fn non_local_identifier(&mut self, name: Ident, entity: Option<Entity>) -> ExprId {
-        match entity {
+    fn non_local_identifier(&mut self, name: Ident) -> ExprId {
+        match self.scopes.lookup(name.symbol) {
             Some(Entity::Global(id)) => {
                 self.unit.globals[id].is_used = true;
                 self.add_expr(ExprKind::Global(id), self.unit.globals[id].ty, name.span)
