@@ -256,6 +256,10 @@ impl Graph {
         (self[value].block, value)
     }
 
+    pub fn has_local_memory(&self) -> bool {
+        self.objects.values().iter().any(|object| object.space == Space::Local)
+    }
+
     /// The memory accesses in order.
     pub fn accesses(&self) -> impl Iterator<Item = (Value, Access)> {
         self.values().filter_map(|value| Some((value, self.access(value)?)))

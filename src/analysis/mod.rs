@@ -138,6 +138,12 @@ impl Function {
         self.graph.values().filter(is_barrier).map(|it| (it, self.graph.constant(self.graph[it].operands[0])))
     }
 
+    /// Whether it calls a work-item function that tells the work-items of a group apart.
+    pub fn asks_own_id(&self) -> bool {
+        use WorkItem::{GlobalId, GlobalLinearId, LocalId, LocalLinearId};
+        self.dimensions_asked(&[LocalId, GlobalId, LocalLinearId, GlobalLinearId]) != 0
+    }
+
     /// A bit for each dimension that one of `queries` is called with.
     pub fn dimensions_asked(&self, queries: &[WorkItem]) -> u8 {
         self.queries.iter().filter(|(query, _)| queries.contains(query)).fold(0, |all, (_, bits)| all | bits)

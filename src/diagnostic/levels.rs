@@ -43,6 +43,17 @@ impl Levels {
         self.refused.iter().any(|name| covers(name, rule))
     }
 
+    /// Turns on what the last pragma of `other` turns on.
+    pub(super) fn widen(&mut self, other: &Self) {
+        let Some((last, _)) = other.changes.last() else { return };
+        for entry @ (_, change) in other.changes.iter().rev().take_while(|(name, _)| name == last) {
+            if matches!(change, LevelChange::Enable | LevelChange::MakeError) {
+                self.changes.retain(|earlier| earlier != entry);
+                self.changes.push(entry.clone());
+            }
+        }
+    }
+
     pub fn level(&self, rule: &Rule) -> Level {
         if rule.class == Class::Error {
             return Level::Error;

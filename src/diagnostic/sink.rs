@@ -14,6 +14,8 @@ pub struct Diagnostics {
     levels: Levels,
     /// The levels that hold from each diagnostic pragma on, in source order.
     regions: Vec<(SourceLoc, Levels)>,
+    /// `levels`, with every rule on that some pragma has turned on.
+    widest: Levels,
     errors: usize,
     /// How many came from macros, less those that are turned off everywhere.
     from_macros: usize,
@@ -24,7 +26,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn new(levels: Levels) -> Self {
-        Self { levels, ..Self::default() }
+        Self { widest: levels.clone(), levels, ..Self::default() }
     }
 
     /// Records a diagnostic, and returns it for labels and notes.
@@ -80,7 +82,12 @@ impl Diagnostics {
 
     /// Whether `rule` may be shown anywhere. Ask before costly work on its behalf.
     pub fn wants(&self, rule: &Rule) -> bool {
-        !self.regions.is_empty() || self.levels.level(rule) != Level::Off
+        self.widest.level(rule) != Level::Off
+    }
+
+    /// Whether `rule` is shown wherever no pragma turns it off.
+    pub fn is_on_by_options(&self, rule: &Rule) -> bool {
+        self.levels.level(rule) != Level::Off
     }
 
     /// The levels after the last diagnostic pragma.
@@ -90,6 +97,7 @@ impl Diagnostics {
 
     /// Makes `levels` hold for all that is read after `start`.
     pub fn set_levels_from(&mut self, start: SourceLoc, levels: Levels) {
+        self.widest.widen(&levels);
         self.regions.push((start, levels));
     }
 

@@ -105,17 +105,36 @@ impl Inliner<'_> {
                 let negated = self.componentwise(Op::Binary(BinaryOp::Sub { may_wrap: true }), &operands, ty);
                 self.componentwise(Op::Binary(max), &[negated, arguments[0].clone()], ty)
             }
-            Operation::Convert(_) if bits < from => self.componentwise(Op::Truncate, arguments, ty),
-            Operation::Convert(_) if bits > from && !is_signed => {
-                self.componentwise(Op::ZeroExtend(from), arguments, ty)
+            Operation::Integer(Integer::Abs) => arguments[0].clone(),
+            Operation::Convert(_) => self.convert(arguments[0].clone(), from, is_signed, ty),
+            // OpenCL C 6.4.3.3: clamps to the values that both types have.
+            Operation::ConvertSaturated(_) => {
+                let is_result_signed = builtin.result == Sign::Signed;
+                let magnitude = (from - u8::from(is_signed)).min(bits - u8::from(is_result_signed));
+                let highest = (u64::MAX >> (64 - magnitude)) as i64;
+                let lowest = if is_signed && is_result_signed { !highest } else { 0 };
+                let clamped =
+                    [(max, lowest), (min, highest)].into_iter().fold(arguments[0].clone(), |value, (op, bound)| {
+                        let bound = Components::from_elem(self.graph.integer(bound, from), 1);
+                        self.componentwise(Op::Binary(op), &[value, bound], types[0])
+                    });
+                self.convert(clamped, from, is_signed, ty)
             }
-            Operation::Convert(_) | Operation::Integer(Integer::Abs) => arguments[0].clone(),
             Operation::Select if arguments[0].len() == 1 => {
                 let operands = [arguments[2][0], arguments[1][0], arguments[0][0]];
                 Components::from_elem(self.push(Op::Select, &operands, bits), 1)
             }
             _ => return None,
         })
+    }
+
+    /// Converts an integer of `from` bits to the integer type `ty`.
+    fn convert(&mut self, value: Components, from: u8, is_signed: bool, ty: ir::Type) -> Components {
+        match self.layout.shape(ty).1 {
+            bits if bits < from => self.componentwise(Op::Truncate, &[value], ty),
+            bits if bits > from && !is_signed => self.componentwise(Op::ZeroExtend(from), &[value], ty),
+            _ => value,
+        }
     }
 
     /// A pointer of type `ty`, with the size of what it points to.

@@ -113,16 +113,19 @@ impl Inliner<'_> {
     /// Applies `op` to each component. A scalar operand serves all of them.
     pub(super) fn componentwise(&mut self, op: Op, operands: &[Components], ty: ir::Type) -> Components {
         let (count, bits) = self.layout.shape(ty);
-        let component = |index: usize| {
-            let operands: Operands = operands.iter().map(|operand| operand[index.min(operand.len() - 1)]).collect();
-            self.push(op, &operands, bits)
-        };
-        (0..count).map(component).collect()
+        let (mut components, mut scalars) = (Components::new(), Operands::new());
+        for index in 0..count {
+            scalars.clear();
+            operands.iter().for_each(|operand| scalars.push(operand[index.min(operand.len() - 1)]));
+            components.push(self.push(op, &scalars, bits));
+        }
+        components
     }
 
     pub(super) fn opaque(&mut self, tag: u64, operands: &[Components], ty: ir::Type) -> Components {
-        let operands: Operands = operands.iter().flatten().copied().collect();
-        self.push_whole(Op::Opaque(tag), &operands, ty)
+        let mut scalars = Operands::new();
+        operands.iter().flatten().for_each(|&scalar| scalars.push(scalar));
+        self.push_whole(Op::Opaque(tag), &scalars, ty)
     }
 }
 

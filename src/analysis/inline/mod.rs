@@ -92,7 +92,8 @@ impl<'a> Inliner<'a> {
         let body = function.body.as_ref()?;
         let mut entries = vec![(self.block, Vec::new())];
         entries.extend((1..body.blocks.len()).map(|_| (self.new_block(), Vec::new())));
-        let values = vec![Components::new(); body.insts.len()];
+        let values = body.insts.ids().map(|_| Components::new()).collect();
+        self.graph.nodes.reserve(body.insts.len());
         let mut activation = Activation { function, body, arguments, values, entries };
         let mut returns = Vec::new();
         self.stack.push(id);
@@ -209,8 +210,8 @@ impl<'a> Inliner<'a> {
 
     fn operand(&mut self, activation: &Activation, value: ir::Value) -> Components {
         match value.kind() {
-            ValueKind::Inst(inst) => activation.values[inst.index()].clone(),
-            ValueKind::Parameter(index) => activation.arguments[index as usize].clone(),
+            ValueKind::Inst(inst) => Components::from_slice(&activation.values[inst.index()]),
+            ValueKind::Parameter(index) => Components::from_slice(&activation.arguments[index as usize]),
             ValueKind::Constant(constant) => self.constant(constant),
         }
     }
@@ -256,7 +257,8 @@ impl<'a> Inliner<'a> {
     }
 
     fn new_node(&mut self, op: Op, operands: &[Value], bits: u8) -> Value {
-        self.graph.nodes.push(Node { op, operands: operands.into(), bits, block: self.block, site: self.site })
+        let operands = Operands::from_slice(operands);
+        self.graph.nodes.push(Node { op, operands, bits, block: self.block, site: self.site })
     }
 
     fn push(&mut self, op: Op, operands: &[Value], bits: u8) -> Value {

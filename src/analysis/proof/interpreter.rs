@@ -78,7 +78,7 @@ pub fn interpret(
         Op::Argument(index) if let Some(&stated) = facts.arguments.get(&index) => wrap(stated, bits).into(),
         _ => Range::any(bits),
     };
-    let count = size.iter().product::<u32>() as usize;
+    let count = crate::analysis::work_items(size) as usize;
     let mut interpreter = Interpreter {
         kernel,
         slice,

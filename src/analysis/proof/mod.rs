@@ -59,8 +59,7 @@ pub fn prove(kernel: &Kernel, facts: &LaunchFacts) -> Result<(), Obstacle> {
             _ => {}
         }
     }
-    let has_local_memory = graph.objects.values().iter().any(|object| object.space == Space::Local);
-    if !has_local_memory || accesses.all.iter().all(|&access| kind(graph, access).is_read()) {
+    if !graph.has_local_memory() || accesses.all.iter().all(|&access| kind(graph, access).is_read()) {
         return Ok(());
     }
     let size = kernel.shape.size.ok_or(Obstacle::UnstatedSize)?;

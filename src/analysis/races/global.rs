@@ -42,7 +42,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Vec<Witnessed<Race>> {
     let Some(large) = run_at_best_size(&mut runner) else { return Vec::new() };
     let size = large.inputs.size;
     let mut races = confirmed_races(&mut runner, &large);
-    races.extend(runner.steered_races(&races, |runner| inputs(runner, size, Scale::Large(0))));
+    races.extend(runner.directed_races(&races, |runner| inputs(runner, size, Scale::Large(0))));
     if races.is_empty() && exchanges_within_group(&runner) {
         return races_within_group(&mut runner, size);
     }
@@ -53,7 +53,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Vec<Witnessed<Race>> {
 fn run_at_best_size(runner: &mut Runner) -> Option<Trial> {
     let (kernel, asks) = (runner.kernel, |queries| runner.kernel.function.dimensions_asked(queries) != 0);
     // A kernel that never asks for an id may be meant for one work-item, or for one work-group.
-    let mut sizes = match asks(&[LocalId, GlobalId, LocalLinearId, GlobalLinearId]) {
+    let mut sizes = match kernel.function.asks_own_id() {
         true => guess::sizes(kernel, &runner.accesses).iter().map(|guess| guess.size).collect(),
         false => vec![[1; 3]],
     };
@@ -68,10 +68,10 @@ fn run_at_best_size(runner: &mut Runner) -> Option<Trial> {
     let mut best = None::<(usize, Trial)>;
     for size in sizes {
         let trial = runner.run(inputs(runner, size, Scale::Large(0)));
-        let misfits = trial.trace.races.iter().filter(|race| runner.is_misfit(race)).count();
+        let inconsistencies = trial.trace.races.iter().filter(|race| runner.is_inconsistency(race)).count();
         let reaches_all = |old: &Trial| old.trace.races.iter().all(|race| trial.has_run(&race.nodes()));
-        if best.as_ref().is_none_or(|(least, old)| misfits < *least && reaches_all(old)) {
-            best = Some((misfits, trial));
+        if best.as_ref().is_none_or(|(least, old)| inconsistencies < *least && reaches_all(old)) {
+            best = Some((inconsistencies, trial));
         }
         if matches!(best, Some((0, _))) {
             break;

@@ -1,8 +1,8 @@
 //! Races, out-of-bounds accesses and reads of unwritten elements in local memory.
 //!
-//! A wrong guess at the launch shows as a misfit: an access outside an array, a read of what nobody wrote, or writes
+//! A wrong guess at the launch shows as an inconsistency: an access outside an array, a read of what nobody wrote, or writes
 //! that overlap. So sizes are tried until one fits, and the findings are those of the size that fits best. At each
-//! size, a misfit that some guess at the arguments avoids is blamed on the other guesses.
+//! size, an inconsistency that some guess at the arguments avoids is blamed on the other guesses.
 
 use super::{ADDRESS_DISTANCE, Runner, Trial, Witnessed};
 use crate::analysis::accesses::Accesses;
@@ -13,7 +13,7 @@ use crate::analysis::guess::{self, Role};
 use crate::analysis::run::{Data, Fault, FaultKind, Inputs, MOST_WORK_ITEMS, Race, WARP_SIZE, WorkItemId};
 use crate::analysis::uniformity::Sources;
 use crate::analysis::{Kernel, LaunchFacts, work_items};
-use crate::ir::builtin::WorkItem::{GlobalId, GlobalLinearId, GroupId, LocalId, LocalLinearId};
+use crate::ir::builtin::WorkItem::{GlobalId, GroupId, LocalId};
 use crate::types::Space;
 
 /// The operations that each work-item may take in a run, that the whole run may, and that all runs of a kernel may.
@@ -47,7 +47,7 @@ enum Scale {
 struct Evaluation {
     size: [u32; 3],
     findings: Findings,
-    misfits: usize,
+    inconsistencies: usize,
     /// How many accesses no run has reached.
     unreached: usize,
     is_implied: bool,
@@ -58,10 +58,9 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
     let graph = &function.graph;
     // A kernel that shows no sign of its group may be meant for one work-item.
     let has_barrier = function.barriers().next().is_some();
-    let asks_id = function.dimensions_asked(&[LocalId, GlobalId, LocalLinearId, GlobalLinearId]) != 0;
-    let is_parallel = has_barrier || asks_id && (kernel.shape.size.is_some() || !is_scratch_space(kernel, &accesses));
-    let has_local_memory = graph.objects.values().iter().any(|object| object.space == Space::Local);
-    if !function.cfg.is_reducible || !is_parallel || !has_local_memory || accesses.all.is_empty() {
+    let is_parallel =
+        has_barrier || function.asks_own_id() && (kernel.shape.size.is_some() || !is_scratch_space(kernel, &accesses));
+    if !function.cfg.is_reducible || !is_parallel || !graph.has_local_memory() || accesses.all.is_empty() {
         return Findings::default();
     }
     accesses.drop_late_lookups(kernel);
@@ -72,7 +71,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
         let Some(new) = evaluate(&mut runner, guess.size, guess.is_implied) else {
             // A size that was not tried might have fitted.
             let mut findings = best.map(|best| best.findings).unwrap_or_default();
-            findings.races.retain(|race| !runner.is_misfit(&race.found));
+            findings.races.retain(|race| !runner.is_inconsistency(&race.found));
             findings.faults.retain(|fault| fault.found.is_unconditional);
             return findings;
         };
@@ -84,7 +83,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
         let chosen = best.insert(better);
         let is_doubtful = chosen.unreached > 0 && tried == 0 && runner.cost < RUN_BUDGET / 4
             || !chosen.is_implied && !chosen.findings.races.is_empty();
-        if chosen.misfits == 0 && !is_doubtful {
+        if chosen.inconsistencies == 0 && !is_doubtful {
             break;
         }
     }
@@ -95,7 +94,7 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
         best = row.filter(|row| row.rank() == (0, 0)).unwrap_or(best);
     }
     let Evaluation { mut findings, size, .. } = best;
-    findings.races.extend(runner.steered_races(&findings.races, |runner| inputs(runner, size, Scale::SeveralTiles)));
+    findings.races.extend(runner.directed_races(&findings.races, |runner| inputs(runner, size, Scale::SeveralTiles)));
     findings
 }
 
@@ -122,7 +121,7 @@ fn is_scratch_space(kernel: &Kernel, accesses: &Accesses) -> bool {
 
 impl Evaluation {
     fn rank(&self) -> (usize, usize) {
-        (self.misfits, self.unreached)
+        (self.inconsistencies, self.unreached)
     }
 
     /// Keeps the races on objects that also have one at another size, unless the code implies this size.
@@ -179,22 +178,23 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
             }
         }
     }
-    let overlaps = findings.races.iter().filter(|race| runner.is_misfit(&race.found)).count();
+    let overlaps = findings.races.iter().filter(|race| runner.is_inconsistency(&race.found)).count();
     let is_unreached =
         |&&access: &&_| !runner.accesses.is_inexact(access) && !trials.iter().any(|it| it.has_run(&[access]));
     let unreached = runner.accesses.all.iter().filter(is_unreached).count();
-    let is_crowded = !findings.races.is_empty() && trials.iter().all(|trial| trial.trace.has_redundant_writes);
+    let has_redundant_writes =
+        !findings.races.is_empty() && trials.iter().all(|trial| trial.trace.has_redundant_writes);
     let faults = findings.faults.iter().filter(|fault| !fault.found.is_unconditional).count();
     // In a group that is too small, the writes that a read needs may be among the unreached.
-    let is_starved = |fault: &Fault| {
+    let lacks_writer = |fault: &Fault| {
         fault.kind == FaultKind::Unwritten
             && !runner.accesses.depends_on_data(fault.access)
             && always_faults(trials, fault)
     };
-    let is_starved = unreached > 0 && findings.faults.is_empty() && trials[0].trace.faults.iter().any(is_starved);
+    let lacks_writer = unreached > 0 && findings.faults.is_empty() && trials[0].trace.faults.iter().any(lacks_writer);
     Some(Evaluation {
         size,
-        misfits: faults + overlaps + usize::from(is_crowded) + usize::from(is_starved),
+        inconsistencies: faults + overlaps + usize::from(has_redundant_writes) + usize::from(lacks_writer),
         findings,
         unreached,
         is_implied,
@@ -228,7 +228,8 @@ fn is_confirmed(runner: &Runner, trials: &[Trial], trial: &Trial, race: &Race) -
     };
     // Whether a run's arguments suit the object as well as any.
     let fits = |trial: &Trial| {
-        let mut overlaps = trial.trace.races.iter().filter(|it| it.object == race.object && runner.is_misfit(it));
+        let mut overlaps =
+            trial.trace.races.iter().filter(|it| it.object == race.object && runner.is_inconsistency(it));
         !has_own_fault(trial) && overlaps.all(is_general)
     };
     let peers = trials.iter().filter(|trial| trial.has_run(&race.nodes()) && fits(trial));
@@ -257,8 +258,7 @@ fn counts_on_warps(kernel: &Kernel, trials: &[Trial]) -> bool {
 }
 
 fn inputs(runner: &Runner, size: [u32; 3], scale: Scale) -> Inputs {
-    let (width, count) =
-        (i64::from(*size.iter().find(|&&extent| extent > 1).unwrap_or(&1)), size.iter().product::<u32>());
+    let (width, count) = (i64::from(*size.iter().find(|&&extent| extent > 1).unwrap_or(&1)), work_items(size));
     let asked = runner.kernel.function.dimensions_asked(&[GlobalId, GroupId]) | 1;
     let has_tiles = matches!(scale, Scale::SeveralTiles | Scale::Interior);
     let group = [0, 1, 2].map(|dimension| u32::from(has_tiles && asked >> dimension & 1 != 0));

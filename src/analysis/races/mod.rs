@@ -74,7 +74,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Races of the updates of one common address that few invented data lead to, as in `if (hit) count++`.
-    fn steered_races(&mut self, known: &[Witnessed<Race>], inputs: impl Fn(&Self) -> Inputs) -> Vec<Witnessed<Race>> {
+    fn directed_races(&mut self, known: &[Witnessed<Race>], inputs: impl Fn(&Self) -> Inputs) -> Vec<Witnessed<Race>> {
         const MOST_GOALS: usize = 3;
         let is_goal = |&access: &Value| {
             let facts = self.accesses[access];
@@ -84,16 +84,16 @@ impl<'a> Runner<'a> {
                 && known.iter().all(|race| self.accesses[race.found.later.node].update != facts.update)
         };
         let goals: Vec<_> = self.accesses.all.iter().copied().filter(is_goal).take(MOST_GOALS).collect();
-        let steer = |goal: Value| {
+        let direct = |goal: Value| {
             let trial = self.run(Inputs { goal: Some(self.kernel.function.graph[goal].block), ..inputs(self) });
             let is_lost_update = |race: &&Race| race.nodes().iter().all(|&it| self.accesses[it].update == Some(goal));
             trial.trace.races.iter().find(is_lost_update).map(|race| self.witnessed(*race, &[], &trial))
         };
-        goals.into_iter().filter_map(steer).collect()
+        goals.into_iter().filter_map(direct).collect()
     }
 
     /// Whether a race may be due to a group that is too large for the kernel's layout of memory.
-    fn is_misfit(&self, race: &Race) -> bool {
+    fn is_inconsistency(&self, race: &Race) -> bool {
         let is_by_id = |&it: &Value| self.accesses[it].address.varies() && !self.accesses.has_data_address(it);
         race.is_overlap && race.nodes().iter().any(is_by_id)
     }

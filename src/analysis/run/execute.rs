@@ -1,6 +1,6 @@
 //! Executes one node for the active work-items.
 
-use super::shadow::{Event, Touch};
+use super::shadow::{Event, ItemAccess};
 use super::{Data, Item, Machine, Register};
 use crate::analysis::arithmetic::BinaryOp::{Add, Mul, SLess};
 use crate::analysis::arithmetic::{evaluate, hash, wrap};
@@ -57,7 +57,7 @@ impl Machine<'_> {
                     let key = |item| {
                         operands(item).fold(seed, |key, (it, item)| hash((key, self.registers[it.index()].get(item))))
                     };
-                    let invent = self.inventor(value);
+                    let invent = self.value_generator(value);
                     result.assign(is_common, count, active, |item| invent(key(item)));
                 }
                 self.synchronize(value, active[0]);
@@ -68,7 +68,7 @@ impl Machine<'_> {
     }
 
     /// Makes a value for a node from a hash of what it depends on.
-    fn inventor(&self, value: Value) -> impl Fn(u64) -> i64 + use<> {
+    fn value_generator(&self, value: Value) -> impl Fn(u64) -> i64 + use<> {
         let bits = self.kernel.function.graph[value].bits;
         let is_data = self.kernel.uniformity.of(value).intersects(Sources::VARYING);
         let (data, uniform_values) = (self.inputs.data, self.inputs.uniform_values);
@@ -111,7 +111,7 @@ impl Machine<'_> {
     }
 
     fn access(&mut self, value: Value, access: Access, active: &[Item], result: &mut Register) {
-        let (function, invent) = (self.kernel.function, self.inventor(value));
+        let (function, invent) = (self.kernel.function, self.value_generator(value));
         let (graph, node) = (&function.graph, &function.graph[value]);
         let (registers, inputs, shadow, private) = (&self.registers, self.inputs, &mut self.shadow, &mut self.private);
         let pointer = &registers[node.operands[0].index()];
@@ -144,7 +144,7 @@ impl Machine<'_> {
             };
             let known = match object.space {
                 space if is_checked && space == self.accesses.space => {
-                    let touch = Touch { item, object: id, offset, size, kind: access.kind };
+                    let touch = ItemAccess { item, object: id, offset, size, kind: access.kind };
                     return shadow.touch(touch, &invent, new_value, |write| wrote_too(write, item, address));
                 }
                 Space::Private if access.kind.is_read() => {

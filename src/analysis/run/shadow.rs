@@ -31,7 +31,7 @@ const ATOMIC: usize = 2;
 
 /// One work-item's access.
 #[derive(Clone, Copy)]
-pub struct Touch {
+pub struct ItemAccess {
     pub item: Item,
     pub object: ObjectId,
     pub offset: i64,
@@ -255,7 +255,12 @@ impl<'a> Shadow<'a> {
             let size = size.unwrap_or(1).clamp(0, LARGEST_BUFFER as i64);
             if self.begin(node, true) {
                 let pending = std::mem::take(&mut self.copies);
-                self.touch(Touch { item: COPY, object, offset, size: size as u32, kind }, |_| 0, |_| None, |_| false);
+                self.touch(
+                    ItemAccess { item: COPY, object, offset, size: size as u32, kind },
+                    |_| 0,
+                    |_| None,
+                    |_| false,
+                );
                 self.end();
                 self.copies = pending;
                 self.copies.push((node, object, offset..offset + size, kind == AccessKind::Write));
@@ -272,12 +277,12 @@ impl<'a> Shadow<'a> {
     #[inline]
     pub fn touch(
         &mut self,
-        touch: Touch,
+        touch: ItemAccess,
         invent: impl Fn(u64) -> i64,
         new_value: impl Fn(i64) -> Option<i64>,
         wrote_too: impl Fn(Event) -> bool,
     ) -> i64 {
-        let Touch { item, object, offset, size, kind } = touch;
+        let ItemAccess { item, object, offset, size, kind } = touch;
         let (time, is_local) = (self.time(), self.accesses.space == Space::Local);
         let (node, end) = (self.node_at(time), offset + i64::from(size));
         let limit = self.inputs.object_sizes[object.index()];
@@ -370,7 +375,7 @@ impl<'a> Shadow<'a> {
         &mut cells[index]
     }
 
-    fn conflict(&mut self, earlier: Stamp, touch: Touch, lacks_values: bool) {
+    fn conflict(&mut self, earlier: Stamp, touch: ItemAccess, lacks_values: bool) {
         let node = self.node_at(earlier.time());
         let ids = [earlier.item(), touch.item].map(|item| self.inputs.work_items.get(usize::from(item)).copied());
         let is_one_group = ids[1].is_none_or(|id| Some(id.group) == ids[0].map(|id| id.group));
@@ -384,7 +389,7 @@ impl<'a> Shadow<'a> {
         }
     }
 
-    fn note_race(&mut self, earlier: Witness, time: u32, touch: Touch, is_within_warp: bool) {
+    fn note_race(&mut self, earlier: Witness, time: u32, touch: ItemAccess, is_within_warp: bool) {
         if self.race.is_some_and(|known| is_within_warp || !known.is_within_warp) {
             return;
         }
@@ -406,7 +411,7 @@ impl<'a> Shadow<'a> {
         });
     }
 
-    fn fault(&mut self, kind: FaultKind, touch: Touch, is_certain: bool) {
+    fn fault(&mut self, kind: FaultKind, touch: ItemAccess, is_certain: bool) {
         let (access, object) = (self.node_at(self.time()), touch.object);
         let Some(&work_item) = self.inputs.work_items.get(usize::from(touch.item)) else { return };
         if self.trace.faults.iter().rev().all(|known| (known.kind, known.access) != (kind, access)) {

@@ -75,7 +75,7 @@ pub struct Uniformity {
     values: Vec<Sources>,
     control: Vec<Sources>,
     /// For each block with phis, the blocks whose branches choose the edge into it.
-    choosers: Groups<BlockId>,
+    join_branches: Groups<BlockId>,
     /// The contents of each region of private memory.
     regions: Vec<Sources>,
     /// The values from which the local ids cancel out, with the atoms that remain.
@@ -92,7 +92,7 @@ impl Uniformity {
         let mut this = Self {
             values: graph.nodes.values().iter().map(|node| initial(node.op)).collect(),
             control: vec![Sources::empty(); graph.blocks.len()],
-            choosers: choosers(function)?,
+            join_branches: join_branches(function)?,
             regions: vec![Sources::empty(); function.aliases.region_count],
             cancelled: graph
                 .values()
@@ -113,6 +113,9 @@ impl Uniformity {
     /// The sources of `value` for a use in `block`, which work-items may reach after different numbers of iterations.
     #[inline]
     pub fn at(&self, function: &Function, value: Value, block: BlockId) -> Sources {
+        if function.cfg.loops.is_empty() && function.cfg.is_reducible {
+            return self.of(value);
+        }
         let left = function.cfg.loops_left(function.graph[value].block, Some(block));
         let sources = left.fold(self.of(value), |sources, id| sources | self.control(function.cfg.loops[id].header));
         // An irreducible cycle has no header, so a value is taken to differ wherever its computation does.
@@ -141,7 +144,7 @@ impl Uniformity {
             let control = controllers.map(|&above| self.condition(function, above) | self.control(above)).collect();
             raise(&mut self.control[id.index()], control);
             let choice: Sources =
-                self.choosers[id.index() as u32].iter().map(|&it| self.condition(function, it)).collect();
+                self.join_branches[id.index() as u32].iter().map(|&it| self.condition(function, it)).collect();
             for &value in block.phis.iter().chain(&block.nodes) {
                 let operands: Sources = graph[value].operands.iter().map(|&it| self.at(function, it, id)).collect();
                 let sources = match graph[value].op {
@@ -265,8 +268,8 @@ impl Uniformity {
             let count = pending.len();
             pending.extend(exits.map(|branch| branch.condition));
             if node.op == Op::Phi {
-                let choosers = self.choosers[node.block.index() as u32].iter();
-                pending.extend(choosers.filter_map(|&block| Some(graph[block].branch?.condition)));
+                let join_branches = self.join_branches[node.block.index() as u32].iter();
+                pending.extend(join_branches.filter_map(|&block| Some(graph[block].branch?.condition)));
             } else if pending.len() == count && !node.operands.iter().any(|&it| self.of(it).intersects(wanted)) {
                 return Some(value);
             }
@@ -282,7 +285,7 @@ fn is_private(function: &Function, access: Value) -> bool {
 
 /// For each block with phis, the branches below its immediate dominator that control its predecessors. For the
 /// header of a loop with one entry and one latch there are none, as all work-items take the same edge.
-fn choosers(function: &Function) -> Option<Groups<BlockId>> {
+fn join_branches(function: &Function) -> Option<Groups<BlockId>> {
     const PAIRS_PER_BLOCK: usize = 64;
     let Function { graph, cfg, control, .. } = function;
     let (mut pairs, mut pending, mut last_join) = (Vec::new(), Vec::new(), vec![None; graph.blocks.len()]);

@@ -23,6 +23,7 @@ use super::rules::*;
 use super::{Program, valid_body};
 use crate::analysis::affine::Forms;
 use crate::analysis::call_graph::Effects;
+use crate::analysis::run::MOST_WORK_ITEMS;
 use crate::analysis::{Inlined, Kernel, NODE_LIMIT, races};
 use crate::context::Context;
 use crate::diagnostic::Rule;
@@ -93,12 +94,25 @@ fn report_limit(reporter: &mut Reporter, id: FunctionId, checks: Checks) {
     }
 }
 
+fn report_large_group(reporter: &mut Reporter, id: FunctionId, count: u32) {
+    let function = &reporter.unit.functions[id];
+    if reporter.is_new(&ANALYSIS_LIMIT, function.span) {
+        let name = &reporter.cx.names[function.name];
+        let message = format!("a work-group of {count} work-items is too large to search `{name}` for local races");
+        let warning = reporter.cx.diagnostics.report(&ANALYSIS_LIMIT, function.span, message);
+        warning.note(format!("the limit is {MOST_WORK_ITEMS} work-items"));
+    }
+}
+
 fn wanted(cx: &Context) -> Checks {
     let table: [(Checks, &[&Rule]); 7] = [
         (Checks::UNINITIALIZED, &[&UNINITIALIZED, &SOMETIMES_UNINITIALIZED]),
         (Checks::BOUNDS, &[&ARRAY_BOUNDS]),
         (Checks::DIVERGENCE, &[&BARRIER_DIVERGENCE]),
-        (Checks::LOCAL_MEMORY, &[&LOCAL_RACE, &WRONG_FENCE, &LOCK_STEP, &COPY_NOT_AWAITED, &UNINITIALIZED_LOCAL]),
+        (
+            Checks::LOCAL_MEMORY,
+            &[&LOCAL_RACE, &WRONG_FENCE, &LOCK_STEP, &COPY_NOT_AWAITED, &UNINITIALIZED_LOCAL, &ARRAY_BOUNDS],
+        ),
         (Checks::GLOBAL_RACES, &[&GLOBAL_RACE, &WRONG_FENCE]),
         (Checks::SAME_ADDRESS, &[&SAME_ADDRESS_WRITE]),
         (Checks::PROOF, &[&UNDECIDED_RACE]),
@@ -169,6 +183,9 @@ fn check_function(
         }
         let mut is_racy = false;
         if checks.contains(Checks::LOCAL_MEMORY) {
+            if let Some(count) = kernel.shape.work_items().filter(|&count| count > MOST_WORK_ITEMS) {
+                report_large_group(reporter, id, count);
+            }
             let findings = races::local::find(&kernel, &facts);
             is_racy = race::report_local(reporter, &kernel, &findings);
         }

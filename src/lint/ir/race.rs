@@ -1,5 +1,6 @@
 //! Words the witnesses of concrete runs: races, and faults in local memory.
 
+use super::bounds::side_of_array;
 use super::reporter::{Reporter, body_at, parameter, variable};
 use crate::analysis::Kernel;
 use crate::analysis::graph::{AccessKind, Graph, Op, Value};
@@ -44,7 +45,7 @@ pub fn report(reporter: &mut Reporter, kernel: &Kernel, witnessed: &Witnessed<Ra
         _ if is_local => (&LOCAL_RACE, format!("work-items race on `{name}`")),
         _ => (&GLOBAL_RACE, format!("work-items race on `{name}` in global memory")),
     };
-    let is_shown = reporter.cx.diagnostics.wants(rule);
+    let is_shown = reporter.cx.diagnostics.is_on_by_options(rule);
     let [first, second] = describe(reporter.cx, reporter.unit, kernel, witnessed);
     let crosses_groups = race.earlier.work_item.map(|id| id.group) != race.later.work_item.map(|id| id.group);
     let is_cooperative = !crosses_groups && kernel.function.barriers().next().is_some();
@@ -114,7 +115,7 @@ fn report_fault(reporter: &mut Reporter, kernel: &Kernel, witnessed: &Witnessed<
     let item = name_of(fault.work_item, witnessed.size, false);
     let (rule, message, caption) = match fault.kind {
         FaultKind::OutOfBounds => {
-            let side = if fault.offset < 0 { "before the start" } else { "past the end" };
+            let side = side_of_array(fault.offset);
             (&ARRAY_BOUNDS, format!("index can be {side} of `{name}`"), format!("work-item {item} accesses {element}"))
         }
         FaultKind::Unwritten => (

@@ -2,7 +2,7 @@
 
 use crate::analysis::call_graph::Effects;
 use crate::base::Id;
-use crate::hir::{BinaryOp, ExprId, ExprKind, FunctionId, LocalId};
+use crate::hir::{BinaryOp, ExprId, ExprKind, FunctionId, LocalFlags, LocalId};
 use crate::ir::builtin::{Integer, Operation, WorkItem};
 use crate::lint::Program;
 use crate::lint::hir::context::{FunctionContext, unconverted};
@@ -38,12 +38,12 @@ pub fn may_share_elements(function: &FunctionContext, program: Program, kernel: 
             }
             ExprKind::Builtin(builtin, _) => match unit.builtins[builtin].operation {
                 Operation::VectorStore(..) if is_small => return true,
-                _ => dimensions |= global_ids(function, id, 1).unwrap_or(0),
+                _ => dimensions |= global_ids(function, id, 1).unwrap_or_default().all,
             },
             _ => {}
         }
     }
-    let is_own = |index| dimensions != 0 && global_ids(function, index, DEPTH) == Some(dimensions);
+    let is_own = |index| dimensions != 0 && global_ids(function, index, DEPTH).is_some_and(|ids| ids.all == dimensions);
     uses.iter().any(|&(others, index, is_written)| is_written && (others > 0 && is_small || !index.is_some_and(is_own)))
 }
 
@@ -56,26 +56,48 @@ fn element(function: &FunctionContext, lvalue: ExprId) -> Option<(LocalId, ExprI
 
 fn is_fixed_parameter(function: &FunctionContext, local: LocalId) -> bool {
     function.body.parameters.binary_search(&local).is_ok()
-        && !function.body.locals[local].flags.contains(crate::hir::LocalFlags::ASSIGNED)
+        && !function.body.locals[local].flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN)
 }
 
-/// A bit for each global id in a sum of products of global ids, parameters, sizes and constants.
-fn global_ids(function: &FunctionContext, id: ExprId, depth: u32) -> Option<u8> {
+/// The global ids in an index, as a bit for each dimension.
+#[derive(Clone, Copy, Default)]
+struct GlobalIds {
+    all: u8,
+    /// Those that are multiplied by nothing.
+    unscaled: u8,
+}
+
+impl GlobalIds {
+    /// Fails for `x + y`, which is the same for many work-items.
+    fn plus(self, other: Self) -> Option<Self> {
+        let sum = Self { all: self.all | other.all, unscaled: self.unscaled | other.unscaled };
+        (sum.unscaled.count_ones() <= 1).then_some(sum)
+    }
+
+    /// Fails for `x * y`.
+    fn times(self, other: Self) -> Option<Self> {
+        (self.all == 0 || other.all == 0).then_some(Self { all: self.all | other.all, unscaled: 0 })
+    }
+}
+
+/// For a linear combination of global ids, with parameters, sizes and constants as factors.
+fn global_ids(function: &FunctionContext, id: ExprId, depth: u32) -> Option<GlobalIds> {
     let inner = |id| global_ids(function, id, depth.checked_sub(1)?);
     match function.kind(unconverted(function.body, id)) {
-        ExprKind::Int(_) => Some(0),
-        ExprKind::Local(local) if is_fixed_parameter(function, local) => Some(0),
+        ExprKind::Int(_) => Some(GlobalIds::default()),
+        ExprKind::Local(local) if is_fixed_parameter(function, local) => Some(GlobalIds::default()),
         ExprKind::Local(local) => inner(function.only_value(local)?),
-        ExprKind::Binary(BinaryOp::Add | BinaryOp::Mul, left, right) => Some(inner(left)? | inner(right)?),
+        ExprKind::Binary(BinaryOp::Add, left, right) => inner(left)?.plus(inner(right)?),
+        ExprKind::Binary(BinaryOp::Mul, left, right) => inner(left)?.times(inner(right)?),
         ExprKind::Builtin(builtin, arguments) => {
             match (function.unit.builtins[builtin].operation, &function.body.expr_lists[arguments]) {
                 (Operation::WorkItem(WorkItem::GlobalId), &[dimension]) => {
-                    Some(1 << function.integer(dimension)?.clamp(0, 3))
+                    let bit = 1 << function.integer(dimension)?.clamp(0, 3);
+                    Some(GlobalIds { all: bit, unscaled: bit })
                 }
-                (Operation::WorkItem(WorkItem::GlobalSize), _) => Some(0),
-                (Operation::Integer(Integer::Mul24 | Integer::Mad24), arguments) => {
-                    arguments.iter().try_fold(0, |ids, &argument| Some(ids | inner(argument)?))
-                }
+                (Operation::WorkItem(WorkItem::GlobalSize), _) => Some(GlobalIds::default()),
+                (Operation::Integer(Integer::Mul24), &[a, b]) => inner(a)?.times(inner(b)?),
+                (Operation::Integer(Integer::Mad24), &[a, b, c]) => inner(a)?.times(inner(b)?)?.plus(inner(c)?),
                 _ => None,
             }
         }
