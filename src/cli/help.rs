@@ -117,7 +117,7 @@ fn row(usage: &str, help: &str) -> String {
 
 /// The definition, after `change` to each subcommand that takes compiler options.
 pub fn definition(change: impl Fn(clap::Command) -> clap::Command) -> clap::Command {
-    let compiles = |command: &clap::Command| !["explain", "completions", "man"].contains(&command.get_name());
+    let compiles = |command: &clap::Command| !["record", "explain", "completions", "man"].contains(&command.get_name());
     Command::command().mut_subcommands(|command| if compiles(&command) { change(command) } else { command })
 }
 

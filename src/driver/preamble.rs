@@ -11,6 +11,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use memchr::memmem;
 use rustc_hash::FxBuildHasher;
 
 use super::{FrontEnd, Settings, Source};
@@ -19,6 +20,8 @@ use crate::source::{FileProvider, Text};
 
 /// Cloning a front end costs about as much as reading one part in this many of its source again.
 const CLONE_COST_DIVISOR: usize = 64;
+/// After the last header it pays sooner: that is one clone, however many headers there are, and many sources may use it.
+const LAST_CLONE_COST_DIVISOR: usize = 1024;
 /// What the smallest preamble counts for, in bytes.
 const MIN_WEIGHT: usize = 16 << 10;
 
@@ -83,10 +86,12 @@ impl Preambles {
         let resumed = self.resume(&key, files);
         let mut bytes_cached = resumed.as_ref().map_or(0, |front_end| front_end.preprocessor.bytes_included());
         let mut front_end = resumed.unwrap_or_else(fresh);
+        let includes = key.leading.spellings().zip(1..).filter(|(it, _)| memmem::find(it, b"include").is_some());
+        let last_include = includes.last().map(|(_, directives)| directives);
         while let Some(directives) = read_next_header(&mut front_end, &key.leading, files) {
             let bytes = front_end.preprocessor.bytes_included();
             let (gain, cost) = (bytes - bytes_cached, bytes / CLONE_COST_DIVISOR);
-            if gain > cost {
+            if gain > cost || Some(directives) == last_include && gain > bytes / LAST_CLONE_COST_DIVISOR {
                 let weight = (gain + cost).max(MIN_WEIGHT);
                 if !self.insert(Preamble { key: key.clone(), directives, weight, front_end: front_end.clone() }) {
                     break;

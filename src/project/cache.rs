@@ -85,3 +85,31 @@ impl<P: FileProvider + ?Sized> FileProvider for &P {
         P::list(self, folder)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Its files have no time of modification.
+    struct Undated;
+
+    impl FileProvider for Undated {
+        fn read(&self, _: &Path) -> io::Result<Text> {
+            Ok(Text::default())
+        }
+
+        fn metadata(&self, _: &Path) -> io::Result<Metadata> {
+            Ok(Metadata { kind: FileKind::File, size: 0, modified: None })
+        }
+    }
+
+    #[test]
+    fn only_one_run_trusts_a_file_that_may_have_changed() {
+        let reads_once = |files: CachedFiles<_>| {
+            let [first, second] = ["a.h"; 2].map(|name| files.read(name.as_ref()).unwrap());
+            Arc::ptr_eq(&first, &second)
+        };
+        assert!(reads_once(CachedFiles::for_one_run(Undated)));
+        assert!(!reads_once(CachedFiles::new(Undated)));
+    }
+}

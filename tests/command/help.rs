@@ -50,3 +50,10 @@ fn the_readme_shows_what_its_sample_gives() {
     let report = String::from_utf8(output.unwrap().stderr).unwrap();
     assert!(report.contains("local-race") && include_str!("../../README.md").contains(report.trim_end()), "{report}");
 }
+
+#[test]
+fn record_lists_no_compiler_options_as_it_takes_none() {
+    let folder = Folder::new();
+    assert!(folder.run("run --help").text().contains("-cl-std"));
+    assert!(!folder.run("record --help").text().contains("-cl-std"));
+}

@@ -266,6 +266,8 @@ fn wrapped_files_are_read_through_their_host() {
         [host, ("start.opencl", "R\"(kernel void k(global int *p) {\n)\""), ("end.opencl", "R\"(*p = 1 +‸; })\"")];
     expect_in(&files, ".");
     expect_in(&files[..2], "start.opencl");
+    let host = ("host.cpp", "auto source =\n#include \"K.CL\"\n;");
+    folder(&[host, ("K.CL", "R\"(kernel void k() {})\"")]).run("check .").says(0, "checked 2 files");
 }
 
 #[test]

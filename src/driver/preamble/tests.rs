@@ -140,6 +140,17 @@ fn a_common_beginning_is_read_once() {
 }
 
 #[test]
+fn small_headers_after_a_large_one_share_one_preamble() {
+    let mut files = MemoryFiles::default();
+    files.insert("large.h", " ".repeat(10_000));
+    files.insert("small.h", " ".repeat(20));
+    let text = format!("#include \"large.h\"\n{}#define N 1\n", "#include \"small.h\"\n".repeat(3));
+    let preambles = Preambles::new(FrontEnd::new, 1 << 20);
+    preambles.front_end(&settings(""), &[source("a.cl", text)], &files);
+    assert!(preambles.lock().iter().map(|preamble| preamble.directives).filter(|&count| count > 0).eq([4, 1]));
+}
+
+#[test]
 fn in_their_order_sources_need_no_budget() {
     let mut files = MemoryFiles::default();
     files.insert("a.h", "void f() {}");
