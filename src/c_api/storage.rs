@@ -28,10 +28,9 @@ impl OwnedResult {
     /// Takes a compilation with its load options.
     pub fn new(outcome: Result<(Compilation, String), Error>) -> Self {
         let (status, log) = match &outcome {
-            Ok((compilation, _)) => (
-                if compilation.has_errors() { CLSPIR_INVALID_SOURCE } else { CLSPIR_SUCCESS },
-                compilation.findings.iter().map(ToString::to_string).collect(),
-            ),
+            Ok((compilation, _)) => {
+                (if compilation.has_errors() { CLSPIR_INVALID_SOURCE } else { CLSPIR_SUCCESS }, log(compilation))
+            }
             Err(error @ Error::Options { .. }) => (CLSPIR_INVALID_OPTIONS, format!("error: {error}\n")),
             Err(error @ Error::Internal(_)) => (CLSPIR_INTERNAL_ERROR, format!("error: {error}\n")),
         };
@@ -51,6 +50,12 @@ impl OwnedResult {
         };
         Self { result, _storage: storage }
     }
+}
+
+fn log(compilation: &Compilation) -> String {
+    let note = "note: stopped at the error limit; `-ferror-limit=0` shows all errors\n";
+    let findings = compilation.findings.iter().map(ToString::to_string);
+    findings.chain(compilation.reached_error_limit.then(|| note.to_owned())).collect()
 }
 
 impl Storage {

@@ -30,7 +30,7 @@ pub struct Lexeme {
 }
 
 /// A `#define` or an `#undef`.
-pub struct Definition {
+pub struct MacroDirective {
     pub group: Option<GroupId>,
     /// The names in it, or `None` if it pastes tokens and so may form any name.
     pub body: Option<Vec<Symbol>>,
@@ -44,7 +44,7 @@ pub struct RawText {
     /// The group around each group.
     parents: Arena<GroupId, Option<GroupId>>,
     /// A name that conditionals only test has no definitions.
-    macros: FxHashMap<Symbol, Vec<Definition>>,
+    macros: FxHashMap<Symbol, Vec<MacroDirective>>,
     /// The file and the bytes of what the preprocessor skipped, sorted.
     skipped: Vec<(FileId, usize, usize)>,
     /// Whether an `#include` is skipped or computed.
@@ -116,7 +116,7 @@ impl RawText {
                     let Some(name) = names.next() else { continue };
                     let pastes = operands.iter().any(|token| token.kind == TokenKind::HashHash);
                     let body = (!pastes).then(|| names.collect());
-                    self.macros.entry(name).or_default().push(Definition { group, body });
+                    self.macros.entry(name).or_default().push(MacroDirective { group, body });
                 }
                 "endif" => _ = open.pop(),
                 "if" | "ifdef" | "ifndef" | "elif" | "elifdef" | "elifndef" | "else" if index > 0 || !has_guard => {
@@ -200,7 +200,7 @@ impl RawText {
     }
 
     /// Empty if `name` is no macro, and `None` if only the host can define it.
-    pub fn definitions(&self, name: Symbol) -> Option<&[Definition]> {
+    pub fn definitions(&self, name: Symbol) -> Option<&[MacroDirective]> {
         self.macros.get(&name).map_or(Some(&[]), |found| (!found.is_empty()).then_some(found))
     }
 

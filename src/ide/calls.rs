@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::definition::Target;
+use super::definition::CursorTarget;
 use super::{Entity, FileView, PathRange, SemanticModel};
 use crate::hir::{ExprKind, FunctionId};
 use crate::sema::index::{Reference, Referent};
@@ -36,7 +36,7 @@ impl FileView<'_> {
     }
 
     fn function_at(&self, offset: usize) -> Option<FunctionId> {
-        let (Target::Name(Reference { referent: Referent::Function(id), .. }), _) = self.target(offset)? else {
+        let (CursorTarget::Name(Reference { referent: Referent::Function(id), .. }), _) = self.target(offset)? else {
             return None;
         };
         Some(id)

@@ -13,7 +13,6 @@ use crate::base::{OrderedMap, Symbol};
 use crate::lex::TokenKind;
 use crate::sema::index::{Reference, Referent};
 use crate::source::Text;
-use crate::syntax::keywords;
 
 /// Long enough that the checker does not search for a similar name to suggest.
 const PLACEHOLDER: &str = "__clspir_placeholder_for_the_name_that_is_being_typed_at_the_cursor_in_an_editor";
@@ -201,8 +200,7 @@ fn open_brackets(code: &[Token]) -> Vec<usize> {
 
 /// The name before the bracket at `index`, if the two start a call.
 fn callee<'t, 'a>(code: &'t [Token<'a>], index: usize) -> Option<&'t Token<'a>> {
-    let name = code[..index].last().filter(|name| name.kind == TokenKind::Name && code[index].is("("))?;
-    (!keywords().iter().any(|keyword| name.is(keyword))).then_some(name)
+    code[..index].last().filter(|name| code[index].is("(") && name.kind == TokenKind::Name && !name.is_keyword())
 }
 
 /// The bytes of each argument that a comma ends, in the bracket `open[level]`. The scan stops at the next open bracket,

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::tokens::word_at;
 use super::{FileView, PathRange, SemanticModel};
-use crate::base::Symbol;
 use crate::hir::ExprKind;
 use crate::preprocess::MacroDefinition;
 use crate::sema::index::{Reference, Referent};
@@ -13,7 +12,7 @@ use crate::source::{SourceLoc, Span, without_dots};
 use crate::types::Type;
 
 #[derive(Clone, Copy)]
-pub(super) enum Target<'a> {
+pub(super) enum CursorTarget<'a> {
     Name(Reference),
     Macro(&'a MacroDefinition),
     Include(&'a Path),
@@ -28,27 +27,27 @@ pub enum Definition {
 }
 
 impl<'a> FileView<'a> {
-    pub(super) fn target(&self, offset: usize) -> Option<(Target<'a>, Range<usize>)> {
+    pub(super) fn target(&self, offset: usize) -> Option<(CursorTarget<'a>, Range<usize>)> {
         let SemanticModel { cx, index, .. } = self.model;
         if let Some((bytes, path)) = self.includes().find(|(bytes, _)| bytes.contains(&offset)) {
-            return Some((Target::Include(path), bytes));
+            return Some((CursorTarget::Include(path), bytes));
         }
         let bytes = word_at(self.text, offset);
         let word = str::from_utf8(&self.text[bytes.clone()]).ok().filter(|word| !word.is_empty())?;
-        let Some(name) = cx.names.find(word.as_bytes()) else { return Some((Target::Word, bytes)) };
+        let Some(name) = cx.names.find(word.as_bytes()) else { return Some((CursorTarget::Word, bytes)) };
         let is_here = |span| self.own(self.model.spelling(span)).as_ref() == Some(&bytes);
         let target = match index.references.iter().rfind(|reference| reference.name == name && is_here(reference.span))
         {
-            Some(&reference) => Target::Name(self.with_chosen_overload(reference, bytes.start)),
-            None => self.macro_at(name, &bytes).map_or(Target::Word, Target::Macro),
+            Some(&reference) => CursorTarget::Name(self.with_chosen_overload(reference, bytes.start)),
+            None => self.macro_at(word, &bytes).map_or(CursorTarget::Word, CursorTarget::Macro),
         };
         Some((target, bytes))
     }
 
     /// The definition in effect at `bytes`. In a macro's body or before the definition, it is the last one.
-    fn macro_at(&self, name: Symbol, bytes: &Range<usize>) -> Option<&'a MacroDefinition> {
+    fn macro_at(&self, name: &str, bytes: &Range<usize>) -> Option<&'a MacroDefinition> {
         let record = &self.model.record;
-        let mut homonyms = record.definitions.iter().filter(|definition| definition.name == name);
+        let mut homonyms = self.model.macro_definitions(name);
         let last = homonyms.clone().next_back()?;
         let is_here = |span| self.written(span).as_ref() == Some(bytes);
         let used = record.uses.iter().rfind(|used| is_here(used.span)).map(|used| used.definition);
@@ -73,12 +72,12 @@ impl<'a> FileView<'a> {
     pub fn definition(&self, offset: usize) -> Option<Definition> {
         let model = self.model;
         let (name, location) = match self.target(offset)?.0 {
-            Target::Name(reference) => (reference.name, model.location_of(&model.definition(&reference)?)),
-            Target::Macro(definition) => (definition.name, model.spelling_location(definition.name_span)),
-            Target::Include(path) => {
+            CursorTarget::Name(reference) => (reference.name, model.location_of(&model.definition(&reference)?)),
+            CursorTarget::Macro(definition) => (definition.name, model.spelling_location(definition.name_span)),
+            CursorTarget::Include(path) => {
                 return Some(Definition::InSource(PathRange { path: without_dots(path), bytes: 0..0 }));
             }
-            Target::Word => return None,
+            CursorTarget::Word => return None,
         };
         Some(location.map_or_else(|| Definition::External(model.cx.names[name].to_owned()), Definition::InSource))
     }
@@ -86,7 +85,7 @@ impl<'a> FileView<'a> {
     /// The typedef, struct, union or enum in the type of the name at `offset`, seen through pointers and arrays.
     pub fn type_definition(&self, offset: usize) -> Option<PathRange> {
         let (model, types) = (self.model, &self.model.unit.types);
-        let (Target::Name(reference), _) = self.target(offset)? else { return None };
+        let (CursorTarget::Name(reference), _) = self.target(offset)? else { return None };
         let ty = match reference.referent {
             Referent::Parameter(ty) | Referent::Local(ty) | Referent::Enumerator(ty, _) | Referent::Tag(ty) => ty,
             Referent::Typedef(ty) => types.typedef_of(ty)?.target,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::conditionals::conditionals;
-use super::tokens::{code, comments, directive, directives, tokens};
+use super::tokens::{closers, code, comments, directive, directives, tokens};
 use crate::source::Text;
 
 /// The lines after the first of `bytes` can be hidden. The range may lie within one line.
@@ -23,14 +23,11 @@ pub enum FoldKind {
 
 /// Sorted by their starts.
 pub fn folds(text: &Text) -> Vec<Fold> {
-    let (tokens, mut folds, mut open) = (tokens(text), Vec::new(), Vec::new());
+    let (tokens, mut folds) = (tokens(text), Vec::new());
     let mut add = |bytes, kind| folds.push(Fold { bytes, kind });
-    for token in code(&tokens) {
-        if token.nesting() > 0 {
-            open.push(token.start);
-        } else if let Some(start) = open.pop_if(|_| token.nesting() < 0) {
-            add(start..token.start, FoldKind::Block);
-        }
+    let code = code(&tokens);
+    for (opener, closer) in closers(&code).into_iter().enumerate().filter(|(opener, closer)| opener != closer) {
+        add(code[opener].start..code[closer].start, FoldKind::Block);
     }
     for branch in conditionals(&tokens, text.len()).into_iter().flat_map(|group| group.branches) {
         add(branch.body, FoldKind::Block);

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::tokens::{Token, comments, tokens};
 use super::{FileView, NameKind, catalog};
 use crate::lex::TokenKind;
 use crate::sema::index::{Reference, Referent};
 use crate::source::Text;
-use crate::syntax::keywords;
 use crate::types::{Space, Type};
 
 bitflags::bitflags! {
@@ -41,7 +42,7 @@ pub fn lexical_highlights(text: &Text) -> Vec<(Range<usize>, LexicalClass)> {
     let tokens = tokens(text);
     let class = |index: usize, token: &Token| match token.kind {
         _ if token.directive.is_some_and(|hash| index <= hash + 1) => Some(LexicalClass::Keyword),
-        TokenKind::Name => keywords().iter().any(|keyword| token.is(keyword)).then_some(LexicalClass::Keyword),
+        TokenKind::Name => token.is_keyword().then_some(LexicalClass::Keyword),
         TokenKind::Number => Some(LexicalClass::Number),
         TokenKind::Char | TokenKind::String | TokenKind::Stray => None,
         _ => Some(LexicalClass::Punctuator),
@@ -83,12 +84,15 @@ impl FileView<'_> {
     /// The branches that every inclusion of the file skips, in source order.
     pub fn inactive(&self) -> Vec<Range<usize>> {
         let sources = &self.model.cx.sources;
-        let skipped: Vec<_> = sources.skipped.iter().filter_map(|&span| sources.locate(span)).collect();
-        let in_file = |file| skipped.iter().filter(move |range| range.file == file).map(|range| range.bytes.clone());
-        let Some((&first, others)) = self.inclusions.split_first() else { return Vec::new() };
-        let is_always = |bytes: &Range<usize>| {
-            others.iter().all(|&other| in_file(other).any(|wider| wider.start <= bytes.start && bytes.end <= wider.end))
-        };
-        in_file(first).filter(is_always).collect()
+        let mut skipped: FxHashMap<_, Vec<_>> = self.inclusions.iter().map(|&file| (file, Vec::new())).collect();
+        for range in sources.skipped.iter().filter_map(|&span| sources.locate(span)) {
+            skipped.entry(range.file).and_modify(|in_file| in_file.push(range.bytes));
+        }
+        let mut inactive = self.inclusions.first().and_then(|first| skipped.remove(first)).unwrap_or_default();
+        for other in skipped.values() {
+            let around = |bytes: &Range<usize>| other.get(other.partition_point(|wider| wider.end < bytes.end));
+            inactive.retain(|bytes| around(bytes).is_some_and(|wider| wider.start <= bytes.start));
+        }
+        inactive
     }
 }

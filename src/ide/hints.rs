@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::FileView;
 use super::catalog::Catalog;
-use super::tokens::{Token, tokens};
+use super::tokens::{Token, closers, tokens};
 use crate::hir::ExprKind;
 
 pub struct ParameterHint<'a> {
@@ -51,19 +51,6 @@ impl<'a> FileView<'a> {
         hints.dedup_by_key(|hint| hint.offset);
         hints
     }
-}
-
-/// For each opening bracket, the index of the closing one. Any other token has its own index.
-fn closers(tokens: &[Token]) -> Vec<usize> {
-    let (mut closers, mut open): (Vec<_>, _) = ((0..tokens.len()).collect(), Vec::new());
-    for (index, token) in tokens.iter().enumerate() {
-        if token.nesting() > 0 {
-            open.push(index);
-        } else if let Some(opener) = open.pop_if(|_| token.nesting() < 0) {
-            closers[opener] = index;
-        }
-    }
-    closers
 }
 
 /// The tokens of each argument in the parentheses that open at `open`. `None` if one is empty or holds a directive.

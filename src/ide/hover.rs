@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::catalog::{self, Catalog};
-use super::definition::Target;
+use super::definition::CursorTarget;
 use super::tokens::collapse_whitespace;
 use super::{FileView, SemanticModel, Signature};
 use crate::builtins::{self, Entry};
@@ -44,21 +44,21 @@ impl FileView<'_> {
         let (target, bytes) = self.target(offset)?;
         let word = String::from_utf8_lossy(&self.text[bytes.clone()]);
         let hover = match target {
-            Target::Name(reference) if reference.referent == Referent::Undeclared => {
+            CursorTarget::Name(reference) if reference.referent == Referent::Undeclared => {
                 match self.call_at(&reference, bytes.start) {
                     Some(ExprKind::Builtin(id, _)) => self.overload(&word, id),
                     _ => self.built_in(&word),
                 }
             }
-            Target::Name(reference) => self.declared(&reference, &bytes),
-            Target::Macro(definition) => self.extension(&word).or_else(|| self.of_macro(definition, &bytes)),
-            Target::Include(path) => {
+            CursorTarget::Name(reference) => self.declared(&reference, &bytes),
+            CursorTarget::Macro(definition) => self.extension(&word).or_else(|| self.of_macro(definition, &bytes)),
+            CursorTarget::Include(path) => {
                 Some(Hover { code: format!("#include \"{}\"", path.display()), ..Hover::default() })
             }
-            Target::Word => self.extension(&word).or_else(|| self.size_operator(&word, &bytes)),
+            CursorTarget::Word => self.extension(&word).or_else(|| self.size_operator(&word, &bytes)),
         };
         let mut hover = hover?;
-        if let Target::Name(reference) = target {
+        if let CursorTarget::Name(reference) = target {
             hover.paragraphs.splice(..0, self.uniformity(&reference, bytes.start));
         }
         Some(Hover { bytes, ..hover })

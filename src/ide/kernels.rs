@@ -60,10 +60,9 @@ impl FileView<'_> {
     /// A sentence on which work-items agree on the value that the name at `offset` stands for.
     pub(super) fn uniformity(&self, reference: &Reference, offset: usize) -> Option<String> {
         let model = self.model;
-        let holds_offset = |body: &Body| self.locate(body.span).is_some_and(|bytes| bytes.contains(&offset));
         let mut functions =
             model.unit.functions.iter().filter_map(|(id, function)| Some((id, function.body.as_deref()?)));
-        let (function, body) = functions.rfind(|(_, body)| holds_offset(body))?;
+        let (function, body) = functions.rfind(|(_, body)| self.holds(body, offset))?;
         let value = value_named_by(reference, body)?;
         let (types, ty) = (&model.unit.types, body.exprs[value].ty);
         (types.components(ty).is_some() || types.pointee(ty).is_some()).then_some(())?;

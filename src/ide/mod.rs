@@ -3,7 +3,7 @@
 //! A [`SemanticModel`] is a checked translation unit with the checker's index of names and the preprocessor's record
 //! of macros. A [`FileView`] is one file as that unit saw it, and most queries are look-ups in a view. Completion and
 //! signature help deal with unfinished text: a [`Cursor`] first rewrites it into a *probe* that is sure to parse, and
-//! the answer comes from the probe's model. Outlines and folds need only the tokens.
+//! the answer comes from the probe's model. Folds and most of an outline need only the tokens.
 
 mod calls;
 mod catalog;
@@ -33,7 +33,7 @@ pub use highlight::{LexicalClass, lexical_highlights};
 pub use hints::ParameterHint;
 pub use hover::Hover;
 pub use kernels::KernelSummary;
-pub use outline::{OutlineItem, outline};
+pub use outline::{OutlineItem, outline, outline_of_strings};
 pub use references::Entity;
 pub use rename::{Rename, RenameEdit, RenameError, UnitSummary};
 pub use signature::{Signature, signatures};
@@ -47,7 +47,7 @@ use crate::context::Context;
 use crate::driver::{Checked, FrontEnd, Settings, Source};
 use crate::hir::{Body, ExprId, TranslationUnit};
 use crate::options::Options;
-use crate::preprocess::Record;
+use crate::preprocess::{MacroDefinition, Record};
 use crate::sema::index::{Index, Reference, Referent};
 use crate::source::{File, FileId, FileProvider, FileRange, Span, Text, without_dots};
 
@@ -182,6 +182,12 @@ impl SemanticModel {
         })
     }
 
+    /// In source order.
+    fn macro_definitions(&self, name: &str) -> impl DoubleEndedIterator<Item = &MacroDefinition> + Clone + use<'_> {
+        let name = self.cx.names.find(name.as_bytes());
+        self.record.definitions.iter().filter(move |definition| Some(definition.name) == name)
+    }
+
     fn bodies(&self) -> impl DoubleEndedIterator<Item = &Body> {
         self.unit.functions.values().iter().filter_map(|function| function.body.as_deref())
     }
@@ -207,10 +213,13 @@ impl<'a> FileView<'a> {
         })
     }
 
+    fn holds(&self, body: &Body, offset: usize) -> bool {
+        self.locate(body.span).is_some_and(|bytes| bytes.contains(&offset))
+    }
+
     /// The expressions of the function around `offset` with their bytes, outer ones first.
     fn expressions(&self, offset: usize) -> impl Iterator<Item = (&'a Body, ExprId, Range<usize>)> {
-        let holds = move |body: &&Body| self.locate(body.span).is_some_and(|bytes| bytes.contains(&offset));
-        self.model.bodies().rev().filter(holds).flat_map(move |body| {
+        self.model.bodies().rev().filter(move |body| self.holds(body, offset)).flat_map(move |body| {
             body.exprs.iter().rev().filter_map(move |(id, expr)| Some((body, id, self.locate(expr.span)?)))
         })
     }
@@ -222,6 +231,11 @@ fn written_at(source: &Source, bytes: Range<usize>) -> Option<PathRange> {
     origin
         .locate(&source.text, &bytes)
         .map(|(file, bytes)| PathRange { path: without_dots(&origin.files[file].path), bytes })
+}
+
+/// Where each part of a string is written, which tells it from the others of its file. Empty for a file.
+pub fn literal_offsets(source: &Source) -> Vec<usize> {
+    source.origin.iter().flat_map(|origin| &origin.segments).map(|segment| segment.written.start).collect()
 }
 
 /// False for the texts that are named in angle brackets: the predefined macros, the `-D` options and preludes.

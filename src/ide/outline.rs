@@ -1,15 +1,18 @@
 //! What a file declares at program scope, found from its tokens.
 //!
 //! Nothing is preprocessed or checked. So it is quick enough for all files of a workspace, needs no options, and
-//! covers inactive branches too.
+//! covers inactive branches too. A file that has a model also lists what its macros declare.
 
 use std::ops::Range;
 
-use super::NameKind;
+use rustc_hash::FxHashSet;
+
 use super::tokens::{Token, code, collapse_whitespace, directive, directives, tokens};
+use super::{FileView, NameKind};
+use crate::driver::Source;
 use crate::lex::TokenKind;
+use crate::sema::index::Referent;
 use crate::source::Text;
-use crate::syntax::keywords;
 
 /// The deepest nesting of structs whose members are listed.
 const MAX_DEPTH: usize = 16;
@@ -42,6 +45,55 @@ pub fn outline(text: &Text) -> Vec<OutlineItem> {
     items
 }
 
+/// What the `strings` of one host file declare in that file, with its bytes.
+pub fn outline_of_strings<'a>(strings: impl Iterator<Item = &'a Source>) -> Vec<OutlineItem> {
+    let mut items = Vec::new();
+    for Source { text, origin, .. } in strings {
+        let in_host = |bytes: &_| origin.as_ref()?.locate(text, bytes).filter(|&(file, _)| file == 0).map(|(_, it)| it);
+        items.extend(outline(text).into_iter().filter_map(|item| item.relocate(&in_host)));
+    }
+    // A name may hold a placeholder, and several strings may share a part.
+    items.retain(|item| item.name.len() == item.name_bytes.len());
+    items.sort_by_key(|item| item.name_bytes.start);
+    items.dedup_by_key(|item| item.name_bytes.start);
+    items
+}
+
+impl OutlineItem {
+    /// The item with its bytes, and those of its children, mapped to another text.
+    pub fn relocate(self, map: &impl Fn(&Range<usize>) -> Option<Range<usize>>) -> Option<Self> {
+        let (bytes, name_bytes) = (map(&self.bytes)?, map(&self.name_bytes)?);
+        let children = self.children.into_iter().filter_map(|child| child.relocate(map)).collect();
+        Some(Self { bytes, name_bytes, children, ..self })
+    }
+}
+
+impl FileView<'_> {
+    /// The file's [`outline`], with the functions, variables and typedefs that its uses of macros declare.
+    pub fn outline(&self) -> Vec<OutlineItem> {
+        let (model, mut items) = (self.model, outline(self.text));
+        let mut listed: FxHashSet<_> = items.iter().map(|item| (item.name.clone(), item.name_bytes.start)).collect();
+        for reference in model.index.references.iter().filter(|it| it.is_declaration && it.depth == 0) {
+            if let Referent::Function(_) | Referent::Global(_) | Referent::Typedef(_) = reference.referent
+                && let (Some(bytes), Some(kind)) = (self.locate(reference.span), model.kind(reference.referent))
+                && let name = model.cx.names[reference.name].to_owned()
+                && listed.insert((name.clone(), bytes.start))
+            {
+                items.push(OutlineItem {
+                    name,
+                    kind,
+                    detail: None,
+                    name_bytes: bytes.clone(),
+                    bytes,
+                    children: vec![],
+                });
+            }
+        }
+        items.sort_by_key(|item| item.bytes.start);
+        items
+    }
+}
+
 fn item(name: &Token, kind: NameKind, bytes: Range<usize>) -> OutlineItem {
     OutlineItem { name: name.spelling(), kind, detail: None, name_bytes: name.bytes(), bytes, children: Vec::new() }
 }
@@ -66,7 +118,7 @@ fn extent(trees: &[TokenTree]) -> Range<usize> {
 }
 
 fn is_name(token: &Token) -> bool {
-    token.kind == TokenKind::Name && !keywords().iter().any(|keyword| token.is(keyword))
+    token.kind == TokenKind::Name && !token.is_keyword()
 }
 
 fn declarations(text: &[u8], code: &[Token], depth: usize) -> Vec<OutlineItem> {

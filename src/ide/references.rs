@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::definition::Target;
+use super::definition::CursorTarget;
 use super::tokens::{contains_word, tokens};
 use super::{FileView, NameKind, PathRange, SemanticModel, written_at};
 use crate::hir::GlobalId;
@@ -64,8 +64,8 @@ impl FileView<'_> {
     pub fn entity(&self, offset: usize) -> Option<Entity> {
         let (model, (target, bytes)) = (self.model, self.target(offset)?);
         let (scope, kind, record) = match target {
-            Target::Macro(_) => (Scope::Macro, Some(NameKind::Macro), None),
-            Target::Name(Reference { referent, origin, .. }) => {
+            CursorTarget::Macro(_) => (Scope::Macro, Some(NameKind::Macro), None),
+            CursorTarget::Name(Reference { referent, origin, .. }) => {
                 let scope = match referent {
                     _ if origin == SourceLoc::default() => Scope::BuiltIn,
                     Referent::Local(_) | Referent::Parameter(_) | Referent::Label => Scope::Function,
@@ -73,7 +73,7 @@ impl FileView<'_> {
                 };
                 (scope, model.kind(referent), model.record_name(referent).map(str::to_owned))
             }
-            Target::Include(_) | Target::Word => return None,
+            CursorTarget::Include(_) | CursorTarget::Word => return None,
         };
         let name = str::from_utf8(&self.text[bytes.clone()]).ok()?.to_owned();
         let start = model.location(FileRange { file: *self.inclusions.first()?, bytes })?;

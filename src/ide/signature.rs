@@ -77,8 +77,7 @@ fn parse_macro_head(text: &str) -> Option<Signature> {
 
 fn of_macro(probe: &FileView, call: &OpenCall) -> Option<Vec<Signature>> {
     let model = probe.model;
-    let name = model.cx.names.find(call.name.as_bytes());
-    Some(vec![match model.record.definitions.iter().rfind(|definition| Some(definition.name) == name) {
+    Some(vec![match model.macro_definitions(&call.name).next_back() {
         Some(definition) => model.macro_signature(definition)?,
         None => parse_macro_head(&format!("{}{}", call.name, model.options.predefined_macro(&call.name)?))?,
     }])
@@ -91,11 +90,11 @@ fn declared(probe: &FileView, cursor: &Cursor, call: &OpenCall) -> Option<Vec<Si
     let overloads = model.unit.functions.iter().filter(|&(other, function)| {
         other == id || function.name == name && function.flags.contains(FunctionFlags::OVERLOADABLE)
     });
-    let describe_intrinsic = |(id, function): (_, &crate::hir::Function)| Signature {
+    let describe = |(id, function): (_, &crate::hir::Function)| Signature {
         comment: model.comment(function.span),
         ..model.signature(id)
     };
-    Some(overloads.map(describe_intrinsic).collect())
+    Some(overloads.map(describe).collect())
 }
 
 fn built_in(probe: &FileView, call: &OpenCall) -> Vec<Signature> {

@@ -7,6 +7,7 @@ use memchr::memmem;
 use crate::context::Context;
 use crate::lex::{Lexer, TokenFlags, TokenKind};
 use crate::source::{SourceLoc, Text};
+use crate::syntax::keywords;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
@@ -28,6 +29,10 @@ impl Token<'_> {
 
     pub fn is(&self, text: &str) -> bool {
         self.text == text.as_bytes()
+    }
+
+    pub fn is_keyword(&self) -> bool {
+        self.kind == TokenKind::Name && keywords().iter().any(|keyword| self.is(keyword))
     }
 
     pub fn spelling(&self) -> String {
@@ -106,6 +111,19 @@ pub fn code<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
         }
     }
     code
+}
+
+/// For each opening bracket, the index of the closing one. Any other token has its own index.
+pub fn closers(tokens: &[Token]) -> Vec<usize> {
+    let (mut closers, mut open): (Vec<_>, _) = ((0..tokens.len()).collect(), Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        if token.nesting() > 0 {
+            open.push(index);
+        } else if let Some(opener) = open.pop_if(|_| token.nesting() < 0) {
+            closers[opener] = index;
+        }
+    }
+    closers
 }
 
 fn is_ascii_name_byte(byte: &u8) -> bool {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::handlers::{TOKEN_MODIFIERS, TOKEN_TYPES, commands};
-use super::lines::Encoding;
+use super::lines::PositionEncoding;
 
 /// A client that lists no completion or symbol kinds knows those of the protocol's first version, numbered up to this.
 const LAST_ORIGINAL_KIND: u64 = 18;
@@ -16,7 +16,7 @@ const LAST_ORIGINAL_KIND: u64 = 18;
 /// What the client supports. Each field is named after its capability in the protocol.
 #[derive(Clone, Default)]
 pub struct Capabilities {
-    pub encoding: Encoding,
+    pub encoding: PositionEncoding,
     pub apply_edit: bool,
     pub document_changes: bool,
     pub change_annotations: bool,
@@ -32,9 +32,9 @@ pub struct Capabilities {
     pub hierarchical_symbols: bool,
     pub prepare_rename: bool,
     pub folding_range_limit: Option<usize>,
-    pub hover_format: Format,
-    pub completion_format: Format,
-    pub signature_format: Format,
+    pub hover_format: MarkupFormat,
+    pub completion_format: MarkupFormat,
+    pub signature_format: MarkupFormat,
     pub completion_kinds: ValueSet,
     pub document_symbol_kinds: ValueSet,
     pub workspace_symbol_kinds: ValueSet,
@@ -46,7 +46,7 @@ pub struct Capabilities {
 
 /// The format in which the client prefers documentation.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Format {
+pub enum MarkupFormat {
     #[default]
     PlainText,
     Markdown,
@@ -64,11 +64,12 @@ impl Capabilities {
         let (completion, signature) = (&document["completion"], &document["signatureHelp"]["signatureInformation"]);
         let lists = |list: &Value, value: Value| list.as_array().is_some_and(|list| list.contains(&value));
         let set = |list: &Value| ValueSet(list.as_array().cloned());
-        let format = |list: &Value| if list[0] == "markdown" { Format::Markdown } else { Format::PlainText };
+        let format =
+            |list: &Value| if list[0] == "markdown" { MarkupFormat::Markdown } else { MarkupFormat::PlainText };
         let refreshable = ["semanticTokens", "inlayHint", "codeLens"].into_iter();
         let has_utf8 = lists(&client["general"]["positionEncodings"], json!("utf-8"));
         Self {
-            encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
+            encoding: if has_utf8 { PositionEncoding::Utf8 } else { PositionEncoding::Utf16 },
             apply_edit: workspace["applyEdit"] == true,
             document_changes: edit["documentChanges"] == true,
             change_annotations: edit["documentChanges"] == true && edit["changeAnnotationSupport"].is_object(),
@@ -102,7 +103,7 @@ impl Capabilities {
     /// The server's capabilities for this client.
     pub fn of_server(&self) -> Value {
         json!({
-            "positionEncoding": if self.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
+            "positionEncoding": if self.encoding == PositionEncoding::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": { "openClose": true, "change": 2 },
             "callHierarchyProvider": true,
             "codeLensProvider": {},
@@ -130,7 +131,7 @@ impl Capabilities {
     }
 }
 
-impl Format {
+impl MarkupFormat {
     /// `text` is Markdown that also reads well as plain text.
     pub fn markup(self, text: impl Into<String>) -> MarkupContent {
         let kind = if self == Self::Markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };

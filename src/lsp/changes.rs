@@ -3,11 +3,11 @@
 use gen_lsp_types::{Position, TextDocumentContentChangeEvent as Change};
 use ropey::Rope;
 
-use super::lines::Encoding;
+use super::lines::PositionEncoding;
 use crate::source::Text;
 
 /// Each change refers to the text that the previous one left. A rope keeps its cost logarithmic in the text's length.
-pub fn apply(text: &Text, changes: Vec<Change>, encoding: Encoding) -> Text {
+pub fn apply(text: &Text, changes: Vec<Change>, encoding: PositionEncoding) -> Text {
     let (mut replacement, mut edits) = (None, Vec::new());
     for change in changes {
         match change {
@@ -33,12 +33,12 @@ pub fn apply(text: &Text, changes: Vec<Change>, encoding: Encoding) -> Text {
 ///
 /// A client whose strings are UTF-16 can cut a surrogate pair in two. Each half then becomes U+FFFD, which keeps the
 /// columns of both sides equal.
-fn char_index(rope: &mut Rope, position: Position, encoding: Encoding) -> usize {
+fn char_index(rope: &mut Rope, position: Position, encoding: PositionEncoding) -> usize {
     let Some(line) = rope.get_line(position.line as usize) else { return rope.len_chars() };
     let ending = line.chars_at(line.len_chars()).reversed().take_while(|letter| matches!(letter, '\r' | '\n')).count();
     let (line, column) = (line.slice(..line.len_chars() - ending), position.character as usize);
     let start = rope.line_to_char(position.line as usize);
-    if encoding == Encoding::Utf8 {
+    if encoding == PositionEncoding::Utf8 {
         return start + line.byte_to_char(column.min(line.len_bytes()));
     }
     let column = column.min(line.len_utf16_cu());

@@ -5,22 +5,25 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use lsp_server::ErrorCode;
 use serde_json::Value;
 
+use super::diagnostics::DiagnosticsByFile;
 use super::documents::{Document, DocumentKind};
-use super::early::PreviousCheck;
+use super::early::{Edit, PreviousCheck, Stop};
 use super::overlay::{Dependencies, Recorder};
 use super::snapshot::Snapshot;
 use super::transport::{self, PendingRequest};
 use super::worker::{CancellationToken, Worker};
 use super::{Event, Server, catch_crash, error};
+use crate::base::OrderedSet;
 use crate::driver::{FrontEnd, Preambles};
 use crate::host::Verdict;
 use crate::ide::SemanticModel;
-use crate::project::{Error, Merger, Program, Task, Workspace};
+use crate::project::{Error, Merger, Program, ProgramKey, Task, Workspace};
 use crate::report::Finding;
 
 /// The second pass starts after this long, so that it does not run between keystrokes.
@@ -33,6 +36,8 @@ const SECOND_PASS_PREAMBLE_BUDGET: usize = 4 << 20;
 pub struct Check {
     /// `None` until the first pass reports. An error says why the document cannot be checked.
     pub findings: Option<Result<Vec<Finding>, Error>>,
+    /// The latest findings as diagnostics. They outlast the start of the next check.
+    pub diagnostics: DiagnosticsByFile,
     /// Whether `findings` are the [early](super::early) ones.
     is_early: bool,
     previous: Option<Arc<PreviousCheck>>,
@@ -50,8 +55,10 @@ pub struct CheckResult {
     snapshot: Snapshot,
     pass: Pass,
     findings: Result<Vec<Finding>, Error>,
-    /// For the next check, if this one may publish early.
+    /// For the next check, if it may publish early.
     previous: Option<Arc<PreviousCheck>>,
+    /// See [`Document::partly_checked`].
+    partly_checked: OrderedSet<ProgramKey>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,11 +69,12 @@ enum Pass {
     Second,
 }
 
-struct Job<'a> {
+/// Runs a pass over one document, and sends its result unless it is cancelled.
+struct PassRunner<'a> {
     snapshot: &'a Snapshot,
     document: &'a Document,
     files: Recorder<'a>,
-    merger: Merger,
+    events: &'a Sender<Event>,
 }
 
 impl Check {
@@ -87,15 +95,19 @@ impl Server {
     /// Checks the documents that `is_stale` accepts, the most recently changed first.
     pub(super) fn check_documents(&mut self, is_stale: impl Fn(&Path, &Check) -> bool) {
         let stale = self.state.files.documents.keys().rev().filter(|&path| is_stale(path, &self.checks[path]));
-        stale.cloned().collect::<Vec<_>>().iter().for_each(|path| self.start_check(path));
+        let stale: Vec<_> = stale.cloned().collect();
+        for path in &stale {
+            let check = &mut self.checks[path];
+            std::mem::take(&mut check.cancellation).cancel();
+            (check.findings, check.is_early, check.dependencies) = Default::default();
+            self.state.documents_mut()[path].revision = self.state.new_revision();
+        }
+        // Only now are snapshots taken, so that they share one copy of the documents.
+        stale.iter().for_each(|path| self.submit(&self.check_worker, path, Pass::First));
     }
 
     pub(super) fn start_check(&mut self, path: &Path) {
-        let Some(check) = self.checks.get_mut(path) else { return };
-        std::mem::take(&mut check.cancellation).cancel();
-        (check.findings, check.is_early, check.dependencies) = Default::default();
-        self.state.documents_mut()[path].revision = self.state.new_revision();
-        self.submit(&self.check_worker, path, Pass::First);
+        self.check_documents(|other, _| other == path);
     }
 
     fn submit(&self, worker: &Worker, path: &Path, pass: Pass) {
@@ -105,174 +117,207 @@ impl Server {
         worker.submit(move || {
             let files = Recorder { files: &snapshot.files, dependencies: &dependencies, filter: |_| true };
             let document = &snapshot.files.documents[&path];
-            let send = |pass, findings, previous| {
-                let (path, snapshot) = (path.clone(), snapshot.clone());
-                _ = events.send(Event::Checked(CheckResult { path, snapshot, pass, findings, previous }));
-            };
-            let job = Job { snapshot: &snapshot, document, files, merger: Merger::default() };
-            if !snapshot.cancellation.is_cancelled() {
-                let run = || if pass == Pass::First { job.first_pass(previous, &send) } else { job.second_pass(&send) };
-                catch_crash(run).unwrap_or_else(|error| send(pass, Err(error), None));
+            let runner = PassRunner { snapshot: &snapshot, document, files, events: &events };
+            let run =
+                || if pass == Pass::First { runner.first_pass(previous.as_deref()) } else { runner.second_pass() };
+            if !runner.is_cancelled() {
+                catch_crash(run).unwrap_or_else(|error| runner.send(runner.result(pass, Err(error))));
             }
         });
     }
 
-    pub(super) fn finish_check(&mut self, CheckResult { path, snapshot, pass, findings, previous }: CheckResult) {
+    pub(super) fn finish_check(&mut self, result: CheckResult) {
+        let CheckResult { path, snapshot, pass, findings, previous, partly_checked } = result;
         let Some(check) = self.checks.get_mut(&path).filter(|_| !snapshot.cancellation.is_cancelled()) else { return };
         // Another document may have changed before the worker came to read it.
         if snapshot.is_outdated() && !check.dependencies.changed(&self.state.files).is_empty() {
             return self.find_programs_again(|other, _| other == path);
         }
-        let document = &self.state.files.documents[&path];
         match (pass, findings, &mut check.findings) {
             (Pass::Early, findings, _) => {
                 (check.findings, check.is_early, check.previous) = (Some(findings), true, previous);
-                self.publish(Some(&path));
+                self.publish_check(&path, true);
                 self.submit(&self.lint_worker, &path, Pass::First);
             }
             (Pass::First, findings, _) => {
                 (check.findings, check.previous) = (Some(findings), previous);
-                let is_published = std::mem::take(&mut check.is_early);
-                // An editor asks again by itself after an edit, but not after a change elsewhere.
-                let is_unedited = check.checked_version.replace(document.version) == Some(document.version);
-                for method in self.state.client.capabilities.refresh_requests.iter().filter(|_| is_unedited) {
-                    transport::request("refresh", method, Value::Null);
+                if *self.state.files.documents[&path].partly_checked != partly_checked {
+                    self.state.documents_mut()[&path].partly_checked = partly_checked.into();
                 }
-                let waiting = std::mem::take(&mut check.waiting);
-                let needs_second_pass =
-                    document.programs.get().is_some_and(|programs| programs.needs_second_pass(&path));
-                self.publish((!is_published).then_some(&*path));
-                waiting.into_iter().for_each(|request| self.dispatch_request(request));
-                if needs_second_pass {
-                    self.submit(&self.includer_worker, &path, Pass::Second);
-                }
+                self.finish_first_pass(&path);
             }
             (Pass::Second, Ok(findings), Some(Ok(all))) => {
                 let is_inside =
                     |it: &Finding| it.place.as_ref().is_some_and(|at| self.state.files.resolve(&at.path) == path);
                 all.retain(|finding| !is_inside(finding));
                 all.extend(findings.into_iter().filter(is_inside));
-                self.publish(None);
+                self.publish_check(&path, false);
             }
             (Pass::Second, Err(error), _) => transport::log_error(error),
             (Pass::Second, ..) => {}
         }
     }
+
+    fn finish_first_pass(&mut self, path: &Path) {
+        let (check, document) = (&mut self.checks[path], &self.state.files.documents[path]);
+        let is_published = std::mem::take(&mut check.is_early);
+        // An editor asks again by itself after an edit, but not after a change elsewhere.
+        let is_unedited = check.checked_version.replace(document.version) == Some(document.version);
+        for method in self.state.client.capabilities.refresh_requests.iter().filter(|_| is_unedited) {
+            transport::request("refresh", method, Value::Null);
+        }
+        let waiting = std::mem::take(&mut check.waiting);
+        let needs_second_pass = document.programs.get().is_some_and(|programs| programs.needs_second_pass(path));
+        self.publish_check(path, !is_published);
+        waiting.into_iter().for_each(|request| self.dispatch_request(request));
+        if needs_second_pass {
+            self.submit(&self.includer_worker, path, Pass::Second);
+        }
+    }
 }
 
-/// Takes a pass's findings. It is not called if the pass is cancelled.
-type Sink<'a> = &'a dyn Fn(Pass, Result<Vec<Finding>, Error>, Option<Arc<PreviousCheck>>);
-
-impl Job<'_> {
-    fn first_pass(mut self, previous: Option<Arc<PreviousCheck>>, send: Sink) -> Result<(), Error> {
-        let (snapshot, document, mut first_model) = (self.snapshot, self.document, None);
+impl PassRunner<'_> {
+    fn first_pass(&self, previous: Option<&PreviousCheck>) -> Result<(), Error> {
+        let (snapshot, document) = (self.snapshot, self.document);
         let programs = snapshot.programs(document);
         programs.selected.as_ref().map_err(Error::clone)?;
+        let programs: Vec<_> = programs.first_pass(&document.path).collect();
         // Early findings of one program among several would make those of the others flicker.
-        let (is_only_program, text, mut errors) =
-            (programs.first_pass(&document.path).count() == 1, &document.lines.text, None);
-        for (index, program) in programs.first_pass(&document.path).enumerate() {
-            let task = task(program, &self.files, &snapshot.shared.preambles)?;
-            if let Some(Verdict { checked, other_logs, .. }) = task.check_with_unknowns() {
-                self.merger.add(program, &checked, &other_logs, &self.files);
+        let is_only_program = programs.len() == 1;
+        let edit = previous.filter(|_| is_only_program).and_then(|it| it.edit_to(&document.path, &document.lines.text));
+        let (mut merger, mut partly_checked, mut first_model, mut errors) = (Merger::default(), Vec::new(), None, None);
+        for (index, &program) in programs.iter().enumerate() {
+            let task = self.task(program, &snapshot.shared.preambles)?;
+            if let Some(Verdict { checked, other_logs, is_partial }) = task.check_with_unknowns() {
+                merger.add(program, &checked, &other_logs, &self.files);
+                partly_checked.extend(is_partial.then(|| program.key()));
             } else {
                 let mut front_end = task.resumed_front_end(&snapshot.shared.checkpoints);
-                let previous = previous.as_ref().filter(|_| is_only_program);
-                let is_last = task.sources.last().is_some_and(|last| last.text == *text && last.path == document.path);
-                let end_of_edit = previous.filter(|_| is_last).and_then(|previous| previous.end_of_edit(text));
-                for offset in end_of_edit.into_iter().chain([usize::MAX]) {
-                    let end = self.read(&mut front_end, offset).unwrap_or(text.len());
-                    if snapshot.cancellation.is_cancelled() {
-                        return Ok(());
-                    }
-                    let (path, found) = (&*document.path, front_end.cx.diagnostics.errors());
-                    errors = is_only_program.then_some(found);
-                    if let Some(previous) = previous
-                        && let Some(errors) = previous.changed_errors(path, text, end, found)
-                    {
-                        let checked =
-                            if end < text.len() { front_end.interrupt() } else { front_end.finish_without_lints() };
-                        self.merger.add(program, &checked, &[], &self.files);
-                        let findings = previous.complete(path, text, end, merged(self.merger, snapshot, &self.files)?);
-                        let previous = PreviousCheck::new(text, errors, &findings);
-                        send(Pass::Early, Ok(findings), Some(previous));
-                        return Ok(());
-                    }
+                if let Some(edit) = &edit
+                    && let Some(stop) = self.read_until_errors_change(&mut front_end, &task, edit)
+                {
+                    return self.send_early(front_end, program, edit, stop);
                 }
+                if !self.read_to_end(&mut front_end) {
+                    return Ok(());
+                }
+                errors = is_only_program.then(|| front_end.cx.diagnostics.errors());
                 let is_reusable =
                     index == 0 && document.kind == DocumentKind::Source && !front_end.error_limit.is_exceeded();
                 let model = SemanticModel::new(front_end, &program.settings, &self.files, |front_end| {
                     let checked = front_end.check(&self.files);
-                    self.merger.add(program, &checked, &[], &self.files);
+                    merger.add(program, &checked, &[], &self.files);
                     checked
                 });
                 first_model = first_model.or(is_reusable.then_some(model));
             }
-            if snapshot.cancellation.is_cancelled() {
+            if self.is_cancelled() {
                 return Ok(());
             }
         }
         // The replaced model is freed only after the findings are on their way.
         let _replaced = first_model.map(|model| snapshot.cache_model(document, 0, model.into()));
-        let findings = merged(self.merger, snapshot, &self.files)?;
-        let previous = errors.map(|errors| PreviousCheck::new(text, errors, &findings));
-        send(Pass::First, Ok(findings), previous);
+        let findings = self.merged(merger)?;
+        let previous = errors.map(|errors| PreviousCheck::new(&document.lines.text, errors, &findings));
+        let partly_checked = partly_checked.into_iter().collect();
+        self.send(CheckResult { previous, partly_checked, ..self.result(Pass::First, Ok(findings)) });
         Ok(())
     }
 
-    fn second_pass(mut self, send: Sink) -> Result<(), Error> {
+    /// Reads past the edit, and then to the end. It stops at either point if the number of errors has changed.
+    fn read_until_errors_change(&self, front_end: &mut FrontEnd, task: &Task, edit: &Edit) -> Option<Stop> {
+        let is_last_source =
+            task.sources.last().is_some_and(|last| last.text == *edit.text && *last.path == *edit.path);
+        let stop_at = |end, front_end: &FrontEnd| edit.stop_at(end, front_end.cx.diagnostics.errors());
+        let past_edit = edit.end().filter(|_| is_last_source).and_then(|offset| self.read_past(front_end, offset));
+        past_edit
+            .and_then(|end| stop_at(end, front_end))
+            .or_else(|| self.read_to_end(front_end).then(|| stop_at(edit.text.len(), front_end))?)
+    }
+
+    fn send_early(&self, front_end: FrontEnd, program: &Program, edit: &Edit, stop: Stop) -> Result<(), Error> {
+        let checked = if stop.end < edit.text.len() { front_end.interrupt() } else { front_end.finish_without_lints() };
+        let mut merger = Merger::default();
+        merger.add(program, &checked, &[], &self.files);
+        let findings = edit.complete(stop.end, self.merged(merger)?);
+        let previous = Some(PreviousCheck::new(edit.text, stop.errors, &findings));
+        self.send(CheckResult { previous, ..self.result(Pass::Early, Ok(findings)) });
+        Ok(())
+    }
+
+    fn second_pass(&self) -> Result<(), Error> {
         std::thread::sleep(SECOND_PASS_DELAY);
         let (snapshot, path) = (self.snapshot, &*self.document.path);
         let (preambles, programs) =
             (Preambles::new(FrontEnd::new, SECOND_PASS_PREAMBLE_BUDGET), snapshot.programs(self.document));
         let of_includers = programs.includers.iter().map(|it| snapshot.finder.find(it, None, &snapshot.files).selected);
         let own = programs.includers.is_empty().then(|| programs.selected.clone());
-        let mut is_read = false;
+        let (mut merger, mut is_read) = (Merger::default(), false);
         // An includer that cannot be checked is logged and skipped.
         for program in of_includers.chain(own).filter_map(|found| found.map_err(transport::log_error).ok()).flatten() {
-            let Ok(task) = task(&program, &self.files, &preambles).map_err(transport::log_error) else { continue };
+            if self.is_cancelled() {
+                return Ok(());
+            }
+            let Ok(task) = self.task(&program, &preambles).map_err(transport::log_error) else { continue };
             let whole = || {
                 let mut front_end = task.front_end();
-                self.read(&mut front_end, usize::MAX);
-                (!snapshot.cancellation.is_cancelled()).then(|| (front_end.check(&self.files), Vec::new()))
+                self.read_to_end(&mut front_end).then(|| (front_end.check(&self.files), Vec::new()))
             };
             let verdict =
                 task.check_with_unknowns().map(|verdict| (verdict.checked, verdict.other_logs)).or_else(whole);
-            let Some((checked, other_logs)) = verdict.filter(|_| !snapshot.cancellation.is_cancelled()) else {
-                return Ok(());
-            };
+            let Some((checked, other_logs)) = verdict else { return Ok(()) };
             let mut read = program.sources.files().chain(checked.log.cx.sources.included());
             if read.any(|file| snapshot.files.resolve(file) == path) {
-                self.merger.add(&program, &checked, &other_logs, &self.files);
+                merger.add(&program, &checked, &other_logs, &self.files);
                 is_read = true;
             }
         }
         if is_read {
-            send(Pass::Second, merged(self.merger, snapshot, &self.files), None);
+            self.send(self.result(Pass::Second, self.merged(merger)));
         }
         Ok(())
     }
 
+    /// The host files of the program's strings were read when the program was made, so they are recorded here.
+    fn task<'t>(&'t self, program: &'t Program, preambles: &'t Preambles) -> Result<Task<'t>, Error> {
+        let task = Task::new(program, &self.files, Some(preambles))?;
+        let hosts = task.sources.iter().flat_map(|source| &source.origin).flat_map(|origin| &origin.files);
+        hosts.for_each(|host| self.files.dependencies.add(&host.path, &self.snapshot.files));
+        Ok(task)
+    }
+
+    /// False if the check is cancelled.
+    fn read_to_end(&self, front_end: &mut FrontEnd) -> bool {
+        while !self.is_cancelled() && front_end.step(&self.files) {}
+        !self.is_cancelled()
+    }
+
     /// Steps until the last source has been checked past `offset`, and tells how far. `None` at the end of the sources,
     /// or if the check is cancelled.
-    fn read(&self, front_end: &mut FrontEnd, offset: usize) -> Option<usize> {
-        while !self.snapshot.cancellation.is_cancelled() && front_end.step(&self.files) {
+    fn read_past(&self, front_end: &mut FrontEnd, offset: usize) -> Option<usize> {
+        while !self.is_cancelled() && front_end.step(&self.files) {
             if let Some(end) = front_end.bytes_checked().filter(|&end| end > offset) {
                 return Some(end);
             }
         }
         None
     }
-}
 
-fn merged(merger: Merger, snapshot: &Snapshot, files: &Recorder) -> Result<Vec<Finding>, Error> {
-    Ok(merger.finish(&Workspace::new(snapshot.finder.overrides.clone(), files), files)?.findings)
-}
+    fn is_cancelled(&self) -> bool {
+        self.snapshot.cancellation.is_cancelled()
+    }
 
-/// The host files of the program's strings were read when the program was made, so they are recorded here.
-fn task<'a>(program: &'a Program, files: &'a Recorder, preambles: &'a Preambles) -> Result<Task<'a>, Error> {
-    let task = Task::new(program, files, Some(preambles))?;
-    let origins = task.sources.iter().flat_map(|source| &source.origin);
-    origins.flat_map(|origin| &origin.files).for_each(|host| files.dependencies.add(&host.path, files.files));
-    Ok(task)
+    fn merged(&self, merger: Merger) -> Result<Vec<Finding>, Error> {
+        let workspace = Workspace::new(self.snapshot.finder.overrides.clone(), &self.files);
+        Ok(merger.finish(&workspace, &self.files)?.findings)
+    }
+
+    fn result(&self, pass: Pass, findings: Result<Vec<Finding>, Error>) -> CheckResult {
+        let (path, snapshot) = (self.document.path.to_path_buf(), self.snapshot.clone());
+        CheckResult { path, snapshot, pass, findings, previous: None, partly_checked: OrderedSet::default() }
+    }
+
+    fn send(&self, result: CheckResult) {
+        _ = self.events.send(Event::Checked(result.into()));
+    }
 }

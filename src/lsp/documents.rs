@@ -10,9 +10,10 @@ use gen_lsp_types::{
 use super::lines::Lines;
 use super::programs::DocumentPrograms;
 use super::{Result, Server, changes, uri};
+use crate::base::OrderedSet;
 use crate::driver::Source;
 use crate::host::{self, Language};
-use crate::project::{has_opencl_extension, is_config};
+use crate::project::{ProgramKey, has_opencl_extension, is_config};
 use crate::source::FileProvider;
 
 #[derive(Clone)]
@@ -30,6 +31,8 @@ pub struct Document {
     pub lines: Arc<Lines>,
     /// Filled in by whichever thread needs them first, and kept across the edits of a source file.
     pub programs: Arc<OnceLock<DocumentPrograms>>,
+    /// The programs that its last check found to lack something that the host supplies.
+    pub partly_checked: Arc<OrderedSet<ProgramKey>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,8 +67,8 @@ fn has_host_language(path: &Path, language: &LanguageKind) -> bool {
 impl Document {
     pub fn new(uri: Uri, path: &Path, lines: Lines, has_host_language: bool, files: &dyn FileProvider) -> Self {
         let (kind, identity) = (DocumentKind::of(path, &lines.text, has_host_language), files.identity(path).into());
-        let (path, lines, programs) = (path.into(), lines.into(), Arc::default());
-        Self { uri, path, identity, kind, has_host_language, version: 0, revision: 0, lines, programs }
+        let (path, lines, (programs, partly_checked)) = (path.into(), lines.into(), Default::default());
+        Self { uri, path, identity, kind, has_host_language, version: 0, revision: 0, lines, programs, partly_checked }
     }
 
     /// The programs of a host file hold its strings, so an edit outdates them.
@@ -94,6 +97,7 @@ impl Server {
         let document =
             Document::new(item.uri, &path, lines, has_host_language(&path, &item.language_id), &self.state.files);
         self.store(Document { version: item.version, ..document });
+        self.publish_after_opening(&path);
     }
 
     pub(super) fn change(&mut self, params: DidChangeTextDocumentParams) -> Result<()> {
@@ -121,9 +125,10 @@ impl Server {
         let document = self.state.document(&params.text_document.uri)?.clone();
         self.state.count_edit();
         self.state.documents_mut().shift_remove(&*document.path);
-        self.checks.swap_remove(&*document.path).unwrap_or_default().abandon();
+        let mut check = self.checks.swap_remove(&*document.path).unwrap_or_default();
+        check.abandon();
         self.text_changed(&document.path, document.kind, &document.lines.text);
-        self.publish_after_closing(&document.path, document.uri);
+        self.publish_after_closing(&document.path, document.uri, check);
         Ok(())
     }
 }

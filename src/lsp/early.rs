@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::lint::rules::RULES;
-use crate::report::{Finding, Place};
+use crate::report::Finding;
 use crate::source::{Text, common_ends};
 
 /// With fewer bytes after the edit, the check goes on to the end before anything is published.
@@ -22,10 +22,24 @@ pub struct PreviousCheck {
     findings: Vec<Finding>,
 }
 
-/// Where `finding`, or the `#include` that leads to it, stands in the document at `path`.
-fn offset_in(path: &Path, finding: &Finding) -> usize {
-    let mut places = finding.place.iter().chain(&finding.included_from);
-    places.find(|place| *place.path == *path).map_or(0, |place| place.start.offset)
+/// What has changed in a document since its previous check.
+pub struct Edit<'a> {
+    previous: &'a PreviousCheck,
+    pub path: &'a Path,
+    /// The new text.
+    pub text: &'a Text,
+    /// How many bytes the two texts have in common at each end.
+    prefix: usize,
+    suffix: usize,
+}
+
+/// The point at which a check is interrupted.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    /// How many bytes of the text have been checked.
+    pub end: usize,
+    /// How many errors the whole text seems to have.
+    pub errors: usize,
 }
 
 impl PreviousCheck {
@@ -33,47 +47,57 @@ impl PreviousCheck {
         Arc::new(Self { text: text.clone(), errors, findings: findings.into() })
     }
 
-    /// Where the edit that gave `text` ends, if much text follows it.
-    pub fn end_of_edit(&self, text: &Text) -> Option<usize> {
-        let (_, suffix) = common_ends(&self.text, text);
-        (suffix >= MIN_SKIPPED).then(|| text.len() - suffix)
+    /// `None` if the text is the same.
+    pub fn edit_to<'a>(&'a self, path: &'a Path, text: &'a Text) -> Option<Edit<'a>> {
+        let (prefix, suffix) = (self.text != *text).then(|| common_ends(&self.text, text))?;
+        Some(Edit { previous: self, path, text, prefix, suffix })
+    }
+}
+
+impl Edit<'_> {
+    /// Where it ends, if much text follows.
+    pub fn end(&self) -> Option<usize> {
+        (self.suffix >= MIN_SKIPPED).then(|| self.text.len() - self.suffix)
     }
 
-    /// If `errors` up to `end`, which is past the edit, are not as many as before: how many `text` seems to have in all.
-    pub fn changed_errors(&self, path: &Path, text: &Text, end: usize, errors: usize) -> Option<usize> {
-        let old_end = (end + self.text.len()).saturating_sub(text.len());
-        let is_later_error = |it: &&Finding| it.flag.is_none() && end < text.len() && offset_in(path, it) >= old_end;
-        let total = errors + self.findings.iter().filter(is_later_error).count();
-        (total != self.errors && self.text != *text).then_some(total)
+    /// A stop at `end`, which is past the edit, unless the `errors` up to there are as many as before.
+    pub fn stop_at(&self, end: usize, errors: usize) -> Option<Stop> {
+        let (previous, length) = (self.previous, self.text.len());
+        let old_end = (end + previous.text.len()).saturating_sub(length);
+        let is_later_error = |it: &&Finding| it.flag.is_none() && end < length && self.offset_of(it) >= old_end;
+        let errors = errors + previous.findings.iter().filter(is_later_error).count();
+        (errors != previous.errors).then_some(Stop { end, errors })
     }
 
-    /// The `fresh` findings of `text` up to `end`, and the previous ones in place of the lints and of all after `end`.
-    pub fn complete(&self, path: &Path, text: &Text, end: usize, mut fresh: Vec<Finding>) -> Vec<Finding> {
-        let is_later = |finding: &Finding| end < text.len() && offset_in(path, finding) >= end;
+    /// The `fresh` findings up to `end`, and the previous ones in place of the lints and of all after `end`.
+    pub fn complete(&self, end: usize, mut fresh: Vec<Finding>) -> Vec<Finding> {
+        let is_later = |finding: &Finding| end < self.text.len() && self.offset_of(finding) >= end;
         let is_lint = |finding: &Finding| RULES.iter().any(|rule| rule.code == finding.code);
         fresh.retain(|finding| !is_later(finding));
-        fresh.extend(self.moved(path, text).into_iter().filter(|finding| is_later(finding) || is_lint(finding)));
+        let moved = self.previous.findings.iter().cloned().filter_map(|finding| self.moved(finding));
+        fresh.extend(moved.filter(|finding| is_later(finding) || is_lint(finding)));
         fresh
     }
 
-    /// The findings that the edit of `path` to `text` has not touched, at their new offsets.
-    fn moved(&self, path: &Path, text: &[u8]) -> Vec<Finding> {
-        let old = self.text.as_slice();
-        let (prefix, suffix) = common_ends(old, text);
-        let move_place = |place: &mut Place| {
-            if *place.path == *path && place.end.offset > prefix {
-                (place.start.offset >= old.len() - suffix).then_some(())?;
-                for position in [&mut place.start, &mut place.end] {
-                    position.offset = position.offset + text.len() - old.len();
-                }
+    /// Where `finding`, or the `#include` that leads to it, stands in the document.
+    fn offset_of(&self, finding: &Finding) -> usize {
+        let mut places = finding.place.iter().chain(&finding.included_from);
+        places.find(|place| *place.path == *self.path).map_or(0, |place| place.start.offset)
+    }
+
+    /// A previous finding at its new offsets, unless the edit has touched it.
+    fn moved(&self, mut finding: Finding) -> Option<Finding> {
+        let old_length = self.previous.text.len();
+        let remarks = finding.labels.iter_mut().chain(&mut finding.expansions).map(|remark| &mut remark.place);
+        let places = finding.place.iter_mut().chain(remarks).chain(&mut finding.included_from);
+        for place in places.filter(|place| *place.path == *self.path && place.end.offset > self.prefix) {
+            if place.start.offset < old_length - self.suffix {
+                return None;
             }
-            Some(())
-        };
-        let move_finding = |mut finding: Finding| {
-            let remarks = finding.labels.iter_mut().chain(&mut finding.expansions).map(|remark| &mut remark.place);
-            finding.place.iter_mut().chain(remarks).chain(&mut finding.included_from).try_for_each(move_place)?;
-            Some(finding)
-        };
-        self.findings.iter().cloned().filter_map(move_finding).collect()
+            for position in [&mut place.start, &mut place.end] {
+                position.offset = position.offset + self.text.len() - old_length;
+            }
+        }
+        Some(finding)
     }
 }

@@ -44,7 +44,11 @@ impl Server {
             self.check_documents(is_dependent);
         } else {
             self.update_include_graphs(vec![path.into()]);
-            self.find_programs_again(|other, _| other != path);
+            let documents = self.state.files.documents.clone();
+            let may_be_included = |other: &Path| documents[other].programs.get().is_none_or(|it| it.may_be_included);
+            self.find_programs_again(|other, check| {
+                is_dependent(other, check) || other != path && may_be_included(other)
+            });
         }
         true
     }

@@ -1,18 +1,24 @@
 //! Converts between byte offsets and the protocol's lines and columns.
 
+use std::sync::OnceLock;
+
 use gen_lsp_types::{Position, Range};
 
+use crate::report::next_char_boundary;
 use crate::source::{Text, later_line_starts};
+
+/// In a long line, columns are counted from a mark at most about this many bytes back.
+const MARK_DISTANCE: usize = 256;
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
+pub enum PositionEncoding {
     Utf8,
     #[default]
     Utf16,
 }
 
-impl Encoding {
+impl PositionEncoding {
     /// Each character's length in bytes and in columns. A byte that is not UTF-8 is a character of Latin-1.
     fn widths(self, bytes: &[u8]) -> impl Iterator<Item = (usize, usize)> {
         let columns = move |letter: char| if self == Self::Utf8 { letter.len_utf8() } else { letter.len_utf16() };
@@ -27,20 +33,22 @@ impl Encoding {
     }
 }
 
-#[derive(Clone)]
 pub struct Lines {
     pub text: Text,
     starts: Vec<usize>,
-    encoding: Encoding,
+    encoding: PositionEncoding,
+    /// Offsets between characters, each with the columns of all the text before it. Only a long line needs them.
+    marks: OnceLock<Vec<(usize, u32)>>,
 }
 
 impl Lines {
-    pub fn new(text: Text, encoding: Encoding) -> Self {
-        Self { starts: [0].into_iter().chain(later_line_starts(&text)).collect(), text, encoding }
+    pub fn new(text: Text, encoding: PositionEncoding) -> Self {
+        let starts = [0].into_iter().chain(later_line_starts(&text)).collect();
+        Self { text, starts, encoding, marks: OnceLock::new() }
     }
 
     /// For a file as it is saved. An editor that opens it hides the byte order mark.
-    pub fn of_saved(text: Text, encoding: Encoding) -> Self {
+    pub fn of_saved(text: Text, encoding: PositionEncoding) -> Self {
         let mut lines = Self::new(text, encoding);
         lines.starts[0] = if lines.text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         lines
@@ -68,7 +76,24 @@ impl Lines {
     }
 
     pub fn columns(&self, bytes: std::ops::Range<usize>) -> u32 {
-        self.encoding.columns(&self.text[bytes])
+        if bytes.len() <= 4 * MARK_DISTANCE {
+            return self.encoding.columns(&self.text[bytes]);
+        }
+        let marks = self.marks.get_or_init(|| self.make_marks());
+        let [before, through] = [bytes.start, bytes.end].map(|offset| {
+            let (mark, columns) = marks[marks.partition_point(|&(mark, _)| mark <= offset) - 1];
+            columns + self.encoding.columns(&self.text[mark..offset])
+        });
+        through - before
+    }
+
+    fn make_marks(&self) -> Vec<(usize, u32)> {
+        let mut marks = vec![(0, 0)];
+        for near in (MARK_DISTANCE..self.text.len()).step_by(MARK_DISTANCE) {
+            let ((last, columns), mark) = (marks[marks.len() - 1], next_char_boundary(&self.text, near));
+            marks.push((mark, columns + self.encoding.columns(&self.text[last..mark])));
+        }
+        marks
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -59,7 +59,7 @@ enum Event {
     Request(PendingRequest),
     Notification(Notification),
     Response(Response),
-    Checked(CheckResult),
+    Checked(Box<CheckResult>),
     /// A change to these files has altered an include graph.
     IncludesChanged(Vec<PathBuf>),
     InputClosed,
@@ -124,7 +124,7 @@ impl Server {
             _ if self.phase != Phase::Running => {}
             Some(Event::Notification(notification)) => self.dispatch_notification(notification)?,
             Some(Event::Response(response)) => self.apply_user_choice(response),
-            Some(Event::Checked(result)) => self.finish_check(result),
+            Some(Event::Checked(result)) => self.finish_check(*result),
             Some(Event::IncludesChanged(paths)) => {
                 self.find_programs_again(|path, _| !paths.iter().any(|changed| changed == path))
             }

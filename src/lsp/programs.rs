@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex};
 use super::lock;
 use super::overlay::{Dependencies, Overlay, Recorder};
 use crate::base::{OrderedMap, OrderedSet};
-use crate::host;
+use crate::host::{self, HostString};
+use crate::ide::literal_offsets;
 use crate::project::{Error, IncludeCache, IncludeGraph, Overrides, Program, Workspace, is_config};
+use crate::source::Text;
 
 /// Through how many of its includers or programs a file is checked before its diagnostics are first published.
 pub const FIRST_PASS_SOURCE_LISTS: usize = 3;
@@ -31,6 +33,8 @@ pub struct DocumentPrograms {
     pub selected: Result<Vec<Program>, Error>,
     /// The likely includers of a header or fragment, if `selected` does not cover them all.
     pub includers: Vec<PathBuf>,
+    /// Whether a directive of another file has its name.
+    pub may_be_included: bool,
 }
 
 /// Reads each config once, so a change to one calls for a new finder.
@@ -52,7 +56,8 @@ struct Cache {
 
 impl DocumentPrograms {
     pub fn none(error: Option<Error>) -> Self {
-        Self { configured: Vec::new(), selected: error.map_or(Ok(Vec::new()), Err), includers: Vec::new() }
+        let selected = error.map_or(Ok(Vec::new()), Err);
+        Self { configured: Vec::new(), selected, includers: Vec::new(), may_be_included: false }
     }
 
     /// The programs of the first few source lists, and of each later list that has a new string of the host file `path`.
@@ -62,7 +67,7 @@ impl DocumentPrograms {
         let is_wanted = move |(index, programs): &(usize, &[Program])| {
             let known = seen.len();
             let own = programs[0].sources.strings().filter(|string| *string.source.path == *path);
-            seen.extend(own.map(|string| string.source.text.clone()));
+            seen.extend(own.map(|string| literal_offsets(&string.source)));
             *index < FIRST_PASS_SOURCE_LISTS || seen.len() > known
         };
         lists.enumerate().filter(is_wanted).flat_map(|(_, programs)| programs)
@@ -137,6 +142,7 @@ impl ProgramFinder {
             configured: configured.unwrap_or_default(),
             selected: selected.map(|programs| self.narrow(programs)),
             includers: includers.unwrap_or_default(),
+            may_be_included: graph.is_some_and(|(graph, _)| graph.is_mentioned(path)),
         }
     }
 
@@ -151,6 +157,18 @@ impl ProgramFinder {
             programs.retain(|program| program.sources.strings().next().is_some());
         }
         found
+    }
+
+    /// The programs in the strings of `path`, unless it is OpenCL C itself.
+    pub fn strings(&self, path: &Path, text: &Text, files: &Overlay) -> Option<Vec<Arc<HostString>>> {
+        if host::is_wrapped(text) {
+            Some(host::strings(path, text, files).unwrap_or_default().into_iter().map(Arc::new).collect())
+        } else if host::may_hold_kernels(text) {
+            let strings = self.with_workspace(None, files, |workspace| workspace.host_strings(path, files));
+            strings.map_or(Some(Vec::new()), |strings| Some(strings?.programs().cloned().collect()))
+        } else {
+            host::is_host_code(path, text).then(Vec::new)
+        }
     }
 
     /// A choice has no effect on a file that lacks it. One value of a variant's axis selects all its combinations.

@@ -8,7 +8,9 @@ use gen_lsp_types::{Position, TextDocumentPositionParams, Uri};
 use super::Result;
 use super::documents::{Document, DocumentKind};
 use super::snapshot::Snapshot;
+use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
+use crate::ide::literal_offsets;
 use crate::options::Request;
 use crate::project::Program;
 use crate::source::Quoting;
@@ -35,11 +37,12 @@ impl Snapshot {
         }
         let mut programs: Vec<_> = programs.collect();
         programs.dedup_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources));
+        let mut seen = OrderedSet::default();
         for program in programs {
             for source in program.read(&self.files).unwrap_or_default() {
                 let mut hosts = source.origin.iter().flat_map(|origin| &origin.files);
                 if let Some(host_file) = hosts.position(|host| *self.files.resolve(&host.path) == *document.path)
-                    && !regions.iter().any(|region| region.source.origin == source.origin)
+                    && seen.insert((source.path.clone(), literal_offsets(&source)))
                 {
                     regions.push(Region {
                         document,

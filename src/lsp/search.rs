@@ -31,7 +31,6 @@ pub struct FileSummary {
     open_text: Option<Text>,
     /// The sorted hashes of its words.
     words: Box<[u32]>,
-    /// Whether it has the `##` operator.
     pub may_paste: bool,
     outline: OnceLock<Vec<OutlineItem>>,
     directives: OnceLock<Directives>,
@@ -73,6 +72,11 @@ fn hash(word: &[u8]) -> u32 {
     FxBuildHasher.hash_one(word) as u32
 }
 
+/// Whether `text` has the `##` operator.
+pub fn pastes(text: &[u8]) -> bool {
+    memchr::memmem::find(text, b"##").is_some()
+}
+
 impl Directives {
     pub fn new(text: &[u8]) -> Self {
         let mut found = Self::default();
@@ -94,8 +98,15 @@ impl FileSummary {
         ide::words(name.as_bytes()).all(|word| self.words.binary_search(&hash(word)).is_ok())
     }
 
-    pub fn outline(&self, path: &Path, files: &dyn FileProvider) -> &[OutlineItem] {
-        self.outline.get_or_init(|| ide::outline(&files.read(path).unwrap_or_default()))
+    /// For a host file, that of its strings.
+    pub fn outline(&self, path: &Path, snapshot: &Snapshot) -> &[OutlineItem] {
+        self.outline.get_or_init(|| {
+            let text = snapshot.files.read(path).unwrap_or_default();
+            match snapshot.search_finder.strings(path, &text, &snapshot.files) {
+                Some(strings) => ide::outline_of_strings(strings.iter().map(|string| &string.source)),
+                None => ide::outline(&text),
+            }
+        })
     }
 
     pub fn directives(&self, path: &Path, files: &dyn FileProvider) -> &Directives {
@@ -119,7 +130,7 @@ impl Snapshot {
         let words: FxHashSet<_> = ide::words(&text).map(hash).collect();
         let mut words: Box<[_]> = words.into_iter().collect();
         words.sort_unstable();
-        let (may_paste, (outline, directives)) = (memchr::memmem::find(&text, b"##").is_some(), Default::default());
+        let (may_paste, (outline, directives)) = (pastes(&text), Default::default());
         let summary = Arc::new(FileSummary { metadata, open_text, words, may_paste, outline, directives });
         index.insert(path.into(), summary.clone());
         (summary, true)

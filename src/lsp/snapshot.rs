@@ -55,11 +55,22 @@ pub struct Client {
 pub struct Shared {
     pub preambles: Preambles,
     pub checkpoints: Checkpoints,
+    /// Apart from those of checks, as a probe ends at the cursor.
+    probe_checkpoints: Checkpoints,
     pub search_index: Mutex<SearchIndex>,
     /// By document, the latest last.
     models: Mutex<OrderedMap<Arc<Path>, CachedModels>>,
+    /// The latest, after the revision of its document and the index of its region.
+    activated: Mutex<Option<((u64, usize), Activated)>>,
     edit_count: AtomicU64,
     last_revision: AtomicU64,
+}
+
+/// The text of a region in which an inactive branch is made active, and its model.
+#[derive(Clone)]
+pub struct Activated {
+    pub source: Source,
+    pub model: Arc<SemanticModel>,
 }
 
 #[derive(Default)]
@@ -71,8 +82,16 @@ pub struct CachedModels {
 impl Snapshot {
     pub fn new(overrides: Overrides, disk: Arc<dyn FileProvider + Send>) -> Self {
         let finder = || Arc::new(ProgramFinder::new(overrides.clone(), Selection::default()));
-        let (checkpoints, search_index, models, edit_count, last_revision) = Default::default();
-        let preambles = Preambles::new(ide::front_end, PREAMBLE_BUDGET);
+        let shared = Shared {
+            preambles: Preambles::new(ide::front_end, PREAMBLE_BUDGET),
+            checkpoints: Checkpoints::default(),
+            probe_checkpoints: Checkpoints::default(),
+            search_index: Mutex::default(),
+            models: Mutex::default(),
+            activated: Mutex::default(),
+            edit_count: AtomicU64::new(0),
+            last_revision: AtomicU64::new(0),
+        };
         Self {
             client: Arc::default(),
             files: Overlay::new(disk),
@@ -80,7 +99,7 @@ impl Snapshot {
             search_finder: finder(),
             cancellation: CancellationToken::default(),
             edit_count: 0,
-            shared: Arc::new(Shared { preambles, checkpoints, search_index, models, edit_count, last_revision }),
+            shared: shared.into(),
         }
     }
 
@@ -184,10 +203,12 @@ impl Snapshot {
         old.into_iter().chain(evicted.map(|(_, models)| models)).collect()
     }
 
-    /// The model of `region` with `text` in place of its own.
+    /// The model of `region` with the text of a [probe](ide::Cursor::probe) in place of its own.
     pub fn probe(&self, region: &Region, text: Text) -> Result<(SemanticModel, Source)> {
         let source = Source { text, ..region.source.clone() };
-        Ok((self.compile(&region.program, std::slice::from_ref(&source))?, source))
+        let (Shared { preambles, probe_checkpoints, .. }, replacements) =
+            (&*self.shared, std::slice::from_ref(&source));
+        Ok((self.compile_with(preambles, Some(probe_checkpoints), &region.program, replacements)?, source))
     }
 
     /// The text of `region` in which the branch around `offset` is active, if it is inactive now.
@@ -195,6 +216,20 @@ impl Snapshot {
         let inactive = self.model(region)?.view(&region.source).inactive();
         let is_inactive = inactive.iter().any(|range| range.start <= offset && offset <= range.end);
         Ok(is_inactive.then(|| ide::activate(&region.source.text, &inactive, &[offset])))
+    }
+
+    /// The model of the [activated text](Self::activated_text).
+    pub fn activate(&self, region: &Region, offset: usize) -> Result<Option<Activated>> {
+        let Some(text) = self.activated_text(region, offset)? else { return Ok(None) };
+        let (key, latest) = ((region.document.revision, region.index), lock(&self.shared.activated).clone());
+        if let Some((_, latest)) = latest.filter(|(other, latest)| *other == key && latest.source.text == text) {
+            return Ok(Some(latest));
+        }
+        let source = Source { text, ..region.source.clone() };
+        let model = self.compile(&region.program, std::slice::from_ref(&source))?.into();
+        let activated = Activated { source, model };
+        *lock(&self.shared.activated) = Some((key, activated.clone()));
+        Ok(Some(activated))
     }
 
     /// Runs `query` on the view of `region`. If it finds nothing in an inactive branch, that branch is activated.
@@ -207,19 +242,18 @@ impl Snapshot {
         if let Some(found) = query(&self.model(region)?.view(&region.source)) {
             return Ok(Some(found));
         }
-        let Some(text) = self.activated_text(region, offset)? else { return Ok(None) };
-        let (model, source) = self.probe(region, text)?;
-        Ok(query(&model.view(&source)))
+        Ok(self.activate(region, offset)?.and_then(|Activated { source, model }| query(&model.view(&source))))
     }
 
     /// The model of `program` with `replacements` in place of those files or strings. It has no error limit and no lints.
     pub fn compile(&self, program: &Program, replacements: &[Source]) -> Result<SemanticModel> {
-        self.compile_with(&self.shared.preambles, program, replacements)
+        self.compile_with(&self.shared.preambles, None, program, replacements)
     }
 
     pub fn compile_with(
         &self,
         preambles: &Preambles,
+        checkpoints: Option<&Checkpoints>,
         program: &Program,
         replacements: &[Source],
     ) -> Result<SemanticModel> {
@@ -229,8 +263,12 @@ impl Snapshot {
         for string in sources.iter_mut().filter(|source| source.origin.is_some()) {
             *string = replacements.iter().find(|other| other.origin == string.origin).unwrap_or(string).clone();
         }
-        let mut front_end = preambles.front_end(&program.settings, &sources, &files);
-        front_end.error_limit.lift();
+        let start = || {
+            let mut front_end = preambles.front_end(&program.settings, &sources, &files);
+            front_end.error_limit.lift();
+            front_end
+        };
+        let front_end = checkpoints.map_or_else(start, |it| it.front_end(&program.settings, &sources, &files, start));
         Ok(SemanticModel::new(front_end, &program.settings, &files, FrontEnd::finish_without_lints))
     }
 

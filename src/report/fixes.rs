@@ -9,11 +9,12 @@ use super::{Edit, Fix};
 /// `text` with as many of `fixes` applied as do not touch an earlier one, and their number. All must be for this file.
 pub fn apply_fixes<'a>(text: &[u8], fixes: impl IntoIterator<Item = &'a Fix>) -> (Vec<u8>, usize) {
     let (mut chosen, mut count) = (BTreeMap::<usize, &Edit>::new(), 0);
+    let is_utf8 = str::from_utf8(text).is_ok();
     for fix in fixes.into_iter().filter(|fix| fix.keeps_meaning) {
         let is_free = |edit: &Edit| {
             let (start, end) = (edit.place.start.offset, edit.place.end.offset);
             let touches_edit = chosen.range(..=end).next_back().is_some_and(|(_, last)| last.place.end.offset >= start);
-            end <= text.len() && !touches_edit && (edit.text.is_ascii() || str::from_utf8(text).is_ok())
+            end <= text.len() && !touches_edit && (edit.text.is_ascii() || is_utf8)
         };
         let mut edits: Vec<_> = fix.edits.iter().collect();
         edits.sort_by_key(|edit| edit.place.start);

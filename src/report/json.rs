@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Finding, Place, Position, Remark};
@@ -9,9 +10,27 @@ use super::{Finding, Place, Position, Remark};
 /// Incremented when a key is removed or changes its meaning.
 const VERSION: u32 = 1;
 
+/// An array whose elements are made as they are written, since a tree of all findings would take several times their memory.
+pub(super) struct LazyArray<I>(pub I);
+
+impl<I: Iterator<Item = Value> + Clone> Serialize for LazyArray<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+pub(super) fn write_document(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, document)?;
+    writeln!(out)
+}
+
 pub fn write(findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {
-    let findings: Vec<_> = findings.iter().map(finding).collect();
-    writeln!(out, "{:#}", json!({ "version": VERSION, "findings": findings }))
+    #[derive(Serialize)]
+    struct Document<F> {
+        findings: F,
+        version: u32,
+    }
+    write_document(&Document { findings: LazyArray(findings.iter().map(finding)), version: VERSION }, out)
 }
 
 fn finding(finding: &Finding) -> Value {

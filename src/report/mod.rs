@@ -16,6 +16,8 @@ mod short;
 pub use explain::explain;
 pub use finding::{Edit, Finding, Fix, Remark, findings, resolve};
 pub use fixes::apply_fixes;
+#[cfg(feature = "cli")]
+pub(crate) use place::next_char_boundary;
 pub use place::{Place, Position};
 
 use std::io;

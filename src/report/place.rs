@@ -77,8 +77,26 @@ impl fmt::Display for Place {
 fn position(file: &File, offset: usize) -> Position {
     let index = file.line_index(offset);
     let before = &file.text[offset.min(file.line_starts()[index] as usize)..offset];
-    let characters = if file.is_ascii() || before.is_ascii() { before.len() } else { decode(before).chars().count() };
+    let characters = if file.is_ascii() { before.len() } else { count_characters(before) };
     Position { offset, line: index + 1, column: characters + 1 }
+}
+
+/// The length of what [`decode`] gives. A line may be long, and validating it is many times as fast as decoding it.
+fn count_characters(mut bytes: &[u8]) -> usize {
+    let mut count = 0;
+    loop {
+        let valid = match str::from_utf8(bytes) {
+            Ok(text) => return count + text.chars().count(),
+            Err(error) => error.valid_up_to(),
+        };
+        count += count_characters(&bytes[..valid]) + 1;
+        bytes = &bytes[valid + 1..];
+    }
+}
+
+/// The first offset from `at` on that is not within a character of UTF-8.
+pub(crate) fn next_char_boundary(text: &[u8], at: usize) -> usize {
+    (at..at + 4).find(|&at| text.get(at).is_none_or(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
 }
 
 /// Decodes UTF-8, and takes each invalid byte as Latin-1.
@@ -93,7 +111,7 @@ fn excerpt(file: &File, bytes: Range<usize>) -> (String, Range<usize>) {
     let with_ending = &text[bytes.start..starts.get(index + 1).map_or(text.len(), |&next| next as usize)];
     let last = bytes.start + with_ending.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |at| at + 1);
 
-    let next_boundary = |at: usize| (at..last.min(at + 4)).find(|&at| text[at] & 0xc0 != 0x80).unwrap_or(at);
+    let next_boundary = |at| next_char_boundary(&text[..last], at);
     let (mut from, mut to) = (first, last);
     if last - first > MAX_LINE {
         from = next_boundary(first.max(bytes.start.saturating_sub(CONTEXT_BEFORE))).min(bytes.start);

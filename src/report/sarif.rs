@@ -3,14 +3,33 @@
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path};
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::json::{LazyArray, write_document};
 use super::{Finding, Fix, Place, RepositoryPath};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::{Rule, Severity};
 use crate::driver::rules;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+#[derive(Serialize)]
+struct Log<R> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    runs: [Run<R>; 1],
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<R> {
+    column_kind: &'static str,
+    invocations: [Value; 1],
+    results: R,
+    tool: Value,
+}
 
 pub fn write(findings: &[Finding], paths: RepositoryPath, out: &mut dyn Write) -> io::Result<()> {
     let codes: OrderedSet<_> = findings.iter().map(|finding| finding.code).collect();
@@ -22,13 +41,13 @@ pub fn write(findings: &[Finding], paths: RepositoryPath, out: &mut dyn Write) -
         "executionSuccessful": about_options.iter().all(|finding| finding.severity != Severity::Error),
         "toolConfigurationNotifications": about_options.into_iter().map(notification).collect::<Value>(),
     });
-    let run = json!({
-        "tool": { "driver": { "name": "clspir", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-        "invocations": [invocation],
-        "columnKind": "unicodeCodePoints",
-        "results": located.into_iter().map(|finding| result(finding, paths)).collect::<Value>(),
-    });
-    writeln!(out, "{:#}", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+    let run = Run {
+        column_kind: "unicodeCodePoints",
+        invocations: [invocation],
+        results: LazyArray(located.iter().map(|finding| result(finding, paths))),
+        tool: json!({ "driver": { "name": "clspir", "version": env!("CARGO_PKG_VERSION"), "rules": rules } }),
+    };
+    write_document(&Log { schema: SCHEMA, runs: [run], version: "2.1.0" }, out)
 }
 
 /// SARIF 3.58

@@ -34,6 +34,8 @@ static void *run(void *unused) {
 
     const clspir_file on_disk = {"a.cl", "#include <factor.h>\nint x = FACTOR missing;", 0}, no_text = {"a.cl", NULL, 0};
     expect(clspir_check("-I examples/kernels", &on_disk, 1, NULL, 0), CLSPIR_INVALID_SOURCE, "a.cl:2:");
+    const clspir_file two_errors = {"a.cl", "void f(void) { a; } void g(void) { b; }", 0};
+    expect(clspir_check("-ferror-limit=1", &two_errors, 1, NULL, 0), CLSPIR_INVALID_SOURCE, "stopped at the error limit");
     expect(clspir_build(NULL, sources, 2, NULL, 0), CLSPIR_INVALID_SOURCE, "pair.h");
     expect(clspir_build("--no-such-option", sources, 2, NULL, 0), CLSPIR_INVALID_OPTIONS, "--no-such-option");
     expect(clspir_build("\xff", sources, 2, NULL, 0), CLSPIR_INVALID_OPTIONS, "UTF-8");

@@ -123,3 +123,12 @@ fn a_call_completes_as_a_snippet() {
     }
     assert_eq!(Editor::new(&[]).ask("void f(void) { clam‸", "completion")["items"][0]["textEdit"]["newText"], "clamp");
 }
+
+#[test]
+fn completion_far_down_a_file_follows_earlier_edits() {
+    let (mut editor, filler) = (Editor::new(&[]), "void filler(void);\n".repeat(1500));
+    for (first, second) in [("zzz_a", "zzz_b"), ("zzz_a", "zzz_c"), ("zzz_a", "zzz_d"), ("zzz_e", "zzz_d")] {
+        let text = format!("int {first}(void);\n{filler}void f(int {second}) {{ zzz‸");
+        assert_eq!(strings(list(&editor.ask(&text, "completion")["items"]), "label"), [second, first]);
+    }
+}

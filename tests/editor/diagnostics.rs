@@ -234,3 +234,33 @@ fn a_save_or_an_unrelated_file_checks_nothing_again() {
     }
     assert!(!editor.published.contains_key(&editor.uri("a.cl")));
 }
+
+#[test]
+fn a_fault_in_a_shared_header_shows_once_until_its_last_includer_closes() {
+    let mut editor = Editor::new(&[("h.h", "int g(void) { return x; }")]);
+    for name in ["a.cl", "b.cl"] {
+        editor.set(name, "#include \"h.h\"");
+        editor.diagnostics(name);
+    }
+    for (name, count) in [("a.cl", 1), ("b.cl", 0)] {
+        editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri(name) } }));
+        editor.next_diagnostics(name);
+        assert_eq!(list(&editor.published[&editor.uri("h.h")]["diagnostics"]).len(), count);
+    }
+}
+
+#[test]
+fn an_edited_directive_checks_only_what_it_may_affect() {
+    let mut editor = Editor::new(&[("a.cl", "#if 0\n#include \"h.h\"\n#endif"), ("b.cl", ""), ("h.h", "")]);
+    for (name, text) in [("a.cl", "#if 0\n#include \"h.h\"\n#endif"), ("b.cl", ""), ("h.h", "real f(void);")] {
+        editor.set(name, text);
+        assert_eq!(editor.diagnostics(name).len(), usize::from(name == "h.h"));
+    }
+    editor.published.clear();
+    editor.set("a.cl", "#if 1\ntypedef int real;\n#include \"h.h\"\n#endif");
+    assert!(editor.next_diagnostics("h.h").is_empty());
+    // Checks run in order, so any that the edit caused ends before this one does.
+    editor.set("main.py", "");
+    editor.diagnostics("main.py");
+    assert!(!editor.published.contains_key(&editor.uri("b.cl")));
+}

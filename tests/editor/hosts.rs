@@ -149,3 +149,26 @@ fn an_edited_string_refreshes_the_programs_that_use_it() {
     editor.set("host.py", &renamed);
     assert_eq!(editor.next_diagnostics("a.cl").len(), 1);
 }
+
+#[test]
+fn equal_strings_each_answer_queries() {
+    let strings: String =
+        (0..5).map(|index| format!("S{index} = 'kernel void k(global int *data) {{ *data = 0; }}'\n")).collect();
+    let lenses = Editor::new(&[]).ask_with("a.py", &format!("‸{strings}"), "codeLens", json!({})).unwrap();
+    assert_eq!(
+        list(&lenses).iter().map(|it| start(&it["range"])).collect::<Vec<_>>(),
+        ["1:19", "2:19", "3:19", "4:19", "5:19"]
+    );
+}
+
+#[test]
+fn workspace_symbols_are_those_of_the_strings() {
+    for (name, host) in HOSTS {
+        let text = host.replace('@', "");
+        let includer = "#include <stdio.h>\nconst char *source =\n#include \"a.opencl\"\n;\n";
+        let mut editor = Editor::new(&[(name, &text), ("main.c", includer)]);
+        let found = editor.request("workspace/symbol", json!({ "query": "" })).unwrap();
+        let places: Vec<_> = list(&found).iter().map(|it| editor.place(&it["location"])).collect();
+        assert_eq!(places, [format!("{name}:{}", place_of(&text, "k("))], "{found}");
+    }
+}

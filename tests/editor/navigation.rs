@@ -187,3 +187,34 @@ fn a_search_sees_what_was_saved_since_the_last_one() {
         assert_eq!(list(&found.unwrap()).len(), count, "{file}");
     }
 }
+
+#[test]
+fn what_a_macro_declares_is_a_symbol() {
+    let text = "‸#define COPY(T) kernel void copy_##T(global T *p) { int inner; }\n#define TABLE(name) constant int name = 1;\n\
+                COPY(int)\nTABLE(one)\nvoid f(void);\nvoid f(void) {}";
+    let symbols = Editor::new(&[]).ask(text, "documentSymbol");
+    let mut names = strings(list(&symbols), "name");
+    names.sort_unstable();
+    assert_eq!(names, ["COPY", "TABLE", "copy_int", "f", "f", "one"]);
+}
+
+#[test]
+fn columns_are_right_far_along_a_line() {
+    let text = format!("void f(int x) {{ {} }}", "/* é€😀 */ x++; ".repeat(200));
+    let found = Editor::new(&[]).ask(&text.replacen("x)", "‸x)", 1), "documentHighlight");
+    let expected: Vec<_> = text.match_indices('x').map(|(offset, _)| position(&text[..offset], false)).collect();
+    assert_eq!(list(&found).iter().map(|it| it["range"]["start"].clone()).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn an_inactive_branch_follows_an_edited_header() {
+    let mut editor = Editor::new(&[]);
+    editor.set("h.h", "constant int n = 1;");
+    editor.set("a.cl", "#include \"h.h\"\n#if 0\nint f(void) { return n; }\n#endif");
+    let at = json!({ "textDocument": { "uri": editor.uri("a.cl") }, "position": { "line": 2, "character": 21 } });
+    for declaration in ["int n = 1", "int n = 2"] {
+        editor.set("h.h", &format!("constant {declaration};"));
+        let hover = editor.request("textDocument/hover", at.clone()).unwrap();
+        assert!(hover.to_string().contains(declaration), "{hover}");
+    }
+}

@@ -13,11 +13,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::references::{Entity, Scope};
 use super::tokens::{Token, contains_word, directive, find_words, tokens, words};
-use super::{PathRange, SemanticModel, activate, is_file, written_at};
+use super::{PathRange, SemanticModel, activate, is_file, literal_offsets, written_at};
 use crate::base::{Interner, OrderedSet, Symbol};
 use crate::driver::Source;
 use crate::hir::FunctionFlags;
@@ -87,8 +87,7 @@ pub struct RenameEdit<'a> {
 impl Entity {
     /// Fails if no new name could work.
     pub fn check_renamable(&self, model: &SemanticModel) -> Result<(), RenameError> {
-        let name = model.cx.names.find(self.name.as_bytes());
-        let mut definitions = model.record.definitions.iter().filter(|definition| Some(definition.name) == name);
+        let mut definitions = model.macro_definitions(&self.name);
         match self.scope {
             Scope::BuiltIn => fail(format!("`{}` is not declared in the source", self.name), None),
             Scope::Macro if definitions.any(|definition| model.spelling_location(definition.name_span).is_none()) => {
@@ -216,8 +215,7 @@ impl Rename {
     }
 
     fn search_source(&mut self, source: &Source) {
-        let segments = source.origin.iter().flat_map(|origin| &origin.segments).map(|it| it.written.start).collect();
-        if !self.searched.insert((source.path.clone(), segments)) {
+        if !self.searched.insert((source.path.clone(), literal_offsets(source))) {
             return;
         }
         self.is_ambiguous = self.is_ambiguous || contains_word(&source.text, &self.new_name);
@@ -350,9 +348,8 @@ impl SemanticModel {
     }
 
     fn check_macro_uses(&self, name: &str) -> Result<(), RenameError> {
+        let definitions: FxHashSet<_> = self.macro_definitions(name).map(|it| it.name_span).collect();
         let Some(name) = self.cx.names.find(name.as_bytes()) else { return Ok(()) };
-        let definitions: Vec<_> =
-            self.record.definitions.iter().filter(|it| it.name == name).map(|it| it.name_span).collect();
         let mut uses = self.record.uses.iter().filter(|used| definitions.contains(&used.definition));
         uses.try_for_each(|used| self.check_written(name, used.span))
     }
@@ -364,19 +361,18 @@ impl SemanticModel {
 
     /// The macros whose definitions have `word`, directly or through other macros.
     fn macros_with(&self, word: &str) -> OrderedSet<&str> {
-        let mut found = OrderedSet::<&str>::default();
-        loop {
-            let count = found.len();
-            for definition in self.record.definitions.iter() {
-                let text = self.spelling(definition.span).map_or(&[][..], |range| self.bytes(&range));
-                if words(text).filter_map(|it| str::from_utf8(it).ok()).any(|it| it == word || found.contains(it)) {
-                    found.insert(&self.cx.names[definition.name]);
-                }
-            }
-            if found.len() == count {
-                return found;
+        let mut users = FxHashMap::<&[u8], Vec<&str>>::default();
+        for definition in self.record.definitions.iter() {
+            let text = self.spelling(definition.span).map_or(&[][..], |range| self.bytes(&range));
+            words(text).for_each(|word| users.entry(word).or_default().push(&self.cx.names[definition.name]));
+        }
+        let (mut found, mut pending) = (OrderedSet::default(), vec![word]);
+        while let Some(name) = pending.pop() {
+            for &user in users.get(name.as_bytes()).into_iter().flatten() {
+                pending.extend(found.insert(user).then_some(user));
             }
         }
+        found
     }
 }
 

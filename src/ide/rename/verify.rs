@@ -46,8 +46,7 @@ impl Rename {
     /// Fails unless one unit means the same before and after the edits.
     pub fn verify(&self, before: &SemanticModel, after: &SemanticModel) -> Result<(), RenameError> {
         let (old, new) = (&self.entity.name, &self.new_name);
-        let name = before.cx.names.find(new.as_bytes());
-        if let Some(taken) = before.record.definitions.iter().find(|definition| Some(definition.name) == name) {
+        if let Some(taken) = before.macro_definitions(new).next() {
             return fail(format!("`{new}` is a macro"), before.spelling_location(taken.name_span));
         } else if before.options.predefined_macro(new).is_some() {
             return fail(format!("`{new}` is a predefined macro"), None);

@@ -35,18 +35,15 @@ impl Server {
     /// For the findings that touch `range` of `path`.
     fn quick_fixes(&self, path: &Path, range: Range<usize>) -> Vec<CodeAction> {
         let (state, mut locate, mut actions) = (&self.state, self.state.locator(), Vec::new());
-        let touches = |at: Range<usize>| at.start <= range.end && range.start <= at.end;
-        for (file, finding) in self.findings() {
-            if file == path && finding.place.as_ref().map(bytes).is_some_and(touches) {
-                let diagnostics = vec![diagnostic(finding, &state.client.capabilities, &mut locate)];
-                actions.extend(state.fix_action(finding).into_iter().chain(state.define_action(finding, path)).map(
-                    |action| CodeAction {
-                        kind: Some(CodeActionKind::QuickFix),
-                        diagnostics: Some(diagnostics.clone()),
-                        ..action
-                    },
-                ));
-            }
+        for finding in self.findings_at(path, range) {
+            let diagnostics = vec![diagnostic(finding, &state.client.capabilities, &mut locate)];
+            let quick_fix = |action| CodeAction {
+                kind: Some(CodeActionKind::QuickFix),
+                diagnostics: Some(diagnostics.clone()),
+                ..action
+            };
+            actions
+                .extend(state.fix_action(finding).into_iter().chain(state.define_action(finding, path)).map(quick_fix));
         }
         actions
     }

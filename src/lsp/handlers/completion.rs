@@ -10,7 +10,7 @@ use gen_lsp_types::{
 
 use crate::ide::{self, Completion, Completions, Cursor, CursorContext, FileView, NameKind, Signature};
 use crate::lsp::Result;
-use crate::lsp::lines::Encoding;
+use crate::lsp::lines::PositionEncoding;
 use crate::lsp::region::Region;
 use crate::lsp::snapshot::Snapshot;
 use crate::source::{FileKind, FileProvider};
@@ -93,7 +93,7 @@ impl Snapshot {
     fn signature(&self, signature: &Signature, argument: usize) -> SignatureInformation {
         let (label, capabilities) = (&signature.label, &self.client.capabilities);
         // These offsets count UTF-16 code units, whatever the position encoding.
-        let column = |offset| Encoding::Utf16.columns(&label.as_bytes()[..offset]);
+        let column = |offset| PositionEncoding::Utf16.columns(&label.as_bytes()[..offset]);
         let parameter = |bytes: &Range<usize>| ParameterInformation {
             label: match capabilities.parameter_label_offsets {
                 true => ParameterInformationLabel::Tuple((column(bytes.start), column(bytes.end))),

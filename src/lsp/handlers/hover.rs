@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use gen_lsp_types::{CodeLens, CodeLensParams, Command, Hover, HoverParams, InlayHint, InlayHintKind, InlayHintParams};
 
+use crate::base::OrderedSet;
 use crate::host;
 use crate::ide::{self, KernelSummary, ParameterHint};
 use crate::lsp::Result;
-use crate::lsp::capabilities::Format;
-use crate::lsp::region::Region;
+use crate::lsp::capabilities::MarkupFormat;
 use crate::lsp::snapshot::Snapshot;
-use crate::project::Task;
 
 impl Snapshot {
     pub fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -19,7 +18,7 @@ impl Snapshot {
         let Some(hover) = self.query_at(&region, offset, |view| view.hover(offset))? else { return Ok(None) };
         let (ide::Hover { bytes, mut code, paragraphs, mut comment }, format) =
             (hover, self.client.capabilities.hover_format);
-        if format == Format::Markdown {
+        if format == MarkupFormat::Markdown {
             let fence = "`".repeat(code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
             (code, comment) = (format!("{fence}c\n{code}\n{fence}"), comment.as_deref().map(escape_markdown));
         }
@@ -34,11 +33,10 @@ impl Snapshot {
             let mut summaries = self.model(region)?.view(&region.source).kernel_summaries();
             // A placeholder may keep a kernel from being parsed at all.
             let names = region.source.origin.iter().flat_map(|_| host::kernel_names(&region.source.text));
-            let unparsed: Vec<_> = names.filter(|name| summaries.iter().all(|it| it.bytes != *name)).collect();
-            let is_partial = (!unparsed.is_empty() || summaries.iter().any(|it| it.text.is_none()))
-                && self.is_partly_checked(region);
-            summaries
-                .extend(unparsed.into_iter().filter(|_| is_partial).map(|bytes| KernelSummary { bytes, text: None }));
+            let parsed: OrderedSet<_> = summaries.iter().map(|summary| summary.bytes.clone()).collect();
+            let unparsed = names.filter(|name| !parsed.contains(name));
+            let is_partial = region.document.partly_checked.contains(&region.program.key());
+            summaries.extend(unparsed.filter(|_| is_partial).map(|bytes| KernelSummary { bytes, text: None }));
             let fallback = if is_partial { "partly checked: the host supplies part of it" } else { "has errors" };
             lenses.extend(summaries.into_iter().filter_map(|KernelSummary { bytes, text }| {
                 let command = Some(Command { title: text.unwrap_or(fallback.into()), ..Command::default() });
@@ -48,11 +46,6 @@ impl Snapshot {
         lenses.sort_by_key(|lens| lens.range.start);
         lenses.dedup_by_key(|lens| lens.range.start);
         Ok((!regions.is_empty()).then_some(lenses))
-    }
-
-    fn is_partly_checked(&self, region: &Region) -> bool {
-        let task = Task::new(&region.program, &self.files, None);
-        task.is_ok_and(|task| task.check_with_unknowns().is_some_and(|verdict| verdict.is_partial))
     }
 
     pub fn inlay_hints(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

@@ -13,7 +13,7 @@ use crate::ide::{self, Definition, Entity, SemanticModel};
 use crate::lsp::Result;
 use crate::lsp::region::Region;
 use crate::lsp::search::ProgramSearch;
-use crate::lsp::snapshot::Snapshot;
+use crate::lsp::snapshot::{Activated, Snapshot};
 use crate::project::Program;
 use crate::source::FileProvider;
 
@@ -77,10 +77,9 @@ impl Snapshot {
         if let Some(entity) = model.view(&region.source).entity(offset) {
             return Ok(Some(EntityAt { region, entity, model, activated: None }));
         }
-        let Some(text) = self.activated_text(&region, offset)? else { return Ok(None) };
-        let (model, source) = self.probe(&region, text)?;
+        let Some(Activated { source, model }) = self.activate(&region, offset)? else { return Ok(None) };
         let entity = model.view(&source).entity(offset);
-        Ok(entity.map(|entity| EntityAt { region, entity, model: model.into(), activated: Some(source) }))
+        Ok(entity.map(|entity| EntityAt { region, entity, model, activated: Some(source) }))
     }
 
     pub fn document_highlights(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {

@@ -1,4 +1,4 @@
-//! Symbols and folding ranges, which need only a file's tokens.
+//! Symbols and folding ranges.
 
 use std::path::Path;
 
@@ -12,25 +12,26 @@ use crate::ide::{self, Fold, FoldKind, NameKind, OutlineItem};
 use crate::lsp::Result;
 use crate::lsp::capabilities::ValueSet;
 use crate::lsp::lines::Lines;
-use crate::lsp::region::Region;
 use crate::lsp::snapshot::Snapshot;
 
 const MAX_WORKSPACE_SYMBOLS: usize = 200;
 
 /// An item with its file and its parent.
-type Symbol<'a> = (&'a Path, &'a OutlineItem, Option<&'a OutlineItem>);
+type FlatSymbol<'a> = (&'a Path, &'a OutlineItem, Option<&'a OutlineItem>);
 
 impl Snapshot {
     pub fn document_symbols(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
         let capabilities = &self.client.capabilities;
-        Ok(self.whole_region(&params.text_document.uri)?.map(|region| {
-            let (document, kinds) = (region.document, &capabilities.document_symbol_kinds);
-            let items = in_document(ide::outline(&region.source.text), &region);
-            if capabilities.hierarchical_symbols {
-                items.into_iter().map(|item| document_symbol(item, &document.lines, kinds)).collect::<Vec<_>>().into()
-            } else {
-                self.symbol_information(flatten(&document.path, &items, None), kinds).into()
-            }
+        let Some(region) = self.whole_region(&params.text_document.uri)? else { return Ok(None) };
+        let (document, kinds) = (region.document, &capabilities.document_symbol_kinds);
+        let items = self
+            .model(&region)
+            .map_or_else(|_| ide::outline(&region.source.text), |it| it.view(&region.source).outline());
+        let items: Vec<_> = items.into_iter().filter_map(|item| item.relocate(&|bytes| region.bytes(bytes))).collect();
+        Ok(Some(if capabilities.hierarchical_symbols {
+            items.into_iter().map(|item| document_symbol(item, &document.lines, kinds)).collect::<Vec<_>>().into()
+        } else {
+            self.symbol_information(flatten(&document.path, &items, None), kinds).into()
         }))
     }
 
@@ -42,7 +43,7 @@ impl Snapshot {
         let mut found = Vec::new();
         for (path, summary) in &summaries {
             self.cancellation.check()?;
-            let symbols = flatten(path, summary.outline(path, &self.files), None).into_iter();
+            let symbols = flatten(path, summary.outline(path, self), None).into_iter();
             found.extend(symbols.filter_map(|symbol| Some((ide::match_rank(&params.query, &symbol.1.name)?, symbol))));
         }
         found.sort_by_key(|&(rank, (_, item, _))| (rank, item.name.len()));
@@ -50,9 +51,9 @@ impl Snapshot {
         Ok(self.symbol_information(best, &self.client.capabilities.workspace_symbol_kinds))
     }
 
-    fn symbol_information(&self, symbols: Vec<Symbol>, kinds: &ValueSet) -> Vec<SymbolInformation> {
+    fn symbol_information(&self, symbols: Vec<FlatSymbol>, kinds: &ValueSet) -> Vec<SymbolInformation> {
         let mut locate = self.locator();
-        let convert = |(path, item, parent): Symbol| {
+        let convert = |(path, item, parent): FlatSymbol| {
             let (name, container_name) = (item.name.clone(), parent.map(|parent| parent.name.clone()));
             let base = BaseSymbolInformation { name, kind: symbol_kind(item.kind, kinds), tags: None, container_name };
             SymbolInformation::new(None, locate(path, &item.name_bytes), base)
@@ -79,16 +80,7 @@ impl Snapshot {
     }
 }
 
-/// `items` of the region's text, with the bytes of its document.
-fn in_document(items: Vec<OutlineItem>, region: &Region) -> Vec<OutlineItem> {
-    let convert = |item: OutlineItem| {
-        let (bytes, name_bytes) = (region.bytes(&item.bytes)?, region.bytes(&item.name_bytes)?);
-        Some(OutlineItem { bytes, name_bytes, children: in_document(item.children, region), ..item })
-    };
-    items.into_iter().filter_map(convert).collect()
-}
-
-fn flatten<'a>(path: &'a Path, items: &'a [OutlineItem], parent: Option<&'a OutlineItem>) -> Vec<Symbol<'a>> {
+fn flatten<'a>(path: &'a Path, items: &'a [OutlineItem], parent: Option<&'a OutlineItem>) -> Vec<FlatSymbol<'a>> {
     let with_children =
         |item: &'a OutlineItem| [(path, item, parent)].into_iter().chain(flatten(path, &item.children, Some(item)));
     items.iter().flat_map(with_children).collect()

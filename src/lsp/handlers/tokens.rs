@@ -29,7 +29,7 @@ pub const TOKEN_TYPES: [&str; 14] = [
 pub const TOKEN_MODIFIERS: [&str; 4] = ["declaration", "readonly", "defaultLibrary", "static"];
 
 /// Bytes of the document, a token type and a set of modifiers.
-type Token = (Range<usize>, &'static str, u8);
+type AbsoluteToken = (Range<usize>, &'static str, u8);
 
 impl Snapshot {
     pub fn semantic_tokens(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokens>> {
@@ -60,9 +60,9 @@ impl Snapshot {
 }
 
 /// Columns are counted on from the previous token, because a line may hold thousands of tokens.
-fn encode(tokens: Vec<Token>, lines: &Lines) -> Vec<SemanticToken> {
+fn encode(tokens: Vec<AbsoluteToken>, lines: &Lines) -> Vec<SemanticToken> {
     let (mut line, mut previous_start) = (0, 0);
-    let token = |(bytes, token_type, modifiers): Token| {
+    let token = |(bytes, token_type, modifiers): AbsoluteToken| {
         let previous_line = line;
         if bytes.start > lines.line(line).end {
             Position { line, .. } = lines.position(bytes.start);

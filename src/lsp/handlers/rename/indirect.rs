@@ -13,7 +13,7 @@ use super::Renamer;
 use crate::base::{OrderedMap, OrderedSet};
 use crate::ide::{Rename, contains_word, words};
 use crate::lsp::Result;
-use crate::lsp::search::{FileSummary, MacroText, ProjectFiles};
+use crate::lsp::search::{FileSummary, MacroText, ProjectFiles, pastes};
 use crate::options::MacroOption;
 use crate::project::{Input, Program, is_config};
 use crate::source::{FileProvider, Text};
@@ -142,10 +142,6 @@ impl Renamer<'_> {
         let preludes = program.sources.inputs.iter().filter_map(prelude);
         macros.map(|text| Text::new(text.clone().into())).chain(forced).chain(preludes).collect()
     }
-}
-
-fn pastes(text: &[u8]) -> bool {
-    memmem::find(text, b"##").is_some()
 }
 
 /// Whether `name` is made of several pieces, each a number or a word of the project. Only then can `##` form it.

@@ -155,8 +155,10 @@ impl Renamer<'_> {
             let is_activated = |source: &Source| activated.iter().any(|other| other.path == source.path);
             let changed = summary.sources.iter().filter(|source| rename.may_edit(source) || is_activated(source));
             let edited: Vec<_> = changed.map(|source| rename.apply(source)).collect();
-            let (before, after) =
-                (snapshot.compile(program, activated)?, snapshot.compile_with(&edited_preambles, program, &edited)?);
+            let (before, after) = (
+                snapshot.compile(program, activated)?,
+                snapshot.compile_with(&edited_preambles, None, program, &edited)?,
+            );
             rename.verify(&before, &after).map_err(|cause| snapshot.rename_error(cause))
         };
         let units: Vec<_> = self.units.iter().filter(|unit| affects(&unit.summary)).collect();
