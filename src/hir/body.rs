@@ -59,6 +59,13 @@ pub struct Local {
     pub constant: Option<ExprId>,
 }
 
+impl Local {
+    /// Whether it may get another value than its first.
+    pub fn may_change(&self) -> bool {
+        self.flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN)
+    }
+}
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct LocalFlags: u8 {

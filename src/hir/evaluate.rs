@@ -22,6 +22,11 @@ impl<'a> Evaluator<'a> {
         if let Value::Int(value) = self.value(id)? { Some(scalar.widen(value)) } else { None }
     }
 
+    /// The truth of a scalar condition.
+    pub fn truth(self, id: ExprId) -> Option<bool> {
+        self.value(id).filter(|value| !matches!(value, Value::Vector(_))).map(|value| value.is_true())
+    }
+
     pub fn value(self, id: ExprId) -> Option<Value> {
         let (types, ty) = (&self.unit.types, self.ty(id));
         match self.body.exprs[id].kind {

@@ -1,6 +1,6 @@
-//! The children of each node, for the passes that treat most kinds alike.
+//! The children of each node, and the classes of nodes, for the passes that treat most kinds alike.
 
-use super::{Body, ExprId, ExprKind, FunctionId, StmtId, StmtKind, TranslationUnit, Value};
+use super::{Body, ExprId, ExprKind, FunctionFlags, FunctionId, StmtId, StmtKind, TranslationUnit, UnaryOp, Value};
 
 /// A node of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +86,33 @@ impl Body {
     }
 }
 
+impl ExprKind {
+    /// Whether it is a comparison or a logical operation, which gives 0 or 1 as a scalar (C99 6.5.3.3, 6.5.8 to 6.5.14).
+    pub fn is_truth_value(self) -> bool {
+        match self {
+            Self::Binary(op, ..) => op.is_comparison() || op.is_logical(),
+            kind => matches!(kind, Self::Unary(UnaryOp::Not, _)),
+        }
+    }
+
+    /// Whether the operation itself, without its operands, may have a side effect (C99 5.1.2.3).
+    #[inline]
+    pub fn may_have_side_effect(self, unit: &TranslationUnit) -> bool {
+        use ExprKind::*;
+        match self {
+            Assign(..) | CompoundAssign { .. } | Call(..) | Intrinsic(..) | CallBlock(..) | StatementExpr(..) => true,
+            Builtin(id, _) => !unit.builtins[id].flags.contains(FunctionFlags::CONST),
+            _ => false,
+        }
+    }
+}
+
 impl TranslationUnit {
+    /// The kernels that have a body, with or without errors, in the order of their definitions.
+    pub fn kernels(&self) -> impl Iterator<Item = FunctionId> {
+        self.definitions.iter().copied().filter(|&id| self.functions[id].is_kernel())
+    }
+
     /// The function that a block runs. A block variable is initialized once and never assigned, so it is known.
     pub fn block_function(&self, body: &Body, block: ExprId) -> Option<FunctionId> {
         match body.exprs[block].kind {

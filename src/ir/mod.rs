@@ -10,6 +10,7 @@ mod constant;
 mod dominators;
 mod flow;
 mod function;
+pub mod sampler;
 mod types;
 mod verify;
 

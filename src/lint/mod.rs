@@ -90,7 +90,7 @@ impl<'a> Program<'a> {
 
     /// The kernels that have a body, with or without errors, in the order of their definitions.
     fn kernels(self) -> impl Iterator<Item = FunctionId> {
-        self.unit.definitions.iter().copied().filter(move |&id| self.unit.functions[id].is_kernel())
+        self.unit.kernels()
     }
 }
 

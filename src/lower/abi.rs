@@ -14,19 +14,19 @@ use crate::types::{Kind, RecordId, Signature, Space, Type};
 /// The 32-bit registers that AMD has for the arguments of a function, and as many for its result.
 const REGISTERS: u64 = 16;
 
-/// How a parameter or a result is passed.
+/// How a parameter or a result is passed, in the terms of clang's `ABIArgInfo`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Passing {
-    /// A scalar as it is, and an aggregate through a `byval` or `sret` pointer.
-    Usual,
+    /// Direct for a scalar, and indirect for an aggregate: through a `byval` or `sret` pointer.
+    Default,
     /// An empty record is left out.
-    Nothing,
+    Ignore,
     /// Its bytes, as one value of this type.
-    Whole(ir::Type),
+    Coerce(ir::Type),
     /// One value for each field of its IR struct.
-    Split(RecordId),
+    Expand(RecordId),
     /// Through a pointer into this space, from which the callee makes its own copy.
-    Reference(Space),
+    IndirectAliased(Space),
 }
 
 impl ModuleBuilder<'_> {
@@ -44,10 +44,10 @@ impl ModuleBuilder<'_> {
     /// literal.
     #[inline]
     pub fn passing(&self, function: ir::FunctionId, slot: usize) -> Passing {
-        self.passings.get(&function).and_then(|slots| slots.get(slot).copied()).unwrap_or(Passing::Usual)
+        self.passings.get(&function).and_then(|slots| slots.get(slot).copied()).unwrap_or(Passing::Default)
     }
 
-    /// Each slot's [`Passing`], or an empty list if the target always uses `Usual`.
+    /// Each slot's [`Passing`], or an empty list if the target always uses `Default`.
     pub fn classify(&mut self, signature: &Signature, is_block: bool, is_kernel: bool) -> Vec<Passing> {
         let abi = self.options.target.abi;
         if abi == Abi::Spir || self.is_for_analysis() {
@@ -55,7 +55,7 @@ impl ModuleBuilder<'_> {
         }
         let mut slots = vec![self.result_passing(signature.result)];
         if abi == Abi::Amd {
-            slots.extend(is_block.then_some(Passing::Usual));
+            slots.extend(is_block.then_some(Passing::Default));
             let mut free = REGISTERS - if is_block { 2 } else { 0 };
             slots.extend(signature.parameters.iter().map(|&ty| match is_kernel {
                 true => self.amd_kernel_argument(ty),
@@ -68,18 +68,18 @@ impl ModuleBuilder<'_> {
     fn result_passing(&mut self, ty: Type) -> Passing {
         let is_amd = self.options.target.abi == Abi::Amd;
         match self.types.record(ty) {
-            None => Passing::Usual,
+            None => Passing::Default,
             Some(_) if is_amd && let Some(small) = self.small_record(ty) => small,
-            Some(_) if is_amd && self.registers(ty) > REGISTERS || self.may_lose_bytes(ty) => Passing::Usual,
-            Some(_) => Passing::Whole(self.memory_type(ty)),
+            Some(_) if is_amd && self.registers(ty) > REGISTERS || self.may_lose_bytes(ty) => Passing::Default,
+            Some(_) => Passing::Coerce(self.memory_type(ty)),
         }
     }
 
     fn amd_kernel_argument(&mut self, ty: Type) -> Passing {
         match self.types.record(ty).map(|_| self.only_scalar(ty)) {
-            None => Passing::Usual,
-            Some(Some(scalar)) => Passing::Whole(self.memory_type(scalar)),
-            Some(None) => Passing::Reference(Space::Constant),
+            None => Passing::Default,
+            Some(Some(scalar)) => Passing::Coerce(self.memory_type(scalar)),
+            Some(None) => Passing::IndirectAliased(Space::Constant),
         }
     }
 
@@ -87,7 +87,7 @@ impl ModuleBuilder<'_> {
         let needed = self.registers(ty);
         let Kind::Record(id) = self.types.kind(ty) else {
             *free = free.saturating_sub(needed);
-            return Passing::Usual;
+            return Passing::Default;
         };
         if let Some(small) = self.small_record(ty) {
             if self.only_scalar(ty).is_none() {
@@ -96,16 +96,16 @@ impl ModuleBuilder<'_> {
             return small;
         }
         if needed > *free || self.may_lose_bytes(ty) {
-            return Passing::Reference(Space::Private);
+            return Passing::IndirectAliased(Space::Private);
         }
         *free -= needed;
-        Passing::Split(id)
+        Passing::Expand(id)
     }
 
     /// How AMD passes a record that wraps one scalar or has at most eight bytes.
     fn small_record(&mut self, ty: Type) -> Option<Passing> {
-        Some(Passing::Whole(match (self.only_scalar(ty), self.types.size(ty)) {
-            (_, 0) => return Some(Passing::Nothing),
+        Some(Passing::Coerce(match (self.only_scalar(ty), self.types.size(ty)) {
+            (_, 0) => return Some(Passing::Ignore),
             (Some(scalar), _) => self.memory_type(scalar),
             (_, ..=2) => ir::Type::I16,
             (_, ..=4) => ir::Type::I32,
@@ -147,17 +147,17 @@ impl ModuleBuilder<'_> {
     /// such a union stays in memory, although clang passes it as a value.
     pub fn may_lose_bytes(&mut self, ty: Type) -> bool {
         let Kind::Record(id) = self.types.kind(self.types.innermost(ty)) else { return false };
-        self.record_layout(id).hides_bytes
+        self.record_layout(id).may_lose_bytes
     }
 
     /// Appends the IR parameters for one source parameter.
     pub fn passed_as(&mut self, ty: Type, passing: Passing, parameters: &mut Vec<Parameter>) {
         match passing {
-            Passing::Usual => parameters.push(self.parameter(ty)),
-            Passing::Nothing => {}
-            Passing::Whole(coerced) => parameters.push(plain(coerced)),
-            Passing::Split(id) => parameters.extend(self.record_layout(id).fields.types.iter().copied().map(plain)),
-            Passing::Reference(space) => {
+            Passing::Default => parameters.push(self.parameter(ty)),
+            Passing::Ignore => {}
+            Passing::Coerce(coerced) => parameters.push(plain(coerced)),
+            Passing::Expand(id) => parameters.extend(self.record_layout(id).fields.types.iter().copied().map(plain)),
+            Passing::IndirectAliased(space) => {
                 let (usual, ty) = (self.parameter(ty), self.address_type(ty, space));
                 parameters.push(Parameter { ty, attributes: ParameterAttributes::BYREF, ..usual });
             }

@@ -71,7 +71,7 @@ impl ModuleBuilder<'_> {
             return same;
         }
         let (id, pointer) = (self.module.functions.next_id(), self.module.types.pointer(ty, 0));
-        if passings.iter().any(|&passing| passing != Passing::Usual) {
+        if passings.iter().any(|&passing| passing != Passing::Default) {
             self.passings.insert(id, passings);
         }
         let function = ir::Function {
@@ -115,13 +115,13 @@ impl ModuleBuilder<'_> {
     ) -> Declaration {
         let (signature, is_block) = (self.types.signature(signature), flags.contains(FunctionFlags::BLOCK));
         let passings = self.classify(signature, is_block, is_kernel);
-        let passing = |slot| passings.get(slot).copied().unwrap_or(Passing::Usual);
+        let passing = |slot| passings.get(slot).copied().unwrap_or(Passing::Default);
         let (mut result, mut parameters) = (self.parameter(signature.result), Vec::new());
-        if let Passing::Whole(coerced) = passing(0) {
+        if let Passing::Coerce(coerced) = passing(0) {
             result = plain(coerced);
         } else if self.types.is_aggregate(signature.result) {
             let attributes = ParameterAttributes::SRET | ParameterAttributes::NOALIAS;
-            parameters.extend((passing(0) == Passing::Usual).then_some(Parameter { attributes, ..result }));
+            parameters.extend((passing(0) == Passing::Default).then_some(Parameter { attributes, ..result }));
             result = plain(ir::Type::VOID);
         }
         if is_block {

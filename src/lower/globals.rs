@@ -13,7 +13,7 @@ use crate::types::{Space, Type};
 impl ModuleBuilder<'_> {
     /// The type under which a variable is stored. A sampler is stored as its bits.
     pub fn stored_type(&self, ty: Type) -> Type {
-        if self.is_sampler(ty) { Type::INT } else { ty }
+        if self.types.is_sampler(ty) { Type::INT } else { ty }
     }
 
     /// The address of a variable, as a pointer to its stored type.
@@ -39,7 +39,7 @@ impl ModuleBuilder<'_> {
         let ty = initializer.map_or(declared, |initializer| self.module.constants.type_of(initializer));
         let linkage = match (self.is_exported(source.linkage), source.is_defined) {
             // Drivers give a sampler no symbol, so programs define one in a header that several modules include.
-            (true, true) if self.is_sampler(source.ty) => Linkage::Weak,
+            (true, true) if self.types.is_sampler(source.ty) => Linkage::Weak,
             (false, true) => Linkage::Internal,
             _ => Linkage::External,
         };

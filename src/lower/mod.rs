@@ -73,7 +73,7 @@ struct ModuleBuilder<'a> {
     /// By function and [`Entry`].
     functions: Vec<[Option<ir::FunctionId>; 2]>,
     builtins: Vec<Option<ir::FunctionId>>,
-    /// The ABI classification of each function that does not use [`abi::Passing::Usual`] throughout.
+    /// The ABI classification of each function that does not use [`abi::Passing::Default`] throughout.
     passings: FxHashMap<ir::FunctionId, Vec<abi::Passing>>,
     intrinsics: FxHashMap<(ir::Intrinsic, [ir::Type; 2]), ir::FunctionId>,
     globals: Vec<Option<ir::Constant>>,
@@ -170,7 +170,7 @@ impl<'a> ModuleBuilder<'a> {
         }
         for (id, global) in unit.globals.iter() {
             // Where a sampler is an object, every use makes its own from the constant.
-            let has_storage = self.is_khronos() || !self.is_sampler(global.ty);
+            let has_storage = self.is_khronos() || !self.types.is_sampler(global.ty);
             if global.is_defined && self.is_exported(global.linkage) && has_storage {
                 self.global(id);
             }

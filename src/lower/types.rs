@@ -34,7 +34,7 @@ pub struct StructLayout {
     /// The alignment that LLVM gives it.
     align: u32,
     /// Whether a value of it may lack bytes that matter: see [`ModuleBuilder::may_lose_bytes`].
-    pub hides_bytes: bool,
+    pub may_lose_bytes: bool,
     /// See [`ModuleBuilder::has_nonzero_null`].
     pub has_nonzero_null: bool,
 }
@@ -111,10 +111,6 @@ impl ModuleBuilder<'_> {
         let space = self.module.types.pointee(pointer).map(|(_, space)| space);
         let is_near = [Space::Private, Space::Local].iter().any(|&near| Some(self.space_number(near)) == space);
         if is_near && self.types.short_pointer_size == 4 { ir::Type::I32 } else { scalar_type(self.size_scalar()) }
-    }
-
-    pub fn is_sampler(&self, ty: Type) -> bool {
-        self.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
     }
 
     /// The element type and component count of an arithmetic type, which may be atomic.
@@ -261,7 +257,7 @@ impl ModuleBuilder<'_> {
             if self.options.target.abi != Abi::Spir {
                 let may_have_padding =
                     |ty| self.types.record(ty).is_some() || matches!(self.components(ty), Some((_, 3)));
-                lowered_struct.hides_bytes = record.is_union
+                lowered_struct.may_lose_bytes = record.is_union
                     && members.iter().any(|it| may_have_padding(self.types.innermost(it.ty)))
                     || members.iter().any(|member| self.may_lose_bytes(member.ty));
                 lowered_struct.has_nonzero_null =
@@ -305,7 +301,7 @@ impl ModuleBuilder<'_> {
             fields: ir::Fields { types: types.into(), is_packed },
             indices,
             align,
-            hides_bytes: false,
+            may_lose_bytes: false,
             has_nonzero_null: false,
         }
     }

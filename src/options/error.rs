@@ -37,7 +37,7 @@ impl OptionError {
     }
 
     /// For a `name` that is not among many `choices`. The help gives the nearest, or else `advice`.
-    pub(super) fn misspelt(kind: &str, name: &str, choices: Vec<String>, advice: &str) -> Self {
+    pub(super) fn misspelled(kind: &str, name: &str, choices: Vec<String>, advice: &str) -> Self {
         let help = nearest(name, choices).map_or(advice.to_owned(), |likely| format!("did you mean `{likely}`?"));
         Self::new(format!("unknown {kind} `{name}`")).with_help(help)
     }

@@ -39,7 +39,7 @@ impl ExtensionSwitch {
         }
     }
 
-    fn warn_if_misspelt(&self) -> Option<Diagnostic> {
+    fn warn_if_misspelled(&self) -> Option<Diagnostic> {
         let ExtensionName::Unknown(name) = &self.name else { return None };
         let likely = Feature::nearest(name)?;
         let mut warning =
@@ -129,7 +129,7 @@ impl Request {
     }
 
     pub(super) fn extension_warnings(&self, options: &Options) -> Vec<Diagnostic> {
-        let mut warnings: Vec<_> = self.extensions.iter().filter_map(ExtensionSwitch::warn_if_misspelt).collect();
+        let mut warnings: Vec<_> = self.extensions.iter().filter_map(ExtensionSwitch::warn_if_misspelled).collect();
         let int64 = self.extensions.iter().rfind(|switch| switch.name == ExtensionName::Known(Feature::Int64));
         if int64.is_some_and(|switch| !switch.is_on) && options.has(Feature::Int64) {
             let message = format!("`{}` cannot be turned off here", Feature::Int64);

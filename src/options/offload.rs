@@ -28,7 +28,7 @@ impl Offload {
         let by_processor = || Processor::find(name).map(|it| Self { target: it.target, processor: Some(it) });
         by_target.or_else(by_processor).ok_or_else(|| {
             let advice = "name a target such as `spirv64`, or a processor such as `gfx1030` or `sm_90`";
-            OptionError::misspelt("target or processor", name, offload_names(), advice)
+            OptionError::misspelled("target or processor", name, offload_names(), advice)
         })
     }
 

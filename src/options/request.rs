@@ -140,7 +140,7 @@ impl Request {
 
     pub(super) fn set_processor(&mut self, name: &str) -> Result<(), OptionError> {
         let advice = "name it as LLVM does, such as `gfx1030`, `cypress` or `sm_90`";
-        let unknown = || OptionError::misspelt("processor", name, processor_names(), advice);
+        let unknown = || OptionError::misspelled("processor", name, processor_names(), advice);
         self.processor = Some(Processor::find(name).ok_or_else(unknown)?);
         Ok(())
     }

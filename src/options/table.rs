@@ -47,7 +47,7 @@ pub enum Values {
     File,
     Folder,
     OneOf(fn() -> Vec<String>),
-    /// The names of the warnings, which only a later layer knows.
+    /// The names of the warnings, which only a later stage knows.
     Warnings,
 }
 
@@ -225,7 +225,7 @@ pub static SECTIONS: &[Section] = {
             "For NVIDIA's driver; only added to the load options"),
         value(&["-cl-nv-", "-cl-intel-", "-ze-", "-cl-arm-", "-cl-qcom-", "-qcom-", "-fbin-", "-fno-bin-",
             "-save-temps"], Prefix, "...", Request::add_vendor_option,
-            "For a vendor's driver, like -cl-intel-..., -cl-arm-... and -cl-qcom-...; only added to the load options"),
+            "For a vendor's driver; only added to the load options"),
         value(&["-x"], JoinedOrSeparate, "cl", Request::check_language, "No effect: the language is always OpenCL C"),
         ignored(&["-O", "-O0", "-O1", "-O2", "-O3", "-O4", "-Os", "-Oz", "-Og", "-disable-llvm-passes"],
             "No effect: the runtime optimises"),

@@ -353,6 +353,11 @@ impl Types {
         self.record(ty).is_some_and(|record| record.is_union)
     }
 
+    #[inline]
+    pub fn is_sampler(&self, ty: Type) -> bool {
+        self.kind(ty) == Kind::Opaque(Opaque::Sampler)
+    }
+
     pub fn is_vector(&self, ty: Type) -> bool {
         matches!(self.kind(ty), Kind::Vector(..))
     }

@@ -102,7 +102,7 @@ impl Scan<'_> {
         // Each may add an entry to a phi.
         let mut branches = body.stmts.len();
         let is_refused = |expr: &Expr| match expr.kind {
-            ExprKind::Int(bits) => self.is_sampler(expr.ty) && !is_addressing_mode_known(bits.get()),
+            ExprKind::Int(bits) => self.types.is_sampler(expr.ty) && !is_addressing_mode_known(bits.get()),
             ExprKind::Convert(Conversion::Sampler, operand) => {
                 !matches!(body.exprs[operand].kind, ExprKind::Int(bits) if is_addressing_mode_known(bits.get()))
             }
@@ -132,8 +132,8 @@ impl Scan<'_> {
         };
         let global_may_fail = |global: &hir::Global| {
             let initializer_may_fail = match global.initializer.as_deref() {
-                Some(&Value::Int(bits)) if self.is_sampler(global.ty) => !is_addressing_mode_known(bits),
-                _ if self.is_sampler(global.ty) => true,
+                Some(&Value::Int(bits)) if self.types.is_sampler(global.ty) => !is_addressing_mode_known(bits),
+                _ if self.types.is_sampler(global.ty) => true,
                 // An address may lead back to the variable, and an opaque value needs a cast.
                 Some(value) => value.holds_address() || self.is_opaque(global.ty),
                 None => false,
@@ -162,10 +162,6 @@ impl Scan<'_> {
             Kind::Opaque(opaque) => !matches!(opaque, Sampler | Event | DeviceEvent | Queue | ReserveId),
             _ => false,
         }
-    }
-
-    fn is_sampler(&self, ty: Type) -> bool {
-        self.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
     }
 
     fn is_opaque(&self, ty: Type) -> bool {

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{is_sampler, kernels, visit_expressions};
+use super::visit_expressions;
 use crate::base::OrderedSet;
 use crate::hir::{Address, Base, Body, Conversion, ExprId, ExprKind, FunctionId, GlobalId, TranslationUnit, Value};
 use crate::target::Requirement;
@@ -29,7 +29,7 @@ pub struct ResourceGraph(ReferenceGraph);
 
 impl ReferenceGraph {
     pub fn new(unit: &TranslationUnit) -> Self {
-        let (mut items, mut edges): (OrderedSet<_>, _) = (kernels(unit).map(Item::Function).collect(), Vec::new());
+        let (mut items, mut edges): (OrderedSet<_>, _) = (unit.kernels().map(Item::Function).collect(), Vec::new());
         while let Some(item) = items.get_index(edges.len()) {
             edges.push(item.references(unit).into_iter().map(|target| items.insert_full(target).0).collect());
         }
@@ -115,7 +115,7 @@ impl Item {
                 visit_expressions(body, |id, _| found.extend(Self::referenced_by(id, body, unit)));
             }
             Self::Variable(id) => match unit.globals[id].initializer.as_deref() {
-                Some(&Value::Int(mode)) if is_sampler(unit.globals[id].ty, unit) => found.push(Self::Sampler(mode)),
+                Some(&Value::Int(mode)) if unit.types.is_sampler(unit.globals[id].ty) => found.push(Self::Sampler(mode)),
                 value => value.into_iter().for_each(|value| Self::add_addresses(value, &mut found)),
             },
             _ => {}
@@ -131,7 +131,7 @@ impl Item {
                 Some(Self::Function(function))
             }
             ExprKind::Convert(Conversion::Sampler, mode) => literal(mode).map(Self::Sampler),
-            _ => literal(id).filter(|_| is_sampler(body.exprs[id].ty, unit)).map(Self::Sampler),
+            _ => literal(id).filter(|_| unit.types.is_sampler(body.exprs[id].ty)).map(Self::Sampler),
         }
     }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::graph::ReferenceGraph;
 use super::needs::Needs;
-use super::{Usage, kernels};
+use super::Usage;
 use crate::base::{Interner, OrderedMap};
 use crate::driver::Checked;
 use crate::hir::{Local, TranslationUnit};
@@ -84,13 +84,13 @@ impl Checked {
                 local_races: None,
             }
         };
-        kernels(unit).zip(requirements).map(describe).collect()
+        unit.kernels().zip(requirements).map(describe).collect()
     }
 
     /// The same, with [`Kernel::local_races`].
     pub fn kernels_with_verdicts(&self, options: &Options) -> Vec<Kernel> {
         let mut verdicts: OrderedMap<_, _> = race_verdicts(&self.log.cx, &self.unit, options).into_iter().collect();
-        let described = self.kernels().into_iter().zip(kernels(&self.unit));
+        let described = self.kernels().into_iter().zip(self.unit.kernels());
         described.map(|(kernel, id)| Kernel { local_races: verdicts.swap_remove(&id), ..kernel }).collect()
     }
 }

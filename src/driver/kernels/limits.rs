@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::graph::ReferenceGraph;
-use super::{Usage, kernels, rules};
+use super::{Usage, rules};
 use crate::context::Context;
 use crate::diagnostic::Rule;
 use crate::hir::TranslationUnit;
@@ -15,7 +15,7 @@ const MAX_LABELS: usize = 4;
 
 pub fn check_limits(unit: &TranslationUnit, limits: &Limits, cx: &mut Context) {
     let graph = ReferenceGraph::new(unit).into_resources();
-    for kernel in kernels(unit) {
+    for kernel in unit.kernels() {
         let usage = Usage::new(kernel, &graph, unit);
         usage.check_memory(&rules::LOCAL_MEMORY, Space::Local, limits.local_memory, cx);
         usage.check_memory(&rules::CONSTANT_MEMORY, Space::Constant, limits.constant_memory, cx);

@@ -41,11 +41,7 @@ pub fn memory_usage(unit: &TranslationUnit) -> Vec<MemoryUsage> {
         let usage = Usage::new(kernel, &graph, unit);
         MemoryUsage { kernel, local: usage.memory(Space::Local), constant: usage.memory(Space::Constant) }
     };
-    kernels(unit).map(measure).collect()
-}
-
-fn kernels(unit: &TranslationUnit) -> impl Iterator<Item = FunctionId> {
-    unit.functions.iter().filter(|(_, function)| function.is_kernel() && function.body.is_some()).map(|(id, _)| id)
+    unit.kernels().map(measure).collect()
 }
 
 /// Visits each expression of `body` that is evaluated, with the expression that it is an operand of.
@@ -58,14 +54,10 @@ fn visit_expressions(body: &Body, mut visit: impl FnMut(ExprId, Option<ExprId>))
     }
 }
 
-fn is_sampler(ty: Type, unit: &TranslationUnit) -> bool {
-    unit.types.kind(ty) == Kind::Opaque(Opaque::Sampler)
-}
-
 /// The bytes of `space` that a variable takes.
 fn size_in(space: Space, variable: GlobalId, unit: &TranslationUnit) -> u64 {
     let ty = unit.globals[variable].ty;
-    if ty.space() == Some(space) && !is_sampler(ty, unit) { unit.types.size(ty) } else { 0 }
+    if ty.space() == Some(space) && !unit.types.is_sampler(ty) { unit.types.size(ty) } else { 0 }
 }
 
 impl<'a> Usage<'a> {

@@ -77,9 +77,7 @@ fn pointer_offset(function: &FunctionContext, id: ExprId, steps: u32) -> Option<
             Some(Offset::default())
         }
         ExprKind::Local(local) if function.body.parameters.contains(&local) => {
-            let may_change =
-                function.body.locals[local].flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
-            (!may_change).then(Offset::default)
+            (!function.body.locals[local].may_change()).then(Offset::default)
         }
         ExprKind::Local(local) => follow(function.only_value(local)?),
         _ => None,

@@ -1,7 +1,7 @@
 //! A comma expression where a vector literal was meant.
 
 use super::context::{FunctionContext, unconverted};
-use crate::hir::{Body, ExprId, ExprKind, FunctionFlags, TranslationUnit};
+use crate::hir::{Body, ExprId, ExprKind, TranslationUnit};
 use crate::lint::rules::COMMA_FOR_VECTOR;
 use crate::source::{SourceLoc, Span};
 
@@ -30,12 +30,8 @@ pub fn check(function: &mut FunctionContext, vector: ExprId, scalar: ExprId) {
 }
 
 fn has_effect(unit: &TranslationUnit, body: &Body, id: ExprId) -> bool {
-    let mut found = match body.exprs[id].kind {
-        ExprKind::Builtin(builtin, _) => !unit.builtins[builtin].flags.contains(FunctionFlags::CONST),
-        ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::StatementExpr(..) => true,
-        ExprKind::Call(..) | ExprKind::CallBlock(..) | ExprKind::Intrinsic(..) => true,
-        _ => unit.types.is_void(body.exprs[id].ty),
-    };
+    let expr = body.exprs[id];
+    let mut found = expr.kind.may_have_side_effect(unit) || unit.types.is_void(expr.ty);
     body.operands(id, |operand| found = found || has_effect(unit, body, operand));
     found
 }

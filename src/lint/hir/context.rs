@@ -6,8 +6,7 @@ use crate::base::Id;
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::hir::{
-    BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalFlags, LocalId, Node, StmtKind, TranslationUnit,
-    Value,
+    BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalId, Node, StmtKind, TranslationUnit,
 };
 use crate::source::Span;
 use crate::target::Version;
@@ -68,6 +67,15 @@ impl<'a> FunctionContext<'a> {
         }
     }
 
+    /// An operand before its implicit arithmetic conversion. Unlike a cast, that has its operand's span.
+    pub fn before_implicit_conversion(&self, id: ExprId) -> ExprId {
+        use Conversion::{Identity, Numeric, Splat};
+        match self.kind(id) {
+            ExprKind::Convert(Numeric | Identity | Splat, inner) if self.span(inner) == self.span(id) => inner,
+            _ => id,
+        }
+    }
+
     /// Whether an expression can run: it is neither in a `sizeof` nor behind a constant condition.
     pub fn is_live(&self, id: ExprId) -> bool {
         let live = self.live.get_or_init(|| {
@@ -85,9 +93,9 @@ impl<'a> FunctionContext<'a> {
         live[id.index()]
     }
 
-    /// The initialiser of a variable that never changes.
+    /// The initializer of a variable that never changes.
     pub fn only_value(&self, local: LocalId) -> Option<ExprId> {
-        if self.body.locals[local].flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN) {
+        if self.body.locals[local].may_change() {
             return None;
         }
         self.initializer(local)
@@ -118,18 +126,13 @@ pub fn unconverted(body: &Body, mut id: ExprId) -> ExprId {
     id
 }
 
-/// The truth of a constant scalar condition.
-pub fn truth(evaluator: Evaluator, condition: ExprId) -> Option<bool> {
-    evaluator.value(condition).filter(|value| !matches!(value, Value::Vector(_))).map(|value| value.is_true())
-}
-
 /// Whether a constant among the last `links` operands of a chain of `op` decides its value.
 fn is_decided(evaluator: Evaluator, op: BinaryOp, id: ExprId, links: u32) -> bool {
     match evaluator.body.exprs[id].kind {
         ExprKind::Binary(inner, left, right) if inner.is_logical() => {
             inner == op && links > 0 && [right, left].into_iter().any(|id| is_decided(evaluator, op, id, links - 1))
         }
-        _ => truth(evaluator, id) == Some(op == BinaryOp::Or),
+        _ => evaluator.truth(id) == Some(op == BinaryOp::Or),
     }
 }
 
@@ -141,10 +144,10 @@ pub fn live_children(evaluator: Evaluator, node: Node, mut visit: impl FnMut(Nod
     let dead = match node {
         Node::Stmt(id) => match body.stmts[id].kind {
             StmtKind::If { condition, then, otherwise } => {
-                truth(evaluator, condition).and_then(|holds| if holds { otherwise } else { Some(then) })
+                evaluator.truth(condition).and_then(|holds| if holds { otherwise } else { Some(then) })
             }
             StmtKind::Loop { condition: Some(condition), body, tests_first: true, .. } => {
-                (truth(evaluator, condition) == Some(false)).then_some(body)
+                (evaluator.truth(condition) == Some(false)).then_some(body)
             }
             // Only one case runs, and it is not worth finding.
             StmtKind::Switch { value, body, .. } => evaluator.value(value).map(|_| body),
@@ -153,7 +156,7 @@ pub fn live_children(evaluator: Evaluator, node: Node, mut visit: impl FnMut(Nod
         .map(Node::Stmt),
         Node::Expr(id) => match body.exprs[id].kind {
             ExprKind::Conditional(condition, then, otherwise) => {
-                truth(evaluator, condition).map(|holds| if holds { otherwise } else { then })
+                evaluator.truth(condition).map(|holds| if holds { otherwise } else { then })
             }
             ExprKind::Binary(op, left, right) if op.is_logical() => {
                 is_decided(evaluator, op, left, LINKS).then_some(right)

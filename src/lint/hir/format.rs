@@ -133,9 +133,7 @@ pub fn check(function: &mut FunctionContext, arguments: &[ExprId]) {
 fn report_mismatch(function: &mut FunctionContext, format: ExprId, specification: &Specification, argument: ExprId) {
     // A scalar is shown as it was before its promotion.
     let is_scalar = !function.unit.types.is_vector(function.ty(argument));
-    let promoted =
-        Some(unconverted(function.body, argument)).filter(|&it| function.span(it) == function.span(argument));
-    let ty = function.show(function.ty(promoted.filter(|_| is_scalar).unwrap_or(argument)));
+    let ty = function.show(function.ty(if is_scalar { function.before_implicit_conversion(argument) } else { argument }));
     let (span, advice) = (function.span(format), advice(function, format, specification, argument));
     let warning = function.report(
         &FORMAT,

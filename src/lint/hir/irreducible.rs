@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::context::{FunctionContext, truth};
+use super::context::FunctionContext;
 use crate::base::Id;
 use crate::hir::{Body, LabelId, Node, StmtId, StmtKind};
 use crate::lint::rules::IRREDUCIBLE_FLOW;
@@ -49,7 +49,7 @@ impl Walk<'_, '_> {
                 self.jumps.extend(labels.map(|label| (stmt.span, label)));
             }
             StmtKind::Loop { condition, .. }
-                if condition.is_none_or(|it| truth(self.function.evaluator(), it) != Some(false)) =>
+                if condition.is_none_or(|it| self.function.evaluator().truth(it) != Some(false)) =>
             {
                 home = Some(self.loops.len());
                 self.loops.push(0..0);

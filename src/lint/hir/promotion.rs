@@ -1,7 +1,7 @@
 //! A `double` literal that promotes `float` arithmetic to double precision.
 
 use super::context::FunctionContext;
-use crate::hir::{Conversion, ExprId, ExprKind, UnaryOp};
+use crate::hir::{ExprId, ExprKind, UnaryOp};
 use crate::lint::rules::DOUBLE_PROMOTION;
 use crate::types::Scalar;
 
@@ -9,11 +9,7 @@ pub fn check(function: &mut FunctionContext, id: ExprId, [left, right]: [ExprId;
     for (number, other) in [(left, right), (right, left)] {
         let scalar = |id| function.unit.types.scalar(function.ty(id));
         let literal = if let ExprKind::Unary(UnaryOp::Negate, inner) = function.kind(number) { inner } else { number };
-        // An implicit conversion has its operand's span.
-        let other = match function.kind(other) {
-            ExprKind::Convert(Conversion::Numeric, inner) if function.span(inner) == function.span(other) => inner,
-            _ => other,
-        };
+        let other = function.before_implicit_conversion(other);
         let span = function.span(literal);
         let is_single = |text: &str| text.ends_with(['f', 'F']) || !text.contains(['.', 'e', 'E', 'p', 'P']);
         if matches!(function.kind(literal), ExprKind::Float(_))

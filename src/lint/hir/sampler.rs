@@ -3,19 +3,12 @@
 use super::context::FunctionContext;
 use crate::context::Context;
 use crate::hir::{ExprId, TranslationUnit, Value};
+use crate::ir::sampler::*;
 use crate::lint::rules::INVALID_SAMPLER;
 use crate::source::Span;
 use crate::types::{Opaque, Type};
 
 pub const SAMPLER: Type = Type::opaque(Opaque::Sampler);
-
-// The values of the `CLK_` macros.
-const NORMALIZED_COORDS_TRUE: u64 = 1;
-const ADDRESS_MASK: u64 = 0xe;
-const ADDRESS_REPEAT: u64 = 6;
-const ADDRESS_MIRRORED_REPEAT: u64 = 8;
-const FILTER_NEAREST: u64 = 0x10;
-const FILTER_LINEAR: u64 = 0x20;
 
 /// What is wrong with a sampler wherever it is used.
 fn contradiction(sampler: u64) -> Option<&'static str> {

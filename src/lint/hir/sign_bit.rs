@@ -46,8 +46,6 @@ fn is_zero_or_one(function: &FunctionContext, id: ExprId, steps: u32) -> bool {
     match function.kind(id) {
         _ if function.unit.types.same(function.ty(id), Type::BOOL) => true,
         ExprKind::Binary(op, left, right) if op.is_bitwise() => follow(left) && follow(right),
-        ExprKind::Binary(op, ..) => op.is_comparison() || op.is_logical(),
-        ExprKind::Unary(op, _) => op == UnaryOp::Not,
         ExprKind::Builtin(builtin, _) => {
             matches!(
                 function.unit.builtins[builtin].operation,
@@ -56,7 +54,7 @@ fn is_zero_or_one(function: &FunctionContext, id: ExprId, steps: u32) -> bool {
         }
         ExprKind::Convert(Conversion::Numeric | Conversion::Identity, inner) => follow(inner),
         ExprKind::Local(local) => function.only_value(local).is_some_and(follow),
-        _ => false,
+        kind => kind.is_truth_value(),
     }
 }
 
@@ -79,7 +77,7 @@ fn lacks_sign_bit(function: &FunctionContext, id: ExprId, steps: u32) -> bool {
         ExprKind::Binary(BinaryOp::BitAnd, left, right) => follow(left) || follow(right),
         ExprKind::Convert(Conversion::Identity, inner) => follow(inner),
         ExprKind::Local(local) => function.only_value(local).is_some_and(follow),
-        _ => false,
+        kind => kind.is_truth_value(),
     }
 }
 

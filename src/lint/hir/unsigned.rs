@@ -61,11 +61,8 @@ fn comparison_with_zero(function: &FunctionContext, id: ExprId) -> Option<(Binar
     if !is_zero || function.span(zero).start.is_expanded() {
         return None;
     }
-    // An integer promotion keeps the value. A cast to `int` is the usual way to get the sign back, and has its own span.
-    let value = match function.kind(value) {
-        ExprKind::Convert(_, narrow) if function.span(narrow) == function.span(value) => narrow,
-        _ => value,
-    };
+    // An integer promotion keeps the value. A cast to `int` is the usual way to get the sign back.
+    let value = function.before_implicit_conversion(value);
     let is_enum = matches!(function.unit.types.kind(function.ty(value)), Kind::Enum(_));
     (is_unsigned(function, value) && !is_enum && function.evaluator().value(value).is_none()).then_some((op, value))
 }

@@ -31,7 +31,7 @@ impl BodyBuilder<'_, '_> {
             _ => unreachable!("the expression is a call"),
         };
         let value = self.call_with(function, result, &self.body.expr_lists[list]);
-        if let Some(result) = result.filter(|_| matches!(self.parent.passing(function, 0), Passing::Whole(_))) {
+        if let Some(result) = result.filter(|_| matches!(self.parent.passing(function, 0), Passing::Coerce(_))) {
             let returned = self.unpack(value, expr.ty);
             self.copy(result, returned, self.types.size(expr.ty), false);
         }
@@ -39,12 +39,12 @@ impl BodyBuilder<'_, '_> {
     }
 
     pub fn call_with(&mut self, function: ir::FunctionId, result: Option<Address>, arguments: &[ExprId]) -> Value {
-        let in_memory = result.filter(|_| self.parent.passing(function, 0) == Passing::Usual);
+        let in_memory = result.filter(|_| self.parent.passing(function, 0) == Passing::Default);
         let mut values: SmallVec<[Value; 8]> = in_memory.iter().map(|result| result.pointer).collect();
         for (&argument, slot) in arguments.iter().zip(1..) {
             let passing = self.parent.passing(function, slot);
             let is_extra = values.len() >= self.parent.module.functions[function].parameters.len();
-            if is_extra && passing == Passing::Usual && self.types.is_aggregate(self.ty(argument)) {
+            if is_extra && passing == Passing::Default && self.types.is_aggregate(self.ty(argument)) {
                 self.report_variadic_record(self.body.exprs[argument].span);
             }
             let value = self.argument(argument);

@@ -38,7 +38,7 @@ impl BodyBuilder<'_, '_> {
                 integer if self.known_int(integer) == Some(0) => self.parent.zero(lowered).into(),
                 integer => self.ssa.push(Op::Cast(CastOp::IntToPtr, integer), lowered),
             },
-            Conversion::Sampler if self.parent.is_sampler(self.ty(operand)) => value,
+            Conversion::Sampler if self.types.is_sampler(self.ty(operand)) => value,
             Conversion::Sampler => {
                 let bits = self.convert_number(value, from.0, (Scalar::UInt, 1));
                 self.sampler(bits)

@@ -52,7 +52,7 @@ impl BodyBuilder<'_, '_> {
             ExprKind::Int(bits) => self.literal(hir::Value::Int(bits.get()), ty),
             ExprKind::Float(bits) => self.literal(hir::Value::Float(bits.float()), ty),
             ExprKind::Null | ExprKind::Error | ExprKind::Aggregate(_) => self.literal(hir::Value::Null, ty),
-            ExprKind::Global(global) if self.parent.is_sampler(ty) => self.global_sampler(global),
+            ExprKind::Global(global) if self.types.is_sampler(ty) => self.global_sampler(global),
             ExprKind::String(_)
             | ExprKind::Local(_)
             | ExprKind::Global(_)
@@ -121,7 +121,7 @@ impl BodyBuilder<'_, '_> {
                 }
                 self.parent.number(scalar, &value).into()
             }
-            (_, &hir::Value::Int(bits)) if self.parent.is_sampler(ty) => {
+            (_, &hir::Value::Int(bits)) if self.types.is_sampler(ty) => {
                 let bits = self.int32(bits as u32);
                 self.sampler(bits)
             }

@@ -51,7 +51,7 @@ impl BodyBuilder<'_, '_> {
                 self.initialize_local(local, value);
                 self.local(local)
             }
-            ExprKind::Global(global) if !self.parent.is_sampler(ty) => Storage::Memory(self.global_address(global, ty)),
+            ExprKind::Global(global) if !self.types.is_sampler(ty) => Storage::Memory(self.global_address(global, ty)),
             ExprKind::String(string) => {
                 let (pointer, lowered) = (self.parent.string(string), self.parent.address_type(ty, Space::Constant));
                 let pointer = self.parent.cast_address(pointer, lowered).into();

@@ -102,7 +102,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         };
         if self.types.is_aggregate(self.result_type) {
             self.result = Some(match self.parent.passing(self.function, 0) {
-                Passing::Whole(coerced) => {
+                Passing::Coerce(coerced) => {
                     let slot = self.slot(coerced, self.full_align(self.result_type));
                     self.retyped(slot, self.result_type)
                 }
@@ -122,7 +122,7 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
                 let hir::Local { align, flags, .. } = self.body.locals[local];
                 let is_shared = matches!(self.parent.module.functions[self.function].role, ir::Role::Kernel(_));
                 let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
-                if copy.align.bytes() >= align && !(is_shared && may_change || matches!(passing, Passing::Reference(_)))
+                if copy.align.bytes() >= align && !(is_shared && may_change || matches!(passing, Passing::IndirectAliased(_)))
                 {
                     self.locals[local.index()] = Some(Storage::Memory(copy));
                 } else {

@@ -27,14 +27,14 @@ impl BodyBuilder<'_, '_> {
     /// Adds the values for `argument`, which for an aggregate is its address in private memory.
     pub fn send(&mut self, argument: Value, ty: Type, passing: Passing, values: &mut SmallVec<[Value; 8]>) {
         match passing {
-            Passing::Usual | Passing::Reference(_) => values.push(argument),
-            Passing::Nothing => {}
-            Passing::Whole(coerced) => {
+            Passing::Default | Passing::IndirectAliased(_) => values.push(argument),
+            Passing::Ignore => {}
+            Passing::Coerce(coerced) => {
                 let slot = self.slot(coerced, self.full_align(ty));
                 self.copy(slot, self.address(argument, ty, Space::Private), self.types.size(ty), false);
                 values.push(self.load_coerced(slot, coerced));
             }
-            Passing::Split(id) => {
+            Passing::Expand(id) => {
                 let whole = self.load(self.address(argument, ty, Space::Private), ty);
                 let fields = &self.parent.record_layout(id).fields.types;
                 values.extend(fields.iter().zip(0..).map(|(&ty, at)| self.ssa.push(Op::ExtractValue(whole, at), ty)));
@@ -45,11 +45,11 @@ impl BodyBuilder<'_, '_> {
     /// The aggregate of type `ty` that arrives in the parameters that `next` gives.
     pub fn receive(&mut self, ty: Type, passing: Passing, mut next: impl FnMut() -> Value) -> Address {
         match passing {
-            Passing::Usual => self.address(next(), ty, Space::Private),
-            Passing::Reference(space) => self.address(next(), ty, space),
-            Passing::Nothing => self.temporary(ty),
-            Passing::Whole(_) => self.unpack(next(), ty),
-            Passing::Split(id) => {
+            Passing::Default => self.address(next(), ty, Space::Private),
+            Passing::IndirectAliased(space) => self.address(next(), ty, space),
+            Passing::Ignore => self.temporary(ty),
+            Passing::Coerce(_) => self.unpack(next(), ty),
+            Passing::Expand(id) => {
                 let whole = self.temporary(ty);
                 for (field, index) in self.parent.record_layout(id).fields.types.clone().into_iter().zip(0..) {
                     let (indices, ty) =

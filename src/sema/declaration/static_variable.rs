@@ -8,7 +8,7 @@ use super::Attributes;
 use crate::hir::{FunctionFlags, Global, GlobalId, Linkage, Value};
 use crate::sema::{Entity, Sema, rules};
 use crate::syntax::ast::{self, Ident, Modifier};
-use crate::types::{Kind, Opaque, Space, Type};
+use crate::types::{Kind, Space, Type};
 
 impl Sema<'_> {
     pub(super) fn static_variable(
@@ -129,7 +129,7 @@ impl Sema<'_> {
     pub fn initialize_global(&mut self, id: GlobalId, initializer: ast::ExprId) {
         let (value, ty) = self.initializer(self.unit.globals[id].ty, initializer);
         // A sampler is initialized with an integer constant, and not with another sampler (OpenCL C 6.15.15.1).
-        let is_copied_sampler = self.kind(ty) == Kind::Opaque(Opaque::Sampler) && self.expr(value).is_lvalue();
+        let is_copied_sampler = self.types().is_sampler(ty) && self.expr(value).is_lvalue();
         let constant = self.evaluator().value(value).filter(|_| !is_copied_sampler);
         if constant.is_none() {
             let space = ty.space().unwrap_or(Space::Constant);

@@ -151,7 +151,7 @@ fn parse_selector(selector: &str, length: u8) -> Result<ComponentIndices, String
     Ok(indices)
 }
 
-/// The valid selector that was probably meant: in lower case, in one notation, or with a misspelt half corrected.
+/// The valid selector that was probably meant: in lower case, in one notation, or with a misspelled half corrected.
 fn similar_selector(selector: &str, length: u8) -> Option<String> {
     let lower = selector.to_lowercase();
     let as_xyzw = |letter| [XYZW, RGBA, "0123"].iter().find_map(|set| set.find(letter)).map(xyzw_letter);

@@ -1,7 +1,7 @@
 //! Expressions that have no effect, or not the one that they seem to have.
 
 use super::*;
-use crate::hir::{BinaryOp, Conversion, ExprKind, FunctionFlags, LocalFlags};
+use crate::hir::{BinaryOp, Conversion, ExprKind, LocalFlags};
 use crate::source::SourceLoc;
 use crate::syntax::ast::{self, ExprKind as Syntax};
 
@@ -83,12 +83,10 @@ impl Warnings<'_, '_> {
     fn may_have_effect(&self, expr: Expr) -> bool {
         use ExprKind::*;
         match expr.kind {
-            Assign(..) | CompoundAssign { .. } | Call(..) | Intrinsic(..) | CallBlock(..) => true,
-            StatementExpr(..) | Conditional(..) | Error => true,
-            Builtin(id, _) => !self.unit.builtins[id].flags.contains(FunctionFlags::CONST),
+            Conditional(..) | Error => true,
             Binary(op, ..) => op.is_logical(),
             Convert(conversion, _) => conversion == Conversion::ToVoid,
-            _ => expr.ty.is_volatile(),
+            kind => kind.may_have_side_effect(self.unit) || expr.ty.is_volatile(),
         }
     }
 }

@@ -34,7 +34,7 @@ impl Warnings<'_, '_> {
 
     /// Whether the end of a statement is reachable, given whether its start is. Every label counts as reachable.
     fn falls_through(&self, id: StmtId, is_reachable: bool, jumps: &mut Jumps) -> bool {
-        let known_truth = |condition| self.evaluator().value(condition).map(|value| value.is_true());
+        let known_truth = |condition| self.evaluator().truth(condition);
         match self.body.stmts[id].kind {
             StmtKind::Label(_) => true,
             StmtKind::Return(_) | StmtKind::Goto(_) => false,

@@ -71,9 +71,7 @@ impl Warnings<'_, '_> {
             ExprKind::Binary(op, left, right) if op.is_bitwise() => {
                 self.is_boolean(right) || self.scalar(left) == Some(Scalar::Bool)
             }
-            ExprKind::Binary(op, ..) => op.is_comparison() || op.is_logical(),
-            ExprKind::Unary(op, _) => op == UnaryOp::Not,
-            _ => self.scalar(id) == Some(Scalar::Bool),
+            kind => kind.is_truth_value() || self.scalar(id) == Some(Scalar::Bool),
         }
     }
 }

@@ -20,7 +20,7 @@ impl Warnings<'_, '_> {
     pub fn reserved_type_name(&mut self, name: Ident) {
         let spelling = &self.names[name.symbol];
         let (stem, size) = spelling.split_at(spelling.find(|c: char| c.is_ascii_digit()).unwrap_or(spelling.len()));
-        let is_vector_size = |digits| matches!(digits, "2" | "3" | "4" | "8" | "16");
+        let is_vector_size = |digits: &str| WIDTHS[1..].iter().any(|width| width.to_string() == digits);
         let is_reserved = match stem {
             "complex" | "imaginary" => size.is_empty(),
             "quad" | "ulonglong" => size.is_empty() || is_vector_size(size),

@@ -7,6 +7,7 @@ use crate::emit::spirv::body::Values;
 use crate::emit::spirv::section::{Each, Mask, Named};
 use crate::emit::spirv::types::Class;
 use crate::emit::spirv::writer::{Value, Writer};
+use crate::ir::sampler::*;
 use crate::ir::{Dimension, Image, Opaque, Sign, Type, TypeKind};
 
 /// What a query wants of an image's size.
@@ -22,23 +23,27 @@ const GRADIENTS: Named = Named(0x4, "Grad");
 const SAMPLE: Named = Named(0x40, "Sample");
 
 pub fn addressing_mode(sampler: u64) -> Option<SamplerAddressingMode> {
-    use SamplerAddressingMode as Mode;
-    const MODES: [Mode; 5] = [Mode::None, Mode::ClampToEdge, Mode::Clamp, Mode::Repeat, Mode::RepeatMirrored];
-    MODES.get(sampler as usize >> 1 & 7).copied()
+    Some(match sampler & ADDRESS_MASK {
+        ADDRESS_NONE => SamplerAddressingMode::None,
+        ADDRESS_CLAMP_TO_EDGE => SamplerAddressingMode::ClampToEdge,
+        ADDRESS_CLAMP => SamplerAddressingMode::Clamp,
+        ADDRESS_REPEAT => SamplerAddressingMode::Repeat,
+        ADDRESS_MIRRORED_REPEAT => SamplerAddressingMode::RepeatMirrored,
+        _ => return None,
+    })
 }
 
 impl Writer<'_> {
     pub(super) fn sampler(&mut self, call: &Call<'_>) -> Value {
-        const LINEAR: u64 = 0x20;
         let Some(bits) = self.known(call.operands[0]) else {
             return self.unsupported_value("a sampler made from an integer that is not constant", call.result);
         };
         let Some(mode) = addressing_mode(bits) else {
             return self.unsupported_value("a sampler with an unknown addressing mode", call.result);
         };
-        let filter = if bits & LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
+        let filter = if bits & FILTER_LINEAR == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
         self.require(Capability::LiteralSampler);
-        self.declare_constant(Op::ConstantSampler, call.result, (mode, bits as u32 & 1, filter))
+        self.declare_constant(Op::ConstantSampler, call.result, (mode, (bits & NORMALIZED_COORDS_TRUE) as u32, filter))
     }
 
     fn image_of(&self, call: &Call<'_>) -> Image {

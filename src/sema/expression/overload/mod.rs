@@ -1,4 +1,7 @@
 //! Overload resolution, for built-in functions and for functions with `__attribute__((overloadable))`.
+//!
+//! OpenCL C 6.15 overloads its built-ins, but gives no rule for choosing among them. As in clang, the choice is that of
+//! C++17 [over.match.viable] and [over.match.best], with the ranks of `rank`.
 
 mod failure;
 mod rank;

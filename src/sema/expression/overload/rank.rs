@@ -1,6 +1,6 @@
 //! Ranks the conversions that a candidate needs, and finds the best viable candidate.
 //!
-//! OpenCL C does not specify overload resolution. These ranks are clang's, which extend those of C++ to C's conversions.
+//! The ranks are clang's, which extend those of C++17 [over.ics.rank] to the conversions of C99 6.3 and OpenCL C 6.4.
 
 use std::cmp::Ordering;
 

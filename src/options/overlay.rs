@@ -100,17 +100,17 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let [first, second] = [(); 2].map(|()| [(); 4].map(|()| *random.choice(&pool).unwrap()).join(" "));
-            let mut layered = request(&first);
-            layered.overlay(&request(&second));
-            assert_eq!(layered, request(&format!("{first} {second}")));
+            let mut combined = request(&first);
+            combined.overlay(&request(&second));
+            assert_eq!(combined, request(&format!("{first} {second}")));
         }
     }
 
     #[test]
-    fn a_later_layer_replaces_a_macro() {
-        let mut layered = request("-DA=1 -DB=1 -DC(x)=x");
-        layered.overlay(&request("-DA=2 -UC"));
-        assert_eq!(layered, request("-DB=1 -DA=2 -UC"));
+    fn a_later_request_replaces_a_macro() {
+        let mut combined = request("-DA=1 -DB=1 -DC(x)=x");
+        combined.overlay(&request("-DA=2 -UC"));
+        assert_eq!(combined, request("-DB=1 -DA=2 -UC"));
     }
 
     #[test]
