@@ -91,10 +91,16 @@ Examples:
 const HELP_COLUMN: usize = 28;
 const PAGE_WIDTH: usize = 110;
 
-/// The compiler options as sections of `--help`.
-pub fn compiler_section() -> String {
+/// `run` compiles for the host's devices.
+const NOT_FOR_RUN: &[&str] = &["--device", "--offload", "--no-offload"];
+
+/// The compiler options, but those `left_out`, as sections of `--help`.
+pub fn compiler_section(left_out: &[&str]) -> String {
     let section = |Section { title, options }: &Section| {
-        let rows = options.iter().map(|option| row(&option.usage(), &option.help()));
+        let rows = options
+            .iter()
+            .filter(|option| !left_out.contains(&option.spellings[0]))
+            .map(|option| row(&option.usage(), &option.help()));
         format!("{title}:{}", rows.collect::<String>())
     };
     SECTIONS.iter().map(section).collect::<Vec<_>>().join("\n\n")
@@ -125,6 +131,7 @@ pub fn definition(change: impl Fn(clap::Command) -> clap::Command) -> clap::Comm
 pub fn described() -> clap::Command {
     definition(|command| {
         let examples = command.get_after_help().cloned().unwrap_or_default();
-        command.after_help(format!("{}\n\n{examples}", compiler_section()))
+        let left_out = if command.get_name() == "run" { NOT_FOR_RUN } else { &[] };
+        command.after_help(format!("{}\n\n{examples}", compiler_section(left_out)))
     })
 }

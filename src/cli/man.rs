@@ -40,7 +40,7 @@ fn write(page: &mut Vec<u8>) -> io::Result<()> {
     }
     let scope = roman("Every command that reads OpenCL C takes these, anywhere on the line.");
     Roff::new().control("SH", ["COMPILER OPTIONS"]).text([scope]).to_writer(page)?;
-    verbatim(&help::compiler_section(), page)
+    verbatim(&help::compiler_section(&[]), page)
 }
 
 fn verbatim(text: &str, page: &mut Vec<u8>) -> io::Result<()> {

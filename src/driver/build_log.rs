@@ -19,6 +19,8 @@ pub struct BuildLog {
     /// Those that the limit has cut off. They take the place of errors that a baseline hides.
     pub beyond_limit: Vec<Diagnostic>,
     pub error_limit: ErrorLimit,
+    /// Whether there is no error that no option relaxes, within the limit or beyond it.
+    pub is_valid: bool,
     /// The file and offset of each name in a suppression comment that has hidden a warning. Whoever merges several
     /// logs drops the [`UNUSED_SUPPRESSION`](super::UNUSED_SUPPRESSION) warnings at these locations.
     pub used_suppressions: Vec<(Arc<Path>, usize)>,
@@ -33,11 +35,11 @@ impl BuildLog {
             let help = "fix the macro that causes them, or turn its warning off with `-Wno-NAME`";
             cx.diagnostics.stop(&LIMIT, Span::NONE, message).help(help);
         }
-        let is_complete = cx.diagnostics.errors() == 0;
-        let used_suppressions = suppression::apply(&mut cx, |phase| is_complete && has_run(phase));
+        let is_valid = cx.diagnostics.errors() == 0;
+        let used_suppressions = suppression::apply(&mut cx, |phase| is_valid && has_run(phase));
         let mut diagnostics = std::mem::take(&mut cx.diagnostics).finish(&cx.sources);
         let beyond_limit = error_limit.split_off(&mut diagnostics, is_error);
-        Self { cx, diagnostics, beyond_limit, error_limit, used_suppressions }
+        Self { cx, diagnostics, beyond_limit, error_limit, is_valid, used_suppressions }
     }
 
     /// The error limit, if it has cut the diagnostics.

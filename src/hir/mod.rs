@@ -127,6 +127,10 @@ pub struct Global {
     /// False if it is only declared `extern`.
     pub is_defined: bool,
     pub is_used: bool,
+    /// `__attribute__((used))`: kept although nothing refers to it.
+    pub is_kept: bool,
+    /// From `asm("name")` on a variable with linkage: the symbol to use instead of the name.
+    pub label: Option<Symbol>,
     /// Without one, a `local` variable starts undefined and any other as zero. A sampler's is a `Value::Int`.
     pub initializer: Option<Arc<Value>>,
 }

@@ -2,14 +2,17 @@
 
 use std::fmt::Write;
 
-use super::ModuleBuilder;
 use super::functions::{Declaration, plain};
 use super::types::scalar_type;
+use super::{ModuleBuilder, rules};
 use crate::base::Id;
+use crate::diagnostic::Diagnostic;
 use crate::hir;
 use crate::ir::builtin::{self, Atomic, AtomicFamily, ImageFunction, Operation};
 use crate::ir::{self, Attributes, Intrinsic, Parameter, Role, Sign, TypeKind};
+use crate::options::Options;
 use crate::source::Span;
+use crate::target::Feature;
 use crate::types::{Kind, Space, Type};
 
 /// What a function of the runtime that is not in `headers/` implements.
@@ -38,6 +41,14 @@ impl Declaration {
     }
 }
 
+/// Whether a binary would depend on constants or types that `headers/` only stands in for. No binary is written for a
+/// device that takes only source, so there it does not matter.
+pub fn is_unpublished(builtin: &hir::Builtin, options: &Options) -> bool {
+    let features = builtin.needs.features();
+    (features.contains(Feature::QcomSubgroupShuffle) || features.contains(Feature::QcomAcceleratedImageOps))
+        && options.check_loadable().is_ok()
+}
+
 impl ModuleBuilder<'_> {
     pub fn builtin(&mut self, id: hir::BuiltinId, span: Span) -> ir::FunctionId {
         if let Some(known) = self.builtins[id.index()] {
@@ -45,6 +56,11 @@ impl ModuleBuilder<'_> {
         }
         let source = &self.unit.builtins[id];
         let (name, signature) = (&self.cx.names[source.name], self.types.signature(source.signature));
+        if is_unpublished(source, self.options) && !self.is_for_analysis() {
+            let message = format!("cannot compile `{name}`, as Qualcomm does not publish its binary interface");
+            let error = self.errors.push_mut(Diagnostic::new(&rules::UNPUBLISHED_BUILTIN, span, message));
+            error.help("give the driver the source, and check that with `--device=adreno`");
+        }
         let linked = self.linked_name(name, source.operation, signature.parameters.first());
         let intrinsic = self.options.target.builtin(name).map(|builtin| builtin.intrinsic.to_owned());
         let symbol = intrinsic.unwrap_or_else(|| self.mangle(&linked, source.signature, false));

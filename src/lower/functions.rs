@@ -170,10 +170,9 @@ impl ModuleBuilder<'_> {
             (None, _) => declaration.attributes |= Attributes::CONVERGENT,
             (Some(body), Entry::Launch) => declaration.role = Role::Kernel(Box::new(self.kernel(source, body))),
             // A plain `inline` function gets a body too, which is internal so as not to clash with an external one.
-            _ if source.linkage != hir::Linkage::External || source.is_kernel() => {
-                declaration.linkage = Linkage::Internal
-            }
-            _ if self.options.is_whole_program && !source.flags.contains(FunctionFlags::KEEP) => {
+            _ if source.is_kernel()
+                || !self.is_exported(source.linkage, source.flags.contains(FunctionFlags::KEEP)) =>
+            {
                 declaration.linkage = Linkage::Internal
             }
             _ if source.flags.contains(FunctionFlags::WEAK) => declaration.linkage = Linkage::Weak,

@@ -33,11 +33,11 @@ impl ModuleBuilder<'_> {
         // Runtimes find the `local` variables of a kernel by this prefix.
         let name = match source.owner.filter(|_| !is_external) {
             Some(owner) => format!("{}.{}", &names[self.unit.functions[owner].name], &names[source.name]),
-            None => names[source.name].to_owned(),
+            None => names[source.label.unwrap_or(source.name)].to_owned(),
         };
         let (declared, space) = (self.memory_type(self.stored_type(source.ty)), space_of(source.ty));
         let ty = initializer.map_or(declared, |initializer| self.module.constants.type_of(initializer));
-        let linkage = match (self.is_exported(source.linkage), source.is_defined) {
+        let linkage = match (self.is_exported(source.linkage, source.is_kept), source.is_defined) {
             // Drivers give a sampler no symbol, so programs define one in a header that several modules include.
             (true, true) if self.types.is_sampler(source.ty) => Linkage::Weak,
             (false, true) => Linkage::Internal,

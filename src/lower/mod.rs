@@ -22,6 +22,7 @@ mod ssa;
 mod symbols;
 mod types;
 
+pub use builtins::is_unpublished;
 pub use constants::LARGEST_WITH_NULLS;
 
 use std::collections::VecDeque;
@@ -155,23 +156,25 @@ impl<'a> ModuleBuilder<'a> {
     }
 
     /// Whether other modules may refer to a definition with this linkage.
-    fn is_exported(&self, linkage: Linkage) -> bool {
-        linkage == Linkage::External && !self.options.is_whole_program
+    fn is_exported(&self, linkage: Linkage, is_kept: bool) -> bool {
+        linkage == Linkage::External && (is_kept || !self.options.is_whole_program)
     }
 
     fn declare_roots(&mut self) {
         let unit = self.unit;
         for (id, function) in unit.functions.iter().filter(|(_, function)| function.body.is_some()) {
+            let is_kept = function.flags.contains(FunctionFlags::KEEP);
             if function.is_kernel() {
                 self.function(id, Entry::Launch);
-            } else if self.is_exported(function.linkage) || function.flags.contains(FunctionFlags::KEEP) {
+            } else if is_kept || self.is_exported(function.linkage, is_kept) {
                 self.function(id, Entry::Call);
             }
         }
         for (id, global) in unit.globals.iter() {
             // Where a sampler is an object, every use makes its own from the constant.
             let has_storage = self.is_khronos() || !self.types.is_sampler(global.ty);
-            if global.is_defined && self.is_exported(global.linkage) && has_storage {
+            let is_root = global.is_kept || self.is_exported(global.linkage, global.is_kept);
+            if global.is_defined && is_root && has_storage {
                 self.global(id);
             }
         }

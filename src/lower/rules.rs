@@ -47,4 +47,13 @@ rules! {
     FOREIGN_KERNEL = Error "E0706" "foreign-kernel",
         bad "kernel void clear(global int *p);\nkernel void k(global int *p) {\n    clear(p);\n}\n",
         good "void clear(global int *p);\nkernel void k(global int *p) {\n    clear(p);\n}\n";
+
+    /// Qualcomm does not publish the values of the constants of `cl_qcom_subgroup_shuffle`, nor the types of
+    /// `cl_qcom_accelerated_image_ops`, so a call of their functions cannot be compiled. Give the driver the source.
+    /// `--device=adreno` takes only source, and checks such calls.
+    UNPUBLISHED_BUILTIN = Error "E0707" "unpublished-builtin",
+        bad "// options: -cl-ext=+cl_qcom_subgroup_shuffle\nint swap(int x) {\n    \
+             return qcom_sub_group_shuffle_xor(x, 1, CLK_SUB_GROUP_SHUFFLE_WIDTH_W8_QCOM, 0);\n}\n",
+        good "// options: --device=adreno\nint swap(int x) {\n    \
+              return qcom_sub_group_shuffle_xor(x, 1, CLK_SUB_GROUP_SHUFFLE_WIDTH_W8_QCOM, 0);\n}\n";
 }

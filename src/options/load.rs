@@ -13,9 +13,11 @@ impl Flags {
 }
 
 impl Options {
-    /// Whether a switch that was given takes effect only if the host passes [`Options::load_options`].
+    /// Whether an option that was given takes effect only if the host passes [`Options::load_options`].
     pub fn needs_load_options(&self) -> bool {
-        !(self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).is_empty() || !self.vendor_options.is_empty()
+        !(self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).is_empty()
+            || !self.vendor_options.is_empty()
+            || self.load_version().is_some()
     }
 
     /// Without this, Intel's CPU runtime does not link the built-ins that take generic pointers.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::substitute::escaped;
-use super::{Result, Session, rules};
+use super::{Result, Session, extensions, rules};
 use crate::diagnostic::Rule;
 use crate::lex::{Token, TokenFlags, TokenKind, literal};
 use crate::source::Span;
@@ -36,24 +36,6 @@ impl BuiltinMacro {
     #[inline]
     pub fn named(name: &str) -> Option<Self> {
         name.starts_with('_').then(|| name.parse().ok())?
-    }
-
-    /// The space-separated names for which a query is true. The checker implements each of them.
-    fn answers(self) -> &'static [&'static str] {
-        const FEATURES: &str = "attribute_deprecated_with_message attribute_ext_vector_type attribute_overloadable \
-            attribute_unavailable_with_message enumerator_attributes";
-        match self {
-            Self::HasBuiltin => &["__builtin_astype __builtin_convertvector __builtin_memcpy __builtin_memset \
-                __builtin_offsetof __builtin_trap __builtin_types_compatible_p __builtin_unreachable \
-                __builtin_expect __builtin_assume __builtin_constant_p __builtin_choose_expr __builtin_clz __builtin_bswap32 \
-                __builtin_popcount __builtin_inff __builtin_nanf __builtin_fabsf __builtin_sqrtf __builtin_fmaf"],
-            Self::HasAttribute => &["aligned always_inline const deprecated ext_vector_type noinline nosvm \
-                opencl_unroll_hint overloadable packed pure reqd_work_group_size unused vec_type_hint vector_size \
-                work_group_size_hint intel_reqd_sub_group_size"],
-            Self::HasFeature => &[FEATURES],
-            Self::HasExtension => &[FEATURES, "c_alignas c_alignof c_generic_selections c_static_assert"],
-            _ => &[],
-        }
     }
 }
 
@@ -127,9 +109,12 @@ impl Session<'_> {
             let token = if query == BuiltinMacro::HasAttribute { self.expanded() } else { self.unexpanded() };
             let name = token.name().ok_or_else(|| self.expected(rule, "a name", token))?;
             let name = &self.cx.names[name];
-            let name = name.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(name);
-            query.answers().iter().flat_map(|words| words.split(' ')).any(|word| word == name)
-                || query == BuiltinMacro::HasBuiltin && self.pp.options.target.builtin(name).is_some()
+            match query {
+                BuiltinMacro::HasBuiltin => extensions::has_builtin(name, &self.pp.options),
+                BuiltinMacro::HasAttribute => extensions::has_attribute(name),
+                BuiltinMacro::HasFeature => extensions::has_feature(name),
+                _ => extensions::has_extension(name),
+            }
         };
         self.expect(TokenKind::CloseParen, rule)?;
         Ok(answer)

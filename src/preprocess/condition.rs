@@ -11,17 +11,17 @@ const COMMA: u8 = 1;
 const CONDITIONAL: u8 = 2;
 const UNARY: u8 = 13;
 
-/// An `intmax_t` or `uintmax_t` (C99 6.10.1p4).
+/// An `intmax_t` or `uintmax_t` (C99 6.10.1p4). They have 128 bits, as in clang: OpenCL C reserves `long long` for that.
 #[derive(Clone, Copy, Default)]
 struct Value {
-    bits: i64,
+    bits: i128,
     is_unsigned: bool,
     /// The macro, if the expression is just `defined NAME` (true) or its negation (false).
     tests: Option<(Symbol, bool)>,
 }
 
 impl Value {
-    fn new(bits: i64, is_unsigned: bool) -> Self {
+    fn new(bits: i128, is_unsigned: bool) -> Self {
         Self { bits, is_unsigned, tests: None }
     }
 
@@ -42,8 +42,8 @@ impl Session<'_> {
         Ok((value.bits != 0, value.tests.and_then(|(name, is_defined)| (is_literal && !is_defined).then_some(name))))
     }
 
-    /// Reads an operand and the operators of at min_precedence `min_precedence` after it. Also returns the next token. An
-    /// operand that is not evaluated cannot affect the result, so it may divide by zero.
+    /// Reads an operand and the operators of at least `min_precedence` after it. Also returns the next token.
+    /// An operand that is not evaluated cannot affect the result, so it may divide by zero.
     fn expression(&mut self, min_precedence: u8, is_evaluated: bool) -> Result<(Value, Token)> {
         let first = self.expanded();
         self.nested(first.span, |session| {
@@ -65,11 +65,18 @@ impl Session<'_> {
                             .report(&rules::MALFORMED_CONDITION, operator.span, "division by zero in `#if`")
                             .into());
                     }
-                    (binary(operator.kind, left, right), next)
+                    (session.checked(binary(operator.kind, left, right), operator, is_evaluated), next)
                 };
             }
             Ok((left, operator))
         })
+    }
+
+    fn checked(&mut self, (value, overflows): (Value, bool), operator: Token, is_evaluated: bool) -> Value {
+        if overflows && is_evaluated {
+            self.report(&rules::CONDITION_OVERFLOW, operator.span, "integer overflow in `#if`");
+        }
+        value
     }
 
     /// Reads a full expression and the `close` token after it.
@@ -84,13 +91,11 @@ impl Session<'_> {
         let value = match token.kind {
             TokenKind::Plus | TokenKind::Minus | TokenKind::Tilde | TokenKind::Bang => {
                 let (value, next) = self.expression(UNARY, is_evaluated)?;
-                return Ok((unary(token.kind, value), next));
+                return Ok((self.checked(unary(token.kind, value), token, is_evaluated), next));
             }
             TokenKind::OpenParen => self.expression_until(TokenKind::CloseParen, is_evaluated)?,
             TokenKind::Number => match literal::number(self.spelling(token)) {
-                Ok(Number::Int { value, is_unsigned, .. }) => {
-                    Value::new(value as i64, is_unsigned || (value as i64) < 0)
-                }
+                Ok(Number::Int { value, is_unsigned, .. }) => Value::new(value.into(), is_unsigned),
                 Ok(Number::Float { .. }) => {
                     return Err(self.expected(&rules::MALFORMED_CONDITION, "an integer", token));
                 }
@@ -99,7 +104,7 @@ impl Session<'_> {
             TokenKind::Char => {
                 literal::warn_if_suspicious(token, self.cx);
                 let value = literal::character(self.spelling(token));
-                Value::new(value.map_err(|error| self.invalid_literal(token, &error))?, false)
+                Value::new(value.map_err(|error| self.invalid_literal(token, &error))?.into(), false)
             }
             TokenKind::Name => match self.spelling(token) {
                 "defined" => self.defined(token)?,
@@ -185,45 +190,57 @@ fn precedence(operator: TokenKind) -> Option<u8> {
     })
 }
 
-fn unary(operator: TokenKind, value: Value) -> Value {
-    match operator {
-        TokenKind::Minus => Value::new(value.bits.wrapping_neg(), value.is_unsigned),
+/// The result, and whether it has overflowed.
+fn unary(operator: TokenKind, value: Value) -> (Value, bool) {
+    let result = match operator {
+        TokenKind::Minus => return binary(operator, Value::default(), value),
         TokenKind::Tilde => Value::new(!value.bits, value.is_unsigned),
         TokenKind::Bang => Value { tests: value.tests.map(|(name, is)| (name, !is)), ..Value::truth(value.bits == 0) },
         _ => value,
-    }
+    };
+    (result, false)
 }
 
-fn binary(operator: TokenKind, left: Value, right: Value) -> Value {
+/// The result, and whether it has overflowed.
+fn binary(operator: TokenKind, left: Value, right: Value) -> (Value, bool) {
     use TokenKind::*;
-    let is_unsigned = match operator {
-        LessLess | GreaterGreater => left.is_unsigned,
-        Comma => right.is_unsigned,
-        _ => left.is_unsigned || right.is_unsigned,
+    let (a, b, is_unsigned) = (left.bits, right.bits, left.is_unsigned || right.is_unsigned);
+    let order = if is_unsigned { (a as u128).cmp(&(b as u128)) } else { a.cmp(&b) };
+    let truth = |is_true| (Value::truth(is_true), false);
+    let (bits, overflows) = match operator {
+        PipePipe => return truth(a != 0 || b != 0),
+        AmpAmp => return truth(a != 0 && b != 0),
+        EqualEqual => return truth(order.is_eq()),
+        BangEqual => return truth(order.is_ne()),
+        Less => return truth(order.is_lt()),
+        Greater => return truth(order.is_gt()),
+        LessEqual => return truth(order.is_le()),
+        GreaterEqual => return truth(order.is_ge()),
+        LessLess | GreaterGreater => return shift(operator, left, b as u128),
+        Pipe => (a | b, false),
+        Caret => (a ^ b, false),
+        Amp => (a & b, false),
+        Plus => a.overflowing_add(b),
+        Minus => a.overflowing_sub(b),
+        Star => a.overflowing_mul(b),
+        Slash | Percent if b == 0 => (0, false),
+        Slash if is_unsigned => ((a as u128 / b as u128) as i128, false),
+        Percent if is_unsigned => ((a as u128 % b as u128) as i128, false),
+        Slash => a.overflowing_div(b),
+        Percent => (a.wrapping_rem(b), false),
+        _ => return (Value::new(b, right.is_unsigned), false),
     };
-    // In 128 bits, signed and unsigned values need no separate cases.
-    let widen = |value: Value| if is_unsigned { i128::from(value.bits as u64) } else { value.bits.into() };
-    let (a, b, count) = (widen(left), widen(right), right.bits as u64);
-    let result = match operator {
-        PipePipe => return Value::truth(a != 0 || b != 0),
-        AmpAmp => return Value::truth(a != 0 && b != 0),
-        EqualEqual => return Value::truth(a == b),
-        BangEqual => return Value::truth(a != b),
-        Less => return Value::truth(a < b),
-        Greater => return Value::truth(a > b),
-        LessEqual => return Value::truth(a <= b),
-        GreaterEqual => return Value::truth(a >= b),
-        Pipe => a | b,
-        Caret => a ^ b,
-        Amp => a & b,
-        LessLess => a << count.min(64),
-        GreaterGreater => a >> count.min(63),
-        Plus => a + b,
-        Minus => a - b,
-        Star => a.wrapping_mul(b),
-        Slash => a.checked_div(b).unwrap_or(0),
-        Percent => a.checked_rem(b).unwrap_or(0),
-        _ => b,
+    (Value::new(bits, is_unsigned), overflows && !is_unsigned)
+}
+
+/// A shift overflows if its count is out of range, or if it loses bits on the left.
+fn shift(operator: TokenKind, Value { bits, is_unsigned, .. }: Value, count: u128) -> (Value, bool) {
+    let right =
+        |bits: i128| if is_unsigned { (bits as u128 >> count.min(127)) as i128 } else { bits >> count.min(127) };
+    let (result, overflows) = match operator {
+        TokenKind::GreaterGreater => (right(bits), count > 127),
+        _ if count > 127 => (0, true),
+        _ => (bits << count, right(bits << count) != bits),
     };
-    Value::new(result as i64, is_unsigned)
+    (Value::new(result, is_unsigned), overflows)
 }

@@ -15,6 +15,7 @@ mod conditional;
 mod define;
 mod directive;
 mod expand;
+pub mod extensions;
 mod include;
 mod leading;
 pub mod limits;

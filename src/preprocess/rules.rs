@@ -168,4 +168,10 @@ rules! {
     NAMED_VARIADIC_MACRO = Warning "W0126" "variadic-macros",
         bad "#define LOG(arguments...) printf(arguments)",
         good "#define LOG(format, value) printf(format, value)";
+
+    /// Arithmetic in `#if` has 128 bits, as in clang. The result is undefined if signed arithmetic or a shift needs more
+    /// (C99 6.6p4 and 6.10.1p4).
+    CONDITION_OVERFLOW = Warning "W0127" "preprocessor-overflow",
+        bad "#if 1 << 128\n#endif",
+        good "#if 1 << 64\n#endif";
 }

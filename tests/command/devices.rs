@@ -288,6 +288,13 @@ fn info_describes_each_kernel() {
 }
 
 #[test]
+fn info_describes_no_kernel_after_an_error_beyond_the_limit() {
+    let source = "#warning a\n#warning b\nkernel void k(global int *p, struct S s) { p[0] = nope; }";
+    let described = Compiler::new("-Werror -ferror-limit=1").unwrap().info("k.cl", source).unwrap();
+    assert_eq!(described.kernels, []);
+}
+
+#[test]
 fn info_finds_the_features_that_a_kernel_uses() {
     let header = "typedef double real; struct pair { real a; }; global int total; void set(int *p) { *p = 1; }\n";
     for (body, expected) in [

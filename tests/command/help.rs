@@ -22,6 +22,15 @@ fn each_command_has_examples_and_a_section_of_the_man_page() {
 }
 
 #[test]
+fn run_lists_no_option_that_it_refuses() {
+    let [run, build] = ["run --help", "build --help"].map(|line| Folder::new().run(line).text());
+    for option in ["--device=", "--offload=", "--no-offload="] {
+        assert!(build.contains(option) && !run.contains(option), "{run}");
+    }
+    assert!(run.contains("--target=TARGET"), "{run}");
+}
+
+#[test]
 fn completions_spell_the_compiler_options_as_they_are_typed() {
     let folder = Folder::new();
     let spellings =

@@ -329,6 +329,14 @@ fn a_program_of_the_config_names_strings_and_is_checked_in_full() {
 }
 
 #[test]
+fn debug_lines_are_those_of_the_host_file() {
+    let host = "import pyopencl\n\n\nsource = '''\nkernel void k(global int *p) {\n    *p = 1;\n}'''\n";
+    let text = folder(&[("g.py", host)]).run("build g.py --target=spirv64 -g -S -o -").text();
+    assert!(text.contains("OpString \"g.py\""), "{text}");
+    assert!(text.lines().any(|line| line.contains("OpLine") && line.ends_with(" 6 5")), "{text}");
+}
+
+#[test]
 fn strings_are_built_and_described_unless_they_lack_something() {
     let whole = "a = 'kernel void one() {}'\nb = 'kernel void two(int n) {}'\n";
     let folder = folder(&[("src/whole.py", whole), ("src/k.py", TWO_STRINGS)]);

@@ -134,6 +134,9 @@ fn info_describes_a_folder_with_the_options_to_load_with() {
     folder
         .run("build b.cl")
         .says(0, "pass `-cl-fp32-correctly-rounded-divide-sqrt` to `clBuildProgram` when loading `b.spv`");
+    folder
+        .run("build --no-config --target=spirv64 -cl-std=CL2.0 b.cl")
+        .says(0, "pass `-cl-std=CL2.0` to `clBuildProgram`");
 }
 
 #[test]

@@ -123,6 +123,21 @@ fn a_whole_program_exports_only_its_kernels() {
 }
 
 #[test]
+fn a_used_variable_is_kept() {
+    let source = "__attribute__((used)) constant int a = 1; __attribute__((used)) static constant int b = 2;
+        __attribute__((used)) extern constant int c; constant int c = 3; constant int d = 4;";
+    expect("--whole-program", source, &["@a = addrspace", "@b = internal ", "@c = addrspace", "not @d"]);
+    expect("--whole-program --target=spirv64", source, &["\"a\" Export", "not \"d\" Export"]);
+}
+
+#[test]
+fn an_asm_label_names_a_variable() {
+    let source = r#"constant int a asm("x") = 1; extern constant int b asm("y"), c asm("z"); constant int c = 2;
+        int f(void) { return b; }"#;
+    expect("", source, &["@x = addrspace", "@y = external ", "@z = addrspace", "not @a", "not @b", "not @c"]);
+}
+
+#[test]
 fn records_keep_their_layout() {
     let source =
         "struct __attribute__((packed)) P { char c; int i; }; struct A { char c; int i __attribute__((aligned(16))); };

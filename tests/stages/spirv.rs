@@ -108,6 +108,27 @@ fn lines_are_written_on_request() {
 }
 
 #[test]
+fn lines_follow_the_line_directive() {
+    let text = text("-g -ffile-prefix-map=old=new", "kernel void k(global int *p) {\n#line 70 \"old/a.cl\"\n*p = 1; }");
+    assert!(text.contains("OpString \"new/a.cl\""), "{text}");
+    assert!(operands(&text, "OpLine").iter().any(|place| place.ends_with(" 70 1")), "{text}");
+}
+
+#[test]
+fn negation_is_no_subtraction() {
+    for ty in ["half", "float", "double", "float4"] {
+        for options in ["", "-cl-fast-relaxed-math"] {
+            let source = format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{ty} f({ty} x) {{ return -x; }}");
+            let text = text(options, &source);
+            assert!(text.contains("OpFNegate") && !text.contains("OpFSub") && !text.contains("FPFastMath"), "{text}");
+        }
+    }
+    for zero in ["0.0f", "(float2)(-0.0f, 0.0f)"] {
+        assert!(text("", &format!("float2 f(float2 x) {{ return {zero} - x; }}")).contains("OpFSub"));
+    }
+}
+
+#[test]
 fn a_table_too_long_for_one_instruction_is_cut_into_rows() {
     let source =
         format!("constant int t[] = {{ {} }}; kernel void k(global int *p) {{ *p = t[*p]; }}", "1,".repeat(70_001));

@@ -20,3 +20,9 @@ extern constant int list[];
 constant int list[2] = {1, 2};
 int one_plain(int a);
 __attribute__((overloadable)) int one_plain(float a);
+
+extern constant int labelled __asm__("a");
+extern constant int labelled __asm__("a");
+extern constant int labelled __asm__("b"); //~ E0304
+void renamed(void) __asm__("c");
+void renamed(void) __asm__("d"); //~ E0304

@@ -15,3 +15,6 @@ kernel void caller(global float *p) { k_as_function(p); }
 __attribute__((overloadable)) static int height(read_only image2d_t i) { return get_image_height(i); }
 __attribute__((overloadable)) static int height(write_only image2d_t i) { return get_image_height(i); }
 int both(read_only image2d_t a, write_only image2d_t b) { return height(a) + height(b); }
+
+constant int one = 1;
+constant int two asm("one") = 2; //~ E0702

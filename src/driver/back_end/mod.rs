@@ -1,5 +1,6 @@
 //! From a checked unit to the target's format.
 
+mod ignored;
 mod prefilter;
 
 pub(super) use prefilter::Prefilter;
@@ -33,6 +34,7 @@ pub(super) fn build(
     encoding: Encoding,
 ) -> Option<Output> {
     warn_of_ignored_options(cx, options);
+    ignored::warn(unit, cx, options);
     let output = compile(unit, cx, options, encoding);
     debug_assert!(output.is_some() || prefilter.may_fail(unit, &cx.names, options), "`check` would pass");
     output
@@ -44,6 +46,7 @@ pub(super) fn check(unit: &TranslationUnit, cx: &mut Context, options: &Options,
     if options.levels.level(&IGNORED_DEBUG_INFO) == Level::Error {
         warn_of_ignored_options(cx, options);
     }
+    ignored::warn(unit, cx, options);
     if prefilter.may_fail(unit, &cx.names, options) {
         match options.target.format {
             // The bitcode writer refuses nothing.

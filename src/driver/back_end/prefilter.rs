@@ -8,7 +8,7 @@ use crate::base::Interner;
 use crate::emit::spirv::{MAX_PARAMETERS, is_addressing_mode_known, is_vector_size_supported};
 use crate::hir::{self, Body, Conversion, Expr, ExprKind, FunctionFlags, Intrinsic, Linkage, TranslationUnit, Value};
 use crate::ir::builtin::{Operation, WorkItem};
-use crate::lower::{LARGEST_WITH_NULLS, WIDEST_LISTED_RANGE};
+use crate::lower::{LARGEST_WITH_NULLS, WIDEST_LISTED_RANGE, is_unpublished};
 use crate::options::Options;
 use crate::target::{Abi, Format, Runtime};
 use crate::types::{Kind, Opaque, Type, Types};
@@ -92,10 +92,14 @@ impl Scan<'_> {
                 || function.is_kernel() && function.body.is_none()
                 || self.types.signature(function.signature).is_variadic
         };
+        let global_may_fail = |global: &hir::Global| {
+            global.label.is_some() || global.linkage != Linkage::Internal && is_reserved(&names[global.name])
+        };
         let globals = self.unit.globals.values();
         self.unit.functions.values().iter().any(function_may_fail)
-            || globals.iter().any(|global| global.linkage != Linkage::Internal && is_reserved(&names[global.name]))
+            || globals.iter().any(global_may_fail)
             || self.may_hold_too_many_nulls(globals.iter().map(|global| global.ty))
+            || self.unit.builtins.values().iter().any(|builtin| is_unpublished(builtin, self.options))
     }
 
     fn spirv_may_refuse(&self, body: &Body, initializers: &mut usize) -> bool {

@@ -115,7 +115,9 @@ impl Item {
                 visit_expressions(body, |id, _| found.extend(Self::referenced_by(id, body, unit)));
             }
             Self::Variable(id) => match unit.globals[id].initializer.as_deref() {
-                Some(&Value::Int(mode)) if unit.types.is_sampler(unit.globals[id].ty) => found.push(Self::Sampler(mode)),
+                Some(&Value::Int(mode)) if unit.types.is_sampler(unit.globals[id].ty) => {
+                    found.push(Self::Sampler(mode))
+                }
                 value => value.into_iter().for_each(|value| Self::add_addresses(value, &mut found)),
             },
             _ => {}

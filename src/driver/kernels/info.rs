@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::Usage;
 use super::graph::ReferenceGraph;
 use super::needs::Needs;
-use super::Usage;
 use crate::base::{Interner, OrderedMap};
 use crate::driver::Checked;
 use crate::hir::{Local, TranslationUnit};
@@ -55,13 +55,9 @@ pub struct Argument {
 }
 
 impl Checked {
-    pub(super) fn is_valid(&self) -> bool {
-        !self.log.diagnostics.iter().any(|found| found.rule.class == crate::diagnostic::Class::Error)
-    }
-
     /// The kernels that the program defines, in order. There are none after an error that no option relaxes.
     pub fn kernels(&self) -> Vec<Kernel> {
-        if !self.is_valid() {
+        if !self.log.is_valid {
             return Vec::new();
         }
         let unit = &self.unit;

@@ -59,7 +59,7 @@ impl Checked {
     pub fn structs(&self) -> Vec<StructLayout> {
         let (unit, types) = (&self.unit, &self.unit.types);
         let mut layouts = Layouts { types, names: &self.log.cx.names, list: Vec::new(), indices: FxHashMap::default() };
-        for kernel in unit.kernels().filter(|_| self.is_valid()) {
+        for kernel in unit.kernels().filter(|_| self.log.is_valid) {
             let Some(body) = &unit.functions[kernel].body else { continue };
             body.parameters.iter().for_each(|&parameter| layouts.add_argument(body.locals[parameter].ty));
         }

@@ -24,4 +24,18 @@ rules! {
     IGNORED_DEBUG_INFO = Warning "W0752" "ignored-debug-info",
         bad "// command: build\n// options: -g\nkernel void k() {}\n",
         good "// options: -g --target=spirv64\nkernel void k() {}\n";
+
+    /// Only SPIR-V 1.4 and later can hold the count of `#pragma unroll N` or `opencl_unroll_hint(N)`. In an earlier
+    /// version the loop gets no hint, since the hint without a count asks for the whole loop to be unrolled.
+    IGNORED_UNROLL_COUNT = All "W0753" "ignored-unroll-count",
+        bad "// options: -Wall --target=spirv64\nvoid clear(int *p, int n) {\n#pragma unroll 4\n    \
+             for (int i = 0; i < n; i++) p[i] = 0;\n}\n",
+        good "// options: -Wall --target=spirv64 --spirv-version=1.4\nvoid clear(int *p, int n) {\n#pragma unroll 4\n    \
+              for (int i = 0; i < n; i++) p[i] = 0;\n}\n";
+
+    /// SPIR-V has no weak symbols, so a `weak` function is exported like any other. Linking with a module that also
+    /// defines it fails.
+    IGNORED_WEAK = Warning "W0754" "ignored-weak",
+        bad "// options: --target=spirv64\n__attribute__((weak)) int scale(void) { return 1; }\n",
+        good "// options: --target=spirv64\n#ifndef HAS_SCALE\nint scale(void) { return 1; }\n#endif\n";
 }

@@ -148,6 +148,11 @@ impl<'m> Writer<'m> {
                 let operands = (self.operand(pointer), Each(self.operands(&body.operands[indices])));
                 self.define(id, if is_inbounds { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain }, ty, operands)
             }
+            // The IR negates by subtracting, which need not invert the sign of a NaN.
+            ir::Op::Binary(BinaryOp::FSub, _, a, b) if a.constant().is_some_and(|a| self.is_negative_zero(a)) => {
+                let operand = self.operand(b);
+                self.define(id, Op::FNegate, ty, operand)
+            }
             ir::Op::Binary(op, flags, a, b) => self.binary(id, op, flags, a, b),
             ir::Op::Compare(predicate, a, b) => {
                 let operands = [a, b].map(|value| {
@@ -199,6 +204,18 @@ impl<'m> Writer<'m> {
         let result = *self.frame.results[id.index()].get_or_insert(value);
         if result.id != value.id {
             self.define(id, Op::CopyObject, ty, value);
+        }
+    }
+
+    /// Whether a constant is -0.0 in every component.
+    fn is_negative_zero(&self, constant: ir::Constant) -> bool {
+        let ir::Module { constants, types, .. } = self.module;
+        match &constants[constant] {
+            &ir::ConstantKind::Float(bits) => {
+                types.bits(constants.type_of(constant)).is_some_and(|width| bits == 1 << (width - 1))
+            }
+            ir::ConstantKind::Aggregate(components) => components.iter().all(|&it| self.is_negative_zero(it)),
+            _ => false,
         }
     }
 

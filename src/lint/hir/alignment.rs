@@ -2,7 +2,7 @@
 //! vector (OpenCL C 6.3.5 and 6.4.5). The start of the array is assumed to be aligned.
 
 use super::context::{FunctionContext, unconverted};
-use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind, LocalFlags};
+use crate::hir::{BinaryOp, Conversion, ExprId, ExprKind};
 use crate::ir::builtin::{Operation, WorkItem};
 use crate::lint::rules::MISALIGNED_VECTOR_CAST;
 use crate::types::Kind;

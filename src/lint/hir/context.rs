@@ -5,9 +5,7 @@ use std::cell::OnceCell;
 use crate::base::Id;
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::hir::{
-    BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalId, Node, StmtKind, TranslationUnit,
-};
+use crate::hir::{BinaryOp, Body, Conversion, Evaluator, ExprId, ExprKind, LocalId, Node, StmtKind, TranslationUnit};
 use crate::source::Span;
 use crate::target::Version;
 use crate::types::Type;

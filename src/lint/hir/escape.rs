@@ -1,7 +1,7 @@
 //! A pointer to a private variable that outlives the variable, or that other work-items can see.
 
 use super::context::FunctionContext;
-use crate::hir::{Conversion, ExprId, ExprKind, LocalId, StmtKind};
+use crate::hir::{Conversion, ExprId, ExprKind, LocalFlags, LocalId, StmtKind};
 use crate::lint::rules::{PRIVATE_POINTER_ESCAPE, RETURN_STACK_ADDRESS};
 use crate::types::Space;
 
@@ -35,9 +35,8 @@ pub fn check_store(function: &mut FunctionContext, lvalue: ExprId, value: ExprId
 
 fn report_store(function: &mut FunctionContext, lvalue: ExprId, value: ExprId, local: LocalId) {
     let (body, name) = (function.body, function.quote(local));
-    let is_as_given = |local: LocalId| {
-        body.parameters.binary_search(&local).is_ok() && !body.locals[local].may_change()
-    };
+    let is_as_given =
+        |local: LocalId| body.parameters.binary_search(&local).is_ok() && !body.locals[local].may_change();
     let (message, note) = match (function.ty(lvalue).space(), function.kind(lvalue)) {
         (Some(space @ (Space::Global | Space::Local)), _) => (
             format!("address of private variable {name} is stored in {space} memory"),

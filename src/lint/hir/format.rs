@@ -1,6 +1,6 @@
 //! A `printf` format that is malformed, or does not fit its arguments.
 
-use super::context::{FunctionContext, unconverted};
+use super::context::FunctionContext;
 use crate::diagnostic::Diagnostic;
 use crate::hir::format::Specification;
 use crate::hir::{Address, Base, ExprId, Value};
@@ -133,7 +133,8 @@ pub fn check(function: &mut FunctionContext, arguments: &[ExprId]) {
 fn report_mismatch(function: &mut FunctionContext, format: ExprId, specification: &Specification, argument: ExprId) {
     // A scalar is shown as it was before its promotion.
     let is_scalar = !function.unit.types.is_vector(function.ty(argument));
-    let ty = function.show(function.ty(if is_scalar { function.before_implicit_conversion(argument) } else { argument }));
+    let ty =
+        function.show(function.ty(if is_scalar { function.before_implicit_conversion(argument) } else { argument }));
     let (span, advice) = (function.span(format), advice(function, format, specification, argument));
     let warning = function.report(
         &FORMAT,

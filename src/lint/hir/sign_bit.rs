@@ -2,7 +2,7 @@
 //! value such as the 1 of a scalar comparison does not have.
 
 use super::context::FunctionContext;
-use crate::hir::{BinaryOp, BuiltinId, Conversion, ExprId, ExprKind, UnaryOp, Value};
+use crate::hir::{BinaryOp, BuiltinId, Conversion, ExprId, ExprKind, Value};
 use crate::ir::builtin::Operation;
 use crate::lint::rules::{SCALAR_ANY_ALL, SELECT_MASK};
 use crate::types::{Scalar, Type};

@@ -122,7 +122,8 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
                 let hir::Local { align, flags, .. } = self.body.locals[local];
                 let is_shared = matches!(self.parent.module.functions[self.function].role, ir::Role::Kernel(_));
                 let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
-                if copy.align.bytes() >= align && !(is_shared && may_change || matches!(passing, Passing::IndirectAliased(_)))
+                if copy.align.bytes() >= align
+                    && !(is_shared && may_change || matches!(passing, Passing::IndirectAliased(_)))
                 {
                     self.locals[local.index()] = Some(Storage::Memory(copy));
                 } else {
@@ -227,15 +228,14 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
         if self.parent.options.flags.contains(Flags::DEBUG_INFO)
             && let Some(range) = sources.locate(span)
         {
+            let range = sources.as_written(range);
             let file = &sources[range.file];
-            let line = file.line_index(range.bytes.start);
-            let column = (range.bytes.start as u32 + 1).saturating_sub(file.line_starts()[line]);
-            let file = self
-                .parent
-                .files
-                .insert_full(self.parent.options.recorded_path(&file.path.to_string_lossy()).into_owned())
-                .0 as u32;
-            self.ssa.set_line(ir::Line { file, line: line as u32 + 1, column });
+            let index = file.line_index(range.bytes.start);
+            let column = (range.bytes.start as u32 + 1).saturating_sub(file.line_starts()[index]);
+            let (line, name) = sources.presumed_line(range.file, index);
+            let path = name.map_or_else(|| file.path.to_string_lossy(), |name| (&**name).into());
+            let (file, _) = self.parent.files.insert_full(self.parent.options.recorded_path(&path).into_owned());
+            self.ssa.set_line(ir::Line { file: file as u32, line: line as u32, column });
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Declared;
 use crate::base::{List, Symbol, counted, nearest};
 use crate::hir::{FunctionFlags, KernelAttributes, LocalFlags, Unroll};
+use crate::preprocess::extensions::without_underscores;
 use crate::sema::reporter::suggest_spelling;
 use crate::sema::{Sema, rules, warnings};
 use crate::source::Span;
@@ -83,11 +84,6 @@ impl Attributes {
 pub enum VectorSize {
     Components(u32),
     Bytes(u32),
-}
-
-/// `__name__` and `name` are the same attribute.
-fn without_underscores(name: &str) -> &str {
-    name.strip_prefix("__").map_or(name, |name| name.strip_suffix("__").unwrap_or(name))
 }
 
 /// The address space qualifier that an attribute stands for.
@@ -271,5 +267,21 @@ impl Sema<'_> {
         self.attributes(list, &mut attributes);
         self.forbid_kernel_attributes(&attributes);
         attributes.unroll
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::preprocess::extensions::ATTRIBUTES;
+
+    #[test]
+    fn has_attribute_lists_those_with_an_effect() {
+        let listed =
+            ATTRIBUTES.split(' ').filter(|&name| name != "deprecated" && address_space_qualifier(name).is_none());
+        let effective = ARITIES.map(|(name, _)| name).into_iter().chain(FUNCTION_FLAGS.map(|(name, _)| name));
+        assert_eq!(BTreeSet::from_iter(listed), BTreeSet::from_iter(effective));
     }
 }

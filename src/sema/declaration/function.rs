@@ -198,7 +198,7 @@ impl Sema<'_> {
         } else if new.linkage == Linkage::Internal && old.linkage != Linkage::Internal {
             self.conflicting_keyword(name, "static", old.span);
         } else {
-            return true;
+            return self.check_asm_labels(name, new.label, old.label, old.span);
         }
         false
     }

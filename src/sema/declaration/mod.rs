@@ -14,6 +14,7 @@ pub use self::attributes::Attributes;
 use self::declarator::{Declared, Parameters};
 use self::specifiers::Specifiers;
 use super::{Entity, Sema, rules, warnings};
+use crate::base::Symbol;
 use crate::hir::BinaryOp;
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, DeclarationId, Ident, Modifier};
@@ -144,6 +145,16 @@ impl Sema<'_> {
     fn conflicting_keyword(&mut self, name: Ident, keyword: &str, previous: Span) {
         let message = format!("{} is declared both with and without `{keyword}`", self.quote(name.symbol));
         self.report(&rules::CONFLICTING_DECLARATION, name.span, message).label(previous, "previous declaration");
+    }
+
+    /// Whether two declarations agree on their symbol. Reports it if not.
+    fn check_asm_labels(&mut self, name: Ident, new: Option<Symbol>, old: Option<Symbol>, previous: Span) -> bool {
+        let differ = new.zip(old).is_some_and(|(new, old)| new != old);
+        if differ {
+            let message = format!("{} is declared with two different `asm` labels", self.quote(name.symbol));
+            self.report(&rules::CONFLICTING_DECLARATION, name.span, message).label(previous, "previous declaration");
+        }
+        !differ
     }
 
     /// For the declaration of anything but a function (C99 6.7.4, OpenCL C 6.9).

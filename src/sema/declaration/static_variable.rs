@@ -32,6 +32,8 @@ impl Sema<'_> {
             owner: self.frame.function.filter(|_| !has_linkage),
             is_defined: !is_extern || initializer.is_some(),
             is_used: attributes.flags.contains(FunctionFlags::USED),
+            is_kept: attributes.flags.contains(FunctionFlags::KEEP) && ty.space() != Some(Space::Local),
+            label: attributes.asm_label.filter(|_| has_linkage),
             initializer: None,
         };
         let id = match has_linkage {
@@ -78,12 +80,15 @@ impl Sema<'_> {
             self.conflicting_types(name, new.ty, old.ty, old.span);
         } else if old.linkage != new.linkage && !is_extern {
             self.conflicting_keyword(name, "static", old.span);
-        } else {
+        } else if self.check_asm_labels(name, new.label, old.label, old.span) {
             self.unit.globals[id] = Global {
                 ty: if self.types().layout(old.ty).is_some() { old.ty } else { new.ty },
                 span: if new.is_defined { new.span } else { old.span },
                 is_defined: old.is_defined || new.is_defined,
                 align: old.align.max(new.align),
+                is_used: old.is_used || new.is_used,
+                is_kept: old.is_kept || new.is_kept,
+                label: old.label.or(new.label),
                 ..old
             };
             return true;

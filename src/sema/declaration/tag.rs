@@ -194,7 +194,13 @@ impl Sema<'_> {
                 Some((value, _)) if Scalar::Int.range().contains(&value) => (value, Scalar::Int),
                 given => given.unwrap_or(next),
             };
+            let fitted = fits_64_bits(min, max);
             (next, min, max) = (successor(value, scalar), value.min(min), value.max(max));
+            if fitted && !fits_64_bits(min, max) {
+                let message = format!("no 64-bit type holds both {min} and {max}, so the values of this enum wrap");
+                self.report(&warnings::ENUM_TOO_LARGE, name.span, message).note("clang gives such an enum 128 bits");
+            }
+            let value = scalar.widen(value as u64);
             if self.require_new_name(name) {
                 self.declare(name, enumerator_entity(value, scalar));
                 values.push((name.symbol, value));
@@ -216,12 +222,16 @@ fn holds(scalar: Scalar, min: i128, max: i128) -> bool {
     scalar.range().contains(&min) && scalar.range().contains(&max)
 }
 
+fn fits_64_bits(min: i128, max: i128) -> bool {
+    holds(Scalar::Long, min, max) || holds(Scalar::ULong, min, max)
+}
+
 /// The smallest integer type for an enum with these values. As in GCC and clang, it is unsigned if it can be.
 fn underlying_type(min: i128, max: i128, is_packed: bool) -> Scalar {
     let sizes = [Scalar::Char, Scalar::Short, Scalar::Int, Scalar::Long].into_iter();
     let mut candidates =
         sizes.filter(|&size| is_packed || size >= Scalar::Int).map(|size| if min < 0 { size } else { size.unsigned() });
-    candidates.find(|&scalar| holds(scalar, min, max)).unwrap_or(Scalar::Long)
+    candidates.find(|&scalar| holds(scalar, min, max)).unwrap_or(if min < 0 { Scalar::Long } else { Scalar::ULong })
 }
 
 /// The value and type of an enumerator without `=` that follows one with `value`.
@@ -231,5 +241,5 @@ fn successor(value: i128, scalar: Scalar) -> (i128, Scalar) {
         Scalar::Int => Scalar::Long,
         _ => Scalar::ULong,
     };
-    (scalar.widen((value + 1) as u64), scalar)
+    (value + 1, scalar)
 }

@@ -167,6 +167,8 @@ impl Sema<'_> {
                     owner: None,
                     is_defined: true,
                     is_used: true,
+                    is_kept: false,
+                    label: None,
                     initializer: None,
                 });
                 self.initialize_global(id, braces);

@@ -6,6 +6,7 @@ use super::call::Call;
 use crate::base::List;
 use crate::builtins::{self, Entry};
 use crate::hir::{Bits, Conversion, ExprId, ExprKind};
+use crate::preprocess::extensions::is_compiler_builtin;
 use crate::sema::{Sema, rules};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident};
@@ -28,14 +29,9 @@ pub enum CompilerBuiltin {
     },
 }
 
-/// The functions of C's `math.h` whose parameters are all floating-point.
-const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 \
-    fabs fdim floor fma fmax fmin fmod hypot lgamma log log10 log1p log2 logb nextafter pow remainder rint round sin \
-    sinh sqrt tan tanh tgamma trunc";
-
 impl CompilerBuiltin {
     pub fn named(name: &str) -> Option<Self> {
-        let name = name.strip_prefix("__builtin_")?;
+        let name = name.strip_prefix("__builtin_").filter(|_| is_compiler_builtin(name))?;
         match name {
             "bswap16" => Some(Self::ByteSwap(Scalar::UShort)),
             "bswap32" => Some(Self::ByteSwap(Scalar::UInt)),
@@ -64,8 +60,7 @@ impl CompilerBuiltin {
         match name {
             "inf" | "huge_val" => Some(Self::Infinity(precision)),
             "nan" => Some(Self::Nan(precision)),
-            _ if MATH.split(' ').any(|known| known == name) => Self::forwarded(name, Some(precision), None),
-            _ => None,
+            _ => Self::forwarded(name, Some(precision), None),
         }
     }
 

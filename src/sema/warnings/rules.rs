@@ -81,6 +81,12 @@ crate::diagnostic::rules! {
         bad "kernel void sign(global int *v) { v[0] = v[0] < 0; }",
         good "kernel void sign_bits(global int *v) { v[0] = v[0] < 0; }";
 
+    /// The values of an enum do not all fit in `long`, nor all in `ulong`, so some wrap. clang gives such an enum 128
+    /// bits, and C99 6.7.2.2 allows only the values of `int`.
+    ENUM_TOO_LARGE = Warning "W0316" "enum-too-large",
+        bad "enum { ALL = ULONG_MAX, NEXT };",
+        good "enum { ALL = ULONG_MAX, NEXT = 0 };";
+
     /// A floating-point literal without a suffix is a `double`. Without double-precision support, it is treated as a
     /// `float`. See OpenCL C 6.3.1.1.
     DOUBLE_LITERAL = Warning "W0401" "double-literal",

@@ -3,7 +3,7 @@
 use super::*;
 use crate::syntax::ast::Ident;
 use crate::target::{Requirement, Version};
-use crate::types::{Image, Kind, Type};
+use crate::types::{Image, Kind, Type, WIDTHS};
 
 impl Warnings<'_, '_> {
     pub fn reserved_type(&mut self, spelling: &str, treated_as: Type, span: Span) {

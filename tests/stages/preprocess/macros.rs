@@ -42,6 +42,10 @@ fn special_macros() {
     Case::new("#define L(x) __LINE__ x\nL(__LINE__\n) __FILE__ __FILE_NAME__").gives(r#"3 2 "src/main.cl" "main.cl""#);
     Case::new("#line 10 \"a\\\\b\"\n__LINE__\n# 20\n\n__LINE__ __FILE__").gives(r#"10 21 "a\\b""#);
     Case::new("__has_attribute(__packed__) __has_builtin(nothing) __has_extension(c_static_assert)").gives("1 0 1");
+    Case::new("__has_builtin(__builtin_bswap64) __has_builtin(__builtin_erff) __has_builtin(__builtin_ctz)")
+        .gives("1 1 0");
+    Case::new("__has_attribute(weak) __has_attribute(__const) __has_attribute(__packed)").gives("1 1 0");
+    Case::new("__has_attribute(unavailable) __has_feature(attribute_unavailable_with_message)").gives("0 0");
 }
 
 #[test]
