@@ -71,7 +71,7 @@ impl CallGraph {
     pub fn new(unit: &TranslationUnit, other_roots: &[FunctionId]) -> Self {
         let count = unit.functions.len();
         let mut search = Search { unit, visits: vec![Visit::New; count], order: Vec::new(), cycles: Vec::new() };
-        unit.definitions.iter().filter(|&&id| unit.functions[id].is_kernel()).for_each(|&id| search.start(id));
+        unit.kernels().for_each(|id| search.start(id));
         let reached = search.order.len();
         other_roots.iter().for_each(|&id| search.start(id));
         let mut summaries = vec![None; count];

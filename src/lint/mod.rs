@@ -87,11 +87,6 @@ impl<'a> Program<'a> {
     fn reached(self) -> impl DoubleEndedIterator<Item = (FunctionId, &'a Body)> {
         self.calls.reached().iter().filter_map(move |&id| Some((id, valid_body(self.unit, id)?)))
     }
-
-    /// The kernels that have a body, with or without errors, in the order of their definitions.
-    fn kernels(self) -> impl Iterator<Item = FunctionId> {
-        self.unit.kernels()
-    }
 }
 
 fn is_wanted(cx: &Context) -> bool {
@@ -100,6 +95,11 @@ fn is_wanted(cx: &Context) -> bool {
 
 fn valid_body(unit: &TranslationUnit, id: FunctionId) -> Option<&Body> {
     unit.functions[id].body.as_deref().filter(|body| !body.has_errors)
+}
+
+/// Where an index that is out of bounds lies.
+fn side_of_array(index: i128) -> &'static str {
+    if index < 0 { "before the start" } else { "past the end" }
 }
 
 /// Runs the lints that need only one function.

@@ -74,7 +74,8 @@ crate::diagnostic::rules! {
 
     /// The lints on barriers, races, bounds and uninitialized reads analyze a function with its helpers inlined. They
     /// leave out one that then has more than 200,000 operations or control flow that nests too deeply, and those
-    /// that come after the budget of their program is spent.
+    /// that come after the budget of their program is spent. Local memory is not searched for races in a stated
+    /// work-group of more than 2,048 work-items.
     ANALYSIS_LIMIT = Warning "L0109" "analysis-limit",
         bad "#define CALLS(f, g) static void f() { g(); g(); g(); g(); g(); g(); g(); g(); }\n\
              static void a() { barrier(CLK_LOCAL_MEM_FENCE); }\n\

@@ -81,7 +81,11 @@ fn what_a_device_refuses_is_an_error_there() {
 fn a_build_is_what_the_device_loads() {
     let folder = Folder::new();
     let build = |options: &str| folder.run(&format!("build good.cl -o - {options}"));
-    assert!(build("--device=intel-cpu").bytes().starts_with(BITCODE));
+    let module = |options: &str| {
+        folder.run(&format!("build good.cl -o out {options}")).says(0, "");
+        folder.read("out")
+    };
+    assert!(module("--device=intel-cpu").starts_with(BITCODE));
     for (device, same) in [
         ("intel-cpu", "--target=spir64"),
         ("intel-cpu -cl-std=CL2.0", "--target=spirv64 --spirv-version=1.4 -cl-std=CL2.0"),
@@ -93,7 +97,7 @@ fn a_build_is_what_the_device_loads() {
         ("amd -mcpu=gfx906", "-mcpu=gfx906"),
         ("mali", "--target=spirv64 --spirv-version=1.0"),
     ] {
-        assert_eq!(build(&format!("--device={device}")).bytes(), build(same).bytes(), "{device}");
+        assert_eq!(module(&format!("--device={device}")), module(same), "{device}");
     }
     for (options, words) in [
         ("--device=pocl --target=spirv32", "`spirv32` has 32-bit addresses, and the device `pocl` has 64-bit ones"),

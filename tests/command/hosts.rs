@@ -131,6 +131,7 @@ fn placeholders_may_be_anything() {
         r#"f"{preamble} kernel void {name}_k(global {real}4 *p, {more} int n) {{ {body} p[0].s{i} = {x}.5f {op} 2; *p = {y} +‸; }}""#,
         r#""%s__kernel void k(global %s *p) { %s float t[%d]; *p = (%s)1 %% 2; t[0] = 1 +‸; }" % values"#,
         r#""kernel void k(global {0} *p) {{ *p = {1}; *p = 1 +‸; }}""#,
+        r#""kernel void {k}(global {T} *p, {U} x) { {T} y = x * {N}; int a[2] = {x}; *p = ({T})y +‸; }""#,
         r#""kernel void k(global %(real)s *p) { *p = %(x)f; *p = 1 +‸; }""#,
         r#""kernel void k(global ${real} *p\n% if a:\n, int a) {\n% else:\n) {\n% endif\n *p = $x; *p = 1 +‸; }""#,
         r#""kernel void k(global {{ real }} *p) { {% if a %} *p = 1 +‸; {% endif %} }""#,

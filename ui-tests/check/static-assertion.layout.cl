@@ -55,7 +55,7 @@ HOLDS(components[2] == 3);
 enum { IS_LONG = 0x80000000L, NEGATED = -IS_LONG, AFTER_LONG = sizeof(IS_LONG) };
 enum { LAST_INT = 0x7fffffff, WIDENED, IS_SIGNED = -WIDENED < 0 };
 enum { LAST_UINT = 0xffffffff, WIDENED_TOO, IS_UNSIGNED = -WIDENED_TOO > 0 };
-enum { LAST_ULONG = 0xffffffffffffffff, WRAPPED };
+enum { LAST_ULONG = 0xffffffffffffffff, WRAPPED }; //~ W0316
 HOLDS(NEGATED == -0x80000000L && AFTER_LONG == 8 && IS_SIGNED && IS_UNSIGNED && LAST_ULONG > 0);
 // Unlike clang: there is no 128-bit integer type to widen to.
 HOLDS(WRAPPED == 0);

@@ -66,3 +66,13 @@ int past_the_last_step(void) {
   for (int i = 0; i < 16; i += 4) sum += a[i + 4]; //~ L0205
   return sum;
 }
+
+// The host may pass a count of 1.
+kernel void counted_by_argument(global uint *v, uint count) {
+    local uint one[1], two[2];
+    if (get_local_id(0) == 0) {
+        for (uint i = 0; i < count; i++) one[i] = two[i] = v[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    v[get_global_id(0)] = one[0] + two[0];
+}

@@ -94,8 +94,21 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
         best = row.filter(|row| row.rank() == (0, 0)).unwrap_or(best);
     }
     let Evaluation { mut findings, size, .. } = best;
+    drop_guessed_overruns(&mut runner, size, &mut findings.faults);
     findings.races.extend(runner.directed_races(&findings.races, |runner| inputs(runner, size, Scale::SeveralTiles)));
     findings
+}
+
+/// A count that is an argument may be less than every guess, so an overrun must also show with counts of 1.
+fn drop_guessed_overruns(runner: &mut Runner, size: [u32; 3], faults: &mut Vec<Witnessed<Fault>>) {
+    let is_guessed =
+        |fault: &Witnessed<Fault>| fault.found.kind == FaultKind::OutOfBounds && !fault.arguments.is_empty();
+    if faults.iter().any(is_guessed) {
+        let usual = inputs(runner, size, Scale::OneEach);
+        let least = |index, role: Role| if role.limits_ids { usual.arguments[index as usize] } else { 1 };
+        let trials = [runner.run(Inputs { arguments: runner.roles.arguments(runner.facts, least), ..usual })];
+        faults.retain(|fault| !is_guessed(fault) || always_faults(&trials, &fault.found));
+    }
 }
 
 /// Whether local memory only holds large arrays that are filled and used with no regard to the work-item.

@@ -76,7 +76,7 @@ pub fn inferred(mut template: MappedText) -> MappedText {
     if !has_braces && looks_like_braces_template(&template.text) {
         template = braces(&template);
     }
-    template = template.rewrite(engine_syntax);
+    template = misplaced_braces(template.rewrite(engine_syntax));
     if !has_percent && looks_like_percent_template(&template.text) { percent(&template) } else { template }
 }
 
@@ -92,6 +92,30 @@ fn looks_like_braces_template(text: &[u8]) -> bool {
         (at, has_doubled) = (end, has_doubled || is_doubled);
     }
     has_doubled
+}
+
+/// Each `{name}`, if one with that name stands where OpenCL C has no block, initializer or list of members.
+fn misplaced_braces(template: MappedText) -> MappedText {
+    let text = &template.text;
+    let tokens: Vec<_> = scan::code(text).flat_map(Token::with_operands).collect();
+    let is_misplaced = |&[before, open, name, close, after]: &[Token; 5]| {
+        (open.is("{") && name.kind == Kind::Name && close.is("}") && close.start == open.end() + name.text.len())
+            && match before.text {
+                b"else" | b"do" | b"enum" | b"struct" | b"union" => false,
+                b"," => after.kind == Kind::Name || after.is("*"),
+                b"(" | b"[" | b"+" | b"-" | b"*" | b"/" | b"%" | b"<" | b">" | b"&" | b"|" | b"?" => true,
+                _ => keywords().contains(&before.spelling()),
+            }
+    };
+    let misplaced = tokens.array_windows().filter(|window| is_misplaced(window));
+    let names: OrderedSet<_> = misplaced.map(|[_, _, name, ..]| name.text).collect();
+    if names.is_empty() {
+        return template;
+    }
+    template.rewrite(|text, at| {
+        let end = run_end(text, (text[at] == b'{').then_some(at + 1)?, is_name_byte);
+        Replacement::placeholder(end + 1).filter(|_| text.get(end) == Some(&b'}') && names.contains(&text[at + 1..end]))
+    })
 }
 
 /// Whether a `%` outside of literals and comments is more likely a conversion than a remainder.

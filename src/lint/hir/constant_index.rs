@@ -5,6 +5,7 @@ use crate::base::Id;
 use crate::hir::{Body, BuiltinId, ExprId, ExprKind};
 use crate::ir::builtin::Operation;
 use crate::lint::rules::{ARRAY_BOUNDS, DIMENSION_RANGE};
+use crate::lint::side_of_array;
 use crate::source::Span;
 use crate::types::Kind;
 
@@ -31,7 +32,7 @@ pub fn report_index(function: &mut FunctionContext, id: ExprId, array: ExprId, v
     };
     if !is_end && !is_open_ended && function.is_live(id) {
         let ty = function.show(function.ty(array));
-        let side = if value < 0 { "before the start" } else { "past the end" };
+        let side = side_of_array(value);
         let warning = function.report(&ARRAY_BOUNDS, id, format!("index {value} is {side} of `{ty}`"));
         warning.label(declared, "declared here");
         if let Some(last) = length.checked_sub(1) {

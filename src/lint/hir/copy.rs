@@ -12,7 +12,7 @@ use crate::lint::Program;
 use crate::lint::rules::COPY_NOT_AWAITED;
 
 pub fn check(cx: &mut Context, program: Program) {
-    if !program.kernels().any(|id| program.calls.summary(id).effects.contains(Effects::COPIES)) {
+    if !program.unit.kernels().any(|id| program.calls.summary(id).effects.contains(Effects::COPIES)) {
         return;
     }
     // Whether some kernel that reaches a function may wait.

@@ -77,7 +77,7 @@ fn lacks_sign_bit(function: &FunctionContext, id: ExprId, steps: u32) -> bool {
         ExprKind::Binary(BinaryOp::BitAnd, left, right) => follow(left) || follow(right),
         ExprKind::Convert(Conversion::Identity, inner) => follow(inner),
         ExprKind::Local(local) => function.only_value(local).is_some_and(follow),
-        kind => kind.is_truth_value(),
+        _ => false,
     }
 }
 

@@ -4,17 +4,14 @@ use super::reporter::{Reporter, variable};
 use crate::analysis::affine::Forms;
 use crate::analysis::{Function, bounds};
 use crate::lint::rules::ARRAY_BOUNDS;
-
-pub fn side_of_array(index: i64) -> &'static str {
-    if index < 0 { "before the start" } else { "past the end" }
-}
+use crate::lint::side_of_array;
 
 pub fn check(reporter: &mut Reporter, function: &Function, forms: &Forms, size: Option<[u32; 3]>) {
     let graph = &function.graph;
     for found in bounds::find(function, forms, size) {
         let declared = found.object.and_then(|object| variable(reporter.unit, graph, object));
         let array = declared.map_or("its array".into(), |declared| format!("`{}`", &reporter.cx.names[declared.name]));
-        let side = side_of_array(found.index);
+        let side = side_of_array(found.index.into());
         let caption = match declared {
             Some(declared) => format!(
                 "this can reach {}",

@@ -133,7 +133,7 @@ fn plan(cx: &mut Context, program: Program, suspects: &[FunctionId], wanted: Che
     if wanted.contains(Checks::BOUNDS) {
         filter::may_leave_arrays(cx, program).into_iter().for_each(|id| add(id, Checks::BOUNDS));
     }
-    for id in program.kernels() {
+    for id in program.unit.kernels() {
         let (summary, mut checks) = (program.calls.summary(id), Checks::empty());
         checks.set(Checks::DIVERGENCE, summary.effects.contains(Effects::COLLECTIVE | Effects::VARIES));
         checks.set(Checks::LOCAL_MEMORY, summary.effects.contains(Effects::USES_LOCAL));

@@ -1,6 +1,5 @@
 //! Words the witnesses of concrete runs: races, and faults in local memory.
 
-use super::bounds::side_of_array;
 use super::reporter::{Reporter, body_at, parameter, variable};
 use crate::analysis::Kernel;
 use crate::analysis::graph::{AccessKind, Graph, Op, Value};
@@ -14,6 +13,7 @@ use crate::ir::builtin::Operation;
 use crate::lint::rules::{
     ARRAY_BOUNDS, COPY_NOT_AWAITED, GLOBAL_RACE, LOCAL_RACE, LOCK_STEP, UNINITIALIZED_LOCAL, WRONG_FENCE,
 };
+use crate::lint::side_of_array;
 use crate::source::{SourceLoc, Span};
 use crate::types::Space;
 
@@ -115,7 +115,7 @@ fn report_fault(reporter: &mut Reporter, kernel: &Kernel, witnessed: &Witnessed<
     let item = name_of(fault.work_item, witnessed.size, false);
     let (rule, message, caption) = match fault.kind {
         FaultKind::OutOfBounds => {
-            let side = side_of_array(fault.offset);
+            let side = side_of_array(fault.offset.into());
             (&ARRAY_BOUNDS, format!("index can be {side} of `{name}`"), format!("work-item {item} accesses {element}"))
         }
         FaultKind::Unwritten => (

@@ -119,11 +119,10 @@ impl<'a, 'm> BodyBuilder<'a, 'm> {
                 // PoCL gives a kernel one copy for all its work-items, so there it must not change.
                 let passing = self.parent.passing(self.function, slot);
                 let copy = self.receive(self.types.canonical_unqualified(ty), passing, &mut next);
-                let hir::Local { align, flags, .. } = self.body.locals[local];
+                let variable = &self.body.locals[local];
                 let is_shared = matches!(self.parent.module.functions[self.function].role, ir::Role::Kernel(_));
-                let may_change = flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN);
-                if copy.align.bytes() >= align
-                    && !(is_shared && may_change || matches!(passing, Passing::IndirectAliased(_)))
+                if copy.align.bytes() >= variable.align
+                    && !(is_shared && variable.may_change() || matches!(passing, Passing::IndirectAliased(_)))
                 {
                     self.locals[local.index()] = Some(Storage::Memory(copy));
                 } else {
