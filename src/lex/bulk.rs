@@ -141,14 +141,15 @@ pub fn tokens(
     *cursor = Cursor { at, spacing };
 }
 
-/// The end of the whole lines of ordinary text at `at`, before its line break. They stop at a blank line or a CR.
+/// The end of the whole lines of ordinary text at `at`, before its line break, and the number of breaks within them.
+/// They stop at a blank line or a CR.
 #[inline(never)]
 pub fn lines_end(
     text: &[u8],
     mut at: usize,
     names: &mut Interner,
     is_ordinary: impl Fn(Symbol) -> bool,
-) -> Option<usize> {
+) -> Option<(usize, usize)> {
     let mut end = None;
     loop {
         let is_punctuation = |&byte| matches!(start(byte), Start::Separator(_) | Start::Operator | Start::Blank);
@@ -167,7 +168,7 @@ pub fn lines_end(
             // What follows a point or a sign in a number is taken for a name. At worst that ends the run early.
             Start::Number => at = word_end(text, at + 1),
             Start::Newline => {
-                end = Some(at);
+                end = Some((at, end.map_or(0, |(_, breaks)| breaks + 1)));
                 at = spaces_end(text, at + 1);
                 while text.get(at).is_some_and(|&byte| start(byte) == Start::Blank) {
                     at += 1;

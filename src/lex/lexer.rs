@@ -79,18 +79,18 @@ impl Lexer {
     }
 
     /// Steps over the whole lines that start with `first`, the token read last, and need no preprocessing. Returns their
-    /// text without the last line break.
+    /// text without the last line break, and the number of the other breaks.
     #[inline]
     pub fn ordinary_lines(
         &mut self,
         first: Token,
         names: &mut Interner,
         is_ordinary: impl Fn(Symbol) -> bool,
-    ) -> Option<&[u8]> {
+    ) -> Option<(&[u8], usize)> {
         let start = (first.span.start.0 - self.start.0) as usize;
-        let end = bulk::lines_end(&self.text, start, names, is_ordinary)?;
+        let (end, breaks) = bulk::lines_end(&self.text, start, names, is_ordinary)?;
         self.go_to_end_of_line(end);
-        Some(&self.text[start..end])
+        Some((&self.text[start..end], breaks))
     }
 
     /// Skips to the next token and returns its first byte.

@@ -35,6 +35,10 @@ pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, h
                 None => {}
             }
         }
+        // After a large header has been opened, growing by steps would touch twice the memory.
+        if printer.text.capacity() < session.pp.input.bytes / 2 {
+            printer.text.reserve(session.pp.input.bytes - printer.text.len());
+        }
         if printer.text.len() > limits::PRINTED_SIZE {
             let message = format!("preprocessed output exceeds the limit of {} MiB", limits::PRINTED_SIZE >> 20);
             session.report_limit(printer.previous.map(|token| token.span).unwrap_or_default(), message);
@@ -96,7 +100,7 @@ impl Printer {
                     self.text.push(b' ');
                 }
             }
-            _ => self.start_line(token, cx),
+            _ => _ = self.start_line(token, cx),
         }
         self.previous = Some(token);
         match token.spelling(&cx.names).as_bytes() {
@@ -116,17 +120,16 @@ impl Printer {
             return false;
         }
         let Preprocessor { input, macros, carried_spacing, .. } = &mut *session.pp;
-        let Some(lines) = input.lexer.ordinary_lines(first, &mut session.cx.names, |name| macros.is_ordinary(name))
-        else {
+        let is_ordinary = |name| macros.is_ordinary(name);
+        let Some((lines, breaks)) = input.lexer.ordinary_lines(first, &mut session.cx.names, is_ordinary) else {
             return false;
         };
         *carried_spacing = TokenFlags::empty();
-        self.start_line(first, session.cx);
+        let range = self.start_line(first, session.cx);
         self.text.extend_from_slice(lines);
         self.text.push(b'\n');
-        let breaks = memchr::memchr_iter(b'\n', lines).count();
         self.line += 1 + breaks;
-        if let Some(range) = session.cx.sources.locate(first.span.before())
+        if let Some(range) = range
             && let Some((offset, index)) = self.known_lines.get_mut(&range.file)
             && *offset == range.bytes.start
         {
@@ -142,11 +145,11 @@ impl Printer {
         }
     }
 
-    /// Moves to the line and column of `token`.
+    /// Moves to the line and column of `token`, and returns its place.
     #[inline(never)]
-    fn start_line(&mut self, token: Token, cx: &Context) {
+    fn start_line(&mut self, token: Token, cx: &Context) -> Option<FileRange> {
         self.end_line();
-        let Some(range) = cx.sources.locate(token.span.before()) else { return };
+        let range = cx.sources.locate(token.span.before())?;
         let file = &cx.sources[range.file];
         if self.has_line_markers {
             let index = self.line_index(file, &range);
@@ -164,6 +167,7 @@ impl Printer {
         let before = &file.text[range.bytes.start.saturating_sub(MAX_INDENTATION)..range.bytes.start];
         let indentation = before.iter().rev().take_while(|&&byte| matches!(byte, b' ' | b'\t')).count();
         self.text.extend_from_slice(&before[before.len() - indentation..]);
+        Some(range)
     }
 
     /// Counting on from the last known line is faster than building the file's table of lines.

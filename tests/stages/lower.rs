@@ -605,3 +605,12 @@ fn the_place_of_a_struct_is_found_before_its_value() {
     let call = |name| text.lines().position(|line| matches(line, &format!("call …@{name}("))).unwrap();
     assert!(call("place") < call("value"), "{text}");
 }
+
+#[test]
+fn an_address_is_computed_once_in_a_basic_block() {
+    let count =
+        |body: &str| text("", &format!("void f(int *p, int *q, int n) {{ {body} }}")).matches("getelementptr").count();
+    assert_eq!(count("p[1] = p[1] * p[2] + p[2];"), 2);
+    assert_eq!(count("p[1] = q[1]; p = q + 4; p[1] = 0;"), 4);
+    assert_eq!(count("if (n) p[1] = 0; p[1] += 2;"), 2);
+}

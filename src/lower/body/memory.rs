@@ -64,8 +64,7 @@ impl BodyBuilder<'_, '_> {
         // Programs compute offsets from a null pointer, which points into no object.
         let is_null = self.parent.is_null(pointer);
         let follows_null = matches!(self.definition(pointer), Some(Op::Gep { is_inbounds: false, .. }));
-        let indices = self.ssa.operands.add(indices.iter().copied());
-        self.ssa.push(Op::Gep { pointer, indices, is_inbounds: !is_null && !follows_null }, ty)
+        self.ssa.gep(pointer, indices, !is_null && !follows_null, ty)
     }
 
     /// `pointer` moved by `count` elements.

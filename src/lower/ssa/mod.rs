@@ -7,11 +7,16 @@
 mod finish;
 mod resolve;
 
+use std::hash::BuildHasher;
 use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::base::{Arena, Id, List, Pool, id};
 use crate::ir::{Align, BlockId, Body, Flow, Inst, InstId, Line, Loop, Op, Switch, SwitchId, Type, Value};
 use crate::source::Span;
+
+const RECENT_GEPS: usize = 256;
 
 id! {
     pub struct Variable;
@@ -61,6 +66,8 @@ pub struct SsaBuilder {
     variables: Arena<Variable, VariableState>,
     reads: Vec<Access>,
     writes: Vec<Access>,
+    /// A direct-mapped cache of [`Op::Gep`] instructions, whose entries may be stale.
+    recent_geps: Vec<InstId>,
 }
 
 fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
@@ -83,6 +90,7 @@ impl SsaBuilder {
         self.variables.clear();
         self.reads.clear();
         self.writes.clear();
+        self.recent_geps.resize(RECENT_GEPS, InstId::new(0));
         let entry = self.block();
         self.enter(entry);
     }
@@ -90,6 +98,22 @@ impl SsaBuilder {
     #[inline]
     pub fn push(&mut self, op: Op, ty: Type) -> Value {
         self.insts.push(Inst { op, ty }).into()
+    }
+
+    /// Reuses an equal instruction of the open block, unless each needs its own span. Unrolled code has many.
+    #[inline]
+    pub fn gep(&mut self, pointer: Value, indices: &[Value], is_inbounds: bool, ty: Type) -> Value {
+        let recent = &mut self.recent_geps[FxBuildHasher.hash_one((pointer, indices.last())) as usize % RECENT_GEPS];
+        if let Some(open) = self.open.filter(|_| self.span.is_none())
+            && (self.blocks[open].insts.start as usize..self.insts.len()).contains(&recent.index())
+            && let Op::Gep { pointer: base, indices: known, .. } = self.insts[*recent].op
+            && (base, &self.operands[known], self.insts[*recent].ty) == (pointer, indices, ty)
+        {
+            return (*recent).into();
+        }
+        *recent = self.insts.next_id();
+        let indices = self.operands.add(indices.iter().copied());
+        self.push(Op::Gep { pointer, indices, is_inbounds }, ty)
     }
 
     /// A stack slot, which moves to the entry block.
