@@ -1,12 +1,15 @@
 //! `clspir init`
 
+use std::ffi::OsString;
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use super::{Disk, Failure, Status, check, output};
 use crate::options::Request;
 use crate::project::{CONFIG, HostMacro, IncludeGraph, Overrides, Workspace};
 use crate::report::printable;
+use crate::source::{FileKind, FileProvider, Metadata, Text};
 
 const OPENING: &str = "\
 # Settings for clspir. Paths start at this folder, and patterns are as in .gitignore.
@@ -45,6 +48,31 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
+/// The disk with an empty config in `folder`. Like the one to be written, it hides the settings above that folder.
+struct WithEmptyConfig {
+    /// From [`FileProvider::identity`].
+    folder: PathBuf,
+}
+
+impl FileProvider for WithEmptyConfig {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        let is_new = path.ends_with(CONFIG) && Disk.identity(&path.with_file_name(".")) == self.folder;
+        if is_new { Ok(Text::default()) } else { Disk.read(path) }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk.identity(path)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        Disk.metadata(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+        Disk.list(folder)
+    }
+}
+
 /// `options` are the words of `request`, which become the config's.
 pub fn run(Arguments { folder }: &Arguments, request: Request, options: &[String]) -> Result<Status, Failure> {
     let path = folder.join(CONFIG);
@@ -60,12 +88,13 @@ pub fn run(Arguments { folder }: &Arguments, request: Request, options: &[String
             Some("run `init` in the project's folder".into()),
         ));
     }
-    let graph = IncludeGraph::new(&mut Workspace::new(Overrides::default(), &Disk), folder, &Disk)?;
+    let files = &WithEmptyConfig { folder: Disk.identity(folder) };
+    let graph = IncludeGraph::new(&mut Workspace::new(Overrides::default(), files), folder, files)?;
     let mut macros = Vec::new();
     if graph.sources().next().is_some() {
         let given = request.macros.clone();
         let overrides = Overrides { request: Request { error_limit: Some(0), ..request }, ..Overrides::default() };
-        macros = graph.host_macros(&check::check(std::slice::from_ref(folder), overrides, &Disk)?, &Disk);
+        macros = graph.host_macros(&check::check(std::slice::from_ref(folder), overrides, files)?, files);
         macros.retain(|found| given.iter().all(|option| option.name() != found.name));
     }
 

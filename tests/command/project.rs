@@ -242,6 +242,14 @@ fn clangs_databases_are_read() {
 }
 
 #[test]
+fn init_ignores_the_settings_that_its_config_will_hide() {
+    for above in [("clspir.toml", "options = '-DN=1'"), ("clspir.toml", "broken"), ("compile_flags.txt", "-DN=1")] {
+        let said = project(&[above, ("inner/a.cl", NEEDS_N)]).run("init inner").text();
+        assert!(said.contains("\n  N  "), "{above:?}: {said}");
+    }
+}
+
+#[test]
 fn init_lists_what_the_host_supplies_and_overwrites_nothing() {
     let tests = "#ifndef GUARD\n#define GUARD\n#if defined(FAST) && GIVEN || cl_khr_fp64 // NOT\n#endif\n#endif\n\
                  #define BY(x) (WIDE * x)\n#if BY(2)\n#endif\n";
