@@ -18,6 +18,8 @@ use crate::source::{File, FileId, FileProvider, FileRange, count_line_breaks};
 /// The longest gap that blank lines fill. A longer one gets a line marker.
 const MAX_BLANK_LINES: usize = 8;
 const MAX_INDENTATION: usize = 120;
+/// The most output that is allocated in advance, since `#if` may skip nearly all of the input.
+const MAX_RESERVED: usize = 16 << 20;
 
 /// Reads the rest of the input and returns it as source text that gives the same tokens and pragmas.
 pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, has_line_markers: bool) -> String {
@@ -36,8 +38,9 @@ pub fn text(pp: &mut Preprocessor, cx: &mut Context, files: &dyn FileProvider, h
             }
         }
         // After a large header has been opened, growing by steps would touch twice the memory.
-        if printer.text.capacity() < session.pp.input.bytes / 2 {
-            printer.text.reserve(session.pp.input.bytes - printer.text.len());
+        let expected = session.pp.input.bytes.min(MAX_RESERVED);
+        if printer.text.capacity() < expected / 2 {
+            printer.text.reserve(expected - printer.text.len());
         }
         if printer.text.len() > limits::PRINTED_SIZE {
             let message = format!("preprocessed output exceeds the limit of {} MiB", limits::PRINTED_SIZE >> 20);

@@ -84,6 +84,17 @@ fn many_threads_fit_in_a_limited_address_space() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn skipped_text_takes_no_memory_in_the_preprocessed_output() {
+    let folder = Folder::new();
+    folder.write("skipped.h", format!("#if PASS\n/*{}*/\n#endif\nint;\n", " ".repeat(1 << 20)));
+    folder.write("big.cl", "#include \"skipped.h\"\n".repeat(400));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -v 250000 && exec "$0" build -E big.cl"#, env!("CARGO_BIN_EXE_clspir")]);
+    super::Ran::from(shell.current_dir(folder.path("")).output().unwrap()).says(0, "");
+}
+
+#[test]
 fn the_race_lint_does_not_follow_recursion_off_the_stack() {
     let helper = format!("int deep(local int *t) {{ return {}deep(t); }}", "~".repeat(100));
     let body = format!("local int t[64]; t[get_local_id(0)] = deep(t);{}", "n = n + n + n + n;".repeat(40_000));
