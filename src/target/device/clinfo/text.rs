@@ -18,7 +18,7 @@ const LIST_ITEM_STARTS: [&str; 4] = ["cl_", "cles_", "__opencl_c_", "OpenCL C "]
 
 pub fn devices(text: &str) -> Vec<Properties> {
     let (mut devices, mut device, mut open_list) = (Vec::new(), Properties::default(), None);
-    for line in text.lines().map(without_margin).take_while(|line| !line.starts_with(EPILOGUE)) {
+    for line in text.split(['\r', '\n']).map(without_margin).take_while(|line| !line.starts_with(EPILOGUE)) {
         if DEVICE_STARTS.iter().any(|start| line.starts_with(start)) {
             devices.push(std::mem::take(&mut device));
         }
