@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{Token, code, collapse_whitespace, directive, directives, tokens};
 use super::{FileView, NameKind};
@@ -73,20 +73,25 @@ impl FileView<'_> {
     pub fn outline(&self) -> Vec<OutlineItem> {
         let (model, mut items) = (self.model, outline(self.text));
         let mut listed: FxHashSet<_> = items.iter().map(|item| (item.name.clone(), item.name_bytes.start)).collect();
+        let mut by_name: FxHashMap<_, _> = items.iter().map(|item| item.name_bytes.clone()).zip(0..).collect();
         for reference in model.index.references.iter().filter(|it| it.is_declaration && it.depth == 0) {
             if let Referent::Function(_) | Referent::Global(_) | Referent::Typedef(_) = reference.referent
                 && let (Some(bytes), Some(kind)) = (self.locate(reference.span), model.kind(reference.referent))
                 && let name = model.cx.names[reference.name].to_owned()
                 && listed.insert((name.clone(), bytes.start))
             {
-                items.push(OutlineItem {
-                    name,
-                    kind,
-                    detail: None,
-                    name_bytes: bytes.clone(),
-                    bytes,
-                    children: vec![],
-                });
+                // The declared name may itself be a macro.
+                match by_name.remove(&bytes) {
+                    Some(index) => items[index].name = name,
+                    None => items.push(OutlineItem {
+                        name,
+                        kind,
+                        detail: None,
+                        name_bytes: bytes.clone(),
+                        bytes,
+                        children: vec![],
+                    }),
+                }
             }
         }
         items.sort_by_key(|item| item.bytes.start);

@@ -43,6 +43,10 @@ impl ModuleBuilder<'_> {
     pub fn assign_symbol(&mut self, name: String, linkage: Linkage, owner: Owner, span: Span) -> String {
         let is_external = !matches!(linkage, Linkage::Internal | Linkage::Private);
         match self.symbols.owners.get(&name).copied() {
+            None if is_external && matches!(owner, Owner::Global(_)) && name.starts_with("llvm.") => {
+                let message = format!("the symbol `{name}` is reserved by LLVM");
+                self.errors.push(Diagnostic::new(&rules::SYMBOL_CLASH, span, message));
+            }
             None => {}
             Some(_) if !is_external => return self.symbols.assign_numbered(&name, owner),
             Some((_, true)) => self.report_clash(&name, span),

@@ -39,6 +39,7 @@ impl Server {
         let has_same_directives = |old, new| directives(old).map(|(_, it)| it).eq(directives(new).map(|(_, it)| it));
         let is_dependent = |other: &Path, check: &Check| other != path && check.dependencies.may_contain(path);
         if kind == DocumentKind::Host {
+            self.update_include_graphs(vec![path.into()]);
             self.find_programs_again(is_dependent);
         } else if has_same_directives(old, &new) {
             self.check_documents(is_dependent);

@@ -264,3 +264,16 @@ fn an_edited_directive_checks_only_what_it_may_affect() {
     editor.diagnostics("main.py");
     assert!(!editor.published.contains_key(&editor.uri("b.cl")));
 }
+
+#[test]
+fn a_header_is_checked_within_the_string_that_has_come_to_include_it() {
+    let host =
+        |start: &str| format!("K = '''\n{start}\nkernel void k(global int *p) {{}}\n'''\ncl.Program(c, K).build()\n");
+    let header = "T f(void) { return 1; }\n";
+    let mut editor = Editor::new(&[("k.py", &host("")), ("h.h", header)]);
+    editor.set("k.py", &host(""));
+    editor.set("h.h", header);
+    assert_eq!(editor.diagnostics("h.h").len(), 1);
+    editor.set("k.py", &host("typedef int T;\n#include \"h.h\""));
+    while !editor.next_diagnostics("h.h").is_empty() {}
+}

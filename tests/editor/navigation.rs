@@ -191,11 +191,11 @@ fn a_search_sees_what_was_saved_since_the_last_one() {
 #[test]
 fn what_a_macro_declares_is_a_symbol() {
     let text = "‸#define COPY(T) kernel void copy_##T(global T *p) { int inner; }\n#define TABLE(name) constant int name = 1;\n\
-                COPY(int)\nTABLE(one)\nvoid f(void);\nvoid f(void) {}";
+                COPY(int)\nTABLE(one)\nvoid f(void);\nvoid f(void) {}\n#define NAME g\nvoid NAME(void) {}";
     let symbols = Editor::new(&[]).ask(text, "documentSymbol");
     let mut names = strings(list(&symbols), "name");
     names.sort_unstable();
-    assert_eq!(names, ["COPY", "TABLE", "copy_int", "f", "f", "one"]);
+    assert_eq!(names, ["COPY", "NAME", "TABLE", "copy_int", "f", "f", "g", "one"]);
 }
 
 #[test]

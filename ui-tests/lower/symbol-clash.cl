@@ -18,3 +18,4 @@ int both(read_only image2d_t a, write_only image2d_t b) { return height(a) + hei
 
 constant int one = 1;
 constant int two asm("one") = 2; //~ E0702
+constant int reserved asm("llvm.used") = 3; //~ E0702
