@@ -64,6 +64,8 @@ pub struct Function {
     pub cfg: Cfg,
     pub aliases: Aliases,
     pub control: ControlDependence,
+    /// Whether it has any [barriers](Self::barriers).
+    pub has_barrier: bool,
     /// The work-item functions that it calls, each with a bit for the dimensions.
     queries: Vec<(WorkItem, u8)>,
 }
@@ -126,16 +128,16 @@ impl Inlined {
             let asked = (query, graph.query(value).map_or(7, |(_, dimension)| 1 << dimension));
             queries.extend((!queries.contains(&asked)).then_some(asked));
         }
-        Some(Function { control: ControlDependence::new(&graph, &cfg)?, graph, cfg, aliases, queries })
+        let has_barrier = graph.values().any(|value| is_group_barrier(graph[value].op));
+        Some(Function { control: ControlDependence::new(&graph, &cfg)?, graph, cfg, aliases, has_barrier, queries })
     }
 }
 
 impl Function {
     /// The work-group barriers in order, with their flags if those are constant.
     pub fn barriers(&self) -> impl Iterator<Item = (Value, Option<i64>)> {
-        let is_barrier =
-            |&it: &Value| matches!(self.graph[it].op, Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _));
-        self.graph.values().filter(is_barrier).map(|it| (it, self.graph.constant(self.graph[it].operands[0])))
+        let barriers = self.graph.values().filter(|&it| is_group_barrier(self.graph[it].op));
+        barriers.map(|it| (it, self.graph.constant(self.graph[it].operands[0])))
     }
 
     /// Whether it calls a work-item function that tells the work-items of a group apart.
@@ -148,6 +150,10 @@ impl Function {
     pub fn dimensions_asked(&self, queries: &[WorkItem]) -> u8 {
         self.queries.iter().filter(|(query, _)| queries.contains(query)).fold(0, |all, (_, bits)| all | bits)
     }
+}
+
+fn is_group_barrier(op: Op) -> bool {
+    matches!(op, Op::Builtin(_, Operation::Barrier(Scope::WorkGroup), _))
 }
 
 impl GroupShape {

@@ -4,6 +4,8 @@
 //! involves an argument must show again with other ones. A kernel whose barriers order global memory also runs as one
 //! whole group on a small problem, in which its loops end.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{ADDRESS_DISTANCE, Runner, Trial, Witnessed};
 use crate::analysis::accesses::{Accesses, fence_flag, kind};
 use crate::analysis::affine::Atom;
@@ -68,8 +70,8 @@ fn run_at_best_size(runner: &mut Runner) -> Option<Trial> {
     let mut best = None::<(usize, Trial)>;
     for size in sizes {
         let trial = runner.run(inputs(runner, size, Scale::Large(0)));
-        let inconsistencies = trial.trace.races.iter().filter(|race| runner.is_inconsistency(race)).count();
-        let reaches_all = |old: &Trial| old.trace.races.iter().all(|race| trial.has_run(&race.nodes()));
+        let inconsistencies = trial.trace.races.values().filter(|race| runner.is_inconsistency(race)).count();
+        let reaches_all = |old: &Trial| old.trace.races.values().all(|race| trial.has_run(&race.nodes()));
         if best.as_ref().is_none_or(|(least, old)| inconsistencies < *least && reaches_all(old)) {
             best = Some((inconsistencies, trial));
         }
@@ -87,7 +89,7 @@ fn confirmed_races(runner: &mut Runner, large: &Trial) -> Vec<Witnessed<Race>> {
     let is_beyond_doubt = |runner: &Runner, race: &Race| {
         runner.accesses.has_data_address(race.later.node) || !runner.depends_on_guess(&race.nodes())
     };
-    let mut races = large.trace.races.clone();
+    let mut races: Vec<_> = large.trace.races.values().copied().collect();
     races.retain(|race| {
         is_beyond_doubt(runner, race) || !race.nodes().iter().any(|&it| needs_exact_input(runner.kernel, it))
     });
@@ -116,7 +118,7 @@ fn needs_exact_input(kernel: &Kernel, access: Value) -> bool {
 /// Whether a barrier orders global memory, and a buffer that is written is also read at another address.
 fn exchanges_within_group(runner: &Runner) -> bool {
     let Kernel { function, forms, .. } = runner.kernel;
-    let (graph, mut first_addresses) = (&function.graph, rustc_hash::FxHashMap::default());
+    let (graph, mut first_addresses) = (&function.graph, FxHashMap::default());
     let is_elsewhere = |&access: &Value| {
         let pointer = graph[access].operands[0];
         forms[*first_addresses.entry(function.aliases.object(pointer)).or_insert(pointer)] != forms[pointer]
@@ -139,14 +141,15 @@ fn races_within_group(runner: &mut Runner, size: [u32; 3]) -> Vec<Witnessed<Race
     let Kernel { function, forms, uniformity, .. } = runner.kernel;
     // An argument that is added to just one of two addresses may select another part of the buffer.
     let is_offset = |atom| matches!(atom, Atom::Value(it) if uniformity.of(it).contains(Sources::INPUT) && !uniformity.of(it).varies());
+    let all = first.trace.races.values().chain(second.trace.races.values());
+    let overlapped: FxHashSet<_> = all.filter(|race| race.is_overlap).map(|race| race.object).collect();
     let is_confirmed = |race: &&Race| {
         let [a, b] = race.nodes().map(|access| &forms[function.graph[access].operands[0]]);
-        let mut all = first.trace.races.iter().chain(&second.trace.races);
         second.shows(race)
-            && !all.any(|other| other.object == race.object && other.is_overlap)
+            && !overlapped.contains(&race.object)
             && a.plus(-1, b).is_some_and(|distance| !distance.atoms().any(is_offset))
     };
-    first.trace.races.iter().filter(is_confirmed).map(|race| runner.witnessed(*race, &race.nodes(), &first)).collect()
+    first.trace.races.values().filter(is_confirmed).map(|race| runner.witnessed(*race, &race.nodes(), &first)).collect()
 }
 
 fn inputs(runner: &Runner, size: [u32; 3], scale: Scale) -> Inputs {

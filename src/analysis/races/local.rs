@@ -4,11 +4,13 @@
 //! that overlap. So sizes are tried until one fits, and the findings are those of the size that fits best. At each
 //! size, an inconsistency that some guess at the arguments avoids is blamed on the other guesses.
 
+use rustc_hash::FxHashSet;
+
 use super::{ADDRESS_DISTANCE, Runner, Trial, Witnessed};
 use crate::analysis::accesses::Accesses;
 use crate::analysis::affine::Atom;
 use crate::analysis::arithmetic::BinaryOp::{AShr, And, LShr, SDiv, SRem, UDiv, URem};
-use crate::analysis::graph::{AccessKind, Op, Value};
+use crate::analysis::graph::{AccessKind, ObjectId, Op, Value};
 use crate::analysis::guess::{self, Role};
 use crate::analysis::run::{Data, Fault, FaultKind, Inputs, MOST_WORK_ITEMS, Race, WARP_SIZE, WorkItemId};
 use crate::analysis::uniformity::Sources;
@@ -57,9 +59,8 @@ pub fn find(kernel: &Kernel, facts: &LaunchFacts) -> Findings {
     let (function, mut accesses) = (kernel.function, Accesses::new(kernel, Space::Local));
     let graph = &function.graph;
     // A kernel that shows no sign of its group may be meant for one work-item.
-    let has_barrier = function.barriers().next().is_some();
-    let is_parallel =
-        has_barrier || function.asks_own_id() && (kernel.shape.size.is_some() || !is_scratch_space(kernel, &accesses));
+    let is_parallel = function.has_barrier
+        || function.asks_own_id() && (kernel.shape.size.is_some() || !is_scratch_space(kernel, &accesses));
     if !function.cfg.is_reducible || !is_parallel || !graph.has_local_memory() || accesses.all.is_empty() {
         return Findings::default();
     }
@@ -140,8 +141,8 @@ impl Evaluation {
     /// Keeps the races on objects that also have one at another size, unless the code implies this size.
     fn confirmed_by(mut self, other: &Self) -> Self {
         if !std::mem::replace(&mut self.is_implied, true) {
-            let is_racy = |object| other.findings.races.iter().any(|race| race.found.object == object);
-            self.findings.races.retain(|race| is_racy(race.found.object));
+            let racy: FxHashSet<_> = other.findings.races.iter().map(|race| race.found.object).collect();
+            self.findings.races.retain(|race| racy.contains(&race.found.object));
         }
         self
     }
@@ -159,7 +160,7 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
         }
         let trial = trials.push_mut(runner.run(inputs(runner, size, scale)));
         let facts = || runner.accesses.all.iter().map(|&access| runner.accesses[access]);
-        let is_clean = trial.trace.races.is_empty() && trial.trace.faults.iter().all(|fault| !fault.is_certain);
+        let is_clean = trial.trace.races.is_empty() && trial.trace.faults.values().all(|fault| !fault.is_certain);
         let fits = trial.trace.faults.is_empty() || !facts().any(|it| it.address.contains(Sources::INPUT));
         let is_complete =
             fits && runner.accesses.all.iter().all(|&it| runner.accesses.is_inexact(it) || trial.has_run(&[it]));
@@ -171,22 +172,23 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
     }
     let (runner, trials) = (&*runner, &trials[..]);
     let mut findings = Findings { counts_on_warps: counts_on_warps(runner.kernel, trials), ..Findings::default() };
-    for trial in trials {
+    let misfits = [false, true].map(|is_guessed| misfits(runner, trials, is_guessed));
+    let (mut known_faults, mut known_races) = (FxHashSet::default(), FxHashSet::default());
+    for (index, trial) in trials.iter().enumerate() {
         // One guess alone does not show that an address made of it is wrong.
         let is_repeated = |fault: &Fault| {
             fault.is_unconditional
                 || !runner.accesses[fault.access].address.contains(Sources::INPUT)
                 || trials.iter().filter(|trial| trial.has_run(&[fault.access])).count() > 1
         };
-        let faults = trial.trace.faults.iter().filter(|fault| fault.is_certain && is_repeated(fault));
+        let faults = trial.trace.faults.values().filter(|fault| fault.is_certain && is_repeated(fault));
         for fault in faults.filter(|fault| always_faults(trials, fault)) {
-            if !findings.faults.iter().any(|known| (known.found.kind, known.found.object) == (fault.kind, fault.object))
-            {
+            if known_faults.insert((fault.kind, fault.object)) {
                 findings.faults.push(runner.witnessed(*fault, &[fault.access], trial));
             }
         }
-        for race in trial.trace.races.iter().filter(|race| is_confirmed(runner, trials, trial, race)) {
-            if !findings.races.iter().any(|known| known.found.later.node == race.later.node) {
+        for race in trial.trace.races.values().filter(|race| is_confirmed(runner, trials, &misfits, index, race)) {
+            if known_races.insert(race.later.node) {
                 findings.races.push(runner.witnessed(*race, &race.nodes(), trial));
             }
         }
@@ -204,7 +206,7 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
             && !runner.accesses.depends_on_data(fault.access)
             && always_faults(trials, fault)
     };
-    let lacks_writer = unreached > 0 && findings.faults.is_empty() && trials[0].trace.faults.iter().any(lacks_writer);
+    let lacks_writer = unreached > 0 && findings.faults.is_empty() && trials[0].trace.faults.values().any(lacks_writer);
     Some(Evaluation {
         size,
         inconsistencies: faults + overlaps + usize::from(has_redundant_writes) + usize::from(lacks_writer),
@@ -215,39 +217,46 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
 }
 
 fn always_faults(trials: &[Trial], fault: &Fault) -> bool {
-    let shows = |trial: &Trial| trial.trace.faults.iter().any(|it| (it.kind, it.access) == (fault.kind, fault.access));
+    let shows = |trial: &Trial| trial.trace.faults.contains_key(&(fault.kind, fault.access));
     trials.iter().filter(|trial| trial.has_run(&[fault.access])).all(shows)
 }
 
-fn is_confirmed(runner: &Runner, trials: &[Trial], trial: &Trial, race: &Race) -> bool {
+/// For each run, the objects that its arguments suit less well than those of another run.
+type Misfits = Vec<FxHashSet<ObjectId>>;
+
+/// A read of an unwritten element counts against a run only for a race whose address `is_guessed`.
+fn misfits(runner: &Runner, trials: &[Trial], is_guessed: bool) -> Misfits {
+    let is_own = |fault: &&Fault| {
+        !runner.accesses.depends_on_data(fault.access)
+            && (is_guessed || fault.kind == FaultKind::OutOfBounds)
+            && !always_faults(trials, fault)
+    };
+    let with_own_faults = |trial: &Trial| trial.trace.faults.values().filter(is_own).map(|it| it.object).collect();
+    let faulty: Misfits = trials.iter().map(with_own_faults).collect();
+    // An overlap is not the guess's doing if all runs have it, or all those without faults of their own.
+    let is_general = |overlap: &Race| {
+        let reaching = || trials.iter().zip(&faulty).filter(|(trial, _)| trial.has_run(&overlap.nodes()));
+        let faultless = || reaching().filter(|(_, faulty)| !faulty.contains(&overlap.object));
+        reaching().all(|(trial, _)| trial.shows(overlap))
+            || faultless().count() > 1 && faultless().all(|(trial, _)| trial.shows(overlap))
+    };
+    let of_trial = |(trial, faulty): (&Trial, &FxHashSet<_>)| {
+        let own_overlaps = trial.trace.races.values().filter(|race| runner.is_inconsistency(race) && !is_general(race));
+        own_overlaps.map(|race| race.object).chain(faulty.iter().copied()).collect()
+    };
+    trials.iter().zip(&faulty).map(of_trial).collect()
+}
+
+/// `race` is from the run at `index`. `misfits` are those for exact addresses, and for guessed ones.
+fn is_confirmed(runner: &Runner, trials: &[Trial], misfits: &[Misfits; 2], index: usize, race: &Race) -> bool {
     if !runner.depends_on_guess(&race.nodes()) {
         return true;
     }
     let is_guessed = runner.has_guessed_address(race);
-    let has_own_fault = |trial: &Trial| {
-        let counts = |fault: &&Fault| {
-            fault.object == race.object
-                && !runner.accesses.depends_on_data(fault.access)
-                && (is_guessed || fault.kind == FaultKind::OutOfBounds)
-        };
-        trial.trace.faults.iter().filter(counts).any(|fault| !always_faults(trials, fault))
-    };
-    // An overlap is not the guess's doing if all runs have it, or all those without faults of their own.
-    let is_general = |overlap: &Race| {
-        let reaching = || trials.iter().filter(|trial| trial.has_run(&overlap.nodes()));
-        let faultless = || reaching().filter(|trial| !has_own_fault(trial));
-        reaching().all(|trial| trial.shows(overlap))
-            || faultless().count() > 1 && faultless().all(|trial| trial.shows(overlap))
-    };
-    // Whether a run's arguments suit the object as well as any.
-    let fits = |trial: &Trial| {
-        let mut overlaps =
-            trial.trace.races.iter().filter(|it| it.object == race.object && runner.is_inconsistency(it));
-        !has_own_fault(trial) && overlaps.all(is_general)
-    };
-    let peers = trials.iter().filter(|trial| trial.has_run(&race.nodes()) && fits(trial));
-    let (showing, silent): (Vec<_>, Vec<_>) = peers.partition(|trial| trial.shows(race));
-    fits(trial) && (!is_guessed || showing.len() >= silent.len())
+    let fits = |index: usize| !misfits[usize::from(is_guessed)][index].contains(&race.object);
+    let peers = trials.iter().enumerate().filter(|&(peer, trial)| trial.has_run(&race.nodes()) && fits(peer));
+    let (showing, silent): (Vec<_>, Vec<_>) = peers.partition(|(_, trial)| trial.shows(race));
+    fits(index) && (!is_guessed || showing.len() >= silent.len())
 }
 
 /// Whether a kernel splits its ids by the size of a warp, and has no barrier that only a warp would need.

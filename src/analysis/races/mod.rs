@@ -6,8 +6,10 @@
 pub mod global;
 pub mod local;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::accesses::Accesses;
-use super::graph::{Declaration, Value};
+use super::graph::{Declaration, ObjectId, Value};
 use super::guess::Roles;
 use super::run::{self, Inputs, Race, Trace};
 use super::slice::{Slice, StoredValues};
@@ -32,6 +34,8 @@ pub struct Witnessed<T> {
 struct Trial {
     inputs: Inputs,
     trace: Trace,
+    /// Both accesses of each race with its object, and whether one of their races is an overlap.
+    racing: FxHashMap<(ObjectId, Value), bool>,
 }
 
 /// What the runs of one kernel on one address space share.
@@ -70,24 +74,26 @@ impl<'a> Runner<'a> {
             self.slice = Slice::new(self.kernel, &self.accesses, StoredValues::All);
             return self.run(inputs);
         }
-        Trial { inputs, trace }
+        Trial::new(inputs, trace)
     }
 
     /// Races of the updates of one common address that few invented data lead to, as in `if (hit) count++`.
     fn directed_races(&mut self, known: &[Witnessed<Race>], inputs: impl Fn(&Self) -> Inputs) -> Vec<Witnessed<Race>> {
         const MOST_GOALS: usize = 3;
+        let racing_updates: FxHashSet<_> =
+            known.iter().filter_map(|race| self.accesses[race.found.later.node].update).collect();
         let is_goal = |&access: &Value| {
             let facts = self.accesses[access];
             facts.update == Some(access)
                 && facts.control.contains(Sources::DATA)
                 && !facts.address.varies()
-                && known.iter().all(|race| self.accesses[race.found.later.node].update != facts.update)
+                && !racing_updates.contains(&access)
         };
         let goals: Vec<_> = self.accesses.all.iter().copied().filter(is_goal).take(MOST_GOALS).collect();
         let direct = |goal: Value| {
             let trial = self.run(Inputs { goal: Some(self.kernel.function.graph[goal].block), ..inputs(self) });
             let is_lost_update = |race: &&Race| race.nodes().iter().all(|&it| self.accesses[it].update == Some(goal));
-            trial.trace.races.iter().find(is_lost_update).map(|race| self.witnessed(*race, &[], &trial))
+            trial.trace.races.values().find(is_lost_update).map(|race| self.witnessed(*race, &[], &trial))
         };
         goals.into_iter().filter_map(direct).collect()
     }
@@ -118,21 +124,25 @@ impl Race {
     pub fn nodes(&self) -> [Value; 2] {
         [self.earlier.node, self.later.node]
     }
-
-    /// Whether one barrier would probably end both.
-    fn is_like(&self, other: &Self) -> bool {
-        self.object == other.object
-            && other.nodes().contains(&self.later.node)
-            && (other.is_overlap || !self.is_overlap)
-    }
 }
 
 impl Trial {
+    fn new(inputs: Inputs, trace: Trace) -> Self {
+        let mut racing = FxHashMap::default();
+        for race in trace.races.values() {
+            for node in race.nodes() {
+                *racing.entry((race.object, node)).or_default() |= race.is_overlap;
+            }
+        }
+        Self { inputs, trace, racing }
+    }
+
     fn has_run(&self, nodes: &[Value]) -> bool {
         nodes.iter().all(|node| self.trace.has_run[node.index()])
     }
 
+    /// Whether it has a race that the same barrier would probably end.
     fn shows(&self, race: &Race) -> bool {
-        self.trace.races.iter().any(|other| race.is_like(other))
+        self.racing.get(&(race.object, race.later.node)).is_some_and(|&is_overlap| is_overlap || !race.is_overlap)
     }
 }

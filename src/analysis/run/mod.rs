@@ -15,7 +15,7 @@ use super::arithmetic::BinaryOp;
 use super::graph::{BlockId, ObjectId, Op, Value};
 use super::slice::Slice;
 use super::uniformity::Sources;
-use crate::base::Id;
+use crate::base::{Id, OrderedMap};
 
 /// The most work-items in a run.
 pub const MOST_WORK_ITEMS: u32 = 2048;
@@ -88,7 +88,7 @@ pub struct Race {
     pub is_overlap: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum FaultKind {
     OutOfBounds,
     Unwritten,
@@ -109,9 +109,10 @@ pub struct Fault {
 
 #[derive(Default)]
 pub struct Trace {
-    /// One for each object and later access.
-    pub races: Vec<Race>,
-    pub faults: Vec<Fault>,
+    /// By object and later access.
+    pub races: OrderedMap<(ObjectId, Value), Race>,
+    /// By kind and access.
+    pub faults: OrderedMap<(FaultKind, Value), Fault>,
     /// By node, for the accesses.
     pub has_run: Vec<bool>,
     /// Whether two writes were taken to differ because the slice lacks their values.

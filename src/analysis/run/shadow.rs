@@ -226,15 +226,9 @@ impl<'a> Shadow<'a> {
         }
         let Some(race) = self.race.take() else { return };
         self.objects[race.object.index()].reported_until = self.time() - 1;
-        match self
-            .trace
-            .races
-            .iter_mut()
-            .find(|known| (known.object, known.later.node) == (race.object, race.later.node))
-        {
-            Some(known) if known.is_within_warp && !race.is_within_warp => *known = race,
-            Some(_) => {}
-            None => self.trace.races.push(race),
+        let known = self.trace.races.entry((race.object, race.later.node)).or_insert(race);
+        if known.is_within_warp && !race.is_within_warp {
+            *known = race;
         }
     }
 
@@ -414,13 +408,14 @@ impl<'a> Shadow<'a> {
     fn fault(&mut self, kind: FaultKind, touch: ItemAccess, is_certain: bool) {
         let (access, object) = (self.node_at(self.time()), touch.object);
         let Some(&work_item) = self.inputs.work_items.get(usize::from(touch.item)) else { return };
-        if self.trace.faults.iter().rev().all(|known| (known.kind, known.access) != (kind, access)) {
+        if !self.trace.faults.contains_key(&(kind, access)) {
             let is_certain =
                 is_certain && (kind == FaultKind::OutOfBounds || self.is_certainly_unwritten(access, object));
             let is_unconditional =
                 is_certain && kind == FaultKind::Unwritten && !self.objects[object.index()].is_initialized_anywhere;
             let offset = touch.offset;
-            self.trace.faults.push(Fault { kind, access, object, offset, work_item, is_certain, is_unconditional });
+            let fault = Fault { kind, access, object, offset, work_item, is_certain, is_unconditional };
+            self.trace.faults.insert((kind, access), fault);
         }
     }
 

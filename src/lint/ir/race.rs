@@ -48,7 +48,7 @@ pub fn report(reporter: &mut Reporter, kernel: &Kernel, witnessed: &Witnessed<Ra
     let is_shown = reporter.cx.diagnostics.is_on_by_options(rule);
     let [first, second] = describe(reporter.cx, reporter.unit, kernel, witnessed);
     let crosses_groups = race.earlier.work_item.map(|id| id.group) != race.later.work_item.map(|id| id.group);
-    let is_cooperative = !crosses_groups && kernel.function.barriers().next().is_some();
+    let is_cooperative = !crosses_groups && kernel.function.has_barrier;
     let notes = launch_notes(reporter, kernel, witnessed, is_local || crosses_groups || is_cooperative);
     let edit = barrier.and_then(|barrier| add_flag(reporter, graph, barrier, flag));
     let (earlier, later) = (graph[race.earlier.node].site.span, graph[race.later.node].site);
