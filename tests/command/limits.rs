@@ -148,6 +148,22 @@ fn what_would_never_end_is_refused() {
 }
 
 #[test]
+fn many_accesses_at_a_guessed_offset_are_checked() {
+    let steps = "t[id] = t[id + n]; barrier(CLK_LOCAL_MEM_FENCE);\n".repeat(1_000);
+    let source = kernel(&format!("local int t[64]; int id = get_local_id(0); t[id] = *v;\n{steps}"));
+    Folder::new().write("big.cl", source).run("check big.cl").says(0, "");
+}
+
+#[test]
+fn race_verdicts_share_the_limit_on_inlined_helpers() {
+    let helper = format!("void wait(void) {{ {} }}\n", "barrier(CLK_LOCAL_MEM_FENCE);".repeat(10_000));
+    let kernels = each(200, |index| format!("kernel void k{index}(local int *t) {{ wait(); }}\n"));
+    let compilation = clspir::Compiler::new("-w").unwrap().info("big.cl", helper + &kernels).unwrap();
+    let is_given_up = |index: usize| format!("{:?}", compilation.kernels[index]).contains("ran out of its budget");
+    assert_eq!([0, 199].map(is_given_up), [false, true]);
+}
+
+#[test]
 fn many_overloads_of_one_name_build() {
     let overload = |index| {
         let call = format!("int g{index}(struct s{index} *p) {{ return f(p, 1L) + f(p, 1); }}");

@@ -37,6 +37,22 @@ fn hover_tells_which_work_items_agree_on_a_value() {
 }
 
 #[test]
+fn hover_looks_into_the_helpers_that_a_value_depends_on() {
+    let helpers = "int first(int a, int b) { return a; }\nvoid set(int *p, int a, int b) { *p = a; }";
+    let mut editor = Editor::new(&[]);
+    for (code, sentence) in [
+        ("int x = first(n, id); *out = ‸x;", "The same for the whole work-group"),
+        ("int x; set(&x, n, id); *out = ‸x;", "The same for the whole work-group"),
+        ("int x; set(&x, id, n); *out = ‸x;", "it depends on `get_local_id(0)` on line 3."),
+        ("int x = 0; if (first(n, id)) x = 1; *out = ‸x;", "The same for the whole work-group"),
+    ] {
+        let text = format!("{helpers}\nkernel void k(global int *out, int n) {{ int id = get_local_id(0); {code} }}");
+        let hover = editor.ask(&text, "hover")["contents"]["value"].to_string();
+        assert!(hover.contains(sentence), "{code}: {hover}");
+    }
+}
+
+#[test]
 fn a_code_lens_gives_memory_and_the_race_verdict() {
     let mut editor = Editor::new(&[]);
     let title = |editor: &mut Editor, text: &str| {

@@ -24,14 +24,10 @@ use super::{Program, valid_body};
 use crate::analysis::affine::Forms;
 use crate::analysis::call_graph::Effects;
 use crate::analysis::run::MOST_WORK_ITEMS;
-use crate::analysis::{Inlined, Kernel, NODE_LIMIT, races};
+use crate::analysis::{Inlined, Kernel, races};
 use crate::context::Context;
 use crate::diagnostic::Rule;
 use crate::hir::FunctionId;
-
-/// The nodes that the graphs of one translation unit may have in all. Each kernel has its own copy of its helpers.
-const LEAST_NODES: usize = 1_000_000;
-const NODES_PER_EXPRESSION: usize = 16;
 
 bitflags::bitflags! {
     /// The reasons to analyze a function.
@@ -70,14 +66,11 @@ pub(super) fn check(cx: &mut Context, program: Program, suspects: &[FunctionId])
     };
     let (roots, prologues): (Vec<_>, Vec<_>) =
         (plan.keys().copied().collect(), plan.iter().filter_map(prologue).collect());
-    let analyzer = Analyzer::new(reporter.cx, program, &roots, &prologues, None);
-    let bodies = program.unit.definitions.iter().filter_map(|&id| valid_body(program.unit, id));
-    let mut budget = LEAST_NODES + NODES_PER_EXPRESSION * bodies.map(|body| body.exprs.len()).sum::<usize>();
+    let analyzer = Analyzer::new(reporter.cx, program, &roots, &prologues);
     for (&id, &checks) in &plan {
         // Once a function is lowered, these two cost little.
         let checks = checks | wanted & (Checks::UNINITIALIZED | Checks::BOUNDS);
-        let inlined = if budget > 0 { analyzer.inline(id) } else { None };
-        budget = budget.saturating_sub(inlined.as_ref().map_or(NODE_LIMIT, |inlined| inlined.graph().nodes.len()));
+        let inlined = analyzer.inline(id);
         if inlined.and_then(|inlined| check_function(&mut reporter, &analyzer, id, inlined, checks)).is_none() {
             report_limit(&mut reporter, id, checks);
         }

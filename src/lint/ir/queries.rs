@@ -5,14 +5,15 @@ use serde::Serialize;
 use super::analyzer::Analyzer;
 use super::undecided::{self, Reason};
 use super::{may_race_globally, may_race_locally, race};
-use crate::analysis::call_graph::CallGraph;
+use crate::analysis::call_graph::{CallGraph, Effects};
 use crate::analysis::graph::Op;
 use crate::analysis::uniformity::Sources;
-use crate::analysis::{Kernel, races};
+use crate::analysis::{Inlined, Kernel, races};
 use crate::base::stack;
 use crate::context::Context;
 use crate::hir::{ExprId, FunctionId, TranslationUnit};
 use crate::lint::Program;
+use crate::lower::analysis::Selection;
 use crate::options::Options;
 use crate::source::Span;
 
@@ -64,7 +65,7 @@ pub fn race_verdicts(cx: &Context, unit: &TranslationUnit, options: &Options) ->
         .filter(|&id| summary(id).can_be_lowered && may_race_locally(summary(id).effects))
         .collect();
     roots.sort_unstable();
-    let analyzer = stack::with_room(cx.max_nesting, || Analyzer::new(cx, program, &roots, &[], None));
+    let analyzer = stack::with_room(cx.max_nesting, || Analyzer::new(cx, program, &roots, &[]));
     let undecided = |reason: Reason| RaceVerdict::Undecided { reason: reason.text.to_owned() };
     let judge = |id| {
         let (function, mut verdict) = (analyzer.inline(id)?.promoted()?, RaceVerdict::Proved);
@@ -98,7 +99,7 @@ pub fn global_races(
         let mut roots = kernels.to_vec();
         roots.retain(|&id| program.calls.summary(id).can_be_lowered && may_race_globally(cx, program, id));
         roots.sort_unstable();
-        let analyzer = Analyzer::new(cx, program, &roots, &[], None);
+        let analyzer = Analyzer::new(cx, program, &roots, &[]);
         let witness = |id| {
             let function = analyzer.inline(id)?.promoted()?;
             analyzer.launches(cx, id).iter().find_map(|facts| {
@@ -137,18 +138,41 @@ pub fn uniformity_of(
         roots.push(Some(function).filter(can_be_lowered)?);
     }
     roots.sort_unstable();
+    let analyze = |is_inlined: &dyn Fn(FunctionId) -> bool| {
+        let has_body = |id| can_be_lowered(&id) && is_inlined(id);
+        let selection = Selection { roots: &roots, has_body: &has_body, prefixes: &[], probe: Some((function, expr)) };
+        let (analyzer, mut answers) = (Analyzer::of_selection(cx, program, selection), Vec::new());
+        for &root in &roots {
+            if let Some(function) = analyzer.inline(root).and_then(Inlined::promoted)
+                && let Some(kernel) = Kernel::new(&function, analyzer.launches(cx, root)[0].size)
+            {
+                answers.extend(probe(&kernel));
+            }
+        }
+        answers
+    };
     stack::with_room(cx.max_nesting, || {
-        let analyzer = Analyzer::new(cx, program, &roots, &[], Some((function, expr)));
-        let answers = roots.iter().filter_map(|&root| {
-            let function = analyzer.inline(root)?.promoted()?;
-            probe(&Kernel::new(&function, analyzer.launches(cx, root).first()?.size)?)
-        });
-        answers.min_by_key(|&(level, _)| level).map(|(_, answer)| answer)
+        // Most values depend on no helper. One that asks for an id still tells the shape of the work-group.
+        let mut answers =
+            analyze(&|id| reaching.contains(&id) || program.calls.summary(id).effects.contains(Effects::ASKS_ID));
+        if answers.iter().any(|answer| !answer.is_exact) {
+            answers = analyze(&|_| true);
+        }
+        answers.iter().min_by_key(|answer| answer.rank).map(|answer| answer.uniformity)
     })
 }
 
-/// The least uniform of the probed values, after its rank.
-fn probe(kernel: &Kernel) -> Option<(usize, ExpressionUniformity)> {
+/// What one kernel shows of the probed expression.
+struct Answer {
+    uniformity: ExpressionUniformity,
+    /// Lower for a value that is less uniform.
+    rank: usize,
+    /// False if it may depend on a call that is not inlined.
+    is_exact: bool,
+}
+
+/// The answer for the least uniform of the probed values.
+fn probe(kernel: &Kernel) -> Option<Answer> {
     use ExpressionUniformity::*;
     let (function, graph) = (kernel.function, &kernel.function.graph);
     let levels: [(_, fn(_) -> _); 3] = [
@@ -156,7 +180,7 @@ fn probe(kernel: &Kernel) -> Option<(usize, ExpressionUniformity)> {
         (Sources::SUB_GROUP, PerSubGroup),
         (Sources::GROUP, PerWorkGroup),
     ];
-    let probes = graph.values().filter(|&value| graph[value].op == Op::Probe);
+    let probes = || graph.values().filter(|&value| graph[value].op == Op::Probe);
     let classify = |probe| match levels.iter().position(|level| kernel.uniformity.of(probe).intersects(level.0)) {
         Some(rank) => {
             let origin = kernel.uniformity.origin(function, probe, levels[rank].0).filter(|&origin| origin != probe);
@@ -164,5 +188,8 @@ fn probe(kernel: &Kernel) -> Option<(usize, ExpressionUniformity)> {
         }
         None => (levels.len(), Uniform),
     };
-    probes.map(classify).min_by_key(|&(rank, _)| rank)
+    let (rank, uniformity) = probes().map(classify).min_by_key(|&(rank, _)| rank)?;
+    let is_exact = probes().all(|probe| !kernel.uniformity.of(probe).contains(Sources::INEXACT))
+        || !graph.values().any(|value| matches!(graph[value].op, Op::Call(_)));
+    Some(Answer { uniformity, rank, is_exact })
 }
