@@ -13,8 +13,8 @@ use crate::source::{FileProvider, Text};
 
 const NAMING_HELP: &str = "name a variable, a macro or a function that has a constant string as its value";
 
-/// The strings of each file with a host language's suffix, kept while its text stays the same.
-pub type HostCache = Mutex<OrderedMap<Arc<Path>, Arc<HostStrings>>>;
+/// The strings of each file with a host language's suffix, kept while its text stays the same. Clones share them.
+pub type HostCache = Arc<Mutex<OrderedMap<Arc<Path>, Arc<HostStrings>>>>;
 
 /// The strings of one file.
 #[derive(Debug)]

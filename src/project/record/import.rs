@@ -19,9 +19,10 @@ use crate::layer::{Logs, device};
 use crate::options::{Request, split_words};
 use crate::preprocess::limits::FILE_SIZE;
 use crate::preprocess::rules::MISSING_INCLUDE;
-use crate::project::hosts::HostStrings;
+use crate::project::hosts::{HostCache, HostStrings};
 use crate::project::{
-    Error, Input, Overrides, Program, Project, RECORD, Workspace, parallel, read_text, versioned, with_slashes,
+    CachedFiles, Error, Input, Overrides, Program, Project, RECORD, Workspace, parallel, read_text, versioned,
+    with_slashes,
 };
 use crate::source::{FileProvider, without_dots};
 use crate::types::{Scalar, Space};
@@ -65,6 +66,7 @@ impl Import {
 
     /// `path` is that of the record, whose folder is the project's root.
     pub fn new(logs: &Logs, path: &Path, files: &dyn FileProvider) -> Result<Self, Error> {
+        let files = &CachedFiles::for_one_run(files);
         let (builds, importer) = (events::builds(logs), Importer::new(path, files)?);
         let (document, rejected, rejected_by_driver, rejected_by_clspir, failures) = Default::default();
         let mut this = Self {
@@ -106,7 +108,7 @@ impl Import {
 
     /// The text of the record with this run added to what it holds now.
     pub fn merge(self, files: &dyn FileProvider) -> Result<(String, Additions), Error> {
-        let (mut document, mut dropped) = (Document::default(), 0);
+        let (files, mut document, mut dropped) = (&CachedFiles::for_one_run(files), Document::default(), 0);
         if let Some(text) = read_text(&self.path, files)? {
             document = parse(&self.path, &text)?;
             let (record, workspace) = (Record::new(&self.path, text)?, Workspace::new(Overrides::default(), files));
@@ -128,6 +130,8 @@ struct Importer<'a> {
     /// From the root. Ignored files are not among them, as another checkout lacks those.
     project_files: OrderedSet<PathBuf>,
     index: Index,
+    /// Each build has its own workspace, and all of them share these.
+    hosts: HostCache,
 }
 
 /// What compiling an entry shows.
@@ -153,7 +157,8 @@ impl<'a> Importer<'a> {
         let mut workspace = Workspace::new(Overrides::default(), files);
         let root = files.identity(&workspace.absolute(&record.with_file_name("")));
         let walk = workspace.walk(&root, files)?;
-        let mut importer = Self { files, root, project_files: OrderedSet::default(), index: Index::default() };
+        let (project_files, index) = Default::default();
+        let mut importer = Self { files, root, project_files, index, hosts: workspace.hosts.clone() };
         let sources = walk.sources.iter().map(|path| (path, true));
         for (path, is_source) in sources.chain(walk.files.iter().map(|path| (path, false))) {
             let inner = path.strip_prefix(&importer.root).unwrap_or(path);
@@ -263,6 +268,7 @@ impl<'a> Importer<'a> {
     fn compile(&self, entry: &Entry, scratch: &Document) -> Result<Compiled, Error> {
         let (files, request) = (self.files, Request { suppress_warnings: true, ..Request::default() });
         let mut workspace = Workspace::new(Overrides { request, ..Overrides::default() }, files);
+        workspace.hosts = self.hosts.clone();
         let record = Record::new(&self.root.join(RECORD), versioned::to_text(scratch))?;
         let sources = workspace.recorded_sources(&record, entry, files)?;
         let mut compiled = Compiled::default();
@@ -399,4 +405,51 @@ fn interpret(raw: &events::Launch, parameters: &[(String, Parameter)]) -> Launch
         }
     }
     launch
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsString;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::{fs, io};
+
+    use super::*;
+    use crate::layer::protocol::{BUILD, LOG_EXTENSION, SOURCE, encode};
+    use crate::source::{FileKind, MemoryFiles, Text};
+
+    #[derive(Default)]
+    struct Counting {
+        files: MemoryFiles,
+        host_reads: AtomicUsize,
+    }
+
+    impl FileProvider for Counting {
+        fn read(&self, path: &Path) -> io::Result<Text> {
+            self.host_reads.fetch_add(path.ends_with("host.py").into(), Ordering::Relaxed);
+            self.files.read(path)
+        }
+
+        fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
+            self.files.list(folder)
+        }
+    }
+
+    fn host_reads(builds: usize) -> usize {
+        let (folder, mut files, mut host) = (tempfile::tempdir().unwrap(), Counting::default(), String::new());
+        for index in 0..builds {
+            let source = format!("kernel void k{index}(global int *p) {{ *p = 1; }}");
+            let events = [encode([SOURCE, source.as_bytes()]), encode([BUILD, &[0; 4], b"", b"", b""])];
+            fs::write(folder.path().join(format!("{index}.{LOG_EXTENSION}")), encode(events)).unwrap();
+            host += &format!("s{index} = '{source}'\n");
+        }
+        files.files.insert(folder.path().join("host.py"), host);
+        let import = Import::new(&Logs::read(folder.path()).unwrap(), &folder.path().join(RECORD), &files).unwrap();
+        assert_eq!((import.document.programs.len(), import.document.texts.len()), (builds, 0));
+        files.host_reads.into_inner()
+    }
+
+    #[test]
+    fn a_host_file_is_not_read_again_for_each_build() {
+        assert_eq!(host_reads(10), host_reads(1));
+    }
 }
