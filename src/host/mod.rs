@@ -41,7 +41,7 @@ pub struct HostString {
 }
 
 /// How much of what the runtime gets is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Completeness {
     /// The host builds exactly this text with exactly these options.
     Complete,

@@ -11,6 +11,7 @@ use std::time::Duration;
 use lsp_server::ErrorCode;
 use serde_json::Value;
 
+use super::clean::{Clean, CleanPrograms, Contents};
 use super::diagnostics::DiagnosticsByFile;
 use super::documents::{Document, DocumentKind};
 use super::early::{Edit, PreviousCheck, Stop};
@@ -41,6 +42,8 @@ pub struct Check {
     /// Whether `findings` are the [early](super::early) ones.
     is_early: bool,
     previous: Option<Arc<PreviousCheck>>,
+    /// As of the last complete first pass.
+    clean: Arc<CleanPrograms>,
     /// The files that the passes have read so far.
     pub dependencies: Arc<Dependencies>,
     /// The requests that need the findings.
@@ -57,6 +60,7 @@ pub struct CheckResult {
     findings: Result<Vec<Finding>, Error>,
     /// For the next check, if it may publish early.
     previous: Option<Arc<PreviousCheck>>,
+    clean: CleanPrograms,
     /// See [`Document::partly_checked`].
     partly_checked: OrderedSet<ProgramKey>,
 }
@@ -113,13 +117,14 @@ impl Server {
     fn submit(&self, worker: &Worker, path: &Path, pass: Pass) {
         let (check, path, events) = (&self.checks[path], path.to_owned(), self.events.clone());
         let (snapshot, dependencies) = (self.state.with_cancellation(&check.cancellation), check.dependencies.clone());
-        let previous = check.previous.clone();
+        let (previous, clean) = (check.previous.clone(), check.clean.clone());
         worker.submit(move || {
             let files = Recorder { files: &snapshot.files, dependencies: &dependencies, filter: |_| true };
             let document = &snapshot.files.documents[&path];
             let runner = PassRunner { snapshot: &snapshot, document, files, events: &events };
-            let run =
-                || if pass == Pass::First { runner.first_pass(previous.as_deref()) } else { runner.second_pass() };
+            let run = || {
+                if pass == Pass::First { runner.first_pass(previous.as_deref(), &clean) } else { runner.second_pass() }
+            };
             if !runner.is_cancelled() {
                 catch_crash(run).unwrap_or_else(|error| runner.send(runner.result(pass, Err(error))));
             }
@@ -127,7 +132,7 @@ impl Server {
     }
 
     pub(super) fn finish_check(&mut self, result: CheckResult) {
-        let CheckResult { path, snapshot, pass, findings, previous, partly_checked } = result;
+        let CheckResult { path, snapshot, pass, findings, previous, clean, partly_checked } = result;
         let Some(check) = self.checks.get_mut(&path).filter(|_| !snapshot.cancellation.is_cancelled()) else { return };
         // Another document may have changed before the worker came to read it.
         if snapshot.is_outdated() && !check.dependencies.changed(&self.state.files).is_empty() {
@@ -140,7 +145,7 @@ impl Server {
                 self.submit(&self.lint_worker, &path, Pass::First);
             }
             (Pass::First, findings, _) => {
-                (check.findings, check.previous) = (Some(findings), previous);
+                (check.findings, check.previous, check.clean) = (Some(findings), previous, clean.into());
                 if *self.state.files.documents[&path].partly_checked != partly_checked {
                     self.state.documents_mut()[&path].partly_checked = partly_checked.into();
                 }
@@ -177,7 +182,7 @@ impl Server {
 }
 
 impl PassRunner<'_> {
-    fn first_pass(&self, previous: Option<&PreviousCheck>) -> Result<(), Error> {
+    fn first_pass(&self, previous: Option<&PreviousCheck>, known: &CleanPrograms) -> Result<(), Error> {
         let (snapshot, document) = (self.snapshot, self.document);
         let programs = snapshot.programs(document);
         programs.selected.as_ref().map_err(Error::clone)?;
@@ -186,11 +191,18 @@ impl PassRunner<'_> {
         let is_only_program = programs.len() == 1;
         let edit = previous.filter(|_| is_only_program).and_then(|it| it.edit_to(&document.path, &document.lines.text));
         let (mut merger, mut partly_checked, mut first_model, mut errors) = (Merger::default(), Vec::new(), None, None);
+        let mut all_clean = CleanPrograms::default();
         for (index, &program) in programs.iter().enumerate() {
             let task = self.task(program, &snapshot.shared.preambles)?;
-            if let Some(Verdict { checked, other_logs, is_partial }) = task.check_with_unknowns() {
+            let contents = Contents::of(&task);
+            let mut clean = contents.as_ref().and_then(|contents| known.get(contents, &program.settings)).cloned();
+            if let Some(clean) = &clean {
+                merger.add_clean(program, &self.files);
+                partly_checked.extend(clean.is_partial.then(|| program.key()));
+            } else if let Some(Verdict { checked, other_logs, is_partial }) = task.check_with_unknowns() {
                 merger.add(program, &checked, &other_logs, &self.files);
                 partly_checked.extend(is_partial.then(|| program.key()));
+                clean = Clean::of(&checked.log, &other_logs, &program.settings, is_partial);
             } else {
                 let mut front_end = task.resumed_front_end(&snapshot.shared.checkpoints);
                 if let Some(edit) = &edit
@@ -207,9 +219,13 @@ impl PassRunner<'_> {
                 let model = SemanticModel::new(front_end, &program.settings, &self.files, |front_end| {
                     let checked = front_end.check(&self.files);
                     merger.add(program, &checked, &[], &self.files);
+                    clean = Clean::of(&checked.log, &[], &program.settings, false);
                     checked
                 });
                 first_model = first_model.or(is_reusable.then_some(model));
+            }
+            if let Some((contents, clean)) = contents.zip(clean) {
+                all_clean.insert(contents, clean);
             }
             if self.is_cancelled() {
                 return Ok(());
@@ -220,7 +236,7 @@ impl PassRunner<'_> {
         let findings = self.merged(merger)?;
         let previous = errors.map(|errors| PreviousCheck::new(&document.lines.text, errors, &findings));
         let partly_checked = partly_checked.into_iter().collect();
-        self.send(CheckResult { previous, partly_checked, ..self.result(Pass::First, Ok(findings)) });
+        self.send(CheckResult { previous, clean: all_clean, partly_checked, ..self.result(Pass::First, Ok(findings)) });
         Ok(())
     }
 
@@ -314,7 +330,8 @@ impl PassRunner<'_> {
 
     fn result(&self, pass: Pass, findings: Result<Vec<Finding>, Error>) -> CheckResult {
         let (path, snapshot) = (self.document.path.to_path_buf(), self.snapshot.clone());
-        CheckResult { path, snapshot, pass, findings, previous: None, partly_checked: OrderedSet::default() }
+        let (previous, clean, partly_checked) = Default::default();
+        CheckResult { path, snapshot, pass, findings, previous, clean, partly_checked }
     }
 
     fn send(&self, result: CheckResult) {

@@ -10,13 +10,14 @@
 //! | `transport`, `dispatch`, `capabilities` | Messages, their routing, and what the client supports. |
 //! | `documents`, `changes`, `lines`, `overlay` | The open documents, and the disk with them laid over it. |
 //! | `programs`, `region` | Which programs compile a file, and where its OpenCL C is. |
-//! | `check`, `early`, `diagnostics` | Checking documents, and publishing the findings. |
+//! | `check`, `clean`, `early`, `diagnostics` | Checking documents, and publishing the findings. |
 //! | `invalidate` | What a change to a document or to the disk makes stale. |
 //! | `snapshot`, `search`, `handlers` | Semantic models, and the requests that query them. |
 
 mod capabilities;
 mod changes;
 mod check;
+mod clean;
 mod diagnostics;
 mod dispatch;
 mod documents;

@@ -78,6 +78,16 @@ impl Merger {
         let compilation = Compilation { job: self.jobs.len(), is_partial: false };
         self.results.add(compilation, program, &checked.log, Some(&checked.unit), files);
         other_logs.iter().for_each(|log| self.results.add_log(self.jobs.len(), log, files));
+        self.add_job(program);
+    }
+
+    /// The same for a program that is known to have no findings and no headers.
+    pub fn add_clean(&mut self, program: &Program, files: &dyn FileProvider) {
+        self.results.files.add_reads(self.jobs.len(), program.sources.files(), std::iter::empty(), files);
+        self.add_job(program);
+    }
+
+    fn add_job(&mut self, program: &Program) {
         let next_group = |last: &Job| last.group + usize::from(!Arc::ptr_eq(&last.program.sources, &program.sources));
         let group = self.jobs.last().map_or(0, next_group);
         self.jobs.push(Job { program: program.clone(), reason: Reason::Named, group });

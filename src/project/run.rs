@@ -64,7 +64,7 @@ pub struct Task<'a> {
     pub program: &'a Program,
     pub sources: Vec<Source>,
     /// The source of which the host may supply a part, after its index.
-    string_with_unknowns: Option<(usize, Arc<HostString>)>,
+    pub string_with_unknowns: Option<(usize, Arc<HostString>)>,
     pub files: &'a dyn FileProvider,
     /// Absent if no other program has the same options.
     preambles: Option<&'a Preambles>,

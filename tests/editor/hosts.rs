@@ -30,6 +30,36 @@ fn a_string_has_diagnostics_and_fixes() {
 }
 
 #[test]
+fn a_clean_string_is_checked_again_once_more_than_its_place_changes() {
+    let string = |code: &str| format!("s = '''\n{code}\nkernel void k(global int *p) {{ *p = 1; }}'''\n");
+    let built = |options: &str| format!("{}cl.Program(context, s).build('{options}')\n", string("constant int n = N;"));
+    let mut editor = Editor::new(&[("h.h", "")]);
+    let mut counts = |text: String| {
+        editor.set("a.py", &text);
+        editor.diagnostics("a.py").len()
+    };
+    assert_eq!([built("-DN=1"), format!("\n{}", built("-DN=1")), built("-DM=1")].map(&mut counts), [0, 0, 1]);
+    assert_eq!(
+        [string(""), string("int f(void) { return 1 }"), string("")].map(|text| counts(text) > 0),
+        [false, true, false]
+    );
+    assert_eq!(counts(string("#include \"h.h\"") + "cl.Program(context, s).build()\n"), 0);
+    editor.set("h.h", "int f(void) { return 1 }");
+    while editor.diagnostics("h.h").is_empty() {
+        editor.until(|_| true);
+    }
+}
+
+#[test]
+fn a_string_stays_partly_checked_when_it_moves() {
+    let (mut editor, text) = (Editor::new(&[]), HOSTS[0].1.replace('@', "data[0] *= FROM_THE_HOST;"));
+    for blank_lines in ["", "\n"] {
+        let lenses = editor.ask_with("a.py", &format!("‸{blank_lines}{text}"), "codeLens", json!({})).unwrap();
+        assert!(lenses[0]["command"]["title"].as_str().unwrap().starts_with("partly checked"), "{lenses}");
+    }
+}
+
+#[test]
 fn a_string_answers_queries() {
     let mut editor = Editor::new(&[]);
     for (name, host) in HOSTS {
