@@ -64,7 +64,7 @@ impl<'a> FileView<'a> {
 
     /// The call that `callee`, written at `start`, begins.
     pub(super) fn call_at(&self, callee: &Reference, start: usize) -> Option<ExprKind> {
-        let mut exprs = self.expressions(start).map(|(body, id, _)| body.exprs[id]);
+        let mut exprs = self.bodies_at(start).flat_map(|body| body.exprs.values().iter().rev());
         let is_call = |kind| matches!(kind, ExprKind::Call(..) | ExprKind::Builtin(..));
         exprs.find(|expr| expr.span.start == callee.span.start && is_call(expr.kind)).map(|expr| expr.kind)
     }

@@ -217,9 +217,14 @@ impl<'a> FileView<'a> {
         self.locate(body.span).is_some_and(|bytes| bytes.contains(&offset))
     }
 
+    /// The bodies around `offset`, the last defined first.
+    fn bodies_at(&self, offset: usize) -> impl Iterator<Item = &'a Body> {
+        self.model.bodies().rev().filter(move |body| self.holds(body, offset))
+    }
+
     /// The expressions of the function around `offset` with their bytes, outer ones first.
     fn expressions(&self, offset: usize) -> impl Iterator<Item = (&'a Body, ExprId, Range<usize>)> {
-        self.model.bodies().rev().filter(move |body| self.holds(body, offset)).flat_map(move |body| {
+        self.bodies_at(offset).flat_map(move |body| {
             body.exprs.iter().rev().filter_map(move |(id, expr)| Some((body, id, self.locate(expr.span)?)))
         })
     }
