@@ -58,7 +58,7 @@ impl Request {
         let replaced: OrderedSet<_> = macros.iter().map(MacroOption::name).collect();
         self.macros.retain(|option| !replaced.contains(option.name()));
         self.macros.extend(macros);
-        self.launches.extend(launches);
+        self.launches.overlay(launches);
         self.offloads.extend(offloads);
         self.devices.extend(devices);
         self.extensions.extend(extensions);

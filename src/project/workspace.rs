@@ -168,7 +168,7 @@ impl Workspace {
             return Ok(known.clone());
         }
         let mut request = key.0.clone();
-        request.launches.extend(project.config.launches.clone());
+        request.launches.overlay(project.config.launches.clone());
         let settings = Settings::with_files(&request, files)?;
         Ok(self.settings.entry(key).or_insert((request.into(), settings)).clone())
     }

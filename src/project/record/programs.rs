@@ -149,7 +149,7 @@ impl Workspace {
         }
         let launches = entry.launches.iter();
         request.launches = launches.map(|(kernel, all)| (kernel.clone(), all.iter().map(launch).collect())).collect();
-        request.launches.extend(project.config.launches.clone());
+        request.launches.overlay(project.config.launches.clone());
 
         let devices =
             devices.map_or_else(|| entry.devices.iter().map(|name| record.device(entry, name)).collect(), Ok)?;
