@@ -123,10 +123,11 @@ impl Route {
     }
 }
 
-/// What `command` prints. Oclgrind tells of bad memory accesses on standard error, so that must be empty.
+/// What `command` prints. Oclgrind tells of bad memory accesses on standard error, so that may hold only clspir's notes.
 fn succeed(command: &mut Command) -> Result<String, Failed> {
     let output = command.output()?;
-    if !output.status.success() || !output.stderr.is_empty() {
+    let is_quiet = String::from_utf8_lossy(&output.stderr).lines().all(|line| line.starts_with("clspir: note: "));
+    if !output.status.success() || !is_quiet {
         let complaint = String::from_utf8_lossy(&output.stderr[..output.stderr.len().min(2000)]);
         return Err(format!("{command:?}: {}\n{complaint}", output.status).into());
     }
