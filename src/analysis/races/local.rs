@@ -172,7 +172,7 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
     }
     let (runner, trials) = (&*runner, &trials[..]);
     let mut findings = Findings { counts_on_warps: counts_on_warps(runner.kernel, trials), ..Findings::default() };
-    let misfits = [false, true].map(|is_guessed| misfits(runner, trials, is_guessed));
+    let inconsistent = [false, true].map(|is_guessed| inconsistent_objects(runner, trials, is_guessed));
     let (mut known_faults, mut known_races) = (FxHashSet::default(), FxHashSet::default());
     for (index, trial) in trials.iter().enumerate() {
         // One guess alone does not show that an address made of it is wrong.
@@ -187,7 +187,7 @@ fn evaluate(runner: &mut Runner, size: [u32; 3], is_implied: bool) -> Option<Eva
                 findings.faults.push(runner.witnessed(*fault, &[fault.access], trial));
             }
         }
-        for race in trial.trace.races.values().filter(|race| is_confirmed(runner, trials, &misfits, index, race)) {
+        for race in trial.trace.races.values().filter(|race| is_confirmed(runner, trials, &inconsistent, index, race)) {
             if known_races.insert(race.later.node) {
                 findings.races.push(runner.witnessed(*race, &race.nodes(), trial));
             }
@@ -221,18 +221,19 @@ fn always_faults(trials: &[Trial], fault: &Fault) -> bool {
     trials.iter().filter(|trial| trial.has_run(&[fault.access])).all(shows)
 }
 
-/// For each run, the objects that its arguments suit less well than those of another run.
-type Misfits = Vec<FxHashSet<ObjectId>>;
+type ObjectsByRun = Vec<FxHashSet<ObjectId>>;
 
+/// For each run, the objects that its arguments suit less well than those of another run.
+///
 /// A read of an unwritten element counts against a run only for a race whose address `is_guessed`.
-fn misfits(runner: &Runner, trials: &[Trial], is_guessed: bool) -> Misfits {
+fn inconsistent_objects(runner: &Runner, trials: &[Trial], is_guessed: bool) -> ObjectsByRun {
     let is_own = |fault: &&Fault| {
         !runner.accesses.depends_on_data(fault.access)
             && (is_guessed || fault.kind == FaultKind::OutOfBounds)
             && !always_faults(trials, fault)
     };
     let with_own_faults = |trial: &Trial| trial.trace.faults.values().filter(is_own).map(|it| it.object).collect();
-    let faulty: Misfits = trials.iter().map(with_own_faults).collect();
+    let faulty: ObjectsByRun = trials.iter().map(with_own_faults).collect();
     // An overlap is not the guess's doing if all runs have it, or all those without faults of their own.
     let is_general = |overlap: &Race| {
         let reaching = || trials.iter().zip(&faulty).filter(|(trial, _)| trial.has_run(&overlap.nodes()));
@@ -247,13 +248,19 @@ fn misfits(runner: &Runner, trials: &[Trial], is_guessed: bool) -> Misfits {
     trials.iter().zip(&faulty).map(of_trial).collect()
 }
 
-/// `race` is from the run at `index`. `misfits` are those for exact addresses, and for guessed ones.
-fn is_confirmed(runner: &Runner, trials: &[Trial], misfits: &[Misfits; 2], index: usize, race: &Race) -> bool {
+/// `race` is from the run at `index`. `inconsistent` has the objects for exact addresses, and for guessed ones.
+fn is_confirmed(
+    runner: &Runner,
+    trials: &[Trial],
+    inconsistent: &[ObjectsByRun; 2],
+    index: usize,
+    race: &Race,
+) -> bool {
     if !runner.depends_on_guess(&race.nodes()) {
         return true;
     }
     let is_guessed = runner.has_guessed_address(race);
-    let fits = |index: usize| !misfits[usize::from(is_guessed)][index].contains(&race.object);
+    let fits = |index: usize| !inconsistent[usize::from(is_guessed)][index].contains(&race.object);
     let peers = trials.iter().enumerate().filter(|&(peer, trial)| trial.has_run(&race.nodes()) && fits(peer));
     let (showing, silent): (Vec<_>, Vec<_>) = peers.partition(|(_, trial)| trial.shows(race));
     fits(index) && (!is_guessed || showing.len() >= silent.len())

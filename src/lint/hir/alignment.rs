@@ -76,9 +76,7 @@ fn pointer_offset(function: &FunctionContext, id: ExprId, steps: u32) -> Option<
         ExprKind::Local(_) | ExprKind::Global(_) if function.unit.types.is_aggregate(function.ty(id)) => {
             Some(Offset::default())
         }
-        ExprKind::Local(local) if function.body.parameters.contains(&local) => {
-            (!function.body.locals[local].may_change()).then(Offset::default)
-        }
+        ExprKind::Local(local) if function.is_fixed_parameter(local) => Some(Offset::default()),
         ExprKind::Local(local) => follow(function.only_value(local)?),
         _ => None,
     }

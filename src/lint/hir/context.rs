@@ -91,6 +91,11 @@ impl<'a> FunctionContext<'a> {
         live[id.index()]
     }
 
+    /// Whether `local` is a parameter that keeps its argument's value.
+    pub fn is_fixed_parameter(&self, local: LocalId) -> bool {
+        self.body.parameters.binary_search(&local).is_ok() && !self.body.locals[local].may_change()
+    }
+
     /// The initializer of a variable that never changes.
     pub fn only_value(&self, local: LocalId) -> Option<ExprId> {
         if self.body.locals[local].may_change() {

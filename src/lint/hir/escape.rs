@@ -35,14 +35,13 @@ pub fn check_store(function: &mut FunctionContext, lvalue: ExprId, value: ExprId
 
 fn report_store(function: &mut FunctionContext, lvalue: ExprId, value: ExprId, local: LocalId) {
     let (body, name) = (function.body, function.quote(local));
-    let is_as_given =
-        |local: LocalId| body.parameters.binary_search(&local).is_ok() && !body.locals[local].may_change();
+    let is_as_given = |id| matches!(function.kind(id), ExprKind::Local(it) if function.is_fixed_parameter(it));
     let (message, note) = match (function.ty(lvalue).space(), function.kind(lvalue)) {
         (Some(space @ (Space::Global | Space::Local)), _) => (
             format!("address of private variable {name} is stored in {space} memory"),
             "a private variable belongs to one work-item, and its lifetime ends when the function returns",
         ),
-        (_, ExprKind::Deref(pointer)) if matches!(function.kind(pointer), ExprKind::Local(it) if is_as_given(it)) => (
+        (_, ExprKind::Deref(pointer)) if is_as_given(pointer) => (
             format!("address of private variable {name} escapes to the caller"),
             "the lifetime of the variable ends when the function returns",
         ),

@@ -59,11 +59,8 @@ pub enum ExpressionUniformity {
 pub fn race_verdicts(cx: &Context, unit: &TranslationUnit, options: &Options) -> Vec<(FunctionId, RaceVerdict)> {
     let program = Program { unit, options, calls: &CallGraph::new(unit, &[]) };
     let summary = |id| program.calls.summary(id);
-    let mut roots: Vec<_> = program
-        .unit
-        .kernels()
-        .filter(|&id| summary(id).can_be_lowered && may_race_locally(summary(id).effects))
-        .collect();
+    let mut roots: Vec<_> =
+        unit.kernels().filter(|&id| summary(id).can_be_lowered && may_race_locally(summary(id).effects)).collect();
     roots.sort_unstable();
     let analyzer = stack::with_room(cx.max_nesting, || Analyzer::new(cx, program, &roots, &[]));
     let undecided = |reason: Reason| RaceVerdict::Undecided { reason: reason.text.to_owned() };
@@ -84,7 +81,7 @@ pub fn race_verdicts(cx: &Context, unit: &TranslationUnit, options: &Options) ->
         summary if !may_race_locally(summary.effects) => RaceVerdict::Proved,
         _ => judge(id).unwrap_or_else(|| undecided(Reason::too_large())),
     };
-    program.unit.kernels().map(|id| (id, stack::with_room(1, || verdict(id)))).collect()
+    unit.kernels().map(|id| (id, stack::with_room(1, || verdict(id)))).collect()
 }
 
 /// Those of `kernels` in which a run shows a race on global memory, each with two work-items and their element.
@@ -133,7 +130,7 @@ pub fn uniformity_of(
     }
     let can_be_lowered = |&id: &FunctionId| program.calls.summary(id).can_be_lowered;
     let mut roots: Vec<_> =
-        program.unit.kernels().filter(|id| reaching.contains(id)).filter(can_be_lowered).take(MOST_CALLERS).collect();
+        unit.kernels().filter(|id| reaching.contains(id)).filter(can_be_lowered).take(MOST_CALLERS).collect();
     if roots.is_empty() {
         roots.push(Some(function).filter(can_be_lowered)?);
     }

@@ -2,7 +2,7 @@
 
 use crate::analysis::call_graph::Effects;
 use crate::base::Id;
-use crate::hir::{BinaryOp, ExprId, ExprKind, FunctionId, LocalFlags, LocalId};
+use crate::hir::{BinaryOp, ExprId, ExprKind, FunctionId, LocalId};
 use crate::ir::builtin::{Integer, Operation, WorkItem};
 use crate::lint::Program;
 use crate::lint::hir::context::{FunctionContext, unconverted};
@@ -51,12 +51,7 @@ pub fn may_share_elements(function: &FunctionContext, program: Program, kernel: 
 fn element(function: &FunctionContext, lvalue: ExprId) -> Option<(LocalId, ExprId)> {
     let ExprKind::Index(base, index) = function.kind(lvalue) else { return None };
     let ExprKind::Local(local) = function.kind(base) else { return None };
-    is_fixed_parameter(function, local).then_some((local, index))
-}
-
-fn is_fixed_parameter(function: &FunctionContext, local: LocalId) -> bool {
-    function.body.parameters.binary_search(&local).is_ok()
-        && !function.body.locals[local].flags.intersects(LocalFlags::ASSIGNED | LocalFlags::ADDRESS_TAKEN)
+    function.is_fixed_parameter(local).then_some((local, index))
 }
 
 /// The global ids in an index, as a bit for each dimension.
@@ -85,7 +80,7 @@ fn global_ids(function: &FunctionContext, id: ExprId, depth: u32) -> Option<Glob
     let inner = |id| global_ids(function, id, depth.checked_sub(1)?);
     match function.kind(unconverted(function.body, id)) {
         ExprKind::Int(_) => Some(GlobalIds::default()),
-        ExprKind::Local(local) if is_fixed_parameter(function, local) => Some(GlobalIds::default()),
+        ExprKind::Local(local) if function.is_fixed_parameter(local) => Some(GlobalIds::default()),
         ExprKind::Local(local) => inner(function.only_value(local)?),
         ExprKind::Binary(BinaryOp::Add, left, right) => inner(left)?.plus(inner(right)?),
         ExprKind::Binary(BinaryOp::Mul, left, right) => inner(left)?.times(inner(right)?),
