@@ -82,7 +82,9 @@ fn a_build_is_what_the_device_loads() {
     let folder = Folder::new();
     let build = |options: &str| folder.run(&format!("build good.cl -o - {options}"));
     let module = |options: &str| {
-        folder.run(&format!("build good.cl -o out {options}")).says(0, "");
+        let note = "clspir: note: pass `-cl-std=CL2.0` to `clBuildProgram` when loading `out`\n";
+        let ran = folder.run(&format!("build good.cl -o out {options}"));
+        assert_eq!((ran.status, &*ran.stderr), (Some(0), if options.contains("CL2.0") { note } else { "" }));
         folder.read("out")
     };
     assert!(module("--device=intel-cpu").starts_with(BITCODE));

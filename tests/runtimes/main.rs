@@ -123,10 +123,11 @@ impl Route {
     }
 }
 
-/// What `command` prints. Oclgrind tells of bad memory accesses on standard error, so that may hold only clspir's notes.
+/// What `command` prints. Oclgrind tells of bad memory accesses on standard error, so that may hold only the load options.
 fn succeed(command: &mut Command) -> Result<String, Failed> {
     let output = command.output()?;
-    let is_quiet = String::from_utf8_lossy(&output.stderr).lines().all(|line| line.starts_with("clspir: note: "));
+    let is_load_options = |line: &str| line.starts_with("clspir: note: pass `-cl-std=CL3.0` to `clBuildProgram` ");
+    let is_quiet = String::from_utf8_lossy(&output.stderr).lines().all(is_load_options);
     if !output.status.success() || !is_quiet {
         let complaint = String::from_utf8_lossy(&output.stderr[..output.stderr.len().min(2000)]);
         return Err(format!("{command:?}: {}\n{complaint}", output.status).into());
