@@ -132,8 +132,13 @@ impl Fixer<'_> {
         Ok(())
     }
 
+    /// A crash ends the run: the program's findings are lost, and the last check may not repeat it.
     fn check(&self) -> Result<Report, Failure> {
-        check(self.paths, self.overrides.clone(), &self.snapshot)
+        let report = check(self.paths, self.overrides.clone(), &self.snapshot)?;
+        match report.failures.iter().find(|failure| failure.is_crash) {
+            Some(crash) => Err(crash.clone().into()),
+            None => Ok(report),
+        }
     }
 
     fn candidates<'r>(&self, report: &'r Report, skipped_lines: &OrderedSet<(PathBuf, usize)>) -> Candidates<'r> {

@@ -71,7 +71,7 @@ impl RawText {
         let scratch = Context { names: cx.names.clone(), ..Context::default() };
         let (files, parents, macros) = Default::default();
         let mut text = Self { scratch, files, parents, macros, skipped, has_unread_header: false };
-        for (id, file) in sources.files() {
+        for (id, file) in sources.files_and_hosts() {
             let outer = match file.included_at.and_then(|directive| sources.locate(directive)) {
                 Some(directive) => text.lexemes(directive.file)[text.overlapping(&directive).start].group,
                 // `<command line>` and a host's prelude may differ in each build.

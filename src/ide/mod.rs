@@ -127,7 +127,7 @@ impl SemanticModel {
     /// The files and the strings of host code that it has read, each once.
     pub fn sources(&self) -> Vec<Source> {
         let mut seen = rustc_hash::FxHashSet::default();
-        let files = self.cx.sources.files().map(|(_, file)| file).filter(|file| is_file(&file.path) && !file.is_host);
+        let files = self.cx.sources.files().map(|(_, file)| file).filter(|file| is_file(&file.path));
         let source = |file: &File| Source {
             path: without_dots(&file.path).into(),
             text: file.text.clone(),

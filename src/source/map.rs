@@ -229,8 +229,14 @@ impl SourceMap {
         Span { start: invocation(span.start).start, end: invocation(span.end).end }
     }
 
+    /// The texts of OpenCL C.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
-        self.files.iter().filter(|(_, file)| !file.is_host)
+        self.files_and_hosts().filter(|(_, file)| !file.is_host)
+    }
+
+    /// One for each id, in order.
+    pub fn files_and_hosts(&self) -> impl Iterator<Item = (FileId, &File)> {
+        self.files.iter()
     }
 
     /// The path of each inclusion, and of each file that a host includes in a string.

@@ -462,3 +462,14 @@ fn each_character_maps_back_and_each_edit_has_its_effect() {
     }
     assert!(edits > 3000, "{edits}");
 }
+
+#[test]
+fn a_string_with_a_header_and_a_fix_is_checked() {
+    let host = "const char *source = R\"(\n#include \"twice.h\"\n\
+                kernel void k(global float *out, float4 v) { *out = twice(v.r); }\n)\";\n";
+    let folder = crate::Folder::new();
+    folder.write("app.cpp", host).write("twice.h", "float twice(float x) { return 2 * x; }\n");
+    folder.run("check --format=short app.cpp").says(0, "app.cpp:3:61: warning");
+    folder.run("check --fix app.cpp").says(0, "applied 1 fix");
+    assert_eq!(folder.read("app.cpp"), host.replace("v.r", "v.x").as_bytes());
+}

@@ -97,3 +97,15 @@ fn an_unusable_entry_is_a_clear_error() {
     }
     project(json!({"name": "empty", "sources": []})).run(&format!("check {RECORD}")).says(0, "");
 }
+
+#[test]
+fn a_fix_after_stored_text_is_judged_by_its_own_file() {
+    let program = json!({"name": "p", "sources": [{"text": "prelude"}, {"file": "a.cl"}, {"file": "b.cl"}]});
+    let either = "#ifdef STRUCT\ntypedef struct { float r; } T;\n#else\ntypedef float4 T;\n#endif\n\
+                  float f(T v) { return v.r; }\n";
+    let folder = project(program);
+    folder.write("a.cl", either).write("b.cl", "float g(float4 v) { return v.g; }\n");
+    folder.run(&format!("check --fix {RECORD}")).says(0, "applied 1 fix to `b.cl`");
+    assert_eq!(folder.read("a.cl"), either.as_bytes());
+    assert_eq!(folder.read("b.cl"), b"float g(float4 v) { return v.y; }\n");
+}
