@@ -10,7 +10,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{Failure, build, check, completions, explain, help, info, init, lsp, output, record, run};
-use crate::options::{OptionError, Request};
+use crate::options::{OptionError, OptionSpec, Request};
 use crate::report::printable;
 use crate::source::{lookalike, lookalike_advice};
 
@@ -124,7 +124,7 @@ impl Partition {
             self.rest.extend([word].into_iter().chain(later.next()));
         } else if text.chars().next().and_then(lookalike).is_some() && !Path::new(&word).exists() {
             return Err(Failure::new(format!("`{text}` is neither an option nor a file"), lookalike_advice(&text)));
-        } else if text == "-" || text.starts_with("-o") || !text.starts_with('-') {
+        } else if text == "-" || text.starts_with("-o") && !lacks_dash(&text) || !text.starts_with('-') {
             self.rest.push(word);
         } else {
             let mut is_unicode = word.to_str().is_some();
@@ -180,6 +180,12 @@ fn long_options() -> Vec<String> {
     let longs =
         root.get_subcommands().flat_map(|command| command.get_arguments()).filter_map(|option| option.get_long());
     longs.chain(["version"]).map(|name| format!("--{name}")).collect()
+}
+
+/// Whether `word` is a long option with only one dash, such as `-offload=spirv64`, and so no `-oFILE`.
+fn lacks_dash(word: &str) -> bool {
+    let name = format!("-{}", word.split_once('=').map_or(word, |(name, _)| name));
+    OptionSpec::all().any(|option| option.spellings.contains(&name.as_str())) || long_options().contains(&name)
 }
 
 fn is_unknown(word: &str) -> bool {

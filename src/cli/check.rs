@@ -39,6 +39,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
         (run(paths, overrides, &files)?, Status::Success)
     };
     let mut status = status.max(pipeline::show(&report, style, *deny_warnings));
+    pipeline::show_kernel_counts(&report);
     if *deny_warnings && !report.findings.is_empty() {
         status = status.max(Status::BadSource);
     }

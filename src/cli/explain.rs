@@ -12,8 +12,10 @@ pub struct Arguments {
     topic: Option<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let text = match &arguments.topic {
+/// A name that is spelled as findings show it, with `-W`, is among the compiler's `options`.
+pub fn run(arguments: &Arguments, options: &[String]) -> Result<Status, Failure> {
+    let flag = || options.iter().find_map(|option| option.strip_prefix("-W"));
+    let text = match arguments.topic.as_deref().or_else(flag) {
         Some(topic) => pages(topic)?,
         None => rules().map(|rule| format!("{}  {}\n", rule.code, rule.name)).collect(),
     };

@@ -40,6 +40,7 @@ pub fn run(Arguments { paths, project, format }: &Arguments, request: Request) -
     // Warnings are for `check` to show.
     report.findings.retain(|finding| finding.severity == Severity::Error);
     let status = pipeline::show(&report, &console::Style::default(), false);
+    pipeline::show_kernel_counts(&report);
     let status = status.max(pipeline::drop_partial(&mut compiled, &report, "is not described"));
     let programs = compiled.iter().filter_map(|Compiled { program, product, .. }| Some((program, product.as_ref()?)));
     let text = match format {

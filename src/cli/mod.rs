@@ -72,7 +72,7 @@ fn run() -> Result<u8, Failure> {
         Command::Record(arguments) => return record::run(&arguments, &options),
         Command::Run(arguments) => return run::run(&arguments, &request, &options),
         Command::Features => features::run(&request),
-        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments, &options),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Man => man::run(),
     };

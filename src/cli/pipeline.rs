@@ -12,7 +12,7 @@ use super::{Failure, Status, console};
 use crate::base::counted;
 use crate::diagnostic::Severity;
 use crate::options::Request;
-use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, Report, Stage, Workspace};
+use crate::project::{CONFIG, Compiled, KernelCounts, Overrides, RECORD, Report, Stage, Workspace};
 use crate::source::FileProvider;
 
 /// A run that ends sooner shows no progress.
@@ -63,7 +63,7 @@ fn progress_bar(verb: &str) -> ProgressBar {
     }
 }
 
-/// Shows the findings, what was left out, the failures, and the counts of kernels. Under `deny_unchecked` an unchecked source is an error.
+/// Shows the findings, what was left out, and the failures. Under `deny_unchecked` an unchecked source is an error.
 pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> Status {
     let mut status = style.show_findings(&report.findings, report.reached_limit);
     for link in &report.unfollowed_links {
@@ -72,8 +72,15 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
             link.display()
         ));
     }
-    for host in &report.without_kernels {
-        console::note(&format!("no string of `{}` has an OpenCL C kernel", host.display()));
+    if let Some(first) = report.ignored_sources.first() {
+        let example = format!(" that git ignores, such as `{}`; `exclude` leaves one out in silence", first.display());
+        console::note_count("left out", report.ignored_sources.len(), "source", &example);
+    }
+    for file in &report.without_kernels {
+        console::note(&match file.ends_with(RECORD) {
+            true => format!("`{}` has no program that the config does not exclude", file.display()),
+            false => format!("no string of `{}` has an OpenCL C kernel", file.display()),
+        });
     }
     for fragment in &report.unused_fragments {
         console::note(&format!("`{}` is a fragment that no source reads under these options", fragment.display()));
@@ -93,7 +100,11 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
             console::note(&format!("{message}; {help}"));
         }
     }
-    status = report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max);
+    report.failures.iter().map(|failure| console::fail(failure.clone().into())).fold(status, Status::max)
+}
+
+/// Shows how many kernels were checked, unless single files were checked in full.
+pub fn show_kernel_counts(report: &Report) {
     let KernelCounts { checked, partly_checked, never_compiled } = report.kernels;
     if !report.folders.is_empty() || partly_checked > 0 {
         let total = counted(checked + partly_checked + never_compiled, "kernel");
@@ -101,7 +112,6 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
             "{total}: {checked} checked, {partly_checked} partly checked, {never_compiled} never compiled"
         ));
     }
-    status
 }
 
 /// Takes the programs that lack what the host supplies out of `compiled`, and says so. That is an error if they were

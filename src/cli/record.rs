@@ -51,9 +51,7 @@ fn record(logs: &Logs, path: &Path) -> Result<bool, Failure> {
         (&import.rejected_by_driver, "the driver rejected, and in which `check` finds no error"),
         (&import.rejected_by_clspir, "the driver accepted, and in which `check` finds errors"),
     ] {
-        let named = list(names.iter().take(MOST_NAMED).map(|name| format!("`{name}`")), "and");
-        let among = if names.len() > MOST_NAMED { ", such as" } else { ":" };
-        console::note_count("recorded", names.len(), "program", &format!(" that {verdicts}{among} {named}"));
+        console::note_count("recorded", names.len(), "program", &format!(" that {verdicts}{}", naming(names.iter())));
     }
     let mut additions = Additions::default();
     output::update(path, || {
@@ -62,12 +60,15 @@ fn record(logs: &Logs, path: &Path) -> Result<bool, Failure> {
         Ok(text)
     })?;
 
-    let Additions { added, thinned, dropped, total, stored } = additions;
+    let Additions { added, thinned, dropped, superseded, total, stored } = additions;
     let limit = format!("; at most {MAX_ALIKE_PROGRAMS} that differ only in numbers are kept");
     console::note_count("the driver rejected", rejected, "build", ", which `check` will report too");
     note_binaries("did not record", logs);
     console::note_count("left out", thinned, "program", &limit);
     console::note_count("dropped", dropped, "program", " whose sources are gone");
+    let (names, advice) = (naming(superseded.iter()), "if that is out of date, delete the record and run again");
+    let after = format!(" whose sources this run built in another way{names}; {advice}");
+    console::note_count("kept", superseded.len(), "earlier program", &after);
     console::note_count(
         "the record holds the whole text of",
         stored,
@@ -77,4 +78,10 @@ fn record(logs: &Logs, path: &Path) -> Result<bool, Failure> {
     let (builds, total) = (counted(builds, "build"), counted(total, "program"));
     console::line(&format!("recorded {builds}; `{}` has {total}, {added} of them new", path.display()));
     Ok(true)
+}
+
+/// The first few `names`, to follow their count.
+fn naming<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let among = if names.len() > MOST_NAMED { ", such as" } else { ":" };
+    format!("{among} {}", list(names.take(MOST_NAMED).map(|name| format!("`{name}`")), "and"))
 }

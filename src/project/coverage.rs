@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::directives::{Directive, directives};
 use super::file_table::{FileIndex, FileTable};
-use crate::base::{OrderedMap, OrderedSet, list};
+use crate::base::{Interner, OrderedMap, OrderedSet, list};
 use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::KERNEL_NEVER_COMPILED;
 use crate::driver::{BuildLog, Source};
 use crate::hir::TranslationUnit;
 use crate::host::kernel_names;
+use crate::options::Launches;
 use crate::source::{FileProvider, FileRange, SourceLoc, SourceMap};
 
 /// No kernel fits in fewer bytes.
@@ -26,6 +27,9 @@ pub struct KernelCounts {
     pub never_compiled: usize,
 }
 
+/// The kernels that a run has met, each with its parameters if it was compiled with a stated launch.
+pub(super) type KernelNames = OrderedMap<String, Option<OrderedSet<String>>>;
+
 /// A byte of a file, as it is written.
 type Location = (FileIndex, usize);
 
@@ -33,6 +37,8 @@ type Location = (FileIndex, usize);
 pub(super) struct Coverage {
     /// For the location of a name, each kernel that macros make of it, with the jobs that have compiled it.
     compiled: OrderedMap<Location, OrderedMap<String, Vec<Compilation>>>,
+    /// For each kernel with a stated launch, the parameters that it has in any job.
+    parameters: OrderedMap<String, OrderedSet<String>>,
     /// The skipped ranges that have been searched, by their start and length.
     searched: OrderedSet<(Location, usize)>,
     /// By the location of the name.
@@ -86,6 +92,16 @@ impl Coverage {
         own
     }
 
+    pub fn add_parameters(&mut self, unit: &TranslationUnit, names: &Interner, launches: &Launches) {
+        for kernel in unit.kernels().map(|id| &unit.functions[id]) {
+            if let Some(body) = kernel.body.as_ref().filter(|_| launches.contains_key(&names[kernel.name])) {
+                let parameters = body.parameters.iter().filter_map(|&id| body.locals[id].name);
+                let known = self.parameters.entry(names[kernel.name].into()).or_default();
+                known.extend(parameters.map(|name| names[name].to_owned()));
+            }
+        }
+    }
+
     /// Searches the groups that conditional inclusion has skipped.
     pub fn add_skipped(&mut self, sources: &SourceMap, table: &mut FileTable, files: &dyn FileProvider) {
         let ranges = sources.skipped.iter().filter_map(|&span| sources.locate(span));
@@ -111,9 +127,10 @@ impl Coverage {
     }
 
     /// Those of the kernels that were compiled or skipped.
-    pub fn names(&self) -> OrderedSet<String> {
+    pub fn names(&self) -> KernelNames {
         let skipped = self.skipped.values().map(|it| String::from_utf8_lossy(&it.source.text[it.name.clone()]).into());
-        self.compiled.values().flat_map(OrderedMap::keys).cloned().chain(skipped).collect()
+        let all = self.compiled.values().flat_map(OrderedMap::keys).cloned().chain(skipped);
+        all.map(|name| (name.clone(), self.parameters.get(&name).cloned())).collect()
     }
 
     pub fn has_kernel_in(&self, file: FileIndex) -> bool {

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::Patterns;
-use super::coverage::{self, SkippedKernel};
+use super::config::{Config, Patterns};
+use super::coverage::{self, KernelNames, SkippedKernel};
 use super::walk::{FoundProject, Walk, below};
 use super::{Error, Project, Report, Workspace};
-use crate::base::OrderedSet;
+use crate::base::{OrderedSet, nearest};
 use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::UNMATCHED_PATTERN;
 use crate::driver::{self, Settings, Source};
@@ -24,7 +24,7 @@ impl Workspace {
         &self,
         walks: &[(PathBuf, Arc<Walk>)],
         skipped_kernels: Vec<SkippedKernel>,
-        kernel_names: Option<OrderedSet<String>>,
+        kernel_names: Option<KernelNames>,
         report: &mut Report,
         files: &dyn FileProvider,
     ) -> Result<Vec<Finding>, Error> {
@@ -38,13 +38,14 @@ impl Workspace {
             warnings.extend(self.unmatched_patterns(walk, kernel_names.as_ref())?);
             report.folders.push(folder.clone());
             report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
+            report.ignored_sources.extend(walk.ignored_sources.iter().cloned());
         }
         Ok(warnings)
     }
 
     /// The patterns that match nothing, in the configs that `walk` has met. `kernels` has the names of all its kernels,
     /// if those are known.
-    fn unmatched_patterns(&self, walk: &Walk, kernels: Option<&OrderedSet<String>>) -> Result<Vec<Finding>, Error> {
+    fn unmatched_patterns(&self, walk: &Walk, kernels: Option<&KernelNames>) -> Result<Vec<Finding>, Error> {
         let mut findings = Vec::new();
         for FoundProject { project, folder, .. } in &walk.projects {
             let (config, Some(source)) = (&project.config, &project.config.source) else { continue };
@@ -55,8 +56,6 @@ impl Workspace {
             // What is hidden or ignored can be excluded, but not selected.
             let mut unmatched = Patterns::unmatched([("exclude", &config.exclude)], searched.clone().chain(skipped));
             unmatched.extend(Patterns::unmatched(config.selecting_patterns(), searched));
-            let unknown_kernels =
-                config.kernels.iter().filter(|(name, _)| kernels.is_some_and(|all| !all.contains(name)));
             let warnings = |start: SourceLoc| {
                 let warn = |(key, pattern, bytes): (&str, &str, Range<usize>)| {
                     let span = start.span_of(bytes);
@@ -65,11 +64,8 @@ impl Workspace {
                     warning.help("patterns start at the config's folder; hidden files and those that git ignores are not searched");
                     warning
                 };
-                let warn_of_kernel = |(name, bytes): &(String, Range<usize>)| {
-                    let message = format!("no kernel is named `{name}`, so this table has no effect");
-                    Diagnostic::new(&UNMATCHED_PATTERN, start.span_of(bytes.clone()), message)
-                };
-                unmatched.into_iter().map(warn).chain(unknown_kernels.map(warn_of_kernel)).collect()
+                let launches = kernels.into_iter().flat_map(|kernels| unmatched_launches(config, kernels, start));
+                unmatched.into_iter().map(warn).chain(launches).collect()
             };
             let settings = self.warning_settings(project, &source.path)?;
             findings.extend(report::findings(&driver::annotate(&settings, source, warnings)));
@@ -135,4 +131,24 @@ impl Workspace {
         let levels = Request { suppress_warnings, warnings_are_errors, level_changes, ..Request::default() };
         Ok(Settings::new(&levels)?)
     }
+}
+
+/// The warnings for the names under `[kernels]` that are no kernel's or parameter's. The config starts at `start`.
+fn unmatched_launches(config: &Config, kernels: &KernelNames, start: SourceLoc) -> Vec<Diagnostic> {
+    let warn =
+        |bytes: &Range<usize>, message| Diagnostic::new(&UNMATCHED_PATTERN, start.span_of(bytes.clone()), message);
+    let mut warnings = Vec::new();
+    for (name, bytes) in config.kernels.iter().filter(|(name, _)| !kernels.contains_key(name)) {
+        warnings.push(warn(bytes, format!("no kernel is named `{name}`, so this table has no effect")));
+    }
+    for (kernel, name, bytes) in &config.parameters {
+        if let Some(Some(parameters)) = kernels.get(kernel)
+            && !parameters.contains(name)
+        {
+            let message = format!("`{kernel}` has no parameter named `{name}`, so this value has no effect");
+            let warning = warnings.push_mut(warn(bytes, message));
+            nearest(name, parameters).map(|likely| warning.help(format!("did you mean `{likely}`?")));
+        }
+    }
+    warnings
 }

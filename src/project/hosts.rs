@@ -9,7 +9,7 @@ use crate::base::{OrderedMap, OrderedSet, list, nearest};
 use crate::driver::Source;
 use crate::host::{self, HostString, Language};
 use crate::options::MacroOption;
-use crate::source::{FileProvider, Text};
+use crate::source::{FileProvider, Text, is_wide};
 
 const NAMING_HELP: &str = "name a variable, a macro or a function that has a constant string as its value";
 
@@ -47,7 +47,8 @@ impl HostStrings {
     fn new(file: &Path, text: Text, files: &dyn FileProvider) -> Result<Self, Error> {
         let all = host::strings(file, &text, files).map_err(|error| unreadable(file, &error))?;
         let all: Vec<_> = all.into_iter().map(Arc::new).collect();
-        let is_host_code = all.iter().any(|string| string.is_program) || host::is_host_code(file, &text);
+        // UTF-16 is passed on as OpenCL C, so that the preprocessor names the encoding.
+        let is_host_code = !is_wide(&text) && (all.iter().any(|it| it.is_program) || host::is_host_code(file, &text));
         let hosts = all.iter().flat_map(|string| &string.source.origin).flat_map(|origin| &origin.files);
         let read = hosts.map(|host| (host.path.clone(), host.text.clone())).chain([(file.into(), text)]).collect();
         let (mut texts, mut by_name) = (OrderedSet::default(), OrderedMap::<_, OrderedMap<_, _>>::default());
@@ -115,8 +116,11 @@ impl Workspace {
 
     /// Whether `file`, which a search has come upon, is a host file with a kernel in a string.
     pub(super) fn hosts_kernels(&self, file: &Path, files: &dyn FileProvider) -> bool {
-        Language::of(file).is_some()
-            && files.read(file).is_ok_and(|text| host::may_hold_kernels(&text))
+        let Some(text) = Language::of(file).and_then(|_| files.read(file).ok()) else { return false };
+        if is_wide(&text) {
+            return host::may_hold_kernels(&Vec::from_iter(text.iter().copied().filter(|&byte| byte != 0)));
+        }
+        host::may_hold_kernels(&text)
             && self.host_strings(file, files).map_or(true, |strings| {
                 strings.is_some_and(|strings| strings.programs().any(|it| !it.kernels.is_empty()))
             })

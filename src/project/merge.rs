@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::coverage::{Compilation, Coverage, SkippedKernel};
+use super::coverage::{Compilation, Coverage, KernelNames, SkippedKernel};
 use super::file_table::{FileIndex, FileTable};
 use super::plan::{Job, Reason};
 use super::{Baselines, Error, Program, Report, Workspace};
@@ -118,6 +118,7 @@ impl Results {
         let with_kernels =
             unit.map(|unit| self.coverage.add_compiled(compilation, (log, unit), &mut self.files, files));
         let with_kernels = with_kernels.unwrap_or_default();
+        unit.inspect(|unit| self.coverage.add_parameters(unit, &log.cx.names, &program.settings.options.launches));
         let (has_kernel, has_own_kernel) = (!with_kernels.is_empty(), with_kernels.contains(&main_file));
         self.verdicts
             .insert(job, Verdict { is_invalid, is_partial, has_kernel, has_own_kernel, error_limit: log.error_limit });
@@ -175,7 +176,7 @@ impl Results {
         self.files.find(path, files).is_some_and(|file| self.coverage.has_kernel_in(file))
     }
 
-    pub fn kernel_names(&self) -> OrderedSet<String> {
+    pub fn kernel_names(&self) -> KernelNames {
         self.coverage.names()
     }
 

@@ -51,7 +51,7 @@ use crate::host::{Language, has_extension};
 use crate::source::{FileProvider, is_wide, without_bom};
 
 pub const CONFIG: &str = "clspir.toml";
-const RECORD: &str = "clspir-record.json";
+pub const RECORD: &str = "clspir-record.json";
 const BASELINE: &str = "clspir-baseline.json";
 const COMPILE_COMMANDS: &str = "compile_commands.json";
 const COMPILE_FLAGS: &str = "compile_flags.txt";

@@ -43,6 +43,8 @@ pub struct Report {
     pub unrecorded: OrderedSet<Arc<Path>>,
     /// The symbolic links that were not searched.
     pub unfollowed_links: Vec<PathBuf>,
+    /// The sources that were left out only because git ignores them.
+    pub ignored_sources: OrderedSet<PathBuf>,
     /// The error limit, if it has cut the findings of a program.
     pub reached_limit: Option<usize>,
     /// Which jobs have read each file.

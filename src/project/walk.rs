@@ -20,6 +20,8 @@ pub struct Walk {
     pub skipped: Vec<(PathBuf, bool)>,
     /// Those of the skipped folders that a config excludes.
     pub excluded_folders: Vec<PathBuf>,
+    /// The `.cl` files that git ignores and no config excludes, outside ignored folders.
+    pub ignored_sources: Vec<PathBuf>,
     /// The symbolic links that may stand for a folder of sources, which is not searched.
     pub unfollowed_links: Vec<PathBuf>,
     /// The projects whose config is in the folder or below it.
@@ -110,11 +112,13 @@ impl Workspace {
         for (name, kind) in entries {
             let (path, real, is_folder) = (folder.join(&name), real.join(&name), kind == FileKind::Folder);
             let is_hidden = name.as_encoded_bytes().starts_with(b".");
+            let is_excluded = self.is_excluded(&filters.projects, &path, is_folder);
             if is_hidden || filters.ignores(&real, is_folder) {
+                let is_source = !is_hidden && !is_folder && !is_excluded && has_extension(&path, &["cl"]);
+                walk.ignored_sources.extend(is_source.then(|| path.clone()));
                 walk.skipped.push((path, is_folder));
                 continue;
             }
-            let is_excluded = self.is_excluded(&filters.projects, &path, is_folder);
             let target = if kind == FileKind::Link { files.metadata(&path).ok().map(|it| it.kind) } else { Some(kind) };
             match target {
                 Some(FileKind::File) => {

@@ -131,6 +131,7 @@ fn the_command_describes_itself() {
     assert!(folder.run("explain").text().contains("W0801  misspelt-extension\n"));
     assert!(folder.run("explain w0801").text().contains("cl_khr_fp46"));
     assert_eq!(folder.run("explain W0801").text(), folder.run("explain misspelt-extension").text());
+    assert_eq!(folder.run("explain W0801").text(), folder.run("explain -Wmisspelt-extension").text());
     folder.run("explain mispelt-extension").says(2, "`misspelt-extension`");
 }
 
@@ -142,4 +143,21 @@ fn features_says_what_is_off_and_why() {
     assert_eq!(row.split_whitespace().collect::<Vec<_>>(), ["off", "cl_khr_fp16", "-cl-ext=-cl_khr_fp16"]);
     folder.run("features -cl-ext=+cl_khr_fp46").says(0, "did you mean");
     folder.run("features -cl-std=CL3.0 -cl-ext=-cl_khr_fp64").says(2, "__opencl_c_fp64");
+}
+
+#[test]
+fn a_long_option_with_one_dash_names_no_output() {
+    let folder = Folder::new();
+    folder.run("build good.cl -offload=spirv64").says(2, "`--offload=spirv64`");
+    folder.run("build good.cl -output=a.bc").says(2, "`--output=a.bc`");
+    folder.run("build good.cl -oa=1.bc").bytes();
+    assert_eq!(folder.listing(), "a=1.bc bad.cl good.cl");
+}
+
+#[test]
+fn an_extension_of_the_other_format_is_noted() {
+    let folder = Folder::new();
+    folder.run("build good.cl -o a.spv").says(0, "`a.spv` holds LLVM IR");
+    folder.run("build good.cl -o a.bc --target=spirv64").says(0, "`a.bc` holds SPIR-V");
+    folder.run("build good.cl -o a.spv --target=spirv64").bytes();
 }

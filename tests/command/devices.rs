@@ -176,7 +176,9 @@ NULL platform behavior
         report(&[&GPU.replacen('{', &format!(r#"{{ {failed} "CL_DEVICE_P2P_DEVICES_AMD": [ 0x5f00 ],"#), 1)]);
     let folder = Folder::new();
     let expected = summary(folder.write("gpu.json", report(&[GPU])), "gpu.json");
-    for report in [text.to_owned(), text.replace('\n', "\r"), quoted.collect(), odd_json.replace("[{", "[, {")] {
+    let pasted = format!("Here it is:\n```json\n{}\n```\n", report(&[GPU]).replace(' ', "\u{a0}"));
+    for report in [text.to_owned(), text.replace('\n', "\r"), quoted.collect(), odd_json.replace("[{", "[, {"), pasted]
+    {
         assert_eq!(summary(folder.write("other.txt", &report), "other.txt"), expected, "{report}");
     }
     folder.write("part.txt", text.split("  Max constant buffer").next().unwrap());

@@ -109,3 +109,12 @@ fn a_fix_after_stored_text_is_judged_by_its_own_file() {
     assert_eq!(folder.read("a.cl"), either.as_bytes());
     assert_eq!(folder.read("b.cl"), b"float g(float4 v) { return v.y; }\n");
 }
+
+#[test]
+fn a_record_whose_files_are_all_excluded_says_so() {
+    let folder = project(program());
+    folder
+        .write("clspir.toml", "exclude = 'k.cl'")
+        .run("check .")
+        .says(0, "no program that the config does not exclude");
+}

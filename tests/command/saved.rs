@@ -42,6 +42,12 @@ fn another_encoding_is_named() {
         folder.write("a.json", utf16(&format!("{mark}{{}}"))).run("features --device=a.json").says(2, "UTF-16");
         folder.write("sub/a.cl", SOURCE).write("sub/clspir.toml", utf16(&format!("{mark}{CONFIG}")));
         folder.run("check sub").says(2, "UTF-16");
+        for name in ["c/host.cpp", "python/host.py"] {
+            folder.write(name, utf16(&format!("{mark}source = \"kernel void k() {{}}\";")));
+            folder.run(&format!("check {}", name.split('/').next().unwrap())).says(1, "UTF-16");
+        }
+        folder.write("other/a.cl", crate::GOOD).write("other/resource.h", utf16(&format!("{mark}#define ICON 1")));
+        folder.run("check other").says(0, "checked 1 file");
     }
     folder
         .write("clspir.toml", latin1("\noptions = '-I #é'"))

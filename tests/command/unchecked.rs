@@ -63,6 +63,32 @@ fn a_launch_of_no_kernel_is_a_warning() {
 }
 
 #[test]
+fn a_launch_with_an_unknown_parameter_is_a_warning() {
+    let source = "kernel void blur(local int *tile\n#ifdef SIZED\n, int size\n#endif\n) {}";
+    let config = "variants = { plain = '', sized = '-DSIZED' }\n\
+                  [kernels.blur]\narguments = [{ size = 1 }]\nlocal-sizes = { tile = 64 }";
+    let folder = project(&[("a.cl", source), ("clspir.toml", config)]);
+    folder.run("check --deny-warnings .").says(0, "0 warnings");
+    folder.write("clspir.toml", config.replace("size =", "count =").replace("tile", "tiel"));
+    assert_eq!(folder.places("."), ["clspir.toml:3", "clspir.toml:4"]);
+    folder.run("check --deny-warnings .").says(1, "did you mean `tile`?");
+}
+
+#[test]
+fn sources_that_git_ignores_are_counted() {
+    let folder = project(&[(".gitignore", "gen*"), ("a.cl", GOOD), ("gen.cl", BAD), ("gen.o", "")]);
+    folder.run("check .").says(0, "left out 1 source that git ignores, such as `gen.cl`");
+    let ran = folder.write("clspir.toml", "exclude = 'gen.cl'").run("check .");
+    assert!(!ran.says(0, "0 warnings").stderr.contains("ignores"), "{ran:?}");
+}
+
+#[test]
+fn preprocessing_counts_no_kernels() {
+    let ran = project(&[("a.cl", GOOD)]).run("build -E . -o out");
+    assert!(!ran.says(0, "built 1 of 1").stderr.contains("kernel"), "{ran:?}");
+}
+
+#[test]
 fn other_extensions_are_sources_if_they_hold_a_kernel() {
     let folder = project(&[
         ("a.opencl", BAD),

@@ -151,6 +151,16 @@ fn later_runs_and_child_processes_add_to_the_record() {
 }
 
 #[test]
+fn a_program_that_is_now_built_in_another_way_is_kept_and_named() {
+    let project = Project::new();
+    says(&mut project.recording(&building("-DSHIFT=1")), 0, "1 of them new");
+    let first = project.programs()[0]["name"].as_str().unwrap().to_owned();
+    let note = format!("kept 1 earlier program whose sources this run built in another way: `{first}`");
+    says(&mut project.recording(&building("-DSHIFT=n")), 0, &note);
+    assert!(!says(&mut project.recording(&building("-DSHIFT=n")), 0, "2 programs").contains("kept"));
+}
+
+#[test]
 fn text_that_matches_nothing_is_stored_and_said_to_be() {
     let project = Project::new();
     project.write("kernels/k.cl", "");

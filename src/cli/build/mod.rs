@@ -86,6 +86,9 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     arguments.check_destinations(&sets, depfile.as_deref())?;
 
     status = status.max(pipeline::show(&report, &arguments.style, false));
+    if let Goal::Compile(_) = stage.goal {
+        pipeline::show_kernel_counts(&report);
+    }
     let (good, failed): (Vec<_>, Vec<_>) = sets.iter().partition(|set| set.failed_targets().next().is_none());
     for set in failed.iter().filter(|_| compiled.len() > 1) {
         console::note(&format!("nothing is written for {}", list(set.failed_targets(), "and")));
@@ -103,6 +106,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     }
     if let Goal::Compile(_) = stage.goal {
         note_load_options(&good);
+        arguments.note_misleading_name(&good);
     }
     if is_folder && !arguments.depfile.only_dependencies {
         console::line(&summary(&report, written, sets.len(), good.len() - written));

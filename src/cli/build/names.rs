@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::stage::{Artifact, Goal};
-use super::{Arguments, Failure};
+use super::{Arguments, Failure, console};
 use crate::base::{OrderedMap, OrderedSet, list};
 use crate::cli::disk::STDIN;
 use crate::driver::{Encoding, Listing};
@@ -107,6 +107,20 @@ impl Arguments {
         }
     }
 
+    /// `-o` does not choose the format, though its extension may suggest so.
+    pub(super) fn note_misleading_name(&self, sets: &[&OutputSet]) {
+        let outputs = sets.iter().filter(|_| !self.bundle).flat_map(|set| set.targets.iter().zip(&set.paths));
+        for (target, path) in outputs {
+            let extension = path.extension().and_then(|extension| extension.to_str());
+            let advice = match (target.program.settings.options.target.format, extension) {
+                (Format::Bitcode, Some("spv" | "spvasm")) => "LLVM IR; for SPIR-V, pass `--target=spirv64`",
+                (Format::SpirV, Some("bc" | "ll")) => "SPIR-V; for LLVM IR, pass `--target=spir64`",
+                _ => continue,
+            };
+            console::note(&format!("`{}` holds {advice}", path.display()));
+        }
+    }
+
     /// Refuses two outputs in one file. Names that differ only in case count as one, as they do on some file systems.
     fn check_distinct(&self, sets: &[OutputSet]) -> Result<(), Failure> {
         let mut owners = OrderedMap::default();
@@ -134,11 +148,12 @@ fn how_to_choose(sets: &[OutputSet]) -> String {
     let differ = |choice: fn(&Program) -> &Option<Arc<str>>| {
         sets.iter().map(|set| choice(&set.targets[0].program)).collect::<OrderedSet<_>>().len() > 1
     };
+    let has_config = sets.iter().any(|set| !set.targets[0].program.settings_files.is_empty());
     let ways = [
         differ(|program| &program.variant).then_some("pick one with `--variant`"),
         differ(|program| &program.device).then_some("pick one with `--device`"),
         Some("build all into a folder with `-o FOLDER/`"),
-        Some("ignore the config with `--no-config`"),
+        has_config.then_some("ignore the config with `--no-config`"),
     ];
     list(ways.into_iter().flatten().map(str::to_owned), "or")
 }

@@ -11,7 +11,8 @@ rules! {
         good "// command: build . -o out\nint twice(int x) { return 2 * x; }\n";
 
     /// A pattern of `clspir.toml` matches no file in the config's folder, so it has no effect. It is misspelled, or its
-    /// files have moved or are ignored by git. The same holds for a `[kernels.NAME]` table that names no kernel.
+    /// files have moved or are ignored by git. The same holds for a `[kernels.NAME]` table that names no kernel,
+    /// or a parameter that its kernel lacks.
     UNMATCHED_PATTERN = Warning "W0831" "unmatched-pattern",
         bad "// command: check .\n// config: files = [{ match = '*.c1', options = '-Wall' }]\nkernel void k() {}\n",
         good "// command: check .\n// config: files = [{ match = '*.cl', options = '-Wall' }]\nkernel void k() {}\n";

@@ -54,10 +54,10 @@ pub struct KernelTable {
     pub work_group_sizes: Vec<Spanned<Vec<NonZeroU32>>>,
     /// Sets of values of its integer arguments, by the arguments' names.
     #[serde(default)]
-    pub arguments: Vec<BTreeMap<String, i64>>,
+    pub arguments: Vec<Table<i64>>,
     /// The size in bytes of the buffer behind each `local` pointer argument.
     #[serde(default)]
-    pub local_sizes: BTreeMap<String, u64>,
+    pub local_sizes: Table<u64>,
 }
 
 #[derive(Deserialize)]

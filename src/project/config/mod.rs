@@ -36,6 +36,8 @@ pub struct Config {
     pub programs: Vec<ProgramEntry>,
     /// The `NAME` of each `[kernels.NAME]`, with its location.
     pub kernels: Vec<(String, Range<usize>)>,
+    /// Each parameter that those tables name, after its kernel and with its location.
+    pub parameters: Vec<(String, String, Range<usize>)>,
     /// What those tables say.
     pub launches: Launches,
     /// That of `by_pattern`.

@@ -44,6 +44,10 @@ impl Config {
     }
 }
 
+fn by_name<T: Copy>(table: &Table<T>) -> BTreeMap<String, T> {
+    table.iter().map(|(name, &value)| (name.get_ref().clone(), value)).collect()
+}
+
 impl Reader<'_> {
     fn config(&self) -> Result<Config, Error> {
         let document: Document = toml::from_str(self.text).map_err(|error| {
@@ -74,6 +78,11 @@ impl Reader<'_> {
         }
         let top_level = self.section(document.options, document.lints, document.variants, document.devices)?;
         let kernels = document.kernels.keys().map(|name| (name.get_ref().clone(), name.span())).collect();
+        let parameters = document.kernels.iter().flat_map(|(kernel, table)| {
+            let names = table.arguments.iter().flat_map(Table::keys).chain(table.local_sizes.keys());
+            names.map(|name| (kernel.get_ref().clone(), name.get_ref().clone(), name.span()))
+        });
+        let parameters = parameters.collect();
         let launches = document.kernels.into_iter().map(|(name, table)| Ok((name.into_inner(), self.launches(table)?)));
         let launches = launches.collect::<Result<_, Error>>()?;
         let by_pattern: Vec<_> = document.files.into_iter().map(by_pattern).collect::<Result<_, Error>>()?;
@@ -85,6 +94,7 @@ impl Reader<'_> {
             program_index: PatternIndex::new(patterns),
             by_pattern,
             kernels,
+            parameters,
             launches,
             sources: self.patterns(document.sources)?,
             exclude: self.patterns(document.exclude)?,
@@ -179,10 +189,10 @@ impl Reader<'_> {
             _ => Err(self.error("a work-group size has one to three dimensions", sides.span())),
         };
         let sizes = work_group_sizes.iter().map(size).collect::<Result<Vec<_>, _>>()?;
-        let launch = |size: Option<&[u32; 3]>, arguments: Option<&BTreeMap<String, i64>>| Launch {
+        let launch = |size: Option<&[u32; 3]>, arguments: Option<&Table<i64>>| Launch {
             work_group_size: size.copied(),
-            arguments: arguments.cloned().unwrap_or_default(),
-            local_sizes: local_sizes.clone(),
+            arguments: arguments.map(by_name).unwrap_or_default(),
+            local_sizes: by_name(&local_sizes),
         };
         Ok(each_or_none(&sizes)
             .flat_map(|size| each_or_none(&arguments).map(move |values| launch(size, values)))
@@ -196,6 +206,9 @@ impl Reader<'_> {
             Strings::One(line) => split_words(line).map_err(invalid)?,
             Strings::List(words) => words.iter().map(|word| word.get_ref().clone()).collect(),
         };
+        if self.root.to_str().is_none() && words.iter().any(|word| word.contains(ROOT)) {
+            return Err(Error::new(format!("`{ROOT}` stands for a path that is not UTF-8")).at(location));
+        }
         let words = words.iter().map(|word| word.replace(ROOT, &self.root.to_string_lossy()));
         let mut request = Request::parse(words).map_err(invalid)?;
         request.rebase_paths(self.folder());

@@ -78,6 +78,9 @@ pub struct Launch {
     pub arguments: BTreeMap<String, i64>,
 }
 
+/// A file, and perhaps the name and occurrence of a string in it.
+type Place<'a> = (&'a str, Option<(&'a str, Option<usize>)>);
+
 impl Part {
     pub fn of_file(file: String) -> Self {
         Self::File { file, replacements: BTreeMap::new() }
@@ -95,11 +98,17 @@ impl Part {
         })
     }
 
-    pub fn file(&self) -> Option<&str> {
+    /// Where it is in the project, unless it is stored.
+    fn place(&self) -> Option<Place<'_>> {
         match self {
-            Self::String { file, .. } | Self::File { file, .. } => Some(file),
+            Self::String { file, string, occurrence } => Some((file, Some((string, *occurrence)))),
+            Self::File { file, .. } => Some((file, None)),
             Self::Stored { .. } => None,
         }
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        self.place().map(|(file, _)| file)
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -135,6 +144,21 @@ impl Document {
         let key = format!("{:016x}", hash(text.as_bytes()));
         self.texts.entry(key.clone()).or_insert_with(|| text.split('\n').map(String::from).collect());
         Part::Stored { text: key }
+    }
+
+    /// The names of the programs that `run` lacks, though it has a new one with the same files and strings.
+    pub fn superseded_by(&self, run: &Self) -> Vec<String> {
+        fn own_sources(entry: &Entry) -> Vec<Place<'_>> {
+            entry.sources.iter().filter_map(Part::place).collect()
+        }
+        let changed: BTreeSet<_> = run.programs_beyond(self).map(own_sources).filter(|it| !it.is_empty()).collect();
+        let superseded = self.programs_beyond(run).filter(|entry| changed.contains(&own_sources(entry)));
+        superseded.map(|entry| entry.name.clone()).collect()
+    }
+
+    fn programs_beyond(&self, other: &Self) -> impl Iterator<Item = &Entry> {
+        let known: BTreeSet<_> = other.programs.iter().map(|entry| &entry.name).collect();
+        self.programs.iter().filter(move |entry| !known.contains(&entry.name))
     }
 
     /// Adds the programs of a run. What is recorded already stays, so repeated runs soon leave the file unchanged.
@@ -175,11 +199,7 @@ impl Document {
     /// its length first, so that integers sort by value.
     fn pattern(&self, entry: &Entry) -> (u64, Vec<(usize, String)>) {
         let lines = entry.parts().filter_map(|part| self.texts.get(part.text()?)).flatten();
-        let files = entry.parts().filter_map(|part| match part {
-            Part::String { file, string, occurrence } => Some((file, Some((string, occurrence)))),
-            Part::File { file, .. } => Some((file, None)),
-            Part::Stored { .. } => None,
-        });
+        let files = entry.parts().filter_map(Part::place);
         let (mut pattern, mut numbers) = (format!("{:?}", Vec::from_iter(files)), Vec::new());
         for line in entry.options.iter().chain(lines) {
             let is_word = |&byte: &u8| is_name_byte(byte) || byte == b'.';

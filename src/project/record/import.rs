@@ -52,6 +52,8 @@ pub struct Additions {
     pub thinned: usize,
     /// Dropped because their sources are gone.
     pub dropped: usize,
+    /// The names of the earlier programs whose sources this run has built only in other ways.
+    pub superseded: Vec<String>,
     pub total: usize,
     /// How many programs of the record have no source in the project.
     pub stored: usize,
@@ -116,9 +118,11 @@ impl Import {
                 |entry: &mut Entry| entry.parts().any(|part| workspace.resolve(&record, entry, part, files).is_err());
             dropped = document.programs.extract_if(.., is_gone).count();
         }
+        let superseded = document.superseded_by(&self.document);
         let (added, thinned) = document.add(self.document);
         let stored = document.programs.iter().filter(|entry| entry.sources.iter().all(|part| part.file().is_none()));
-        let additions = Additions { added, thinned, dropped, total: document.programs.len(), stored: stored.count() };
+        let additions =
+            Additions { added, thinned, dropped, superseded, total: document.programs.len(), stored: stored.count() };
         Ok((versioned::to_text(&document), additions))
     }
 }

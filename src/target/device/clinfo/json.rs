@@ -21,6 +21,13 @@ enum Token {
     Bare,
 }
 
+/// `text` from the start of its JSON, if it has any. A pasted report may have a remark or a Markdown fence before that.
+pub fn start(text: &str) -> Option<&str> {
+    let (before, _) = text.split_once('{')?;
+    let is_json = before.trim().is_empty() || text.contains(r#""CL_DEVICE_"#);
+    is_json.then(|| &text[before.len()..])
+}
+
 /// The objects in `devices[].online`. `None` if the text ends inside one.
 pub fn devices(text: &str) -> Option<Vec<Properties>> {
     let (mut tokens, mut devices, mut device) = (Token::lexer(text), Vec::new(), Properties::default());

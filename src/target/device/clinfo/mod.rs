@@ -36,10 +36,12 @@ impl Device {
         if is_wide(report) {
             return Err(ReportError::new("it is in UTF-16 or UTF-32").with_help("save it as UTF-8"));
         }
-        let report = String::from_utf8_lossy(without_bom(report));
-        let devices = match report.trim_start().starts_with('{') {
-            true => json::devices(&report).ok_or_else(|| ReportError::new("its JSON is truncated or malformed"))?,
-            false => text::devices(&report),
+        let report = String::from_utf8_lossy(without_bom(report)).replace('\u{a0}', " ");
+        let devices = match json::start(&report) {
+            Some(start) => {
+                json::devices(start).ok_or_else(|| ReportError::new("its JSON is truncated or malformed"))?
+            }
+            None => text::devices(&report),
         };
         let cause = match (number.or((devices.len() == 1).then_some(0)), devices.len()) {
             (_, 0) => {
