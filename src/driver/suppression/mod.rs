@@ -9,9 +9,11 @@ mod read;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::rules::{Phase, UNUSED_SUPPRESSION, registry};
 use crate::context::Context;
-use crate::diagnostic::{Class, Level, Rule};
+use crate::diagnostic::{Class, Diagnostic, Level, Rule};
 use crate::source::{Embedding, File, FileId, HostComment, SourceMap, Span};
 use read::Suppressions;
 
@@ -39,14 +41,12 @@ pub fn apply(cx: &mut Context, has_run: impl Fn(Phase) -> bool) -> Vec<(Arc<Path
     let Context { sources, diagnostics, .. } = cx;
     let Suppressions { mut by_scope, malformed } = Suppressions::read(sources);
     if !by_scope.is_empty() {
-        diagnostics.retain(|diagnostic| {
+        let mut verdicts = FxHashMap::default();
+        diagnostics.retain(|&Diagnostic { rule, span, .. }| {
             let mut is_suppressed = false;
-            for scope in scopes(diagnostic.span, sources).filter(|_| diagnostic.rule.class != Class::Error) {
-                for suppression in
-                    by_scope.get_mut(&scope).into_iter().flatten().filter(|it| it.covers(diagnostic.rule))
-                {
-                    (suppression.is_used, is_suppressed) = (true, true);
-                }
+            for scope in scopes(span, sources).filter(|_| rule.class != Class::Error) {
+                let Some(suppressions) = by_scope.get_mut(&scope) else { continue };
+                is_suppressed |= *verdicts.entry((scope, rule.code)).or_insert_with(|| mark_used(suppressions, rule));
             }
             !is_suppressed
         });
@@ -62,6 +62,15 @@ pub fn apply(cx: &mut Context, has_run: impl Fn(Phase) -> bool) -> Vec<(Arc<Path
     malformed.into_iter().for_each(|warning| _ = diagnostics.push(warning));
     let names = used.into_iter().filter_map(|suppression| Some(sources.as_written(sources.locate(suppression.span)?)));
     names.map(|name| (sources[name.file].path.clone(), name.bytes.start)).collect()
+}
+
+/// Marks those of `suppressions` that cover `rule`, and tells whether there are any.
+fn mark_used(suppressions: &mut [Suppression], rule: &Rule) -> bool {
+    let mut is_covered = false;
+    for suppression in suppressions.iter_mut().filter(|it| it.covers(rule)) {
+        (suppression.is_used, is_covered) = (true, true);
+    }
+    is_covered
 }
 
 /// The scopes that hold the start of `span`: where it is spelled, and where each macro on the way was invoked.

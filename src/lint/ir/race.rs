@@ -1,6 +1,6 @@
 //! Words the witnesses of concrete runs: races, and faults in local memory.
 
-use super::reporter::{Reporter, body_at, parameter, variable};
+use super::reporter::{Reporter, parameter, variable};
 use crate::analysis::Kernel;
 use crate::analysis::graph::{AccessKind, Graph, Op, Value};
 use crate::analysis::races::{Witnessed, local};
@@ -8,7 +8,7 @@ use crate::analysis::run::{Fault, FaultKind, Race, Witness, WorkItemId};
 use crate::analysis::uniformity::Sources;
 use crate::base::Id;
 use crate::context::Context;
-use crate::hir::{ExprKind, TranslationUnit};
+use crate::hir::TranslationUnit;
 use crate::ir::builtin::Operation;
 use crate::lint::rules::{
     ARRAY_BOUNDS, COPY_NOT_AWAITED, GLOBAL_RACE, LOCAL_RACE, LOCK_STEP, UNINITIALIZED_LOCAL, WRONG_FENCE,
@@ -166,13 +166,10 @@ fn launch_notes<T>(reporter: &Reporter, kernel: &Kernel, witnessed: &Witnessed<T
 }
 
 /// The edit that adds a flag to the call of a barrier, unless a macro holds the call.
-fn add_flag(reporter: &Reporter, graph: &Graph, barrier: Value, flag: &str) -> Option<(Span, String)> {
-    let (site, sources) = (graph[barrier].site, &reporter.cx.sources);
-    let body = body_at(reporter.unit, graph, site)?;
-    let flags = body.exprs.values().iter().filter(|expr| expr.span == site.span).find_map(|expr| match expr.kind {
-        ExprKind::Builtin(_, arguments) => Some(sources.in_file(body.exprs[*body.expr_lists[arguments].first()?].span)),
-        _ => None,
-    })?;
+fn add_flag(reporter: &mut Reporter, graph: &Graph, barrier: Value, flag: &str) -> Option<(Span, String)> {
+    let site = graph[barrier].site;
+    let (flags, sources) = (reporter.first_argument(graph, site)?, &reporter.cx.sources);
+    let flags = sources.in_file(flags);
     let is_in_call = |at: SourceLoc| !site.span.start.is_expanded() && site.span.start < at && at < site.span.end;
     let text = sources.snippet(flags).filter(|_| is_in_call(flags.start))?;
     let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_| ".contains(&byte));

@@ -1,12 +1,12 @@
 //! Reports each finding once, in the terms of the source.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::graph::{Declaration, Graph, ObjectId, Site};
 use crate::base::{Id, Symbol};
 use crate::context::Context;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::hir::{Body, Local, TranslationUnit};
+use crate::hir::{Body, Expr, ExprKind, FunctionId, Local, TranslationUnit};
 use crate::source::Span;
 use crate::types::Type;
 
@@ -15,6 +15,8 @@ pub struct Reporter<'a> {
     pub unit: &'a TranslationUnit,
     /// A helper is analyzed with each kernel and launch that reaches it.
     reported: FxHashSet<(&'static str, Span)>,
+    /// For the functions that have been asked about, the first argument of each call of a built-in, by their spans.
+    first_arguments: FxHashMap<FunctionId, FxHashMap<Span, Span>>,
 }
 
 /// The declaration of an object.
@@ -28,12 +30,23 @@ pub struct Variable {
 
 impl<'a> Reporter<'a> {
     pub fn new(cx: &'a mut Context, unit: &'a TranslationUnit) -> Self {
-        Self { cx, unit, reported: FxHashSet::default() }
+        Self { cx, unit, reported: FxHashSet::default(), first_arguments: FxHashMap::default() }
     }
 
     /// Whether `rule` has not been reported for `span`. From now on it has.
     pub fn is_new(&mut self, rule: &Rule, span: Span) -> bool {
         self.reported.insert((rule.code, span))
+    }
+
+    /// That of the call of a built-in at `site`.
+    pub fn first_argument(&mut self, graph: &Graph, site: Site) -> Option<Span> {
+        let body = body_at(self.unit, graph, site)?;
+        let of_call = |expr: &Expr| match expr.kind {
+            ExprKind::Builtin(_, arguments) => Some((expr.span, body.exprs[*body.expr_lists[arguments].first()?].span)),
+            _ => None,
+        };
+        let calls = self.first_arguments.entry(graph.frames[site.frame].function);
+        calls.or_insert_with(|| body.exprs.values().iter().filter_map(of_call).collect()).get(&site.span).copied()
     }
 
     /// Starts a diagnostic, with a label on the call in the root function if `site` is in a helper.
