@@ -5,6 +5,7 @@
 //! machine-applicable only if:
 //!
 //! - its edits are in one file, lie between whole tokens, and cover no comment;
+//! - they are not in a string that the host may also use in another way;
 //! - their statements hold no directive, and they are not in an argument of a macro;
 //! - no word that it removes or writes is a macro in any conditional group;
 //! - every name in the operand or declaration that it edits has the same meaning under all macros, as do the names
@@ -80,7 +81,7 @@ struct Verifier<'a> {
 impl Verifier<'_> {
     /// Whether replacing `edit` is right under all macros. `None` means no.
     fn is_safe(&mut self, edit: Span) -> Option<bool> {
-        let edit = self.sources.locate(edit)?;
+        let edit = self.sources.locate(edit).filter(|edit| !self.sources[edit.file].has_unseen_uses())?;
         let (text, file) = (self.text, edit.file);
         let lexemes = text.lexemes(file);
         let edited = text.overlapping(&edit);

@@ -9,7 +9,7 @@ use crate::base::{Arena, Symbol, id};
 use crate::context::Context;
 use crate::diagnostic::Fix;
 use crate::lex::{Lexer, Token, TokenFlags, TokenKind};
-use crate::source::{FileId, FileRange, SourceLoc, Text};
+use crate::source::{FileId, FileRange, SourceLoc, Text, is_file};
 
 /// A search for the ends of a statement gives up after this many tokens, which keeps long initializers linear.
 const MAX_STATEMENT: usize = 1000;
@@ -75,7 +75,7 @@ impl RawText {
             let outer = match file.included_at.and_then(|directive| sources.locate(directive)) {
                 Some(directive) => text.lexemes(directive.file)[text.overlapping(&directive).start].group,
                 // `<command line>` and a host's prelude may differ in each build.
-                None => file.path.to_string_lossy().starts_with('<').then(|| text.parents.push(None)),
+                None => (!is_file(&file.path) || file.has_unseen_uses()).then(|| text.parents.push(None)),
             };
             text.add_file(id, if file.is_host { Text::default() } else { file.text.clone() }, outer);
         }

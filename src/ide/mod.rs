@@ -40,7 +40,7 @@ pub use signature::{Signature, signatures};
 pub use tokens::{contains_word, find_words, word_at, words};
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::context::Context;
@@ -49,7 +49,7 @@ use crate::hir::{Body, ExprId, TranslationUnit};
 use crate::options::Options;
 use crate::preprocess::{MacroDefinition, Record};
 use crate::sema::index::{Index, Reference, Referent};
-use crate::source::{File, FileId, FileProvider, FileRange, Span, Text, without_dots};
+use crate::source::{File, FileId, FileProvider, FileRange, Span, Text, is_file, without_dots};
 
 pub struct SemanticModel {
     options: Arc<Options>,
@@ -241,9 +241,4 @@ fn written_at(source: &Source, bytes: Range<usize>) -> Option<PathRange> {
 /// Where each part of a string is written, which tells it from the others of its file. Empty for a file.
 pub fn literal_offsets(source: &Source) -> Vec<usize> {
     source.origin.iter().flat_map(|origin| &origin.segments).map(|segment| segment.written.start).collect()
-}
-
-/// False for the texts that are named in angle brackets: the predefined macros, the `-D` options and preludes.
-pub fn is_file(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"<"))
 }

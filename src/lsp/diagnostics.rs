@@ -16,9 +16,9 @@ use super::snapshot::Snapshot;
 use super::{Server, transport};
 use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Severity;
-use crate::ide::is_file;
 use crate::project;
 use crate::report::{Finding, Place};
+use crate::source::is_file;
 
 /// The diagnostics that were last published for each file that has any.
 pub type Published = OrderedMap<PathBuf, Vec<Diagnostic>>;

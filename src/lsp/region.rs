@@ -12,7 +12,7 @@ use crate::base::OrderedSet;
 use crate::driver::{Settings, Source};
 use crate::ide::literal_offsets;
 use crate::options::Request;
-use crate::project::Program;
+use crate::project::{Input, Program};
 use crate::source::Quoting;
 
 pub struct Region<'a> {
@@ -33,17 +33,18 @@ impl Snapshot {
         if document.kind == DocumentKind::Source {
             let defaults = || Settings::new(&Request::default()).expect("the default options are valid");
             let program = programs.next().cloned().unwrap_or_else(|| Program::of_file(&document.path, defaults()));
-            return vec![Region { document, index: 0, source: document.source(), program, host_file: 0 }];
+            // A record's template is compiled with its replacements in it.
+            let has_template = program.sources.inputs.iter().any(|input| matches!(input, Input::Template(_)));
+            let filled = has_template.then(|| self.mapped_sources(&program, document).next()).flatten();
+            let (source, host_file) = filled.unwrap_or_else(|| (document.source(), 0));
+            return vec![Region { document, index: 0, source, program, host_file }];
         }
         let mut programs: Vec<_> = programs.collect();
         programs.dedup_by(|a, b| Arc::ptr_eq(&a.sources, &b.sources));
         let mut seen = OrderedSet::default();
         for program in programs {
-            for source in program.read(&self.files).unwrap_or_default() {
-                let mut hosts = source.origin.iter().flat_map(|origin| &origin.files);
-                if let Some(host_file) = hosts.position(|host| *self.files.resolve(&host.path) == *document.path)
-                    && seen.insert((source.path.clone(), literal_offsets(&source)))
-                {
+            for (source, host_file) in self.mapped_sources(program, document) {
+                if seen.insert((source.path.clone(), literal_offsets(&source))) {
                     regions.push(Region {
                         document,
                         index: regions.len(),
@@ -55,6 +56,16 @@ impl Snapshot {
             }
         }
         regions
+    }
+
+    /// The sources of `program` that map back to `document`, each with its index among the files of their origin.
+    fn mapped_sources(&self, program: &Program, document: &Document) -> impl Iterator<Item = (Source, usize)> {
+        program.read(&self.files).unwrap_or_default().into_iter().filter_map(|source| {
+            let mut hosts = source.origin.as_ref()?.files.iter();
+            hosts
+                .position(|host| *self.files.resolve(&host.path) == *document.path)
+                .map(|index| (source.clone(), index))
+        })
     }
 
     /// The only region of a source file or a wrapped one. `None` for any other document, whose structure is its own

@@ -144,11 +144,12 @@ impl Session<'_> {
     /// Reports the conditionals that the file leaves open.
     pub(super) fn close_conditionals(&mut self) {
         while let Some(open) = self.pop_conditional() {
-            self.report(
-                &rules::UNBALANCED_CONDITIONAL,
-                open.span,
-                "unterminated conditional directive: missing `#endif`",
-            );
+            let has_next_source = self.pp.input.depth() == 0 && !self.pp.input.is_in_last_source();
+            let message = "unterminated conditional directive: missing `#endif`";
+            let error = self.report(&rules::UNBALANCED_CONDITIONAL, open.span, message);
+            if has_next_source {
+                error.note("clspir does not support a conditional that ends in a later source of the program");
+            }
         }
     }
 

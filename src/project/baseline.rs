@@ -19,7 +19,7 @@ use crate::base::{OrderedMap, OrderedSet};
 use crate::diagnostic::Level;
 use crate::driver::{Phase, registry};
 use crate::report::Finding;
-use crate::source::FileProvider;
+use crate::source::{FileProvider, is_file};
 
 const VERSION: u64 = 1;
 
@@ -166,7 +166,7 @@ impl Update<'_> {
         let (mut entries, old) = (self.found.clone(), Vec::from_iter(read(&self.path, files)?.unwrap_or_default()));
         for of_file in old.chunk_by(|(_, a), (_, b)| a.path == b.path) {
             let file = workspace.absolute(&self.path.with_file_name(&of_file[0].1.path));
-            if files.metadata(&file).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            if is_file(&file) && files.metadata(&file).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
                 continue;
             }
             let is_checked = file.ancestors().any(|path| checked.contains(path));

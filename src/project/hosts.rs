@@ -8,7 +8,7 @@ use super::{Error, Input, Program, SourceList, Workspace};
 use crate::base::{OrderedMap, OrderedSet, list, nearest};
 use crate::driver::Source;
 use crate::host::{self, HostString, Language};
-use crate::options::MacroOption;
+use crate::options::{MacroOption, Request};
 use crate::source::{FileProvider, Text, is_wide};
 
 const NAMING_HELP: &str = "name a variable, a macro or a function that has a constant string as its value";
@@ -27,6 +27,8 @@ pub struct HostStrings {
     /// The strings that each name stands for, by a number for each distinct text. Of those with one text the last counts,
     /// since the call that builds a variable has a copy of it with the options.
     by_name: OrderedMap<(NameKind, String), OrderedMap<usize, Arc<HostString>>>,
+    /// The programs with each text, by their options.
+    builds: OrderedMap<Text, OrderedMap<Request, Arc<HostString>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +54,11 @@ impl HostStrings {
         let hosts = all.iter().flat_map(|string| &string.source.origin).flat_map(|origin| &origin.files);
         let read = hosts.map(|host| (host.path.clone(), host.text.clone())).chain([(file.into(), text)]).collect();
         let (mut texts, mut by_name) = (OrderedSet::default(), OrderedMap::<_, OrderedMap<_, _>>::default());
+        let mut builds = OrderedMap::<_, OrderedMap<_, _>>::default();
         for string in &all {
+            if string.is_program {
+                builds.entry(string.source.text.clone()).or_default().insert(string.options.clone(), string.clone());
+            }
             let (number, _) = texts.insert_full(&string.source.text);
             let variable = string.name.iter().map(|name| (NameKind::Variable, name.clone()));
             let kernels =
@@ -61,7 +67,7 @@ impl HostStrings {
                 by_name.entry(key).or_default().insert(number, string.clone());
             }
         }
-        Ok(Self { all, read, is_host_code, by_name })
+        Ok(Self { all, read, is_host_code, by_name, builds })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Arc<HostString>> + Clone {
@@ -126,8 +132,8 @@ impl Workspace {
             })
     }
 
-    /// What the member `file#name` of a program stands for. A host file with no name after it stands for each of its
-    /// programs in turn.
+    /// What the member `file#name` of a program stands for: that string, under the options of each call that builds it. A
+    /// host file with no name after it stands for each of its programs in turn.
     pub(super) fn alternatives(
         &self,
         file: &Path,
@@ -135,7 +141,13 @@ impl Workspace {
         files: &dyn FileProvider,
     ) -> Result<Vec<Input>, Error> {
         Ok(match name {
-            Some(name) => vec![Input::String(self.named_string(file, name, files)?)],
+            Some(name) => {
+                let (string, all) = (self.named_string(file, name, files)?, self.strings_of(file, files)?);
+                let builds =
+                    all.iter().filter_map(|all| all.builds.get(&string.source.text)).flat_map(OrderedMap::values);
+                let builds: Vec<_> = builds.cloned().collect();
+                if builds.len() > 1 { builds } else { vec![string] }.into_iter().map(Input::String).collect()
+            }
             None => match self.host_strings(file, files)? {
                 Some(strings) => strings.programs().cloned().map(Input::String).collect(),
                 None => vec![Input::File(file.into())],

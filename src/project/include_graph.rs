@@ -7,6 +7,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::{memchr2, memmem};
+
 use super::walk::{Walk, all_files};
 use super::{Error, Program, Workspace, parallel};
 use crate::base::{OrderedMap, OrderedSet};
@@ -202,11 +204,20 @@ fn read_mentions(path: &Path, files: &dyn FileProvider) -> Option<OrderedSet<Men
     // Reading a pipe would wait for a writer.
     files.metadata(path).ok().filter(|metadata| metadata.kind == FileKind::File)?;
     let (text, mut mentions) = (files.read(path).ok()?, OrderedSet::default());
-    for (_, directive) in lex::directives(&text) {
+    let quoted = Language::of(path).into_iter().flat_map(|_| quoted_includes(&text)).map(Into::into);
+    for directive in lex::directives(&text).map(|(_, directive)| directive).chain(quoted) {
         let is_bare = |name: &str| directive.split(|&byte| byte == b'"').nth(1) == Some(name.as_bytes());
         mentions.extend(mentioned_names(&directive).map(|name| Mention { name: name.into(), is_bare: is_bare(name) }));
     }
     Some(mentions)
+}
+
+/// The rest of the line after the `#` of each `#include` that starts a literal of host code, or a line within one.
+fn quoted_includes(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let starts_line =
+        |&at: &usize| matches!(text[..at].trim_ascii_end(), [.., b'"' | b'\'' | b'('] | [.., b'\\', b'n']);
+    let lines = memmem::find_iter(text, "#include").filter(starts_line).map(|at| &text[at + 1..]);
+    lines.map(|rest| &rest[..memchr2(b'\n', b'#', rest).unwrap_or(rest.len())])
 }
 
 /// The words of an `#include` or a `#define` that look like the names of files.

@@ -55,6 +55,11 @@ pub struct Metadata {
     pub modified: Option<SystemTime>,
 }
 
+/// False for the texts that are named in angle brackets: standard input, the predefined macros, `-D` options and preludes.
+pub fn is_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"<"))
+}
+
 /// A header that `#include` finds by its name before any folder is searched, as those of `clCompileProgram` are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EmbeddedHeader {

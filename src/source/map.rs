@@ -51,6 +51,11 @@ pub fn count_line_breaks(text: &[u8]) -> usize {
 }
 
 impl File {
+    /// See [`Origin::has_unseen_uses`].
+    pub fn has_unseen_uses(&self) -> bool {
+        self.embedding.as_ref().is_some_and(|embedding| embedding.origin.has_unseen_uses)
+    }
+
     fn new(path: Arc<Path>, text: Text, start: SourceLoc, included_at: Option<Span>) -> Self {
         Self { path, text, start, included_at, embedding: None, is_host: false, lines: Arc::default() }
     }

@@ -11,7 +11,7 @@ mod map;
 mod origin;
 
 pub use encoding::{is_wide, lookalike, lookalike_advice, without_bom};
-pub use files::{EmbeddedHeader, FileKind, FileProvider, MemoryFiles, Metadata, Text, without_dots};
+pub use files::{EmbeddedHeader, FileKind, FileProvider, MemoryFiles, Metadata, Text, is_file, without_dots};
 pub use map::{File, FileId, FileRange, SUPPRESSION_MARK, SourceMap, count_line_breaks, later_line_starts};
 pub use origin::{Embedding, HostComment, HostFile, Origin, Quoting, Segment};
 

@@ -16,6 +16,8 @@ pub struct Origin {
     pub segments: Vec<Segment>,
     /// The host's own suppression comments that apply to the string.
     pub comments: Vec<HostComment>,
+    /// Whether the host may fill in other values, put its literals into an unchecked string, or rely on its length.
+    pub has_unseen_uses: bool,
 }
 
 /// A file in which strings are written. Its clones share one table of lines, as each string is compiled on its own.

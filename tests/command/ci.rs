@@ -220,3 +220,12 @@ fn a_compilation_database_gives_every_kind_of_include_folder() {
     folder.run("check k.cl").bytes();
     folder.write("build/inner.rsp", "@outer.rsp").run("check k.cl").says(2, "response files");
 }
+
+#[test]
+fn an_update_keeps_the_entries_of_a_prelude() {
+    let folder = Folder::new();
+    folder.write("clspir.toml", format!("[[programs]]\nname = 'p'\nprelude = '{}'\nfiles = ['good.cl']", RED.trim()));
+    folder.run("check --update-baseline good.cl").says(0, "");
+    folder.write("other.cl", "").run("check --update-baseline other.cl").says(0, "");
+    folder.run("check --deny-warnings good.cl").bytes();
+}

@@ -473,3 +473,52 @@ fn a_string_with_a_header_and_a_fix_is_checked() {
     folder.run("check --fix app.cpp").says(0, "applied 1 fix");
     assert_eq!(folder.read("app.cpp"), host.replace("v.r", "v.x").as_bytes());
 }
+
+#[test]
+fn a_skipped_group_hides_only_the_warnings_that_it_answers() {
+    let host = |size: &str, group: &str, mark: &str| {
+        format!(
+            "S = '''\nkernel void k(global int *p) {{\nlocal int t[64]; int id = get_local_id(0); t[id] = {size};\n\
+             #ifdef DEBUG\n{group}\n#endif\np[get_global_id(0)] = {mark}t[63 - id];\n}}'''\n"
+        )
+    };
+    for size in ["1", "FROM_THE_HOST"] {
+        expect("a.py", &host(size, "printf(\"%%\");", "‸"));
+        let guarded = |mark| host(size, "barrier(CLK_LOCAL_MEM_FENCE);", mark);
+        expect("a.py", &guarded(""));
+        expect_in(&[("a.py", &guarded("‸"))], "-UDEBUG a.py");
+    }
+}
+
+#[test]
+fn a_named_string_is_checked_under_each_of_its_builds() {
+    let host = "S = 'kernel void k(global int *p) { int t[N] = {0}; *p = ‸t[3]; }'\n\
+                cl.Program(context, S).build('-DN=2')\ncl.Program(context, S).build('-DN=8')\n";
+    expect_in(&[("a.py", host), ("clspir.toml", "[[programs]]\nname = 'p'\nfiles = ['a.py#S']")], ".");
+}
+
+#[test]
+fn no_fix_is_applied_to_a_string_with_unseen_uses() {
+    let shared = "RED = 'float red(T v) { return v.r; }'\n\
+                  A = 'typedef float4 T;' + RED + 'kernel void k(global T *p) { p->x = red(*p); }'\n";
+    let cuda = format!("{shared}B = 'struct T {{ float r; }};' + RED + '__global__ void k(T *p) {{ red(*p); }}'\n");
+    let filled = "A = f'kernel void k(global {T} *p) {{ p->x = p[1].r; }}'\n";
+    let config = "[[programs]]\nname = 'p'\nfiles = ['a.py#A']\noptions = '-DT=float4'";
+    let with_length = |length: &str| {
+        format!(
+            "#include <CL/cl.h>\nvoid f() {{ const char *s = \"kernel void k(global float4 *p) {{ p->x = p[1].r; }}\";\n\
+             size_t length = {length}; clCreateProgramWithSource(context, 1, &s, &length, 0); }}"
+        )
+    };
+    for (name, host, config, is_fixed) in [
+        ("a.py", shared, "", true),
+        ("a.py", &cuda, "", false),
+        ("a.py", filled, config, false),
+        ("a.c", &with_length("strlen(s)"), "", true),
+        ("a.c", &with_length("50"), "", false),
+    ] {
+        let folder = folder(&[(name, host), ("clspir.toml", config)]);
+        folder.run("check --fix .").says(0, if is_fixed { "applied 1 fix" } else { "1 warning" });
+        assert_eq!(folder.read(name) != host.as_bytes(), is_fixed, "{host}");
+    }
+}

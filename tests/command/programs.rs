@@ -181,3 +181,10 @@ fn a_named_program_is_whole_unless_it_says_otherwise() {
     let keeps_spare = |name| String::from_utf8(folder.read(&format!("out/{name}.ll"))).unwrap().contains("@spare");
     assert_eq!(["whole", "linked", "own"].map(keeps_spare), [false, true, true]);
 }
+
+#[test]
+fn a_conditional_across_two_files_is_refused_with_its_cause() {
+    let folder = crate::Folder::new();
+    folder.write("a.cl", "#ifndef X\n").write("b.cl", "#endif\n");
+    folder.write("clspir.toml", "concatenations = [['a.cl', 'b.cl']]").run("check b.cl").says(1, "a later source");
+}

@@ -118,3 +118,15 @@ fn a_record_whose_files_are_all_excluded_says_so() {
         .run("check .")
         .says(0, "no program that the config does not exclude");
 }
+
+#[test]
+fn no_fix_rests_on_a_type_that_the_host_generates() {
+    let program = json!({"name": "p", "sources": [{"text": "t"}, {"file": "a.cl"}]});
+    let record = json!({"version": 1, "programs": [program], "texts": {"t": ["typedef float4 T;"]}});
+    let (folder, source) = (Folder::new(), "float f(T v) { return v.r; }\n");
+    folder.write("a.cl", source).write(RECORD, record.to_string()).run("check --fix a.cl").says(0, "W0413");
+    folder.write("sub/a.cl", source);
+    folder.write("sub/clspir.toml", "[[programs]]\nname = 'p'\nprelude = 'typedef float4 T;'\nfiles = ['a.cl']");
+    folder.run("check --fix sub").says(0, "W0413");
+    assert_eq!([folder.read("a.cl"), folder.read("sub/a.cl")], [source.as_bytes(); 2]);
+}

@@ -202,3 +202,26 @@ fn workspace_symbols_are_those_of_the_strings() {
         assert_eq!(places, [format!("{name}:{}", place_of(&text, "k("))], "{found}");
     }
 }
+
+#[test]
+fn a_header_is_checked_through_the_string_that_includes_it() {
+    let host =
+        "#include <stdio.h>\nconst char *s = \"#include \\\"h.h\\\"\\nkernel void k(global int *p) { *p = f(); }\";";
+    let header = "#pragma once\nint f(void) { return 1; }\n";
+    let mut editor = Editor::new(&[("a.c", host), ("h.h", header)]);
+    editor.set("h.h", header);
+    assert_eq!(editor.diagnostics("h.h"), [] as [Value; 0]);
+}
+
+#[test]
+fn a_recorded_template_has_its_features_and_takes_no_macro_from_the_config() {
+    let program = json!({"name": "p", "sources": [{"file": "a.cl", "replacements": {"BODY": [{"text": "t"}]}}]});
+    let record = json!({"version": 1, "programs": [program], "texts": {"t": ["sum += 1; sum *= 2;"]}});
+    let text = "kernel void k(global int *p) {\nint sum = 0; BODY\n*p = ‸sum + SIZE; }";
+    let files = [("a.cl", &*text.replace('‸', "")), ("clspir-record.json", &record.to_string()), ("clspir.toml", "")];
+    let mut editor = Editor::new(&files);
+    assert!(editor.ask(text, "hover").to_string().contains("int sum"));
+    assert_eq!(editor.ask(text, "documentHighlight").as_array().unwrap().len(), 2);
+    assert_eq!(editor.diagnostics("a.cl").len(), 1);
+    assert!(!editor.code_actions("a.cl", 2).to_string().contains("SIZE=1"));
+}

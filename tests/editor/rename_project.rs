@@ -204,3 +204,21 @@ fn a_kernel_is_renamed_in_the_config() {
     let editor = assert_renamed(&files, kernel, &["a.cl"]);
     assert_eq!(editor.warnings, ["`scan` was not renamed in settings, which may name the kernel: clspir.toml"]);
 }
+
+#[test]
+fn a_parameter_that_a_launch_names_is_reported() {
+    let files = [("clspir.toml", "[kernels.scan]\narguments = [{ n = 1 }]")];
+    let editor = assert_renamed(&files, "kernel void scan(int ‸n) {}\nkernel void other(int n) {}", &["a.cl"]);
+    assert_eq!(editor.warnings, ["`n` was not renamed in settings, which may name the parameter: clspir.toml"]);
+    let editor = assert_renamed(&files, "kernel void scan(int n) {}\nkernel void other(int ‸n) {}", &["a.cl"]);
+    assert!(editor.warnings.is_empty(), "{:?}", editor.warnings);
+}
+
+#[test]
+fn stored_text_is_reported_and_not_renamed() {
+    let program = json!({"name": "p", "sources": [{"file": "a.cl"}, {"text": "t"}]});
+    let record = json!({"version": 1, "programs": [program], "texts": {"t": ["kernel void k(void) { helper(); }"]}});
+    let (editor, edited) = rename(&[("clspir-record.json", &record.to_string())], "void ‸helper(void) {}");
+    assert_eq!(edited, Ok(["a.cl".to_owned()].into()));
+    assert!(editor.warnings.iter().any(|it| it.ends_with("stored in clspir-record.json")), "{:?}", editor.warnings);
+}

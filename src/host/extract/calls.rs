@@ -82,7 +82,12 @@ impl<'t> Evaluator<'t, '_, '_> {
             ) => {
                 self.create(if call.name == "create_with_source" { first } else { second });
             }
-            ("clCreateProgramWithSource", _, &[_, _, strings, _, _]) => self.create(strings),
+            ("clCreateProgramWithSource", _, &[_, _, strings, lengths, _]) => {
+                self.create(strings);
+                if let Some(&Some(index)) = self.unbuilt.last() {
+                    self.found[index].has_fixed_length = !self.is_null(lengths) && !self.measures_strings;
+                }
+            }
             ("build_with_source", _, &[source, _, ref options @ ..])
             | ("create_and_build_from_source" | "create_and_build_from_sources", _, &[_, source, ref options @ ..]) => {
                 self.create(source);

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use memchr::memmem;
 use tree_sitter::Node;
 
 use super::files::HostFiles;
@@ -43,6 +44,8 @@ pub struct Found<'t> {
     pub build: Option<(Vec<String>, bool)>,
     /// Whether code that is not understood may have changed it.
     pub may_be_changed: bool,
+    /// Whether the call that builds it is given its length, which the host does not seem to measure.
+    pub has_fixed_length: bool,
     /// How many variables have held it, and how many copies have been made.
     uses: usize,
     /// Whether it was made of its variable's earlier value, as in `s = s + x`.
@@ -51,7 +54,7 @@ pub struct Found<'t> {
 
 impl<'t> Found<'t> {
     pub fn new(value: Value, name: Option<&'t str>) -> Self {
-        Self { value, name, build: None, may_be_changed: false, uses: 0, is_update: false }
+        Self { value, name, build: None, may_be_changed: false, has_fixed_length: false, uses: 0, is_update: false }
     }
 }
 
@@ -73,6 +76,8 @@ struct Binding {
 pub struct Evaluator<'t, 'e, 'f> {
     pub language: Language,
     pub text: &'t [u8],
+    /// Whether the file takes the length of any string.
+    pub measures_strings: bool,
     macros: &'t OrderedMap<usize, &'t str>,
     pub files: &'e mut HostFiles<'f>,
     pub found: Vec<Found<'t>>,
@@ -147,6 +152,9 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         let mut this = Self {
             language,
             text,
+            measures_strings: ["strlen", "size()", "length()"]
+                .iter()
+                .any(|it| memmem::find(text, it.as_bytes()).is_some()),
             macros,
             files,
             found,
@@ -271,7 +279,7 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
 
     /// Concatenates `nodes` or makes a list of them, if any is a string.
     fn join(&mut self, nodes: &[Node<'t>], is_list: bool) -> Option<Value> {
-        let is_null = |node: &Node| is_list && matches!(syntax::spelling(*node, self.text), "NULL" | "nullptr" | "0");
+        let is_null = |node: &Node| is_list && self.is_null(*node);
         let nodes = &nodes[..nodes.len() - usize::from(nodes.last().is_some_and(is_null))];
         let values: Vec<_> = nodes.iter().map(|&node| self.evaluate_value(node)).collect();
         if values.iter().all(Option::is_none) && !(is_list && nodes.is_empty()) {
@@ -281,6 +289,10 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         let mut joined = if is_list { Value { is_list, ..Value::default() } } else { values.next()? };
         values.for_each(|value| joined.append(value));
         Some(joined)
+    }
+
+    pub fn is_null(&self, node: Node) -> bool {
+        matches!(syntax::spelling(node, self.text), "NULL" | "nullptr" | "0")
     }
 
     fn binding(&self, name: &str) -> Option<&Binding> {

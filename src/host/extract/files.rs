@@ -151,7 +151,7 @@ impl<'f> HostFiles<'f> {
     }
 
     /// The origin of a text with these segments, which lists only the files and comments that concern it.
-    pub fn origin(&self, mut segments: Vec<Segment>) -> Origin {
+    pub fn origin(&self, mut segments: Vec<Segment>, has_unseen_uses: bool) -> Origin {
         let mut used = OrderedSet::default();
         used.insert(0);
         let applies = |comment: &&HostComment| {
@@ -166,6 +166,11 @@ impl<'f> HostFiles<'f> {
             .map(|segment| &mut segment.file)
             .chain(comments.iter_mut().map(|comment| &mut comment.file));
         indices.for_each(|file| *file = used.insert_full(*file).0);
-        Origin { files: used.into_iter().map(|file| self.files[file].clone()).collect(), segments, comments }
+        Origin {
+            files: used.into_iter().map(|file| self.files[file].clone()).collect(),
+            segments,
+            comments,
+            has_unseen_uses,
+        }
     }
 }

@@ -25,7 +25,7 @@ impl HostString {
             let index: usize = str::from_utf8(&text[digits..end]).ok()?.parse().ok()?;
             Replacement::synthetic(end, values.get(index)?.clone()?)
         });
-        let origin = Some(Arc::new(Origin { segments, ..origin.clone() }));
+        let origin = Some(Arc::new(Origin { segments, has_unseen_uses: true, ..origin.clone() }));
         let placeholders = if values.contains(&None) { self.placeholders.clone() } else { Vec::new() };
         Some(Self {
             source: Source { text: Arc::new(text), origin, ..self.source.clone() },

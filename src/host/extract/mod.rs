@@ -14,6 +14,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use self::evaluate::{Evaluator, Found, Value};
 use self::files::HostFiles;
 pub use self::mapped::MappedText;
@@ -70,6 +72,8 @@ pub fn strings(path: &Path, text: &Text, provider: &dyn FileProvider) -> Result<
 fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) -> Vec<HostString> {
     let mut is_part = vec![false; found.len()];
     let mut strings: Vec<HostString> = Vec::new();
+    // The starts of the literals that unchecked strings take from other variables.
+    let mut unseen = FxHashSet::default();
     // A part mostly comes before the strings that hold it.
     for (index, mut found) in found.into_iter().enumerate().rev() {
         let parts = std::mem::take(&mut found.value.parts);
@@ -77,10 +81,16 @@ fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) ->
         for text in texts(&mut found).into_iter().rev() {
             let mut string = host_string(path, text, &found, files);
             covers_parts |= string.is_program && string.completeness != Completeness::Fragment;
+            if !string.is_program && !is_part[index] && !parts.is_empty() {
+                unseen.extend(literals(&string));
+            }
             string.is_program &= !is_part[index] || found.build.is_some();
             strings.push(string);
         }
         parts.into_iter().for_each(|part| is_part[part] |= covers_parts);
+    }
+    for string in strings.iter_mut().filter(|string| literals(string).any(|it| unseen.contains(&it))) {
+        string.source.origin.iter_mut().for_each(|origin| Arc::make_mut(origin).has_unseen_uses = true);
     }
     // Beside a string that only closes braces, one that leaves them open is the start of a program.
     let closing = |string: &HostString| detect::closing(&Vec::from_iter(scan::code(&string.source.text)));
@@ -92,6 +102,12 @@ fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) ->
     strings.retain(|string| keeps_all || string.is_program || string.name.is_some());
     strings.reverse();
     strings
+}
+
+/// The offset of each run of `string` that is written in the host file itself.
+fn literals(string: &HostString) -> impl Iterator<Item = usize> {
+    let segments = string.source.origin.iter().flat_map(|origin| &origin.segments);
+    segments.filter(|segment| segment.file == 0).map(|segment| segment.written.start)
 }
 
 /// A list is the lines or parts of one program, unless it holds whole programs and is not seen to be built as one.
@@ -141,6 +157,10 @@ fn host_string(path: &Path, text: MappedText, found: &Found, files: &HostFiles) 
         () if found.value.is_assembled && detect::closing(&tokens).is_ne() => Completeness::Fragment,
         () => Completeness::Open,
     };
-    let source = Source { path: path.into(), text: Arc::new(text), origin: Some(Arc::new(files.origin(segments))) };
+    let source = Source {
+        path: path.into(),
+        text: Arc::new(text),
+        origin: Some(Arc::new(files.origin(segments, found.has_fixed_length))),
+    };
     HostString { name: found.name.map(String::from), source, placeholders, kernels, options, completeness, is_program }
 }

@@ -274,16 +274,13 @@ impl Compilation {
             .is_none_or(|range| offset < range.start)
     }
 
-    /// Whether text that only one of `guesses` compiles lies between the places of `warning`, and so may answer it.
-    pub fn spans_guess(&self, warning: &Diagnostic, guesses: &[Self]) -> bool {
+    /// Whether text that only `guess` compiles lies between the places of `warning`, and so may answer it.
+    pub fn spans_guess(&self, warning: &Diagnostic, guess: &Self) -> bool {
         let spans = warning.labels.iter().map(|label| label.span).chain([warning.span]);
         let offsets = spans.filter_map(|span| self.offset(span));
         let (start, end) = (offsets.clone().min().unwrap_or(0), offsets.max().unwrap_or(0));
         let later = &self.skipped[self.skipped.partition_point(|text| text.start < start)..];
-        later
-            .iter()
-            .take_while(|text| text.end <= end)
-            .any(|text| guesses.iter().any(|guess| guess.compiles(text.start + 1)))
+        later.iter().take_while(|text| text.end <= end).any(|text| guess.compiles(text.start + 1))
     }
 
     /// Whether this compilation has `diagnostic` of `other` too, or does not read the text that it is about.

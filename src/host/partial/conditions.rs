@@ -1,7 +1,12 @@
 //! Guesses the macros under which each group of a conditional is compiled.
 
+use std::cell::LazyCell;
+
+use super::compilation::{Compilation, Compiler};
+use crate::diagnostic::Diagnostic;
 use crate::host::detect;
 use crate::host::scan::{Kind, Token};
+use crate::options::MacroOption;
 
 /// How deep the conditionals are that get guesses.
 const MAX_DEPTH: usize = 32;
@@ -10,8 +15,34 @@ const OTHER_LANGUAGES: [&str; 6] = ["CUDA", "HIP", "METAL", "GLSL", "HLSL", "HOS
 
 type Definitions<'a> = Vec<(&'a str, String)>;
 
-/// For each group of each conditional, an offset in it and the directives that should bring it in.
-pub fn guesses(tokens: &[Token]) -> Vec<(usize, String)> {
+/// A guess that brings in text which conditionals skip.
+pub struct Condition {
+    pub definitions: String,
+    /// It has only the syntax errors.
+    pub parsed: Compilation,
+}
+
+/// Tells whether the text that one of `conditions` brings in answers a warning of `base`, as a barrier answers a race.
+/// `prelude` is that of `base`.
+pub fn answers<'a>(
+    conditions: &'a [Condition],
+    compiler: &'a Compiler,
+    base: &'a Compilation,
+    prelude: &'a str,
+) -> impl Fn(&Diagnostic) -> bool {
+    let check = move |Condition { definitions, .. }: &'a Condition| {
+        LazyCell::new(move || (!compiler.is_exhausted()).then(|| compiler.compile(&format!("{prelude}{definitions}"))))
+    };
+    let checked: Vec<_> = conditions.iter().map(check).collect();
+    move |warning| {
+        let mut between = conditions.iter().zip(&checked).filter(|(it, _)| base.spans_guess(warning, &it.parsed));
+        between.any(|(_, checked)| checked.as_ref().is_none_or(|checked| !checked.agrees(base, warning)))
+    }
+}
+
+/// For each group of each conditional, an offset in it and the directives that should bring it in. They leave the
+/// macros of `options` alone.
+pub fn guesses(tokens: &[Token], options: &[MacroOption]) -> Vec<(usize, String)> {
     // For each open conditional, what makes its current group's condition true, and what makes its earlier ones false.
     let mut open: Vec<[Definitions; 2]> = Vec::new();
     let mut guesses = Vec::new();
@@ -31,8 +62,9 @@ pub fn guesses(tokens: &[Token]) -> Vec<(usize, String)> {
             _ => continue,
         }
         let innermost_first = open.iter().rev().take(MAX_DEPTH).flat_map(|[current, _]| current);
+        let open_names = innermost_first.filter(|(name, _)| options.iter().all(|option| option.name() != *name));
         let prelude: String =
-            innermost_first.map(|(name, value)| format!("#ifndef {name}\n#define {name} {value}\n#endif\n")).collect();
+            open_names.map(|(name, value)| format!("#ifndef {name}\n#define {name} {value}\n#endif\n")).collect();
         guesses.extend((!prelude.is_empty()).then_some((directive.end() + 1, prelude)));
     }
     guesses

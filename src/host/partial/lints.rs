@@ -1,6 +1,7 @@
 //! Lints a string that has unknowns. The lints need valid functions, so each unknown gets a stand-in.
 
 use super::compilation::{Compilation, Compiler, Stage};
+use super::conditions::{self, Condition};
 use super::syntax::{Role, Roles, UNKNOWN};
 use crate::base::OrderedMap;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -23,17 +24,17 @@ enum Use {
 pub struct Linter<'a> {
     compiler: &'a Compiler<'a>,
     roles: &'a Roles<'a>,
-    guesses: &'a [Compilation],
+    conditions: &'a [Condition],
     uses: OrderedMap<&'a str, Use>,
 }
 
 impl<'a> Linter<'a> {
-    /// `base` is the compilation under `roles`, and `guesses` are those that bring in the text which it skips.
+    /// `base` is the compilation under `roles`, and `conditions` bring in the text which it skips.
     pub fn new(
         compiler: &'a Compiler<'a>,
         roles: &'a Roles<'a>,
         base: &'a Compilation,
-        guesses: &'a [Compilation],
+        conditions: &'a [Condition],
     ) -> Self {
         let mut uses = OrderedMap::default();
         for error in base.errors() {
@@ -48,7 +49,7 @@ impl<'a> Linter<'a> {
             *known = found.max(*known);
         }
         uses.extend(roles.with_role(Role::Type).map(|name| (name, Use::Type)));
-        Self { compiler, roles, guesses, uses }
+        Self { compiler, roles, conditions, uses }
     }
 
     /// Compilations with only the warnings that hold whatever the unknowns are. An unknown call or statement may do
@@ -60,7 +61,7 @@ impl<'a> Linter<'a> {
     }
 
     fn compare(&self, drops_code: bool) -> Compilation {
-        let [mut first, second] = STAND_INS.map(|(ty, value)| {
+        let preludes = STAND_INS.map(|(ty, value)| {
             let declaration = |(name, found): (&&str, &Use)| match found {
                 Use::Type => format!("typedef {ty} {name};\n"),
                 Use::Value => format!("#define {name} {value}\n"),
@@ -68,19 +69,21 @@ impl<'a> Linter<'a> {
                 Use::Call => String::new(),
             };
             let statement = if drops_code { format!("#define {UNKNOWN}()\n") } else { String::new() };
-            self.compiler
-                .compile(&(self.roles.macros("") + &statement + &self.uses.iter().map(declaration).collect::<String>()))
+            self.roles.macros("") + &statement + &self.uses.iter().map(declaration).collect::<String>()
         });
+        let [mut first, second] = preludes.each_ref().map(|prelude| self.compiler.compile(prelude));
+        let is_answered = conditions::answers(self.conditions, self.compiler, &first, &preludes[0]);
         let holds = |warning: &Diagnostic| {
             let needs_more = needs_all_declarations(warning.rule) || drops_code && needs_all_statements(warning.rule);
             Stage::of(warning) == Stage::Warning
                 && !needs_more
                 && !first.is_in_prelude(warning)
                 && !self.points_at_unknown(&first, warning)
-                && !first.spans_guess(warning, self.guesses)
                 && second.agrees(&first, warning)
+                && !is_answered(warning)
         };
         let kept: Vec<_> = first.checked.log.diagnostics.iter().map(holds).collect();
+        drop(is_answered);
         first.retain(&kept, self.compiler.string, true);
         first
     }

@@ -18,6 +18,7 @@ mod lints;
 mod syntax;
 
 use self::compilation::{Compilation, Compiler, Stage};
+use self::conditions::Condition;
 use self::lints::Linter;
 use self::syntax::Roles;
 use super::scan::Token;
@@ -78,8 +79,7 @@ struct Guesser<'a> {
     compiler: &'a Compiler<'a>,
     request: &'a Request,
     roles: Roles<'a>,
-    /// The definitions that bring in text which conditionals skip.
-    conditions: Vec<String>,
+    conditions: Vec<Condition>,
 }
 
 impl Guesser<'_> {
@@ -90,29 +90,32 @@ impl Guesser<'_> {
         let doubts = if plain_errors > 0 { self.roles.resolve(compiler, "").doubts } else { Vec::new() };
         let mut base = if self.roles.is_empty() { plain } else { compiler.compile(&self.roles.prelude("")) };
         base.doubts = doubts;
-        let mut others: Vec<Compilation> = Vec::new();
-        for (group, definitions) in conditions::guesses(&compiler.tokens) {
-            let is_new = !base.compiles(group) && !others.iter().any(|other| other.compiles(group));
-            if is_new && !compiler.is_exhausted() && !self.conditions.contains(&definitions) {
-                let other = self.roles.resolve(compiler, &definitions);
-                if other.compiles(group) {
-                    others.push(other);
-                    self.conditions.push(definitions);
-                }
+        for (group, definitions) in conditions::guesses(&compiler.tokens, &self.request.macros) {
+            let is_known = |known: &Condition| known.parsed.compiles(group) || known.definitions == definitions;
+            if !base.compiles(group) && !self.conditions.iter().any(is_known) && !compiler.is_exhausted() {
+                let parsed = self.roles.resolve(compiler, &definitions);
+                self.conditions.extend(parsed.compiles(group).then_some(Condition { definitions, parsed }));
             }
         }
 
-        let mut kept = self.errors(&base, &others);
+        let mut kept = self.errors(&base);
         let is_partial = kept.iter().filter(|&&keep| keep).count() < plain_errors
             || !string.placeholders.is_empty()
             || base.lacks_header;
         let is_linted = is_partial && base.doubts.is_empty();
-        let lints = if is_linted { Linter::new(compiler, &self.roles, &base, &others).run() } else { Vec::new() };
+        let lints =
+            if is_linted { Linter::new(compiler, &self.roles, &base, &self.conditions).run() } else { Vec::new() };
         let unknowns = self.unknowns(&base, &kept);
-        for (keep, diagnostic) in kept.iter_mut().zip(&base.checked.log.diagnostics) {
-            *keep |= !is_partial && Stage::of(diagnostic) == Stage::Warning && !base.spans_guess(diagnostic, &others);
+        if !is_partial {
+            let prelude = self.roles.prelude("");
+            let is_answered = conditions::answers(&self.conditions, compiler, &base, &prelude);
+            for (keep, diagnostic) in kept.iter_mut().zip(&base.checked.log.diagnostics) {
+                *keep |= Stage::of(diagnostic) == Stage::Warning && !is_answered(diagnostic);
+            }
         }
-        let kept_by_others: Vec<_> = others.iter().map(|other| self.new_syntax_errors(other, &base, &others)).collect();
+        let kept_by_others: Vec<_> =
+            self.conditions.iter().map(|it| self.new_syntax_errors(&it.parsed, &base)).collect();
+        let mut others: Vec<_> = self.conditions.into_iter().map(|condition| condition.parsed).collect();
         base.retain(&kept, string, is_partial);
         base.checked.log.diagnostics.extend(unknowns);
         others.iter_mut().zip(kept_by_others).for_each(|(other, kept)| other.retain(&kept, string, true));
@@ -121,13 +124,13 @@ impl Guesser<'_> {
     }
 
     /// For each diagnostic of `base`, whether it is an error that holds whatever the unknowns are.
-    fn errors(&self, base: &Compilation, others: &[Compilation]) -> Vec<bool> {
+    fn errors(&self, base: &Compilation) -> Vec<bool> {
         let typos = self.typos(base);
         let has_unknown_members = record_bodies(&self.compiler.tokens).flatten().any(detect::is_placeholder);
         let mut alternatives = None;
         let holds = |diagnostic: &Diagnostic| match Stage::of(diagnostic) {
             Stage::Warning | Stage::Configuration => false,
-            Stage::Syntax => base.is_trusted(diagnostic) && others.iter().all(|other| other.agrees(base, diagnostic)),
+            Stage::Syntax => base.is_trusted(diagnostic) && self.conditions_agree(base, diagnostic),
             Stage::Semantics if diagnostic.rule == &UNAVAILABLE && self.request.devices.is_empty() => false,
             Stage::Semantics if diagnostic.rule == &UNKNOWN_MEMBER && has_unknown_members => false,
             Stage::Semantics => {
@@ -145,13 +148,18 @@ impl Guesser<'_> {
         base.checked.log.diagnostics.iter().map(holds).collect()
     }
 
+    /// Whether the syntax error of `compilation` shows under each guess at the conditionals that reads its text.
+    fn conditions_agree(&self, compilation: &Compilation, error: &Diagnostic) -> bool {
+        self.conditions.iter().all(|condition| condition.parsed.agrees(compilation, error))
+    }
+
     /// The compilations under other options and macros, and with other specifiers for the unknown ones.
     fn alternatives(&self) -> Vec<Compilation> {
         let specifiers = SPECIFIERS.iter().filter(|_| self.roles.has_specifiers());
         let mut all: Vec<_> =
             specifiers.map(|specifier| self.compiler.compile(&self.roles.prelude(specifier))).collect();
         all.push(self.compiler.compile(&(self.roles.prelude("") + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")));
-        all.extend(self.conditions.iter().map(|it| self.compiler.compile(&(self.roles.prelude("") + it))));
+        all.extend(self.conditions.iter().map(|it| self.compiler.compile(&(self.roles.prelude("") + &it.definitions))));
         for version in [Version::V1_2, Version::V2_0].into_iter().filter(|_| self.request.version.is_none()) {
             let request = Request { version: Some(version), ..self.request.clone() };
             let settings = Settings::with_files(&request, self.compiler.input.files);
@@ -194,12 +202,12 @@ impl Guesser<'_> {
     }
 
     /// For each diagnostic of `guess`, whether it is a syntax error in text that `base` skips.
-    fn new_syntax_errors(&self, guess: &Compilation, base: &Compilation, others: &[Compilation]) -> Vec<bool> {
+    fn new_syntax_errors(&self, guess: &Compilation, base: &Compilation) -> Vec<bool> {
         let is_new = |diagnostic: &Diagnostic| {
             Stage::of(diagnostic) == Stage::Syntax
                 && guess.is_trusted(diagnostic)
                 && guess.offset(diagnostic.span).is_some_and(|offset| !base.compiles(offset))
-                && others.iter().all(|other| other.agrees(guess, diagnostic))
+                && self.conditions_agree(guess, diagnostic)
         };
         guess.checked.log.diagnostics.iter().map(is_new).collect()
     }

@@ -17,13 +17,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::references::{Entity, Scope};
 use super::tokens::{Token, contains_word, directive, find_words, tokens, words};
-use super::{PathRange, SemanticModel, activate, is_file, literal_offsets, written_at};
+use super::{PathRange, SemanticModel, activate, literal_offsets, written_at};
 use crate::base::{Interner, OrderedSet, Symbol};
 use crate::driver::Source;
-use crate::hir::FunctionFlags;
+use crate::hir::{Function, FunctionFlags};
 use crate::lex::{TokenKind, single_token};
 use crate::sema::index::{Reference, Referent};
-use crate::source::{Span, without_dots};
+use crate::source::{Span, is_file, without_dots};
 use crate::{builtins, syntax};
 
 #[derive(Debug)]
@@ -44,6 +44,8 @@ pub struct Rename {
     pub is_kernel: bool,
     /// Whether a kernel that is not the entity has the old name.
     pub has_other_kernel: bool,
+    /// Whether it is a kernel's parameter to which a stated launch gives a value.
+    pub is_in_launch: bool,
     /// The tokens that may name the entity, by file and offset.
     tokens: BTreeMap<PathBuf, BTreeMap<usize, Meaning>>,
     /// The files that have been searched for such tokens, and the strings with the offsets of their literals.
@@ -112,6 +114,7 @@ impl Rename {
             new_name,
             is_kernel: false,
             has_other_kernel: false,
+            is_in_launch: false,
             tokens: BTreeMap::new(),
             searched: FxHashSet::default(),
             declarations: OrderedSet::default(),
@@ -163,6 +166,7 @@ impl Rename {
             others.push(location);
         }
         self.is_kernel |= own.iter().any(|reference| model.names_kernel(reference));
+        self.is_in_launch |= own.iter().any(|reference| model.is_in_launch(reference));
         self.has_other_kernel |= homonyms.iter().any(|reference| model.names_kernel(reference));
         self.is_ambiguous |= model.cx.names.find(self.new_name.as_bytes()).is_some();
         Ok(UnitSummary { sources, has_entity, others, is_alpha_conversion: self.is_alpha_conversion(model) })
@@ -357,6 +361,18 @@ impl SemanticModel {
     fn names_kernel(&self, reference: &Reference) -> bool {
         let Referent::Function(id) = reference.referent else { return false };
         self.unit.functions[id].flags.contains(FunctionFlags::KERNEL)
+    }
+
+    /// Whether `reference` declares a kernel's parameter that one of its launches names.
+    fn is_in_launch(&self, reference: &Reference) -> bool {
+        let (name, launches) = (&self.cx.names[reference.name], &self.options.launches);
+        let has_it = |kernel: &Function| {
+            let mut parameters = kernel.body.iter().flat_map(|body| body.parameters.iter().map(|&id| body.locals[id]));
+            let mut launches = launches.get(&self.cx.names[kernel.name]).into_iter().flatten();
+            parameters.any(|parameter| parameter.span == reference.span)
+                && launches.any(|launch| launch.arguments.contains_key(name) || launch.local_sizes.contains_key(name))
+        };
+        reference.is_declaration && self.unit.kernels().any(|id| has_it(&self.unit.functions[id]))
     }
 
     /// The macros whose definitions have `word`, directly or through other macros.

@@ -8,13 +8,13 @@ use serde_json::json;
 
 use super::edits::FileEdit;
 use super::selection::APPLY_EDIT;
-use crate::ide::is_file;
 use crate::lsp::diagnostics::{bytes, diagnostic};
 use crate::lsp::documents::{Document, DocumentKind};
 use crate::lsp::programs::Axis;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::{Result, Server};
 use crate::report::Finding;
+use crate::source::is_file;
 
 impl Server {
     pub fn code_actions(&mut self, params: CodeActionParams) -> Result<Vec<CodeActionResponse>> {

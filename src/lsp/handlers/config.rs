@@ -17,7 +17,7 @@ use toml::Spanned;
 use super::edits::FileEdit;
 use crate::ide;
 use crate::lsp::snapshot::Snapshot;
-use crate::project::CONFIG;
+use crate::project::{CONFIG, Program, RECORD};
 use crate::report::Finding;
 use crate::sema::rules::UNKNOWN_TYPE;
 use crate::source::{FileProvider, without_bom};
@@ -68,6 +68,9 @@ impl Snapshot {
     pub(super) fn define_action(&self, finding: &Finding, source: &Path) -> Option<CodeAction> {
         let (name, is_type) = (finding.undeclared.as_ref()?, finding.code == UNKNOWN_TYPE.code);
         (!name.contains(char::is_lowercase) || is_type && finding.fix.is_none()).then_some(())?;
+        // A recorded program takes no macros from the config.
+        let is_recorded = |program: &Program| program.settings_files.iter().any(|file| file.ends_with(RECORD));
+        (!self.programs(self.files.document(source)?).configured.iter().any(is_recorded)).then_some(())?;
         let path = self.search_root(source).join(CONFIG);
         let existing = self.files.read(&path).ok();
         (existing.is_some() || self.client.capabilities.create_files).then_some(())?;

@@ -97,7 +97,12 @@ impl Record {
             }
             value.push(b"\n", 0, end..end, Quoting::DECODED);
         }
-        let origin = Origin { files: vec![self.file.clone()], segments: value.segments, ..Origin::default() };
+        let origin = Origin {
+            files: vec![self.file.clone()],
+            segments: value.segments,
+            has_unseen_uses: true,
+            comments: Vec::new(),
+        };
         Some(Source { path: self.file.path.clone(), text: Arc::new(value.text), origin: Some(origin.into()) })
     }
 }

@@ -54,7 +54,12 @@ impl Template {
             copied = end;
         }
         filled.append_part(&template, copied..template.text.len());
-        let origin = Origin { files: hosts.0.into_values().collect(), segments: filled.segments, ..Origin::default() };
+        let origin = Origin {
+            files: hosts.0.into_values().collect(),
+            segments: filled.segments,
+            has_unseen_uses: true,
+            comments: Vec::new(),
+        };
         Ok(Source { path: self.path.clone(), text: Arc::new(filled.text), origin: Some(origin.into()) })
     }
 

@@ -23,7 +23,7 @@ use crate::ide::{Rename, RenameEdit, RenameError, UnitSummary};
 use crate::lsp::search::ProgramSearch;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::{Result, catch_crash, error};
-use crate::project::{CONFIG, Program};
+use crate::project::{CONFIG, Program, RECORD};
 use crate::source::FileProvider;
 
 /// One request for a rename.
@@ -74,7 +74,7 @@ impl Snapshot {
             text: &key.text,
             confirmation: None,
         });
-        Ok(Some(self.workspace_edit(rename.edits().map(edit).chain(keys))))
+        Ok(Some(self.workspace_edit(rename.edits().filter(|edit| !is_recorded(edit)).map(edit).chain(keys))))
     }
 
     fn rename_error(&self, RenameError { reason, location }: RenameError) -> ResponseError {
@@ -84,6 +84,11 @@ impl Snapshot {
         });
         error(ErrorCode::RequestFailed, format!("cannot rename: {reason}{}", location.unwrap_or_default()))
     }
+}
+
+/// Editing a record's stored text would not change what the host builds.
+fn is_recorded(edit: &RenameEdit) -> bool {
+    edit.path.ends_with(RECORD)
 }
 
 /// The edit of the key of a `[kernels.NAME]` table.

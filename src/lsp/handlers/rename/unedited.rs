@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::includes::Includes;
-use super::{KeyEdit, Renamer};
+use super::{KeyEdit, Renamer, is_recorded};
 use crate::base::{OrderedSet, list};
 use crate::driver::Source;
 use crate::ide::{Rename, contains_word};
@@ -18,7 +18,7 @@ const MAX_LISTED_FILES: usize = 5;
 impl Renamer<'_> {
     /// Also names the files with edits that the client cannot ask about.
     pub(super) fn report_unedited(&self, keys: &[KeyEdit]) -> Result<()> {
-        let (Rename { entity, is_kernel, .. }, files) = (&self.rename, &self.snapshot.files);
+        let (Rename { entity, is_kernel, is_in_launch, .. }, files) = (&self.rename, &self.snapshot.files);
         let name = &entity.name;
         let warn = |text: &str, paths: OrderedSet<&Path>| {
             if !paths.is_empty() {
@@ -35,11 +35,14 @@ impl Renamer<'_> {
             let hosts = self.host_users(project);
             warn("was not renamed in host code, which may use it:", hosts.iter().map(PathBuf::as_path).collect());
         }
-        let is_stale = |path: &&Path| *is_kernel && keys.iter().all(|key| key.config != *path) && self.has_name(path);
-        warn(
-            "was not renamed in settings, which may name the kernel:",
-            self.settings_files().into_iter().filter(is_stale).collect(),
-        );
+        let recorded = self.rename.edits().filter(is_recorded).map(|edit| edit.path);
+        warn("was not renamed in the host code that makes the text stored in", recorded.collect());
+        if *is_kernel || *is_in_launch {
+            let is_stale = |path: &&Path| keys.iter().all(|key| key.config != *path) && self.has_name(path);
+            let noun = if *is_kernel { "kernel" } else { "parameter" };
+            let stale = self.settings_files().into_iter().filter(is_stale);
+            warn(&format!("was not renamed in settings, which may name the {noun}:"), stale.collect());
+        }
         if !self.snapshot.client.capabilities.change_annotations {
             let unconfirmed = self.rename.edits().filter(|edit| edit.needs_confirmation).map(|edit| edit.path);
             warn("was also renamed in code that no variant compiles, in", unconfirmed.collect());
