@@ -72,11 +72,12 @@ impl RawText {
         let (files, parents, macros) = Default::default();
         let mut text = Self { scratch, files, parents, macros, skipped, has_unread_header: false };
         for (id, file) in sources.files_and_hosts() {
-            let outer = match file.included_at.and_then(|directive| sources.locate(directive)) {
-                Some(directive) => text.lexemes(directive.file)[text.overlapping(&directive).start].group,
-                // `<command line>` and a host's prelude may differ in each build.
-                None => (!is_file(&file.path) || file.has_unseen_uses()).then(|| text.parents.push(None)),
-            };
+            let directive = file.included_at.and_then(|directive| sources.locate(directive));
+            let mut outer = directive.and_then(|it| text.lexemes(it.file)[text.overlapping(&it).start].group);
+            // `<command line>` and what the host generates may differ in each build.
+            if !is_file(&file.path) || file.has_unseen_uses() {
+                outer = Some(text.parents.push(outer));
+            }
             text.add_file(id, if file.is_host { Text::default() } else { file.text.clone() }, outer);
         }
         text

@@ -83,7 +83,14 @@ impl Snapshot {
 
     pub fn region_in<'d>(&self, document: &'d Document, position: Position) -> Option<(Region<'d>, usize)> {
         let offset = document.lines.offset(position);
-        self.regions(document).into_iter().find_map(|region| region.offset(offset).map(|offset| (region, offset)))
+        self.regions(document).into_iter().find_map(|region| match region.offset(offset) {
+            Some(offset) => Some((region, offset)),
+            // A filled template lacks the replaced names, and the white space after each replacement.
+            None if document.kind == DocumentKind::Source => {
+                Some((Region { source: document.source(), ..region }, offset))
+            }
+            None => None,
+        })
     }
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::directives::{Directive, directives};
 use super::file_table::{FileIndex, FileTable};
-use crate::base::{Interner, OrderedMap, OrderedSet, list};
+use crate::base::{OrderedMap, OrderedSet, list};
+use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::driver::project_rules::KERNEL_NEVER_COMPILED;
 use crate::driver::{BuildLog, Source};
@@ -92,9 +93,13 @@ impl Coverage {
         own
     }
 
-    pub fn add_parameters(&mut self, unit: &TranslationUnit, names: &Interner, launches: &Launches) {
+    /// Passes over a kernel whose list of parameters has a skipped group.
+    pub fn add_parameters(&mut self, unit: &TranslationUnit, cx: &Context, launches: &Launches) {
+        let (names, skipped) = (&cx.names, &cx.sources.skipped);
         for kernel in unit.kernels().map(|id| &unit.functions[id]) {
-            if let Some(body) = kernel.body.as_ref().filter(|_| launches.contains_key(&names[kernel.name])) {
+            if let Some(body) = kernel.body.as_ref().filter(|_| launches.contains_key(&names[kernel.name]))
+                && !skipped.iter().any(|group| (kernel.span.end..body.span.start).contains(&group.start))
+            {
                 let parameters = body.parameters.iter().filter_map(|&id| body.locals[id].name);
                 let known = self.parameters.entry(names[kernel.name].into()).or_default();
                 known.extend(parameters.map(|name| names[name].to_owned()));

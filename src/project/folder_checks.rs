@@ -32,20 +32,26 @@ impl Workspace {
         (report.kernels.never_compiled, warnings) =
             self.kernels_never_compiled(skipped_kernels, &report.unused_fragments, walks, files)?;
         // What the host supplies may be a kernel's name.
-        let kernel_names =
-            kernel_names.filter(|_| report.is_complete(&self.overrides) && report.kernels.partly_checked == 0);
+        let is_exhaustive = report.kernels.partly_checked == 0;
+        let kernels = kernel_names.as_ref().filter(|_| report.is_complete(&self.overrides));
         for (folder, walk) in walks {
-            warnings.extend(self.unmatched_patterns(walk, kernel_names.as_ref())?);
+            warnings.extend(self.unmatched_patterns(walk, kernels, is_exhaustive)?);
             report.folders.push(folder.clone());
             report.unfollowed_links.extend(walk.unfollowed_links.iter().cloned());
-            report.ignored_sources.extend(walk.ignored_sources.iter().cloned());
+            let is_unread = |path: &&PathBuf| report.files.find(path, files).is_none();
+            report.ignored_sources.extend(walk.ignored_sources.iter().filter(is_unread).cloned());
         }
         Ok(warnings)
     }
 
-    /// The patterns that match nothing, in the configs that `walk` has met. `kernels` has the names of all its kernels,
-    /// if those are known.
-    fn unmatched_patterns(&self, walk: &Walk, kernels: Option<&KernelNames>) -> Result<Vec<Finding>, Error> {
+    /// The patterns that match nothing, in the configs that `walk` has met. `kernels` are those that are known
+    /// after a complete run, and `is_exhaustive` tells that there are no others.
+    fn unmatched_patterns(
+        &self,
+        walk: &Walk,
+        kernels: Option<&KernelNames>,
+        is_exhaustive: bool,
+    ) -> Result<Vec<Finding>, Error> {
         let mut findings = Vec::new();
         for FoundProject { project, folder, .. } in &walk.projects {
             let (config, Some(source)) = (&project.config, &project.config.source) else { continue };
@@ -64,7 +70,8 @@ impl Workspace {
                     warning.help("patterns start at the config's folder; hidden files and those that git ignores are not searched");
                     warning
                 };
-                let launches = kernels.into_iter().flat_map(|kernels| unmatched_launches(config, kernels, start));
+                let launches =
+                    kernels.into_iter().flat_map(|kernels| unmatched_launches(config, kernels, is_exhaustive, start));
                 unmatched.into_iter().map(warn).chain(launches).collect()
             };
             let settings = self.warning_settings(project, &source.path)?;
@@ -134,11 +141,16 @@ impl Workspace {
 }
 
 /// The warnings for the names under `[kernels]` that are no kernel's or parameter's. The config starts at `start`.
-fn unmatched_launches(config: &Config, kernels: &KernelNames, start: SourceLoc) -> Vec<Diagnostic> {
+fn unmatched_launches(
+    config: &Config,
+    kernels: &KernelNames,
+    is_exhaustive: bool,
+    start: SourceLoc,
+) -> Vec<Diagnostic> {
     let warn =
         |bytes: &Range<usize>, message| Diagnostic::new(&UNMATCHED_PATTERN, start.span_of(bytes.clone()), message);
     let mut warnings = Vec::new();
-    for (name, bytes) in config.kernels.iter().filter(|(name, _)| !kernels.contains_key(name)) {
+    for (name, bytes) in config.kernels.iter().filter(|(name, _)| is_exhaustive && !kernels.contains_key(name)) {
         warnings.push(warn(bytes, format!("no kernel is named `{name}`, so this table has no effect")));
     }
     for (kernel, name, bytes) in &config.parameters {

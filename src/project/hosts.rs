@@ -8,7 +8,7 @@ use super::{Error, Input, Program, SourceList, Workspace};
 use crate::base::{OrderedMap, OrderedSet, list, nearest};
 use crate::driver::Source;
 use crate::host::{self, HostString, Language};
-use crate::options::{MacroOption, Request};
+use crate::options::MacroOption;
 use crate::source::{FileProvider, Text, is_wide};
 
 const NAMING_HELP: &str = "name a variable, a macro or a function that has a constant string as its value";
@@ -27,8 +27,6 @@ pub struct HostStrings {
     /// The strings that each name stands for, by a number for each distinct text. Of those with one text the last counts,
     /// since the call that builds a variable has a copy of it with the options.
     by_name: OrderedMap<(NameKind, String), OrderedMap<usize, Arc<HostString>>>,
-    /// The programs with each text, by their options.
-    builds: OrderedMap<Text, OrderedMap<Request, Arc<HostString>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,11 +52,7 @@ impl HostStrings {
         let hosts = all.iter().flat_map(|string| &string.source.origin).flat_map(|origin| &origin.files);
         let read = hosts.map(|host| (host.path.clone(), host.text.clone())).chain([(file.into(), text)]).collect();
         let (mut texts, mut by_name) = (OrderedSet::default(), OrderedMap::<_, OrderedMap<_, _>>::default());
-        let mut builds = OrderedMap::<_, OrderedMap<_, _>>::default();
         for string in &all {
-            if string.is_program {
-                builds.entry(string.source.text.clone()).or_default().insert(string.options.clone(), string.clone());
-            }
             let (number, _) = texts.insert_full(&string.source.text);
             let variable = string.name.iter().map(|name| (NameKind::Variable, name.clone()));
             let kernels =
@@ -67,11 +61,15 @@ impl HostStrings {
                 by_name.entry(key).or_default().insert(number, string.clone());
             }
         }
-        Ok(Self { all, read, is_host_code, by_name, builds })
+        Ok(Self { all, read, is_host_code, by_name })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Arc<HostString>> + Clone {
         self.all.iter().filter(|string| string.is_program)
+    }
+
+    fn has_kernel(&self) -> bool {
+        self.programs().any(|string| !string.kernels.is_empty())
     }
 
     fn with(&self, kind: NameKind, name: &str) -> Option<impl Iterator<Item = &Arc<HostString>> + use<'_>> {
@@ -124,16 +122,15 @@ impl Workspace {
     pub(super) fn hosts_kernels(&self, file: &Path, files: &dyn FileProvider) -> bool {
         let Some(text) = Language::of(file).and_then(|_| files.read(file).ok()) else { return false };
         if is_wide(&text) {
-            return host::may_hold_kernels(&Vec::from_iter(text.iter().copied().filter(|&byte| byte != 0)));
+            let ascii = Arc::new(text.iter().copied().filter(|byte| (1..0x80).contains(byte)).collect());
+            return HostStrings::new(file, ascii, files).is_ok_and(|strings| strings.has_kernel());
         }
         host::may_hold_kernels(&text)
-            && self.host_strings(file, files).map_or(true, |strings| {
-                strings.is_some_and(|strings| strings.programs().any(|it| !it.kernels.is_empty()))
-            })
+            && self.host_strings(file, files).map_or(true, |strings| strings.is_some_and(|it| it.has_kernel()))
     }
 
-    /// What the member `file#name` of a program stands for: that string, under the options of each call that builds it. A
-    /// host file with no name after it stands for each of its programs in turn.
+    /// What the member `file#name` of a program stands for. A host file with no name after it stands for each of its
+    /// programs in turn.
     pub(super) fn alternatives(
         &self,
         file: &Path,
@@ -141,13 +138,7 @@ impl Workspace {
         files: &dyn FileProvider,
     ) -> Result<Vec<Input>, Error> {
         Ok(match name {
-            Some(name) => {
-                let (string, all) = (self.named_string(file, name, files)?, self.strings_of(file, files)?);
-                let builds =
-                    all.iter().filter_map(|all| all.builds.get(&string.source.text)).flat_map(OrderedMap::values);
-                let builds: Vec<_> = builds.cloned().collect();
-                if builds.len() > 1 { builds } else { vec![string] }.into_iter().map(Input::String).collect()
-            }
+            Some(name) => vec![Input::String(self.named_string(file, name, files)?)],
             None => match self.host_strings(file, files)? {
                 Some(strings) => strings.programs().cloned().map(Input::String).collect(),
                 None => vec![Input::File(file.into())],

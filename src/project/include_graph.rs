@@ -37,6 +37,8 @@ pub(super) struct Mention {
     pub name: String,
     /// Whether it is all that stands in the quotes, so that a file beside the includer is found first.
     pub is_bare: bool,
+    /// Whether the directive is in a literal of host code.
+    pub is_in_string: bool,
 }
 
 /// Indices of the graph's paths, in order.
@@ -204,10 +206,11 @@ fn read_mentions(path: &Path, files: &dyn FileProvider) -> Option<OrderedSet<Men
     // Reading a pipe would wait for a writer.
     files.metadata(path).ok().filter(|metadata| metadata.kind == FileKind::File)?;
     let (text, mut mentions) = (files.read(path).ok()?, OrderedSet::default());
-    let quoted = Language::of(path).into_iter().flat_map(|_| quoted_includes(&text)).map(Into::into);
-    for directive in lex::directives(&text).map(|(_, directive)| directive).chain(quoted) {
+    let quoted = Language::of(path).into_iter().flat_map(|_| quoted_includes(&text)).map(|line| (line.into(), true));
+    for (directive, is_in_string) in lex::directives(&text).map(|(_, directive)| (directive, false)).chain(quoted) {
         let is_bare = |name: &str| directive.split(|&byte| byte == b'"').nth(1) == Some(name.as_bytes());
-        mentions.extend(mentioned_names(&directive).map(|name| Mention { name: name.into(), is_bare: is_bare(name) }));
+        let mention = |name: &str| Mention { name: name.into(), is_bare: is_bare(name), is_in_string };
+        mentions.extend(mentioned_names(&directive).map(mention));
     }
     Some(mentions)
 }
@@ -215,7 +218,7 @@ fn read_mentions(path: &Path, files: &dyn FileProvider) -> Option<OrderedSet<Men
 /// The rest of the line after the `#` of each `#include` that starts a literal of host code, or a line within one.
 fn quoted_includes(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let starts_line =
-        |&at: &usize| matches!(text[..at].trim_ascii_end(), [.., b'"' | b'\'' | b'('] | [.., b'\\', b'n']);
+        |&at: &usize| matches!(text[..at].trim_ascii_end(), [.., b'"' | b'\'' | b'(' | b'\\'] | [.., b'\\', b'n']);
     let lines = memmem::find_iter(text, "#include").filter(starts_line).map(|at| &text[at + 1..]);
     lines.map(|rest| &rest[..memchr2(b'\n', b'#', rest).unwrap_or(rest.len())])
 }

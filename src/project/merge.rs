@@ -118,7 +118,9 @@ impl Results {
         let with_kernels =
             unit.map(|unit| self.coverage.add_compiled(compilation, (log, unit), &mut self.files, files));
         let with_kernels = with_kernels.unwrap_or_default();
-        unit.inspect(|unit| self.coverage.add_parameters(unit, &log.cx.names, &program.settings.options.launches));
+        if let Some(unit) = unit.filter(|_| !is_partial) {
+            self.coverage.add_parameters(unit, &log.cx, &program.settings.options.launches);
+        }
         let (has_kernel, has_own_kernel) = (!with_kernels.is_empty(), with_kernels.contains(&main_file));
         self.verdicts
             .insert(job, Verdict { is_invalid, is_partial, has_kernel, has_own_kernel, error_limit: log.error_limit });

@@ -162,9 +162,10 @@ impl Workspace {
             }
         }
         if let Some(strings) = self.host_strings(file, files)? {
-            let configured: OrderedSet<_> =
-                lists.iter().flat_map(|(list, _)| list.strings()).map(|it| it.source.text.clone()).collect();
-            let others = strings.programs().filter(|string| !configured.contains(&string.source.text));
+            // An entry takes only the last of the calls that build one text with different options.
+            let key = |string: &Arc<HostString>| (string.source.text.clone(), string.options.clone());
+            let configured: OrderedSet<_> = lists.iter().flat_map(|(list, _)| list.strings()).map(key).collect();
+            let others = strings.programs().filter(|string| !configured.contains(&key(string)));
             lists.extend(SourceList::of_strings(others).into_iter().map(|list| (list, None)));
         } else if lists.is_empty() {
             lists.push((SourceList::of_file(file), None));

@@ -133,16 +133,17 @@ impl<'a> UnseenReaders<'a> {
         let (mut jobs_by_name, mut names_followed) = (OrderedMap::<_, OrderedSet<_>>::default(), OrderedSet::default());
         let mut unseen = OrderedMap::default();
         for (reader, is_checked) in readers {
-            let own_jobs = is_checked.then(|| Vec::from_iter(jobs(reader)));
+            let own_jobs = Vec::from_iter(jobs(reader));
             let mut pending = Vec::new();
-            for mention @ Mention { name, .. } in graph.mentions(reader) {
+            for mention @ Mention { name, is_in_string, .. } in graph.mentions(reader) {
                 // Some of its programs have not read a file that it names, as when `#if` skips an `#include`.
                 let seen = jobs_by_name.entry(name).or_insert_with(|| graph.named(name).flat_map(jobs).collect());
-                if own_jobs.as_ref().is_none_or(|own| !own.iter().all(|job| seen.contains(job))) {
+                let is_read = *is_checked || *is_in_string && !own_jobs.is_empty();
+                if !is_read || !own_jobs.iter().all(|job| seen.contains(job)) {
                     pending.push((reader.as_path(), mention));
                 }
             }
-            while let Some((includer, Mention { name, is_bare })) = pending.pop() {
+            while let Some((includer, Mention { name, is_bare, .. })) = pending.pop() {
                 let sibling = graph.sibling(includer, name).filter(|_| *is_bare);
                 let namesakes = (sibling.is_none() && names_followed.insert(name)).then(|| graph.named(name));
                 for file in sibling.into_iter().chain(namesakes.into_iter().flatten()) {

@@ -498,10 +498,20 @@ fn a_named_string_is_checked_under_each_of_its_builds() {
 }
 
 #[test]
+fn a_header_is_fixed_unless_an_unchecked_string_includes_it() {
+    let host =
+        "#include <CL/cl.h>\nconst char *s = \"#include \\\"h.h\\\"\\nkernel void k(global float4 *p) { red(*p); }\";";
+    let folder = folder(&[("a.c", host), ("h.h", "float red(float4 v) { return v.r; }\n")]);
+    folder.run("check --diff .").says(1, "1 warning");
+    folder.write("cuda.py", "S = '''\\\n#include \"h.h\"\n__global__ void k() {}'''");
+    folder.run("check --diff .").says(0, "`cuda.py` may include it");
+}
+
+#[test]
 fn no_fix_is_applied_to_a_string_with_unseen_uses() {
     let shared = "RED = 'float red(T v) { return v.r; }'\n\
                   A = 'typedef float4 T;' + RED + 'kernel void k(global T *p) { p->x = red(*p); }'\n";
-    let cuda = format!("{shared}B = 'struct T {{ float r; }};' + RED + '__global__ void k(T *p) {{ red(*p); }}'\n");
+    let with_cuda = |string: &str| format!("{shared}B = {}\n", string.replace('@', "__global__ void k(struct T *p);"));
     let filled = "A = f'kernel void k(global {T} *p) {{ p->x = p[1].r; }}'\n";
     let config = "[[programs]]\nname = 'p'\nfiles = ['a.py#A']\noptions = '-DT=float4'";
     let with_length = |length: &str| {
@@ -512,10 +522,13 @@ fn no_fix_is_applied_to_a_string_with_unseen_uses() {
     };
     for (name, host, config, is_fixed) in [
         ("a.py", shared, "", true),
-        ("a.py", &cuda, "", false),
+        ("a.py", &with_cuda("RED + '@'"), "", false),
+        ("a.py", &with_cuda("f'{RED} @'"), "", false),
+        ("a.py", &with_cuda("'%s @' % RED"), "", false),
+        ("a.py", &with_cuda("'{} @'.format(RED)"), "", false),
         ("a.py", filled, config, false),
         ("a.c", &with_length("strlen(s)"), "", true),
-        ("a.c", &with_length("50"), "", false),
+        ("a.c", &with_length("50 + 0 * strlen(other)"), "", false),
     ] {
         let folder = folder(&[(name, host), ("clspir.toml", config)]);
         folder.run("check --fix .").says(0, if is_fixed { "applied 1 fix" } else { "1 warning" });

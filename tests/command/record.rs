@@ -125,6 +125,10 @@ fn no_fix_rests_on_a_type_that_the_host_generates() {
     let record = json!({"version": 1, "programs": [program], "texts": {"t": ["typedef float4 T;"]}});
     let (folder, source) = (Folder::new(), "float f(T v) { return v.r; }\n");
     folder.write("a.cl", source).write(RECORD, record.to_string()).run("check --fix a.cl").says(0, "W0413");
+    let program = json!({"name": "p", "sources": [{"file": "b.cl"}], "headers": {"t.h": {"text": "t"}}});
+    let record = json!({"version": 1, "programs": [program], "texts": record["texts"]});
+    folder.write("b.cl", format!("#include \"t.h\"\n{source}")).write(RECORD, record.to_string());
+    folder.run("check --diff b.cl").says(0, "W0413");
     folder.write("sub/a.cl", source);
     folder.write("sub/clspir.toml", "[[programs]]\nname = 'p'\nprelude = 'typedef float4 T;'\nfiles = ['a.cl']");
     folder.run("check --fix sub").says(0, "W0413");

@@ -47,6 +47,7 @@ fn another_encoding_is_named() {
             folder.run(&format!("check {}", name.split('/').next().unwrap())).says(1, "UTF-16");
         }
         folder.write("other/a.cl", crate::GOOD).write("other/resource.h", utf16(&format!("{mark}#define ICON 1")));
+        folder.write("other/run.cpp", utf16(&format!("{mark}// Runs the kernel void k().\nint main() {{}}")));
         folder.run("check other").says(0, "checked 1 file");
     }
     folder

@@ -71,15 +71,22 @@ fn a_launch_with_an_unknown_parameter_is_a_warning() {
     folder.run("check --deny-warnings .").says(0, "0 warnings");
     folder.write("clspir.toml", config.replace("size =", "count =").replace("tile", "tiel"));
     assert_eq!(folder.places("."), ["clspir.toml:3", "clspir.toml:4"]);
+    folder.write("partial.py", "S = 'kernel void k(global int *p) { *p = SIZE; }'");
     folder.run("check --deny-warnings .").says(1, "did you mean `tile`?");
+    folder
+        .write("clspir.toml", "[kernels.blur]\narguments = [{ size = 1 }]")
+        .run("check --deny-warnings .")
+        .says(0, "");
 }
 
 #[test]
 fn sources_that_git_ignores_are_counted() {
     let folder = project(&[(".gitignore", "gen*"), ("a.cl", GOOD), ("gen.cl", BAD), ("gen.o", "")]);
     folder.run("check .").says(0, "left out 1 source that git ignores, such as `gen.cl`");
-    let ran = folder.write("clspir.toml", "exclude = 'gen.cl'").run("check .");
-    assert!(!ran.says(0, "0 warnings").stderr.contains("ignores"), "{ran:?}");
+    for config in ["exclude = 'gen.cl'", "concatenations = [['gen.cl', 'a.cl']]"] {
+        let ran = folder.write("gen.cl", "").write("clspir.toml", config).run("check .");
+        assert!(!ran.says(0, "0 warnings").stderr.contains("ignores"), "{ran:?}");
+    }
 }
 
 #[test]

@@ -225,3 +225,12 @@ fn a_recorded_template_has_its_features_and_takes_no_macro_from_the_config() {
     assert_eq!(editor.diagnostics("a.cl").len(), 1);
     assert!(!editor.code_actions("a.cl", 2).to_string().contains("SIZE=1"));
 }
+
+#[test]
+fn the_end_of_a_replacement_has_completions() {
+    let program = json!({"name": "p", "sources": [{"file": "k.cl", "replacements": {"HELPERS": [{"file": "a.cl"}]}}]});
+    let record = json!({"version": 1, "programs": [program]}).to_string();
+    let mut editor =
+        Editor::new(&[("k.cl", "HELPERS\nkernel void k(void) {}"), ("a.cl", ""), ("clspir-record.json", &record)]);
+    assert!(editor.ask("void helper(void) {}\n\n‸", "completion").to_string().contains("helper"));
+}

@@ -15,8 +15,9 @@ const CONVERSIONS: &[&str] = &[
     "string", "string_view", "c_str", "data", "str", "dedent", "strip", "lstrip", "rstrip", "encode", "from", "new",
     "to_string", "to_owned", "into", "as_str", "as_ref", "clone", "unwrap", "expect", "trim", "indoc",
 ];
-/// Those that only read their operands.
-const READERS: &[&str] = &["strlen", "size", "length", "empty", "printf", "fprintf", "puts"];
+/// Those that give the length of their operand, and the others that only read their operands.
+const MEASURES: &[&str] = &["strlen", "size", "length"];
+const READERS: &[&str] = &["empty", "printf", "fprintf", "puts"];
 
 impl<'t> Evaluator<'t, '_, '_> {
     pub(super) fn call(&mut self, node: Node<'t>, call: &Call<'t>) -> Option<Operand> {
@@ -85,7 +86,7 @@ impl<'t> Evaluator<'t, '_, '_> {
             ("clCreateProgramWithSource", _, &[_, _, strings, lengths, _]) => {
                 self.create(strings);
                 if let Some(&Some(index)) = self.unbuilt.last() {
-                    self.found[index].has_fixed_length = !self.is_null(lengths) && !self.measures_strings;
+                    self.found[index].has_fixed_length = !self.is_null(lengths) && !self.is_measured(index);
                 }
             }
             ("build_with_source", _, &[source, _, ref options @ ..])
@@ -100,16 +101,30 @@ impl<'t> Evaluator<'t, '_, '_> {
                 self.statement(program);
                 self.build(self.options_among(arguments));
             }
-            (name, receiver, arguments) => {
+            (name, receiver, arguments) if MEASURES.contains(&name) || READERS.contains(&name) => {
+                for &operand in receiver.iter().chain(arguments) {
+                    if let Some(index) = self.evaluate(operand).map(|operand| self.keep(operand, None)) {
+                        self.found[index].is_measured |= MEASURES.contains(&name);
+                    }
+                }
+            }
+            (_, receiver, arguments) => {
                 for &operand in receiver.iter().chain(arguments) {
                     self.statement(operand);
-                    if !READERS.contains(&name) {
-                        self.escape(operand);
-                    }
+                    self.escape(operand);
                 }
             }
         }
         None
+    }
+
+    /// Whether the host has taken the length of the variable that the result at `index` is a copy of, or of each in that list.
+    fn is_measured(&self, index: usize) -> bool {
+        let are_measured =
+            |parts: &[usize]| !parts.is_empty() && parts.iter().all(|&part| self.found[part].is_measured);
+        let parts = &self.found[index].value.parts;
+        are_measured(parts)
+            || parts.iter().any(|&part| self.found[part].value.is_list && are_measured(&self.found[part].value.parts))
     }
 
     /// The argument of a `build` method that holds the options, or may hold them.

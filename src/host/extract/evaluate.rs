@@ -6,7 +6,6 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use memchr::memmem;
 use tree_sitter::Node;
 
 use super::files::HostFiles;
@@ -44,7 +43,11 @@ pub struct Found<'t> {
     pub build: Option<(Vec<String>, bool)>,
     /// Whether code that is not understood may have changed it.
     pub may_be_changed: bool,
-    /// Whether the call that builds it is given its length, which the host does not seem to measure.
+    /// Whether code that is not understood reads it.
+    pub is_passed_on: bool,
+    /// Whether the host takes its length.
+    pub is_measured: bool,
+    /// Whether the call that builds it is given a length that the host has not measured.
     pub has_fixed_length: bool,
     /// How many variables have held it, and how many copies have been made.
     uses: usize,
@@ -54,7 +57,17 @@ pub struct Found<'t> {
 
 impl<'t> Found<'t> {
     pub fn new(value: Value, name: Option<&'t str>) -> Self {
-        Self { value, name, build: None, may_be_changed: false, has_fixed_length: false, uses: 0, is_update: false }
+        Self {
+            value,
+            name,
+            build: None,
+            may_be_changed: false,
+            is_passed_on: false,
+            is_measured: false,
+            has_fixed_length: false,
+            uses: 0,
+            is_update: false,
+        }
     }
 }
 
@@ -76,8 +89,6 @@ struct Binding {
 pub struct Evaluator<'t, 'e, 'f> {
     pub language: Language,
     pub text: &'t [u8],
-    /// Whether the file takes the length of any string.
-    pub measures_strings: bool,
     macros: &'t OrderedMap<usize, &'t str>,
     pub files: &'e mut HostFiles<'f>,
     pub found: Vec<Found<'t>>,
@@ -152,9 +163,6 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
         let mut this = Self {
             language,
             text,
-            measures_strings: ["strlen", "size()", "length()"]
-                .iter()
-                .any(|it| memmem::find(text, it.as_bytes()).is_some()),
             macros,
             files,
             found,
@@ -187,8 +195,9 @@ impl<'t, 'e, 'f> Evaluator<'t, 'e, 'f> {
 
     /// Evaluates `node`, whose value nothing else uses.
     pub fn statement(&mut self, node: Node<'t>) {
-        if let Some(operand) = self.evaluate(node) {
-            self.keep(operand, None);
+        match self.evaluate(node) {
+            Some(Operand::Variable(index)) => self.found[index].is_passed_on = true,
+            operand => _ = operand.map(|operand| self.keep(operand, None)),
         }
     }
 

@@ -72,7 +72,7 @@ pub fn strings(path: &Path, text: &Text, provider: &dyn FileProvider) -> Result<
 fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) -> Vec<HostString> {
     let mut is_part = vec![false; found.len()];
     let mut strings: Vec<HostString> = Vec::new();
-    // The starts of the literals that unchecked strings take from other variables.
+    // The literals that also go where they are not checked.
     let mut unseen = FxHashSet::default();
     // A part mostly comes before the strings that hold it.
     for (index, mut found) in found.into_iter().enumerate().rev() {
@@ -81,7 +81,8 @@ fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) ->
         for text in texts(&mut found).into_iter().rev() {
             let mut string = host_string(path, text, &found, files);
             covers_parts |= string.is_program && string.completeness != Completeness::Fragment;
-            if !string.is_program && !is_part[index] && !parts.is_empty() {
+            let is_unchecked_whole = !string.is_program && !is_part[index] && !parts.is_empty();
+            if is_unchecked_whole || is_part[index] && found.is_passed_on {
                 unseen.extend(literals(&string));
             }
             string.is_program &= !is_part[index] || found.build.is_some();
@@ -89,9 +90,7 @@ fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) ->
         }
         parts.into_iter().for_each(|part| is_part[part] |= covers_parts);
     }
-    for string in strings.iter_mut().filter(|string| literals(string).any(|it| unseen.contains(&it))) {
-        string.source.origin.iter_mut().for_each(|origin| Arc::make_mut(origin).has_unseen_uses = true);
-    }
+    mark_unseen_uses(&mut strings, unseen);
     // Beside a string that only closes braces, one that leaves them open is the start of a program.
     let closing = |string: &HostString| detect::closing(&Vec::from_iter(scan::code(&string.source.text)));
     if strings.iter().any(|string| string.kernels.is_empty() && closing(string).is_gt()) {
@@ -102,6 +101,18 @@ fn finish(path: &Path, found: Vec<Found>, files: &HostFiles, keeps_all: bool) ->
     strings.retain(|string| keeps_all || string.is_program || string.name.is_some());
     strings.reverse();
     strings
+}
+
+/// Marks the strings that have one of the `unseen` literals, or one of a variable that a placeholder names.
+fn mark_unseen_uses(strings: &mut [HostString], mut unseen: FxHashSet<usize>) {
+    let placeholders = strings.iter().flat_map(|string| &string.placeholders);
+    let named: FxHashSet<_> =
+        placeholders.flat_map(|word| word.as_bytes().split(|&it| !scan::is_name_byte(it))).collect();
+    let is_named = |string: &&HostString| string.name.as_ref().is_some_and(|name| named.contains(name.as_bytes()));
+    unseen.extend(strings.iter().filter(is_named).flat_map(literals));
+    for string in strings.iter_mut().filter(|string| literals(string).any(|it| unseen.contains(&it))) {
+        string.source.origin.iter_mut().for_each(|origin| Arc::make_mut(origin).has_unseen_uses = true);
+    }
 }
 
 /// The offset of each run of `string` that is written in the host file itself.
