@@ -9,7 +9,7 @@ use super::{Obstacle, Unrolling};
 use crate::analysis::accesses::fence_flag;
 use crate::analysis::arithmetic::wrap;
 use crate::analysis::cfg::LoopId;
-use crate::analysis::graph::{Access, AccessKind, BlockId, Graph, OFFSET_BITS, Op, Value};
+use crate::analysis::graph::{Access, AccessKind, BlockId, Declaration, Graph, OFFSET_BITS, Object, Op, Value};
 use crate::analysis::slice::Slice;
 use crate::analysis::{Kernel, LaunchFacts};
 use crate::base::Id;
@@ -72,9 +72,12 @@ pub fn interpret(
     unrolling: Unrolling,
 ) -> Result<(), Obstacle> {
     let (graph, cfg) = (&kernel.function.graph, &kernel.function.cfg);
+    // The host may pass a null pointer for a buffer, or one buffer twice.
+    let is_buffer =
+        |object: &Object| matches!(object.declaration, Declaration::Parameter(_)) && object.space != Space::Local;
     let initial = |op, bits| match op {
         Op::Constant(constant) => Range::from(constant),
-        Op::Address(object, offset) => object.address(offset).into(),
+        Op::Address(object, offset) if !is_buffer(&graph.objects[object]) => object.address(offset).into(),
         Op::Argument(index) if let Some(&stated) = facts.arguments.get(&index) => wrap(stated, bits).into(),
         _ => Range::any(bits),
     };

@@ -18,6 +18,8 @@ pub fn cancel(graph: &Graph, forms: &Forms, size: Option<[u32; 3]>, value: Value
         return None;
     }
     let split = |form: &Affine| Split::new(graph, size, form);
+    let may_be_negative =
+        || a.constant < 0 || a.terms.iter().any(|term| term.1 < 0 || matches!(term.0, Atom::Value(_)));
     let is_uniform = match op {
         Add { .. } | Sub { .. } => {
             let form = &forms[value];
@@ -37,8 +39,9 @@ pub fn cancel(graph: &Graph, forms: &Forms, size: Option<[u32; 3]>, value: Value
         {
             a.constant == 0 && a.terms[..] == [(Atom::LocalId(dimension), 1), (Atom::GroupOrigin(dimension), 1)]
         }
-        // Signed division rounds toward zero.
-        SDiv if a.constant < 0 || a.terms.iter().any(|term| term.1 < 0 || matches!(term.0, Atom::Value(_))) => false,
+        // Signed division rounds toward zero, and wrapping around keeps only the multiples of a power of two.
+        SDiv if may_be_negative() => false,
+        UDiv if may_be_negative() && b.constant.count_ones() != 1 => false,
         SDiv | UDiv => split(a)?.has_one_quotient(b.as_constant().filter(|&divisor| divisor > 0)?),
         AShr | LShr => split(a)?.has_one_quotient(1 << b.as_constant().filter(|count| (0..31).contains(count))?),
         And => split(a)?.has_one_quotient(1 << b.as_constant()?.trailing_zeros().min(31)),
