@@ -2,7 +2,7 @@
 
 use super::table::Action;
 use super::{Flags, OptionSpec, Options};
-use crate::target::{Format, Version};
+use crate::target::{Abi, Format, Version};
 
 impl Flags {
     /// The spellings of the `-cl-` switches that are set, in the order of the table.
@@ -35,7 +35,13 @@ impl Options {
         let format = self.target.is_spir().then_some("-x spir -spir-std=1.2");
         let version = self.load_version();
         let mut words = Vec::from_iter(format.or(version.as_deref()));
-        for switch in (self.given_flags - Flags::SINGLE_PRECISION_CONSTANT).spellings() {
+        // OpenCL C 1.x needs uniform work-groups. SPIR and SPIR-V do not say so, and older devices lack the switch.
+        let has_switch = self.device.as_ref().is_some_and(|device| device.platform_version >= 200);
+        let mut switches = self.given_flags - Flags::SINGLE_PRECISION_CONSTANT;
+        if has_switch && self.version < Version::V2_0 && self.target.abi == Abi::Spir {
+            switches |= Flags::UNIFORM_WORK_GROUP_SIZE;
+        }
+        for switch in switches.spellings() {
             words.push(switch);
         }
         words.extend(self.flags.contains(Flags::DEBUG_INFO).then_some("-g"));

@@ -13,7 +13,7 @@ use super::{Include, Reported, Result, Session, limits, rules};
 use crate::base::{OrderedMap, Symbol, nearest};
 use crate::context::Context;
 use crate::lex::{Lexer, Token, TokenKind};
-use crate::source::{FileId, FileProvider, Origin, SourceLoc, Span, Text};
+use crate::source::{FileId, FileProvider, Origin, SourceLoc, Span, Text, without_dots};
 
 /// Headers that other compilers need for the built-ins. Unless one is on disk, including it does nothing.
 const IMPLIED_HEADERS: [&str; 3] = ["opencl_spir.h", "opencl-c.h", "opencl-c-base.h"];
@@ -271,7 +271,7 @@ impl Session<'_> {
         if let Some((index, _, header)) = self.pp.input.headers.get_full(&path) {
             return Ok(header.as_ref().map(|_| index));
         }
-        let embedded = self.pp.options.embedded_headers.iter().find(|header| *header.path == path);
+        let embedded = self.pp.options.embedded_headers.iter().find(|it| without_dots(&it.path) == without_dots(&path));
         let contents = embedded.and_then(|header| header.contents.clone());
         let header = match contents.map_or_else(|| Ok((self.files.read(&path)?, None)), Ok) {
             Ok((text, origin)) => Some(Header { path: path.as_path().into(), text, origin, guard: None }),

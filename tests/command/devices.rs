@@ -377,3 +377,36 @@ fn only_pocl_3_gets_hints_on_loops_and_images() {
         assert_eq!(found, [has_hints; 2], "{options}");
     }
 }
+
+#[test]
+fn a_newer_device_is_told_that_work_groups_of_1_2_are_uniform() {
+    let has_switch = |options: &str| {
+        Folder::new().run(&format!("info good.cl {options}")).text().contains("-cl-uniform-work-group-size")
+    };
+    assert!(has_switch("--device=intel-cpu -cl-std=CL1.2"));
+    assert!(!has_switch("--device=intel-cpu -cl-std=CL2.0") && !has_switch("-cl-std=CL1.2"));
+}
+
+#[test]
+fn a_proof_holds_for_null_and_equal_buffers_and_for_wrapping_around() {
+    let is_proved = |body: &str| {
+        let source = format!(
+            "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global int *out, global int *in, uint n) {{\n\
+             local int t[64]; uint id = get_local_id(0); {body} out[id] = t[63 - id]; }}"
+        );
+        let ran =
+            Folder::new().write("k.cl", source.replace("SYNC", "barrier(CLK_LOCAL_MEM_FENCE)")).run("info -w k.cl");
+        ran.text().contains("proved")
+    };
+    for body in ["t[id] = in ? in[id] : 0; SYNC;", "t[0] = (id + n * 64) / 64; SYNC;"] {
+        assert!(is_proved(body), "{body}");
+    }
+    for body in [
+        "t[id] = 1; if (in) SYNC;",
+        "t[id] = 1; if (in != out) SYNC;",
+        "t[0] = (id - 96) / 96; SYNC;",
+        "t[0] = (id + n * 96) / 96; SYNC;",
+    ] {
+        assert!(!is_proved(body), "{body}");
+    }
+}

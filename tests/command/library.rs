@@ -61,3 +61,11 @@ fn a_finding_on_line_zero_can_be_shown() {
     assert_eq!(checked.findings[0].place.as_ref().unwrap().to_string(), "a.cl:0:22");
     assert!(checked.findings[0].to_string().contains("return absent;"));
 }
+
+#[test]
+fn a_given_header_is_found_through_dots() {
+    let compiler = clspir::Compiler::new("").unwrap().with_header("a/x.h", "#include \"../b/y.h\"");
+    let compiler = compiler.with_header("b/y.h", "#define N 1");
+    let checked = compiler.check("k.cl", "#include \"./a/x.h\"\nconstant int n = N;").unwrap();
+    assert!(checked.findings.is_empty(), "{:?}", checked.findings);
+}

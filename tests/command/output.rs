@@ -183,3 +183,16 @@ fn what_the_project_keeps_is_never_overwritten() {
     }
     folder.write("c.text", GOOD).run("build -E -P a.cl -o c.text").says(0, "");
 }
+
+#[test]
+fn the_depfile_of_a_folder_lists_what_is_not_built_and_the_folders_on_the_way() {
+    let folder = crate::Folder::new();
+    folder.write("k/deep/er/a.py", "S = 'kernel void k(global int *p) { *p = SIZE; }'");
+    let rule = || {
+        folder.run("build k -o out -MD").says(0, "is not built");
+        String::from_utf8(folder.read("out/clspir.d")).unwrap().replace("\\\n", "").replace('\\', "/")
+    };
+    assert_eq!(Vec::from_iter(rule().split_whitespace()), ["out:", "k", "k/deep/er/a.py", "k/deep/er", "k/deep"]);
+    folder.write("k/b.cl", crate::GOOD);
+    assert!(rule().starts_with("out/b.bc:") && rule().contains("k/deep/er/a.py"));
+}

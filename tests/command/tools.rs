@@ -181,6 +181,9 @@ fn cmake_rebuilds_after_a_header_changes() {
         File::open(folder.path("a b/examples/kernels")).unwrap().set_modified(SystemTime::now()).unwrap();
         folder.tool("cmake --build out");
         assert!(folder.path("out/kernels/added.spv").exists());
+        fs::remove_file(folder.path("out/scale.h")).unwrap();
+        folder.tool("cmake --build out");
+        assert!(folder.path("out/scale.h").exists());
         assert!(folder.read("out/gpus/scale.bundle").starts_with(b"__CLANG_OFFLOAD_BUNDLE__"));
     }
 }

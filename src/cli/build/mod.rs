@@ -12,6 +12,7 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::disk::Inputs;
 use super::{Failure, Status, baseline, console, output, pipeline};
@@ -77,6 +78,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     let overrides = Overrides { baseline: arguments.baseline.choice(), ..arguments.project.overrides(request) };
     let (report, mut compiled) =
         pipeline::run("building", paths, overrides, &Inputs::new(paths)?, &|task| stage.run(task))?;
+    let sources: OrderedSet<_> = compiled.iter().flat_map(|it| it.program.sources.files()).cloned().collect();
     let mut status = pipeline::drop_partial(&mut compiled, &report, "is not built");
     if !is_folder && !report.without_kernels.is_empty() {
         status = Status::BadSource;
@@ -93,7 +95,8 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
     for set in failed.iter().filter(|_| compiled.len() > 1) {
         console::note(&format!("nothing is written for {}", list(set.failed_targets(), "and")));
     }
-    let rule = depfile.filter(|_| failed.is_empty()).map(|path| Ok::<_, Failure>((path, arguments.rule(&sets)?)));
+    let rule =
+        depfile.filter(|_| failed.is_empty()).map(|path| Ok::<_, Failure>((path, arguments.rule(&sets, &sources)?)));
     let mut rule = rule.transpose()?;
     let mut written = 0;
     for (index, set) in good.iter().enumerate() {
@@ -103,6 +106,10 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
             Ok(()) => written += 1,
             Err(failure) => status = status.max(console::fail(failure)),
         }
+    }
+    if let Some((path, rule)) = rule.filter(|_| sets.is_empty()) {
+        arguments.create_folder_of(&path)?;
+        output::write(&[(&path, &rule)], &Vec::from_iter(sources.iter().map(|source| &**source)))?;
     }
     if let Goal::Compile(_) = stage.goal {
         note_load_options(&good);
@@ -171,15 +178,21 @@ impl Arguments {
         }
     }
 
-    /// One rule, whose targets are all the outputs. A new source changes the time of its folder, so those count too.
-    fn rule(&self, sets: &[OutputSet]) -> Result<Vec<u8>, Failure> {
-        let outputs: Vec<_> =
+    /// One rule, whose targets are all the outputs. `sources` include those that are not built. A new source changes the
+    /// time of its folder, so those count too.
+    fn rule(&self, sets: &[OutputSet], sources: &OrderedSet<Arc<Path>>) -> Result<Vec<u8>, Failure> {
+        let mut outputs: Vec<_> =
             sets.iter().flat_map(|set| &set.paths).chain(&self.header).map(PathBuf::as_path).collect();
+        outputs.extend(self.output_folder().filter(|_| sets.is_empty()));
         let mut inputs: OrderedSet<_> = sets.iter().flat_map(OutputSet::inputs).collect();
         if self.path.is_dir() {
-            let sources = sets.iter().flat_map(|set| set.targets[0].program.sources.files());
+            let root = absolute(&self.path);
+            let is_inside = |path: &&Path| absolute(path).starts_with(&root);
             inputs.insert(&self.path);
-            inputs.extend(sources.filter_map(|file| file.parent()).filter(|folder| !folder.as_os_str().is_empty()));
+            for source in sources {
+                let path_to_it = source.ancestors().take(2).chain(source.ancestors().take_while(is_inside));
+                inputs.extend(path_to_it.filter(|path| !path.as_os_str().is_empty()));
+            }
         }
         inputs.shift_remove(Path::new(super::disk::STDIN));
         let source = inputs.shift_take(self.path.as_path());
@@ -203,11 +216,15 @@ impl Arguments {
         if !self.depfile.only_dependencies {
             files.extend(set.paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Deref::deref)));
             files.extend(header.iter().map(|(path, text)| (*path, text.as_bytes())));
-            if let Some(folder) = set.base.parent().filter(|_| self.output_folder().is_some()) {
-                fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;
-            }
+            self.create_folder_of(&set.base)?;
         }
         output::write(&files, &Vec::from_iter(set.inputs()))
+    }
+
+    /// Only the outputs of `-o FOLDER/` get their folders made.
+    fn create_folder_of(&self, output: &Path) -> Result<(), Failure> {
+        let Some(folder) = output.parent().filter(|_| self.output_folder().is_some()) else { return Ok(()) };
+        fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))
     }
 
     fn check_destinations(&self, sets: &[OutputSet], depfile: Option<&Path>) -> Result<(), Failure> {
