@@ -73,7 +73,8 @@ pub fn show(report: &Report, style: &console::Style, deny_unchecked: bool) -> St
         ));
     }
     if let Some(first) = report.ignored_sources.first() {
-        let example = format!(" that git ignores, such as `{}`; `exclude` leaves one out in silence", first.display());
+        let example =
+            format!(" that git ignores, such as `{}`; list each under `exclude` to end this note", first.display());
         console::note_count("left out", report.ignored_sources.len(), "source", &example);
     }
     for file in &report.without_kernels {

@@ -107,7 +107,7 @@ pub fn run(arguments: &Arguments, request: Request) -> Result<Status, Failure> {
             Err(failure) => status = status.max(console::fail(failure)),
         }
     }
-    if let Some((path, rule)) = rule.filter(|_| sets.is_empty()) {
+    if let Some((path, rule)) = rule.filter(|_| sets.is_empty() && status == Status::Success) {
         arguments.create_folder_of(&path)?;
         output::write(&[(&path, &rule)], &Vec::from_iter(sources.iter().map(|source| &**source)))?;
     }
