@@ -36,6 +36,11 @@ pub fn has_source_extension(path: &Path) -> bool {
     has_extension(path, &["cl", "clc", "ocl", "opencl"])
 }
 
+/// Whether only sources and headers of OpenCL C have the suffix of `path`.
+pub fn has_opencl_extension(path: &Path) -> bool {
+    has_source_extension(path) || has_extension(path, &["clh"])
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
@@ -61,7 +66,7 @@ pub fn may_hold_kernels(text: &[u8]) -> bool {
     };
     let includes_opencl = |at: usize| {
         let name = text[at + include.needle().len()..].split(|byte| b"\"\n".contains(byte)).next().unwrap_or_default();
-        has_source_extension(Path::new(&*String::from_utf8_lossy(name)))
+        has_opencl_extension(Path::new(&*String::from_utf8_lossy(name)))
     };
     keyword.find_iter(text).any(is_keyword)
         || macro_name.find(text).is_some() && has_opencl_marks(text)

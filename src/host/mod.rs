@@ -10,7 +10,8 @@ mod partial;
 mod scan;
 
 pub use detect::{
-    Language, has_extension, has_kernel, has_source_extension, is_host_code, is_wrapped, kernel_names, may_hold_kernels,
+    Language, has_extension, has_kernel, has_opencl_extension, has_source_extension, is_host_code, is_wrapped,
+    kernel_names, may_hold_kernels,
 };
 pub use extract::{Error, MAX_FILE_SIZE, MappedText, strings};
 pub use partial::{Input, Verdict, check};

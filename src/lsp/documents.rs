@@ -12,8 +12,8 @@ use super::programs::DocumentPrograms;
 use super::{Result, Server, changes, uri};
 use crate::base::OrderedSet;
 use crate::driver::Source;
-use crate::host::{self, Language};
-use crate::project::{ProgramKey, has_opencl_extension, is_config};
+use crate::host::{self, Language, has_opencl_extension};
+use crate::project::{ProgramKey, is_config};
 use crate::source::FileProvider;
 
 #[derive(Clone)]

@@ -41,13 +41,12 @@ pub use merge::Merger;
 pub use program::{Input, Program, ProgramKey, SourceList};
 pub use readers::{Includers, UnseenReaders};
 pub use run::{Compiled, Finished, Report, Stage, Task};
-pub use walk::has_opencl_extension;
 pub use workspace::{BaselineChoice, Overrides, Project, Workspace};
 
 use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use crate::host::{Language, has_extension};
+use crate::host::{Language, has_extension, has_opencl_extension};
 use crate::source::{FileProvider, is_wide, without_bom};
 
 pub const CONFIG: &str = "clspir.toml";

@@ -187,11 +187,6 @@ fn read_gitignore(folder: &Path, files: &dyn FileProvider) -> Option<Arc<Gitigno
     builder.build().ok().map(Arc::new)
 }
 
-/// Whether only sources and headers of OpenCL C have the suffix of `path`.
-pub fn has_opencl_extension(path: &Path) -> bool {
-    has_source_extension(path) || has_extension(path, &["clh"])
-}
-
 /// Those of a [`Walk`]'s `items` whose `path` is below `folder`, each after its path from there.
 pub(super) fn below<'a, T>(
     folder: &'a Path,

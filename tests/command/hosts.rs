@@ -535,3 +535,9 @@ fn no_fix_is_applied_to_a_string_with_unseen_uses() {
         assert_eq!(folder.read(name) != host.as_bytes(), is_fixed, "{host}");
     }
 }
+
+#[test]
+fn a_search_finds_a_kernel_in_an_included_literal_with_a_header_suffix() {
+    let literal = "R\"(kernel void k(global int *p) { *p = 1 +‸; })\"";
+    expect_in(&[("a.cpp", "const char *source =\n#include \"k.clh\"\n;\n"), ("k.clh", literal)], ".");
+}

@@ -6,10 +6,11 @@ use super::includes::Includes;
 use super::{KeyEdit, Renamer, is_recorded};
 use crate::base::{OrderedSet, list};
 use crate::driver::Source;
+use crate::host::has_opencl_extension;
 use crate::ide::{Rename, contains_word};
 use crate::lsp::search::ProjectFiles;
 use crate::lsp::{Result, transport};
-use crate::project::{has_opencl_extension, may_include};
+use crate::project::may_include;
 use crate::source::FileProvider;
 
 /// How many files a message names.
